@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.25)
+project(Tidemark VERSION 0.1.0 DESCRIPTION "Monitor and debugger for stream windows" LANGUAGES CXX)
+
+option(TIDEMARK_WERROR "Treat compiler warnings as errors" OFF)
+option(TIDEMARK_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(core)
+
+if(TIDEMARK_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,9 @@
+# One library per folder. A layer can call only the layers that it links.
+function(tidemark_layer name)
+    tidemark_glob(files ${name})
+    add_library(tidemark_${name} STATIC ${files})
+    target_include_directories(tidemark_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+    target_link_libraries(tidemark_${name} ${ARGN})
+endfunction()
+
+tidemark_layer(model PUBLIC tl::expected fmt::fmt ${CCTZ_LIBRARY})

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "model/error.h"
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace tidemark {
+
+/// NULL, a number or text. True and false are 1 and 0.
+using ConditionValue = std::variant<std::monostate, double, std::string_view>;
+
+/// A condition in SQL expression syntax, with SQL's three-valued logic. Immutable, and cheap to copy.
+class Condition {
+public:
+    enum class Subject {
+        /// Names are a record's fields.
+        Fields,
+        /// Names are a window's aggregates, such as `count` and `sum(v)`; `parseAggregate` accepts each.
+        Aggregates
+    };
+
+    /// An error names the column at which the text goes wrong.
+    static Expected<Condition> parse(std::string_view text, Subject subject);
+
+    const std::string& text() const;
+    /// The names that it reads, each once.
+    const std::vector<std::string>& variables() const;
+    /// `values` matches `variables()`. NULL does not hold.
+    bool holds(std::span<const ConditionValue> values) const;
+
+    bool operator==(const Condition& other) const { return text() == other.text(); }
+
+private:
+    struct Program;
+
+    explicit Condition(std::shared_ptr<const Program> program) : m_program(std::move(program)) {}
+
+    std::shared_ptr<const Program> m_program;
+};
+
+} // namespace tidemark

@@ -1,0 +1,65 @@
+#include "model/decode_plan.h"
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+ValueColumn columnOf(const Aggregate& aggregate) {
+    return {aggregate.field, aggregate.isNumeric()};
+}
+
+} // namespace
+
+ValueColumns::ValueColumns(const Policy& policy)
+    : watermarkField(policy.time == TimeDomain::Event ? policy.watermark.explicitField : "") {
+    for (const auto& aggregates : {policy.aggregates, conditionAggregates(policy)}) {
+        for (const Aggregate& aggregate : aggregates) {
+            if (!aggregate.field.empty() && indexOf(aggregate) == values.size())
+                values.push_back(columnOf(aggregate));
+        }
+    }
+}
+
+std::size_t ValueColumns::indexOf(const Aggregate& aggregate) const {
+    return static_cast<std::size_t>(std::ranges::find(values, columnOf(aggregate)) - values.begin());
+}
+
+std::vector<Aggregate> conditionAggregates(const Policy& policy) {
+    std::vector<Aggregate> aggregates;
+    if (policy.trigger.when) {
+        for (const std::string& variable : policy.trigger.when->variables())
+            aggregates.push_back(parseAggregate(variable).value());
+    }
+    return aggregates;
+}
+
+std::vector<PartitionName> initialPartitions(const std::vector<InputSettings>& inputs) {
+    std::vector<PartitionName> partitions;
+    InputId id = 0;
+    for (const InputSettings& input : inputs) {
+        if (input.fields.partitionField.empty()) {
+            partitions.push_back({id, input.name});
+        } else {
+            for (const std::string& value : input.fields.partitions)
+                partitions.push_back({id, input.name + "/" + value});
+        }
+        ++id;
+    }
+    return partitions;
+}
+
+DecodePlan::DecodePlan(const Scenario& scenario)
+    : inputs(scenario.inputs), time(scenario.policy.time), groupBy(scenario.groupBy), filter(scenario.filter),
+      columns(scenario.policy) {
+    if (time == TimeDomain::Event && std::ranges::any_of(inputs, hasMadeUpClock))
+        maxFutureSkew = scenario.policy.watermark.maxFutureSkew;
+}
+
+bool hasMadeUpClock(const InputSettings& input) {
+    const SourceSettings& source = input.source;
+    const bool isStored = source.type == InputType::Inline || (source.type == InputType::File && source.path != "-");
+    return isStored && input.fields.arrivalField.empty();
+}
+
+} // namespace tidemark

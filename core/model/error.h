@@ -1,0 +1,24 @@
+#pragma once
+
+#include <fmt/core.h>
+#include <tl/expected.hpp>
+
+#include <string>
+#include <utility>
+
+namespace tidemark {
+
+/// Why something could not be done, in words for the user: the cause and the place.
+struct Error {
+    std::string message;
+};
+
+template <typename T>
+using Expected = tl::expected<T, Error>;
+
+template <typename... Args>
+tl::unexpected<Error> failure(fmt::format_string<Args...> format, Args&&... args) {
+    return tl::unexpected<Error>(Error{fmt::format(format, std::forward<Args>(args)...)});
+}
+
+} // namespace tidemark

@@ -1,0 +1,37 @@
+#include "model/names.h"
+
+#include "model/packing.h"
+
+namespace tidemark {
+
+void appendKeyPart(std::string& key, KeyPart part) {
+    packOptionalText(key, part);
+}
+
+std::vector<KeyPart> splitKey(std::string_view key) {
+    std::vector<KeyPart> parts;
+    for (Unpacker packed(key); !packed.atEnd();)
+        parts.push_back(packed.optionalText());
+    return parts;
+}
+
+void Names::add(const NewNames& names) {
+    for (const std::string& key : names.keys)
+        m_keys.push(key);
+    for (const PartitionName& partition : names.partitions)
+        m_partitions.push(partition);
+    for (const TextValue& text : names.texts)
+        m_texts.push(text);
+}
+
+std::string Names::keyLabel(KeyId key) const {
+    const std::vector<KeyPart> parts = keyParts(key);
+    std::string label = parts.empty() ? "all" : "";
+    for (const KeyPart& part : parts) {
+        label += label.empty() ? "" : ", ";
+        label += !part ? "(null)" : part->empty() ? "(empty)" : *part;
+    }
+    return label;
+}
+
+} // namespace tidemark

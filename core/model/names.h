@@ -1,0 +1,58 @@
+#pragma once
+
+#include "model/event.h"
+#include "model/shared_log.h"
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tidemark {
+
+/// The source text of one `group_by` field; none if the field is missing.
+using KeyPart = std::optional<std::string_view>;
+
+/// A key is interned as one string, built part by part.
+void appendKeyPart(std::string& key, KeyPart part);
+std::vector<KeyPart> splitKey(std::string_view key);
+
+struct PartitionName {
+    InputId input = 0;
+    /// Such as `events`, or `events/3` for one value of a partition field.
+    std::string label;
+};
+
+/// A value of `first`, `last` or `count_distinct` that is not a plain number.
+struct TextValue {
+    std::string text;
+    /// It is JSON to be written as it stands: a boolean, an object, an array, or an integer too long for a double.
+    bool isLiteral = false;
+};
+
+/// The names that a decoder interned since it was last asked. Ids continue from the earlier ones.
+struct NewNames {
+    std::vector<std::string> keys;
+    std::vector<PartitionName> partitions;
+    std::vector<TextValue> texts;
+};
+
+/// What the ids in events stand for.
+class Names {
+public:
+    void add(const NewNames& names);
+
+    std::int64_t keyCount() const { return m_keys.endIndex(); }
+    std::vector<KeyPart> keyParts(KeyId key) const { return splitKey(m_keys[key]); }
+    /// The parts joined for display; `all` without `group_by`.
+    std::string keyLabel(KeyId key) const;
+    const PartitionName& partition(PartitionId partition) const { return m_partitions[partition]; }
+    const TextValue& text(TextId text) const { return m_texts[text]; }
+
+private:
+    SharedLog<std::string> m_keys;
+    SharedLog<PartitionName> m_partitions;
+    SharedLog<TextValue> m_texts;
+};
+
+} // namespace tidemark

@@ -1,0 +1,89 @@
+#include "model/raw_batch.h"
+
+#include "model/packing.h"
+
+#include <algorithm>
+
+namespace tidemark {
+
+void RawBatch::add(const RawRecord& record, const std::shared_ptr<const CsvLayout>& layout) {
+    addEntry({.line = record.line,
+              .received = record.received,
+              .length = static_cast<std::uint32_t>(record.text.size()),
+              .input = record.input},
+             m_used, layout);
+    appendBytes(record.text);
+    if (record.fault.empty() && record.envelope == Envelope())
+        return;
+    std::string extras;
+    packOptionalText(extras, record.fault);
+    packOptionalText(extras, record.envelope.topic);
+    packOptionalText(extras, record.envelope.key);
+    packSigned(extras, record.envelope.partition.value_or(-1));
+    packSigned(extras, toMicros(record.envelope.timestamp));
+    appendBytes(extras);
+}
+
+void RawBatch::append(const RawBatch& other, std::size_t from, std::size_t to) {
+    if (from == to)
+        return;
+    const std::size_t start = other.m_entries[from].offset;
+    for (std::size_t index = from; index < to; ++index)
+        addEntry(other.m_entries[index], m_used + other.m_entries[index].offset - start, other.layout(index));
+    appendBytes({other.m_bytes.data() + start, other.endOf(to - 1) - start});
+}
+
+void RawBatch::addMark(RawMark mark) {
+    mark.mark.after = std::ssize(m_entries);
+    m_marks.push_back(std::move(mark));
+}
+
+void RawBatch::clear() {
+    m_used = 0;
+    m_entries.clear();
+    m_layouts.clear();
+    m_marks.clear();
+}
+
+void RawBatch::shrinkToFit() {
+    m_bytes.resize(m_used + kPadding);
+    m_bytes.shrink_to_fit();
+    m_entries.shrink_to_fit();
+}
+
+RawRecord RawBatch::operator[](std::size_t index) const {
+    const Entry& entry = m_entries[index];
+    RawRecord record{.text = {m_bytes.data() + entry.offset, entry.length},
+                     .input = entry.input,
+                     .line = entry.line,
+                     .received = entry.received};
+    const std::size_t textEnd = entry.offset + std::size_t{entry.length};
+    if (textEnd != endOf(index)) {
+        Unpacker extras({m_bytes.data() + textEnd, endOf(index) - textEnd});
+        record.fault = extras.text();
+        record.envelope.topic = extras.optionalText();
+        record.envelope.key = extras.optionalText();
+        if (const std::int64_t partition = extras.signedNumber(); partition >= 0)
+            record.envelope.partition = partition;
+        record.envelope.timestamp = fromMicros(extras.signedNumber());
+    }
+    return record;
+}
+
+void RawBatch::appendBytes(std::string_view bytes) {
+    const std::size_t needed = m_used + bytes.size() + kPadding;
+    if (needed > m_bytes.size())
+        m_bytes.resize(std::max(needed, 2 * m_bytes.size()));
+    std::copy_n(bytes.data(), bytes.size(), m_bytes.data() + m_used);
+    m_used += bytes.size();
+}
+
+void RawBatch::addEntry(Entry entry, std::size_t offset, const std::shared_ptr<const CsvLayout>& layout) {
+    if (m_layouts.empty() || m_layouts.back() != layout)
+        m_layouts.push_back(layout);
+    entry.offset = offset & ((std::uint64_t{1} << 40) - 1);
+    entry.layout = (m_layouts.size() - 1) & ((1U << 24) - 1);
+    m_entries.push_back(entry);
+}
+
+} // namespace tidemark

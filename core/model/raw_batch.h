@@ -1,0 +1,99 @@
+#pragma once
+
+#include "model/event.h"
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tidemark {
+
+/// How the text of a CSV record maps to fields. Records without one are JSON objects.
+struct CsvLayout {
+    char separator = ',';
+    bool decimalComma = false;
+    std::vector<std::string> columns;
+
+    bool operator==(const CsvLayout&) const = default;
+};
+
+/// What a broker says about a record, besides its text.
+struct Envelope {
+    std::optional<std::string_view> topic;
+    std::optional<std::string_view> key;
+    std::optional<std::int64_t> partition;
+    Timestamp timestamp = kMinusInfinity;
+
+    bool operator==(const Envelope&) const = default;
+};
+
+/// One record as its source delivered it, in UTF-8. The views point into a `RawBatch`.
+struct RawRecord {
+    std::string_view text;
+    InputId input = 0;
+    /// The line on which it starts, or its number among its input's messages.
+    std::int64_t line = 0;
+    /// Its arrival by the source's own clock; minus infinity if the source has none.
+    Timestamp received = kMinusInfinity;
+    /// Set if the source already knows that the record is unusable; `text` may then be only its beginning.
+    std::string_view fault;
+    Envelope envelope;
+};
+
+/// A `Mark` as a source gives it: a partition goes by its name.
+struct RawMark {
+    Mark mark;
+    std::string partition;
+};
+
+/// Raw records in order, packed into one buffer.
+class RawBatch {
+public:
+    /// Readable bytes that follow each record's text, so that a parser can read ahead without copying.
+    static constexpr std::size_t kPadding = 64;
+
+    std::size_t size() const { return m_entries.size(); }
+    bool empty() const { return m_entries.empty() && m_marks.empty(); }
+    std::size_t byteCount() const { return m_used; }
+
+    void add(const RawRecord& record, const std::shared_ptr<const CsvLayout>& layout = {});
+    /// Appends records [from, to) of `other`, without its marks.
+    void append(const RawBatch& other, std::size_t from, std::size_t to);
+    /// Adds a mark after the records so far.
+    void addMark(RawMark mark);
+    void setReceived(std::size_t index, Timestamp received) { m_entries[index].received = received; }
+    /// Keeps the buffers for reuse.
+    void clear();
+    void shrinkToFit();
+
+    RawRecord operator[](std::size_t index) const;
+    const std::shared_ptr<const CsvLayout>& layout(std::size_t index) const {
+        return m_layouts[m_entries[index].layout];
+    }
+    const std::vector<RawMark>& marks() const { return m_marks; }
+
+private:
+    /// The packed fault and envelope, if any, run from the end of the text to the next entry.
+    struct Entry {
+        std::int64_t line;
+        Timestamp received;
+        std::uint64_t offset : 40;
+        std::uint64_t layout : 24;
+        std::uint32_t length;
+        InputId input;
+    };
+
+    std::size_t endOf(std::size_t index) const { return index + 1 < size() ? m_entries[index + 1].offset : m_used; }
+    void appendBytes(std::string_view bytes);
+    void addEntry(Entry entry, std::size_t offset, const std::shared_ptr<const CsvLayout>& layout);
+
+    std::vector<char> m_bytes;
+    std::size_t m_used = 0;
+    std::vector<Entry> m_entries;
+    std::vector<std::shared_ptr<const CsvLayout>> m_layouts;
+    std::vector<RawMark> m_marks;
+};
+
+} // namespace tidemark

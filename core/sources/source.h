@@ -1,0 +1,39 @@
+#pragma once
+
+#include "model/error.h"
+#include "model/raw_batch.h"
+#include "model/scenario.h"
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tidemark {
+
+enum class ReadState {
+    /// Call again; the batch may be empty.
+    More,
+    /// A live source has nothing more for now.
+    Waiting,
+    /// The batch holds the last records, if any.
+    Ended
+};
+
+/// Delivers an input's raw records. Used by one thread at a time.
+class Source {
+public:
+    virtual ~Source() = default;
+
+    /// Appends the next records, about a millisecond's work, to the empty `batch`. An error ends the source.
+    virtual Expected<ReadState> read(RawBatch& batch) = 0;
+    /// The share read so far, from 0 to 1, if the source knows its length.
+    virtual std::optional<double> progress() const { return std::nullopt; }
+    /// What the user should know, such as skipped title rows. Each is returned once.
+    virtual std::vector<std::string> takeWarnings() { return {}; }
+};
+
+/// Opens the source of `input`, whose records carry `id`.
+Expected<std::unique_ptr<Source>> openSource(const InputSettings& input, InputId id);
+
+} // namespace tidemark
