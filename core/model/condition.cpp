@@ -1,0 +1,34 @@
+#include "model/condition.h"
+
+#include "model/condition_tree.h"
+
+#include <cassert>
+
+namespace tidemark {
+
+struct Condition::Program {
+    std::string text;
+    condition::Tree tree;
+};
+
+Expected<Condition> Condition::parse(std::string_view text, Subject subject) {
+    auto tree = condition::parseTree(text, subject);
+    if (!tree)
+        return tl::unexpected(tree.error());
+    return Condition(std::make_shared<const Program>(Program{std::string(text), std::move(*tree)}));
+}
+
+const std::string& Condition::text() const {
+    return m_program->text;
+}
+
+const std::vector<std::string>& Condition::variables() const {
+    return m_program->tree.variables;
+}
+
+bool Condition::holds(std::span<const ConditionValue> values) const {
+    assert(values.size() == variables().size());
+    return condition::isTrue(m_program->tree.root, values);
+}
+
+} // namespace tidemark

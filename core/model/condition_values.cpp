@@ -1,0 +1,132 @@
+#include "model/condition_values.h"
+
+#include "model/condition_tokens.h"
+#include "model/text.h"
+
+#include <algorithm>
+#include <cmath>
+#include <compare>
+
+namespace tidemark::condition {
+namespace {
+
+bool satisfies(Operation comparison, std::partial_ordering order) {
+    switch (comparison) {
+    case Operation::Equal:
+        return std::is_eq(order);
+    case Operation::NotEqual:
+        return std::is_neq(order);
+    case Operation::Less:
+        return std::is_lt(order);
+    case Operation::LessOrEqual:
+        return std::is_lteq(order);
+    case Operation::Greater:
+        return std::is_gt(order);
+    default:
+        return std::is_gteq(order);
+    }
+}
+
+double rounded(double number, double digits) {
+    const double scale = std::pow(10, std::trunc(digits));
+    return std::isfinite(number * scale) ? std::round(number * scale) / scale : number;
+}
+
+double resultOf(Operation operation, double left, double right) {
+    switch (operation) {
+    case Operation::Add:
+        return left + right;
+    case Operation::Subtract:
+        return left - right;
+    case Operation::Multiply:
+        return left * right;
+    case Operation::Divide:
+        return left / right;
+    case Operation::Remainder:
+        return std::fmod(left, right);
+    case Operation::Round:
+        return rounded(left, right);
+    default:
+        return std::abs(left);
+    }
+}
+
+std::size_t afterCharacter(std::string_view text, std::size_t position) {
+    ++position;
+    while (position < text.size() && isContinuation(text[position]))
+        ++position;
+    return position;
+}
+
+} // namespace
+
+std::optional<double> numberOf(const ConditionValue& value) {
+    if (const auto* number = std::get_if<double>(&value))
+        return *number;
+    const auto* text = std::get_if<std::string_view>(&value);
+    if (!text)
+        return std::nullopt;
+    const auto spells = [&](std::string_view word) { return std::ranges::equal(*text, word, {}, toLower); };
+    if (spells("true"))
+        return 1;
+    if (spells("false"))
+        return 0;
+    return parseNumber(trimmed(*text));
+}
+
+Truth truthOf(const ConditionValue& value) {
+    const auto number = numberOf(value);
+    return number ? Truth(*number != 0) : std::nullopt;
+}
+
+Truth compare(Operation comparison, const ConditionValue& left, const ConditionValue& right) {
+    if (std::holds_alternative<std::monostate>(left) || std::holds_alternative<std::monostate>(right))
+        return std::nullopt;
+    if (left.index() == right.index())
+        return satisfies(comparison, left <=> right);
+    const auto leftNumber = numberOf(left);
+    const auto rightNumber = numberOf(right);
+    if (leftNumber && rightNumber)
+        return satisfies(comparison, *leftNumber <=> *rightNumber);
+    if (comparison == Operation::Equal || comparison == Operation::NotEqual)
+        return comparison == Operation::NotEqual;
+    return std::nullopt;
+}
+
+ConditionValue calculate(Operation operation, const ConditionValue& left, const ConditionValue& right) {
+    const auto leftNumber = numberOf(left);
+    const auto rightNumber = numberOf(right);
+    if (!leftNumber || !rightNumber)
+        return {};
+    const double result = resultOf(operation, *leftNumber, *rightNumber);
+    return std::isfinite(result) ? ConditionValue(result) : ConditionValue();
+}
+
+bool isLike(std::string_view text, std::string_view pattern) {
+    // Only the latest `%` is ever retried, which keeps the time within text × pattern.
+    std::size_t retryPattern = std::string_view::npos;
+    std::size_t retryText = 0;
+    std::size_t inPattern = 0;
+    std::size_t inText = 0;
+    while (inText < text.size()) {
+        const bool hasPattern = inPattern < pattern.size();
+        if (hasPattern && pattern[inPattern] == '%') {
+            retryPattern = ++inPattern;
+            retryText = inText;
+        } else if (hasPattern && pattern[inPattern] == '_') {
+            ++inPattern;
+            inText = afterCharacter(text, inText);
+        } else if (hasPattern && toLower(pattern[inPattern]) == toLower(text[inText])) {
+            ++inPattern;
+            ++inText;
+        } else if (retryPattern != std::string_view::npos) {
+            inPattern = retryPattern;
+            inText = retryText = afterCharacter(text, retryText);
+        } else {
+            return false;
+        }
+    }
+    return pattern.find_first_not_of('%', inPattern) == std::string_view::npos;
+}
+
+} // namespace tidemark::condition

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "model/condition_tree.h"
+
+#include <optional>
+
+namespace tidemark::condition {
+
+/// Empty is SQL's "unknown".
+using Truth = std::optional<bool>;
+
+/// Text counts if it reads as a number, or is `true` or `false`.
+std::optional<double> numberOf(const ConditionValue& value);
+
+Truth truthOf(const ConditionValue& value);
+
+/// Two texts compare by their bytes. Text that is no number differs from every number, and is neither less nor more.
+Truth compare(Operation comparison, const ConditionValue& left, const ConditionValue& right);
+
+/// NULL unless both sides and the result are finite numbers.
+ConditionValue calculate(Operation operation, const ConditionValue& left, const ConditionValue& right);
+
+/// `%` is any text and `_` any character. ASCII letters match in either case, as in SQLite.
+bool isLike(std::string_view text, std::string_view pattern);
+
+constexpr char toLower(char c) {
+    return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
+
+constexpr char toUpper(char c) {
+    return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+}
+
+} // namespace tidemark::condition
