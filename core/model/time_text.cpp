@@ -99,8 +99,12 @@ std::string describeDuration(Duration span) {
         std::string_view name;
     };
     constexpr double kYear = 365.25 * 86400;
-    constexpr std::array kSteps{Step{2 * kYear, kYear, "years"}, Step{2 * 86400, 86400, "days"}, Step{3600, 3600, "h"},
-                                Step{120, 60, "min"},            Step{1, 1, "s"},                Step{1e-3, 1e-3, "ms"},
+    constexpr std::array kSteps{Step{2 * kYear, kYear, "years"},
+                                Step{2 * 86400, 86400, "days"},
+                                Step{3600, 3600, "h"},
+                                Step{120, 60, "min"},
+                                Step{1, 1, "s"},
+                                Step{1e-3, 1e-3, "ms"},
                                 Step{1e-7, 1e-6, "µs"}};
     const double seconds = toSeconds(span);
     for (const Step& step : kSteps) {

@@ -1,0 +1,82 @@
+#!/usr/bin/env bash
+# Installs what is missing on Debian 12, builds into build/bin, then runs the program or its tests.
+set -euo pipefail
+
+root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+build=$root/build
+
+packages=(
+    g++
+    cmake
+    ninja-build
+    ccache
+    mold
+    pkg-config
+    qt6-base-dev
+    qt6-charts-dev
+    qt6-svg-dev
+    libqt6opengl6-dev
+    qt6-qpa-plugins
+    libgl-dev
+    nlohmann-json3-dev
+    libsimdjson-dev
+    libcctz-dev
+    zlib1g-dev
+    libcli11-dev
+    libfmt-dev
+    libexpected-dev
+    libabsl-dev
+    libgtest-dev
+    libgmock-dev
+    tzdata
+    fonts-dejavu-core
+)
+
+usage() {
+    cat <<'TEXT'
+Usage: quickstart.sh run [FILE]   build, and open the window
+       quickstart.sh test         build, and run the tests; needs no display
+       quickstart.sh build        build the programs into build/bin
+TEXT
+}
+
+configure() {
+    "$root/packaging/install-packages.sh" "${packages[@]}"
+    local options=()
+    # An existing build keeps its generator.
+    [[ -f $build/CMakeCache.txt ]] || options+=(-G Ninja)
+    [[ -z ${CI:-} ]] || options+=(-DTIDEMARK_WERROR=ON)
+    cmake -S "$root" -B "$build" "${options[@]}"
+}
+
+compile() {
+    cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$@"
+}
+
+case ${1:-} in
+run)
+    # Standard input may carry events, so the build must leave it alone.
+    {
+        configure
+        compile tidemark tidemark-cli
+    } </dev/null
+    exec "$build/bin/tidemark" "${@:2}"
+    ;;
+build)
+    configure
+    compile tidemark tidemark-cli
+    ;;
+test)
+    configure
+    compile all
+    QT_QPA_PLATFORM=offscreen exec ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure \
+        --no-tests=error "${@:2}"
+    ;;
+-h | --help)
+    usage
+    ;;
+*)
+    usage >&2
+    exit 2
+    ;;
+esac
