@@ -7,3 +7,4 @@ function(tidemark_layer name)
 endfunction()
 
 tidemark_layer(model PUBLIC tl::expected fmt::fmt ${CCTZ_LIBRARY})
+tidemark_layer(engine PUBLIC tidemark_model absl::btree absl::flat_hash_map absl::flat_hash_set absl::inlined_vector)

@@ -17,3 +17,4 @@ function(tidemark_tests name)
 endfunction()
 
 tidemark_tests(model tidemark_model)
+tidemark_tests(engine tidemark_engine)

@@ -80,9 +80,15 @@ enum class WatermarkCause : std::uint8_t {
 struct WatermarkStep {
     Timestamp at;
     Timestamp value;
-    /// How many records the run had taken.
-    Seq after : 56 = 0;
+    /// Packed because a run can have a step per event.
+    std::uint64_t packedAfter : 56 = 0;
     WatermarkCause cause : 8 = WatermarkCause::Record;
+
+    WatermarkStep(Timestamp instant, Timestamp watermark, Seq after, WatermarkCause why)
+        : at(instant), value(watermark), packedAfter(static_cast<std::uint64_t>(after) & 0xff'ffff'ffff'ffff),
+          cause(why) {}
+    /// How many records the run had taken.
+    Seq after() const { return static_cast<Seq>(packedAfter); }
 };
 
 struct Counts {

@@ -1,0 +1,118 @@
+#pragma once
+
+#include "model/decision.h"
+#include "model/policy.h"
+
+#include <absl/container/flat_hash_set.h>
+
+#include <algorithm>
+#include <limits>
+#include <span>
+#include <vector>
+
+namespace tidemark {
+
+using AccumulatorId = std::uint32_t;
+constexpr AccumulatorId kNoAccumulator = ~AccumulatorId{0};
+
+/// A pool of mergeable partial results. Each holds only what the policy's aggregates need.
+class Accumulators {
+public:
+    Accumulators(const Policy& policy, bool trackMembers);
+
+    AccumulatorId create();
+    void release(AccumulatorId id);
+    void clear(AccumulatorId id);
+    void add(AccumulatorId id, Seq seq, Timestamp time, std::span<const Cell> cells);
+    void merge(AccumulatorId into, AccumulatorId from);
+
+    std::int64_t count(AccumulatorId id) const { return m_extents[id].count; }
+    /// Sets the firing's count, first, last, values and members.
+    void report(AccumulatorId id, Firing& firing);
+    /// Whether `trigger.when` holds. It sees a text result of `first` or `last` as NULL.
+    bool satisfies(AccumulatorId id, const Condition& condition);
+
+    std::size_t size() const { return m_extents.size() - m_free.size(); }
+    /// How many single values and members are kept, for aggregates that cannot be summarised.
+    std::size_t keptValues() const;
+    /// The members of every accumulator, unordered and possibly repeated.
+    std::vector<Seq> allMembers() const;
+
+private:
+    struct Extent {
+        std::int64_t count = 0;
+        Timestamp first = kPlusInfinity;
+        Timestamp last = kMinusInfinity;
+    };
+    struct Totals {
+        std::int64_t count = 0;
+        double sum = 0;
+        double min = std::numeric_limits<double>::infinity();
+        double max = -std::numeric_limits<double>::infinity();
+    };
+    /// The dearer state, absent unless some aggregate needs it.
+    struct Details {
+        double mean = 0;
+        double squaredDeviations = 0;
+        Seq firstSeq = std::numeric_limits<Seq>::max();
+        Seq lastSeq = 0;
+        Cell first;
+        Cell last;
+        std::vector<double> samples;
+        absl::flat_hash_set<std::uint64_t> distinct;
+    };
+    struct Needs {
+        bool samples = false;
+        bool distinct = false;
+    };
+    struct Reading {
+        AggregateKind kind;
+        bool hasField;
+        std::size_t column;
+        double quantile;
+    };
+
+    std::size_t slot(AccumulatorId id, std::size_t column) const { return id * m_columns + column; }
+    void addDetails(AccumulatorId id, std::size_t column, Seq seq, Cell cell);
+    void mergeDetails(std::size_t into, std::size_t from);
+    Cell read(AccumulatorId id, const Reading& reading);
+
+    std::size_t m_columns = 0;
+    bool m_hasDetails = false;
+    bool m_tracksMembers = false;
+    std::vector<Needs> m_needs;
+    std::vector<Reading> m_results;
+    std::vector<Reading> m_conditionInputs;
+    std::vector<ConditionValue> m_conditionValues;
+
+    std::vector<Extent> m_extents;
+    std::vector<Totals> m_totals;
+    std::vector<Details> m_details;
+    std::vector<std::vector<Seq>> m_members;
+    std::vector<AccumulatorId> m_free;
+};
+
+inline void Accumulators::add(AccumulatorId id, Seq seq, Timestamp time, std::span<const Cell> cells) {
+    Extent& extent = m_extents[id];
+    ++extent.count;
+    extent.first = std::min(extent.first, time);
+    extent.last = std::max(extent.last, time);
+    for (std::size_t column = 0; column < m_columns; ++column) {
+        const Cell cell = cells[column];
+        if (cell.isMissing())
+            continue;
+        Totals& totals = m_totals[slot(id, column)];
+        ++totals.count;
+        if (cell.isNumber()) {
+            totals.sum += cell.number();
+            totals.min = std::min(totals.min, cell.number());
+            totals.max = std::max(totals.max, cell.number());
+        }
+        if (m_hasDetails)
+            addDetails(id, column, seq, cell);
+    }
+    if (m_tracksMembers)
+        m_members[id].push_back(seq);
+}
+
+} // namespace tidemark

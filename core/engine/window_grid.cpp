@@ -1,0 +1,72 @@
+#include "engine/window_grid.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace tidemark {
+namespace {
+
+// Index × slide can exceed 64 bits near the ends of time.
+using Wide = __int128_t;
+
+std::int64_t saturated(Wide value, std::int64_t margin = 0) {
+    using Limits = std::numeric_limits<std::int64_t>;
+    return static_cast<std::int64_t>(std::clamp<Wide>(value, Limits::min() + margin, Limits::max() - margin));
+}
+
+} // namespace
+
+WindowGrid::WindowGrid(const WindowSettings& settings, Timestamp firstEvent)
+    : m_size(settings.size), m_slide(settings.slide),
+      m_origin(settings.align == Alignment::FirstEvent ? toMicros(firstEvent) : settings.offset.count()),
+      m_hasFirstWindow(settings.align == Alignment::FirstEvent) {
+    if (cctz::time_zone zone; !settings.timezone.empty() && cctz::load_time_zone(settings.timezone, &zone))
+        m_zone = zone;
+}
+
+TimeSpan WindowGrid::window(std::int64_t index) const {
+    return {boundary(index, kNoTime), boundary(index, m_size)};
+}
+
+std::int64_t WindowGrid::lastStartingBy(Timestamp time) const {
+    return lastBoundaryBy(time, kNoTime);
+}
+
+WindowGrid::Range WindowGrid::windowsAt(Timestamp time) const {
+    const std::int64_t last = lastStartingBy(time);
+    const std::int64_t first = m_size == m_slide ? last : lastBoundaryBy(time, m_size) + 1;
+    return {m_hasFirstWindow ? std::max<std::int64_t>(first, 0) : first, last};
+}
+
+TimeSpan WindowGrid::sliceOf(const Range& range) const {
+    const bool isFirst = m_hasFirstWindow && range.first == 0;
+    return {std::max(boundary(range.last, kNoTime), isFirst ? kMinusInfinity : boundary(range.first - 1, m_size)),
+            std::min(boundary(range.last + 1, kNoTime), boundary(range.first, m_size))};
+}
+
+Timestamp WindowGrid::boundary(std::int64_t index, Duration extra) const {
+    const Timestamp time = fromMicros(saturated(Wide{index} * m_slide.count() + m_origin + extra.count()));
+    if (!m_zone || !isFinite(time))
+        return time;
+    const std::int64_t seconds = floorDiv(toMicros(time), kSecond.count());
+    const cctz::civil_second local = cctz::civil_second(1970) + seconds;
+    // A midnight that the clocks skip becomes the instant of the change; a repeated one is taken the first time.
+    const std::int64_t utcSeconds = cctz::convert(local, *m_zone).time_since_epoch().count();
+    return plus(time, (utcSeconds - seconds) * kSecond);
+}
+
+std::int64_t WindowGrid::lastBoundaryBy(Timestamp time, Duration extra) const {
+    const Wide distance = Wide{toMicros(time)} - m_origin - extra.count();
+    const Wide quotient = distance / m_slide.count();
+    std::int64_t index = saturated(quotient - (quotient * m_slide.count() > distance ? 1 : 0), 2);
+    if (m_zone && isFinite(time)) {
+        // Local time is within a day of UTC, so the guess is at most a step or two off.
+        while (boundary(index, extra) > time)
+            --index;
+        while (boundary(index + 1, extra) <= time)
+            ++index;
+    }
+    return index;
+}
+
+} // namespace tidemark

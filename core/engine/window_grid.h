@@ -1,0 +1,44 @@
+#pragma once
+
+#include "model/policy.h"
+
+#include <cctz/time_zone.h>
+
+#include <optional>
+
+namespace tidemark {
+
+/// The tumbling or sliding windows of a policy, numbered in order of time.
+class WindowGrid {
+public:
+    /// Windows `first` to `last`, both included.
+    struct Range {
+        std::int64_t first = 0;
+        std::int64_t last = -1;
+
+        bool empty() const { return first > last; }
+    };
+
+    /// `firstEvent` matters only to `Alignment::FirstEvent`.
+    WindowGrid(const WindowSettings& settings, Timestamp firstEvent);
+
+    TimeSpan window(std::int64_t index) const;
+    /// The last window that starts at or before `time`.
+    std::int64_t lastStartingBy(Timestamp time) const;
+    Range windowsAt(Timestamp time) const;
+    /// The times that belong to exactly the windows of `range`, which is not empty.
+    TimeSpan sliceOf(const Range& range) const;
+
+private:
+    Timestamp boundary(std::int64_t index, Duration extra) const;
+    std::int64_t lastBoundaryBy(Timestamp time, Duration extra) const;
+
+    Duration m_size;
+    Duration m_slide;
+    /// Where window 0 starts; in local time if there is a zone.
+    std::int64_t m_origin;
+    bool m_hasFirstWindow;
+    std::optional<cctz::time_zone> m_zone;
+};
+
+} // namespace tidemark

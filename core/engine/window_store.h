@@ -1,0 +1,112 @@
+#pragma once
+
+#include "engine/accumulators.h"
+#include "model/event.h"
+
+#include <absl/container/btree_map.h>
+
+#include <queue>
+#include <vector>
+
+namespace tidemark {
+
+using WindowId = std::uint32_t;
+
+/// A window that has not closed. A session keeps its id while its bounds move.
+struct Window {
+    TimeSpan span;
+    /// Its place among its key's windows: its grid index, a session's start, or 0 if it is endless.
+    std::int64_t place = 0;
+    /// Tells it from earlier windows that had its id, and orders windows that are due together. 0 once it is freed.
+    std::int64_t serial = 0;
+    Seq openedBy = 0;
+    /// A counting window counts from its last restart. One made of slices counts only when it is assembled.
+    std::int64_t events = 0;
+    /// `events` at its last firing.
+    std::int64_t reported = 0;
+    Timestamp delayDue = kPlusInfinity;
+    /// None if it is made of its key's slices.
+    AccumulatorId content = kNoAccumulator;
+    KeyId key = 0;
+    std::uint32_t pane = 0;
+    bool isPastEnd = false;
+    bool hasUnreportedLate = false;
+
+    std::int64_t unreported() const { return events - reported; }
+};
+
+/// The events of one key that belong to exactly the same windows.
+struct Slice {
+    Timestamp end = kMinusInfinity;
+    /// The end of the first of those windows: below this watermark, an event only has to be added.
+    Timestamp openUntil = kMinusInfinity;
+    AccumulatorId content = kNoAccumulator;
+};
+
+struct KeyState {
+    /// A copy of the slice used last, which spares most events the search.
+    Timestamp recentStart = kPlusInfinity;
+    Slice recent;
+    std::int64_t events = 0;
+    std::int64_t lost = 0;
+    absl::btree_map<std::int64_t, WindowId> windows;
+    /// By start time. A sliding counting window has one per event, by `seq`.
+    absl::btree_map<std::int64_t, Slice> slices;
+};
+
+/// Holds the windows, and finds them by key.
+class WindowStore {
+public:
+    WindowId create(KeyId key, std::int64_t place, TimeSpan span, Seq openedBy);
+    void free(WindowId id);
+    void moveTo(WindowId id, std::int64_t place);
+
+    Window& operator[](WindowId id) { return m_windows[id]; }
+    const Window& operator[](WindowId id) const { return m_windows[id]; }
+    KeyState& key(KeyId key) {
+        if (key >= m_keys.size())
+            m_keys.resize(key + std::size_t{1});
+        return m_keys[key];
+    }
+    const std::vector<KeyState>& keys() const { return m_keys; }
+
+    std::size_t size() const { return m_windows.size() - m_free.size(); }
+    /// Indexed by id; freed slots have a `serial` of 0.
+    const std::vector<Window>& slots() const { return m_windows; }
+    /// Every window, by end and then age.
+    std::vector<WindowId> inOrder() const;
+
+private:
+    std::vector<Window> m_windows;
+    std::vector<WindowId> m_free;
+    std::vector<KeyState> m_keys;
+    std::int64_t m_lastSerial = 0;
+};
+
+/// Times at which to look at a window again. Nothing is cancelled: whoever pops an entry checks that it still applies.
+class WindowTimers {
+public:
+    struct Entry {
+        Timestamp time;
+        std::int64_t serial;
+        WindowId window;
+
+        bool operator>(const Entry& other) const {
+            return time != other.time ? time > other.time : serial > other.serial;
+        }
+    };
+
+    Timestamp next() const { return m_queue.empty() ? kPlusInfinity : m_queue.top().time; }
+    bool hasDue(Timestamp time) const { return !m_queue.empty() && m_queue.top().time <= time; }
+    void set(Timestamp time, WindowId id, const Window& window) { m_queue.push({time, window.serial, id}); }
+    Entry pop() {
+        const Entry entry = m_queue.top();
+        m_queue.pop();
+        return entry;
+    }
+
+private:
+    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> m_queue;
+};
+
+} // namespace tidemark
