@@ -8,3 +8,4 @@ endfunction()
 
 tidemark_layer(model PUBLIC tl::expected fmt::fmt ${CCTZ_LIBRARY})
 tidemark_layer(engine PUBLIC tidemark_model absl::btree absl::flat_hash_map absl::flat_hash_set absl::inlined_vector)
+tidemark_layer(formats PUBLIC tidemark_model nlohmann_json::nlohmann_json)

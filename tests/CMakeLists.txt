@@ -18,3 +18,4 @@ endfunction()
 
 tidemark_tests(model tidemark_model)
 tidemark_tests(engine tidemark_engine)
+tidemark_tests(formats tidemark_formats)

@@ -1,0 +1,150 @@
+#include "formats/scenario/setting_table.h"
+
+namespace tidemark {
+namespace {
+
+SettingRule typeIs(std::string_view type) {
+    return {"type", {type}};
+}
+
+std::vector<Setting> sourceRows() {
+    return {
+        {.key = "type",
+         .label = "Type",
+         .kind = SettingKind::Choice,
+         .store = into<&SourceSettings::type>,
+         .help = "Where the records come from.",
+         .choices = {{"file", "File"}, {"inline", "Inline records"}, {"generator", "Generator"}},
+         .byDefault = "file",
+         .common = true,
+         .reopens = true},
+        {.key = "name",
+         .label = "Name",
+         .kind = SettingKind::Text,
+         .store = into<&InputSettings::name>,
+         .help = "What results and messages call this input. No two inputs share a name.",
+         .whenUnset = "its file or type",
+         .reopens = true},
+        {.key = "path",
+         .label = "File",
+         .kind = SettingKind::Path,
+         .store = into<&SourceSettings::path>,
+         .help = "The file to read, relative to the scenario. - is standard input.",
+         .when = {typeIs("file")},
+         .required = true,
+         .common = true,
+         .reopens = true},
+        {.key = "format",
+         .label = "Format",
+         .kind = SettingKind::Choice,
+         .store = into<&SourceSettings::format>,
+         .help = "How the file is written.",
+         .choices = {{"auto", "Guess"}, {"jsonl", "JSON lines"}, {"json", "JSON document"}, {"csv", "CSV"}},
+         .when = {typeIs("file")},
+         .byDefault = "auto",
+         .reopens = true},
+        {.key = "records",
+         .label = "Records at",
+         .kind = SettingKind::Text,
+         .store = into<&SourceSettings::recordsPath>,
+         .help = "The path of the array of records inside a JSON document, such as features.",
+         .when = {typeIs("file")},
+         .reopens = true},
+        {.key = "sort",
+         .label = "Sort by arrival",
+         .kind = SettingKind::Flag,
+         .store = into<&SourceSettings::sort>,
+         .help = "Puts the records in the order of their arrival field before playing them.",
+         .when = {typeIs("file")},
+         .byDefault = "false",
+         .reopens = true},
+        {.key = "records",
+         .label = "Records",
+         .kind = SettingKind::Records,
+         .store = into<&SourceSettings::inlineRecords>,
+         .help = "The records themselves, so that a scenario can stand alone.",
+         .when = {typeIs("inline")},
+         .required = true,
+         .starter =
+             "[{\"ts\":1767268801000,\"key\":\"a\",\"value\":1},{\"ts\":1767268807000,\"key\":\"a\",\"value\":2}]",
+         .common = true,
+         .reopens = true},
+    };
+}
+
+std::vector<Setting> fieldRows() {
+    const std::vector<SettingChoice> units{
+        {"auto", "Guess"}, {"s", "Seconds"}, {"ms", "Milliseconds"}, {"us", "Microseconds"}, {"ns", "Nanoseconds"}};
+    const SettingRule recorded{"type", {"generator"}, true};
+    return {
+        {.key = "time_field",
+         .label = "Time field",
+         .kind = SettingKind::Field,
+         .store = into<&FieldSettings::timeField>,
+         .help = "The field that says when the event happened. Event time needs it.",
+         .defaultWhen = {{typeIs("generator"), "ts"}},
+         .common = true},
+        {.key = "time_unit",
+         .label = "Time unit",
+         .kind = SettingKind::Choice,
+         .store = into<&FieldSettings::timeUnit>,
+         .help = "The unit of times written as numbers. It is guessed once, from their size.",
+         .choices = units,
+         .byDefault = "auto",
+         .defaultWhen = {{typeIs("generator"), "ms"}}},
+        {.key = "time_format",
+         .label = "Time format",
+         .kind = SettingKind::Text,
+         .store = into<&FieldSettings::timeFormat>,
+         .help = "How times written as text are laid out, in strptime codes such as %d/%m/%Y %H:%M:%S.",
+         .whenUnset = "ISO 8601"},
+        {.key = "timezone",
+         .label = "Time zone",
+         .kind = SettingKind::Zone,
+         .store = into<&FieldSettings::timezone>,
+         .help = "The zone of times written without one, such as Europe/Berlin.",
+         .whenUnset = "UTC"},
+        {.key = "arrival_field",
+         .label = "Arrival field",
+         .kind = SettingKind::Field,
+         .store = into<&FieldSettings::arrivalField>,
+         .help = "The field that says when the record arrived. Without one, a file's clock is made up.",
+         .when = {recorded},
+         .common = true},
+        {.key = "arrival_unit",
+         .label = "Arrival unit",
+         .kind = SettingKind::Choice,
+         .store = into<&FieldSettings::arrivalUnit>,
+         .help = "The unit of arrival times written as numbers.",
+         .choices = units,
+         .when = {recorded, {"arrival_field", {""}, true}},
+         .whenUnset = "as the time unit"},
+        {.key = "partition_field",
+         .label = "Partition field",
+         .kind = SettingKind::Field,
+         .store = into<&FieldSettings::partitionField>,
+         .help = "Each value of this field has its own watermark, and the slowest one counts."},
+        {.key = "partitions",
+         .label = "Partitions",
+         .kind = SettingKind::List,
+         .store = into<&FieldSettings::partitions>,
+         .help = "The partitions to wait for from the start, before their first record.",
+         .when = {{"partition_field", {""}, true}}},
+    };
+}
+
+} // namespace
+
+std::vector<Setting> inputSettingRows() {
+    std::vector<Setting> rows = sourceRows();
+    for (Setting& row : generatorSettingRows()) {
+        row.when.insert(row.when.begin(), typeIs("generator"));
+        row.reopens = true;
+        rows.push_back(std::move(row));
+    }
+    for (Setting& row : fieldRows())
+        rows.push_back(std::move(row));
+    return rows;
+}
+
+} // namespace tidemark

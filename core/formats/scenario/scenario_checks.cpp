@@ -1,0 +1,92 @@
+#include "formats/scenario/scenario_checks.h"
+
+#include "formats/scenario/setting_scope.h"
+#include "formats/scenario/setting_table.h"
+#include "model/text.h"
+#include "model/time_text.h"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace tidemark {
+namespace {
+
+using Problems = std::vector<SettingProblem>;
+
+constexpr std::int64_t kMaxWindowsPerEvent = 100'000;
+
+std::string naturalName(const SourceSettings& source) {
+    if (source.path == "-")
+        return "stdin";
+    if (std::string stem = std::filesystem::path(source.path).stem().string(); !stem.empty())
+        return stem;
+    return std::string(settingsNamed("type").front()->choices.at(static_cast<std::size_t>(source.type)).value);
+}
+
+std::string freeName(const std::vector<InputSettings>& inputs, const std::string& wanted) {
+    std::string name = wanted;
+    for (int number = 2; std::ranges::find(inputs, name, &InputSettings::name) != inputs.end(); ++number)
+        name = fmt::format("{}_{}", wanted, number);
+    return name;
+}
+
+void checkInput(const Scenario& scenario, std::size_t index, Problems& problems) {
+    const InputSettings& input = scenario.inputs[index];
+    const auto report = [&](std::string_view key, std::string message) {
+        problems.push_back({fmt::format("{}.{}", inputPath(index), key), std::move(message)});
+    };
+    const auto earlier = std::span(scenario.inputs).first(index);
+    const auto readsStdin = [](const InputSettings& other) { return other.source.path == "-"; };
+    if (std::ranges::find(earlier, input.name, &InputSettings::name) != earlier.end())
+        report("name", fmt::format("another input is called \"{}\": rename one", input.name));
+    if (readsStdin(input) && std::ranges::any_of(earlier, readsStdin))
+        report("path", "only one input can read standard input");
+    if (scenario.policy.time == TimeDomain::Event && input.fields.timeField.empty())
+        report("time_field", "is missing: event time needs the field that says when an event happened");
+    if (input.source.sort && input.fields.arrivalField.empty())
+        report("sort", "needs an arrival_field to sort by");
+}
+
+void checkWindow(const WindowSettings& window, Problems& problems) {
+    if (!window.timezone.empty()) {
+        const std::string message = "must be whole days, such as 1d, when window.timezone is set";
+        if (window.size % kDay != kNoTime)
+            problems.push_back({"window.size", message});
+        else if (window.slide % kDay != kNoTime)
+            problems.push_back({"window.slide", message});
+    }
+    const bool counts = window.type == WindowType::Counting;
+    const std::int64_t size = counts ? window.count : window.size.count();
+    const std::int64_t slide = counts ? window.countSlide : window.slide.count();
+    if (slide > 0 && (size - 1) / slide >= kMaxWindowsPerEvent) {
+        const std::int64_t least = (size - 1) / kMaxWindowsPerEvent + 1;
+        problems.push_back(
+            {"window.slide", fmt::format("puts each event in {} windows, more than {}: use at least {}",
+                                         formatCount((size - 1) / slide + 1), formatCount(kMaxWindowsPerEvent),
+                                         counts ? std::to_string(least) : formatDuration(Duration(least)))});
+    }
+}
+
+} // namespace
+
+void fillDerivedDefaults(Scenario& scenario) {
+    for (InputSettings& input : scenario.inputs) {
+        if (input.name.empty())
+            input.name = freeName(scenario.inputs, naturalName(input.source));
+    }
+    WindowSettings& window = scenario.policy.window;
+    if (window.type == WindowType::Tumbling)
+        window.slide = window.size;
+    if (window.countSlide == 0)
+        window.countSlide = window.count;
+}
+
+Problems checkScenario(const Scenario& scenario) {
+    Problems problems;
+    for (std::size_t i = 0; i < scenario.inputs.size(); ++i)
+        checkInput(scenario, i, problems);
+    checkWindow(scenario.policy.window, problems);
+    return problems;
+}
+
+} // namespace tidemark

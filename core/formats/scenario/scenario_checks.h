@@ -1,0 +1,16 @@
+#pragma once
+
+#include "formats/scenario/setting_problem.h"
+#include "model/scenario.h"
+
+#include <vector>
+
+namespace tidemark {
+
+/// Fills in the defaults that come from the value of another setting.
+void fillDerivedDefaults(Scenario& scenario);
+
+/// Finds settings that are valid alone, but not together.
+std::vector<SettingProblem> checkScenario(const Scenario& scenario);
+
+} // namespace tidemark

@@ -1,0 +1,155 @@
+#include "formats/scenario/scenario_file.h"
+
+#include "formats/scenario/setting_path.h"
+#include "formats/scenario/setting_scope.h"
+#include "formats/scenario/setting_table.h"
+#include "formats/scenario/spelling.h"
+
+#include <nlohmann/json.hpp>
+#include <unistd.h>
+
+#include <cstdio>
+#include <memory>
+
+namespace tidemark {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kHeadSize = std::size_t{64} << 10;
+constexpr std::size_t kMaxMebibytes = 64;
+constexpr std::size_t kMaxSize = kMaxMebibytes << 20;
+
+struct FileCloser {
+    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+};
+using File = std::unique_ptr<std::FILE, FileCloser>;
+
+std::string lastError() {
+    return std::generic_category().message(errno);
+}
+
+/// Stops once it has at least `limit` bytes.
+Expected<std::string> readStart(const fs::path& path, std::size_t limit) {
+    const File file(std::fopen(path.c_str(), "rb"));
+    std::string text;
+    while (file && text.size() < limit && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
+        const std::size_t size = text.size();
+        text.resize(size + kHeadSize);
+        text.resize(size + std::fread(&text[size], 1, kHeadSize, file.get()));
+    }
+    if (!file || std::ferror(file.get()) != 0)
+        return failure("cannot read {}: {}", path.string(), lastError());
+    return text;
+}
+
+bool isJsonLines(std::string_view text) {
+    const std::size_t end = text.find('\n');
+    return end != std::string_view::npos && text.find('{', end) != std::string_view::npos &&
+           Json::accept(text.substr(0, end));
+}
+
+/// Records have keys such as `time` and `version` too, so only these count, and only with a value of the right shape.
+bool isScenarioKey(std::string_view key, char valueStart) {
+    if (valueStart == '[')
+        return resembles(key, "inputs") || key == "group_by";
+    return valueStart == '{' && (resembles(key, "window") || key == "inputs");
+}
+
+/// Looks at the outermost keys without minding the syntax.
+bool hasScenarioKey(std::string_view text) {
+    constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_";
+    std::string_view word;
+    int depth = 0;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        if (kLetters.find(c) != std::string_view::npos) {
+            word = text.substr(i, text.find_first_not_of(kLetters, i) - i);
+            i += word.size() - 1;
+        } else if (c == '{' || c == '[') {
+            if (depth++ == 1 && isScenarioKey(word, c))
+                return true;
+        } else if (c == '}' || c == ']') {
+            --depth;
+        }
+    }
+    return false;
+}
+
+fs::path resolved(const fs::path& path) {
+    std::error_code error;
+    const fs::path real = fs::weakly_canonical(fs::absolute(path.empty() ? "." : path, error), error);
+    return error ? path : real;
+}
+
+bool writeFile(const fs::path& path, const std::string& text) {
+    const File file(std::fopen(path.c_str(), "wb"));
+    return file && std::fwrite(text.data(), 1, text.size(), file.get()) == text.size() &&
+           std::fflush(file.get()) == 0 && fsync(fileno(file.get())) == 0;
+}
+
+} // namespace
+
+bool isScenarioFile(const fs::path& path) {
+    std::error_code error;
+    if (!fs::is_regular_file(path, error))
+        return false;
+    std::string head = readStart(path, kHeadSize).value_or("");
+    // Without its zero bytes UTF-16 reads as ASCII, so that loading gets to say what is wrong.
+    std::erase(head, '\0');
+    const std::size_t start = head.find_first_not_of(" \t\r\n\xEF\xBB\xBF\xFF\xFE");
+    if (start == std::string::npos || (head[start] != '{' && head[start] != '/'))
+        return false;
+    const std::string_view text = std::string_view(head).substr(start);
+    return !isJsonLines(text) && hasScenarioKey(text);
+}
+
+Expected<Json> loadScenarioFile(const fs::path& path) {
+    const auto text = readStart(path, kMaxSize);
+    if (!text)
+        return tl::unexpected(text.error());
+    if (text->size() >= kMaxSize)
+        return failure("{}: a scenario must be under {} MiB: move its records to a file", path.string(), kMaxMebibytes);
+    if (text->find('\0') != std::string::npos)
+        return failure("{}: this is not UTF-8 text: save it as UTF-8", path.string());
+    auto json = parseJson(*text);
+    if (!json)
+        return failure("{}: {}", path.string(), json.error().message);
+    return json;
+}
+
+void movePaths(Json& scenario, const fs::path& from, const fs::path& to) {
+    if (resolved(from) == resolved(to))
+        return;
+    for (std::size_t i = 0; i < inputCount(scenario); ++i) {
+        const SettingScope scope(scenario, i);
+        for (const Setting& setting : allSettings()) {
+            const fs::path path = setting.kind == SettingKind::Path ? scope.givenText(setting) : "";
+            if (path.empty() || path == "-" || path.is_absolute())
+                continue;
+            const fs::path file = resolved((from / path).parent_path()) / path.filename();
+            setSetting(scenario, scope.pathOf(setting), file.lexically_proximate(resolved(to)).string());
+        }
+    }
+}
+
+Expected<void> saveScenarioFile(const fs::path& path, Json scenario, const fs::path& oldFolder) {
+    movePaths(scenario, oldFolder, path.parent_path());
+    const fs::path target = resolved(path);
+    const fs::path draft = fmt::format("{}.{}.tmp", target.string(), getpid());
+    std::error_code ignored;
+    const fs::file_status existing = fs::status(target, ignored);
+    if (fs::exists(existing) && !fs::is_regular_file(existing))
+        return failure("cannot write {}: it is not a regular file", path.string());
+    if (writeFile(draft, toJsonText(scenario, 2) + "\n")) {
+        if (fs::exists(existing))
+            fs::permissions(draft, existing.permissions(), ignored);
+        if (std::rename(draft.c_str(), target.c_str()) == 0)
+            return {};
+    }
+    const std::string reason = lastError();
+    fs::remove(draft, ignored);
+    return failure("cannot write {}: {}", path.string(), reason);
+}
+
+} // namespace tidemark

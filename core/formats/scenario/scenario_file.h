@@ -1,0 +1,22 @@
+#pragma once
+
+#include "formats/scenario/json.h"
+
+#include <filesystem>
+
+namespace tidemark {
+
+/// Tells a scenario, even a faulty one, from data. It reads only the start, and nothing of a pipe.
+bool isScenarioFile(const std::filesystem::path& path);
+
+/// Checks the syntax only; `parseScenario` judges the settings.
+Expected<Json> loadScenarioFile(const std::filesystem::path& path);
+
+/// Rewrites the paths that are relative to `from`, so that they lead to the same files from `to`.
+void movePaths(Json& scenario, const std::filesystem::path& from, const std::filesystem::path& to);
+
+/// Replaces the file whole or not at all. The scenario's paths are relative to `oldFolder`.
+Expected<void> saveScenarioFile(const std::filesystem::path& path, Json scenario,
+                                const std::filesystem::path& oldFolder);
+
+} // namespace tidemark
