@@ -8,6 +8,7 @@ include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(core)
+add_subdirectory(ui)
 
 if(TIDEMARK_TESTS)
     enable_testing()

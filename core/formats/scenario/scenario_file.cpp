@@ -76,12 +76,6 @@ bool hasScenarioKey(std::string_view text) {
     return false;
 }
 
-fs::path resolved(const fs::path& path) {
-    std::error_code error;
-    const fs::path real = fs::weakly_canonical(fs::absolute(path.empty() ? "." : path, error), error);
-    return error ? path : real;
-}
-
 bool writeFile(const fs::path& path, const std::string& text) {
     const File file(std::fopen(path.c_str(), "wb"));
     return file && std::fwrite(text.data(), 1, text.size(), file.get()) == text.size() &&
@@ -118,8 +112,14 @@ Expected<Json> loadScenarioFile(const fs::path& path) {
     return json;
 }
 
+fs::path resolvedPath(const fs::path& path) {
+    std::error_code error;
+    const fs::path real = fs::weakly_canonical(fs::absolute(path.empty() ? "." : path, error), error);
+    return error ? path : real;
+}
+
 void movePaths(Json& scenario, const fs::path& from, const fs::path& to) {
-    if (resolved(from) == resolved(to))
+    if (resolvedPath(from) == resolvedPath(to))
         return;
     for (std::size_t i = 0; i < inputCount(scenario); ++i) {
         const SettingScope scope(scenario, i);
@@ -127,15 +127,15 @@ void movePaths(Json& scenario, const fs::path& from, const fs::path& to) {
             const fs::path path = setting.kind == SettingKind::Path ? scope.givenText(setting) : "";
             if (path.empty() || path == "-" || path.is_absolute())
                 continue;
-            const fs::path file = resolved((from / path).parent_path()) / path.filename();
-            setSetting(scenario, scope.pathOf(setting), file.lexically_proximate(resolved(to)).string());
+            const fs::path file = resolvedPath((from / path).parent_path()) / path.filename();
+            setSetting(scenario, scope.pathOf(setting), file.lexically_proximate(resolvedPath(to)).string());
         }
     }
 }
 
 Expected<void> saveScenarioFile(const fs::path& path, Json scenario, const fs::path& oldFolder) {
     movePaths(scenario, oldFolder, path.parent_path());
-    const fs::path target = resolved(path);
+    const fs::path target = resolvedPath(path);
     const fs::path draft = fmt::format("{}.{}.tmp", target.string(), getpid());
     std::error_code ignored;
     const fs::file_status existing = fs::status(target, ignored);

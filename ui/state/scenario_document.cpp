@@ -1,0 +1,172 @@
+#include "state/scenario_document.h"
+
+#include "formats/scenario/scenario_file.h"
+#include "formats/scenario/scenario_parser.h"
+#include "formats/scenario/setting_path.h"
+#include "formats/scenario/setting_scope.h"
+
+#include <QUndoStack>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string messageAt(const std::vector<SettingProblem>& problems, std::string_view path) {
+    const auto found = std::ranges::find(problems, path, &SettingProblem::path);
+    return found == problems.end() ? "" : found->message;
+}
+
+std::string listProblems(const std::vector<SettingProblem>& problems) {
+    std::string text;
+    for (const SettingProblem& problem : problems)
+        text += "\n" + describe(problem);
+    return text;
+}
+
+/// A file keeps one spelling wherever the scenario is saved, so saving does not reopen it.
+void settlePaths(Scenario& scenario) {
+    for (InputSettings& input : scenario.inputs) {
+        if (const fs::path path = input.source.path; path.has_parent_path())
+            input.source.path = (resolvedPath(path.parent_path()) / path.filename()).string();
+    }
+}
+
+} // namespace
+
+class ScenarioDocument::Edit : public QUndoCommand {
+public:
+    Edit(ScenarioDocument& document, Json after, const QString& label)
+        : QUndoCommand(label), m_document(document), m_before(document.m_json),
+          m_after(std::make_shared<const Json>(std::move(after))), m_folder(document.m_folder),
+          m_run(document.m_editRun) {}
+
+    int id() const override { return 1; }
+    void redo() override { m_document.adopt(m_after, m_folder); }
+
+    void undo() override {
+        m_document.finishEdit();
+        m_document.adopt(m_before, m_folder);
+    }
+
+    bool mergeWith(const QUndoCommand* command) override {
+        const auto& next = static_cast<const Edit&>(*command);
+        if (next.m_run != m_run || next.text() != text())
+            return false;
+        m_after = next.m_after;
+        setObsolete(*m_after == *m_before);
+        return true;
+    }
+
+private:
+    ScenarioDocument& m_document;
+    std::shared_ptr<const Json> m_before;
+    std::shared_ptr<const Json> m_after;
+    fs::path m_folder;
+    int m_run;
+};
+
+ScenarioDocument::ScenarioDocument(QObject* parent) : QObject(parent), m_undoStack(new QUndoStack(this)) {
+    replace(Json::object(), {});
+}
+
+bool ScenarioDocument::isModified() const {
+    return !m_undoStack->isClean();
+}
+
+std::string ScenarioDocument::errorAt(std::string_view path) const {
+    return messageAt(m_errors, path);
+}
+
+std::string ScenarioDocument::warningAt(std::string_view path) const {
+    return messageAt(m_warnings, path);
+}
+
+Expected<void> ScenarioDocument::load(const fs::path& path) {
+    auto json = loadScenarioFile(path);
+    if (!json)
+        return tl::unexpected(json.error());
+    if (const auto parsed = parseScenario(*json, path.parent_path()); !parsed)
+        return failure("{} is not a valid scenario:{}", path.string(), listProblems(parsed.error()));
+    start(std::move(*json), path.parent_path(), path);
+    return {};
+}
+
+void ScenarioDocument::replace(Json json, const fs::path& folder) {
+    start(std::move(json), folder, {});
+}
+
+Expected<void> ScenarioDocument::save(const fs::path& path) {
+    if (!isValid())
+        return failure("mend the scenario before saving it:{}", listProblems(m_errors));
+    return saveScenarioFile(path, *m_json, m_folder).map([&] {
+        const fs::path oldFolder = std::exchange(m_folder, resolvedPath(path.parent_path()));
+        m_filePath = m_folder / path.filename();
+        m_undoStack->setClean();
+        finishEdit();
+        adopt(m_json, oldFolder);
+    });
+}
+
+Expected<void> ScenarioDocument::set(const std::string& path, const std::string& text) {
+    return push({{path, text}}, tr("Change %1").arg(QString::fromStdString(path)));
+}
+
+Expected<void> ScenarioDocument::setAll(const SettingEdits& edits, const QString& label) {
+    finishEdit();
+    auto done = push(edits, label);
+    finishEdit();
+    return done;
+}
+
+void ScenarioDocument::addInput() {
+    setAll({{inputPath(inputCount(*m_json)), R"({"type": "generator"})"}}, tr("Add input"));
+}
+
+void ScenarioDocument::removeInput(std::size_t index) {
+    setAll({{inputPath(index), ""}}, tr("Remove input"));
+}
+
+void ScenarioDocument::start(Json json, const fs::path& folder, const fs::path& file) {
+    m_folder = resolvedPath(folder);
+    m_filePath = file.empty() ? file : m_folder / file.filename();
+    m_undoStack->clear();
+    emit replaced();
+    adopt(std::make_shared<const Json>(std::move(json)), m_folder);
+}
+
+Expected<void> ScenarioDocument::push(const SettingEdits& edits, const QString& label) {
+    Json after = *m_json;
+    for (const auto& [path, text] : edits) {
+        if (auto done = setSetting(after, path, text); !done)
+            return done;
+    }
+    if (after != *m_json)
+        m_undoStack->push(new Edit(*this, std::move(after), label));
+    return {};
+}
+
+void ScenarioDocument::adopt(std::shared_ptr<const Json> json, const fs::path& folder) {
+    if (folder != m_folder) {
+        Json moved = *json;
+        movePaths(moved, folder, m_folder);
+        json = std::make_shared<const Json>(std::move(moved));
+    }
+    m_json = std::move(json);
+    auto parsed = parseScenario(*m_json, m_folder);
+    m_errors = parsed ? std::vector<SettingProblem>() : parsed.error();
+    m_warnings = parsed ? parsed->warnings : std::vector<SettingProblem>();
+    if (parsed)
+        settlePaths(parsed->scenario);
+    const bool changed = parsed && parsed->scenario != m_scenario;
+    if (changed)
+        m_scenario = std::move(parsed->scenario);
+    emit edited();
+    if (changed)
+        emit scenarioChanged();
+}
+
+} // namespace tidemark
