@@ -4,8 +4,12 @@ include(GoogleTest)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 # Test code gains nothing from the optimiser, and builds in half the time without it.
 add_compile_options(-O0)
-add_compile_definitions(TIDEMARK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 include_directories(${CMAKE_CURRENT_SOURCE_DIR})
+
+# Tests call sourcePath() instead of using TIDEMARK_SOURCE_DIR: a full path among their flags would defeat ccache.
+add_library(source_path STATIC support/source_path.cpp)
+set_property(SOURCE support/source_path.cpp PROPERTY COMPILE_DEFINITIONS TIDEMARK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+link_libraries(source_path)
 
 # One GoogleTest program per folder.
 function(tidemark_tests name)

@@ -4,6 +4,7 @@
 #include "formats/scenario/setting_path.h"
 #include "formats/scenario/setting_scope.h"
 #include "formats/scenario/setting_table.h"
+#include "support/source_path.h"
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
@@ -36,7 +37,7 @@ std::string problemsOf(const Json& json) {
 }
 
 Json everyKey() {
-    return loadScenarioFile(TIDEMARK_SOURCE_DIR "/tests/formats/scenario/every_key_v1.json").value();
+    return loadScenarioFile(sourcePath("tests/formats/scenario/every_key_v1.json")).value();
 }
 
 TEST(ScenarioParser, TheSampleUsesEveryKey) {

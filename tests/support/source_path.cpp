@@ -1,0 +1,9 @@
+#include "support/source_path.h"
+
+namespace tidemark {
+
+std::string sourcePath(std::string_view relative) {
+    return std::string(TIDEMARK_SOURCE_DIR "/").append(relative);
+}
+
+} // namespace tidemark

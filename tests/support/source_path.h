@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace tidemark {
+
+/// The full path of a file in the source tree, given as `tests/formats/sample.json`.
+std::string sourcePath(std::string_view relative);
+
+} // namespace tidemark
