@@ -10,7 +10,8 @@ void RawBatch::add(const RawRecord& record, const std::shared_ptr<const CsvLayou
     addEntry({.line = record.line,
               .received = record.received,
               .length = static_cast<std::uint32_t>(record.text.size()),
-              .input = record.input},
+              .input = record.input,
+              .dateOrder = record.dateOrder},
              m_used, layout);
     appendBytes(record.text);
     if (record.fault.empty() && record.envelope == Envelope())
@@ -56,7 +57,8 @@ RawRecord RawBatch::operator[](std::size_t index) const {
     RawRecord record{.text = {m_bytes.data() + entry.offset, entry.length},
                      .input = entry.input,
                      .line = entry.line,
-                     .received = entry.received};
+                     .received = entry.received,
+                     .dateOrder = entry.dateOrder};
     const std::size_t textEnd = entry.offset + std::size_t{entry.length};
     if (textEnd != endOf(index)) {
         Unpacker extras({m_bytes.data() + textEnd, endOf(index) - textEnd});

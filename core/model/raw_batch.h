@@ -19,6 +19,9 @@ struct CsvLayout {
     bool operator==(const CsvLayout&) const = default;
 };
 
+/// Which comes first in a date such as `03/04/2026`, going by all the dates of its file.
+enum class DateOrder : std::uint8_t { Unknown, DayFirst, MonthFirst };
+
 /// What a broker says about a record, besides its text.
 struct Envelope {
     std::optional<std::string_view> topic;
@@ -40,6 +43,7 @@ struct RawRecord {
     /// Set if the source already knows that the record is unusable; `text` may then be only its beginning.
     std::string_view fault;
     Envelope envelope;
+    DateOrder dateOrder = DateOrder::Unknown;
 };
 
 /// A `Mark` as a source gives it: a partition goes by its name.
@@ -57,6 +61,8 @@ public:
     std::size_t size() const { return m_entries.size(); }
     bool empty() const { return m_entries.empty() && m_marks.empty(); }
     std::size_t byteCount() const { return m_used; }
+    /// All the records' texts, with nothing between them but their packed faults and envelopes.
+    std::string_view bytes() const { return {m_bytes.data(), m_used}; }
 
     void add(const RawRecord& record, const std::shared_ptr<const CsvLayout>& layout = {});
     /// Appends records [from, to) of `other`, without its marks.
@@ -64,6 +70,7 @@ public:
     /// Adds a mark after the records so far.
     void addMark(RawMark mark);
     void setReceived(std::size_t index, Timestamp received) { m_entries[index].received = received; }
+    void setDateOrder(std::size_t index, DateOrder order) { m_entries[index].dateOrder = order; }
     /// Keeps the buffers for reuse.
     void clear();
     void shrinkToFit();
@@ -83,6 +90,7 @@ private:
         std::uint64_t layout : 24;
         std::uint32_t length;
         InputId input;
+        DateOrder dateOrder;
     };
 
     std::size_t endOf(std::size_t index) const { return index + 1 < size() ? m_entries[index + 1].offset : m_used; }

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "formats/records/field_value.h"
+#include "model/error.h"
+#include "model/raw_batch.h"
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace tidemark {
+
+struct Field {
+    std::string name;
+    FieldValue value;
+};
+
+/// A field that a reader looks up in every record.
+struct WantedField {
+    std::string name;
+    /// Without this, the `text` of a JSON number, object or array may be left empty, which is faster.
+    bool needsText = true;
+};
+
+/// Reads the fields of raw records, JSON or CSV, one record at a time.
+///
+/// A name is tried as it stands, then as a path such as `device.tags[0]`; a CSV header also matches in another case.
+/// `$input`, `$topic`, `$key` and `$partition` name the envelope.
+class FieldReader {
+public:
+    explicit FieldReader(std::string inputName = {}, const std::vector<WantedField>& wanted = {});
+    FieldReader(FieldReader&&) noexcept;
+    FieldReader& operator=(FieldReader&&) noexcept;
+    ~FieldReader();
+
+    /// Moves to a record. Values are valid until the next call, and while the batch is unchanged.
+    /// An error says why the record cannot be read; nothing else may then be asked.
+    Expected<void> read(const RawBatch& batch, std::size_t index) { return read(batch[index], batch.layout(index)); }
+    /// The same for a record that was taken from a batch, whose padding it relies on.
+    Expected<void> read(const RawRecord& record, const std::shared_ptr<const CsvLayout>& layout);
+
+    /// The wanted fields, in the order given. The span itself stays the same for the reader's life.
+    std::span<const FieldValue> wanted() const;
+    FieldValue find(std::string_view name);
+    /// The top-level fields in order; nested values as JSON text.
+    std::vector<Field> fields();
+    /// The same with objects and short arrays opened up, their fields named by paths.
+    std::vector<Field> leaves();
+
+private:
+    struct State;
+
+    std::unique_ptr<State> m_state;
+};
+
+} // namespace tidemark

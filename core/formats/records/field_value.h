@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace tidemark {
+
+enum class FieldKind : std::uint8_t {
+    Missing,
+    /// JSON's null; in CSV, an empty cell or `NA`.
+    Null,
+    Boolean,
+    /// A JSON number without fraction or exponent that fits `integer`.
+    Integer,
+    /// Any other JSON number.
+    Number,
+    /// A JSON string.
+    Text,
+    /// A CSV cell, which is a number if it looks like one.
+    Cell,
+    /// A JSON object or array.
+    Nested
+};
+
+/// A field of one record. `text` is valid until its reader moves on.
+struct FieldValue {
+    FieldKind kind = FieldKind::Missing;
+    /// For a cell: its file writes one and a half as `1,5`.
+    bool decimalComma = false;
+    /// The source text, but strings are unescaped.
+    std::string_view text;
+    /// For an integer or a boolean.
+    std::int64_t integer = 0;
+    /// For an integer, a number or a boolean; infinite if it is too large.
+    double number = 0;
+
+    bool isNull() const { return kind == FieldKind::Missing || kind == FieldKind::Null; }
+    bool isJsonNumber() const { return kind == FieldKind::Integer || kind == FieldKind::Number; }
+    /// Its finite value if it is a number, in quotes or not.
+    std::optional<double> toNumber() const;
+    /// Its text without padding; for a cell that is a number, with a decimal point and no grouping.
+    std::string_view plainText(std::string& scratch) const;
+};
+
+/// The decimal mark that `text` must have, if it is a number whose mark is beyond doubt: not `1,234`. Otherwise 0.
+char evidentDecimalMark(std::string_view text);
+
+/// The text in quotes, cut short if it is long, for a message.
+std::string quotedExcerpt(std::string_view text);
+
+} // namespace tidemark

@@ -1,0 +1,78 @@
+#include "formats/records/framing/format_sniffer.h"
+
+#include "formats/records/field_value.h"
+#include "model/text.h"
+
+#include <algorithm>
+#include <map>
+
+namespace tidemark {
+namespace {
+
+/// An array is the obvious one if it is this many times the size of all the others together.
+constexpr std::size_t kDominance = 4;
+
+bool isObjectLine(const SampleLine& line) {
+    const std::string_view text = trimmed(line.text);
+    return text.starts_with('{') && text.ends_with('}');
+}
+
+bool opensArray(std::string_view text) {
+    const std::string_view rest = text.empty() ? text : trimmed(text.substr(1));
+    return text.starts_with('[') && (rest.empty() || rest.starts_with('{') || rest == "]" || rest.ends_with(']'));
+}
+
+/// Its brackets do not close, and it breaks off where the lines of a document do.
+bool opensDocument(std::string_view text) {
+    JsonSplitter splitter({JsonTarget::Kind::AnyArray}, [](const Piece&) {});
+    splitter.push(text);
+    return splitter.isInsideDocument() && (text.ends_with('[') || text.ends_with("},"));
+}
+
+} // namespace
+
+Expected<RecordFormat> sniffFormat(std::span<const SampleLine> lines) {
+    if (lines.empty())
+        return RecordFormat::JsonLines;
+    const std::string_view first = trimmed(lines.front().text);
+    if (first.starts_with("PK\x03\x04"))
+        return failure("this is a zip archive or a spreadsheet: unpack it, or save it as CSV");
+    const auto objects = static_cast<std::size_t>(std::ranges::count_if(lines, isObjectLine));
+    const bool endsDocument = trimmed(lines.back().text).ends_with(']') || opensDocument(first);
+    if (lines.size() > 1 && objects * 2 >= lines.size() && (isObjectLine(lines.front()) || !endsDocument))
+        return RecordFormat::JsonLines;
+    if (lines.size() > 1 && isObjectLine(lines.front()) && !opensDocument(first))
+        return RecordFormat::JsonLines;
+    if (first.starts_with('{') || opensArray(first))
+        return RecordFormat::Json;
+    if (first.find('\0') != std::string_view::npos)
+        return failure("this is not text: Tidemark reads JSON lines, JSON and CSV, plain or packed with gzip");
+    return RecordFormat::Csv;
+}
+
+Expected<JsonTarget> sniffJsonTarget(std::string_view sample) {
+    if (trimmed(sample).starts_with('['))
+        return JsonTarget();
+    std::map<std::string, std::size_t> bytesByPath;
+    std::size_t total = 0;
+    JsonSplitter splitter({JsonTarget::Kind::AnyArray}, [&](const Piece& piece) {
+        if (piece.text.starts_with('{')) {
+            bytesByPath[splitter.arrayPath()] += piece.text.size();
+            total += piece.text.size();
+        }
+    });
+    splitter.push(sample);
+    splitter.finish();
+    if (bytesByPath.empty() || splitter.documentCount() > 1)
+        return JsonTarget{JsonTarget::Kind::TopValues};
+    std::string candidates;
+    for (const auto& [path, bytes] : bytesByPath) {
+        if (bytes >= kDominance * (total - bytes))
+            return JsonTarget{JsonTarget::Kind::Array, path};
+        if (candidates.size() < 200)
+            candidates += (candidates.empty() ? "" : ", ") + quotedExcerpt(path);
+    }
+    return failure("the document has several arrays of objects: set records to one of {}", candidates);
+}
+
+} // namespace tidemark

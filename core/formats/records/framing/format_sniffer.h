@@ -1,0 +1,18 @@
+#pragma once
+
+#include "formats/records/framing/json_splitter.h"
+#include "formats/records/framing/line_splitter.h"
+#include "model/error.h"
+#include "model/scenario.h"
+
+#include <span>
+
+namespace tidemark {
+
+/// Tells the format from a stream's first lines. `Json` for one object on one line, which may be a document.
+Expected<RecordFormat> sniffFormat(std::span<const SampleLine> lines);
+
+/// Finds the records in the beginning of a JSON text. Fails if several arrays could be meant.
+Expected<JsonTarget> sniffJsonTarget(std::string_view sample);
+
+} // namespace tidemark

@@ -1,0 +1,216 @@
+#include "formats/records/framing/record_framer.h"
+
+#include "formats/records/field_value.h"
+#include "formats/records/framing/byte_decoder.h"
+#include "formats/records/framing/csv_joiner.h"
+#include "formats/records/framing/format_sniffer.h"
+#include "model/text.h"
+
+#include <utility>
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t kSampleBytes = std::size_t{256} << 10;
+constexpr std::size_t kMostLinesInRow = 1000;
+/// An unclosed quote holds back the rows after it, which matters more while someone is waiting for them.
+constexpr std::size_t kMostLinesInLiveRow = 20;
+
+bool contains(std::string_view whole, std::string_view part) {
+    const std::less_equal<> isInOrder;
+    return isInOrder(whole.data(), part.data()) && isInOrder(part.data() + part.size(), whole.data() + whole.size());
+}
+
+} // namespace
+
+class RecordFramer::State {
+public:
+    explicit State(FramerSettings settings) : m_settings(std::move(settings)) {}
+
+    Expected<void> push(std::string_view bytes, RawBatch& batch) {
+        m_batch = &batch;
+        if (const Expected<void> decoded = m_bytes.push(bytes); !decoded)
+            return endWith(decoded);
+        return m_outcome;
+    }
+
+    Expected<void> finish(RawBatch& batch) {
+        m_batch = &batch;
+        return endWith(m_bytes.finish());
+    }
+
+    RecordFormat format() const { return m_settings.format; }
+    const std::string& recordsPath() const { return m_settings.recordsPath; }
+    std::vector<std::string> takeWarnings() { return std::exchange(m_warnings, {}); }
+
+private:
+    bool hasBegun() const { return m_lines || m_json || !m_outcome; }
+
+    void takeText(std::string_view text) {
+        if (hasBegun()) {
+            split(text);
+            return;
+        }
+        m_sample.append(text);
+        const bool endsLine = text.find_first_of("\r\n") != std::string_view::npos;
+        if (m_sample.size() > kSampleBytes || (m_settings.isLive && endsLine && hasFirstLine()))
+            begin(false);
+    }
+
+    bool hasFirstLine() const {
+        const std::string_view complete = std::string_view(m_sample).substr(0, m_sample.find_last_of("\r\n"));
+        const std::vector<SampleLine> lines = sampleLines(complete, true);
+        return lines.size() > 1 || (lines.size() == 1 && !isSeparatorLine(lines.front().text));
+    }
+
+    void begin(bool isWhole) {
+        const std::string text = std::exchange(m_sample, {});
+        m_outcome = chooseSplitter(std::string_view(text).substr(0, kSampleBytes), isWhole);
+        split(text);
+    }
+
+    Expected<void> chooseSplitter(std::string_view sample, bool isWhole) {
+        const std::vector<SampleLine> lines = sampleLines(sample, isWhole);
+        RecordFormat& format = m_settings.format;
+        if (format == RecordFormat::Guess) {
+            const Expected<RecordFormat> found = recordsPath().empty() ? sniffFormat(lines) : RecordFormat::Json;
+            if (!found)
+                return tl::unexpected(found.error());
+            format = *found == RecordFormat::Json && isRatherLines(lines) ? RecordFormat::JsonLines : *found;
+        }
+        if (format == RecordFormat::Json)
+            return beginJson(sample);
+        if (format == RecordFormat::Csv)
+            beginCsv(lines);
+        else
+            m_lines.emplace([this](const Piece& line) { addJsonLine(line); });
+        return {};
+    }
+
+    /// The first line may be damaged, or the only one: where lines are expected, neither makes it a document.
+    bool isRatherLines(std::span<const SampleLine> lines) const {
+        if (!recordsPath().empty() || !(m_settings.expectsLines || m_settings.isLive))
+            return false;
+        const std::string_view first = trimmed(lines.front().text);
+        return first.starts_with('{') && first != "{";
+    }
+
+    Expected<void> beginJson(std::string_view sample) {
+        const Expected<JsonTarget> target =
+            recordsPath().empty() ? sniffJsonTarget(sample) : JsonTarget{JsonTarget::Kind::Array, recordsPath()};
+        if (!target)
+            return tl::unexpected(target.error());
+        if (target->path != recordsPath())
+            m_warnings.push_back(fmt::format("the records are taken from the array {}; to read another, set records",
+                                             quotedExcerpt(toUtf8(target->path))));
+        m_settings.recordsPath = target->path;
+        m_json.emplace(*target, [this](const Piece& piece) { add(piece); });
+        return {};
+    }
+
+    void beginCsv(std::span<const SampleLine> lines) {
+        const CsvOpening opening = sniffCsv(lines);
+        if (opening.titleLines > 0)
+            m_warnings.push_back(fmt::format("skipped {} above the header on line {}",
+                                             countOf(opening.titleLines, "title row"), opening.firstDataLine - 1));
+        if (!opening.hasHeader && !lines.empty())
+            m_warnings.emplace_back("found no header row, so the columns are named column1, column2 and so on");
+        CsvLayout layout = opening.layout;
+        for (std::string& name : layout.columns)
+            name = std::string(toUtf8(name));
+        m_layout = std::make_shared<const CsvLayout>(std::move(layout));
+        CsvJoiner& rows = m_rows.emplace(opening, m_settings.isLive ? kMostLinesInLiveRow : kMostLinesInRow,
+                                         [this](const Piece& row) { add(row); });
+        m_lines.emplace([&rows](const Piece& line) { rows.push(line); });
+    }
+
+    void split(std::string_view text) {
+        // One check of the whole text spares one for each record in it.
+        m_checkedText = isUtf8(text) ? text : std::string_view();
+        if (m_lines)
+            m_lines->push(text);
+        else if (m_json)
+            m_json->push(text);
+        m_checkedText = {};
+    }
+
+    Expected<void> endWith(const Expected<void>& decoded) {
+        if (!hasBegun())
+            begin(true);
+        if (m_lines)
+            m_lines->finish();
+        if (m_rows)
+            m_rows->finish();
+        if (m_json)
+            endJson(*m_json);
+        return decoded ? m_outcome : decoded;
+    }
+
+    void endJson(JsonSplitter& json) {
+        json.finish();
+        if (!recordsPath().empty() && !json.foundArray())
+            m_outcome = failure("the document has no array at {}: check records", quotedExcerpt(recordsPath()));
+        else if (json.isInsideDocument())
+            m_warnings.emplace_back("the JSON document ends before its brackets close, so it may be cut short");
+    }
+
+    void addJsonLine(const Piece& line) {
+        if (line.text.starts_with('{') || !line.fault.empty() || !trimmed(line.text).empty())
+            add(line);
+    }
+
+    void add(const Piece& piece) {
+        const std::string_view text = contains(m_checkedText, piece.text) ? piece.text : toUtf8(piece.text);
+        m_batch->add({.text = text, .input = m_settings.input, .line = piece.line, .fault = piece.fault}, m_layout);
+    }
+
+    std::string_view toUtf8(std::string_view text) {
+        if (isUtf8(text))
+            return text;
+        if (!m_windows1252) {
+            m_windows1252.emplace("WINDOWS-1252", 1);
+            m_warnings.emplace_back("some text is not UTF-8, and is read as Windows-1252");
+        }
+        return m_windows1252->convert(text);
+    }
+
+    FramerSettings m_settings;
+    ByteDecoder m_bytes{[this](std::string_view text) { takeText(text); }};
+    std::string m_sample;
+    std::optional<LineSplitter> m_lines;
+    std::optional<CsvJoiner> m_rows;
+    std::optional<JsonSplitter> m_json;
+    std::shared_ptr<const CsvLayout> m_layout;
+    std::optional<Transcoder> m_windows1252;
+    std::string_view m_checkedText;
+    RawBatch* m_batch = nullptr;
+    Expected<void> m_outcome;
+    std::vector<std::string> m_warnings;
+};
+
+RecordFramer::RecordFramer(FramerSettings settings) : m_state(std::make_unique<State>(std::move(settings))) {}
+RecordFramer::RecordFramer(RecordFramer&&) noexcept = default;
+RecordFramer& RecordFramer::operator=(RecordFramer&&) noexcept = default;
+RecordFramer::~RecordFramer() = default;
+
+Expected<void> RecordFramer::push(std::string_view bytes, RawBatch& batch) {
+    return m_state->push(bytes, batch);
+}
+
+Expected<void> RecordFramer::finish(RawBatch& batch) {
+    return m_state->finish(batch);
+}
+
+RecordFormat RecordFramer::format() const {
+    return m_state->format();
+}
+
+const std::string& RecordFramer::recordsPath() const {
+    return m_state->recordsPath();
+}
+
+std::vector<std::string> RecordFramer::takeWarnings() {
+    return m_state->takeWarnings();
+}
+
+} // namespace tidemark

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "model/error.h"
+#include "model/raw_batch.h"
+#include "model/scenario.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace tidemark {
+
+struct FramerSettings {
+    InputId input = 0;
+    RecordFormat format = RecordFormat::Guess;
+    /// The path of the array inside a JSON document.
+    std::string recordsPath;
+    /// Decide the format from the first line, instead of waiting for a larger sample.
+    bool isLive = false;
+    /// A lone object on one line is a record, even if it holds an array of objects. Live streams imply it.
+    bool expectsLines = false;
+};
+
+/// Cuts a stream of bytes into raw records in UTF-8: JSON lines, JSON or CSV; plain or gzip; UTF-8, UTF-16 or
+/// Windows-1252. Unless the stream is live, the records do not depend on how the bytes are portioned.
+class RecordFramer {
+public:
+    explicit RecordFramer(FramerSettings settings);
+    RecordFramer(RecordFramer&&) noexcept;
+    RecordFramer& operator=(RecordFramer&&) noexcept;
+    ~RecordFramer();
+
+    /// Appends the records that `bytes` complete. An error ends the stream; the records before it are in `batch`.
+    Expected<void> push(std::string_view bytes, RawBatch& batch);
+    /// Appends what is left at the end of the stream.
+    Expected<void> finish(RawBatch& batch);
+
+    /// As set or found; `Guess` until enough has come.
+    RecordFormat format() const;
+    /// As set or found; empty unless the records are inside a document.
+    const std::string& recordsPath() const;
+    /// What was assumed or skipped. Each is returned once.
+    std::vector<std::string> takeWarnings();
+
+private:
+    class State;
+
+    std::unique_ptr<State> m_state;
+};
+
+} // namespace tidemark

@@ -1,0 +1,233 @@
+#include "formats/records/input_decoder.h"
+
+#include "model/text.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+/// From here on, a double cannot tell neighbouring integers apart.
+constexpr double kFirstInexactInteger = 9'007'199'254'740'992.0;
+
+KeyPart keyPartOf(const FieldValue& value) {
+    return value.isNull() ? KeyPart() : KeyPart(value.text);
+}
+
+bool isIntegerText(std::string_view text) {
+    return text.find_first_not_of("0123456789", text.starts_with('-') ? 1 : 0) == std::string_view::npos;
+}
+
+/// Such as `007` or `+4930123`: as a number, it would lose what tells it from others.
+bool isCode(std::string_view text) {
+    text.remove_prefix(text.starts_with('-') ? 1 : 0);
+    return text.size() > 1 && (text.front() == '0' || text.front() == '+') && isIntegerText(text.substr(1));
+}
+
+ConditionValue conditionValueOf(const FieldValue& value) {
+    if (value.isNull())
+        return {};
+    if (value.isJsonNumber() || value.kind == FieldKind::Boolean)
+        return value.number;
+    if (const std::optional<double> number = value.kind == FieldKind::Cell ? value.toNumber() : std::nullopt)
+        return *number;
+    return value.text;
+}
+
+} // namespace
+
+InputDecoder::Slots::Slots(const DecodePlan& plan, const FieldSettings& fields) {
+    const auto addIfNamed = [this](const std::string& name, bool needsText) {
+        return name.empty() ? std::nullopt : std::optional(add(name, needsText));
+    };
+    time = addIfNamed(fields.timeField, false);
+    arrival = addIfNamed(fields.arrivalField, false);
+    partition = addIfNamed(fields.partitionField, true);
+    watermark = addIfNamed(plan.columns.watermarkField, false);
+    for (const std::string& name : plan.groupBy)
+        keys.push_back(add(name, true));
+    for (const ValueColumn& column : plan.columns.values)
+        values.push_back(add(column.field, false));
+    if (plan.filter) {
+        for (const std::string& name : plan.filter->variables())
+            filter.push_back(add(name, false));
+    }
+}
+
+std::size_t InputDecoder::Slots::add(const std::string& name, bool needsText) {
+    const auto slot = static_cast<std::size_t>(std::ranges::find(wanted, name, &WantedField::name) - wanted.begin());
+    if (slot == wanted.size())
+        wanted.push_back({name, false});
+    wanted[slot].needsText = wanted[slot].needsText || needsText;
+    return slot;
+}
+
+InputDecoder::InputDecoder(const DecodePlan& plan, InputId id, PartitionId firstPartition, NameInterner& names,
+                           std::vector<std::string>& warnings)
+    : m_plan(plan), m_input(plan.inputs[id]), m_id(id),
+      m_partition(m_input.fields.partitionField.empty() ? firstPartition : kNoPartition), m_names(names),
+      m_warnings(warnings), m_slots(plan, m_input.fields), m_reader(m_input.name, m_slots.wanted),
+      m_values(m_reader.wanted()), m_times(TimeReader::forEventTime(m_input.fields)),
+      m_arrivals(TimeReader::forArrival(m_input.fields)) {
+    if (m_slots.partition) {
+        for (const std::string& value : m_input.fields.partitions)
+            names.bindPartition(id, value, firstPartition++);
+    }
+}
+
+void InputDecoder::decode(const RawRecord& record, Batch& batch, std::size_t index) {
+    Event& event = batch.events[index];
+    event.input = m_id;
+    event.partition = m_partition;
+    if (m_slots.watermark)
+        batch.cells[(index + 1) * batch.columnCount - 1] = Cell::ofTime(kMinusInfinity);
+    const std::shared_ptr<const CsvLayout>& layout = batch.raw.layout(index);
+    if (Expected<void> outcome = m_reader.read(record, layout); !outcome) {
+        event.arrival = m_slots.arrival ? m_clock : advanceClock(record, kMinusInfinity);
+        reject(batch, event, std::move(outcome.error().message));
+        return;
+    }
+    if (layout && !m_checkedColumns)
+        warnOfMissingColumns(record);
+    decodeFields(record, batch, index);
+}
+
+Timestamp InputDecoder::arrivalOf(const RawBatch& batch, std::size_t index) {
+    const RawRecord record = batch[index];
+    if (!m_slots.arrival || !m_reader.read(record, batch.layout(index)))
+        return kMinusInfinity;
+    return readTime(m_arrivals, *m_slots.arrival, record);
+}
+
+void InputDecoder::decodeFields(const RawRecord& record, Batch& batch, std::size_t index) {
+    Event& event = batch.events[index];
+    Cell* const cells = batch.cells.data() + index * batch.columnCount;
+    const Timestamp time = m_slots.time ? readTime(m_times, *m_slots.time, record) : record.envelope.timestamp;
+    event.arrival = m_slots.arrival ? arrivalByField(*m_slots.arrival, record) : advanceClock(record, time);
+    event.time = event.arrival;
+    const Timestamp watermark = readWatermark(record);
+    if (m_plan.time == TimeDomain::Event) {
+        if (isFinite(time)) {
+            event.time = time;
+        } else if (isFinite(watermark) && (!m_slots.time || m_values[*m_slots.time].isNull())) {
+            event.kind = EventKind::Control;
+        } else {
+            reject(batch, event,
+                   m_slots.time ? whyNoTime(m_times, *m_slots.time, record) : "no event time: set time_field");
+            return;
+        }
+    }
+    if (m_slots.watermark)
+        cells[batch.columnCount - 1] = Cell::ofTime(watermark);
+    if (m_slots.partition)
+        event.partition = m_names.partition(m_id, m_input.name, keyPartOf(m_values[*m_slots.partition]));
+    if (event.kind == EventKind::Data && m_plan.filter && !passesFilter(*m_plan.filter))
+        event.kind = EventKind::Filtered;
+    if (event.kind != EventKind::Data)
+        return;
+    event.key = readKey();
+    for (std::size_t column = 0; column < m_slots.values.size(); ++column)
+        cells[column] = readCell(column, record);
+}
+
+void InputDecoder::reject(Batch& batch, Event& event, std::string reason) {
+    event.kind = EventKind::Rejected;
+    event.time = event.arrival;
+    event.key = static_cast<KeyId>(batch.reasons.size());
+    batch.reasons.push_back(std::move(reason));
+}
+
+Timestamp InputDecoder::readTime(TimeReader& times, std::size_t slot, const RawRecord& record) {
+    const TimeUnit unit = times.unit();
+    const FieldValue& value = m_values[slot];
+    const Timestamp time = times.read(value.kind == FieldKind::Number ? withText(slot) : value, record.dateOrder);
+    if (times.unit() != unit)
+        warnOfGuess(times, slot, record, time);
+    return time;
+}
+
+Timestamp InputDecoder::readWatermark(const RawRecord& record) {
+    if (!m_slots.watermark || m_values[*m_slots.watermark].isNull())
+        return kMinusInfinity;
+    const std::size_t slot = *m_slots.watermark;
+    const Timestamp watermark = readTime(m_times, slot, record);
+    if (!isFinite(watermark) && isFirst(Concern::Watermark, slot))
+        warn(record, whyNoTime(m_times, slot, record) + ". Such values move no watermark");
+    return watermark;
+}
+
+Timestamp InputDecoder::arrivalByField(std::size_t slot, const RawRecord& record) {
+    const Timestamp arrival = readTime(m_arrivals, slot, record);
+    if (isFinite(arrival) && arrival >= m_clock)
+        m_clock = arrival;
+    else
+        warnOfArrival(slot, record, arrival);
+    return m_clock;
+}
+
+Timestamp InputDecoder::advanceClock(const RawRecord& record, Timestamp eventTime) {
+    if (isFinite(record.received)) {
+        m_clock = std::max(m_clock, record.received);
+    } else if (!m_slots.time) {
+        m_clock = isFinite(m_clock) ? plus(m_clock, kMillisecond) : fromMicros(0);
+    } else if (m_plan.maxFutureSkew == kNoTime || !isFinite(m_clock) ||
+               eventTime <= plus(m_clock, m_plan.maxFutureSkew)) {
+        m_clock = std::max(m_clock, eventTime);
+    }
+    return m_clock;
+}
+
+bool InputDecoder::passesFilter(const Condition& filter) {
+    m_filterValues.clear();
+    for (const std::size_t slot : m_slots.filter)
+        m_filterValues.push_back(conditionValueOf(m_values[slot]));
+    return filter.holds(m_filterValues);
+}
+
+KeyId InputDecoder::readKey() {
+    if (m_slots.keys.empty())
+        return 0;
+    m_key.clear();
+    for (const std::size_t slot : m_slots.keys)
+        appendKeyPart(m_key, keyPartOf(m_values[slot]));
+    return m_names.key(m_key);
+}
+
+Cell InputDecoder::readCell(std::size_t column, const RawRecord& record) {
+    const std::size_t slot = m_slots.values[column];
+    const FieldValue& value = m_values[slot];
+    if (value.isNull())
+        return {};
+    if (!m_plan.columns.values[column].numbersOnly)
+        return keptCell(slot);
+    if (value.isJsonNumber() && std::isfinite(value.number))
+        return Cell::ofNumber(value.number);
+    if (const std::optional<double> number = value.toNumber())
+        return Cell::ofNumber(*number);
+    if (isFirst(Concern::NotANumber, slot))
+        warn(record, fmt::format("field {}: {} is not a number. Numeric aggregates skip such values",
+                                 quotedExcerpt(m_slots.wanted[slot].name), quotedExcerpt(withText(slot).text)));
+    return {};
+}
+
+/// A value for `first`, `last` or `count_distinct`: a number where that loses nothing, otherwise its text.
+Cell InputDecoder::keptCell(std::size_t slot) {
+    const FieldValue& value = m_values[slot];
+    if (value.kind == FieldKind::Text || (value.kind == FieldKind::Cell && isCode(value.text)))
+        return Cell::ofText(m_names.text(value.text, false));
+    const std::optional<double> number = value.toNumber();
+    if (number && std::abs(*number) < kFirstInexactInteger)
+        return Cell::ofNumber(*number);
+    const std::string_view text = withText(slot).text;
+    if (number && !isIntegerText(text))
+        return Cell::ofNumber(*number);
+    return Cell::ofText(m_names.text(text, number || value.kind != FieldKind::Cell));
+}
+
+FieldValue InputDecoder::withText(std::size_t slot) {
+    const FieldValue& value = m_values[slot];
+    return value.isJsonNumber() && value.text.empty() ? m_reader.find(m_slots.wanted[slot].name) : value;
+}
+
+} // namespace tidemark

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "formats/records/field_reader.h"
+#include "formats/records/name_interner.h"
+#include "formats/records/time_reader.h"
+#include "model/batch.h"
+#include "model/decode_plan.h"
+
+#include <set>
+
+namespace tidemark {
+
+/// Decodes the records of one input, and keeps its clock. The plan, names and warnings must outlive it.
+class InputDecoder {
+public:
+    InputDecoder(const DecodePlan& plan, InputId id, PartitionId firstPartition, NameInterner& names,
+                 std::vector<std::string>& warnings);
+
+    /// Fills the event and the cells of `record`, which is at `index`.
+    void decode(const RawRecord& record, Batch& batch, std::size_t index);
+    Timestamp arrivalOf(const RawBatch& batch, std::size_t index);
+    TimeUnit timeUnit() const { return m_times.unit(); }
+
+private:
+    /// Where each field is among the reader's wanted ones.
+    struct Slots {
+        std::vector<WantedField> wanted;
+        std::optional<std::size_t> time;
+        std::optional<std::size_t> arrival;
+        std::optional<std::size_t> partition;
+        std::optional<std::size_t> watermark;
+        std::vector<std::size_t> keys;
+        std::vector<std::size_t> values;
+        std::vector<std::size_t> filter;
+
+        Slots(const DecodePlan& plan, const FieldSettings& fields);
+        std::size_t add(const std::string& name, bool needsText);
+    };
+
+    enum class Concern { GuessedUnit, Arrival, NotANumber, Watermark };
+
+    void decodeFields(const RawRecord& record, Batch& batch, std::size_t index);
+    static void reject(Batch& batch, Event& event, std::string reason);
+    Timestamp readTime(TimeReader& times, std::size_t slot, const RawRecord& record);
+    Timestamp readWatermark(const RawRecord& record);
+    Timestamp arrivalByField(std::size_t slot, const RawRecord& record);
+    Timestamp advanceClock(const RawRecord& record, Timestamp eventTime);
+    bool passesFilter(const Condition& filter);
+    KeyId readKey();
+    Cell readCell(std::size_t column, const RawRecord& record);
+    Cell keptCell(std::size_t slot);
+    FieldValue withText(std::size_t slot);
+
+    std::string whyNoTime(const TimeReader& times, std::size_t slot, const RawRecord& record);
+    void warnOfGuess(const TimeReader& times, std::size_t slot, const RawRecord& record, Timestamp time);
+    void warnOfArrival(std::size_t slot, const RawRecord& record, Timestamp arrival);
+    void warnOfMissingColumns(const RawRecord& record);
+    bool isFirst(Concern concern, std::size_t slot) { return m_warned.emplace(concern, slot).second; }
+    void warn(const RawRecord& record, std::string_view text);
+    std::string fieldNames();
+
+    const DecodePlan& m_plan;
+    const InputSettings& m_input;
+    InputId m_id;
+    /// The input's only partition; none if it has a partition field.
+    PartitionId m_partition;
+    NameInterner& m_names;
+    std::vector<std::string>& m_warnings;
+    Slots m_slots;
+    FieldReader m_reader;
+    std::span<const FieldValue> m_values;
+    TimeReader m_times;
+    TimeReader m_arrivals;
+    Timestamp m_clock = kMinusInfinity;
+    bool m_checkedColumns = false;
+    std::set<std::pair<Concern, std::size_t>> m_warned;
+    std::string m_key;
+    std::vector<ConditionValue> m_filterValues;
+};
+
+} // namespace tidemark

@@ -1,0 +1,76 @@
+#include "formats/records/input_decoder.h"
+
+#include "model/text.h"
+#include "model/time_text.h"
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t kMostNamesListed = 12;
+
+std::string_view nameOf(TimeUnit unit) {
+    switch (unit) {
+    case TimeUnit::Seconds:
+        return "seconds";
+    case TimeUnit::Milliseconds:
+        return "milliseconds";
+    case TimeUnit::Microseconds:
+        return "microseconds";
+    default:
+        return "nanoseconds";
+    }
+}
+
+} // namespace
+
+std::string InputDecoder::whyNoTime(const TimeReader& times, std::size_t slot, const RawRecord& record) {
+    const std::string name = quotedExcerpt(m_slots.wanted[slot].name);
+    const FieldValue value = withText(slot);
+    if (value.kind == FieldKind::Missing)
+        return fmt::format("field {} is missing; the record has {}", name, fieldNames());
+    if (value.kind == FieldKind::Null)
+        return fmt::format("field {} has no value", name);
+    return fmt::format("field {}: {} {}", name, quotedExcerpt(value.text), times.explain(value, record.dateOrder));
+}
+
+void InputDecoder::warnOfGuess(const TimeReader& times, std::size_t slot, const RawRecord& record, Timestamp time) {
+    if (isFirst(Concern::GuessedUnit, slot))
+        warn(record, fmt::format("field {} is taken to be in {}, which makes it {}. If that is wrong, set {}",
+                                 quotedExcerpt(m_slots.wanted[slot].name), nameOf(times.unit()), formatIso(time),
+                                 &times == &m_times ? "time_unit" : "arrival_unit"));
+}
+
+void InputDecoder::warnOfArrival(std::size_t slot, const RawRecord& record, Timestamp arrival) {
+    if (!isFirst(Concern::Arrival, slot))
+        return;
+    const std::string cause = isFinite(arrival)
+                                  ? fmt::format("field {} goes back by {}", quotedExcerpt(m_slots.wanted[slot].name),
+                                                formatDuration(elapsed(arrival, m_clock)))
+                                  : whyNoTime(m_arrivals, slot, record);
+    warn(record, cause + ". Such records arrive with the one before; if the file is not in arrival order, set sort");
+}
+
+void InputDecoder::warnOfMissingColumns(const RawRecord& record) {
+    m_checkedColumns = true;
+    for (std::size_t slot = 0; slot < m_values.size(); ++slot) {
+        if (m_values[slot].kind == FieldKind::Missing && slot != m_slots.arrival)
+            warn(record, fmt::format("there is no column {}; the header has {}",
+                                     quotedExcerpt(m_slots.wanted[slot].name), fieldNames()));
+    }
+}
+
+void InputDecoder::warn(const RawRecord& record, std::string_view text) {
+    m_warnings.push_back(fmt::format("input {}, line {}: {}", quotedExcerpt(m_input.name), record.line, text));
+}
+
+std::string InputDecoder::fieldNames() {
+    const std::vector<Field> fields = m_reader.fields();
+    std::string names = fields.empty() ? "no fields" : "";
+    for (std::size_t index = 0; index < std::min(fields.size(), kMostNamesListed); ++index)
+        names += (index > 0 ? ", " : "") + quotedExcerpt(fields[index].name);
+    if (fields.size() > kMostNamesListed)
+        names += fmt::format(" and {} more", fields.size() - kMostNamesListed);
+    return names;
+}
+
+} // namespace tidemark

@@ -1,0 +1,241 @@
+#include "formats/records/json_fields.h"
+
+#include "formats/records/json_text.h"
+#include "formats/records/record_limits.h"
+#include "model/text.h"
+
+#include <charconv>
+#include <limits>
+
+namespace tidemark {
+namespace {
+
+using simdjson::dom::element_type;
+
+static_assert(RawBatch::kPadding >= simdjson::SIMDJSON_PADDING);
+
+constexpr std::size_t kLongestOpenedArray = 8;
+
+std::string describe(simdjson::error_code error) {
+    switch (error) {
+    case simdjson::DEPTH_ERROR:
+        return fmt::format("the record is nested over {} deep", kMaxNesting);
+    case simdjson::EMPTY:
+        return "the record is empty";
+    case simdjson::UTF8_ERROR:
+        return "not valid JSON: the text is not UTF-8";
+    case simdjson::UNCLOSED_STRING:
+        return "not valid JSON: a string is not closed";
+    case simdjson::STRING_ERROR:
+    case simdjson::UNESCAPED_CHARS:
+        return "not valid JSON: a string has a bad escape or a control character";
+    case simdjson::NUMBER_ERROR:
+        return "not valid JSON: a number is malformed";
+    default:
+        return "not valid JSON: it is cut short, or a word, comma, quote or bracket is out of place";
+    }
+}
+
+/// Names are short, and a call to `memcmp` costs more than comparing them here.
+bool isSameName(std::string_view one, std::string_view other) {
+    if (one.size() != other.size())
+        return false;
+    for (std::size_t at = 0; at < one.size(); ++at) {
+        if (one[at] != other[at])
+            return false;
+    }
+    return true;
+}
+
+FieldValue numberOf(std::string_view source) {
+    FieldValue value{.kind = FieldKind::Number, .text = source};
+    value.number = parseNumber(source).value_or(std::numeric_limits<double>::infinity());
+    const auto [end, error] = std::from_chars(source.data(), source.data() + source.size(), value.integer);
+    if (error == std::errc() && end == source.data() + source.size())
+        value.kind = FieldKind::Integer;
+    return value;
+}
+
+/// The child and its position. Of members with the same name, the last counts.
+std::optional<std::pair<simdjson::dom::element, std::size_t>> stepInto(simdjson::dom::element parent,
+                                                                       const PathStep& step) {
+    std::optional<std::pair<simdjson::dom::element, std::size_t>> found;
+    if (step.index) {
+        if (simdjson::dom::element child; parent.at(*step.index).get(child) == simdjson::SUCCESS)
+            found.emplace(child, *step.index);
+    } else if (simdjson::dom::object object; parent.get(object) == simdjson::SUCCESS) {
+        std::size_t position = 0;
+        for (const auto member : object) {
+            if (isSameName(member.key, step.member))
+                found.emplace(member.value, position);
+            ++position;
+        }
+    }
+    return found;
+}
+
+} // namespace
+
+JsonFields::JsonFields(const std::vector<WantedField>& wanted) {
+    for (const WantedField& field : wanted)
+        m_lookups.push_back({field, parseFieldPath(field.name)});
+    // The parser counts the document as one level.
+    if (m_parser.allocate(4096, kMaxNesting + 1) != simdjson::SUCCESS)
+        throw std::bad_alloc();
+}
+
+Expected<void> JsonFields::read(std::string_view text, std::span<FieldValue> values) {
+    m_root.source = text;
+    m_numbersBlanked = false;
+    if (const auto error = m_parser.parse(text.data(), text.size(), false).get(m_root.element)) {
+        if (Expected<void> parsed = parseUnusual(error); !parsed)
+            return parsed;
+    }
+    simdjson::dom::object object;
+    if (m_root.element.get(object) != simdjson::SUCCESS)
+        return failure("the record is not a JSON object");
+    readWanted(object, values);
+    return {};
+}
+
+Expected<void> JsonFields::parseUnusual(simdjson::error_code error) {
+    if (error == simdjson::NUMBER_ERROR) {
+        std::string blanked(m_root.source);
+        blankNumbers(blanked);
+        m_numbersBlanked = true;
+        error = m_parser.parse(blanked).get(m_root.element);
+    }
+    if (error != simdjson::SUCCESS)
+        return failure("{}", describe(error));
+    return {};
+}
+
+void JsonFields::readWanted(simdjson::dom::object object, std::span<FieldValue> values) {
+    for (FieldValue& value : values)
+        value = {};
+    for (const auto member : object) {
+        FieldValue* value = values.data();
+        for (Lookup& lookup : m_lookups) {
+            if (isSameName(member.key, lookup.field.name) && !readWithoutSource(member.value, lookup, *value))
+                *value = find(lookup.field.name);
+            ++value;
+        }
+    }
+    for (std::size_t slot = 0; slot < values.size(); ++slot) {
+        if (values[slot].kind == FieldKind::Missing && !m_lookups[slot].path.empty())
+            readPath(m_lookups[slot], values[slot]);
+    }
+}
+
+/// False if only the source text can tell.
+bool JsonFields::readWithoutSource(Element element, Lookup& lookup, FieldValue& value) const {
+    switch (element.type()) {
+    case element_type::STRING:
+        value.kind = FieldKind::Text;
+        value.text = element.get_string().value_unsafe();
+        return true;
+    case element_type::INT64:
+        value.kind = FieldKind::Integer;
+        value.integer = element.get_int64().value_unsafe();
+        value.number = static_cast<double>(value.integer);
+        if (lookup.field.needsText) {
+            char* const first = lookup.digits.data();
+            value.text = {first, std::to_chars(first, first + lookup.digits.size(), value.integer).ptr};
+            if (value.integer == 0 && m_root.source.find("-0") != std::string_view::npos)
+                return false;
+        }
+        return !m_numbersBlanked;
+    case element_type::DOUBLE:
+        value.kind = FieldKind::Number;
+        value.number = element.get_double().value_unsafe();
+        return !lookup.field.needsText;
+    case element_type::NULL_VALUE:
+    case element_type::BOOL:
+        value = valueOf({element, {}});
+        return true;
+    default:
+        return false;
+    }
+}
+
+void JsonFields::readPath(Lookup& lookup, FieldValue& value) const {
+    Element element = m_root.element;
+    for (const PathStep& step : lookup.path) {
+        const auto child = stepInto(element, step);
+        if (!child)
+            return;
+        element = child->first;
+    }
+    if (!readWithoutSource(element, lookup, value))
+        value = find(lookup.field.name);
+}
+
+FieldValue JsonFields::find(std::string_view name) const {
+    if (const std::optional<Node> member = childOf(m_root, {.member = std::string(name)}))
+        return valueOf(*member);
+    const std::vector<PathStep> path = parseFieldPath(name);
+    Node node = m_root;
+    for (const PathStep& step : path) {
+        const std::optional<Node> child = childOf(node, step);
+        if (!child)
+            return {};
+        node = *child;
+    }
+    return path.empty() ? FieldValue() : valueOf(node);
+}
+
+std::vector<Field> JsonFields::list(bool openNested) const {
+    std::vector<Field> fields;
+    addChildren(m_root, "", openNested, fields);
+    return fields;
+}
+
+FieldValue JsonFields::valueOf(const Node& node) {
+    switch (node.element.type()) {
+    case element_type::STRING:
+        return {.kind = FieldKind::Text, .text = node.element.get_string().value_unsafe()};
+    case element_type::NULL_VALUE:
+        return {.kind = FieldKind::Null};
+    case element_type::BOOL:
+        if (node.element.get_bool().value_unsafe())
+            return {.kind = FieldKind::Boolean, .text = "true", .integer = 1, .number = 1};
+        return {.kind = FieldKind::Boolean, .text = "false"};
+    case element_type::ARRAY:
+    case element_type::OBJECT:
+        return {.kind = FieldKind::Nested, .text = node.source};
+    default:
+        return numberOf(node.source);
+    }
+}
+
+std::optional<JsonFields::Node> JsonFields::childOf(const Node& node, const PathStep& step) {
+    const auto child = stepInto(node.element, step);
+    if (!child)
+        return std::nullopt;
+    JsonChildren sources(node.source);
+    for (std::size_t skipped = 0; skipped < child->second; ++skipped)
+        sources.next();
+    return Node{child->first, sources.next()};
+}
+
+void JsonFields::addChildren(const Node& node, const std::string& path, bool openNested, std::vector<Field>& fields) {
+    JsonChildren sources(node.source);
+    const auto add = [&](Element element, std::string name) {
+        const Node child{element, sources.next()};
+        const bool isShortArray = element.is_array() && element.get_array().size() <= kLongestOpenedArray;
+        if (openNested && (element.is_object() || isShortArray))
+            addChildren(child, name, openNested, fields);
+        else
+            fields.push_back({std::move(name), valueOf(child)});
+    };
+    if (simdjson::dom::object object; node.element.get(object) == simdjson::SUCCESS) {
+        for (const auto member : object)
+            add(member.value, (path.empty() ? "" : path + ".").append(member.key));
+    } else if (simdjson::dom::array array; node.element.get(array) == simdjson::SUCCESS) {
+        std::size_t index = 0;
+        for (const Element element : array)
+            add(element, fmt::format("{}[{}]", path, index++));
+    }
+}
+
+} // namespace tidemark

@@ -1,0 +1,52 @@
+#include "formats/records/name_interner.h"
+
+#include "model/packing.h"
+
+#include <fmt/core.h>
+
+namespace tidemark {
+
+KeyId NameInterner::key(std::string_view packedKey) {
+    const auto [id, isNew] = intern(m_keys, packedKey, m_keys.size());
+    if (isNew)
+        m_new.keys.emplace_back(packedKey);
+    return id;
+}
+
+TextId NameInterner::text(std::string_view text, bool isLiteral) {
+    const auto [id, isNew] = intern(isLiteral ? m_literals : m_strings, text, m_literals.size() + m_strings.size());
+    if (isNew)
+        m_new.texts.push_back({std::string(text), isLiteral});
+    return id;
+}
+
+PartitionId NameInterner::partition(InputId input, std::string_view inputName, KeyPart value) {
+    const auto [id, isNew] = intern(m_partitions, partitionKey(input, value), m_partitionCount);
+    if (isNew)
+        addPartition({input, fmt::format("{}/{}", inputName, value.value_or("(null)"))});
+    return id;
+}
+
+PartitionId NameInterner::addPartition(PartitionName name) {
+    m_new.partitions.push_back(std::move(name));
+    return m_partitionCount++;
+}
+
+void NameInterner::bindPartition(InputId input, KeyPart value, PartitionId partition) {
+    intern(m_partitions, partitionKey(input, value), partition);
+}
+
+std::pair<std::uint32_t, bool> NameInterner::intern(Ids& ids, std::string_view name, std::size_t nextId) {
+    if (const auto known = ids.find(absl::string_view(name.data(), name.size())); known != ids.end())
+        return {known->second, false};
+    return {ids.emplace(std::string(name), static_cast<std::uint32_t>(nextId)).first->second, true};
+}
+
+std::string_view NameInterner::partitionKey(InputId input, KeyPart value) {
+    m_scratch.clear();
+    packUnsigned(m_scratch, input);
+    appendKeyPart(m_scratch, value);
+    return m_scratch;
+}
+
+} // namespace tidemark

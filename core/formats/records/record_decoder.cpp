@@ -1,0 +1,79 @@
+#include "formats/records/record_decoder.h"
+
+#include "formats/records/input_decoder.h"
+
+#include <algorithm>
+#include <cassert>
+
+namespace tidemark {
+
+struct RecordDecoder::State {
+    explicit State(DecodePlan decodePlan) : plan(std::move(decodePlan)) {}
+
+    DecodePlan plan;
+    NameInterner names;
+    std::vector<std::string> warnings;
+    std::vector<InputDecoder> inputs;
+};
+
+RecordDecoder::RecordDecoder(DecodePlan plan) : m_state(std::make_unique<State>(std::move(plan))) {
+    State& state = *m_state;
+    const std::vector<PartitionName> partitions = initialPartitions(state.plan.inputs);
+    for (const PartitionName& partition : partitions)
+        state.names.addPartition(partition);
+    if (state.plan.groupBy.empty())
+        state.names.key("");
+    for (std::size_t index = 0; index < state.plan.inputs.size(); ++index) {
+        const auto id = static_cast<InputId>(index);
+        const auto first = std::ranges::find(partitions, id, &PartitionName::input) - partitions.begin();
+        state.inputs.emplace_back(state.plan, id, static_cast<PartitionId>(first), state.names, state.warnings);
+    }
+}
+
+RecordDecoder::RecordDecoder(RecordDecoder&&) noexcept = default;
+RecordDecoder& RecordDecoder::operator=(RecordDecoder&&) noexcept = default;
+RecordDecoder::~RecordDecoder() = default;
+
+void RecordDecoder::decode(Batch& batch) {
+    State& state = *m_state;
+    batch.columnCount = state.plan.columns.count();
+    batch.events.assign(batch.raw.size(), Event());
+    batch.cells.assign(batch.raw.size() * batch.columnCount, Cell());
+    batch.reasons.clear();
+    batch.marks.clear();
+    std::size_t index = 0;
+    const auto decodeUpTo = [&](std::size_t end) {
+        for (; index < end; ++index) {
+            const RawRecord record = batch.raw[index];
+            assert(record.input < state.inputs.size());
+            state.inputs[record.input].decode(record, batch, index);
+        }
+    };
+    // Marks are taken in their place among the records, so that ids do not depend on where a batch ends.
+    for (const auto& [mark, partition] : batch.raw.marks()) {
+        decodeUpTo(static_cast<std::size_t>(mark.after));
+        batch.marks.push_back(mark);
+        if (mark.kind == MarkKind::PartitionAnnounced)
+            batch.marks.back().partition =
+                state.names.partition(mark.input, state.plan.inputs[mark.input].name, partition);
+    }
+    decodeUpTo(batch.raw.size());
+}
+
+Timestamp RecordDecoder::arrivalOf(const RawBatch& batch, std::size_t index) {
+    return m_state->inputs[batch[index].input].arrivalOf(batch, index);
+}
+
+NewNames RecordDecoder::takeNewNames() {
+    return m_state->names.takeNewNames();
+}
+
+std::vector<std::string> RecordDecoder::takeWarnings() {
+    return std::exchange(m_state->warnings, {});
+}
+
+TimeUnit RecordDecoder::timeUnit(InputId input) const {
+    return m_state->inputs[input].timeUnit();
+}
+
+} // namespace tidemark

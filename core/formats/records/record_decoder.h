@@ -1,0 +1,40 @@
+#pragma once
+
+#include "model/batch.h"
+#include "model/decode_plan.h"
+#include "model/names.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace tidemark {
+
+/// Turns raw records into events. One serves all the inputs of a run; each input's records must come in order.
+class RecordDecoder {
+public:
+    explicit RecordDecoder(DecodePlan plan);
+    RecordDecoder(RecordDecoder&&) noexcept;
+    RecordDecoder& operator=(RecordDecoder&&) noexcept;
+    ~RecordDecoder();
+
+    /// Fills in everything else in `batch` from its raw records and marks.
+    /// Until an input has had an arrival time, its events arrive at minus infinity.
+    void decode(Batch& batch);
+    /// The value of the record's arrival field; minus infinity if it is unusable. Leaves the clock alone.
+    Timestamp arrivalOf(const RawBatch& batch, std::size_t index);
+
+    /// The first call includes the initial partitions, and without `group_by` the empty key.
+    NewNames takeNewNames();
+    /// Each kind comes once per input and field.
+    std::vector<std::string> takeWarnings();
+    /// As set or guessed; `Guess` while it is unknown.
+    TimeUnit timeUnit(InputId input) const;
+
+private:
+    struct State;
+
+    std::unique_ptr<State> m_state;
+};
+
+} // namespace tidemark

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "model/error.h"
+#include "model/raw_batch.h"
+#include "model/scenario.h"
+
+#include <string>
+#include <vector>
+
+namespace tidemark {
+
+struct PreviewRow {
+    std::int64_t line = 0;
+    /// One for each of the preview's fields; empty where the record has no value.
+    std::vector<std::string> cells;
+    /// Why the record cannot be read, if it cannot.
+    std::string fault;
+};
+
+/// What some field settings make of a preview's sample.
+struct PreviewTimes {
+    /// The event time of each preview row, or why it has none. Empty without a time field.
+    std::vector<Expected<Timestamp>> times;
+    /// The same for the arrival field.
+    std::vector<Expected<Timestamp>> arrivals;
+    /// As set or guessed; `Guess` if the times are text.
+    TimeUnit timeUnit = TimeUnit::Guess;
+    /// The input is not in the order of its arrival field, so it needs `sort`.
+    bool arrivalsGoBackwards = false;
+    /// How many sampled records have an event time, and the lowest and highest of them (infinite if none has).
+    std::int64_t timedCount = 0;
+    Timestamp earliest = kPlusInfinity;
+    Timestamp latest = kMinusInfinity;
+};
+
+/// The beginning of an input, and the settings that it suggests.
+struct Preview {
+    RecordFormat format = RecordFormat::JsonLines;
+    /// The array inside a JSON document, as set or found.
+    std::string recordsPath;
+    /// In order of first appearance; nested ones as paths.
+    std::vector<std::string> fields;
+    /// The first 50 records.
+    std::vector<PreviewRow> rows;
+    std::vector<std::string> warnings;
+
+    /// The input's own settings, with a time field, its unit and an arrival field filled in where it names none and
+    /// some field suits.
+    FieldSettings proposed;
+    /// To group by, and to aggregate; empty if no field suits.
+    std::string keyField;
+    std::string valueField;
+    /// `timesFor(proposed)`.
+    PreviewTimes proposedTimes;
+
+    /// The first 10,000 records or so, unsorted.
+    RawBatch sample;
+    /// The sample is all of the input.
+    bool isComplete = false;
+
+    /// Reads the sample's times again; quick enough to call at each edit.
+    PreviewTimes timesFor(const FieldSettings& settings) const;
+};
+
+/// Fails for standard input and pipes, which cannot be read twice.
+Expected<Preview> previewInput(const InputSettings& input);
+
+} // namespace tidemark

@@ -1,0 +1,64 @@
+#include "sources/sorted_source.h"
+
+#include "sources/batch_size.h"
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+DecodePlan planFor(const InputSettings& input, InputId id) {
+    Scenario scenario;
+    scenario.inputs.resize(std::size_t{id} + 1);
+    scenario.inputs.back().fields = input.fields;
+    return DecodePlan(scenario);
+}
+
+} // namespace
+
+SortedSource::SortedSource(std::unique_ptr<Source> unsorted, const InputSettings& input, InputId id)
+    : m_unsorted(std::move(unsorted)), m_decoder(planFor(input, id)) {}
+
+Expected<ReadState> SortedSource::read(RawBatch& batch) {
+    if (!m_isSorted)
+        return gather();
+    for (; m_next < m_places.size() && !isFull(batch); ++m_next) {
+        const Place& place = m_places[m_next];
+        batch.append(m_batches[place.batch], place.index, std::size_t{place.index} + 1);
+    }
+    if (m_next < m_places.size())
+        return ReadState::More;
+    m_batches.clear();
+    return ReadState::Ended;
+}
+
+std::optional<double> SortedSource::progress() const {
+    if (m_isSorted)
+        return m_places.empty() ? 1 : 0.5 + 0.5 * static_cast<double>(m_next) / static_cast<double>(m_places.size());
+    const std::optional<double> gathered = m_unsorted->progress();
+    return gathered ? std::optional(*gathered / 2) : std::nullopt;
+}
+
+Expected<ReadState> SortedSource::gather() {
+    RawBatch batch;
+    Expected<ReadState> state = m_unsorted->read(batch);
+    if (!state)
+        return state;
+    for (std::uint32_t index = 0; index < batch.size(); ++index) {
+        Timestamp arrival = m_decoder.arrivalOf(batch, index);
+        if (!isFinite(arrival) && !m_places.empty())
+            arrival = m_places.back().arrival;
+        m_places.push_back({arrival, static_cast<std::uint32_t>(m_batches.size()), index});
+    }
+    if (!batch.empty()) {
+        batch.shrinkToFit();
+        m_batches.push_back(std::move(batch));
+    }
+    if (*state != ReadState::Ended)
+        return state;
+    std::ranges::sort(m_places);
+    m_isSorted = true;
+    return ReadState::More;
+}
+
+} // namespace tidemark
