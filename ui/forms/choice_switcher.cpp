@@ -1,0 +1,70 @@
+#include "forms/choice_switcher.h"
+
+#include "formats/scenario/setting_path.h"
+#include "formats/scenario/setting_scope.h"
+#include "formats/scenario/setting_table.h"
+#include "forms/round_durations.h"
+#include "model/time_text.h"
+
+#include <nlohmann/json.hpp>
+
+namespace tidemark {
+namespace {
+
+std::string starterFor(const SettingScope& scope, const Setting& setting) {
+    constexpr int kSlidesPerWindow = 4;
+    if (setting.key == "window.slide" && setting.required) {
+        if (!scope.effective("window.timezone").empty())
+            return formatDuration(kDay);
+        if (const auto size = parseDuration(scope.effective("window.size")))
+            return formatDuration(roundDurationBelow(*size / kSlidesPerWindow));
+    }
+    if (setting.key == "time_field" && scope.effective("type") == "inline")
+        return "ts"; // as in the starter records
+    return std::string(setting.starter);
+}
+
+} // namespace
+
+SettingEdits ChoiceSwitcher::switchTo(const ScenarioDocument& document, const Setting& choice, std::size_t input,
+                                      const std::string& value) {
+    const SettingScope before(document.json(), input);
+    Json json = document.json();
+    const SettingScope after(json, input);
+    SettingEdits edits;
+    const auto edit = [&](const Setting& setting, const std::string& text) {
+        edits.emplace_back(after.pathOf(setting), text);
+        setSetting(json, edits.back().first, text);
+    };
+    edit(choice, value);
+    // Event-time settings stay in the scenario, so that even a saved one can be switched back.
+    if (choice.key == "time" || before.effective(choice.key) == value)
+        return edits;
+
+    // Another type of input has other records, so its fields go aside too.
+    const auto isRenewed = [&](const Setting& setting) {
+        return choice.key == "type" && setting.isPerInput() && &setting != &choice && setting.key != "name";
+    };
+    for (const Setting& setting : allSettings()) {
+        if (before.applies(setting) && (isRenewed(setting) || !after.applies(setting))) {
+            m_aside[placeOf(before, setting)] = before.givenText(setting);
+            edit(setting, "");
+        }
+    }
+    for (const Setting& setting : allSettings()) {
+        if (after.applies(setting) && (isRenewed(setting) || !before.applies(setting)) && !after.given(setting))
+            edit(setting, valueOnReturn(after, setting));
+    }
+    return edits;
+}
+
+ChoiceSwitcher::Place ChoiceSwitcher::placeOf(const SettingScope& scope, const Setting& setting) {
+    return {&setting, scope.pathOf(setting), setting.isPerInput() ? scope.effective("type") : ""};
+}
+
+std::string ChoiceSwitcher::valueOnReturn(const SettingScope& scope, const Setting& setting) {
+    const auto kept = m_aside.find(placeOf(scope, setting));
+    return kept == m_aside.end() ? starterFor(scope, setting) : kept->second;
+}
+
+} // namespace tidemark

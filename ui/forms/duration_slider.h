@@ -1,0 +1,30 @@
+#pragma once
+
+#include "model/time.h"
+
+#include <QSlider>
+
+#include <vector>
+
+namespace tidemark {
+
+/// A slider over round durations.
+class DurationSlider : public QSlider {
+    Q_OBJECT
+
+public:
+    explicit DurationSlider(QWidget* parent = nullptr);
+
+    /// Ranges it to at least `reach` and `value`. It keeps still under the user's hand.
+    void display(Duration value, Duration reach);
+
+signals:
+    /// By the user, also in the middle of a drag.
+    void moved(tidemark::Duration value);
+
+private:
+    std::vector<Duration> m_stops{kNoTime};
+    bool m_isMoving = false;
+};
+
+} // namespace tidemark

@@ -1,0 +1,162 @@
+#include "forms/setting_row.h"
+
+#include "formats/scenario/setting_scope.h"
+#include "formats/scenario/setting_table.h"
+#include "forms/duration_slider.h"
+#include "forms/form_note.h"
+#include "forms/form_text.h"
+#include "forms/setting_editor.h"
+#include "model/time_text.h"
+
+#include <QGridLayout>
+#include <QKeyEvent>
+#include <QUndoStack>
+
+#include <algorithm>
+
+namespace tidemark {
+
+SettingRow::SettingRow(FormContext& context, const Setting& setting, std::size_t input, QWidget* parent)
+    : QWidget(parent), m_context(context), m_setting(setting), m_input(input),
+      m_label(new QLabel(formText(setting.label), this)), m_note(new FormNote(this)) {
+    const EditorHooks hooks{.commit = [this](const QString& value) { commit(value); },
+                            .finish = [this] { m_context.document.finishEdit(); },
+                            .knownFields = [this] { return knownFields(); },
+                            .folder = [this] { return formText(m_context.document.folder().string()); }};
+    m_editor = createEditor(setting, hooks, this);
+    m_editor->widget()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    setToolTip(formToolTip(formText(fmt::format("{}\n\nKey: {}", setting.help, setting.key))));
+    m_note->setObjectName("note");
+
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins({});
+    grid->setHorizontalSpacing(6);
+    grid->setVerticalSpacing(3);
+    grid->setColumnStretch(1, 1);
+    grid->addWidget(m_label, 0, 0);
+    grid->addWidget(m_editor->widget(), 0, 1);
+    grid->addWidget(m_note, 2, 0, 1, 2);
+    adoptControl(m_editor->widget(), m_label->text());
+    if (setting.slider) {
+        addSlider();
+        grid->addWidget(m_slider, 1, 0, 1, 2);
+    }
+    fitLabel();
+    hide();
+}
+
+void SettingRow::refresh(bool showAll) {
+    const SettingScope scope(m_context.document.json(), m_input);
+    const std::string path = scope.pathOf(m_setting);
+    const Setting* applying = scope.applying(m_setting.key);
+    const bool ownsKey = &m_setting == (applying != nullptr ? applying : settingsNamed(m_setting.key).front());
+    const std::string given = ownsKey ? scope.givenText(m_setting) : "";
+    const std::string_view byDefault = scope.defaultOf(m_setting);
+    m_applies = applying == &m_setting;
+
+    const bool isWrong = ownsKey && !m_context.document.errorAt(path).empty();
+    const bool isSet = !given.empty() && given != byDefault && m_setting.key != "name";
+    const bool matters = isWrong || (m_applies && (m_setting.common || isSet));
+    m_isExtra = !matters && (m_applies || !given.empty());
+    // A field that is emptied while typing must not vanish under the cursor.
+    const bool isInUse =
+        m_editor->widget()->hasFocus() && (m_applies || (ownsKey && m_setting.kind != SettingKind::Choice));
+    setVisible(matters || isInUse || (m_isExtra && showAll));
+
+    m_editor->widget()->setObjectName(ownsKey ? formText(path) : QString());
+    m_editor->display(formText(given), formText(byDefault));
+    showProblem(ownsKey ? path : "?");
+    if (m_slider != nullptr)
+        showSlider(given);
+}
+
+void SettingRow::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::FontChange)
+        fitLabel();
+}
+
+bool SettingRow::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (event->type() == QEvent::Wheel) {
+        // An ignored event goes on to the scroll area.
+        event->ignore();
+        return true;
+    }
+    if (event->type() == QEvent::FocusOut)
+        m_context.document.finishEdit();
+    if (event->type() != QEvent::KeyPress && event->type() != QEvent::ShortcutOverride)
+        return false;
+    const auto* key = static_cast<QKeyEvent*>(event);
+    if (!key->matches(QKeySequence::Undo) && !key->matches(QKeySequence::Redo))
+        return false;
+    event->accept();
+    if (event->type() == QEvent::KeyPress && !m_editor->revert()) {
+        QUndoStack* stack = m_context.document.undoStack();
+        key->matches(QKeySequence::Undo) ? stack->undo() : stack->redo();
+    }
+    return true;
+}
+
+void SettingRow::addSlider() {
+    m_slider = new DurationSlider(this);
+    m_slider->setObjectName(formText(m_setting.key) + ".slider");
+    adoptControl(m_slider, tr("%1 slider").arg(m_label->text()));
+    connect(m_slider, &DurationSlider::moved, this, [this](Duration span) { commit(formText(formatDuration(span))); });
+    for (const auto signal : {&QSlider::sliderPressed, &QSlider::sliderReleased})
+        connect(m_slider, signal, this, [this] { m_context.document.finishEdit(); });
+}
+
+void SettingRow::adoptControl(QWidget* control, const QString& name) {
+    const QString owner =
+        m_setting.isPerInput() ? tr("Input %1").arg(m_input + 1) : formText(titleOf(m_setting.section));
+    control->setAccessibleName(owner + ": " + name);
+    control->setFocusPolicy(Qt::StrongFocus);
+    control->installEventFilter(this);
+}
+
+void SettingRow::commit(const QString& value) {
+    ScenarioDocument& document = m_context.document;
+    // A field of a removed input can still report that it lost the focus.
+    if (m_setting.isPerInput() && m_input >= inputCount(document.json()))
+        return;
+    const std::string path = SettingScope(document.json(), m_input).pathOf(m_setting);
+    if (m_setting.kind == SettingKind::Choice) {
+        document.setAll(m_context.switcher.switchTo(document, m_setting, m_input, value.toStdString()),
+                        tr("Change %1").arg(formText(path)));
+    } else {
+        document.set(path, value.toStdString());
+    }
+}
+
+QStringList SettingRow::knownFields() const {
+    QStringList fields;
+    for (const auto& [input, names] : m_context.knownFields) {
+        if (!m_setting.isPerInput() || input == m_input)
+            fields += names;
+    }
+    fields.removeDuplicates();
+    return fields;
+}
+
+void SettingRow::showProblem(const std::string& path) {
+    const std::string error = m_context.document.errorAt(path);
+    const std::string problem = error.empty() ? m_context.document.warningAt(path) : error;
+    m_note->say(formText(problem), error.empty() ? FormNote::Tone::Hint : FormNote::Tone::Error);
+    m_editor->widget()->setAccessibleDescription(formText(problem.empty() ? m_setting.help : problem));
+}
+
+void SettingRow::showSlider(const std::string& value) {
+    const WindowSettings& window = m_context.document.scenario().policy.window;
+    const Duration length = window.isTimed() ? std::max(window.size, window.gap) : kSecond;
+    // The slider waits while the value is half typed.
+    if (const auto span = parseDuration(value.empty() ? m_setting.byDefault : value))
+        m_slider->display(*span, std::max(length, m_context.delayScale));
+}
+
+void SettingRow::fitLabel() {
+    int width = 0;
+    for (const Setting& setting : allSettings())
+        width = std::max(width, fontMetrics().horizontalAdvance(formText(setting.label)));
+    m_label->setFixedWidth(width + 1);
+}
+
+} // namespace tidemark

@@ -1,0 +1,98 @@
+#include "forms/settings_group.h"
+
+#include "formats/scenario/setting_scope.h"
+#include "formats/scenario/setting_table.h"
+#include "forms/form_note.h"
+#include "forms/form_text.h"
+#include "forms/setting_row.h"
+
+#include <QBoxLayout>
+#include <QToolButton>
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+QToolButton* addButton(QBoxLayout& heading, const QString& text, const QString& purpose, const QString& objectName) {
+    auto* button = new QToolButton(heading.parentWidget());
+    button->setText(text);
+    button->setAutoRaise(true);
+    button->setToolTip(purpose);
+    button->setAccessibleName(purpose);
+    button->setObjectName(objectName);
+    heading.addWidget(button);
+    return button;
+}
+
+/// In the words of the form: "Used only when Time is Event time."
+QString explain(const SettingRule& rule) {
+    const Setting& governing = *settingsNamed(rule.key).front();
+    QStringList labels;
+    for (const SettingChoice& choice : governing.choices) {
+        if ((std::ranges::find(rule.values, choice.value) != rule.values.end()) != rule.negated)
+            labels.append(formText(choice.label).toLower());
+    }
+    return SettingsGroup::tr("Used only when %1 is %2.").arg(formText(governing.label), labels.join(", "));
+}
+
+} // namespace
+
+SettingsGroup::SettingsGroup(FormContext& context, Section section, std::size_t input, QWidget* parent)
+    : QWidget(parent), m_context(context), m_section(section), m_input(input),
+      m_title(new QLabel(formText(titleOf(section)), this)), m_note(new FormNote(this)) {
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(5);
+    auto* heading = new QHBoxLayout;
+    layout->addLayout(heading);
+    layout->addWidget(m_note);
+
+    QFont bold;
+    bold.setBold(true);
+    m_title->setFont(bold);
+    m_title->setTextFormat(Qt::PlainText);
+    m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    heading->setSpacing(0);
+    heading->addWidget(m_title, 1);
+
+    ScenarioDocument* document = &context.document;
+    const QString name = section == Section::Inputs ? formText(inputPath(input)) : m_title->text();
+    if (section == Section::Inputs) {
+        if (input == 0) {
+            QToolButton* add = addButton(*heading, tr("Add"), tr("Add an input"), "inputs.add");
+            connect(add, &QToolButton::clicked, document, &ScenarioDocument::addInput);
+        }
+        m_remove = addButton(*heading, tr("Remove"), tr("Remove input %1").arg(input + 1), name + ".remove");
+        connect(m_remove, &QToolButton::clicked, document, [document, input] { document->removeInput(input); });
+    }
+    m_more = addButton(*heading, tr("More"), tr("More settings: %1").arg(m_title->text()), name + ".more");
+    m_more->setCheckable(true);
+    connect(m_more, &QToolButton::toggled, this, &SettingsGroup::refresh);
+
+    for (const bool common : {true, false}) {
+        for (const Setting& setting : allSettings()) {
+            if (setting.section == section && setting.common == common)
+                layout->addWidget(m_rows.emplace_back(new SettingRow(context, setting, input, this)));
+        }
+    }
+}
+
+void SettingsGroup::refresh() {
+    for (SettingRow* row : m_rows)
+        row->refresh(m_more->isChecked());
+    m_more->setVisible(std::ranges::any_of(m_rows, &SettingRow::isExtra));
+    const SettingRule* broken = SettingScope(m_context.document.json(), m_input).brokenRule(m_rows.front()->setting());
+    const bool isIdle = broken != nullptr && std::ranges::none_of(m_rows, &SettingRow::applies);
+    m_note->say(isIdle ? explain(*broken) : QString(), FormNote::Tone::Hint);
+    if (m_section == Section::Inputs)
+        refreshInputHeading();
+}
+
+void SettingsGroup::refreshInputHeading() {
+    const bool isOneOfSeveral = inputCount(m_context.document.json()) > 1;
+    m_remove->setVisible(isOneOfSeveral);
+    m_title->setText(isOneOfSeveral ? tr("Input %1").arg(m_input + 1) : formText(titleOf(m_section)));
+}
+
+} // namespace tidemark
