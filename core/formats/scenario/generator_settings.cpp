@@ -6,7 +6,7 @@ std::vector<Setting> generatorSettingRows() {
     constexpr auto kLongest = static_cast<double>((3650 * kDay).count());
     return {
         {.key = "rate",
-         .label = "Rate",
+         .label = "Events a second",
          .kind = SettingKind::Number,
          .store = into<&GeneratorSettings::rate>,
          .help = "Events per second.",
@@ -21,7 +21,7 @@ std::vector<Setting> generatorSettingRows() {
          .range = {1, 1e7},
          .byDefault = "3"},
         {.key = "count",
-         .label = "Events",
+         .label = "Events in all",
          .kind = SettingKind::Integer,
          .store = into<&GeneratorSettings::count>,
          .help = "How many events to make. 0 never ends.",
@@ -59,7 +59,7 @@ std::vector<Setting> generatorSettingRows() {
          .choices = {{"constant", "Constant"}, {"uniform", "Uniform"}, {"exponential", "Exponential"}},
          .byDefault = "exponential"},
         {.key = "straggler_share",
-         .label = "Stragglers",
+         .label = "Straggler share",
          .kind = SettingKind::Number,
          .store = into<&GeneratorSettings::stragglerShare>,
          .help = "The share of events that come much later than the rest.",

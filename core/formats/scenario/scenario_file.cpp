@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <functional>
 #include <memory>
 
 namespace tidemark {
@@ -66,6 +67,8 @@ bool hasScenarioKey(std::string_view text) {
         if (kLetters.find(c) != std::string_view::npos) {
             word = text.substr(i, text.find_first_not_of(kLetters, i) - i);
             i += word.size() - 1;
+        } else if (c == ' ' && i > 0 && kLetters.find(text[i - 1]) != std::string_view::npos) {
+            word = {}; // prose inside a value
         } else if (c == '{' || c == '[') {
             if (depth++ == 1 && isScenarioKey(word, c))
                 return true;
@@ -74,6 +77,21 @@ bool hasScenarioKey(std::string_view text) {
         }
     }
     return false;
+}
+
+fs::path seenFrom(const fs::path& folder, const fs::path& file) {
+    return (resolvedPath(file.parent_path()) / file.filename()).lexically_proximate(resolvedPath(folder));
+}
+
+void rewritePaths(Json& scenario, const std::function<fs::path(const fs::path&)>& rewrite) {
+    for (std::size_t i = 0; i < inputCount(scenario); ++i) {
+        const SettingScope scope(scenario, i);
+        for (const Setting& setting : allSettings()) {
+            const fs::path path = setting.kind == SettingKind::Path ? scope.givenText(setting) : "";
+            if (!path.empty() && path != "-")
+                setSetting(scenario, scope.pathOf(setting), rewrite(path).string());
+        }
+    }
 }
 
 bool writeFile(const fs::path& path, const std::string& text) {
@@ -121,16 +139,14 @@ fs::path resolvedPath(const fs::path& path) {
 void movePaths(Json& scenario, const fs::path& from, const fs::path& to) {
     if (resolvedPath(from) == resolvedPath(to))
         return;
-    for (std::size_t i = 0; i < inputCount(scenario); ++i) {
-        const SettingScope scope(scenario, i);
-        for (const Setting& setting : allSettings()) {
-            const fs::path path = setting.kind == SettingKind::Path ? scope.givenText(setting) : "";
-            if (path.empty() || path == "-" || path.is_absolute())
-                continue;
-            const fs::path file = resolvedPath((from / path).parent_path()) / path.filename();
-            setSetting(scenario, scope.pathOf(setting), file.lexically_proximate(resolvedPath(to)).string());
-        }
-    }
+    rewritePaths(scenario, [&](const fs::path& path) { return path.is_absolute() ? path : seenFrom(to, from / path); });
+}
+
+void shortenPaths(Json& scenario, const fs::path& folder) {
+    rewritePaths(scenario, [&](const fs::path& path) {
+        const fs::path relative = path.is_absolute() && path.has_filename() ? seenFrom(folder, path) : path;
+        return *relative.begin() == ".." ? path : relative;
+    });
 }
 
 Expected<void> saveScenarioFile(const fs::path& path, Json scenario, const fs::path& oldFolder) {

@@ -18,6 +18,9 @@ std::filesystem::path resolvedPath(const std::filesystem::path& path);
 /// Rewrites the paths that are relative to `from`, so that they lead to the same files from `to`.
 void movePaths(Json& scenario, const std::filesystem::path& from, const std::filesystem::path& to);
 
+/// Makes the absolute paths that lead into `folder` relative, so that scenario and data can travel together.
+void shortenPaths(Json& scenario, const std::filesystem::path& folder);
+
 /// Replaces the file whole or not at all. The scenario's paths are relative to `oldFolder`.
 Expected<void> saveScenarioFile(const std::filesystem::path& path, Json scenario,
                                 const std::filesystem::path& oldFolder);
