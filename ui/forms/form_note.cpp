@@ -1,6 +1,6 @@
 #include "forms/form_note.h"
 
-#include <QEvent>
+#include <QPainter>
 #include <QRegularExpression>
 
 namespace tidemark {
@@ -20,25 +20,18 @@ void FormNote::say(const QString& text, Tone tone) {
     setText(shown.replace(kLongWord, "\\1\u200B"));
     setVisible(!text.isEmpty());
     m_tone = tone;
-    recolour();
+    update();
 }
 
-void FormNote::changeEvent(QEvent* event) {
-    QLabel::changeEvent(event);
-    if (event->type() == QEvent::PaletteChange)
-        recolour();
-}
-
-void FormNote::recolour() {
+void FormNote::paintEvent(QPaintEvent* /*event*/) {
     // A palette has no colour for errors; these two reach 4.5:1 on light and dark windows.
     const bool isDark = palette().color(QPalette::Window).lightnessF() < 0.5F;
     const QColor error = isDark ? QColor(0xFF, 0x9A, 0x62) : QColor(0xB0, 0x3E, 0x00);
-    setForegroundRole(m_tone == Tone::Error ? QPalette::BrightText : QPalette::PlaceholderText);
-    if (palette().color(QPalette::BrightText) != error) {
-        QPalette colours;
-        colours.setColor(QPalette::BrightText, error);
-        setPalette(colours);
-    }
+    QColor hint = palette().color(QPalette::WindowText);
+    hint.setAlphaF(0.7F);
+    QPainter painter(this);
+    painter.setPen(m_tone == Tone::Error ? error : hint);
+    painter.drawText(contentsRect(), Qt::AlignVCenter | Qt::TextWordWrap, text());
 }
 
 } // namespace tidemark

@@ -14,11 +14,9 @@ public:
     void say(const QString& text, Tone tone);
 
 protected:
-    void changeEvent(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
 
 private:
-    void recolour();
-
     Tone m_tone = Tone::Hint;
 };
 

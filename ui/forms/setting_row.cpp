@@ -10,6 +10,7 @@
 
 #include <QGridLayout>
 #include <QKeyEvent>
+#include <QRegularExpression>
 #include <QUndoStack>
 
 #include <algorithm>
@@ -140,7 +141,10 @@ QStringList SettingRow::knownFields() const {
 void SettingRow::showProblem(const std::string& path) {
     const std::string error = m_context.document.errorAt(path);
     const std::string problem = error.empty() ? m_context.document.warningAt(path) : error;
-    m_note->say(formText(problem), error.empty() ? FormNote::Tone::Hint : FormNote::Tone::Error);
+    // Many messages go on from the key's name.
+    static const QRegularExpression kPredicate("^(is|must|has|needs|puts) ");
+    const QString subject = formText(problem).contains(kPredicate) ? m_label->text() + " " : QString();
+    m_note->say(subject + formText(problem), error.empty() ? FormNote::Tone::Hint : FormNote::Tone::Error);
     m_editor->widget()->setAccessibleDescription(formText(problem.empty() ? m_setting.help : problem));
 }
 

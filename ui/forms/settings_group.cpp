@@ -68,6 +68,9 @@ SettingsGroup::SettingsGroup(FormContext& context, Section section, std::size_t 
     }
     m_more = addButton(*heading, tr("More"), tr("More settings: %1").arg(m_title->text()), name + ".more");
     m_more->setCheckable(true);
+    QSizePolicy keepsItsRoom = m_more->sizePolicy();
+    keepsItsRoom.setRetainSizeWhenHidden(true);
+    m_more->setSizePolicy(keepsItsRoom);
     connect(m_more, &QToolButton::toggled, this, &SettingsGroup::refresh);
 
     for (const bool common : {true, false}) {
@@ -81,6 +84,7 @@ SettingsGroup::SettingsGroup(FormContext& context, Section section, std::size_t 
 void SettingsGroup::refresh() {
     for (SettingRow* row : m_rows)
         row->refresh(m_more->isChecked());
+    m_more->setText(m_more->isChecked() ? tr("Less ▴") : tr("More ▾"));
     m_more->setVisible(std::ranges::any_of(m_rows, &SettingRow::isExtra));
     const SettingRule* broken = SettingScope(m_context.document.json(), m_input).brokenRule(m_rows.front()->setting());
     const bool isIdle = broken != nullptr && std::ranges::none_of(m_rows, &SettingRow::applies);

@@ -8,6 +8,8 @@
 #include <QMenu>
 #include <QPainter>
 #include <QScopedValueRollback>
+#include <QStyleOptionFrame>
+#include <QStylePainter>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -61,6 +63,7 @@ TextEditor::TextEditor(const Setting& setting, EditorHooks hooks, QWidget* paren
 
 void TextEditor::display(const QString& given, const QString& byDefault) {
     setPlaceholderText(m_setting.whenUnset.empty() ? byDefault : formText(m_setting.whenUnset));
+    setToolTip(formToolTip((given + "\n\n" + formText(m_setting.help)).trimmed()));
     if (namesFields(m_setting.kind))
         m_picker->setVisible(!m_hooks.knownFields().isEmpty());
     // What the user typed stays as typed, even if the document spells it another way.
@@ -73,6 +76,25 @@ bool TextEditor::revert() {
         return false;
     showGiven();
     return true;
+}
+
+/// A value that does not fit ends in an ellipsis, until it is edited.
+void TextEditor::paintEvent(QPaintEvent* event) {
+    constexpr int kIndent = 3;
+    constexpr int kPickerWidth = 26;
+    const bool hasPicker = m_picker != nullptr && m_picker->isVisible();
+    const QRect room = rect().adjusted(kIndent, 0, hasPicker ? -kPickerWidth : -kIndent, 0);
+    if (hasFocus() || fontMetrics().horizontalAdvance(text()) <= room.width()) {
+        QLineEdit::paintEvent(event);
+        return;
+    }
+    QStylePainter painter(this);
+    QStyleOptionFrame frame;
+    initStyleOption(&frame);
+    painter.drawPrimitive(QStyle::PE_PanelLineEdit, frame);
+    const Qt::TextElideMode cut = m_setting.kind == SettingKind::Path ? Qt::ElideLeft : Qt::ElideMiddle;
+    painter.drawItemText(room, Qt::AlignVCenter, palette(), isEnabled(),
+                         fontMetrics().elidedText(text(), cut, room.width()), QPalette::Text);
 }
 
 void TextEditor::addPicker() {
@@ -134,8 +156,6 @@ void TextEditor::offerItem(QMenu& menu, const QString& item) {
 void TextEditor::showGiven() {
     m_hasUncommitted = false;
     setText(m_given);
-    if (m_setting.kind != SettingKind::Path && !hasFocus())
-        setCursorPosition(0);
 }
 
 void TextEditor::commit(const QString& value) {

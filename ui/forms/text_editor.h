@@ -19,6 +19,9 @@ public:
     void display(const QString& given, const QString& byDefault) override;
     bool revert() override;
 
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
 private:
     void addPicker();
     void browse();

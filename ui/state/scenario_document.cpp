@@ -96,6 +96,7 @@ Expected<void> ScenarioDocument::load(const fs::path& path) {
 }
 
 void ScenarioDocument::replace(Json json, const fs::path& folder) {
+    shortenPaths(json, folder);
     start(std::move(json), folder, {});
 }
 

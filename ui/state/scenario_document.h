@@ -46,7 +46,7 @@ public:
 
     /// An unreadable or invalid file changes nothing; the error has a line per problem.
     Expected<void> load(const std::filesystem::path& path);
-    /// Starts an unmodified document that has no file and nothing to undo.
+    /// Starts an unmodified document that has no file and nothing to undo. Paths inside `folder` become relative.
     void replace(Json json, const std::filesystem::path& folder);
     /// Refuses an invalid scenario, which could not be loaded again.
     Expected<void> save(const std::filesystem::path& path);
