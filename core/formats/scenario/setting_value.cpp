@@ -79,7 +79,8 @@ Expected<SettingValue> readNumber(const Setting& setting, const std::string& tex
 Expected<SettingValue> readTime(const std::string& text) {
     constexpr int kYearDigits = 4;
     Timestamp time;
-    for (const char* format : {"%Y-%m-%dT%H:%M:%E*S%Ez", "%Y-%m-%dT%H:%M:%E*S", "%Y-%m-%d %H:%M:%E*S", "%Y-%m-%d"}) {
+    for (const char* format : {"%Y-%m-%dT%H:%M:%E*S%Ez", "%Y-%m-%dT%H:%M:%E*S", "%Y-%m-%d %H:%M:%E*S%Ez",
+                               "%Y-%m-%d %H:%M:%E*S", "%Y-%m-%d"}) {
         if (text.find('-') == kYearDigits && cctz::parse(format, text, cctz::utc_time_zone(), &time))
             return SettingValue(time);
     }
