@@ -22,7 +22,8 @@ endfunction()
 
 tidemark_tests(model tidemark_model)
 tidemark_tests(engine tidemark_engine)
-tidemark_tests(formats tidemark_formats)
+tidemark_tests(formats tidemark_formats ZLIB::ZLIB)
+tidemark_tests(sources tidemark_sources)
 
 # One Qt Test program per *_test.cpp under the folder. The first one's precompiled header serves them all.
 function(tidemark_qt_tests folder)

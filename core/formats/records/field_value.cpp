@@ -2,6 +2,8 @@
 
 #include "model/text.h"
 
+#include <absl/strings/str_replace.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -42,6 +44,19 @@ bool isNumberWithMark(std::string_view text, char decimalMark) {
     return mark == std::string_view::npos || isDigits(text.substr(mark + 1, text.find_first_of("eE", mark) - mark - 1));
 }
 
+/// As spreadsheets write numbers in France or Sweden: `−1 234,5`.
+std::optional<double> parseTypesetNumber(std::string_view text) {
+    if (text.find_first_of(kDigits) > std::string_view("−").size())
+        return std::nullopt;
+    std::string number = absl::StrReplaceAll(std::string(text), {{"−", "-"}, {"\u00a0", " "}, {"\u202f", " "}});
+    const std::string_view whole = withoutSign(std::string_view(number).substr(0, number.find_first_of(",.")));
+    if (!isGrouped(whole, ' ') && !text.starts_with("−"))
+        return std::nullopt;
+    std::erase(number, ' ');
+    std::ranges::replace(number, ',', '.');
+    return parseNumber(number);
+}
+
 } // namespace
 
 char evidentDecimalMark(std::string_view text) {
@@ -70,7 +85,8 @@ std::optional<double> FieldValue::toNumber() const {
     if (kind != FieldKind::Text && kind != FieldKind::Cell)
         return std::nullopt;
     std::string scratch;
-    return parseNumber(plainText(scratch));
+    const std::optional<double> plain = parseNumber(plainText(scratch));
+    return plain || kind != FieldKind::Cell ? plain : parseTypesetNumber(text);
 }
 
 std::string quotedExcerpt(std::string_view text) {

@@ -36,6 +36,13 @@ struct FieldValue {
     /// For an integer, a number or a boolean; infinite if it is too large.
     double number = 0;
 
+    static FieldValue ofBoolean(bool value) {
+        return {.kind = FieldKind::Boolean,
+                .text = value ? "true" : "false",
+                .integer = value ? 1 : 0,
+                .number = value ? 1.0 : 0.0};
+    }
+
     bool isNull() const { return kind == FieldKind::Missing || kind == FieldKind::Null; }
     bool isJsonNumber() const { return kind == FieldKind::Integer || kind == FieldKind::Number; }
     /// Its finite value if it is a number, in quotes or not.

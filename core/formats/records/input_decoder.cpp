@@ -140,8 +140,8 @@ void InputDecoder::reject(Batch& batch, Event& event, std::string reason) {
 
 Timestamp InputDecoder::readTime(TimeReader& times, std::size_t slot, const RawRecord& record) {
     const TimeUnit unit = times.unit();
-    const FieldValue& value = m_values[slot];
-    const Timestamp time = times.read(value.kind == FieldKind::Number ? withText(slot) : value, record.dateOrder);
+    const Timestamp time = m_values[slot].kind == FieldKind::Number ? times.read(withText(slot), record.dateOrder)
+                                                                    : times.read(m_values[slot], record.dateOrder);
     if (times.unit() != unit)
         warnOfGuess(times, slot, record, time);
     return time;

@@ -4,8 +4,10 @@
 #include "formats/records/record_limits.h"
 #include "model/text.h"
 
+#include <cassert>
 #include <charconv>
 #include <limits>
+#include <utility>
 
 namespace tidemark {
 namespace {
@@ -15,8 +17,10 @@ using simdjson::dom::element_type;
 static_assert(RawBatch::kPadding >= simdjson::SIMDJSON_PADDING);
 
 constexpr std::size_t kLongestOpenedArray = 8;
+/// Learning a shape costs as much as parsing some records, so a stream without one tries only now and then.
+constexpr std::size_t kMisfitsPerShape = 256;
 
-std::string describe(simdjson::error_code error) {
+std::string describe(simdjson::error_code error, std::string_view text) {
     switch (error) {
     case simdjson::DEPTH_ERROR:
         return fmt::format("the record is nested over {} deep", kMaxNesting);
@@ -32,6 +36,8 @@ std::string describe(simdjson::error_code error) {
     case simdjson::NUMBER_ERROR:
         return "not valid JSON: a number is malformed";
     default:
+        if (text.find("NaN") != std::string_view::npos || text.find("Infinity") != std::string_view::npos)
+            return "not valid JSON, which has no NaN or Infinity: write null instead";
         return "not valid JSON: it is cut short, or a word, comma, quote or bracket is out of place";
     }
 }
@@ -86,28 +92,45 @@ JsonFields::JsonFields(const std::vector<WantedField>& wanted) {
 
 Expected<void> JsonFields::read(std::string_view text, std::span<FieldValue> values) {
     m_root.source = text;
-    m_numbersBlanked = false;
-    if (const auto error = m_parser.parse(text.data(), text.size(), false).get(m_root.element)) {
-        if (Expected<void> parsed = parseUnusual(error); !parsed)
-            return parsed;
-    }
+    m_skippedParse = m_shape && m_shape->match(text, values);
+    if (m_skippedParse)
+        return {};
+    if (Expected<void> parsed = parse(); !parsed)
+        return parsed;
     simdjson::dom::object object;
     if (m_root.element.get(object) != simdjson::SUCCESS)
         return failure("the record is not a JSON object");
     readWanted(object, values);
+    if (m_misfitCount++ % kMisfitsPerShape == 0)
+        learnShape();
     return {};
 }
 
-Expected<void> JsonFields::parseUnusual(simdjson::error_code error) {
-    if (error == simdjson::NUMBER_ERROR) {
+Expected<void> JsonFields::parse() {
+    simdjson::error_code error = m_parser.parse(m_root.source.data(), m_root.source.size(), false).get(m_root.element);
+    m_numbersBlanked = error == simdjson::NUMBER_ERROR;
+    if (m_numbersBlanked) {
         std::string blanked(m_root.source);
         blankNumbers(blanked);
-        m_numbersBlanked = true;
         error = m_parser.parse(blanked).get(m_root.element);
     }
     if (error != simdjson::SUCCESS)
-        return failure("{}", describe(error));
+        return failure("{}", describe(error, m_root.source));
     return {};
+}
+
+void JsonFields::parseIfSkipped() {
+    if (std::exchange(m_skippedParse, false)) {
+        [[maybe_unused]] const Expected<void> parsed = parse();
+        assert(parsed);
+    }
+}
+
+void JsonFields::learnShape() {
+    std::vector<std::string_view> sources;
+    for (const Lookup& lookup : m_lookups)
+        sources.push_back(findNode(lookup.field.name).value_or(Node()).source);
+    m_shape = JsonShape::of(m_root.source, sources);
 }
 
 void JsonFields::readWanted(simdjson::dom::object object, std::span<FieldValue> values) {
@@ -158,7 +181,7 @@ bool JsonFields::readWithoutSource(Element element, Lookup& lookup, FieldValue& 
     }
 }
 
-void JsonFields::readPath(Lookup& lookup, FieldValue& value) const {
+void JsonFields::readPath(Lookup& lookup, FieldValue& value) {
     Element element = m_root.element;
     for (const PathStep& step : lookup.path) {
         const auto child = stepInto(element, step);
@@ -170,21 +193,24 @@ void JsonFields::readPath(Lookup& lookup, FieldValue& value) const {
         value = find(lookup.field.name);
 }
 
-FieldValue JsonFields::find(std::string_view name) const {
-    if (const std::optional<Node> member = childOf(m_root, {.member = std::string(name)}))
-        return valueOf(*member);
-    const std::vector<PathStep> path = parseFieldPath(name);
-    Node node = m_root;
-    for (const PathStep& step : path) {
-        const std::optional<Node> child = childOf(node, step);
-        if (!child)
-            return {};
-        node = *child;
-    }
-    return path.empty() ? FieldValue() : valueOf(node);
+FieldValue JsonFields::find(std::string_view name) {
+    parseIfSkipped();
+    const std::optional<Node> node = findNode(name);
+    return node ? valueOf(*node) : FieldValue();
 }
 
-std::vector<Field> JsonFields::list(bool openNested) const {
+std::optional<JsonFields::Node> JsonFields::findNode(std::string_view name) const {
+    if (const std::optional<Node> member = childOf(m_root, {.member = std::string(name)}))
+        return member;
+    const std::vector<PathStep> path = parseFieldPath(name);
+    std::optional<Node> node = path.empty() ? std::nullopt : std::optional(m_root);
+    for (const PathStep& step : path)
+        node = node ? childOf(*node, step) : std::nullopt;
+    return node;
+}
+
+std::vector<Field> JsonFields::list(bool openNested) {
+    parseIfSkipped();
     std::vector<Field> fields;
     addChildren(m_root, "", openNested, fields);
     return fields;
@@ -197,9 +223,7 @@ FieldValue JsonFields::valueOf(const Node& node) {
     case element_type::NULL_VALUE:
         return {.kind = FieldKind::Null};
     case element_type::BOOL:
-        if (node.element.get_bool().value_unsafe())
-            return {.kind = FieldKind::Boolean, .text = "true", .integer = 1, .number = 1};
-        return {.kind = FieldKind::Boolean, .text = "false"};
+        return FieldValue::ofBoolean(node.element.get_bool().value_unsafe());
     case element_type::ARRAY:
     case element_type::OBJECT:
         return {.kind = FieldKind::Nested, .text = node.source};

@@ -2,6 +2,7 @@
 
 #include "formats/records/field_path.h"
 #include "formats/records/field_reader.h"
+#include "formats/records/json_shape.h"
 
 #include <simdjson.h>
 
@@ -16,8 +17,8 @@ public:
 
     /// `text` is followed by padding. Fills in the wanted `values`.
     Expected<void> read(std::string_view text, std::span<FieldValue> values);
-    FieldValue find(std::string_view name) const;
-    std::vector<Field> list(bool openNested) const;
+    FieldValue find(std::string_view name);
+    std::vector<Field> list(bool openNested);
 
 private:
     using Element = simdjson::dom::element;
@@ -34,17 +35,24 @@ private:
         std::array<char, 24> digits{};
     };
 
-    Expected<void> parseUnusual(simdjson::error_code error);
+    Expected<void> parse();
+    void parseIfSkipped();
+    void learnShape();
+    std::optional<Node> findNode(std::string_view name) const;
     void readWanted(simdjson::dom::object object, std::span<FieldValue> values);
     bool readWithoutSource(Element element, Lookup& lookup, FieldValue& value) const;
-    void readPath(Lookup& lookup, FieldValue& value) const;
+    void readPath(Lookup& lookup, FieldValue& value);
     static FieldValue valueOf(const Node& node);
     static std::optional<Node> childOf(const Node& node, const PathStep& step);
     static void addChildren(const Node& node, const std::string& path, bool openNested, std::vector<Field>& fields);
 
     simdjson::dom::parser m_parser;
     std::vector<Lookup> m_lookups;
+    std::optional<JsonShape> m_shape;
+    std::size_t m_misfitCount = 0;
     Node m_root;
+    /// The record had the known shape, so the parser has not seen it.
+    bool m_skippedParse = false;
     /// The parser saw zeros in place of the numbers.
     bool m_numbersBlanked = false;
 };

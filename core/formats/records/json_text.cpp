@@ -69,6 +69,19 @@ std::string_view JsonChildren::takeValue() {
     return value;
 }
 
+std::vector<std::string_view> scalarsOf(std::string_view json) {
+    constexpr std::string_view kPunctuation = "{}[],: \t\r\n";
+    std::vector<std::string_view> scalars;
+    for (std::size_t at = 0; (at = json.find_first_not_of(kPunctuation, at)) != std::string_view::npos;) {
+        const std::size_t end =
+            json[at] == '"' ? endOfString(json, at) : std::min(json.find_first_of(kPunctuation, at), json.size());
+        if (!trimmed(json.substr(end)).starts_with(':'))
+            scalars.push_back(json.substr(at, end - at));
+        at = end;
+    }
+    return scalars;
+}
+
 void blankNumbers(std::string& json) {
     for (std::size_t at = 0; at < json.size();) {
         if (json[at] == '"') {

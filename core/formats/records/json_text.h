@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace tidemark {
 
@@ -19,6 +20,9 @@ private:
     std::string_view m_rest;
     bool m_isObject;
 };
+
+/// The source text of each string, number, boolean and null in valid JSON, except the names of members.
+std::vector<std::string_view> scalarsOf(std::string_view json);
 
 /// Overwrites each well-formed number with a zero, so that a parser accepts those too large for it.
 void blankNumbers(std::string& json);

@@ -6,10 +6,13 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
+#include <clocale>
+
 namespace tidemark {
 namespace {
 
-/// Python's `%f` is widely taken for a strptime code, and seconds may always have a fraction.
+/// Python's `%f` is widely taken for a strptime code, seconds may always have a fraction, and a year has four
+/// digits even where more follow.
 std::string toCctzFormat(const std::string& format) {
     return absl::StrReplaceAll(format, {{"%%", "%%"},
                                         {"%S.%f", "%E*S"},
@@ -17,9 +20,25 @@ std::string toCctzFormat(const std::string& format) {
                                         {"%f", "%E*f"},
                                         {"%S.", "%S."},
                                         {"%S", "%E*S"},
+                                        {"%Y", "%E4Y"},
                                         {"%T", "%H:%M:%E*S"},
                                         {"%z", "%Ez"}});
 }
+
+/// While it lives, this thread reads month names in English, whatever locale the program has set.
+class EnglishNames {
+public:
+    EnglishNames() {
+        static const locale_t kPlain = newlocale(LC_ALL_MASK, "C", nullptr);
+        m_previous = uselocale(kPlain);
+    }
+    EnglishNames(const EnglishNames&) = delete;
+    EnglishNames& operator=(const EnglishNames&) = delete;
+    ~EnglishNames() { uselocale(m_previous); }
+
+private:
+    locale_t m_previous;
+};
 
 std::optional<cctz::time_zone> loadZone(const std::string& name) {
     cctz::time_zone zone = cctz::utc_time_zone();
@@ -77,6 +96,7 @@ Timestamp TimeReader::readFormatted(std::string_view text) {
     cctz::time_point<cctz::seconds> seconds;
     cctz::detail::femtoseconds fraction{};
     m_formatInput = text;
+    const EnglishNames english;
     if (!m_zone || !cctz::detail::parse(m_format, m_formatInput, *m_zone, &seconds, &fraction))
         return kMinusInfinity;
     const Timestamp time =

@@ -14,7 +14,11 @@ constexpr std::size_t kDominance = 4;
 
 bool isObjectLine(const SampleLine& line) {
     const std::string_view text = trimmed(line.text);
-    return text.starts_with('{') && text.ends_with('}');
+    bool isOneValue = false;
+    JsonSplitter({JsonTarget::Kind::TopValues}, [&](const Piece& value) {
+        isOneValue = value.text == text;
+    }).push(text);
+    return text.starts_with('{') && isOneValue;
 }
 
 bool opensArray(std::string_view text) {

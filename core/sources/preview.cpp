@@ -1,0 +1,146 @@
+#include "sources/preview.h"
+
+#include "formats/records/field_reader.h"
+#include "formats/records/time_reader.h"
+#include "sources/field_proposal.h"
+#include "sources/file_source.h"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t kRowCount = 50;
+constexpr std::size_t kMostFields = 500;
+constexpr std::size_t kSampleRecords = 10'000;
+constexpr std::size_t kSampleBytes = std::size_t{8} << 20;
+
+Expected<void> readSample(Source& source, Preview& preview) {
+    RawBatch& sample = preview.sample;
+    for (RawBatch batch; !preview.isComplete && sample.size() < kSampleRecords && sample.byteCount() < kSampleBytes;
+         batch.clear()) {
+        const Expected<ReadState> state = source.read(batch);
+        if (!state && sample.empty())
+            return tl::unexpected(state.error());
+        if (!state) {
+            preview.warnings.push_back(state.error().message);
+            break;
+        }
+        sample.append(batch, 0, batch.size());
+        preview.isComplete = *state == ReadState::Ended;
+    }
+    std::ranges::move(source.takeWarnings(), std::back_inserter(preview.warnings));
+    return {};
+}
+
+Expected<void> sampleInput(InputSettings input, Preview& preview) {
+    input.source.sort = false;
+    const std::string& path = input.source.path;
+    std::error_code ignored;
+    if (input.source.type == InputType::File && (path == "-" || std::filesystem::is_other(path, ignored)))
+        return failure("a pipe or device cannot be previewed, because it can be read only once");
+    const Expected<std::unique_ptr<Source>> source = openSource(input, 0);
+    if (!source)
+        return tl::unexpected(source.error());
+    Expected<void> outcome = readSample(**source, preview);
+    if (const auto* file = dynamic_cast<const FileSource*>(source->get())) {
+        preview.format = file->framer().format();
+        preview.recordsPath = file->framer().recordsPath();
+    }
+    return outcome;
+}
+
+void addFieldNames(const std::vector<Field>& found, std::vector<std::string>& names) {
+    for (std::size_t index = 0; index < found.size() && names.size() < kMostFields; ++index) {
+        const std::string& name = found[index].name;
+        const bool isInPlace = index < names.size() && names[index] == name;
+        if (!isInPlace && std::ranges::find(names, name) == names.end())
+            names.push_back(name);
+    }
+}
+
+void fillTable(Preview& preview) {
+    const RawBatch& sample = preview.sample;
+    FieldReader reader;
+    for (std::size_t index = 0; index < sample.size(); ++index) {
+        if (reader.read(sample, index))
+            addFieldNames(reader.leaves(), preview.fields);
+    }
+    for (std::size_t index = 0; index < std::min(sample.size(), kRowCount); ++index) {
+        PreviewRow row{.line = sample[index].line};
+        const Expected<void> outcome = reader.read(sample, index);
+        row.fault = outcome ? "" : outcome.error().message;
+        for (const std::string& name : preview.fields)
+            row.cells.emplace_back(outcome ? reader.find(name).text : "");
+        preview.rows.push_back(std::move(row));
+    }
+}
+
+/// The field's time in each record of the sample.
+std::vector<Expected<Timestamp>> readTimes(const RawBatch& sample, const std::string& field, TimeReader& times) {
+    std::vector<Expected<Timestamp>> all;
+    FieldReader reader({}, {{field}});
+    const auto timeAt = [&](std::size_t index) -> Expected<Timestamp> {
+        if (const Expected<void> outcome = reader.read(sample, index); !outcome)
+            return tl::unexpected(outcome.error());
+        const FieldValue& value = reader.wanted().front();
+        if (value.isNull())
+            return failure("field {} has no value", quotedExcerpt(field));
+        const DateOrder order = sample[index].dateOrder;
+        if (const Timestamp time = times.read(value, order); isFinite(time))
+            return time;
+        return failure("{} {}", quotedExcerpt(value.text), times.explain(value, order));
+    };
+    for (std::size_t index = 0; !field.empty() && index < sample.size(); ++index)
+        all.push_back(timeAt(index));
+    return all;
+}
+
+} // namespace
+
+PreviewTimes Preview::timesFor(const FieldSettings& settings) const {
+    TimeReader eventTimes = TimeReader::forEventTime(settings);
+    TimeReader arrivalTimes = TimeReader::forArrival(settings);
+    PreviewTimes result{readTimes(sample, settings.timeField, eventTimes),
+                        readTimes(sample, settings.arrivalField, arrivalTimes), eventTimes.unit()};
+    for (const Expected<Timestamp>& time : result.times) {
+        result.timedCount += time ? 1 : 0;
+        result.earliest = std::min(result.earliest, time.value_or(kPlusInfinity));
+        result.latest = std::max(result.latest, time.value_or(kMinusInfinity));
+    }
+    Timestamp clock = kMinusInfinity;
+    for (const Expected<Timestamp>& arrival : result.arrivals) {
+        result.arrivalsGoBackwards = result.arrivalsGoBackwards || arrival.value_or(clock) < clock;
+        clock = arrival.value_or(clock);
+    }
+    result.times.resize(std::min(result.times.size(), rows.size()));
+    result.arrivals.resize(std::min(result.arrivals.size(), rows.size()));
+    return result;
+}
+
+Expected<Preview> previewInput(const InputSettings& input) {
+    Preview preview;
+    if (const Expected<void> sampled = sampleInput(input, preview); !sampled)
+        return tl::unexpected(sampled.error());
+    fillTable(preview);
+    const FieldProposal proposal = proposeFields(preview.sample, input.fields.timeField);
+    preview.keyField = proposal.key;
+    preview.valueField = proposal.value;
+    FieldSettings& proposed = preview.proposed = input.fields;
+    proposed.timeField = proposal.time;
+    if (proposed.arrivalField.empty())
+        proposed.arrivalField = proposal.arrival;
+    if (proposed.timeUnit == TimeUnit::Guess) {
+        // The arrival unit follows a time unit that is set, so it must be named where it differs.
+        TimeReader arrivals = TimeReader::forArrival(proposed);
+        readTimes(preview.sample, proposed.arrivalField, arrivals);
+        proposed.timeUnit = preview.timesFor(proposed).timeUnit;
+        if (arrivals.unit() != proposed.timeUnit)
+            proposed.arrivalUnit = arrivals.unit();
+    }
+    preview.proposedTimes = preview.timesFor(proposed);
+    return preview;
+}
+
+} // namespace tidemark
