@@ -1,0 +1,48 @@
+#pragma once
+
+#include "forms/scenario_proposal.h"
+
+#include <QDialog>
+
+class QCheckBox;
+class QComboBox;
+class QFormLayout;
+class QLineEdit;
+
+namespace tidemark {
+
+class FormNote;
+class PreviewTable;
+
+/// Shows the start of a data file, and asks which fields hold its times and its key.
+class OpenDataDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    explicit OpenDataDialog(std::filesystem::path path, QWidget* parent = nullptr);
+
+    /// Valid whenever the dialog can be accepted. The input's path is absolute.
+    Json scenarioJson() const;
+
+private:
+    QLayout* createForm();
+    void addRow(QFormLayout& form, std::string_view key, QWidget* control);
+    QComboBox* createFieldBox(std::string& field);
+    QLineEdit* createTextBox(std::string& text, std::string_view key);
+    QComboBox* createUnitBox();
+    void refresh();
+    QString findError() const;
+    QString summary() const;
+
+    std::filesystem::path m_path;
+    Preview m_preview;
+    DataChoices m_choices;
+    PreviewTimes m_times;
+    QComboBox* m_unit = nullptr;
+    QCheckBox* m_sort = nullptr;
+    PreviewTable* m_table = nullptr;
+    FormNote* m_note;
+    QPushButton* m_open = nullptr;
+};
+
+} // namespace tidemark

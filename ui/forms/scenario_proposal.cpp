@@ -1,0 +1,93 @@
+#include "forms/scenario_proposal.h"
+
+#include "formats/scenario/scenario_file.h"
+#include "formats/scenario/setting_path.h"
+#include "formats/scenario/setting_table.h"
+#include "forms/round_durations.h"
+#include "model/time_text.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+/// The mean time between events, unless an absurd timestamp has stretched it: then that of the first rows.
+Duration usualSpacing(const PreviewTimes& times) {
+    constexpr int kAbsurdFactor = 100;
+    const Duration mean = elapsed(times.earliest, times.latest) / (times.timedCount - 1);
+    std::vector<Timestamp> rows;
+    for (const Expected<Timestamp>& time : times.times) {
+        if (time)
+            rows.push_back(*time);
+    }
+    std::ranges::sort(rows);
+    const auto quarter = std::ssize(rows) / 4;
+    if (quarter == 0)
+        return mean;
+    const Duration middle = elapsed(rows.begin()[quarter], rows.begin()[3 * quarter]) / (2 * quarter);
+    return middle > kNoTime && mean / kAbsurdFactor > middle ? middle : mean;
+}
+
+std::string unitName(TimeUnit unit) {
+    const auto& choices = settingsNamed("time_unit").front()->choices;
+    return unit == TimeUnit::Guess ? "" : std::string(choices.at(static_cast<std::size_t>(unit)).value);
+}
+
+std::string listOf(const std::string& item) {
+    return item.empty() ? "" : toJsonText(Json::array({item}));
+}
+
+} // namespace
+
+Expected<Preview> previewDataFile(const std::filesystem::path& path) {
+    return previewInput({.name = path.stem().string(), .source = {.path = path.string()}});
+}
+
+DataChoices proposeChoices(const Preview& preview) {
+    return {preview.proposed, preview.keyField, preview.valueField, preview.proposedTimes.arrivalsGoBackwards,
+            preview.recordsPath};
+}
+
+Duration proposeWindowSize(const PreviewTimes& times) {
+    constexpr std::int64_t kEventsPerWindow = 40;
+    constexpr std::int64_t kFewestWindows = 8;
+    if (times.timedCount < 2 || times.earliest == times.latest)
+        return kSecond;
+    const std::int64_t events = std::clamp<std::int64_t>(times.timedCount / kFewestWindows, 1, kEventsPerWindow);
+    return roundDurationAbove(std::max(kMillisecond, std::min(usualSpacing(times), 1000 * kDay) * events));
+}
+
+Json scenarioForData(const std::filesystem::path& path, const DataChoices& choices, const PreviewTimes& times) {
+    const FieldSettings& fields = choices.fields;
+    const bool hasArrivals = !fields.arrivalField.empty();
+    const std::vector<std::pair<std::string_view, std::string>> settings{
+        {"inputs[0].path", (resolvedPath(path.parent_path()) / path.filename()).string()},
+        {"inputs[0].records", choices.recordsPath},
+        {"inputs[0].time_field", fields.timeField},
+        {"inputs[0].time_unit", unitName(fields.timeUnit)},
+        {"inputs[0].time_format", fields.timeFormat},
+        {"inputs[0].timezone", fields.timezone},
+        {"inputs[0].arrival_field", fields.arrivalField},
+        {"inputs[0].arrival_unit",
+         hasArrivals && fields.arrivalUnit != fields.timeUnit ? unitName(fields.arrivalUnit) : ""},
+        {"inputs[0].sort", hasArrivals && choices.sort ? "true" : ""},
+        {"time", fields.timeField.empty() ? "processing" : "event"},
+        {"group_by", listOf(choices.keyField)},
+        {"window.type", "tumbling"},
+        {"window.size", formatDuration(proposeWindowSize(times))},
+        {"aggregates", choices.valueField.empty() ? "" : listOf("avg(" + choices.valueField + ")")},
+    };
+    Json scenario{{"version", kScenarioVersion}, {"inputs", Json::array({Json{{"type", "file"}}})}};
+    for (const auto& [key, text] : settings)
+        setSetting(scenario, key, text);
+    return scenario;
+}
+
+Expected<Json> proposeScenario(const std::filesystem::path& path) {
+    return previewDataFile(path).map(
+        [&](const Preview& preview) { return scenarioForData(path, proposeChoices(preview), preview.proposedTimes); });
+}
+
+} // namespace tidemark

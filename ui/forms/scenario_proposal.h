@@ -1,0 +1,32 @@
+#pragma once
+
+#include "formats/scenario/json.h"
+#include "sources/preview.h"
+
+#include <filesystem>
+
+namespace tidemark {
+
+/// What there is to decide before a data file can be played. An empty name means no such field.
+struct DataChoices {
+    FieldSettings fields;
+    std::string keyField;
+    std::string valueField;
+    bool sort = false;
+    std::string recordsPath;
+};
+
+Expected<Preview> previewDataFile(const std::filesystem::path& path);
+
+DataChoices proposeChoices(const Preview& preview);
+
+/// A round size that holds a few dozen events, and gives even a short file several windows.
+Duration proposeWindowSize(const PreviewTimes& times);
+
+/// Tumbling windows, in event time if there is a time field. The input's path is absolute.
+Json scenarioForData(const std::filesystem::path& path, const DataChoices& choices, const PreviewTimes& times);
+
+/// The scenario that `OpenDataDialog` starts from.
+Expected<Json> proposeScenario(const std::filesystem::path& path);
+
+} // namespace tidemark
