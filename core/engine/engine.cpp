@@ -39,7 +39,7 @@ Fate Engine::take(const Event& event, std::span<const Cell> cells, DecisionSink&
     }
 
     if (usesEventTime() && event.kind != EventKind::Rejected) {
-        m_partitions.hear(event, m_seq, proposedWatermark(event, cells));
+        m_partitions.hear(event, m_seq, proposedWatermark(policy().watermark, event, cells));
         if (policy().watermark.interval == kNoTime)
             publish(WatermarkCause::Record, sink);
     }
@@ -53,15 +53,6 @@ void Engine::start(Timestamp firstArrival) {
         m_partitions.start(m_clock, m_tickOrigin.value_or(m_clock));
     else
         m_watermark = m_clock;
-}
-
-Timestamp Engine::proposedWatermark(const Event& event, std::span<const Cell> cells) const {
-    const WatermarkSettings& settings = policy().watermark;
-    if (!settings.explicitField.empty())
-        return cells.back().time();
-    const bool isTooFarAhead =
-        settings.maxFutureSkew > kNoTime && elapsed(event.arrival, event.time) > settings.maxFutureSkew;
-    return isTooFarAhead ? kMinusInfinity : minus(event.time, settings.maxOutOfOrderness);
 }
 
 void Engine::apply(const Mark& mark, DecisionSink& sink) {

@@ -59,7 +59,6 @@ private:
     bool usesEventTime() const { return policy().time == TimeDomain::Event; }
     Moment moment(DecisionSink& sink) const { return {m_clock, m_watermark, m_seq, sink}; }
     void start(Timestamp firstArrival);
-    Timestamp proposedWatermark(const Event& event, std::span<const Cell> cells) const;
     Timestamp nextInstant() const;
     void passSilently(Timestamp time, DecisionSink& sink);
     void runInstant(Timestamp instant, DecisionSink& sink);

@@ -5,6 +5,7 @@
 #include "model/policy.h"
 
 #include <optional>
+#include <span>
 #include <vector>
 
 namespace tidemark {
@@ -21,6 +22,15 @@ struct PartitionState {
     InputId input = 0;
     PartitionStatus status = PartitionStatus::Unknown;
 };
+
+/// The watermark that a record proposes for its partition; minus infinity if it proposes none.
+inline Timestamp proposedWatermark(const WatermarkSettings& settings, const Event& event, std::span<const Cell> cells) {
+    if (!settings.explicitField.empty())
+        return cells.back().time();
+    const bool isTooFarAhead =
+        settings.maxFutureSkew > kNoTime && elapsed(event.arrival, event.time) > settings.maxFutureSkew;
+    return isTooFarAhead ? kMinusInfinity : minus(event.time, settings.maxOutOfOrderness);
+}
 
 /// Keeps the watermark of each partition, and says what could be published and when.
 class WatermarkTracker {

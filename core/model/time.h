@@ -69,6 +69,16 @@ constexpr double toSeconds(Duration span) {
     return std::chrono::duration<double>(span).count();
 }
 
+/// For drawing: kept so far from the ends of time that a few of them can be added up.
+constexpr Duration toDuration(double micros) {
+    constexpr double kLimit = 2e18;
+    return Duration(static_cast<std::int64_t>(micros < -kLimit ? -kLimit : micros > kLimit ? kLimit : micros));
+}
+
+constexpr Duration scaled(Duration span, double factor) {
+    return toDuration(static_cast<double>(span.count()) * factor);
+}
+
 /// The half-open range [start, end).
 struct TimeSpan {
     Timestamp start = kMinusInfinity;

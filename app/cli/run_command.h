@@ -1,0 +1,15 @@
+#pragma once
+
+#include "cli/scenario_options.h"
+#include "formats/output/result_writer.h"
+
+namespace tidemark {
+
+struct RunOptions {
+    bool summaryOnly = false;
+};
+
+/// Prints the records of a run, and returns the exit status.
+int runCommand(const LoadedScenario& loaded, const OutputOptions& output, const RunOptions& options);
+
+} // namespace tidemark

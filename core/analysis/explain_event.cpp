@@ -1,0 +1,158 @@
+#include "analysis/event_windows.h"
+#include "analysis/explanation.h"
+#include "analysis/phrases.h"
+#include "model/decode_plan.h"
+#include "model/text.h"
+#include "model/time_text.h"
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t kLongestRecord = 4000;
+
+/// Puts one event's fate into words.
+class EventStory {
+public:
+    EventStory(const RunView& view, Seq seq)
+        : m_view(view), m_seq(seq), m_event(view.journal.event(seq)), m_windows(windowsOfEvent(view, seq)),
+          m_watermark(view.log().watermarkBefore(seq)) {}
+
+    std::string tell(Fate fate) const {
+        switch (fate) {
+        case Fate::OnTime:
+            return onTime();
+        case Fate::Late:
+            return late();
+        case Fate::Partial:
+        case Fate::Dropped:
+            return lost();
+        case Fate::Unassigned:
+            return unassigned();
+        case Fate::Filtered:
+            return fmt::format("The filter ({}) removed it, so it is in no window.{}", m_view.scenario().filter->text(),
+                               m_view.usesEventTime() ? " It still moves the watermark." : "");
+        case Fate::Control:
+            return "It carries a watermark and no event time, so it is in no window.";
+        case Fate::Rejected:
+            break;
+        }
+        return fmt::format("It could not be read: {}. It is in no window, and moves no watermark.",
+                           m_view.journal.reason(m_seq));
+    }
+
+private:
+    std::string belonging() const {
+        const std::string key = ofKey(m_view, m_event.key);
+        if (m_windows.size() > 1)
+            return fmt::format("It belongs to {}{}, from {} to {}.", countOf(std::ssize(m_windows), "window"), key,
+                               m_view.times.span(m_windows.front()), m_view.times.span(m_windows.back()));
+        const bool isSession = m_view.policy().window.type == WindowType::Session;
+        return fmt::format("It belongs to {} {}{}.", isSession ? "session" : "window",
+                           m_view.times.span(m_windows.front()), key);
+    }
+
+    std::string onTime() const {
+        if (m_windows.empty())
+            return fmt::format(
+                "It was added to the {} window{}. Such windows ignore the watermark, so nothing is late.",
+                m_view.policy().window.type == WindowType::Global ? "global" : "counting", ofKey(m_view, m_event.key));
+        if (!m_view.usesEventTime())
+            return belonging() + " In processing time an event's time is its arrival, so nothing is late.";
+        const char* wasOpen = m_windows.size() > 1 ? "all were still open" : "that was still open";
+        if (m_event.time < m_watermark)
+            return fmt::format("{} It came {} behind the watermark, but {}, so it counts.", belonging(),
+                               describeDuration(elapsed(m_event.time, m_watermark)), wasOpen);
+        return fmt::format("{} When it came, {}, so it counts.", belonging(), wasOpen);
+    }
+
+    std::string late() const {
+        const bool firesNow = m_view.policy().trigger.late == LateFiring::Each;
+        return fmt::format("{} The watermark was already at {}, past {} end, but within the {} of allowed lateness. "
+                           "So the event was added, and {}.",
+                           belonging(), m_view.times.exact(m_watermark),
+                           m_windows.size() > 1 ? "the first one's" : "its", formatDuration(m_view.lateness()),
+                           firesNow ? "a late result went out" : "a late result goes out as the window closes");
+    }
+
+    std::string lost() const {
+        const auto refusing = std::ranges::count_if(
+            m_windows, [&](const TimeSpan& window) { return plus(window.end, m_view.lateness()) <= m_watermark; });
+        const Timestamp closing = plus(m_windows[static_cast<std::size_t>(refusing) - 1].end, m_view.lateness());
+        const Timestamp closedAt = m_view.whenWatermarkReached(closing).value_or(m_view.position).clock;
+        std::string text = belonging() + " That window closed";
+        if (m_view.policy().window.type == WindowType::Session)
+            text = fmt::format("It touches no unclosed session{}. Its own, {}, would have closed",
+                               ofKey(m_view, m_event.key), m_view.times.span(m_windows.front()));
+        else if (m_windows.size() > 1)
+            text = fmt::format("{} {} of them had closed, the last", belonging(),
+                               refusing == std::ssize(m_windows) ? "All" : formatCount(refusing));
+        const std::string lateness =
+            m_view.lateness() == kNoTime ? "" : fmt::format(" plus {} of lateness", formatDuration(m_view.lateness()));
+        const Duration after = elapsed(closedAt, m_event.arrival);
+        const bool knowsDelay = after > kNoTime && !hasMadeUpClock(m_view.scenario().inputs[m_event.input]);
+        return fmt::format("{} at {}, when {} (the window's end{}). This event came {}after that.", text,
+                           m_view.times.exact(closedAt), describeCrossing(m_view, closing), lateness,
+                           knowsDelay ? describeDuration(after) + " " : "");
+    }
+
+    std::string unassigned() const {
+        const WindowSettings& window = m_view.policy().window;
+        const std::optional<Timestamp> origin = m_view.engine.firstEvent();
+        if (window.align == Alignment::FirstEvent && origin && m_event.time < *origin)
+            return fmt::format("It is in no window: they are aligned to the first event, at {}, and it is older.",
+                               m_view.times.exact(*origin));
+        return fmt::format("It is in no window: they last {} and start every {}, and it falls between two of them.",
+                           formatDuration(window.size), formatDuration(window.slide));
+    }
+
+    const RunView& m_view;
+    Seq m_seq;
+    const Event& m_event;
+    std::vector<TimeSpan> m_windows;
+    Timestamp m_watermark;
+};
+
+std::vector<Fact> factsOf(const RunView& view, Seq seq) {
+    const Event& event = view.journal.event(seq);
+    const InputSettings& input = view.scenario().inputs[event.input];
+    const bool hasEventTime = view.usesEventTime() && isEvent(event);
+    std::vector<Fact> facts;
+    if (hasEventTime)
+        facts.push_back({"Event time", view.times.exact(event.time)});
+    facts.push_back({hasMadeUpClock(input) ? "Arrival (made up)" : "Arrival", view.times.exact(event.arrival)});
+    if (hasEventTime) {
+        facts.push_back({hasMadeUpClock(input) ? "Behind the newest" : "Delay",
+                         describeDuration(elapsed(event.time, event.arrival))});
+        facts.push_back({"Watermark then", view.times.exact(view.log().watermarkBefore(seq))});
+    }
+    const bool isPartitioned = event.kind != EventKind::Rejected;
+    facts.push_back(
+        {"From",
+         fmt::format("{}, line {}", isPartitioned ? view.journal.names().partition(event.partition).label : input.name,
+                     view.journal.raw(seq).line)});
+    return facts;
+}
+
+} // namespace
+
+Explanation explainEvent(const RunView& view, Seq seq) {
+    Explanation explanation{.title = fmt::format("Event #{}", seq)};
+    if (!view.hasRecord(seq)) {
+        explanation.text =
+            seq > view.position.seq ? "It has not arrived yet." : "It is older than the retained history.";
+        return explanation;
+    }
+    const Fate fate = view.log().fate(seq);
+    if (!isEvent(view.journal.event(seq)))
+        explanation.title = fmt::format("Record #{}", seq);
+    explanation.badge = labelOf(fate);
+    explanation.tone = toneOf(fate);
+    explanation.text = EventStory(view, seq).tell(fate);
+    explanation.facts = factsOf(view, seq);
+    explanation.record = abridged(view.journal.raw(seq).text, kLongestRecord);
+    return explanation;
+}
+
+} // namespace tidemark

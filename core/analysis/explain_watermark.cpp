@@ -1,0 +1,78 @@
+#include "analysis/explanation.h"
+#include "analysis/phrases.h"
+#include "model/text.h"
+#include "model/time_text.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t kMostPartitions = 50;
+
+/// The slowest first.
+TextTable partitionTable(const RunView& view) {
+    const WatermarkTracker& tracker = view.engine.partitions();
+    std::vector<std::pair<Timestamp, PartitionId>> known;
+    for (PartitionId id = 0; id < tracker.partitions().size(); ++id) {
+        if (tracker.partitions()[id].status != PartitionStatus::Unknown)
+            known.emplace_back(tracker.watermarkOf(id, view.position.clock), id);
+    }
+    const std::size_t shown = std::min(known.size(), kMostPartitions);
+    std::ranges::partial_sort(known, known.begin() + static_cast<std::ptrdiff_t>(shown));
+    TextTable table{shown < known.size() ? fmt::format("The slowest of {} partitions", known.size()) : "Partitions",
+                    {"partition", "watermark", "state"}};
+    for (const auto& [watermark, id] : std::span(known).first(shown)) {
+        const PartitionStatus status = tracker.partitions()[id].status;
+        table.rows.push_back({abridged(view.journal.names().partition(id).label, 60), view.times.exact(watermark),
+                              status == PartitionStatus::Idle    ? "idle"
+                              : status == PartitionStatus::Ended ? "ended"
+                                                                 : "active"});
+    }
+    return table;
+}
+
+std::string tell(const RunView& view) {
+    const Timestamp watermark = view.engine.watermark();
+    if (view.position.seq == 0)
+        return "No record has arrived yet.";
+    if (watermark == kPlusInfinity)
+        return "The input has ended, and every window has fired and closed.";
+    if (!view.policy().window.isTimed())
+        return "These windows do not wait for the watermark or the clock, so nothing is late.";
+    if (!view.usesEventTime())
+        return "In processing time the watermark is the clock: a window fires as the clock reaches its end, and "
+               "nothing is late.";
+    std::string text = isFinite(watermark)
+                           ? fmt::format("Windows that end by {} have fired.", view.times.exact(watermark))
+                           : "There is no watermark yet, so no window can fire.";
+    Timestamp nextEnd = kPlusInfinity;
+    for (const Window& window : view.engine.windows().slots()) {
+        if (window.serial != 0 && !window.isPastEnd)
+            nextEnd = std::min(nextEnd, window.span.end);
+    }
+    if (isFinite(nextEnd))
+        text += fmt::format(" The next needs the watermark at {}. {}", view.times.exact(nextEnd),
+                            describeHoldUp(view, nextEnd));
+    return text;
+}
+
+} // namespace
+
+Explanation explainWatermark(const RunView& view) {
+    Explanation explanation{.title = "Watermark", .text = tell(view)};
+    if (view.position.seq == 0)
+        return explanation;
+    explanation.facts.push_back({"Clock", view.times.exact(view.position.clock)});
+    if (!view.usesEventTime())
+        return explanation;
+    explanation.facts.push_back({"Newest event time", view.times.exact(view.engine.newestEventTime())});
+    explanation.facts.push_back({"Watermark", view.times.exact(view.engine.watermark())});
+    explanation.facts.push_back({"Out of order", countOf(view.engine.counts().outOfOrder, "event")});
+    if (view.engine.partitions().partitions().size() > 1)
+        explanation.tables.push_back(partitionTable(view));
+    return explanation;
+}
+
+} // namespace tidemark

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "history/window_history.h"
+
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace tidemark {
+
+struct EventRef {
+    Seq seq = 0;
+
+    bool operator==(const EventRef&) const = default;
+};
+
+/// What the user has picked. With nothing picked, the subject is the watermark.
+using Selection = std::variant<std::monostate, EventRef, WindowRef, TimeSpan>;
+
+/// How a thing went, for choosing its colour.
+enum class Tone { Neutral, Open, Good, Late, Lost };
+
+Tone toneOf(Fate fate);
+Tone toneOf(Timing timing);
+Tone toneOf(WindowState state);
+/// The names for people: `on time`, where output has `on_time`.
+std::string labelOf(Fate fate);
+std::string labelOf(Timing timing);
+std::string labelOf(Cause cause);
+std::string labelOf(WindowState state);
+
+struct Fact {
+    std::string label;
+    std::string value;
+
+    bool operator==(const Fact&) const = default;
+};
+
+struct TextTable {
+    std::string title;
+    std::vector<std::string> columns;
+    std::vector<std::vector<std::string>> rows;
+
+    bool operator==(const TextTable&) const = default;
+};
+
+/// What a selection means, in plain text.
+struct Explanation {
+    std::string title;
+    std::string badge;
+    Tone tone = Tone::Neutral;
+    std::string text;
+    std::vector<Fact> facts;
+    std::vector<TextTable> tables;
+    /// The raw record, cut short if it is very long.
+    std::string record;
+
+    bool operator==(const Explanation&) const = default;
+};
+
+Explanation explain(const RunView& view, const Selection& selection);
+
+Explanation explainEvent(const RunView& view, Seq seq);
+Explanation explainWindow(const RunView& view, const WindowRef& window);
+Explanation explainWatermark(const RunView& view);
+Explanation explainRange(const RunView& view, const TimeSpan& range);
+
+} // namespace tidemark

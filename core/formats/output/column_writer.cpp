@@ -1,0 +1,143 @@
+#include "formats/output/column_writer.h"
+
+#include "formats/output/escaping.h"
+#include "model/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+using Cells = std::vector<std::string>;
+
+Cells joined(std::initializer_list<Cells> groups) {
+    Cells cells;
+    for (const Cells& group : groups)
+        cells.insert(cells.end(), group.begin(), group.end());
+    return cells;
+}
+
+std::size_t characterCount(std::string_view text) {
+    return static_cast<std::size_t>(std::ranges::count_if(text, [](char c) { return (c & 0xc0) != 0x80; }));
+}
+
+} // namespace
+
+void ColumnWriter::result(const Firing& firing, std::optional<Timestamp> retractedAt) {
+    Row row{.type = retractedAt ? "retract" : "fired",
+            .at = m_context.time(retractedAt.value_or(firing.at)),
+            .key = keyCells(firing.key),
+            .start = m_context.time(firing.window.start),
+            .end = m_context.time(firing.window.end),
+            .timing = std::string(nameOf(firing.timing)),
+            .cause = std::string(nameOf(firing.cause)),
+            .pane = std::to_string(firing.pane),
+            .watermark = m_context.time(firing.watermark),
+            .count = std::to_string(firing.count),
+            .first = m_context.time(firing.first),
+            .last = m_context.time(firing.last)};
+    for (const Cell value : firing.values)
+        row.values.push_back(m_context.value(value));
+    if (m_context.options.members)
+        row.detail = fmt::format("members {}", fmt::join(firing.members, " "));
+    write(std::move(row));
+}
+
+void ColumnWriter::loss(const Loss& loss, const Event& event, std::string_view record) {
+    Row row{.type = std::string(nameOf(loss.fate)),
+            .at = m_context.time(event.arrival),
+            .key = keyCells(event.key),
+            .watermark = m_context.time(loss.watermark),
+            .seq = std::to_string(loss.seq),
+            .time = m_context.time(event.time),
+            .record = std::string(record)};
+    if (!loss.windows.empty())
+        row.detail = fmt::format("refused by {} from {} to {}", countOf(std::ssize(loss.windows), "window"),
+                                 m_context.time(loss.windows.front().start), m_context.time(loss.windows.back().end));
+    write(std::move(row));
+}
+
+void ColumnWriter::rejection(Seq seq, Timestamp at, const RawRecord& record, std::string_view reason) {
+    write({.type = "rejected",
+           .at = m_context.time(at),
+           .seq = std::to_string(seq),
+           .detail = fmt::format("{} line {}: {}", m_context.scenario.inputs[record.input].name, record.line, reason),
+           .record = std::string(record.text)});
+}
+
+void ColumnWriter::summary(const Counts& counts) {
+    Cells fields;
+    for (const auto& [name, count] : summaryFields(counts))
+        fields.push_back(fmt::format("{}={}", name, count));
+    const std::string detail = fmt::to_string(fmt::join(fields, " "));
+    if (m_context.options.format == OutputFormat::Csv)
+        write({.type = "summary", .detail = detail});
+    else
+        m_out << "summary   " << detail << '\n';
+}
+
+ColumnWriter::Row ColumnWriter::header() const {
+    Row row{"type",   "at",    m_context.scenario.groupBy,
+            "start",  "end",   "timing",
+            "cause",  "pane",  "watermark",
+            "count",  "first", "last",
+            {},       "seq",   "time",
+            "detail", "record"};
+    for (const Aggregate& aggregate : m_context.scenario.policy.aggregates)
+        row.values.push_back(aggregate.name);
+    return row;
+}
+
+std::vector<std::string> ColumnWriter::keyCells(KeyId key) const {
+    Cells cells;
+    for (const KeyPart& part : m_context.names.keyParts(key))
+        cells.emplace_back(part.value_or(""));
+    return cells;
+}
+
+void ColumnWriter::write(Row row) {
+    if (!std::exchange(m_hasHeader, true))
+        write(header());
+    row.key.resize(m_context.scenario.groupBy.size());
+    row.values.resize(m_context.scenario.policy.aggregates.size());
+    if (m_context.options.format == OutputFormat::Csv)
+        writeCsv(row);
+    else
+        writeAligned(row);
+}
+
+void ColumnWriter::writeCsv(const Row& row) {
+    Cells cells =
+        joined({{row.type, row.at},
+                row.key,
+                {row.start, row.end, row.timing, row.cause, row.pane, row.watermark, row.count, row.first, row.last},
+                row.values,
+                {row.seq, row.time, row.detail, row.record}});
+    std::ranges::transform(cells, cells.begin(), csvCell);
+    m_out << fmt::format("{}\n", fmt::join(cells, ","));
+}
+
+void ColumnWriter::writeAligned(const Row& row) {
+    const bool isHeader = m_widths.empty();
+    if (isHeader) {
+        const std::size_t time = m_context.options.times == TimeStyle::Iso ? 24 : 13;
+        m_widths = {8, time};
+        m_widths.insert(m_widths.end(), row.key.size(), 10);
+        m_widths.insert(m_widths.end(), {time, time, 7, 5});
+        m_widths.insert(m_widths.end(), row.values.size(), 8);
+    }
+    const Cells cells = joined({{row.type, row.at}, row.key, {row.start, row.end, row.timing, row.count}, row.values});
+    std::string line;
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+        const std::string cell = printable(cells[column]);
+        m_widths[column] = std::max(m_widths[column], std::min<std::size_t>(characterCount(cell), 40));
+        line += cell + std::string(m_widths[column] - std::min(m_widths[column], characterCount(cell)) + 2, ' ');
+    }
+    if (!isHeader && !row.seq.empty())
+        line += fmt::format("#{} ", row.seq) + (row.time.empty() ? "" : fmt::format("event time {} ", row.time));
+    m_out << trimmed(line + printable(row.detail)) << '\n';
+}
+
+} // namespace tidemark

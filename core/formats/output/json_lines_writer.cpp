@@ -1,0 +1,47 @@
+#include "formats/output/json_lines_writer.h"
+
+#include "formats/output/json_line.h"
+
+namespace tidemark {
+
+void JsonLinesWriter::result(const Firing& firing, std::optional<Timestamp> retractedAt) {
+    JsonLine line(m_context, retractedAt ? "retract" : "fired");
+    line.time("at", retractedAt.value_or(firing.at)).key(firing.key).bounds(firing.window);
+    line.text("timing", nameOf(firing.timing)).text("cause", nameOf(firing.cause)).number("pane", firing.pane);
+    line.time("watermark", firing.watermark).number("count", firing.count);
+    line.time("first", firing.first).time("last", firing.last).values("values", firing.values);
+    if (m_context.options.members) {
+        line.beginArray("members");
+        for (const Seq member : firing.members)
+            line.number({}, member);
+        line.end();
+    }
+    line.writeTo(m_out);
+}
+
+void JsonLinesWriter::loss(const Loss& loss, const Event& event, std::string_view record) {
+    JsonLine line(m_context, nameOf(loss.fate));
+    line.time("at", event.arrival).number("seq", loss.seq).key(event.key).time("time", event.time);
+    line.time("watermark", loss.watermark).text("record", record);
+    if (loss.fate == Fate::Partial) {
+        line.beginArray("windows");
+        for (const TimeSpan& window : loss.windows)
+            line.beginObject().bounds(window).end();
+    }
+    line.writeTo(m_out);
+}
+
+void JsonLinesWriter::rejection(Seq seq, Timestamp at, const RawRecord& record, std::string_view reason) {
+    JsonLine line(m_context, "rejected");
+    line.time("at", at).number("seq", seq).text("input", m_context.scenario.inputs[record.input].name);
+    line.number("line", record.line).text("reason", reason).text("record", record.text).writeTo(m_out);
+}
+
+void JsonLinesWriter::summary(const Counts& counts) {
+    JsonLine line(m_context, "summary");
+    for (const auto& [name, count] : summaryFields(counts))
+        line.number(name, count);
+    line.writeTo(m_out);
+}
+
+} // namespace tidemark

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "engine/engine.h"
+#include "history/journal.h"
+
+#include <limits>
+
+namespace tidemark {
+
+/// Hears the engine's decisions, and each record's fate once its step is over.
+class RunObserver : public DecisionSink {
+public:
+    virtual void judged(Seq /*seq*/, const Event& /*event*/, Fate /*fate*/) {}
+};
+
+/// An engine and its place in a journal: the one path by which records reach the engine. A copy is a checkpoint.
+class Replay {
+public:
+    static constexpr Seq kUnlimited = std::numeric_limits<Seq>::max();
+
+    /// Starts at the journal's first retained record. `options` says what the forgotten ones were aligned to.
+    Replay(const Scenario& scenario, const Journal& journal, EngineOptions options = {});
+
+    /// Goes towards `target` by at most `limit` records. True once it is there, or cannot go on.
+    bool advance(const Journal& journal, Position target, RunObserver& observer, Seq limit = kUnlimited);
+
+    Position position() const { return {m_engine.seq(), m_engine.clock()}; }
+    /// Whether `advance` can still stop exactly at `target`.
+    bool isBefore(Position target) const { return position() <= target; }
+    Engine& engine() { return m_engine; }
+    const Engine& engine() const { return m_engine; }
+
+private:
+    void applyMarks(const Journal& journal, Position reached, RunObserver& observer);
+    void takeRecords(const Journal& journal, Seq last, RunObserver& observer);
+
+    Engine m_engine;
+    std::size_t m_nextMark = 0;
+};
+
+} // namespace tidemark

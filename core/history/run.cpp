@@ -1,0 +1,85 @@
+#include "history/run.h"
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+/// Replaying this many records from a checkpoint takes a few milliseconds.
+constexpr Seq kCheckpointSpacing = 65'536;
+/// A large state is copied less often, so that checkpoints cost at most this much per record.
+constexpr Seq kCheckpointBytesPerRecord = 32;
+
+} // namespace
+
+Run::Run(Scenario scenario, const Journal& journal, const EngineOptions& options)
+    : m_scenario(std::move(scenario)), m_recordsMissed(journal.firstSeq() - 1),
+      m_missedUntil(plus(journal.latestForgotten(), m_scenario.policy.window.gap)),
+      m_head(m_scenario, journal, options), m_log(m_scenario.policy.aggregates.size(), m_recordsMissed),
+      m_checkpoints{m_head}, m_nextCheckpoint(m_recordsMissed + checkpointSpacing()) {}
+
+bool Run::advance(const Journal& journal, Seq limit) {
+    bool done = false;
+    while (!done && limit > 0) {
+        const Seq before = head().seq;
+        done = m_head.advance(journal, journal.end(), m_log, std::min(limit, m_nextCheckpoint - before));
+        limit -= head().seq - before;
+        if (head().seq < m_nextCheckpoint)
+            continue;
+        const Seq since = head().seq - m_checkpoints.back().position().seq;
+        const bool isAffordable = since * kCheckpointBytesPerRecord >= static_cast<Seq>(engine().footprint());
+        if (isAffordable || since >= m_scenario.maxHistory / 4)
+            m_checkpoints.push_back(m_head);
+        m_nextCheckpoint += checkpointSpacing();
+    }
+    indexFirings();
+    return done;
+}
+
+Seq Run::checkpointSpacing() const {
+    // History is cut at checkpoints, so a small cap needs them closer together.
+    return std::clamp<Seq>(m_scenario.maxHistory / 8, 1, kCheckpointSpacing);
+}
+
+void Run::indexFirings() {
+    for (; m_indexedFirings < m_log.firings().endIndex(); ++m_indexedFirings) {
+        const KeyId key = m_log.firings()[m_indexedFirings].key;
+        if (key >= m_firingsByKey.size())
+            m_firingsByKey.resize(key + std::size_t{1});
+        m_firingsByKey[key].push_back(m_indexedFirings);
+    }
+}
+
+Engine& Run::engineAt(const Journal& journal, Position position) {
+    if (position >= head())
+        return m_head.engine();
+    auto checkpoint = std::ranges::upper_bound(m_checkpoints, position, {}, &Replay::position);
+    if (checkpoint != m_checkpoints.begin())
+        --checkpoint;
+    if (!m_cursor || !m_cursor->isBefore(position) || m_cursor->position() < checkpoint->position())
+        m_cursor = *checkpoint;
+    RunObserver nobody;
+    m_cursor->advance(journal, position, nobody);
+    return m_cursor->engine();
+}
+
+void Run::trim(Journal& journal, Seq keepFrom) {
+    const Position before = earliest();
+    while (m_checkpoints.size() > 1 && journal.lastSeq() - earliest().seq > m_scenario.maxHistory &&
+           m_checkpoints[1].position().seq <= keepFrom)
+        m_checkpoints.pop_front();
+    if (earliest() == before)
+        return;
+    const FiringId firstFiring = m_checkpoints.front().engine().counts().fired;
+    journal.forgetThrough(earliest().seq);
+    m_log.forget(earliest().seq, firstFiring);
+    for (std::vector<FiringId>& firings : m_firingsByKey)
+        firings.erase(firings.begin(), std::ranges::lower_bound(firings, firstFiring));
+}
+
+const std::vector<FiringId>& Run::firingsOf(KeyId key) const {
+    static const std::vector<FiringId> none;
+    return key < m_firingsByKey.size() ? m_firingsByKey[key] : none;
+}
+
+} // namespace tidemark

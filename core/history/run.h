@@ -1,0 +1,53 @@
+#pragma once
+
+#include "history/decision_log.h"
+#include "history/replay.h"
+
+#include <deque>
+#include <optional>
+#include <vector>
+
+namespace tidemark {
+
+/// One scenario folded over a journal, with the means to look at any moment of it.
+class Run {
+public:
+    Run(Scenario scenario, const Journal& journal, const EngineOptions& options = {});
+
+    /// Takes at most `limit` more records. True once it has caught up with the journal, or cannot go on.
+    bool advance(const Journal& journal, Seq limit = Replay::kUnlimited);
+    /// The engine as it stood at `position`, which lies between `earliest()` and `head()`. Valid until the next call.
+    Engine& engineAt(const Journal& journal, Position position);
+    /// Forgets the oldest records, here and in the journal, while over `Scenario::maxHistory`, but none after
+    /// `keepFrom`.
+    void trim(Journal& journal, Seq keepFrom);
+
+    const Scenario& scenario() const { return m_scenario; }
+    const DecisionLog& log() const { return m_log; }
+    const Engine& engine() const { return m_head.engine(); }
+    Position earliest() const { return m_checkpoints.front().position(); }
+    Position head() const { return m_head.position(); }
+    /// Ascending.
+    const std::vector<FiringId>& firingsOf(KeyId key) const;
+    /// The records before this run's first, if it replays a journal whose beginning was forgotten.
+    Seq recordsMissed() const { return m_recordsMissed; }
+    /// Windows that start after this have none of the missed records.
+    Timestamp missedUntil() const { return m_missedUntil; }
+
+private:
+    Seq checkpointSpacing() const;
+    void indexFirings();
+
+    Scenario m_scenario;
+    Seq m_recordsMissed;
+    Timestamp m_missedUntil;
+    Replay m_head;
+    DecisionLog m_log;
+    std::deque<Replay> m_checkpoints;
+    Seq m_nextCheckpoint;
+    std::optional<Replay> m_cursor;
+    std::vector<std::vector<FiringId>> m_firingsByKey;
+    FiringId m_indexedFirings = 0;
+};
+
+} // namespace tidemark

@@ -1,0 +1,106 @@
+#include "model/time_display.h"
+
+#include <cctz/time_zone.h>
+#include <fmt/core.h>
+
+#include <array>
+
+namespace tidemark {
+namespace {
+
+cctz::civil_second civilOf(Timestamp shown) {
+    return cctz::civil_second(1970) + floorDiv(toMicros(shown), kSecond.count());
+}
+
+std::string dateOf(const cctz::civil_second& civil) {
+    return fmt::format("{:04}-{:02}-{:02}", civil.year(), civil.month(), civil.day());
+}
+
+std::string fractionOf(std::int64_t micros) {
+    return micros % 1000 == 0 ? fmt::format(".{:03}", micros / 1000) : fmt::format(".{:06}", micros);
+}
+
+std::string stopwatch(Duration since) {
+    const std::int64_t micros = std::abs(std::max(since, -Duration::max()).count());
+    const std::int64_t seconds = micros / kSecond.count();
+    std::string text = since < kNoTime ? "−" : "";
+    if (seconds >= 3600)
+        text += fmt::format("{}:{:02}", seconds / 3600, seconds / 60 % 60);
+    else
+        text += std::to_string(seconds / 60);
+    return text + fmt::format(":{:02}", seconds % 60) + fractionOf(micros % kSecond.count());
+}
+
+/// The time of day, after the date if there is one.
+std::string_view timeOfDay(std::string_view text) {
+    return text.substr(text.find(' ') + 1);
+}
+
+} // namespace
+
+Duration TimeDisplay::shift(Timestamp time) const {
+    if (base == TimeBase::Relative)
+        return elapsed(origin, Timestamp());
+    static const cctz::time_zone local = cctz::local_time_zone();
+    return base == TimeBase::Local ? local.lookup(time).offset * kSecond : kNoTime;
+}
+
+std::string TimeDisplay::exact(Timestamp time) const {
+    if (!isFinite(time))
+        return time == kMinusInfinity ? "−∞" : "+∞";
+    if (base == TimeBase::Relative)
+        return stopwatch(elapsed(origin, time));
+    const Timestamp shown = plus(time, shift(time));
+    const cctz::civil_second civil = civilOf(shown);
+    const bool isFirstDay = cctz::civil_day(civil) == cctz::civil_day(civilOf(plus(origin, shift(origin))));
+    return fmt::format("{}{:02}:{:02}:{:02}{}", isFirstDay ? "" : dateOf(civil) + " ", civil.hour(), civil.minute(),
+                       civil.second(), fractionOf(floorMod(toMicros(shown), kSecond.count())));
+}
+
+std::string TimeDisplay::brief(Timestamp time) const {
+    const std::string text = exact(time);
+    return text.ends_with(".000") ? text.substr(0, text.size() - 4) : text;
+}
+
+std::string TimeDisplay::span(const TimeSpan& span) const {
+    const std::string start = brief(span.start);
+    const std::string end = brief(span.end);
+    const bool isSameDate = start.substr(0, start.find(' ')) == end.substr(0, end.find(' '));
+    return fmt::format("{} – {}", start, isSameDate ? timeOfDay(end) : end);
+}
+
+std::string TimeDisplay::tick(Timestamp time, Duration step) const {
+    const std::string text = step < kSecond ? exact(time) : brief(time);
+    if (base == TimeBase::Relative || !isFinite(time))
+        return text;
+    const Timestamp shown = plus(time, shift(time));
+    if (step >= kDay || (step >= kHour && floorMod(toMicros(shown), kDay.count()) == 0))
+        return dateOf(civilOf(shown));
+    const std::string_view clock = timeOfDay(text);
+    return std::string(step >= kMinute ? clock.substr(0, 5) : clock);
+}
+
+Duration roundStep(Duration least) {
+    for (const Duration unit : {Duration(1), kMillisecond}) {
+        for (const int count : {1, 2, 5, 10, 20, 50, 100, 200, 500}) {
+            if (count * unit >= least)
+                return count * unit;
+        }
+    }
+    for (const Duration unit : {kSecond, kMinute}) {
+        for (const int count : {1, 2, 5, 10, 15, 30}) {
+            if (count * unit >= least)
+                return count * unit;
+        }
+    }
+    for (const int hours : {1, 2, 3, 6, 12, 24, 48, 168, 336}) {
+        if (hours * kHour >= least)
+            return hours * kHour;
+    }
+    Duration step = 30 * kDay;
+    while (step < least && step < Duration::max() / 2)
+        step *= 2;
+    return step;
+}
+
+} // namespace tidemark

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "runtime/input_progress.h"
+#include "view/picture.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace tidemark {
+
+/// One complete, immutable state of the screen.
+struct Frame {
+    /// None until the first is ready.
+    std::shared_ptr<const Picture> picture;
+    /// The picture is from before the latest change, and a replay is under way.
+    bool isStale = false;
+    /// How far reading or replay has come, from 0 to 1, while either is under way.
+    std::optional<double> progress;
+    /// All input is read and replayed, and the picture shows it.
+    bool isSettled = false;
+
+    bool isPlaying = false;
+    bool isAtEnd = false;
+    double speed = 1;
+
+    std::vector<InputProgress> inputs;
+    Seq records = 0;
+    Seq forgottenRecords = 0;
+    std::vector<std::string> warnings;
+    std::vector<std::string> errors;
+    /// The outcome of the last command that has one to report, and how many there have been.
+    std::string notice;
+    std::int64_t noticeCount = 0;
+    /// How many commands had been posted before this frame was made.
+    std::int64_t commandCount = 0;
+};
+
+} // namespace tidemark

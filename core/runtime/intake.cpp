@@ -1,0 +1,27 @@
+#include "runtime/intake.h"
+
+namespace tidemark {
+
+Intake::Intake(const Scenario& scenario, std::function<void()> onUpdate) : m_feed(scenario, std::move(onUpdate)) {}
+
+bool Intake::takeUpdate() {
+    if (!m_feed.take(m_update))
+        return false;
+    m_warnings.insert(m_warnings.end(), m_update.warnings.begin(), m_update.warnings.end());
+    m_errors.insert(m_errors.end(), m_update.errors.begin(), m_update.errors.end());
+    m_journal.addNames(m_update.names);
+    m_journal.append(m_update.batch);
+    return true;
+}
+
+std::optional<double> Intake::share() const {
+    double total = 0;
+    for (const InputProgress& input : inputs()) {
+        if (!input.share && !input.hasEnded)
+            return std::nullopt;
+        total += input.hasEnded ? 1 : *input.share;
+    }
+    return inputs().empty() ? 0 : total / static_cast<double>(inputs().size());
+}
+
+} // namespace tidemark

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "history/journal.h"
+#include "runtime/feed_thread.h"
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace tidemark {
+
+/// A journal, the inputs that fill it, and what they have had to say.
+class Intake {
+public:
+    /// `onUpdate` is called on another thread when `takeUpdate` has something to do.
+    Intake(const Scenario& scenario, std::function<void()> onUpdate);
+
+    /// Moves the next batch into the journal. False if none is waiting.
+    bool takeUpdate();
+    void endInputs() { m_feed.endInputs(); }
+
+    Journal& journal() { return m_journal; }
+    const Journal& journal() const { return m_journal; }
+    bool isComplete() const { return m_update.isLast; }
+    const std::vector<InputProgress>& inputs() const { return m_update.inputs; }
+    /// The share read, if every input knows its length.
+    std::optional<double> share() const;
+    const std::vector<std::string>& warnings() const { return m_warnings; }
+    const std::vector<Error>& errors() const { return m_errors; }
+
+private:
+    FeedThread m_feed;
+    FeedUpdate m_update;
+    Journal m_journal;
+    std::vector<std::string> m_warnings;
+    std::vector<Error> m_errors;
+};
+
+} // namespace tidemark

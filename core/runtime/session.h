@@ -1,0 +1,73 @@
+#pragma once
+
+#include "runtime/frame.h"
+#include "runtime/intake.h"
+#include "runtime/playback.h"
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+namespace tidemark {
+
+/// What one window of the program works on: the inputs, their run, the playhead and the view.
+/// It belongs to one thread, works in short slices, and is told how much time has passed.
+class Session {
+public:
+    /// `onInput` is called on another thread when `work` has something new to do.
+    explicit Session(std::function<void()> onInput) : m_onInput(std::move(onInput)) {}
+
+    /// Starts on a scenario's inputs with an empty journal, paused at its beginning.
+    void open(const Scenario& scenario);
+    /// Shows the same moment under an edited scenario.
+    void change(const Scenario& scenario);
+    /// Discards the journal, and starts on the inputs again.
+    void reset();
+    void stopReading();
+    void fireNow();
+
+    void setPlaying(bool playing);
+    /// Without a speed, one is chosen that suits the windows.
+    void setSpeed(std::optional<double> speed);
+    void setSkipsSilences(bool skips) { m_playback.setSkipsSilences(skips); }
+    void step(Seq records);
+    void seekRecord(Seq seq);
+    /// From 0 to 1, over the retained records.
+    void seekShare(double share);
+    void seekEnd();
+    void setView(ViewRequest request) { m_request = std::move(request); }
+
+    /// Reads and replays for a millisecond or so. False if there was nothing to do.
+    bool work();
+    void passTime(Duration realTime);
+    /// The playhead moves as time passes.
+    bool isAnimated() const { return m_run && m_playback.isPlaying() && !m_playback.isAtEnd(); }
+    Frame frame();
+
+private:
+    const Journal& journal() const { return m_intake->journal(); }
+    void startReading(const Scenario& scenario);
+    void startRun(const Scenario& scenario, const EngineOptions& options = {});
+    void replay(const Scenario& scenario);
+    bool wantsInput() const;
+    void restoreTriggers();
+    bool isComplete() const { return m_intake->isComplete() || m_run->engine().isOverfull(); }
+    bool isEndless() const;
+    double speed() const;
+    void notify(std::string notice);
+
+    std::function<void()> m_onInput;
+    std::unique_ptr<Intake> m_intake;
+    std::unique_ptr<Run> m_run;
+    bool m_hasCaughtUp = false;
+    /// Manual triggers of an earlier reading of the same inputs, in order, until the new journal reaches them.
+    std::vector<Position> m_pendingTriggers;
+    Playback m_playback;
+    std::optional<double> m_speed;
+    ViewRequest m_request;
+    std::shared_ptr<const Picture> m_picture;
+    std::string m_notice;
+    std::int64_t m_noticeCount = 0;
+};
+
+} // namespace tidemark

@@ -1,0 +1,101 @@
+#include "runtime/worker.h"
+
+#include "runtime/session.h"
+
+#include <QThread>
+
+namespace tidemark {
+namespace {
+
+using SteadyClock = std::chrono::steady_clock;
+
+constexpr Duration kFrameInterval = 16 * kMillisecond;
+
+Duration since(SteadyClock::time_point then) {
+    return std::chrono::duration_cast<Duration>(SteadyClock::now() - then);
+}
+
+} // namespace
+
+Worker::Worker(std::function<void()> onFrame)
+    : m_onFrame(std::move(onFrame)), m_thread(QThread::create([this] { run(); })) {
+    m_thread->setObjectName("engine");
+    m_thread->start();
+}
+
+Worker::~Worker() {
+    {
+        const std::lock_guard lock(m_mutex);
+        m_isStopping = true;
+    }
+    m_wakeup.ring();
+    m_thread->wait();
+}
+
+std::int64_t Worker::post(Command command, Topic topic) {
+    const std::lock_guard lock(m_mutex);
+    if (topic != Topic::None)
+        std::erase_if(m_commands, [&](const auto& waiting) { return waiting.first == topic; });
+    m_commands.emplace_back(topic, std::move(command));
+    m_wakeup.ring();
+    return ++m_commandCount;
+}
+
+std::shared_ptr<const Frame> Worker::takeFrame() {
+    const std::lock_guard lock(m_mutex);
+    m_wakeup.ring();
+    return std::exchange(m_mailbox, nullptr);
+}
+
+void Worker::run() {
+    Session session([this] { m_wakeup.ring(); });
+    std::int64_t shownCommands = 0;
+    bool hasNews = false;
+    SteadyClock::time_point lastFrame;
+    SteadyClock::time_point lastChange;
+    while (const std::optional<std::int64_t> commands = runCommands(session)) {
+        if (*commands != shownCommands && !hasNews)
+            lastChange = SteadyClock::now();
+        const bool isBusy = session.work();
+        hasNews = hasNews || isBusy || *commands != shownCommands || session.isAnimated();
+        // A short replay finishes before the next frame, so that the picture does not flicker while a slider moves.
+        const bool isDue = since(lastFrame) >= kFrameInterval && (!isBusy || since(lastChange) >= 2 * kFrameInterval);
+        if (hasNews && isDue && isMailboxEmpty()) {
+            session.passTime(std::min(since(lastFrame), 10 * kFrameInterval));
+            lastFrame = SteadyClock::now();
+            Frame frame = session.frame();
+            frame.commandCount = shownCommands = *commands;
+            hasNews = false;
+            deliver(std::move(frame));
+        } else if (!isBusy) {
+            m_wakeup.wait(hasNews && !isDue ? kFrameInterval - since(lastFrame) : kHour);
+        }
+    }
+}
+
+std::optional<std::int64_t> Worker::runCommands(Session& session) {
+    std::unique_lock lock(m_mutex);
+    if (m_isStopping)
+        return std::nullopt;
+    const auto commands = std::exchange(m_commands, {});
+    const std::int64_t count = m_commandCount;
+    lock.unlock();
+    for (const auto& [topic, command] : commands)
+        command(session);
+    return count;
+}
+
+bool Worker::isMailboxEmpty() {
+    const std::lock_guard lock(m_mutex);
+    return !m_mailbox;
+}
+
+void Worker::deliver(Frame frame) {
+    {
+        const std::lock_guard lock(m_mutex);
+        m_mailbox = std::make_shared<const Frame>(std::move(frame));
+    }
+    m_onFrame();
+}
+
+} // namespace tidemark

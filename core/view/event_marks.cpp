@@ -1,0 +1,166 @@
+#include "view/event_marks.h"
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+constexpr Seq kMostMarks = 20'000;
+constexpr Seq kMostVisits = 400'000;
+constexpr std::int64_t kMostWatermarkPoints = 1500;
+
+struct Stretch {
+    Seq first;
+    Seq last;
+};
+
+/// Picks the records that get a mark.
+class EventPicker {
+public:
+    EventPicker(const RunView& view, std::optional<KeyId> focusKey, const TimeSpan& range)
+        : m_view(view), m_focusKey(focusKey), m_range(range) {}
+
+    /// Returns the stride that it needed.
+    Seq pickWithin(const TimeSpan& times) {
+        std::vector<Stretch> stretches;
+        Seq total = 0;
+        m_view.journal.forEachBlock(m_view.position.seq, [&](const EventBlock& block, Seq first, Seq last) {
+            if (block.overlaps(times)) {
+                stretches.push_back({first, last});
+                total += last - first + 1;
+            }
+        });
+        const Seq stride =
+            std::max(total / kMostVisits, static_cast<Seq>(share() * static_cast<double>(total)) / kMostMarks) + 1;
+        for (const Stretch& stretch : stretches) {
+            // Multiples of the stride, so that the sample does not shimmer as the view moves.
+            for (Seq seq = (stretch.first + stride - 1) / stride * stride; seq <= stretch.last; seq += stride) {
+                if (const Event& event = m_view.journal.event(seq); times.contains(event.time))
+                    pick(seq, event);
+            }
+        }
+        m_candidates = stretches.empty() ? Stretch{1, 0} : Stretch{stretches.front().first, stretches.back().last};
+        return stride;
+    }
+
+    /// Picks one of `events` for every small patch of the picture that has any, and those beside it that arrived
+    /// `during`.
+    void pickNotable(const SharedLog<NotableEvent>& events, const Stretch& during) {
+        constexpr std::size_t kColumns = 1024;
+        constexpr std::size_t kRows = 512;
+        const Seq first = std::max(m_view.journal.firstSeq(), std::min(m_candidates.first, during.first));
+        const Seq last = std::max(m_candidates.last, during.last);
+        const double rowScale = kRows / static_cast<double>(last - first + 1);
+        const double columnScale = kColumns / static_cast<double>(m_range.length().count());
+        std::vector<bool> isTaken((kColumns + 1) * (kRows + 1));
+        const std::int64_t end = countThrough(events, last);
+        for (std::int64_t index = countThrough(events, first - 1); index < end; ++index) {
+            const auto [seq, time] = events[index];
+            if (!m_range.contains(time) && (seq < during.first || seq > during.last))
+                continue;
+            const double column = static_cast<double>(elapsed(m_range.start, time).count()) * columnScale;
+            const std::size_t patch =
+                static_cast<std::size_t>(static_cast<double>(seq - first) * rowScale) * (kColumns + 1) +
+                static_cast<std::size_t>(std::clamp<double>(column, 0, kColumns));
+            if (!isTaken[patch])
+                isTaken[patch] = pick(seq, m_view.journal.event(seq));
+        }
+    }
+
+    /// Picks absurd timestamps: each block's extremes, if they arrived `during` and lie far from the range.
+    void pickExtremes(const Stretch& during) {
+        const TimeSpan plausible{minus(m_range.start, m_range.length()), plus(m_range.end, m_range.length())};
+        m_view.journal.forEachBlock(during.last, [&](const EventBlock& block, Seq first, Seq last) {
+            if (last < during.first || (plausible.contains(block.earliest) && plausible.contains(block.latest)))
+                return;
+            const bool isSmall = during.last - during.first < kMostMarks;
+            for (Seq seq = std::max(first, during.first); seq <= last; ++seq) {
+                const bool isWanted = isSmall || seq == block.earliestSeq || seq == block.latestSeq;
+                if (isWanted && !plausible.contains(m_view.journal.event(seq).time))
+                    pick(seq, m_view.journal.event(seq));
+            }
+        });
+    }
+
+    /// The arrivals that the picture spans: those of the middle nine tenths of its events, and a margin.
+    Stretch arrivalsInView() const {
+        std::vector<Seq> inside;
+        for (const EventMark& mark : m_marks) {
+            if (m_range.contains(mark.time))
+                inside.push_back(mark.seq);
+        }
+        if (inside.empty())
+            return {1, 0};
+        const Seq low = inside[inside.size() / 20];
+        const Seq high = inside[inside.size() - 1 - inside.size() / 20];
+        const Seq margin = (high - low) / 10 + 10;
+        return {std::max(inside.front() - 1, low - margin), std::min(m_view.position.seq, high + margin)};
+    }
+
+    std::vector<EventMark> take() {
+        std::ranges::stable_sort(m_marks, {}, &EventMark::seq);
+        m_marks.erase(std::ranges::unique(m_marks, {}, &EventMark::seq).begin(), m_marks.end());
+        return std::move(m_marks);
+    }
+
+private:
+    double share() const {
+        const std::vector<KeyState>& keys = m_view.engine.windows().keys();
+        if (!m_focusKey || *m_focusKey >= keys.size())
+            return 1;
+        return static_cast<double>(keys[*m_focusKey].events) / static_cast<double>(m_view.engine.counts().records);
+    }
+
+    bool pick(Seq seq, const Event& event) {
+        if (!isEvent(event) || (m_focusKey && event.key != *m_focusKey))
+            return false;
+        m_marks.push_back(markOf(m_view, seq));
+        return true;
+    }
+
+    const RunView& m_view;
+    std::optional<KeyId> m_focusKey;
+    TimeSpan m_range;
+    Stretch m_candidates{1, 0};
+    std::vector<EventMark> m_marks;
+};
+
+} // namespace
+
+EventMark markOf(const RunView& view, Seq seq) {
+    const Event& event = view.journal.event(seq);
+    return {event.time, event.arrival, seq, event.key, event.input, view.log().fate(seq)};
+}
+
+void collectEvents(const RunView& view, std::optional<KeyId> focusKey, Duration margin, Timeline& timeline) {
+    EventPicker picker(view, focusKey, timeline.range);
+    timeline.isSampled = picker.pickWithin({minus(timeline.range.start, margin), plus(timeline.range.end, margin)}) > 1;
+    const Stretch during = picker.arrivalsInView();
+    picker.pickNotable(view.log().lostEvents(), during);
+    picker.pickNotable(view.log().lateEvents(), during);
+    picker.pickExtremes(during);
+    timeline.events = picker.take();
+}
+
+std::vector<WatermarkPoint> traceWatermarkPath(const RunView& view, const TimeSpan& range) {
+    const SharedLog<WatermarkStep>& steps = view.log().watermarkSteps();
+    const auto firstFrom = [&](Timestamp value) {
+        return steps.partitionPoint([&](const WatermarkStep& step) { return step.value < value; });
+    };
+    const std::int64_t taken = view.log().stepsBy(view.position);
+    const std::int64_t begin = std::max(steps.beginIndex(), std::min(firstFrom(range.start), taken) - 1);
+    const std::int64_t end = std::min(taken, firstFrom(range.end) + 1);
+    const std::int64_t stride = (end - begin) / kMostWatermarkPoints + 1;
+
+    std::vector<WatermarkPoint> path;
+    for (std::int64_t index = begin; index < end; index = index + 1 < end ? std::min(index + stride, end - 1) : end) {
+        const WatermarkStep& step = steps[index];
+        const bool isRamp = step.cause == WatermarkCause::Clock || step.cause == WatermarkCause::ClockPassing;
+        path.push_back({{step.after(), step.at}, step.value, isRamp});
+    }
+    if (end == taken && view.engine.watermark() != kMinusInfinity)
+        path.push_back({view.position, view.engine.watermark(), true});
+    return path;
+}
+
+} // namespace tidemark

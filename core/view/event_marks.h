@@ -1,0 +1,16 @@
+#pragma once
+
+#include "view/picture.h"
+
+namespace tidemark {
+
+EventMark markOf(const RunView& view, Seq seq);
+
+/// Lists the events near the timeline's range, as far as `margin` beyond it, or a sample of them if they are many.
+/// Events that arrived among them but lie far outside are listed too, for its edges.
+void collectEvents(const RunView& view, std::optional<KeyId> focusKey, Duration margin, Timeline& timeline);
+
+/// The watermark's path through the range.
+std::vector<WatermarkPoint> traceWatermarkPath(const RunView& view, const TimeSpan& range);
+
+} // namespace tidemark

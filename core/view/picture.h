@@ -1,0 +1,164 @@
+#pragma once
+
+#include "view/view_request.h"
+
+#include <string>
+#include <vector>
+
+namespace tidemark {
+
+struct EventMark {
+    Timestamp time;
+    Timestamp arrival;
+    Seq seq = 0;
+    KeyId key = 0;
+    InputId input = 0;
+    Fate fate = Fate::OnTime;
+
+    Position position() const { return {seq, arrival}; }
+};
+
+struct WatermarkPoint {
+    Position when;
+    Timestamp value;
+    /// It got here by following the clock, not in a jump.
+    bool isRamp = false;
+};
+
+/// A session's events, while they spanned `first` to `last`.
+struct SessionStrip {
+    Position from;
+    Position to;
+    Timestamp first;
+    Timestamp last;
+};
+
+struct WindowShape : WindowRecord {
+    /// Such as `Σ 44`; empty if there is nothing to show.
+    std::string label;
+    std::vector<SessionStrip> strips;
+};
+
+struct Lane {
+    KeyId key = 0;
+    std::string label;
+    std::int64_t events = 0;
+    std::int64_t lost = 0;
+    std::vector<WindowShape> windows;
+};
+
+/// A range on the vertical axis, in microseconds or records.
+struct Heights {
+    double low = 0;
+    double high = 1;
+};
+
+/// Where on the vertical axis something at event time `time` lies, at the moment `when`.
+inline double heightOf(VerticalAxis axis, Timestamp time, Position when) {
+    if (axis == VerticalAxis::Order)
+        return static_cast<double>(when.seq);
+    return static_cast<double>(axis == VerticalAxis::Arrival ? toMicros(when.clock)
+                                                             : elapsed(time, when.clock).count());
+}
+
+/// The draw list of the timeline. Its size is bounded, however long the run.
+struct Timeline {
+    TimeSpan range;
+    VerticalAxis axis = VerticalAxis::Arrival;
+    Heights heights;
+    /// In arrival order. Those outside the range or the heights belong on its edge.
+    std::vector<EventMark> events;
+    /// There are more events than are listed; every place with a late or lost one still has a mark.
+    bool isSampled = false;
+    std::vector<WatermarkPoint> watermark;
+    std::vector<WindowShape> boxes;
+    std::vector<Lane> lanes;
+    std::int64_t firstLane = 0;
+    /// How many keys match the search.
+    std::int64_t laneCount = 0;
+    std::optional<EventMark> selectedEvent;
+    /// The watermark against which the selected event was judged.
+    Timestamp selectedEventWatermark = kMinusInfinity;
+    std::optional<WindowRef> selectedWindow;
+};
+
+struct ChartPoint {
+    Timestamp time;
+    double value = 0;
+    Selection target;
+
+    bool operator==(const ChartPoint&) const = default;
+};
+
+struct ChartSeries {
+    std::string label;
+    KeyId key = 0;
+    std::vector<ChartPoint> points;
+
+    bool operator==(const ChartSeries&) const = default;
+};
+
+struct ChartData {
+    std::string valueName;
+    TimeSpan range;
+    std::vector<ChartSeries> series;
+
+    bool operator==(const ChartData&) const = default;
+};
+
+struct TableRow {
+    std::vector<std::string> cells;
+    Selection target;
+    /// Where on the timeline it is.
+    Timestamp time;
+    Tone tone = Tone::Neutral;
+
+    bool operator==(const TableRow&) const = default;
+};
+
+/// The rows of a table that are in view, newest first.
+struct TablePage {
+    TableKind kind = TableKind::Fired;
+    std::vector<std::string> columns;
+    /// The column that takes each row's tone.
+    std::size_t toneColumn = 0;
+    std::int64_t rowCount = 0;
+    std::int64_t firstRow = 0;
+    std::vector<TableRow> rows;
+    std::optional<std::int64_t> selectedRow;
+
+    bool operator==(const TablePage&) const = default;
+};
+
+/// Where the playhead is among the retained records, and where the trouble before it was; all from 0 to 1.
+struct ScrubberData {
+    double playhead = 0;
+    std::vector<double> lost;
+    std::vector<double> late;
+};
+
+/// All that the screen shows of a run at one moment.
+struct Picture {
+    Policy policy;
+    std::vector<std::string> inputNames;
+    bool hasKeys = false;
+    bool hasMadeUpClock = false;
+    TimeDisplay times;
+    Position position;
+    Counts counts;
+    Timestamp watermark = kMinusInfinity;
+    /// The event times of the run so far, leaving out absurd ones.
+    TimeSpan extent;
+    /// A delay that few events exceed.
+    Duration longDelay{};
+    Timeline timeline;
+    ChartData results;
+    ChartData lag;
+    TablePage table;
+    ScrubberData scrubber;
+    Explanation explanation;
+};
+
+Picture drawPicture(const RunView& view, const ViewRequest& request);
+
+} // namespace tidemark

@@ -1,0 +1,207 @@
+#include "view/table_pages.h"
+
+#include "analysis/phrases.h"
+#include "model/text.h"
+#include "model/time_text.h"
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t kLongestCell = 300;
+
+class TableBuilder {
+public:
+    TableBuilder(const RunView& view, const ViewRequest& request) : m_view(view), m_request(request) {
+        m_page.kind = request.table;
+    }
+
+    TablePage fired(const std::optional<WindowRecord>& selected) {
+        setColumns({"fired at"}, {"window", "timing", "count"}, true);
+        m_page.toneColumn = hasKeys() ? 3 : 2;
+        const FiringId newest = m_view.firingEnd() - 1;
+        fill(newest + 1 - m_view.log().firstFiring(), [&](std::int64_t row) {
+            const FiringFacts& firing = m_view.log().firings()[newest - row];
+            TableRow cells = windowRow(firing, m_view.log().values(newest - row), labelOf(firing.timing));
+            cells.cells.insert(cells.cells.begin(), m_view.times.exact(firing.at));
+            cells.tone = firing.timing == Timing::OnTime ? Tone::Neutral : toneOf(firing.timing);
+            return cells;
+        });
+        if (selected && !selected->panes.empty())
+            m_page.selectedRow = newest - selected->panes.back().firing;
+        return std::move(m_page);
+    }
+
+    /// The next to fire come first.
+    TablePage open(const std::optional<WindowRecord>& selected) {
+        setColumns({}, {"window", "waits for", "count"}, true);
+        const std::vector<Window>& slots = m_view.engine.windows().slots();
+        std::vector<std::tuple<Timestamp, std::int64_t, WindowId>> order;
+        for (WindowId id = 0; id < slots.size(); ++id) {
+            const Window& window = slots[id];
+            const bool isEmptyCounting = m_view.policy().window.type == WindowType::Counting && window.events == 0;
+            if (window.serial != 0 && !window.isPastEnd && !isEmptyCounting)
+                order.emplace_back(window.span.end, window.serial, id);
+        }
+        const auto at = [&](std::int64_t row) { return order.begin() + std::min(row, std::ssize(order)); };
+        const RowRange rows = m_request.rows;
+        std::nth_element(order.begin(), at(rows.first), order.end());
+        std::partial_sort(at(rows.first), at(rows.first + rows.count), order.end());
+        fill(std::ssize(order), [&](std::int64_t row) {
+            const WindowId id = std::get<WindowId>(*at(row));
+            Firing now = m_view.engine.peek(id);
+            now.after = m_view.position.seq;
+            if (selected && selected->key == now.key && selected->extent == extentOf(now))
+                m_page.selectedRow = row;
+            return windowRow(now, now.values, waitOf(slots[id]));
+        });
+        return std::move(m_page);
+    }
+
+    TablePage dropped() {
+        setColumns({"#"}, {"event time", "arrival", "behind watermark", "fate"}, false);
+        m_page.toneColumn = m_page.columns.size() - 1;
+        fillFrom(m_view.log().lostEvents(), [&](Seq seq) {
+            const Timestamp time = m_view.journal.event(seq).time;
+            return eventRow(seq, {describeDuration(elapsed(time, m_view.log().watermarkBefore(seq))),
+                                  labelOf(m_view.log().fate(seq))});
+        });
+        return std::move(m_page);
+    }
+
+    TablePage rejected() {
+        m_page.columns = {"#", "input", "line", "reason", "record"};
+        m_page.toneColumn = 3;
+        fillFrom(m_view.log().rejectedRecords(), [&](Seq seq) {
+            const RawRecord raw = m_view.journal.raw(seq);
+            return TableRow{{std::to_string(seq), m_view.scenario().inputs[raw.input].name, std::to_string(raw.line),
+                             abridged(m_view.journal.reason(seq), kLongestCell), abridged(raw.text, kLongestCell)},
+                            EventRef{seq},
+                            kMinusInfinity,
+                            Tone::Lost};
+        });
+        return std::move(m_page);
+    }
+
+    TablePage events() {
+        setColumns({"#"}, {"event time", "arrival", "fate", "record"}, false);
+        m_page.toneColumn = m_page.columns.size() - 2;
+        const Seq newest = m_view.position.seq;
+        fill(newest + 1 - m_view.journal.firstSeq(), [&](std::int64_t row) {
+            const Seq seq = newest - row;
+            return eventRow(seq,
+                            {labelOf(m_view.log().fate(seq)), abridged(m_view.journal.raw(seq).text, kLongestCell)});
+        });
+        if (const std::optional<Seq> seq = selectedRecord())
+            m_page.selectedRow = newest - *seq;
+        return std::move(m_page);
+    }
+
+private:
+    using Cells = std::vector<std::string>;
+
+    bool hasKeys() const { return !m_view.scenario().groupBy.empty(); }
+
+    std::optional<Seq> selectedRecord() const {
+        const auto* event = std::get_if<EventRef>(&m_request.selection);
+        return event != nullptr && m_view.hasRecord(event->seq) ? std::optional(event->seq) : std::nullopt;
+    }
+
+    void setColumns(Cells beforeKey, const Cells& afterKey, bool withValues) {
+        m_page.columns = std::move(beforeKey);
+        if (hasKeys())
+            m_page.columns.emplace_back("key");
+        m_page.columns.insert(m_page.columns.end(), afterKey.begin(), afterKey.end());
+        for (const Aggregate& aggregate : m_view.policy().aggregates) {
+            if (withValues && !aggregate.field.empty())
+                m_page.columns.push_back(aggregate.name);
+        }
+    }
+
+    template <typename MakeRow>
+    void fill(std::int64_t rowCount, MakeRow makeRow) {
+        m_page.rowCount = std::max<std::int64_t>(rowCount, 0);
+        m_page.firstRow = m_request.rows.first;
+        for (std::int64_t row = m_page.firstRow; row < std::min(rowCount, m_page.firstRow + m_request.rows.count);
+             ++row)
+            m_page.rows.push_back(makeRow(row));
+    }
+
+    template <typename MakeRow>
+    void fillFrom(const SharedLog<NotableEvent>& events, MakeRow makeRow) {
+        const std::int64_t end = countThrough(events, m_view.position.seq);
+        fill(end - countThrough(events, m_view.journal.firstSeq() - 1),
+             [&](std::int64_t row) { return makeRow(events[end - 1 - row].seq); });
+        if (const std::optional<Seq> seq = selectedRecord();
+            seq && countThrough(events, *seq) > countThrough(events, *seq - 1))
+            m_page.selectedRow = end - countThrough(events, *seq);
+    }
+
+    TableRow windowRow(const FiringFacts& firing, const std::vector<Cell>& values, std::string state) const {
+        const TimeSpan shown = firing.window.isEndless() ? TimeSpan{firing.first, firing.last} : firing.window;
+        TableRow row{{}, referTo(firing), shown.start};
+        if (hasKeys())
+            row.cells.push_back(abridged(m_view.keyLabel(firing.key), kLongestCell));
+        row.cells.insert(row.cells.end(), {shown.start <= shown.end ? m_view.times.span(shown) : "–", std::move(state),
+                                           formatCount(firing.count)});
+        for (std::size_t index = 0; index < values.size(); ++index) {
+            if (!m_view.policy().aggregates[index].field.empty())
+                row.cells.push_back(abridged(m_view.valueText(values[index]), kLongestCell));
+        }
+        return row;
+    }
+
+    TableRow eventRow(Seq seq, const Cells& rest) const {
+        const Event& event = m_view.journal.event(seq);
+        const Fate fate = m_view.log().fate(seq);
+        TableRow row{{std::to_string(seq)},
+                     EventRef{seq},
+                     isEvent(event) ? event.time : kMinusInfinity,
+                     fate == Fate::OnTime ? Tone::Neutral : toneOf(fate)};
+        if (hasKeys())
+            row.cells.push_back(event.kind == EventKind::Data ? abridged(m_view.keyLabel(event.key), kLongestCell)
+                                                              : "–");
+        row.cells.push_back(isEvent(event) ? m_view.times.exact(event.time) : "–");
+        row.cells.push_back(m_view.times.exact(event.arrival));
+        row.cells.insert(row.cells.end(), rest.begin(), rest.end());
+        return row;
+    }
+
+    std::string waitOf(const Window& window) const {
+        const WindowSettings& settings = m_view.policy().window;
+        if (settings.type == WindowType::Counting)
+            return countOf(settings.countSlide - window.events, "more event");
+        if (settings.type == WindowType::Global)
+            return "a trigger";
+        const Timestamp watermark = m_view.engine.watermark();
+        if (!isFinite(watermark))
+            return "a watermark";
+        return describeDuration(elapsed(watermark, window.span.end)) + (m_view.usesEventTime() ? " of watermark" : "");
+    }
+
+    const RunView& m_view;
+    const ViewRequest& m_request;
+    TablePage m_page;
+};
+
+} // namespace
+
+TablePage tablePage(const RunView& view, const ViewRequest& request, const std::optional<WindowRecord>& window) {
+    TableBuilder builder(view, request);
+    switch (request.table) {
+    case TableKind::Fired:
+        return builder.fired(window);
+    case TableKind::Open:
+        return builder.open(window);
+    case TableKind::Dropped:
+        return builder.dropped();
+    case TableKind::Rejected:
+        return builder.rejected();
+    case TableKind::Events:
+        break;
+    }
+    return builder.events();
+}
+
+} // namespace tidemark

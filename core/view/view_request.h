@@ -1,0 +1,43 @@
+#pragma once
+
+#include "analysis/explanation.h"
+#include "model/time_display.h"
+
+#include <optional>
+#include <string>
+
+namespace tidemark {
+
+enum class VerticalAxis { Arrival, Delay, Order };
+enum class TableKind { Fired, Open, Dropped, Rejected, Events };
+
+struct RowRange {
+    std::int64_t first = 0;
+    std::int64_t count = 0;
+
+    bool operator==(const RowRange&) const = default;
+};
+
+/// What the user wants to see of a run.
+struct ViewRequest {
+    /// The event time at the left edge. Without one, the view follows the playhead.
+    std::optional<Timestamp> left;
+    /// Without one, about ten windows.
+    std::optional<Duration> width;
+    /// Without one, arrival time, or arrival order if the clock is made up.
+    std::optional<VerticalAxis> axis;
+    TimeBase timeBase = TimeBase::Utc;
+    Selection selection;
+    /// The key whose windows and events are shown alone.
+    std::optional<KeyId> focusKey;
+    std::string keySearch;
+    RowRange lanes{0, 4};
+    TableKind table = TableKind::Fired;
+    RowRange rows{0, 100};
+    /// Which aggregate labels the windows and is charted.
+    std::size_t aggregate = 0;
+
+    bool operator==(const ViewRequest&) const = default;
+};
+
+} // namespace tidemark

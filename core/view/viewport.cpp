@@ -1,0 +1,153 @@
+#include "view/viewport.h"
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+template <typename T>
+T quantile(std::vector<T>& values, double share) {
+    const auto nth = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1) + 0.5);
+    std::ranges::nth_element(values, nth);
+    return *nth;
+}
+
+/// The lowest and highest of the values that lie within `reach` spreads, or `least`, of the middle ones.
+std::pair<double, double> withoutOutliers(std::vector<double>& values, double reach, double least) {
+    const double lower = quantile(values, 0.25);
+    const double upper = quantile(values, 0.7);
+    const double fence = std::max(reach * (upper - lower), least);
+    std::pair bounds(lower, upper);
+    for (const double value : values) {
+        if (value >= lower - fence && value <= upper + fence)
+            bounds = {std::min(bounds.first, value), std::max(bounds.second, value)};
+    }
+    return bounds;
+}
+
+/// Up to about `count` values, from events spread evenly over records `first` to `last`.
+template <typename Measure>
+std::vector<double> sample(const Journal& journal, Seq first, Seq last, Seq count, Measure measure) {
+    std::vector<double> values;
+    first = std::max(first, journal.firstSeq());
+    for (Seq seq = last, stride = std::max<Seq>(1, (last - first) / count); seq >= first; seq -= stride) {
+        if (const Event& event = journal.event(seq); isEvent(event))
+            values.push_back(static_cast<double>(measure(event)));
+    }
+    return values;
+}
+
+std::vector<double> sampleTimes(const Journal& journal, Seq first, Seq last) {
+    return sample(journal, first, last, 512, [](const Event& event) { return toMicros(event.time); });
+}
+
+/// How long ten windows last. Windows that count events go by the rate at the start of the run.
+Duration tenWindows(const Journal& journal, const WindowSettings& window) {
+    if (window.isAligned())
+        return scaled(window.slide, 9) + scaled(window.size, 1);
+    if (window.type == WindowType::Session)
+        return scaled(window.gap, 20);
+    const Seq last = std::min(journal.lastSeq(), journal.firstSeq() + 2000);
+    const auto perEvent = static_cast<double>(usualExtent(journal, last).length().count()) /
+                          static_cast<double>(std::max<Seq>(1, last - journal.firstSeq()));
+    const auto keys = static_cast<double>(std::clamp<std::int64_t>(journal.names().keyCount(), 1, 1000));
+    const double events = window.type == WindowType::Counting ? 6 * keys * static_cast<double>(window.count) : 150;
+    return perEvent < 1 ? 10 * kSecond : roundStep(toDuration(perEvent * events));
+}
+
+} // namespace
+
+TimeSpan usualExtent(const Journal& journal, Seq through) {
+    std::vector<double> times = sampleTimes(journal, journal.firstSeq(), through);
+    if (times.empty())
+        return {Timestamp(), Timestamp()};
+    const std::vector<double> firstTimes =
+        sampleTimes(journal, journal.firstSeq(), std::min(through, journal.firstSeq() + 16));
+    times.insert(times.end(), firstTimes.begin(), firstTimes.end());
+    const auto [low, high] = withoutOutliers(times, 20, static_cast<double>(kMinute.count()));
+    return {Timestamp(toDuration(low)), Timestamp(toDuration(high + 1))};
+}
+
+Duration naturalWidth(const Journal& journal, const Policy& policy, bool isComplete) {
+    const Duration width = std::max(tenWindows(journal, policy.window), Duration(10));
+    if (!isComplete || journal.empty())
+        return width;
+    const Duration oneWindow = std::max(policy.window.size, policy.window.gap);
+    const Duration margin = policy.window.isTimed() ? scaled(oneWindow, 2) : kNoTime;
+    const Duration whole = scaled(usualExtent(journal, journal.lastSeq()).length(), 1.15) + margin;
+    return std::clamp(whole, std::min(width, kMillisecond), width);
+}
+
+TimeSpan chooseRange(const RunView& view, const ViewRequest& request, const TimeSpan& extent) {
+    const Duration width =
+        request.width.value_or(naturalWidth(view.journal, view.policy(), view.run.engine().hasEnded()));
+    if (request.left)
+        return {*request.left, plus(*request.left, width)};
+    std::vector<double> recent = sampleTimes(view.journal, view.position.seq - 40, view.position.seq);
+    const Timestamp clock = isFinite(view.position.clock) ? view.position.clock : view.times.origin;
+    if (recent.empty() && extent.length() == kNoTime)
+        return {clock, plus(clock, width)};
+
+    Timestamp front = extent.end;
+    if (!recent.empty())
+        front = Timestamp(toDuration(withoutOutliers(recent, 3, static_cast<double>(width.count())).second));
+    // Where event time keeps up with the clock, going by the clock scrolls smoothly. In a long silence the view stops.
+    const Duration behind = elapsed(front, view.arrivalOf(view.position.seq).clock);
+    if (std::chrono::abs(behind) < width / 2)
+        front = std::clamp(clock, front, plus(front, scaled(width, 0.5)));
+
+    Timestamp start = extent.start;
+    if (const std::optional<WindowGrid>& grid = view.engine.grid())
+        start = std::max(grid->window(grid->lastStartingBy(start)).start, minus(start, width / 2));
+    const Timestamp left = std::max(minus(start, scaled(width, 0.01)), minus(front, scaled(width, 0.9)));
+    return {left, plus(left, width)};
+}
+
+Heights fitHeights(const RunView& view, const Timeline& timeline) {
+    const auto start = static_cast<double>(toMicros(timeline.range.start));
+    const auto width = static_cast<double>(timeline.range.length().count());
+    std::vector<double> values;
+    for (const EventMark& mark : timeline.events) {
+        if (timeline.range.contains(mark.time))
+            values.push_back(heightOf(timeline.axis, mark.time, mark.position()));
+    }
+    if (values.empty())
+        return timeline.axis == VerticalAxis::Arrival
+                   ? Heights{start, start + width}
+                   : Heights{0, timeline.axis == VerticalAxis::Order ? 10 : width / 10};
+    if (timeline.axis == VerticalAxis::Delay) {
+        const Duration slack = view.usesEventTime() ? view.policy().watermark.maxOutOfOrderness : kNoTime;
+        const double tolerated = static_cast<double>(slack.count()) + static_cast<double>(view.lateness().count());
+        const auto [low, high] = withoutOutliers(values, 200, width);
+        return {std::min(low, 0.0), 1.1 * std::max({high, std::min(tolerated, width), width / 100})};
+    }
+    const bool isArrival = timeline.axis == VerticalAxis::Arrival;
+    auto [low, high] = withoutOutliers(values, isArrival ? 4 : 8, isArrival ? 2 * width : 20);
+    const double now = heightOf(timeline.axis, {}, view.position);
+    if (now < high + (isArrival ? width : high - low) / 2)
+        high = std::max(high, now);
+    if (!isArrival)
+        return {low - 1, std::max(high + 1 + (high - low) / 20, low + 10)};
+    // With small delays the diagonal runs from corner to corner, and the axis holds still.
+    if (std::abs(low - start) < width)
+        return {std::min(low, start), std::max(high + width / 25, start + width)};
+    const double margin = std::max(high - low, width) / 25;
+    return {low - margin, high + margin};
+}
+
+Duration longDelay(const RunView& view) {
+    const auto delayOf = [](const Event& event) { return elapsed(event.time, event.arrival).count(); };
+    std::vector<double> delays = sample(view.journal, 0, view.run.head().seq, 512, delayOf);
+    const SharedLog<NotableEvent>& lost = view.log().lostEvents();
+    for (std::int64_t index = lost.endIndex() - 1; index >= std::max(lost.beginIndex(), lost.endIndex() - 64);
+         --index) {
+        if (view.journal.contains(lost[index].seq))
+            delays.push_back(static_cast<double>(delayOf(view.journal.event(lost[index].seq))));
+    }
+    if (delays.empty())
+        return kNoTime;
+    const auto [low, high] = withoutOutliers(delays, 200, static_cast<double>(kMinute.count()));
+    return toDuration(high - low);
+}
+
+} // namespace tidemark

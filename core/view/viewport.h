@@ -1,0 +1,22 @@
+#pragma once
+
+#include "view/picture.h"
+
+namespace tidemark {
+
+/// The event times of the records up to `through`, leaving out absurd ones. Empty if there are none.
+TimeSpan usualExtent(const Journal& journal, Seq through);
+
+/// About ten windows, or the whole stream if that is shorter and `isComplete`.
+Duration naturalWidth(const Journal& journal, const Policy& policy, bool isComplete);
+
+/// The event times in view.
+TimeSpan chooseRange(const RunView& view, const ViewRequest& request, const TimeSpan& extent);
+
+/// Fits the vertical axis to the timeline's events; far outliers are left to its edge.
+Heights fitHeights(const RunView& view, const Timeline& timeline);
+
+/// The largest delay among a sample of the events, leaving out absurd ones.
+Duration longDelay(const RunView& view);
+
+} // namespace tidemark

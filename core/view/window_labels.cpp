@@ -1,0 +1,48 @@
+#include "view/window_labels.h"
+
+#include "analysis/phrases.h"
+
+namespace tidemark {
+
+ShownAggregate::ShownAggregate(const Policy& policy, std::size_t chosen) {
+    if (policy.aggregates.empty())
+        return;
+    m_index = chosen < policy.aggregates.size() ? chosen : 0;
+    m_aggregate = policy.aggregates[*m_index];
+}
+
+Cell ShownAggregate::of(std::int64_t count, const std::vector<Cell>& values) const {
+    return m_index ? values[*m_index] : Cell::ofNumber(static_cast<double>(count));
+}
+
+Cell ShownAggregate::of(const RunView& view, FiringId firing) const {
+    return m_index ? view.log().value(firing, *m_index) : of(view.log().firings()[firing].count, {});
+}
+
+std::string ShownAggregate::label(const RunView& view, Cell value) const {
+    const std::string function = m_aggregate.kind == AggregateKind::Sum     ? "Σ"
+                                 : m_aggregate.kind == AggregateKind::Count ? "n"
+                                 : m_aggregate.kind == AggregateKind::CountDistinct
+                                     ? "distinct"
+                                     : m_aggregate.name.substr(0, m_aggregate.name.find('('));
+    return function + " " + abridged(view.valueText(value), 40);
+}
+
+ShownAggregate ShownAggregate::totalled() const {
+    const AggregateKind kind = m_aggregate.kind;
+    const bool combines = kind == AggregateKind::Count || kind == AggregateKind::Sum || kind == AggregateKind::Min ||
+                          kind == AggregateKind::Max;
+    return combines ? *this : ShownAggregate();
+}
+
+Cell ShownAggregate::combine(Cell total, Cell value) const {
+    if (total.isMissing() || value.isMissing())
+        return total.isMissing() ? value : total;
+    if (m_aggregate.kind == AggregateKind::Min)
+        return value.number() < total.number() ? value : total;
+    if (m_aggregate.kind == AggregateKind::Max)
+        return value.number() > total.number() ? value : total;
+    return Cell::ofNumber(total.number() + value.number());
+}
+
+} // namespace tidemark

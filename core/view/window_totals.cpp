@@ -1,0 +1,129 @@
+#include "view/window_totals.h"
+
+#include <absl/container/flat_hash_set.h>
+
+namespace tidemark {
+namespace {
+
+constexpr std::int64_t kMostBoxes = 300;
+constexpr std::size_t kMostLabels = 40;
+/// Beyond this many windows or firings to add up, boxes go without a label.
+constexpr std::int64_t kMostTerms = 60'000;
+constexpr std::size_t kMostPanes = 24;
+
+/// Adds up the last result of each key in each box.
+class Totals {
+public:
+    Totals(const RunView& view, ShownAggregate shown, std::int64_t firstIndex, std::vector<WindowShape>& boxes)
+        : m_view(view), m_shown(std::move(shown)), m_firstIndex(firstIndex), m_boxes(boxes), m_values(boxes.size()) {}
+
+    void addOpenWindows() {
+        const std::vector<Window>& slots = m_view.engine.windows().slots();
+        for (WindowId id = 0; id < slots.size(); ++id) {
+            const auto box = static_cast<std::size_t>(slots[id].place - m_firstIndex);
+            if (slots[id].serial == 0 || slots[id].isPastEnd || box >= m_boxes.size())
+                continue;
+            const Firing now = m_view.engine.peek(id);
+            add(box, now.count, m_shown.of(now.count, now.values));
+        }
+    }
+
+    /// Newest first.
+    void addFiring(FiringId id) {
+        const FiringFacts& firing = m_view.log().firings()[id];
+        const auto box =
+            static_cast<std::size_t>(m_view.engine.grid()->lastStartingBy(firing.window.start) - m_firstIndex);
+        if (box >= m_boxes.size())
+            return;
+        if (firing.timing != Timing::OnTime && m_boxes[box].panes.size() < kMostPanes)
+            m_boxes[box].panes.push_back({id, {firing.after, firing.at}, firing.timing, firing.window});
+        const bool isDiscarding = m_view.policy().trigger.accumulation == Accumulation::Discarding;
+        if (m_boxes[box].state == WindowState::Open ||
+            (!isDiscarding && m_revised.contains(std::pair(firing.key, box))))
+            return;
+        if (firing.pane > 0)
+            m_revised.emplace(firing.key, box);
+        add(box, firing.count, m_shown.of(m_view, id));
+    }
+
+    void label() {
+        for (std::size_t box = 0; box < m_boxes.size(); ++box) {
+            if (m_boxes[box].count > 0)
+                m_boxes[box].label = m_shown.label(m_view, m_values[box]);
+        }
+    }
+
+private:
+    void add(std::size_t box, std::int64_t count, Cell value) {
+        m_boxes[box].count += count;
+        m_values[box] = m_shown.combine(m_values[box], value);
+    }
+
+    const RunView& m_view;
+    ShownAggregate m_shown;
+    std::int64_t m_firstIndex;
+    std::vector<WindowShape>& m_boxes;
+    std::vector<Cell> m_values;
+    absl::flat_hash_set<std::pair<KeyId, std::size_t>> m_revised;
+};
+
+/// Each box opens with the first of the timeline's events that it took.
+void openBoxes(const WindowGrid& grid, const Timeline& timeline, std::int64_t firstIndex,
+               std::vector<WindowShape>& boxes) {
+    // Times all of whose boxes are open already, which is where nearly every event falls.
+    TimeSpan settled{kPlusInfinity, kMinusInfinity};
+    for (const EventMark& mark : timeline.events) {
+        const bool isTaken = mark.fate == Fate::OnTime || mark.fate == Fate::Late || mark.fate == Fate::Partial;
+        if (!isTaken || settled.contains(mark.time))
+            continue;
+        const WindowGrid::Range range = grid.windowsAt(mark.time);
+        const std::int64_t last = std::min(range.last - firstIndex, std::ssize(boxes) - 1);
+        for (std::int64_t index = std::max<std::int64_t>(range.first - firstIndex, 0); index <= last; ++index) {
+            WindowShape& box = boxes[static_cast<std::size_t>(index)];
+            if (box.openedBy == 0 && (!box.closed || mark.seq <= box.closed->seq)) {
+                box.openedBy = mark.seq;
+                box.opened = mark.position();
+            }
+        }
+        const TimeSpan slice = grid.sliceOf(range);
+        if (slice.start == settled.end)
+            settled.end = slice.end;
+        else if (slice.start > settled.end)
+            settled = slice;
+    }
+}
+
+} // namespace
+
+std::vector<WindowShape> drawTotals(const RunView& view, const ShownAggregate& shown, const Timeline& timeline) {
+    const WindowGrid& grid = *view.engine.grid();
+    const std::int64_t first = grid.windowsAt(timeline.range.start).first;
+    const std::int64_t last = grid.lastStartingBy(timeline.range.end);
+    if (last < first || last - first >= kMostBoxes)
+        return {};
+    std::vector<WindowShape> boxes(static_cast<std::size_t>(last - first + 1));
+    for (std::int64_t index = first; WindowShape & box : boxes) {
+        box.key = kAllKeys;
+        box.extent = grid.window(index++);
+        traceWatermark(view, box);
+    }
+    openBoxes(grid, timeline, first, boxes);
+
+    const std::vector<FiringRange> firings = firingsNear(view, timeline.range);
+    std::int64_t terms = std::ssize(view.engine.windows().slots());
+    for (const FiringRange& range : firings)
+        terms += range.end - range.begin;
+    if (boxes.size() <= kMostLabels && terms <= kMostTerms) {
+        Totals totals(view, shown.totalled(), first, boxes);
+        totals.addOpenWindows();
+        for (auto range = firings.rbegin(); range != firings.rend(); ++range) {
+            for (FiringId id = range->end - 1; id >= range->begin; --id)
+                totals.addFiring(id);
+        }
+        totals.label();
+    }
+    std::erase_if(boxes, [](const WindowShape& box) { return box.openedBy == 0; });
+    return boxes;
+}
+
+} // namespace tidemark
