@@ -9,6 +9,7 @@ include(cmake/Dependencies.cmake)
 
 add_subdirectory(core)
 add_subdirectory(ui)
+add_subdirectory(app)
 
 if(TIDEMARK_TESTS)
     enable_testing()

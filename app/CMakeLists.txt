@@ -1,6 +1,13 @@
 include_directories(${CMAKE_CURRENT_SOURCE_DIR})
+# Only wiring lives here; the work is done in the libraries.
+add_compile_options(-O0)
 add_compile_definitions(TIDEMARK_VERSION="${PROJECT_VERSION}")
 
 tidemark_glob(cli_files cli)
 add_executable(tidemark-cli ${cli_files})
 target_link_libraries(tidemark-cli PRIVATE tidemark_runtime CLI11::CLI11)
+target_precompile_headers(tidemark-cli PRIVATE ${TIDEMARK_COMMON_HEADERS} ${TIDEMARK_ENGINE_HEADERS} <nlohmann/json.hpp>)
+
+tidemark_glob(gui_files gui)
+add_executable(tidemark ${gui_files})
+target_link_libraries(tidemark PRIVATE tidemark_ui)

@@ -32,3 +32,9 @@ function(tidemark_glob variable)
     file(GLOB_RECURSE files CONFIGURE_DEPENDS ${sources} ${headers})
     set(${variable} ${files} PARENT_SCOPE)
 endfunction()
+
+# Library headers that are worth precompiling.
+set(TIDEMARK_COMMON_HEADERS <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <mutex>
+    <optional> <span> <string> <variant> <vector> <fmt/core.h> <tl/expected.hpp>)
+set(TIDEMARK_ENGINE_HEADERS <queue> <absl/container/btree_map.h> <absl/container/flat_hash_map.h>
+    <absl/container/flat_hash_set.h> <cctz/time_zone.h>)

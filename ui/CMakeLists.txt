@@ -3,8 +3,13 @@ add_library(tidemark_ui STATIC ${files})
 # Without the extra dependency, moc misses a header that the glob has newly found.
 set_target_properties(tidemark_ui PROPERTIES AUTOMOC ON AUTOGEN_TARGET_DEPENDS "${files}")
 target_include_directories(tidemark_ui PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(tidemark_ui PUBLIC Qt6::Widgets tidemark_formats tidemark_sources)
-target_precompile_headers(tidemark_ui PRIVATE
-    <QApplication> <QBoxLayout> <QLabel> <QPainter> <QWidget>
-    <algorithm> <chrono> <filesystem> <functional> <memory> <optional> <string> <variant> <vector>
-    <fmt/core.h> <tl/expected.hpp>)
+target_link_libraries(tidemark_ui PUBLIC Qt6::Widgets tidemark_runtime PRIVATE Qt6::Charts Qt6::Svg)
+target_precompile_headers(tidemark_ui PUBLIC ${TIDEMARK_COMMON_HEADERS} ${TIDEMARK_ENGINE_HEADERS}
+    <QAction> <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QKeyEvent> <QLabel> <QLineEdit> <QMainWindow> <QMenu>
+    <QPainter> <QScrollArea> <QTimer> <QToolButton> <QWidget>)
+# Widgets spend their time inside Qt, so further optimisation here only slows the build.
+target_compile_options(tidemark_ui PRIVATE $<$<CONFIG:Release>:-O1>)
+
+set(resource_folder ${PROJECT_SOURCE_DIR}/resources)
+file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${resource_folder}/*)
+qt_add_resources(tidemark_ui resources PREFIX / BASE ${resource_folder} FILES ${resources})

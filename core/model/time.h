@@ -69,9 +69,9 @@ constexpr double toSeconds(Duration span) {
     return std::chrono::duration<double>(span).count();
 }
 
-/// For drawing: kept so far from the ends of time that a few of them can be added up.
+/// Kept so far from the ends of time that a few of them can be added up.
 constexpr Duration toDuration(double micros) {
-    constexpr double kLimit = 2e18;
+    constexpr double kLimit = 1e18;
     return Duration(static_cast<std::int64_t>(micros < -kLimit ? -kLimit : micros > kLimit ? kLimit : micros));
 }
 

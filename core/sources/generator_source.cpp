@@ -18,15 +18,6 @@ constexpr std::int64_t kLargestValue = 9;
 constexpr std::array<std::string_view, 8> kKeyNames{"pump",  "fan",   "valve", "boiler",
                                                     "mixer", "press", "drill", "oven"};
 
-/// Capped at some 30,000 years, so that sums of a few cannot overflow.
-Duration toDuration(double micros) {
-    return Duration(static_cast<std::int64_t>(std::min(micros, 1e18)));
-}
-
-Duration scaled(Duration span, double factor) {
-    return toDuration(static_cast<double>(span.count()) * factor);
-}
-
 std::int64_t floorToMillis(Timestamp time) {
     return floorDiv(toMicros(time), kMillisecond.count());
 }

@@ -1,0 +1,95 @@
+#include "gui/screenshot.h"
+#include "shell/main_window.h"
+#include "state/theme.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QRegularExpression>
+
+#include <iostream>
+
+namespace tidemark {
+namespace {
+
+constexpr int kBadUsage = 2;
+
+void describeOptions(QCommandLineParser& parser) {
+    parser.setApplicationDescription("A monitor and debugger for stream windows.");
+    parser.addHelpOption();
+    parser.addVersionOption();
+    parser.addPositionalArgument("FILE", "A scenario or a data file. Without one, a generated stream plays.", "[FILE]");
+    parser.addOptions({{"screenshot", "Run the input, save the window as a picture, and exit.", "OUT.png"},
+                       {"size", "The window's size, such as 1440x900.", "WxH"},
+                       {"at-seq", "Stop at this record.", "N"},
+                       {"select-seq", "Select this record.", "N"},
+                       {"theme", "light or dark.", "NAME"}});
+}
+
+Expected<std::optional<Seq>> seqOption(const QCommandLineParser& parser, const QString& name) {
+    if (!parser.isSet(name))
+        return std::nullopt;
+    bool isNumber = false;
+    const Seq seq = parser.value(name).toLongLong(&isNumber);
+    if (!isNumber || seq < 0)
+        return failure("--{} takes a record's number, not \"{}\"", name.toStdString(),
+                       parser.value(name).toStdString());
+    return seq;
+}
+
+Expected<StartOptions> readOptions(const QCommandLineParser& parser) {
+    StartOptions options{.file = parser.positionalArguments().value(0), .screenshot = parser.value("screenshot")};
+    if (parser.positionalArguments().size() > 1)
+        return failure("give one file, not {}", parser.positionalArguments().size());
+    if (parser.isSet("size")) {
+        const QRegularExpressionMatch size = QRegularExpression(R"(^(\d{3,4})x(\d{3,4})$)").match(parser.value("size"));
+        if (!size.hasMatch())
+            return failure("--size takes a width and height such as 1440x900, not \"{}\"",
+                           parser.value("size").toStdString());
+        options.size = QSize(size.captured(1).toInt(), size.captured(2).toInt());
+    }
+    if (parser.isSet("theme")) {
+        if (parser.value("theme") != "light" && parser.value("theme") != "dark")
+            return failure("--theme takes light or dark, not \"{}\"", parser.value("theme").toStdString());
+        options.theme = parser.value("theme") == "dark" ? ThemeChoice::Dark : ThemeChoice::Light;
+    }
+    const auto at = seqOption(parser, "at-seq");
+    const auto selected = seqOption(parser, "select-seq");
+    if (!at || !selected)
+        return tl::unexpected((at ? selected : at).error());
+    options.atSeq = *at;
+    options.selectSeq = *selected;
+    return options;
+}
+
+int runProgram() {
+    QCommandLineParser parser;
+    describeOptions(parser);
+    const Expected<StartOptions> options =
+        parser.parse(QApplication::arguments()) ? readOptions(parser) : failure("{}", parser.errorText().toStdString());
+    if (!options) {
+        std::cerr << "error: " << options.error().message << '\n';
+        return kBadUsage;
+    }
+    parser.process(QApplication::arguments());
+    if (!options->screenshot.isEmpty())
+        return takeScreenshot(*options);
+
+    MainWindow window;
+    applyLook(window, *options);
+    window.files().openExample();
+    window.show();
+    if (!options->file.isEmpty() && window.files().open(options->file))
+        applyPlace(window, *options);
+    return QApplication::exec();
+}
+
+} // namespace
+} // namespace tidemark
+
+int main(int argc, char** argv) {
+    const QApplication application(argc, argv);
+    QApplication::setOrganizationName("Tidemark");
+    QApplication::setApplicationName("tidemark");
+    QApplication::setApplicationVersion(TIDEMARK_VERSION);
+    return tidemark::runProgram();
+}

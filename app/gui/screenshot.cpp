@@ -1,0 +1,60 @@
+#include "gui/screenshot.h"
+
+#include "runtime/session.h"
+
+#include <QApplication>
+#include <QSettings>
+#include <QTemporaryDir>
+
+#include <iostream>
+
+namespace tidemark {
+namespace {
+
+int fail(const QString& message) {
+    std::cerr << "error: " << message.toStdString() << '\n';
+    return 1;
+}
+
+/// Laying out the window can ask for another frame, so it has to be found at rest twice running.
+void waitUntilAtRest(const SessionLink& link) {
+    for (int calm = 0; calm < 3; calm = link.isSettled() ? calm + 1 : 0)
+        QApplication::processEvents(link.isSettled() ? QEventLoop::AllEvents : QEventLoop::WaitForMoreEvents);
+}
+
+} // namespace
+
+int takeScreenshot(StartOptions options) {
+    // The same arguments give the same picture, whatever layout the user has saved, and leave no trace in it.
+    const QTemporaryDir settings;
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, settings.path());
+    options.size = options.size.value_or(QSize(1440, 900));
+    options.theme = options.theme.value_or(ThemeChoice::Light);
+
+    MainWindow window;
+    Workspace& workspace = window.workspace();
+    applyLook(window, options);
+    QObject::connect(&window.files(), &FileCommands::failed, fail);
+    if (options.file.isEmpty())
+        window.files().openExample();
+    else if (!window.files().open(options.file, FileCommands::Fields::Propose))
+        return 1;
+    workspace.link.post([](Session& session) {
+        session.setPlaying(false);
+        session.seekEnd();
+    });
+    applyPlace(window, options);
+    window.show();
+    waitUntilAtRest(workspace.link);
+    if (const std::optional<EventMark> selected = workspace.link.picture()->timeline.selectedEvent) {
+        workspace.view.reveal(EventRef{selected->seq}, selected->time);
+        waitUntilAtRest(workspace.link);
+    }
+
+    if (!window.grab().save(options.screenshot))
+        return fail("cannot write " + options.screenshot);
+    const std::vector<std::string>& errors = workspace.link.frame().errors;
+    return errors.empty() ? 0 : fail(QString::fromStdString(errors.front()));
+}
+
+} // namespace tidemark

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "shell/main_window.h"
+#include "state/theme.h"
+
+#include <optional>
+
+namespace tidemark {
+
+struct StartOptions {
+    QString file;
+    QString screenshot;
+    std::optional<QSize> size;
+    std::optional<ThemeChoice> theme;
+    std::optional<Seq> atSeq;
+    std::optional<Seq> selectSeq;
+};
+
+/// Size and theme.
+void applyLook(MainWindow& window, const StartOptions& options);
+/// Playhead and selection.
+void applyPlace(MainWindow& window, const StartOptions& options);
+
+} // namespace tidemark

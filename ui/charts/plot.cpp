@@ -1,0 +1,164 @@
+#include "charts/plot.h"
+
+#include "state/theme.h"
+#include "timeline/axis_ticks.h"
+
+#include <QCategoryAxis>
+#include <QChartView>
+#include <QGraphicsLayout>
+#include <QGridLayout>
+#include <QLabel>
+#include <QLegendMarker>
+#include <QLineSeries>
+#include <QMouseEvent>
+
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+void fillAxis(QCategoryAxis& axis, const PlotAxis& wanted) {
+    for (const QString& label : axis.categoriesLabels())
+        axis.remove(label);
+    axis.setRange(wanted.low, wanted.high);
+    axis.setStartValue(wanted.low - (wanted.high - wanted.low));
+    // A label is its tick's identity, so a repeated one is made different by what cannot be seen.
+    for (qsizetype index = 0; const auto& [value, label] : wanted.ticks)
+        axis.append(label.toHtmlEscaped() + QString("<!--%1-->").arg(index++), value);
+    axis.setTitleText(wanted.title.toHtmlEscaped());
+}
+
+} // namespace
+
+PlotAxis numberAxis(double low, double high, double count, const QString& unit) {
+    // Halves keep the spread finite, whatever the values.
+    const double spread =
+        high / 2 - low / 2 > 1e-9 * std::abs(high) ? high / 2 - low / 2 : std::max(std::abs(high) / 10, 0.5);
+    const double step = roundNumberStep(spread / std::max(count, 2.0) * 2);
+    const double first = std::floor(low / step);
+    const double steps = std::max(std::ceil(high / step) - first, 1.0);
+    PlotAxis axis{(first - 0.15) * step, (first + steps + 0.15) * step};
+    for (double index = 0; index <= steps; ++index)
+        axis.ticks.emplace_back((first + index) * step,
+                                QString::fromStdString(formatValue((first + index) * step + 0.0)) + unit);
+    return axis;
+}
+
+Plot::Plot(const QString& name, QWidget* parent)
+    : QWidget(parent), m_chart(new QChart), m_view(new QChartView(m_chart)), m_x(new QCategoryAxis),
+      m_y(new QCategoryAxis), m_note(new QLabel) {
+    setAccessibleName(name);
+    m_chart->setBackgroundVisible(false);
+    m_chart->setMargins({0, 2, 4, 0});
+    m_chart->layout()->setContentsMargins(0, 0, 0, 0);
+    m_chart->legend()->setAlignment(Qt::AlignRight);
+    m_chart->legend()->setMarkerShape(QLegend::MarkerShapeCircle);
+    m_chart->legend()->setContentsMargins(0, 0, 0, 0);
+    m_chart->legend()->layout()->setContentsMargins(0, 0, 0, 0);
+    m_chart->addAxis(m_x, Qt::AlignBottom);
+    m_chart->addAxis(m_y, Qt::AlignLeft);
+    m_view->setRenderHint(QPainter::Antialiasing);
+    m_view->setFrameShape(QFrame::NoFrame);
+    m_view->setFocusPolicy(Qt::NoFocus);
+    m_view->setAcceptDrops(false);
+    m_view->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    m_view->viewport()->installEventFilter(this);
+    m_note->setTextFormat(Qt::PlainText);
+    m_note->setAlignment(Qt::AlignCenter);
+    m_note->setWordWrap(true);
+    m_note->setForegroundRole(QPalette::PlaceholderText);
+    auto* layout = new QGridLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->addWidget(m_view, 0, 0);
+    layout->addWidget(m_note, 0, 0);
+    applyPalette();
+}
+
+void Plot::applyPalette() {
+    const Theme theme(palette());
+    QFont small = font();
+    small.setPointSizeF(small.pointSizeF() * 0.9);
+    m_view->setBackgroundBrush(theme.card);
+    m_chart->legend()->setLabelColor(theme.text);
+    m_chart->legend()->setFont(small);
+    for (QCategoryAxis* axis : {m_x, m_y}) {
+        axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
+        axis->setLabelsFont(small);
+        axis->setTitleFont(small);
+        axis->setLabelsColor(theme.muted);
+        axis->setTitleBrush(theme.muted);
+        axis->setGridLineColor(theme.grid);
+        axis->setLineVisible(false);
+        axis->setTruncateLabels(false);
+    }
+}
+
+QSizeF Plot::tickRoom(const QString& widestLabel) const {
+    return {(width() - 130.0) / (fontMetrics().horizontalAdvance(widestLabel) + 8),
+            (height() - 40.0) / (fontMetrics().height() * 2)};
+}
+
+void Plot::setContent(PlotContent content) {
+    if (content == m_content && m_view->isHidden() != content.note.isEmpty())
+        return;
+    m_note->setText(content.note);
+    m_note->setVisible(!content.note.isEmpty());
+    m_view->setVisible(content.note.isEmpty());
+    while (m_series.size() < content.lines.size()) {
+        QLineSeries* series = m_series.emplace_back(new QLineSeries);
+        m_chart->addSeries(series);
+        series->attachAxis(m_x);
+        series->attachAxis(m_y);
+    }
+    for (std::size_t index = 0; index < m_series.size(); ++index) {
+        const PlotLine line = index < content.lines.size() ? content.lines[index] : PlotLine();
+        QLineSeries& series = *m_series[index];
+        series.setName(line.name.toHtmlEscaped());
+        series.setPen(QPen(line.color, line.points.size() > 150 ? 1 : 1.6, line.style));
+        series.setPointsVisible(line.dotSize > 0);
+        series.setMarkerSize(line.dotSize);
+        series.replace(line.points);
+        m_chart->legend()->markers(&series).front()->setVisible(!line.name.isEmpty());
+    }
+    m_chart->legend()->setVisible(
+        std::ranges::any_of(content.lines, [](const PlotLine& line) { return !line.name.isEmpty(); }));
+    if (content.x != m_content.x)
+        fillAxis(*m_x, content.x);
+    if (content.y != m_content.y)
+        fillAxis(*m_y, content.y);
+    m_content = std::move(content);
+}
+
+bool Plot::event(QEvent* event) {
+    const bool handled = QWidget::event(event);
+    if (event->type() == QEvent::PaletteChange)
+        applyPalette();
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::Resize || event->type() == QEvent::Show)
+        emit needsContent();
+    return handled;
+}
+
+bool Plot::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (event->type() == QEvent::MouseButtonPress)
+        clickAt(static_cast<QMouseEvent*>(event)->position());
+    return false;
+}
+
+void Plot::clickAt(QPointF position) {
+    double least = 12;
+    std::optional<std::pair<std::size_t, std::size_t>> nearest;
+    for (std::size_t line = 0; line < m_content.lines.size(); ++line) {
+        for (std::size_t point = 0; const QPointF value : m_content.lines[line].points) {
+            const double distance = QLineF(m_chart->mapToPosition(value, m_series[line]), position).length();
+            if (distance < least) {
+                least = distance;
+                nearest = {line, point};
+            }
+            ++point;
+        }
+    }
+    if (nearest)
+        emit pointClicked(nearest->first, nearest->second);
+}
+
+} // namespace tidemark

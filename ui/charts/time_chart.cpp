@@ -1,0 +1,63 @@
+#include "charts/time_chart.h"
+
+#include "state/theme.h"
+#include "timeline/axis_ticks.h"
+
+namespace tidemark {
+
+TimeChart::TimeChart(Workspace& workspace, Options options, QWidget* parent)
+    : Plot(options.name, parent), m_workspace(workspace), m_options(std::move(options)) {
+    connect(&workspace.link, &SessionLink::detailsChanged, this, &TimeChart::refresh);
+    connect(this, &Plot::needsContent, this, &TimeChart::refresh);
+    connect(this, &Plot::pointClicked, this, [this](std::size_t line, std::size_t point) {
+        m_workspace.view.set(&ViewRequest::selection, m_targets[line][point]);
+    });
+}
+
+void TimeChart::refresh() {
+    const Picture* picture = m_workspace.link.picture();
+    if (picture == nullptr || !isVisible())
+        return;
+    const ChartData& data = picture->*m_options.data;
+    const Theme theme(palette());
+    const auto secondsAt = [&](Timestamp time) { return toSeconds(elapsed(data.range.start, time)); };
+    const std::optional<WindowRef>& selected = picture->timeline.selectedWindow;
+
+    PlotContent content;
+    PlotLine marker{.color = theme.text, .dotSize = 5};
+    std::vector<double> values;
+    m_targets.clear();
+    for (const ChartSeries& series : data.series) {
+        const bool isLag = m_options.data == &Picture::lag;
+        PlotLine line{picture->hasKeys && !isLag ? QString::fromStdString(series.label) : QString(),
+                      isLag ? theme.watermark : theme.series(content.lines.size())};
+        line.dotSize = !isLag && series.points.size() <= 60 ? 2.6 : 0;
+        m_targets.emplace_back();
+        for (const ChartPoint& point : series.points) {
+            line.points.emplace_back(secondsAt(point.time), point.value);
+            m_targets.back().push_back(point.target);
+            if (point.time >= data.range.start && point.time <= data.range.end)
+                values.push_back(point.value);
+            if (selected && point.target == Selection(*selected))
+                marker.points = {line.points.back()};
+        }
+        content.lines.push_back(std::move(line));
+    }
+    content.lines.push_back(marker);
+    m_targets.push_back({m_workspace.view.request().selection});
+    if (values.empty()) {
+        setContent({.note = m_options.emptyNote});
+        return;
+    }
+
+    const QSizeF room = tickRoom(data.range.length() < 5 * kSecond ? "00:00:00.000" : "0000-00-00");
+    const auto [low, high] = std::ranges::minmax(values);
+    content.y = numberAxis(low > 0 && low < high / 2 ? 0 : low, high, room.height(), m_options.unit);
+    content.y.title = QString::fromStdString(data.valueName);
+    content.x.high = secondsAt(data.range.end);
+    for (const TimeTick& tick : timeTicks(data.range, room.width(), picture->times))
+        content.x.ticks.emplace_back(secondsAt(tick.time), tick.label);
+    setContent(std::move(content));
+}
+
+} // namespace tidemark

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QWidget>
+
+class QLabel;
+
+namespace tidemark {
+
+/// A rounded surface in the colour of a text field, for content that is read rather than edited.
+class Card : public QWidget {
+public:
+    using QWidget::QWidget;
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+};
+
+void paintCard(QPainter& painter, const QRect& rect, const QColor& fill, const QColor& border);
+
+QLabel* makeHeading(const QString& text);
+
+/// Wraps, can be selected, shows markup as it is written, and never widens its parent.
+QLabel* makeParagraph(const QString& text = {});
+
+} // namespace tidemark

@@ -1,0 +1,105 @@
+#include "panels/inspector.h"
+
+#include "panels/card.h"
+#include "panels/rich_text.h"
+
+#include <QBoxLayout>
+#include <QEvent>
+#include <QFontDatabase>
+#include <QLabel>
+#include <QPlainTextEdit>
+#include <QPushButton>
+
+namespace tidemark {
+
+Inspector::Inspector(Workspace& workspace, QWidget* parent)
+    : QScrollArea(parent), m_workspace(workspace), m_title(makeParagraph()), m_badge(makeHeading({})),
+      m_text(makeParagraph()), m_details(makeParagraph()), m_zoom(new QPushButton(tr("Zoom to this range"))),
+      m_recordHeading(makeHeading(tr("Record"))), m_record(new QPlainTextEdit),
+      m_notesHeading(makeHeading(tr("Notes"))), m_notes(makeParagraph()) {
+    setAccessibleName(tr("Inspector"));
+    setWidgetResizable(true);
+    setFrameShape(QFrame::NoFrame);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setMinimumWidth(fontMetrics().averageCharWidth() * 32);
+    m_title->setObjectName("inspectorTitle");
+    m_title->setFont(m_badge->font());
+    m_badge->setObjectName("inspectorBadge");
+    m_text->setObjectName("inspectorText");
+    m_details->setTextFormat(Qt::RichText);
+    m_record->setAccessibleName(tr("Record"));
+    m_record->setReadOnly(true);
+    m_record->setTabChangesFocus(true);
+    m_record->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    m_record->setFixedHeight(m_record->fontMetrics().height() * 4 + 14);
+
+    auto* content = new QWidget;
+    auto* header = new QHBoxLayout;
+    header->addWidget(m_title, 1);
+    header->addWidget(m_badge, 0, Qt::AlignTop);
+    auto* layout = new QVBoxLayout(content);
+    layout->setContentsMargins(12, 10, 12, 10);
+    layout->setSpacing(8);
+    layout->addLayout(header);
+    for (QWidget* part :
+         std::initializer_list<QWidget*>{m_text, m_details, m_zoom, m_recordHeading, m_record, m_notesHeading, m_notes})
+        layout->addWidget(part);
+    layout->addStretch(1);
+    setWidget(content);
+    content->setBackgroundRole(QPalette::Base);
+
+    connect(m_zoom, &QPushButton::clicked, this, [this] {
+        if (const auto* range = std::get_if<TimeSpan>(&m_workspace.view.request().selection))
+            m_workspace.view.showRange(TimeSpan(*range));
+    });
+    connect(&workspace.link, &SessionLink::detailsChanged, this, &Inspector::refresh);
+    display({});
+    refresh();
+}
+
+void Inspector::changeEvent(QEvent* event) {
+    QScrollArea::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange && widget() != nullptr)
+        display(Explanation(m_shown));
+}
+
+void Inspector::refresh() {
+    const Frame& frame = m_workspace.link.frame();
+    if (frame.picture && frame.picture->explanation != m_shown)
+        display(frame.picture->explanation);
+    m_zoom->setVisible(std::holds_alternative<TimeSpan>(m_workspace.view.request().selection));
+
+    QStringList notes;
+    if (frame.picture && frame.picture->hasMadeUpClock)
+        notes << tr("The input has no arrival times, so the clock is made up. Set an arrival field if there is one.");
+    for (const std::string& warning : frame.warnings)
+        notes << QString::fromStdString(warning);
+    m_notes->setText(notes.join("\n\n"));
+    m_notes->setVisible(!notes.isEmpty());
+    m_notesHeading->setVisible(!notes.isEmpty());
+}
+
+void Inspector::display(const Explanation& explanation) {
+    const Theme theme(palette());
+    m_title->setText(QString::fromStdString(explanation.title));
+    m_badge->setText(QString::fromStdString(explanation.badge));
+    m_badge->setVisible(!explanation.badge.empty());
+    const QString style = QString("color: %1; background: %2; border-radius: 8px; padding: 1px 8px; font-weight: bold")
+                              .arg(theme.textOf(explanation.tone).name(),
+                                   withAlpha(theme.of(explanation.tone), 0.16).name(QColor::HexArgb));
+    if (m_badge->styleSheet() != style)
+        m_badge->setStyleSheet(style);
+    m_text->setText(QString::fromStdString(explanation.text));
+
+    QString details = factsHtml(explanation.facts, theme);
+    for (const TextTable& table : explanation.tables)
+        details += tableHtml(table, theme);
+    m_details->setText(details);
+    if (explanation.record != m_shown.record)
+        m_record->setPlainText(QString::fromStdString(explanation.record));
+    m_record->setVisible(!explanation.record.empty());
+    m_recordHeading->setVisible(!explanation.record.empty());
+    m_shown = explanation;
+}
+
+} // namespace tidemark

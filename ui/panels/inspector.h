@@ -1,0 +1,42 @@
+#pragma once
+
+#include "state/workspace.h"
+
+#include <QScrollArea>
+
+class QLabel;
+class QPlainTextEdit;
+class QPushButton;
+
+namespace tidemark {
+
+/// Says what the selection means.
+class Inspector : public QScrollArea {
+    Q_OBJECT
+
+public:
+    explicit Inspector(Workspace& workspace, QWidget* parent = nullptr);
+
+    QSize sizeHint() const override { return {fontMetrics().averageCharWidth() * 44, 600}; }
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    void refresh();
+    void display(const Explanation& explanation);
+
+    Workspace& m_workspace;
+    Explanation m_shown;
+    QLabel* m_title;
+    QLabel* m_badge;
+    QLabel* m_text;
+    QLabel* m_details;
+    QPushButton* m_zoom;
+    QLabel* m_recordHeading;
+    QPlainTextEdit* m_record;
+    QLabel* m_notesHeading;
+    QLabel* m_notes;
+};
+
+} // namespace tidemark

@@ -1,0 +1,136 @@
+#include "shell/file_commands.h"
+
+#include "formats/scenario/scenario_file.h"
+#include "forms/open_data_dialog.h"
+#include "forms/scenario_proposal.h"
+#include "runtime/session.h"
+#include "shell/actions.h"
+
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QSettings>
+#include <nlohmann/json.hpp>
+
+namespace tidemark {
+namespace {
+
+constexpr qsizetype kMostRecent = 10;
+/// Far enough into the example that the first picture shows fired windows, a late event and a drop.
+constexpr Seq kExampleStart = 75;
+
+QStringList recentFiles() {
+    return QSettings().value("recent").toStringList();
+}
+
+} // namespace
+
+FileCommands::FileCommands(Workspace& workspace, QWidget& window, QMenu& menu)
+    : QObject(&window), m_workspace(workspace), m_window(window) {
+    addCommand(menu, {"new", tr("&New Generated Stream"), QKeySequence::New}, [this] {
+        if (mayDiscard())
+            openExample();
+    });
+    addCommand(menu, {"open", tr("&Open…"), QKeySequence::Open, tr("Open a scenario or a data file")},
+               [this] { chooseAndOpen(); });
+    m_recent = menu.addMenu(tr("Open &Recent"));
+    connect(&menu, &QMenu::aboutToShow, this, &FileCommands::fillRecent);
+    menu.addSeparator();
+    addCommand(menu, {"save", tr("&Save Scenario"), QKeySequence::Save}, [this] { save(false); });
+    addCommand(menu, {"saveAs", tr("Save Scenario &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S}, [this] { save(true); });
+}
+
+void FileCommands::chooseAndOpen() {
+    const QString path = QFileDialog::getOpenFileName(&m_window, tr("Open a scenario or a data file"),
+                                                      QFileInfo(recentFiles().value(0)).path());
+    if (!path.isEmpty())
+        open(path);
+}
+
+bool FileCommands::open(const QString& path, Fields fields) {
+    if (!mayDiscard())
+        return false;
+    const Expected<bool> loaded = load(path, fields);
+    if (!loaded)
+        emit failed(QString::fromStdString(loaded.error().message));
+    if (!loaded || !*loaded)
+        return false;
+    remember(path);
+    m_workspace.link.post([](Session& session) { session.setPlaying(true); });
+    emit opened(QFileInfo(path).fileName());
+    return true;
+}
+
+Expected<bool> FileCommands::load(const QString& path, Fields fields) {
+    const std::filesystem::path file = QFileInfo(path).filesystemAbsoluteFilePath();
+    if (isScenarioFile(file))
+        return m_workspace.document.load(file).map([] { return true; });
+    Expected<Json> json = proposeScenario(file);
+    if (fields == Fields::Ask && QFileInfo(path).isReadable()) {
+        OpenDataDialog dialog(file, &m_window);
+        if (dialog.exec() != QDialog::Accepted)
+            return false;
+        json = dialog.scenarioJson();
+    }
+    return json.map([&](const Json& chosen) {
+        m_workspace.document.replace(chosen, file.parent_path());
+        return true;
+    });
+}
+
+void FileCommands::openExample() {
+    QFile example(":/examples/first-start.json");
+    example.open(QIODevice::ReadOnly);
+    m_workspace.document.replace(parseJson(example.readAll().toStdString()).value(), {});
+    m_workspace.link.post([](Session& session) {
+        session.seekRecord(kExampleStart);
+        session.setPlaying(true);
+    });
+    emit opened(tr("Generated stream"));
+}
+
+bool FileCommands::mayDiscard() {
+    if (!m_workspace.document.isModified())
+        return true;
+    const auto answer =
+        QMessageBox::question(&m_window, tr("Unsaved edits"), tr("The scenario has unsaved edits. Save them?"),
+                              QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
+    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save(false));
+}
+
+bool FileCommands::save(bool asksForName) {
+    ScenarioDocument& document = m_workspace.document;
+    QString path = QString::fromStdString(document.filePath());
+    if (asksForName || path.isEmpty()) {
+        QFileDialog dialog(&m_window, tr("Save the scenario"), QString::fromStdString(document.folder()),
+                           tr("Scenarios (*.json)"));
+        dialog.setAcceptMode(QFileDialog::AcceptSave);
+        dialog.setDefaultSuffix("json");
+        dialog.selectFile(path.isEmpty() ? "scenario.json" : path);
+        if (dialog.exec() != QDialog::Accepted)
+            return false;
+        path = dialog.selectedFiles().front();
+    }
+    if (const Expected<void> saved = document.save(path.toStdString()); !saved) {
+        emit failed(QString::fromStdString(saved.error().message));
+        return false;
+    }
+    remember(path);
+    emit opened(QFileInfo(path).fileName());
+    return true;
+}
+
+void FileCommands::remember(const QString& path) {
+    QStringList recent = recentFiles();
+    recent.prepend(QFileInfo(path).absoluteFilePath());
+    recent.removeDuplicates();
+    QSettings().setValue("recent", recent.mid(0, kMostRecent));
+}
+
+void FileCommands::fillRecent() {
+    m_recent->clear();
+    for (const QString& path : recentFiles())
+        m_recent->addAction(QString(path).replace('&', "&&"), this, [this, path] { open(path); });
+    m_recent->setEnabled(!m_recent->isEmpty());
+}
+
+} // namespace tidemark

@@ -1,0 +1,69 @@
+#include "shell/status_strip.h"
+
+#include "model/text.h"
+#include "runtime/session.h"
+
+#include <QLabel>
+#include <QProgressBar>
+#include <QToolButton>
+
+namespace tidemark {
+namespace {
+
+QString describeInput(const std::string& name, const InputProgress& input) {
+    return QString::fromStdString(name) + ": " +
+           (input.hasEnded ? StatusStrip::tr("read to the end") : StatusStrip::tr("reading"));
+}
+
+} // namespace
+
+StatusStrip::StatusStrip(Workspace& workspace, QWidget* parent)
+    : QStatusBar(parent), m_workspace(workspace), m_summary(new QLabel), m_progress(new QProgressBar),
+      m_stop(new QToolButton) {
+    m_summary->setObjectName("status");
+    m_summary->setTextFormat(Qt::PlainText);
+    m_summary->setContentsMargins(8, 0, 0, 0);
+    m_summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_progress->setAccessibleName(tr("Progress"));
+    m_progress->setFixedSize(160, fontMetrics().height());
+    m_stop->setText(tr("Stop reading"));
+    m_stop->setFixedHeight(fontMetrics().height() + 4);
+    addWidget(m_summary, 1);
+    addPermanentWidget(m_progress);
+    addPermanentWidget(m_stop);
+    connect(m_stop, &QToolButton::clicked, this, [this] { m_workspace.link.post(&Session::stopReading); });
+    connect(&workspace.link, &SessionLink::detailsChanged, this, &StatusStrip::refresh);
+    refresh();
+}
+
+void StatusStrip::refresh() {
+    const Frame& frame = m_workspace.link.frame();
+    m_progress->setVisible(frame.progress.has_value());
+    m_progress->setValue(qRound(frame.progress.value_or(0) * 100));
+    m_stop->setVisible(frame.progress && !std::ranges::all_of(frame.inputs, &InputProgress::hasEnded));
+    if (std::exchange(m_noticeCount, frame.noticeCount) != frame.noticeCount)
+        showMessage(QString::fromStdString(frame.notice), 6000);
+    if (!frame.picture)
+        return;
+
+    const Picture& picture = *frame.picture;
+    QStringList parts;
+    for (std::size_t input = 0; input < std::min(frame.inputs.size(), picture.inputNames.size()); ++input)
+        parts << describeInput(picture.inputNames[input], frame.inputs[input]);
+    const std::string played = picture.position.seq < frame.records ? formatCount(picture.position.seq) + " of " : "";
+    parts << QString::fromStdString(played + countOf(frame.records, "record"));
+    for (const Fate fate : {Fate::Rejected, Fate::Unassigned, Fate::Filtered, Fate::Control}) {
+        if (fate == Fate::Rejected || picture.counts.of(fate) > 0)
+            parts << QString::fromStdString(formatCount(picture.counts.of(fate)) + " " + labelOf(fate));
+    }
+    if (frame.forgottenRecords > 0)
+        parts
+            << tr("the oldest %1 are no longer kept").arg(QString::fromStdString(formatCount(frame.forgottenRecords)));
+    if (picture.hasMadeUpClock)
+        parts << tr("the clock is made up");
+    parts << QStringList{tr("times in UTC"), tr("local times"),
+                         tr("times since the start")}[static_cast<int>(picture.times.base)];
+    m_summary->setText(parts.join("   ·   "));
+}
+
+} // namespace tidemark

@@ -1,0 +1,154 @@
+#include "shell/transport_bar.h"
+
+#include "panels/card.h"
+#include "runtime/session.h"
+#include "shell/actions.h"
+#include "shell/scrubber.h"
+#include "state/theme.h"
+
+#include <QComboBox>
+#include <QLabel>
+#include <QToolButton>
+
+namespace tidemark {
+namespace {
+
+constexpr std::array kSpeeds{0.001, 0.01, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0, 100.0, 1e3, 1e4, 1e5, 1e6};
+
+} // namespace
+
+TransportBar::TransportBar(Workspace& workspace, QAction& open, QMenu& menu, QWidget* parent)
+    : QToolBar(tr("Transport"), parent), m_workspace(workspace), m_speed(new QComboBox), m_scrubber(new Scrubber),
+      m_clock(makeHeading({})) {
+    setObjectName("transport");
+    setMovable(false);
+    setIconSize(QSize(18, 18));
+    toggleViewAction()->setVisible(false);
+    addButton(&open, Qt::ToolButtonTextBesideIcon);
+    addSeparator();
+    addPlayhead(menu);
+    addSpeed(menu);
+    addJournal(menu);
+
+    addWidget(m_scrubber);
+    m_clock->setObjectName("clock");
+    m_clock->setAccessibleName(tr("Clock"));
+    m_clock->setToolTip(tr("The arrival time at the playhead"));
+    m_clock->setContentsMargins(4, 0, 8, 0);
+    addWidget(m_clock);
+    menu.addSeparator();
+    m_backToLive = addCommand(menu, {"live", tr("Back to &Live"), Qt::Key_L, tr("Follow the playhead again")},
+                              [this] { m_workspace.view.set(&ViewRequest::left, std::nullopt); });
+    m_backToLive->setIconText(tr("Back to live"));
+    addButton(m_backToLive, Qt::ToolButtonTextBesideIcon);
+
+    connect(m_scrubber, &Scrubber::sought, this, [this](double share) {
+        seek([share](Session& session) { session.seekShare(share); }, Worker::Topic::Seek);
+    });
+    connect(&workspace.link, &SessionLink::frameChanged, this, &TransportBar::refresh);
+}
+
+void TransportBar::addPlayhead(QMenu& menu) {
+    const auto seeking = [this](const Worker::Command& command) { return [this, command] { seek(command); }; };
+    m_play = addCommand(menu, {"play", tr("&Play"), Qt::Key_Space, tr("Play or pause")}, [this] {
+        m_workspace.link.post(
+            [playing = !m_workspace.link.frame().isPlaying](Session& session) { session.setPlaying(playing); });
+    });
+    addButton(addCommand(menu, {"restart", tr("&Restart"), Qt::Key_Home, tr("Go back to the start")},
+                         seeking([](Session& session) { session.seekRecord(0); })),
+              Qt::ToolButtonIconOnly);
+    addButton(addCommand(menu, {"back", tr("Step &Back"), Qt::Key_Left, tr("Go back one record")},
+                         seeking([](Session& session) { session.step(-1); })),
+              Qt::ToolButtonIconOnly);
+    addButton(m_play, Qt::ToolButtonTextBesideIcon);
+    widgetForAction(m_play)->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Pause")) + 44);
+    addButton(addCommand(menu, {"step", tr("&Step"), Qt::Key_Right, tr("Take the next record")},
+                         seeking([](Session& session) { session.step(1); })),
+              Qt::ToolButtonIconOnly);
+    addButton(addCommand(menu, {"end", tr("Go to &End"), Qt::Key_End, tr("Go to the last record")},
+                         seeking(&Session::seekEnd)),
+              Qt::ToolButtonIconOnly);
+}
+
+void TransportBar::addSpeed(QMenu& menu) {
+    m_speed->setObjectName("speed");
+    m_speed->setAccessibleName(tr("Speed"));
+    m_speed->setToolTip(tr("Playback speed. It never changes a result."));
+    m_speed->setFocusPolicy(Qt::TabFocus);
+    for (const double speed : kSpeeds)
+        m_speed->addItem(QString::fromStdString(formatValue(speed)) + "×", speed);
+    m_speed->setMaxVisibleItems(m_speed->count());
+    connect(m_speed, &QComboBox::activated, this, [this] { chooseSpeed(m_speed->currentData().toDouble()); });
+    addWidget(m_speed);
+
+    const auto shift = [this](int by) {
+        chooseSpeed(m_speed->itemData(std::clamp(m_speed->currentIndex() + by, 0, m_speed->count() - 1)).toDouble());
+    };
+    menu.addSeparator();
+    addCommand(menu, {"faster", tr("F&aster"), Qt::Key_BracketRight}, [shift] { shift(1); });
+    addCommand(menu, {"slower", tr("Slo&wer"), Qt::Key_BracketLeft}, [shift] { shift(-1); });
+    addToggle(menu, {"skipSilences", tr("S&kip Silences")}, true, [this](bool skips) {
+        m_workspace.link.post([skips](Session& session) { session.setSkipsSilences(skips); });
+    });
+}
+
+void TransportBar::addJournal(QMenu& menu) {
+    SessionLink& link = m_workspace.link;
+    menu.addSeparator();
+    QAction* fire =
+        addCommand(menu, {"fire", tr("&Fire Now"), Qt::Key_F, tr("Fire every window that has unreported events")},
+                   [&link] { link.post(&Session::fireNow); });
+    fire->setIconText(tr("Fire now"));
+    addButton(fire, Qt::ToolButtonTextBesideIcon);
+    m_stopReading = addCommand(
+        menu, {"stopReading", tr("S&top Reading"), Qt::CTRL | Qt::Key_Period, tr("End the inputs where they stand")},
+        [&link] { link.post(&Session::stopReading); });
+    addCommand(menu,
+               {"reset", tr("Reset &Journal"), Qt::CTRL | Qt::SHIFT | Qt::Key_R,
+                tr("Discard all events and read the inputs afresh")},
+               [this] {
+                   m_workspace.view.forgetPlace();
+                   m_workspace.link.post(&Session::reset);
+               });
+}
+
+void TransportBar::seek(Worker::Command command, Worker::Topic topic) {
+    m_workspace.view.set(&ViewRequest::left, std::nullopt);
+    m_workspace.link.post(std::move(command), topic);
+}
+
+void TransportBar::chooseSpeed(double speed) {
+    m_workspace.link.post([speed](Session& session) { session.setSpeed(speed); });
+}
+
+void TransportBar::addButton(QAction* action, Qt::ToolButtonStyle style) {
+    addAction(action);
+    auto* button = qobject_cast<QToolButton*>(widgetForAction(action));
+    button->setToolButtonStyle(style);
+    button->setFocusPolicy(Qt::TabFocus);
+}
+
+void TransportBar::refresh() {
+    const Frame& frame = m_workspace.link.frame();
+    if (const QString text = frame.isPlaying ? tr("&Pause") : tr("&Play"); text != m_play->text()) {
+        m_play->setText(text);
+        m_play->setIcon(themedIcon(frame.isPlaying ? "pause" : "play"));
+    }
+    m_stopReading->setEnabled(!std::ranges::all_of(frame.inputs, &InputProgress::hasEnded));
+    m_backToLive->setEnabled(m_workspace.view.request().left.has_value());
+    const auto* speed = std::lower_bound(kSpeeds.begin(), kSpeeds.end() - 1, frame.speed * 0.99);
+    m_speed->setCurrentIndex(static_cast<int>(speed - kSpeeds.begin()));
+    if (!frame.picture)
+        return;
+    m_scrubber->display(frame.picture->scrubber);
+    const Timestamp clock = frame.picture->position.clock;
+    const QString text =
+        isFinite(clock)
+            ? QString::fromStdString(frame.picture->times.exact(fromMillis(floorDiv(toMicros(clock), 1000))))
+            : "–";
+    // A fixed width spares the bar a new layout at every frame.
+    m_clock->setFixedWidth(m_clock->fontMetrics().horizontalAdvance(QString(text.size(), '0')) + 12);
+    m_clock->setText(text);
+}
+
+} // namespace tidemark

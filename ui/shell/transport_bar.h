@@ -1,0 +1,41 @@
+#pragma once
+
+#include "state/workspace.h"
+
+#include <QToolBar>
+
+class QComboBox;
+class QLabel;
+class QMenu;
+
+namespace tidemark {
+
+class Scrubber;
+
+/// Play, step, speed and the scrubber. It also fills the Run menu, with the same actions and a few more.
+class TransportBar : public QToolBar {
+    Q_OBJECT
+
+public:
+    TransportBar(Workspace& workspace, QAction& open, QMenu& menu, QWidget* parent = nullptr);
+
+private:
+    void addPlayhead(QMenu& menu);
+    void addSpeed(QMenu& menu);
+    void addJournal(QMenu& menu);
+    /// A seek also makes the view follow the playhead again.
+    void seek(Worker::Command command, Worker::Topic topic = Worker::Topic::None);
+    void chooseSpeed(double speed);
+    void addButton(QAction* action, Qt::ToolButtonStyle style);
+    void refresh();
+
+    Workspace& m_workspace;
+    QAction* m_play = nullptr;
+    QAction* m_stopReading = nullptr;
+    QAction* m_backToLive = nullptr;
+    QComboBox* m_speed;
+    Scrubber* m_scrubber;
+    QLabel* m_clock;
+};
+
+} // namespace tidemark

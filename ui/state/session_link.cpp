@@ -1,0 +1,29 @@
+#include "state/session_link.h"
+
+namespace tidemark {
+
+SessionLink::SessionLink(QObject* parent)
+    : QObject(parent),
+      m_worker([this] { QMetaObject::invokeMethod(this, &SessionLink::takeFrame, Qt::QueuedConnection); }) {
+    m_detailsTimer.setSingleShot(true);
+    m_detailsTimer.setInterval(150);
+    connect(&m_detailsTimer, &QTimer::timeout, this, &SessionLink::detailsChanged);
+}
+
+void SessionLink::post(Worker::Command command, Worker::Topic topic) {
+    m_posted = m_worker.post(std::move(command), topic);
+}
+
+void SessionLink::takeFrame() {
+    const std::shared_ptr<const Frame> previous = std::exchange(m_frame, m_worker.takeFrame());
+    emit frameChanged();
+    const bool isAtRest = m_frame->isSettled && !m_frame->isPlaying;
+    if (isAtRest || m_frame->commandCount != previous->commandCount) {
+        m_detailsTimer.stop();
+        emit detailsChanged();
+    } else if (!m_detailsTimer.isActive()) {
+        m_detailsTimer.start();
+    }
+}
+
+} // namespace tidemark

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "runtime/worker.h"
+
+#include <QObject>
+#include <QTimer>
+
+#include <memory>
+
+namespace tidemark {
+
+/// The GUI thread's end of the worker: commands go out, and frames come in.
+class SessionLink : public QObject {
+    Q_OBJECT
+
+public:
+    explicit SessionLink(QObject* parent = nullptr);
+
+    void post(Worker::Command command, Worker::Topic topic = Worker::Topic::None);
+
+    const Frame& frame() const { return *m_frame; }
+    /// Null until there is one.
+    const Picture* picture() const { return m_frame->picture.get(); }
+    /// The frame reflects every command, and no more input or replay is under way.
+    bool isSettled() const { return m_frame->isSettled && m_frame->commandCount == m_posted; }
+
+signals:
+    void frameChanged();
+    /// As `frameChanged`, but only a few times a second while nothing but time passes: for text and charts.
+    void detailsChanged();
+
+private:
+    void takeFrame();
+
+    std::shared_ptr<const Frame> m_frame = std::make_shared<const Frame>();
+    std::int64_t m_posted = 0;
+    QTimer m_detailsTimer;
+    Worker m_worker;
+};
+
+} // namespace tidemark

@@ -1,0 +1,158 @@
+#include "tables/page_view.h"
+
+#include <QApplication>
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QPainter>
+#include <QScrollBar>
+
+#include <limits>
+
+namespace tidemark {
+namespace {
+
+int clampedRow(std::int64_t row) {
+    return static_cast<int>(std::clamp<std::int64_t>(row, 0, std::numeric_limits<int>::max()));
+}
+
+} // namespace
+
+PageView::PageView(Workspace& workspace, QWidget* parent)
+    : QTableView(parent), m_workspace(workspace), m_pageBar(new QScrollBar(Qt::Vertical)) {
+    setObjectName("table");
+    setAccessibleName(tr("Table"));
+    setModel(&m_model);
+    setFrameShape(QFrame::NoFrame);
+    setShowGrid(false);
+    setWordWrap(false);
+    setAlternatingRowColors(true);
+    setTabKeyNavigation(false);
+    setAutoScroll(false);
+    setSelectionBehavior(SelectRows);
+    setSelectionMode(SingleSelection);
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setHorizontalScrollMode(ScrollPerPixel);
+    verticalHeader()->hide();
+    verticalHeader()->setMinimumSectionSize(1);
+    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
+    horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    horizontalHeader()->setHighlightSections(false);
+    horizontalHeader()->setStretchLastSection(true);
+    m_pageBar->setAccessibleName(tr("Rows"));
+
+    connect(m_pageBar, &QScrollBar::valueChanged, this, &PageView::requestRows);
+    connect(this, &QTableView::pressed, this, [this](const QModelIndex& index) { pick(index.row()); });
+    connect(&workspace.link, &SessionLink::detailsChanged, this, &PageView::refresh);
+}
+
+void PageView::requestRows() {
+    const int rows = std::max(1, viewport()->height() / verticalHeader()->defaultSectionSize());
+    m_pageBar->setPageStep(rows);
+    m_pageBar->setMaximum(clampedRow(m_model.page().rowCount - rows));
+    m_pageBar->setVisible(m_pageBar->maximum() > 0);
+    m_workspace.view.set(&ViewRequest::rows, RowRange{m_pageBar->value(), rows});
+}
+
+void PageView::refresh() {
+    const Picture* picture = m_workspace.link.picture();
+    if (picture == nullptr || picture->table == m_model.page())
+        return;
+    const TablePage& page = picture->table;
+    const bool isNewTable = page.columns != m_model.page().columns;
+    m_model.setPage(page);
+    fitColumns(isNewTable);
+    if (isNewTable) {
+        m_pageBar->setValue(0);
+        m_followed = {};
+    }
+    requestRows();
+
+    const auto isOnPage = [&](std::optional<std::int64_t> row) {
+        return row && *row >= page.firstRow && *row < page.firstRow + std::ssize(page.rows);
+    };
+    if (isOnPage(m_wantedRow)) {
+        pick(static_cast<int>(*std::exchange(m_wantedRow, std::nullopt) - page.firstRow));
+        return;
+    }
+    const Selection& selection = m_workspace.view.request().selection;
+    if (page.selectedRow && selection != m_followed) {
+        m_followed = selection;
+        scrollToRow(*page.selectedRow);
+    }
+    const auto same = std::ranges::find(page.rows, selection, &TableRow::target);
+    if (same != page.rows.end())
+        selectRow(static_cast<int>(same - page.rows.begin()));
+    else if (isOnPage(page.selectedRow))
+        selectRow(static_cast<int>(*page.selectedRow - page.firstRow));
+    else
+        selectionModel()->clear();
+}
+
+/// Columns only widen, so that they hold still while rows pass.
+void PageView::fitColumns(bool isNewTable) {
+    for (int column = 0; column < m_model.columnCount(); ++column) {
+        const int needed = std::max(sizeHintForColumn(column) + 4, horizontalHeader()->sectionSizeHint(column));
+        if (isNewTable || needed > columnWidth(column))
+            setColumnWidth(column, std::min(needed, fontMetrics().averageCharWidth() * 70));
+    }
+}
+
+void PageView::pick(int pageRow) {
+    const TableRow& row = m_model.page().rows[static_cast<std::size_t>(pageRow)];
+    selectRow(pageRow);
+    m_followed = row.target;
+    m_workspace.view.reveal(row.target, row.time);
+}
+
+void PageView::scrollToRow(std::int64_t row) {
+    m_pageBar->setValue(std::clamp(m_pageBar->value(), clampedRow(row - m_pageBar->pageStep() + 1), clampedRow(row)));
+}
+
+void PageView::moveTo(std::int64_t row) {
+    const TablePage& page = m_model.page();
+    if (page.rowCount == 0)
+        return;
+    row = std::clamp<std::int64_t>(row, 0, page.rowCount - 1);
+    if (row >= page.firstRow && row < page.firstRow + std::ssize(page.rows)) {
+        pick(static_cast<int>(row - page.firstRow));
+    } else {
+        m_wantedRow = row;
+        scrollToRow(row);
+    }
+}
+
+void PageView::keyPressEvent(QKeyEvent* event) {
+    const std::int64_t current =
+        m_wantedRow.value_or(m_model.page().firstRow + (selectionModel()->hasSelection() ? currentIndex().row() : -1));
+    const int page = m_pageBar->pageStep();
+    const QHash<int, std::int64_t> targets{
+        {Qt::Key_Up, current - 1},          {Qt::Key_Down, current + 1}, {Qt::Key_PageUp, current - page},
+        {Qt::Key_PageDown, current + page}, {Qt::Key_Home, 0},           {Qt::Key_End, m_model.page().rowCount}};
+    if (targets.contains(event->key()))
+        moveTo(targets[event->key()]);
+    else if (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right)
+        QApplication::sendEvent(horizontalScrollBar(), event);
+    else
+        QTableView::keyPressEvent(event);
+}
+
+void PageView::wheelEvent(QWheelEvent* event) {
+    const bool isSideways = std::abs(event->angleDelta().x()) > std::abs(event->angleDelta().y());
+    QApplication::sendEvent(isSideways ? horizontalScrollBar() : m_pageBar, event);
+}
+
+void PageView::resizeEvent(QResizeEvent* event) {
+    QTableView::resizeEvent(event);
+    requestRows();
+}
+
+void PageView::paintEvent(QPaintEvent* event) {
+    QTableView::paintEvent(event);
+    if (m_model.page().rowCount > 0)
+        return;
+    QPainter painter(viewport());
+    painter.setPen(Theme(palette()).muted);
+    painter.drawText(viewport()->rect(), Qt::AlignCenter, tr("None at this moment"));
+}
+
+} // namespace tidemark

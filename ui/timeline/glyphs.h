@@ -1,0 +1,17 @@
+#pragma once
+
+#include "state/theme.h"
+
+class QPainter;
+
+namespace tidemark {
+
+/// Each fate has its own shape as well as its own colour.
+void paintFate(QPainter& painter, const Theme& theme, Fate fate, QPointF centre, double radius);
+void paintDot(QPainter& painter, const QColor& color, QPointF centre, double radius);
+/// For something beyond the edge, in the direction `outwards`.
+void paintEdgeArrow(QPainter& painter, const QColor& color, QPointF tip, QPointF outwards, double radius);
+/// Text on a patch of background, so that it can be read over marks and lines.
+void paintTag(QPainter& painter, const Theme& theme, const QRectF& rect, const QString& text, const QColor& color);
+
+} // namespace tidemark

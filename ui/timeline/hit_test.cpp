@@ -1,0 +1,83 @@
+#include "timeline/hit_test.h"
+
+#include "model/text.h"
+#include "model/time_text.h"
+
+namespace tidemark {
+namespace {
+
+Hit eventHit(const Scene& scene, const EventMark& mark) {
+    const TimeDisplay& times = scene.picture.times;
+    std::string text =
+        fmt::format("Event #{}: {}\nevent time {}", mark.seq, labelOf(mark.fate), times.exact(mark.time));
+    if (!scene.picture.hasMadeUpClock)
+        text += fmt::format("\narrival {}, a delay of {}", times.exact(mark.arrival),
+                            describeDuration(elapsed(mark.time, mark.arrival)));
+    if (scene.picture.inputNames.size() > 1)
+        text += "\nfrom " + scene.picture.inputNames[mark.input];
+    return {EventRef{mark.seq}, mark, std::nullopt, text};
+}
+
+Hit windowHit(const Scene& scene, const WindowShape& window) {
+    const Picture& picture = scene.picture;
+    std::string text = fmt::format("Window {}: {}", picture.times.span(window.extent), labelOf(window.state));
+    if (!window.label.empty())
+        text += fmt::format("\n{}, from {}", window.label, countOf(window.count, "event"));
+    if (window.ended)
+        text += "\ndue at " + picture.times.exact(window.ended->clock);
+    else if (picture.policy.window.isTimed())
+        text += fmt::format("\nfires when the {} reaches {}",
+                            picture.policy.time == TimeDomain::Event ? "watermark" : "clock",
+                            picture.times.exact(window.extent.end));
+    return {referTo(window, picture.position), std::nullopt, std::nullopt, text};
+}
+
+Hit laneHit(const Scene& scene, QPointF point) {
+    const auto index = static_cast<std::size_t>((point.y() - scene.lanes.top()) / scene.laneHeight);
+    if (index >= scene.timeline.lanes.size())
+        return {};
+    const Lane& lane = scene.timeline.lanes[index];
+    Hit hit{.description = fmt::format("{}: {}, {} lost\nClick to show this key alone, or all keys again", lane.label,
+                                       countOf(lane.events, "event"), formatCount(lane.lost))};
+    const std::vector<QRectF> cells = scene.laneCells(index);
+    for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+        if (point.x() >= scene.lanes.left() && cells[cell].contains(point))
+            hit = windowHit(scene, lane.windows[cell]);
+    }
+    hit.lane = lane.key;
+    return hit;
+}
+
+const EventMark* nearestEvent(const Scene& scene, QPointF point) {
+    const EventMark* nearest = nullptr;
+    double least = 8 * scene.scale;
+    for (const EventMark& mark : scene.timeline.events) {
+        const bool isNotable = mark.fate != Fate::OnTime;
+        // In a crowd, the late or lost event is the one that is meant.
+        const double distance = QLineF(scene.point(mark), point).length() - (isNotable ? 3 : 0);
+        if (distance < least) {
+            least = distance;
+            nearest = &mark;
+        }
+    }
+    return nearest;
+}
+
+} // namespace
+
+Hit hitTest(const Scene& scene, QPointF point) {
+    if (point.y() >= scene.lanes.top() && point.y() < scene.lanes.bottom())
+        return laneHit(scene, point);
+    if (!scene.plot.adjusted(-4, -4, 4, 4).contains(point))
+        return {};
+    if (const EventMark* mark = nearestEvent(scene, point))
+        return eventHit(scene, *mark);
+    // Of overlapping windows, the first is the one whose bar is overhead.
+    for (const WindowShape& box : scene.timeline.boxes) {
+        if (scene.outline(box).containsPoint(point, Qt::OddEvenFill))
+            return windowHit(scene, box);
+    }
+    return {};
+}
+
+} // namespace tidemark

@@ -1,0 +1,72 @@
+#include "timeline/legend.h"
+
+#include "timeline/glyphs.h"
+
+#include <QPainter>
+
+namespace tidemark {
+namespace {
+
+/// A fate's glyph, or without one, a dot or a line in `color`.
+struct Entry {
+    QString text;
+    std::optional<Fate> fate;
+    QColor color;
+    Qt::PenStyle line = Qt::NoPen;
+};
+
+std::vector<Entry> entriesOf(const Picture& picture, const Theme& theme) {
+    std::vector<Entry> entries;
+    for (std::size_t input = 0; picture.inputNames.size() > 1 && input < picture.inputNames.size(); ++input)
+        entries.push_back({QString::fromStdString(picture.inputNames[input]).left(16), {}, theme.series(input)});
+    const bool canBeLate = picture.policy.time == TimeDomain::Event && picture.policy.window.isTimed();
+    for (const Fate fate : {Fate::OnTime, Fate::Late, Fate::Dropped, Fate::Partial, Fate::Unassigned, Fate::Filtered}) {
+        const bool isExpected = canBeLate && (fate == Fate::Late || fate == Fate::Dropped);
+        if (fate == Fate::OnTime ? entries.empty() : isExpected || picture.counts.of(fate) > 0)
+            entries.push_back({QString::fromStdString(labelOf(fate)), fate});
+    }
+    entries.push_back({QObject::tr("watermark"), {}, theme.watermark, Qt::SolidLine});
+    entries.push_back({QObject::tr("fired"), {}, theme.fired, Qt::SolidLine});
+    if (picture.policy.trigger.firesEarly())
+        entries.push_back({QObject::tr("fired early"), {}, theme.open, Qt::DotLine});
+    if (picture.counts.of(Fate::Late) > 0)
+        entries.push_back({QObject::tr("fired late"), {}, theme.late, Qt::SolidLine});
+    return entries;
+}
+
+} // namespace
+
+Legend::Legend(const SessionLink& link, QWidget* parent) : QWidget(parent), m_link(link) {
+    setAccessibleName(tr("Legend"));
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    connect(&link, &SessionLink::detailsChanged, this, qOverload<>(&QWidget::update));
+}
+
+void Legend::paintEvent(QPaintEvent* /*event*/) {
+    if (m_link.picture() == nullptr)
+        return;
+    const Theme theme(palette());
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    const double size = fontMetrics().height() * 0.9;
+    double left = 6;
+    for (const Entry& entry : entriesOf(*m_link.picture(), theme)) {
+        const QRectF label(left + size + 4, 0, fontMetrics().horizontalAdvance(entry.text) + 2, height());
+        if (label.right() > width())
+            break;
+        const QPointF centre(left + size / 2, height() / 2.0);
+        if (entry.fate) {
+            paintFate(painter, theme, *entry.fate, centre, size / 4.4);
+        } else if (entry.line == Qt::NoPen) {
+            paintDot(painter, entry.color, centre, size / 4.4);
+        } else {
+            painter.setPen(QPen(entry.color, 2, entry.line, Qt::FlatCap));
+            painter.drawLine(centre - QPointF(size / 2, 0), centre + QPointF(size / 2, 0));
+        }
+        painter.setPen(theme.muted);
+        painter.drawText(label, Qt::AlignVCenter | Qt::TextSingleLine, entry.text);
+        left = label.right() + 8;
+    }
+}
+
+} // namespace tidemark

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "state/session_link.h"
+
+#include <QWidget>
+
+namespace tidemark {
+
+/// Names the marks that the picture can have, as many as there is room for.
+class Legend : public QWidget {
+public:
+    explicit Legend(const SessionLink& link, QWidget* parent = nullptr);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    const SessionLink& m_link;
+};
+
+} // namespace tidemark

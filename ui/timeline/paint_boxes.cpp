@@ -1,0 +1,138 @@
+#include "timeline/glyphs.h"
+#include "timeline/painters.h"
+
+#include <QPainter>
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+void fill(QPainter& painter, const QPolygonF& region, const QColor& color) {
+    const bool isUpright = region[0].y() == region[1].y();
+    if (isUpright) {
+        painter.fillRect(region.boundingRect().toRect(), color);
+        return;
+    }
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(color);
+    painter.drawPolygon(region);
+}
+
+void stroke(QPainter& painter, const QPolygonF& region, const QColor& color, double width) {
+    painter.setPen(QPen(color, width));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawPolygon(region);
+}
+
+/// The part of a window that carries its firing bar: for sliding windows only the last slide, so that they form stairs.
+TimeSpan barOf(const Scene& scene, const TimeSpan& window) {
+    const WindowSettings& settings = scene.picture.policy.window;
+    return settings.type == WindowType::Sliding
+               ? TimeSpan{std::max(window.start, minus(window.end, settings.slide)), window.end}
+               : window;
+}
+
+void paintBar(QPainter& painter, const Scene& scene, const QLineF& line, Timing timing) {
+    painter.setPen(QPen(scene.theme.of(toneOf(timing)), (timing == Timing::OnTime ? 2.6 : 1.4) * scene.scale,
+                        timing == Timing::Early ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap));
+    painter.drawLine(line);
+}
+
+void paintSessionGrowth(QPainter& painter, const Scene& scene, const WindowShape& session, Position until,
+                        const QColor& color) {
+    for (const SessionStrip& strip : session.strips) {
+        const Position to = std::min(strip.to, until);
+        if (to <= strip.from)
+            continue;
+        fill(painter, scene.region({strip.first, strip.last}, strip.from, to), withAlpha(color, color.alphaF() * 2));
+        fill(painter, scene.region({strip.last, plus(strip.last, scene.picture.policy.window.gap)}, strip.from, to),
+             withAlpha(color, color.alphaF() * 0.7));
+        painter.setPen(QPen(withAlpha(color, 0.55), 1));
+        painter.drawLine(scene.point(strip.first, strip.from), scene.point(strip.first, to));
+    }
+}
+
+void paintTimedBox(QPainter& painter, const Scene& scene, const WindowShape& box, bool lit) {
+    const Theme& theme = scene.theme;
+    const bool isSliding = scene.picture.policy.window.type == WindowType::Sliding;
+    const Position due = std::max(box.opened, box.ended.value_or(scene.picture.position));
+    const QPolygonF open = scene.region(box.extent, box.opened, due);
+    const QColor tint = withAlpha(theme.open, box.ended && !lit ? 0.11 : 0.2);
+    if (!box.strips.empty()) {
+        paintSessionGrowth(painter, scene, box, due, tint);
+    } else {
+        if (!isSliding || lit)
+            fill(painter, open, isSliding ? withAlpha(theme.open, 0.08) : tint);
+        stroke(painter, open, withAlpha(theme.open, isSliding && !lit ? 0.3 : 0.55), 1);
+    }
+    const TimeSpan bar = lit ? box.extent : barOf(scene, box.extent);
+    if (box.ended)
+        fill(painter, scene.region(bar, due, box.closed.value_or(scene.picture.position)), withAlpha(theme.late, 0.26));
+    if (box.ended && *box.ended >= box.opened)
+        paintBar(painter, scene, scene.line(bar, due), Timing::OnTime);
+}
+
+void paintBand(QPainter& painter, const Scene& scene, const WindowShape& band, bool lit) {
+    const QPolygonF outline = scene.outline(band);
+    fill(painter, outline, withAlpha(scene.theme.open, band.ended && !lit ? 0.09 : 0.18));
+    stroke(painter, outline, withAlpha(scene.theme.open, 0.5), 1);
+    if (band.ended)
+        paintBar(painter, scene, {outline[3], outline[2]}, band.panes.back().timing);
+}
+
+} // namespace
+
+bool isLit(const Scene& scene, const Highlight& highlight, const WindowRecord& window) {
+    const std::optional<WindowRef>& selected = scene.timeline.selectedWindow;
+    if (selected && selected->extent == window.extent && (selected->key == window.key || window.key == kAllKeys))
+        return true;
+    const std::optional<EventMark>& event = highlight.hovered ? highlight.hovered : scene.timeline.selectedEvent;
+    if (!event || event->fate == Fate::Filtered || (window.key != kAllKeys && window.key != event->key))
+        return false;
+    const bool wasAlive = window.openedBy <= event->seq && (!window.closed || event->seq <= window.closed->seq);
+    return window.extent.contains(event->time) && (scene.picture.policy.window.isAligned() || wasAlive);
+}
+
+void paintBoxes(QPainter& painter, const Scene& scene, const Highlight& highlight) {
+    const bool isTimed = scene.picture.policy.window.isTimed();
+    for (const WindowShape& box : scene.timeline.boxes) {
+        (isTimed ? paintTimedBox : paintBand)(painter, scene, box, isLit(scene, highlight, box));
+        for (const Pane& pane : box.panes) {
+            // The last firing of a band, and the on-time one at a window's present bounds, are drawn with the box.
+            const bool isDrawn =
+                box.ended == pane.when && pane.extent == box.extent && (!isTimed || pane.timing == Timing::OnTime);
+            if (!isDrawn)
+                paintBar(painter, scene, scene.line(barOf(scene, pane.extent), pane.when), pane.timing);
+        }
+        const std::optional<WindowRef>& selected = scene.timeline.selectedWindow;
+        if (selected && selected->extent == box.extent && isLit(scene, {}, box))
+            stroke(painter, scene.outline(box), scene.theme.text, 1.5);
+    }
+}
+
+void paintBoxLabels(QPainter& painter, const Scene& scene) {
+    QFont bold = scene.font;
+    bold.setBold(true);
+    const QFontMetricsF metrics(bold);
+    painter.setFont(bold);
+    std::vector<QRectF> taken;
+    for (const WindowShape& box : scene.timeline.boxes) {
+        const QString text = QString::fromStdString(box.label);
+        const Position top = std::max(box.opened, box.ended.value_or(scene.picture.position));
+        const QLineF bar = scene.line(barOf(scene, box.extent), top);
+        QRectF rect(std::max(bar.x1(), scene.plot.left()) + 2, bar.y1() + 3, metrics.horizontalAdvance(text) + 6,
+                    metrics.height());
+        if (!scene.picture.policy.window.isAligned())
+            rect.moveBottom(bar.y1() - (scene.picture.policy.window.isTimed() ? 3 : 8 * scene.scale));
+        const bool fits = rect.right() <= bar.x2() || !scene.picture.policy.window.isAligned();
+        const bool isFree = std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(rect); });
+        if (text.isEmpty() || !fits || !isFree || !scene.plot.contains(rect) || bar.x2() < scene.plot.left())
+            continue;
+        paintTag(painter, scene.theme, rect, text, scene.theme.textOf(box.ended ? Tone::Good : Tone::Open));
+        taken.push_back(rect);
+    }
+    painter.setFont(scene.font);
+}
+
+} // namespace tidemark

@@ -1,0 +1,88 @@
+#include "timeline/glyphs.h"
+#include "timeline/painters.h"
+
+#include <QPainter>
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+void paintCell(QPainter& painter, const Scene& scene, const WindowShape& window, const QRectF& cell, bool lit) {
+    const QColor color = scene.theme.of(toneOf(window.state));
+    const bool isClosed = window.state == WindowState::Closed;
+    if (cell.width() < 7) {
+        painter.fillRect(cell, lit ? scene.theme.text : withAlpha(color, isClosed ? 0.4 : 0.7));
+        return;
+    }
+    const QRectF shape = QRectF(cell.toRect()).adjusted(0.5, 0.5, -0.5, -0.5);
+    painter.setPen(
+        lit ? QPen(scene.theme.text, 1.5)
+            : QPen(withAlpha(color, isClosed ? 0.4 : 0.75), 1, window.isIncomplete ? Qt::DashLine : Qt::SolidLine));
+    painter.setBrush(withAlpha(color, isClosed ? 0.1 : 0.2));
+    painter.drawRoundedRect(shape, 3, 3);
+
+    const QRectF room = (cell & scene.lanes).adjusted(4, 0, -2, 0);
+    const QString label = QString::fromStdString(window.label);
+    const QString state =
+        window.isIncomplete ? QObject::tr("incomplete") : QString::fromStdString(labelOf(window.state));
+    const QString first = label.section(' ', 0, 0);
+    for (const QString& text : {label + " · " + state, label, first.contains('/') ? first : label.section(' ', 1)}) {
+        if (scene.metrics.horizontalAdvance(text) <= room.width() && scene.metrics.height() <= room.height() + 3) {
+            painter.setPen(scene.theme.text);
+            painter.drawText(room, Qt::AlignVCenter | Qt::TextSingleLine | Qt::TextDontClip, text);
+            break;
+        }
+    }
+}
+
+void paintName(QPainter& painter, const Scene& scene, const Lane& lane, const QRectF& row, bool isFocus) {
+    QFont font = scene.font;
+    font.setBold(isFocus);
+    const QRectF room(scene.bounds.left() + 4, row.top(), row.left() - scene.bounds.left() - 10, row.height());
+    painter.setFont(font);
+    painter.setPen(lane.lost > 0 ? scene.theme.textOf(Tone::Lost) : isFocus ? scene.theme.text : scene.theme.muted);
+    painter.drawText(room, Qt::AlignRight | Qt::AlignVCenter | Qt::TextSingleLine,
+                     QFontMetricsF(font).elidedText(QString::fromStdString(lane.label), Qt::ElideMiddle, room.width()));
+    painter.setFont(scene.font);
+}
+
+/// On the lane's upper edge, clear of its text.
+void paintLosses(QPainter& painter, const Scene& scene, KeyId key, const QRectF& row) {
+    double last = -1;
+    for (const EventMark& mark : scene.timeline.events) {
+        if (mark.key != key || !isLost(mark.fate) || std::abs(scene.x(mark.time) - last) < 3)
+            continue;
+        last = scene.x(mark.time);
+        paintFate(painter, scene.theme, mark.fate, {last, row.top() + 3}, 2 * scene.scale);
+    }
+}
+
+} // namespace
+
+void paintLanes(QPainter& painter, const Scene& scene, const Highlight& highlight) {
+    const std::vector<Lane>& lanes = scene.timeline.lanes;
+    const std::size_t count = std::min(lanes.size(), static_cast<std::size_t>(scene.laneCapacity));
+    for (std::size_t index = 0; index < count; ++index) {
+        const Lane& lane = lanes[index];
+        const QRectF row = scene.laneRect(index);
+        const bool isFocus = highlight.focusKey == lane.key;
+        if (isFocus)
+            painter.fillRect(QRectF(scene.bounds.left(), row.top(), scene.bounds.width(), row.height()),
+                             withAlpha(scene.theme.open, 0.08));
+        paintName(painter, scene, lane, row, isFocus);
+        painter.setClipRect(row.toAlignedRect().adjusted(0, -2, 0, 0));
+        const std::vector<QRectF> cells = scene.laneCells(index);
+        for (std::size_t cell = 0; cell < cells.size(); ++cell)
+            paintCell(painter, scene, lane.windows[cell], cells[cell], isLit(scene, highlight, lane.windows[cell]));
+        paintLosses(painter, scene, lane.key, row);
+        painter.setClipping(false);
+    }
+    if (scene.timeline.range.contains(scene.picture.watermark) && scene.picture.policy.window.isTimed()) {
+        const double x = scene.x(scene.picture.watermark);
+        painter.setPen(QPen(withAlpha(scene.theme.watermark, 0.8), 2 * scene.scale));
+        painter.drawLine(QPointF(x, scene.lanes.top() - 2), QPointF(x, scene.lanes.bottom() + 1));
+    }
+}
+
+} // namespace tidemark

@@ -1,0 +1,139 @@
+#include "model/text.h"
+#include "model/time_text.h"
+#include "timeline/axis_ticks.h"
+#include "timeline/glyphs.h"
+#include "timeline/painters.h"
+
+#include <QPainter>
+
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+std::vector<std::pair<double, QString>> verticalTicks(const Scene& scene) {
+    const Heights heights = scene.timeline.heights;
+    const double count = scene.plot.height() / (scene.metrics.height() * 2.6);
+    std::vector<std::pair<double, QString>> ticks;
+    if (scene.timeline.axis == VerticalAxis::Arrival) {
+        const TimeSpan range{Timestamp(toDuration(heights.low)), Timestamp(toDuration(heights.high))};
+        for (const TimeTick& tick : timeTicks(range, count, scene.picture.times))
+            ticks.emplace_back(static_cast<double>(toMicros(tick.time)), tick.label);
+        return ticks;
+    }
+    const bool isDelay = scene.timeline.axis == VerticalAxis::Delay;
+    const double least = std::max((heights.high - heights.low) / std::max(count, 1.0), 1.0);
+    const double step = isDelay ? static_cast<double>(roundStep(toDuration(least)).count()) : roundNumberStep(least);
+    for (double height = std::ceil(heights.low / step) * step; height <= heights.high; height += step)
+        ticks.emplace_back(height, QString::fromStdString(isDelay ? formatDuration(toDuration(height))
+                                                                  : "#" + formatCount(std::llround(height))));
+    return ticks;
+}
+
+QString axisTitle(const Scene& scene) {
+    if (scene.timeline.axis == VerticalAxis::Order)
+        return QObject::tr("arrival order");
+    if (scene.timeline.axis == VerticalAxis::Delay)
+        return scene.picture.hasMadeUpClock ? QObject::tr("behind the newest event") : QObject::tr("delay");
+    return scene.picture.hasMadeUpClock ? QObject::tr("arrival time (made up)") : QObject::tr("arrival time");
+}
+
+/// The line on which an event with no delay lies, and the line of the playhead.
+void paintGuides(QPainter& painter, const Scene& scene) {
+    const TimeSpan range = scene.timeline.range;
+    if (scene.timeline.axis != VerticalAxis::Order) {
+        painter.setPen(QPen(withAlpha(scene.theme.muted, 0.55), 1, Qt::DashLine));
+        painter.drawLine(scene.point(range.start, {0, range.start}), scene.point(range.end, {0, range.end}));
+    }
+    const QLineF now = scene.line(range, scene.picture.position);
+    painter.setPen(QPen(scene.theme.muted, 1.2));
+    painter.drawLine(now);
+    painter.drawText(
+        now.p1() + QPointF(4, now.y1() - scene.metrics.height() < scene.plot.top() ? scene.metrics.ascent() + 1 : -4),
+        QObject::tr("now"));
+}
+
+} // namespace
+
+void paintAxes(QPainter& painter, const Scene& scene) {
+    const QRectF& plot = scene.plot;
+    const double line = scene.metrics.height();
+    const double labelWidth = scene.metrics.horizontalAdvance("00:00:00.000") + 16;
+    for (const TimeTick& tick : timeTicks(scene.timeline.range, plot.width() / labelWidth, scene.picture.times)) {
+        const double x = std::round(scene.x(tick.time));
+        painter.fillRect(QRectF(x, plot.top(), 1, scene.lanes.bottom() - plot.top()), scene.theme.grid);
+        const double width = scene.metrics.horizontalAdvance(tick.label);
+        painter.setPen(scene.theme.muted);
+        if (x + width / 2 < scene.bounds.right())
+            painter.drawText(QPointF(x - width / 2, scene.lanes.bottom() + 4 + scene.metrics.ascent()), tick.label);
+    }
+    for (const auto& [height, label] : verticalTicks(scene)) {
+        const double y = std::round(scene.y(height));
+        painter.fillRect(QRectF(plot.left(), y, plot.width(), 1), scene.theme.grid);
+        painter.setPen(scene.theme.muted);
+        painter.drawText(QRectF(scene.bounds.left(), y - line / 2, plot.left() - 6 - scene.bounds.left(), line),
+                         Qt::AlignRight | Qt::AlignVCenter, label);
+    }
+    painter.fillRect(QRectF(scene.bounds.left(), std::round(scene.lanes.top() - 4), scene.bounds.width(), 1),
+                     scene.theme.border);
+    painter.save();
+    painter.translate(scene.bounds.left() + 4, plot.bottom());
+    painter.rotate(-90);
+    painter.drawText(QRectF(0, 0, plot.height(), line), Qt::AlignCenter,
+                     scene.metrics.elidedText(axisTitle(scene), Qt::ElideRight, plot.height()));
+    painter.restore();
+}
+
+void paintWatermark(QPainter& painter, const Scene& scene) {
+    const TimeSpan range = scene.timeline.range;
+    const auto pointAt = [&](Timestamp value, Position when) {
+        return scene.point(std::clamp(value, minus(range.start, range.length()), plus(range.end, range.length())),
+                           when);
+    };
+    QPolygonF path;
+    if (scene.picture.policy.time == TimeDomain::Processing && scene.timeline.axis != VerticalAxis::Order) {
+        const Timestamp until = std::min(range.end, scene.picture.position.clock);
+        path << pointAt(range.start, {0, range.start}) << pointAt(until, {0, until});
+    }
+    const WatermarkPoint* previous = nullptr;
+    for (const WatermarkPoint& step : scene.timeline.watermark) {
+        if (previous != nullptr) {
+            Position leaves = step.when;
+            if (step.isRamp)
+                leaves.clock =
+                    std::max(previous->when.clock, minus(step.when.clock, elapsed(previous->value, step.value)));
+            path << pointAt(previous->value, leaves);
+        }
+        path << pointAt(step.value, step.when);
+        previous = &step;
+    }
+    // Segment by segment: joining a long, wide, smoothed path is many times slower.
+    painter.setPen(
+        QPen(scene.theme.watermark, (path.size() > 400 ? 1 : 2) * scene.scale, Qt::SolidLine, Qt::SquareCap));
+    for (qsizetype index = 1; index < path.size(); ++index)
+        painter.drawLine(path[index - 1], path[index]);
+}
+
+void paintTimeline(QPainter& painter, const Scene& scene, const Highlight& highlight) {
+    painter.save();
+    painter.setFont(scene.font);
+    paintAxes(painter, scene);
+    if (highlight.range) {
+        const QRectF band(QPointF(scene.x(highlight.range->start), scene.plot.top()),
+                          QPointF(scene.x(highlight.range->end), scene.lanes.bottom()));
+        painter.fillRect(band & (scene.plot | scene.lanes), withAlpha(scene.theme.text, 0.08));
+    }
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setClipRect(scene.plot.toAlignedRect());
+    paintBoxes(painter, scene, highlight);
+    paintGuides(painter, scene);
+    paintWatermark(painter, scene);
+    painter.setClipping(false);
+    paintEvents(painter, scene);
+    paintBoxLabels(painter, scene);
+    paintSelectedEvent(painter, scene);
+    paintLanes(painter, scene, highlight);
+    painter.restore();
+}
+
+} // namespace tidemark

@@ -1,0 +1,141 @@
+#include "timeline/scene.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+constexpr double kFarAway = 20'000;
+constexpr std::int64_t kMostSubLanes = 3;
+
+std::int64_t overlapOf(const WindowSettings& window) {
+    if (window.type == WindowType::Sliding)
+        return (window.size - Duration(1)) / window.slide + 1;
+    return window.type == WindowType::Counting ? (window.count - 1) / window.countSlide + 1 : 1;
+}
+
+} // namespace
+
+Scene::Scene(const Picture& shown, const QRectF& area, const QFont& textFont, const QPalette& palette)
+    : picture(shown), timeline(shown.timeline), theme(palette), font(textFont), metrics(textFont), bounds(area),
+      scale(std::max(1.0, metrics.height() / 15)) {
+    const double line = metrics.height();
+    const std::int64_t overlap = overlapOf(picture.policy.window);
+    laneHeight = overlap > 1 && overlap <= kMostSubLanes ? (line + 2) * static_cast<double>(overlap) + 6 : line + 12;
+    laneCapacity = std::max(1, static_cast<int>(bounds.height() * 0.3 / laneHeight));
+    const double lanesHeight =
+        laneHeight * static_cast<double>(std::clamp<std::int64_t>(timeline.laneCount, 1, laneCapacity));
+
+    const double left = bounds.left() + line + 8 + metrics.horizontalAdvance("00:00:00.000");
+    const double width = std::max(10.0, bounds.right() - 18 - left);
+    lanes = {left, bounds.bottom() - line - 10 - lanesHeight, width, lanesHeight};
+    plot = {left, bounds.top() + 8, width, std::max(10.0, lanes.top() - 12 - bounds.top() - 8)};
+}
+
+double Scene::x(Timestamp time) const {
+    const double share = toSeconds(elapsed(timeline.range.start, time)) / toSeconds(timeline.range.length());
+    return std::clamp(plot.left() + share * plot.width(), -kFarAway, kFarAway);
+}
+
+double Scene::y(double height) const {
+    const double share = (height - timeline.heights.low) / (timeline.heights.high - timeline.heights.low);
+    return std::clamp(plot.bottom() - share * plot.height(), -kFarAway, kFarAway);
+}
+
+Timestamp Scene::timeAt(double x) const {
+    return plus(timeline.range.start, scaled(timeline.range.length(), (x - plot.left()) / plot.width()));
+}
+
+double Scene::heightAt(double y) const {
+    return timeline.heights.low + (plot.bottom() - y) / plot.height() * (timeline.heights.high - timeline.heights.low);
+}
+
+QPointF Scene::point(const EventMark& mark) const {
+    const QPointF exact = point(mark.time, mark.position());
+    return {std::clamp(exact.x(), plot.left(), plot.right()), std::clamp(exact.y(), plot.top(), plot.bottom())};
+}
+
+bool Scene::isBeyondEdge(const EventMark& mark) const {
+    return !plot.adjusted(-1, -1, 1, 1).contains(point(mark.time, mark.position()));
+}
+
+TimeSpan Scene::nearView(const TimeSpan& times) const {
+    const Timestamp low = minus(timeline.range.start, timeline.range.length());
+    const Timestamp high = plus(timeline.range.end, timeline.range.length());
+    return {std::clamp(times.start, low, high), std::clamp(times.end, low, high)};
+}
+
+QLineF Scene::line(const TimeSpan& times, Position when) const {
+    const TimeSpan near = nearView(times);
+    return {point(near.start, when), point(near.end, when)};
+}
+
+QPolygonF Scene::region(const TimeSpan& times, Position from, Position to) const {
+    const QLineF bottom = line(times, from);
+    const QLineF top = line(times, to);
+    return QPolygonF({bottom.p1(), bottom.p2(), top.p2(), top.p1()});
+}
+
+QPolygonF Scene::outline(const WindowRecord& window) const {
+    QPolygonF corners = region(window.extent, window.opened, window.closed.value_or(picture.position));
+    if (!picture.policy.window.isTimed()) {
+        const double margin = 5 * scale;
+        corners[0] += QPointF(-margin, margin);
+        corners[1] += QPointF(margin, margin);
+        corners[2] += QPointF(margin, -margin);
+        corners[3] += QPointF(-margin, -margin);
+    }
+    return corners;
+}
+
+QRectF Scene::laneRect(std::size_t lane) const {
+    return {lanes.left(), lanes.top() + static_cast<double>(lane) * laneHeight, lanes.width(), laneHeight};
+}
+
+bool Scene::showsLastSlideOnly() const {
+    return picture.policy.window.type == WindowType::Sliding && overlapOf(picture.policy.window) > kMostSubLanes;
+}
+
+std::vector<QRectF> Scene::laneCells(std::size_t lane) const {
+    const WindowSettings& settings = picture.policy.window;
+    const std::vector<WindowShape>& windows = timeline.lanes[lane].windows;
+    std::vector<TimeSpan> spans;
+    std::vector<std::size_t> rows;
+    std::vector<Timestamp> rowEnds;
+    for (const WindowShape& window : windows) {
+        spans.push_back(showsLastSlideOnly() ? TimeSpan{minus(window.extent.end, settings.slide), window.extent.end}
+                                             : window.extent);
+        auto row = std::ranges::find_if(rowEnds, [&](Timestamp end) { return end <= spans.back().start; });
+        if (row == rowEnds.end())
+            row = std::ssize(rowEnds) < kMostSubLanes ? rowEnds.emplace(rowEnds.end())
+                                                      : std::ranges::min_element(rowEnds);
+        *row = spans.back().end;
+        rows.push_back(static_cast<std::size_t>(row - rowEnds.begin()));
+    }
+    const bool isStacked = settings.type == WindowType::Sliding && !showsLastSlideOnly();
+    const QRectF area = laneRect(lane).adjusted(0, 2, 0, -2);
+    std::vector<QRectF> cells;
+    for (std::size_t index = 0; index < windows.size(); ++index) {
+        std::size_t row = rows[index];
+        std::size_t depth = rowEnds.size();
+        const auto overlapsNeighbour = [&](std::size_t other) {
+            return other < spans.size() && spans[other].overlaps(spans[index]);
+        };
+        if (isStacked) {
+            // By its place in the grid, so that a window keeps its row as the view moves.
+            depth = static_cast<std::size_t>(overlapOf(settings));
+            row = static_cast<std::size_t>(
+                floorMod(floorDiv(toMicros(spans[index].start), settings.slide.count()), overlapOf(settings)));
+        } else if (row == 0 && !overlapsNeighbour(index - 1) && !overlapsNeighbour(index + 1)) {
+            depth = 1;
+        }
+        const double height = area.height() / static_cast<double>(depth);
+        const double left = x(spans[index].start);
+        cells.emplace_back(left, area.top() + static_cast<double>(row) * height,
+                           std::max(x(spans[index].end) - left - 1, 2.0), height - 1);
+    }
+    return cells;
+}
+
+} // namespace tidemark

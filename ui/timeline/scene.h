@@ -1,0 +1,56 @@
+#pragma once
+
+#include "state/theme.h"
+#include "view/picture.h"
+
+#include <QFontMetricsF>
+#include <QPolygonF>
+#include <QRectF>
+
+namespace tidemark {
+
+/// A picture laid out in a rectangle: where everything on the timeline is. Painting and hit testing both go by it.
+class Scene {
+public:
+    Scene(const Picture& picture, const QRectF& bounds, const QFont& font, const QPalette& palette);
+
+    const Picture& picture;
+    const Timeline& timeline;
+    Theme theme;
+    QFont font;
+    QFontMetricsF metrics;
+    QRectF bounds;
+    QRectF plot;
+    QRectF lanes;
+    /// Marks and lines grow with the font, for presentations.
+    double scale;
+    double laneHeight;
+    /// How many lanes there is room for.
+    int laneCapacity;
+
+    double x(Timestamp time) const;
+    double y(double height) const;
+    Timestamp timeAt(double x) const;
+    double heightAt(double y) const;
+    QPointF point(Timestamp time, Position when) const { return {x(time), y(heightOf(timeline.axis, time, when))}; }
+    /// On the plot's edge if it lies beyond.
+    QPointF point(const EventMark& mark) const;
+    bool isBeyondEdge(const EventMark& mark) const;
+    QLineF line(const TimeSpan& times, Position when) const;
+    /// The event times `times`, between two moments.
+    QPolygonF region(const TimeSpan& times, Position from, Position to) const;
+    /// All of the window's life so far.
+    QPolygonF outline(const WindowRecord& window) const;
+
+    QRectF laneRect(std::size_t lane) const;
+    /// One for each of the lane's windows; those that overlap are stacked.
+    std::vector<QRectF> laneCells(std::size_t lane) const;
+
+private:
+    /// Sliding windows that overlap too deeply to stack show only their last slide.
+    bool showsLastSlideOnly() const;
+    /// Keeps far-off corners of a shape within what a painter can clip.
+    TimeSpan nearView(const TimeSpan& times) const;
+};
+
+} // namespace tidemark

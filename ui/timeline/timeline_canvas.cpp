@@ -1,0 +1,178 @@
+#include "timeline/timeline_canvas.h"
+
+#include "forms/form_text.h"
+#include "timeline/hit_test.h"
+
+#include <QApplication>
+#include <QHelpEvent>
+#include <QPainter>
+#include <QScrollBar>
+#include <QToolTip>
+
+#include <cmath>
+
+namespace tidemark {
+
+TimelineCanvas::TimelineCanvas(Workspace& workspace, QWidget* parent)
+    : QWidget(parent), m_workspace(workspace), m_laneBar(new QScrollBar(Qt::Vertical, this)) {
+    setObjectName("timeline");
+    setAccessibleName(tr("Timeline"));
+    setAccessibleDescription(
+        tr("Events, windows and the watermark. The tables list the same, and the View menu moves about."));
+    setMouseTracking(true);
+    setFocusPolicy(Qt::StrongFocus);
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    setMinimumSize(320, 180);
+    m_laneBar->setAccessibleName(tr("Keys"));
+    m_laneBar->setFocusPolicy(Qt::TabFocus);
+    m_laneBar->hide();
+    connect(m_laneBar, &QScrollBar::valueChanged, this, &TimelineCanvas::fitLanes);
+    connect(&workspace.link, &SessionLink::frameChanged, this, [this] {
+        fitLanes();
+        update();
+    });
+}
+
+std::optional<Scene> TimelineCanvas::scene() const {
+    const Picture* picture = m_workspace.link.picture();
+    if (picture == nullptr)
+        return std::nullopt;
+    QFont small = font();
+    small.setPointSizeF(small.pointSizeF() * 0.92);
+    return std::optional<Scene>(std::in_place, *picture, rect(), small, palette());
+}
+
+void TimelineCanvas::fitLanes() {
+    const std::optional<Scene> shown = scene();
+    if (!shown)
+        return;
+    const QSignalBlocker blocker(m_laneBar);
+    m_laneBar->setRange(0,
+                        static_cast<int>(std::max<std::int64_t>(0, shown->timeline.laneCount - shown->laneCapacity)));
+    m_laneBar->setPageStep(shown->laneCapacity);
+    m_laneBar->setGeometry(QRectF(shown->lanes.right() + 2, shown->lanes.top(), 14, shown->lanes.height()).toRect());
+    m_laneBar->setVisible(m_laneBar->maximum() > 0);
+    m_workspace.view.set(&ViewRequest::lanes, RowRange{m_laneBar->value(), shown->laneCapacity});
+}
+
+QString TimelineCanvas::emptyNote() const {
+    const Frame& frame = m_workspace.link.frame();
+    if (!frame.picture)
+        return tr("Waiting for the first record…");
+    const Counts& counts = frame.picture->counts;
+    if (frame.records == 0)
+        return frame.errors.empty() ? tr("No records so far.") : tr("Nothing could be read.");
+    if (counts.records == 0)
+        return tr("At the start. Press Play or Step.");
+    if (counts.records == counts.of(Fate::Rejected))
+        return tr("Every record so far was rejected. The Rejected table says why.");
+    return frame.picture->timeline.events.empty() ? tr("No events in view. View > Show All finds them.") : QString();
+}
+
+void TimelineCanvas::paintOn(QPainter& painter) const {
+    const Theme theme(palette());
+    painter.fillRect(rect(), theme.card);
+    QRectF noteArea = rect();
+    if (const std::optional<Scene> shown = scene()) {
+        const ViewRequest& request = m_workspace.view.request();
+        const auto* range = std::get_if<TimeSpan>(&request.selection);
+        paintTimeline(painter, *shown,
+                      {m_hovered, range != nullptr ? std::optional(*range) : std::nullopt, request.focusKey});
+        noteArea = shown->plot;
+    }
+    painter.setPen(theme.muted);
+    painter.drawText(noteArea, Qt::AlignCenter | Qt::TextWordWrap, emptyNote());
+}
+
+void TimelineCanvas::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    paintOn(painter);
+    if (m_workspace.link.frame().isStale)
+        painter.fillRect(rect(), withAlpha(palette().color(QPalette::Base), 0.55));
+}
+
+void TimelineCanvas::resizeEvent(QResizeEvent* /*event*/) {
+    fitLanes();
+}
+
+bool TimelineCanvas::event(QEvent* event) {
+    if (event->type() != QEvent::ToolTip)
+        return QWidget::event(event);
+    const auto* help = static_cast<QHelpEvent*>(event);
+    const std::optional<Scene> shown = scene();
+    const std::string text = shown ? hitTest(*shown, help->pos()).description : "";
+    QToolTip::showText(help->globalPos(), text.empty() ? QString() : formToolTip(formText(text)), this);
+    return true;
+}
+
+void TimelineCanvas::mousePressEvent(QMouseEvent* event) {
+    const std::optional<Scene> shown = scene();
+    const bool pans = event->button() == Qt::MiddleButton || event->modifiers().testFlag(Qt::ControlModifier);
+    if (!shown || (!pans && event->button() != Qt::LeftButton))
+        return;
+    m_gesture = pans ? Gesture::Pan : Gesture::Click;
+    m_pressedAt = event->position();
+    m_pressedTime = shown->timeAt(m_pressedAt.x());
+    if (pans)
+        setCursor(Qt::ClosedHandCursor);
+}
+
+void TimelineCanvas::mouseMoveEvent(QMouseEvent* event) {
+    const std::optional<Scene> shown = scene();
+    if (!shown)
+        return;
+    const double moved = event->position().x() - m_pressedAt.x();
+    if (m_gesture == Gesture::Click && std::abs(moved) >= QApplication::startDragDistance())
+        m_gesture = Gesture::Range;
+    if (m_gesture == Gesture::Pan) {
+        m_workspace.view.pan(-moved / shown->plot.width());
+        m_pressedAt = event->position();
+    } else if (m_gesture == Gesture::Range) {
+        const Timestamp time = shown->timeAt(event->position().x());
+        m_workspace.view.set(&ViewRequest::selection,
+                             TimeSpan{std::min(time, m_pressedTime), std::max(time, m_pressedTime)});
+    } else if (const std::optional<EventMark> hovered = hitTest(*shown, event->position()).event;
+               hovered || m_hovered) {
+        m_hovered = hovered;
+        update();
+    }
+}
+
+void TimelineCanvas::mouseReleaseEvent(QMouseEvent* event) {
+    if (const std::optional<Scene> shown = scene(); shown && m_gesture == Gesture::Click)
+        click(*shown, event->position());
+    m_gesture = Gesture::None;
+    unsetCursor();
+}
+
+void TimelineCanvas::click(const Scene& scene, QPointF point) {
+    const Hit hit = hitTest(scene, point);
+    ViewState& view = m_workspace.view;
+    const bool isOnWindow = std::holds_alternative<WindowRef>(hit.selection);
+    if (hit.lane && scene.picture.hasKeys)
+        view.set(&ViewRequest::focusKey, view.request().focusKey == hit.lane && !isOnWindow ? std::nullopt : hit.lane);
+    if (!hit.lane || isOnWindow)
+        view.set(&ViewRequest::selection, hit.selection);
+}
+
+void TimelineCanvas::leaveEvent(QEvent* /*event*/) {
+    m_hovered.reset();
+    update();
+}
+
+void TimelineCanvas::wheelEvent(QWheelEvent* event) {
+    const std::optional<Scene> shown = scene();
+    if (!shown)
+        return;
+    const QPointF notches = QPointF(event->angleDelta()) / 120;
+    if (m_laneBar->isVisible() && event->position().y() >= shown->lanes.top() &&
+        event->position().y() < shown->lanes.bottom())
+        m_laneBar->setValue(m_laneBar->value() - qRound(notches.y()));
+    else if (std::abs(notches.x()) > std::abs(notches.y()))
+        m_workspace.view.pan(-notches.x() / 10);
+    else
+        m_workspace.view.zoom(std::pow(0.8, notches.y()),
+                              (event->position().x() - shown->plot.left()) / shown->plot.width());
+}
+
+} // namespace tidemark

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "state/workspace.h"
+#include "timeline/painters.h"
+
+#include <QWidget>
+
+class QScrollBar;
+
+namespace tidemark {
+
+/// Shows the timeline and its lanes, and turns the pointer's gestures into changes of view.
+class TimelineCanvas : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit TimelineCanvas(Workspace& workspace, QWidget* parent = nullptr);
+
+    /// None until there is a picture. Valid until the next frame.
+    std::optional<Scene> scene() const;
+    /// Paints what the canvas shows, with its background.
+    void paintOn(QPainter& painter) const;
+
+    QSize sizeHint() const override { return {800, 480}; }
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+
+private:
+    enum class Gesture { None, Click, Pan, Range };
+
+    void fitLanes();
+    void click(const Scene& scene, QPointF point);
+    QString emptyNote() const;
+
+    Workspace& m_workspace;
+    QScrollBar* m_laneBar;
+    Gesture m_gesture = Gesture::None;
+    QPointF m_pressedAt;
+    Timestamp m_pressedTime;
+    std::optional<EventMark> m_hovered;
+};
+
+} // namespace tidemark
