@@ -45,3 +45,12 @@ function(tidemark_qt_tests folder)
 endfunction()
 
 tidemark_qt_tests(ui tidemark_ui)
+
+tidemark_tests(conformance tidemark_model nlohmann_json::nlohmann_json Qt6::Core ZLIB::ZLIB)
+add_dependencies(conformance_tests tidemark-cli)
+set(suite_folder ${CMAKE_CURRENT_SOURCE_DIR}/conformance/suites)
+set_property(SOURCE conformance/suites_test.cpp PROPERTY COMPILE_DEFINITIONS
+    TIDEMARK_CLI="$<TARGET_FILE:tidemark-cli>" TIDEMARK_SUITES="${suite_folder}")
+# Each suite is a test, and ctest lists the tests again only after the program is linked.
+file(GLOB suites CONFIGURE_DEPENDS ${suite_folder}/*)
+set_property(TARGET conformance_tests PROPERTY LINK_DEPENDS ${suite_folder})
