@@ -6,9 +6,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 add_compile_options(-O0)
 include_directories(${CMAKE_CURRENT_SOURCE_DIR})
 
-# Tests call sourcePath() instead of using TIDEMARK_SOURCE_DIR: a full path among their flags would defeat ccache.
+# Full paths stay out of the tests' own flags, where they would defeat ccache.
 add_library(source_path STATIC support/source_path.cpp)
-set_property(SOURCE support/source_path.cpp PROPERTY COMPILE_DEFINITIONS TIDEMARK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(source_path PRIVATE TIDEMARK_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+    TIDEMARK_PROGRAM_DIR="${PROJECT_BINARY_DIR}/bin")
 link_libraries(source_path)
 
 # One GoogleTest program per folder.
@@ -16,7 +17,7 @@ function(tidemark_tests name)
     tidemark_glob(files ${name})
     add_executable(${name}_tests ${files})
     target_link_libraries(${name}_tests PRIVATE GTest::gmock_main ${ARGN})
-    target_precompile_headers(${name}_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
+    target_precompile_headers(${name}_tests PRIVATE ${TIDEMARK_COMMON_HEADERS} <gmock/gmock.h> <nlohmann/json.hpp>)
     gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 endfunction()
 
@@ -24,6 +25,12 @@ tidemark_tests(model tidemark_model)
 tidemark_tests(engine tidemark_engine)
 tidemark_tests(formats tidemark_formats ZLIB::ZLIB)
 tidemark_tests(sources tidemark_sources)
+tidemark_tests(runtime tidemark_runtime)
+target_precompile_headers(runtime_tests PRIVATE ${TIDEMARK_ENGINE_HEADERS})
+tidemark_tests(cli tidemark_model Qt6::Core ZLIB::ZLIB)
+add_dependencies(cli_tests tidemark-cli)
+# Each suite is a test, and ctest lists the tests again only after the program is linked.
+set_property(TARGET cli_tests PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/cli/conformance/suites)
 
 # One Qt Test program per *_test.cpp under the folder. The first one's precompiled header serves them all.
 function(tidemark_qt_tests folder)
@@ -36,7 +43,7 @@ function(tidemark_qt_tests folder)
         if(first)
             target_precompile_headers(${name} REUSE_FROM ${first})
         else()
-            target_precompile_headers(${name} PRIVATE <QApplication> <QSignalSpy> <QTest> <QWidget> <nlohmann/json.hpp>)
+            target_precompile_headers(${name} PRIVATE <QSignalSpy> <QTest> <nlohmann/json.hpp>)
             set(first ${name})
         endif()
         add_test(NAME ${name} COMMAND ${name})
@@ -45,12 +52,3 @@ function(tidemark_qt_tests folder)
 endfunction()
 
 tidemark_qt_tests(ui tidemark_ui)
-
-tidemark_tests(conformance tidemark_model nlohmann_json::nlohmann_json Qt6::Core ZLIB::ZLIB)
-add_dependencies(conformance_tests tidemark-cli)
-set(suite_folder ${CMAKE_CURRENT_SOURCE_DIR}/conformance/suites)
-set_property(SOURCE conformance/suites_test.cpp PROPERTY COMPILE_DEFINITIONS
-    TIDEMARK_CLI="$<TARGET_FILE:tidemark-cli>" TIDEMARK_SUITES="${suite_folder}")
-# Each suite is a test, and ctest lists the tests again only after the program is linked.
-file(GLOB suites CONFIGURE_DEPENDS ${suite_folder}/*)
-set_property(TARGET conformance_tests PROPERTY LINK_DEPENDS ${suite_folder})

@@ -48,7 +48,7 @@ std::string tell(const RunView& view) {
                            ? fmt::format("Windows that end by {} have fired.", view.times.exact(watermark))
                            : "There is no watermark yet, so no window can fire.";
     Timestamp nextEnd = kPlusInfinity;
-    for (const Window& window : view.engine.windows().slots()) {
+    for (const Window& window : view.engine.windows().places()) {
         if (window.serial != 0 && !window.isPastEnd)
             nextEnd = std::min(nextEnd, window.span.end);
     }

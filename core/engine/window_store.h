@@ -72,7 +72,7 @@ public:
 
     std::size_t size() const { return m_windows.size() - m_free.size(); }
     /// Indexed by id; freed slots have a `serial` of 0.
-    const std::vector<Window>& slots() const { return m_windows; }
+    const std::vector<Window>& places() const { return m_windows; }
     /// Every window, by end and then age.
     std::vector<WindowId> inOrder() const;
 

@@ -29,6 +29,8 @@ void Playback::advance(const Journal& journal, const Run& run, Duration played, 
     if (!m_isPlaying || m_isAtEnd || journal.empty() || m_position.seq > journal.lastSeq())
         return;
     Timestamp clock = plus(m_position.clock, played);
+    if (played > 2 * kMillisecond) // spares the reader of the clock three digits
+        clock = std::chrono::round<std::chrono::milliseconds>(clock);
     if (m_skipsSilences) {
         const Timestamp next = std::min(nextArrival(journal, m_position.seq), nextFiring(run.log(), m_position.clock));
         if (elapsed(clock, next) > longSilence)

@@ -17,7 +17,8 @@ constexpr std::size_t kMostPoints = 300;
 ChartData chartResults(const RunView& view, const ViewRequest& request, const Timeline& timeline) {
     const ShownAggregate shown(view.policy(), request.aggregate);
     ChartData chart{shown.aggregate().name, timeline.range};
-    std::vector<KeyId> keys = request.focusKey ? std::vector{*request.focusKey} : busiestKeys(view, kMostSeries);
+    std::vector<KeyId> keys =
+        request.focusKey ? std::vector{*request.focusKey} : busiestKeys(view, timeline.range, kMostSeries);
     // The order of first appearance, so that a key keeps its colour as the others catch up.
     std::ranges::sort(keys);
     for (const KeyId key : keys) {

@@ -11,6 +11,15 @@ namespace {
 
 constexpr std::size_t kLongestCell = 300;
 
+/// `12:00:05 – :10`: the end's hour and minute go without saying if they are the start's.
+std::string narrowSpan(const TimeDisplay& times, const TimeSpan& span) {
+    const std::string start = times.brief(span.start);
+    const std::string end = times.brief(span.end);
+    const std::size_t seconds = start.rfind(':');
+    const bool isSameMinute = seconds != std::string::npos && end.starts_with(start.substr(0, seconds + 1));
+    return isSameMinute ? start + " – " + end.substr(seconds) : times.span(span);
+}
+
 class TableBuilder {
 public:
     TableBuilder(const RunView& view, const ViewRequest& request) : m_view(view), m_request(request) {
@@ -36,7 +45,7 @@ public:
     /// The next to fire come first.
     TablePage open(const std::optional<WindowRecord>& selected) {
         setColumns({}, {"window", "waits for", "count"}, true);
-        const std::vector<Window>& slots = m_view.engine.windows().slots();
+        const std::vector<Window>& slots = m_view.engine.windows().places();
         std::vector<std::tuple<Timestamp, std::int64_t, WindowId>> order;
         for (WindowId id = 0; id < slots.size(); ++id) {
             const Window& window = slots[id];
@@ -143,8 +152,8 @@ private:
         TableRow row{{}, referTo(firing), shown.start};
         if (hasKeys())
             row.cells.push_back(abridged(m_view.keyLabel(firing.key), kLongestCell));
-        row.cells.insert(row.cells.end(), {shown.start <= shown.end ? m_view.times.span(shown) : "–", std::move(state),
-                                           formatCount(firing.count)});
+        row.cells.insert(row.cells.end(), {shown.start <= shown.end ? narrowSpan(m_view.times, shown) : "–",
+                                           std::move(state), formatCount(firing.count)});
         for (std::size_t index = 0; index < values.size(); ++index) {
             if (!m_view.policy().aggregates[index].field.empty())
                 row.cells.push_back(abridged(m_view.valueText(values[index]), kLongestCell));

@@ -30,6 +30,12 @@ std::vector<WindowShape> shapesOfKey(const RunView& view, const ShownAggregate& 
     return shapes;
 }
 
+/// Looking into every key is affordable only while they are few; otherwise all count as in view.
+bool isInView(const RunView& view, KeyId key, const TimeSpan& range) {
+    constexpr std::size_t kMostKeysToLookInto = 128;
+    return view.engine.windows().keys().size() > kMostKeysToLookInto || !windowsOfKey(view, key, range, 1).empty();
+}
+
 /// Follows a session's events in arrival order, to draw how it grew and which sessions merged into it.
 std::vector<SessionStrip> traceSession(const RunView& view, const WindowRecord& session, Position until) {
     const Duration gap = view.policy().window.gap;
@@ -73,7 +79,7 @@ void traceSessions(const RunView& view, std::vector<WindowShape>& sessions) {
 std::vector<WindowShape> drawBoxes(const RunView& view, const ViewRequest& request, const Timeline& timeline) {
     const ShownAggregate shown(view.policy(), request.aggregate);
     const std::vector<KeyId> keys =
-        request.focusKey ? std::vector{*request.focusKey} : busiestKeys(view, kMostKeysWithBoxes);
+        request.focusKey ? std::vector{*request.focusKey} : busiestKeys(view, timeline.range, kMostKeysWithBoxes);
     if (keys.size() > 1 && view.engine.grid())
         return drawTotals(view, shown, timeline);
     std::vector<WindowShape> boxes;
@@ -100,6 +106,8 @@ void drawLanes(const RunView& view, const ViewRequest& request, Timeline& timeli
     order.insert(order.end(), untroubled.begin(), untroubled.end());
 
     timeline.laneCount = std::ssize(order);
+    if (timeline.laneCount > request.lanes.count)
+        std::ranges::stable_partition(order, [&](KeyId key) { return isInView(view, key, timeline.range); });
     timeline.firstLane =
         std::max<std::int64_t>(0, std::min(request.lanes.first, timeline.laneCount - request.lanes.count));
     const ShownAggregate shown(view.policy(), request.aggregate);
@@ -111,12 +119,12 @@ void drawLanes(const RunView& view, const ViewRequest& request, Timeline& timeli
     }
 }
 
-std::vector<KeyId> busiestKeys(const RunView& view, std::size_t limit) {
+std::vector<KeyId> busiestKeys(const RunView& view, const TimeSpan& range, std::size_t limit) {
     const std::vector<KeyState>& keys = view.engine.windows().keys();
     std::vector<KeyId> busiest;
     for (KeyId key = 0; key < keys.size(); ++key) {
         const std::int64_t least = busiest.size() < limit ? 0 : keys[busiest.back()].events;
-        if (keys[key].events <= least)
+        if (keys[key].events <= least || (keys.size() > limit && !isInView(view, key, range)))
             continue;
         busiest.insert(
             std::ranges::find_if(busiest, [&](KeyId other) { return keys[other].events < keys[key].events; }), key);

@@ -11,6 +11,6 @@ std::vector<WindowShape> drawBoxes(const RunView& view, const ViewRequest& reque
 void drawLanes(const RunView& view, const ViewRequest& request, Timeline& timeline);
 
 /// At most `limit` keys, those with the most events first.
-std::vector<KeyId> busiestKeys(const RunView& view, std::size_t limit);
+std::vector<KeyId> busiestKeys(const RunView& view, const TimeSpan& range, std::size_t limit);
 
 } // namespace tidemark

@@ -18,7 +18,7 @@ public:
         : m_view(view), m_shown(std::move(shown)), m_firstIndex(firstIndex), m_boxes(boxes), m_values(boxes.size()) {}
 
     void addOpenWindows() {
-        const std::vector<Window>& slots = m_view.engine.windows().slots();
+        const std::vector<Window>& slots = m_view.engine.windows().places();
         for (WindowId id = 0; id < slots.size(); ++id) {
             const auto box = static_cast<std::size_t>(slots[id].place - m_firstIndex);
             if (slots[id].serial == 0 || slots[id].isPastEnd || box >= m_boxes.size())
@@ -110,7 +110,7 @@ std::vector<WindowShape> drawTotals(const RunView& view, const ShownAggregate& s
     openBoxes(grid, timeline, first, boxes);
 
     const std::vector<FiringRange> firings = firingsNear(view, timeline.range);
-    std::int64_t terms = std::ssize(view.engine.windows().slots());
+    std::int64_t terms = std::ssize(view.engine.windows().places());
     for (const FiringRange& range : firings)
         terms += range.end - range.begin;
     if (boxes.size() <= kMostLabels && terms <= kMostTerms) {

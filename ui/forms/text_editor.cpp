@@ -94,7 +94,7 @@ void TextEditor::paintEvent(QPaintEvent* event) {
     painter.drawPrimitive(QStyle::PE_PanelLineEdit, frame);
     const Qt::TextElideMode cut = m_setting.kind == SettingKind::Path ? Qt::ElideLeft : Qt::ElideMiddle;
     painter.drawItemText(room, Qt::AlignVCenter, palette(), isEnabled(),
-                         fontMetrics().elidedText(text(), cut, room.width()), QPalette::Text);
+                         fontMetrics().elidedText(text(), cut, room.width() - 4), QPalette::Text);
 }
 
 void TextEditor::addPicker() {

@@ -29,6 +29,7 @@ Inspector::Inspector(Workspace& workspace, QWidget* parent)
     m_details->setTextFormat(Qt::RichText);
     m_record->setAccessibleName(tr("Record"));
     m_record->setReadOnly(true);
+    m_record->setWordWrapMode(QTextOption::WrapAnywhere);
     m_record->setTabChangesFocus(true);
     m_record->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     m_record->setFixedHeight(m_record->fontMetrics().height() * 4 + 14);

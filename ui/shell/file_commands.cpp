@@ -16,7 +16,7 @@ namespace {
 
 constexpr qsizetype kMostRecent = 10;
 /// Far enough into the example that the first picture shows fired windows, a late event and a drop.
-constexpr Seq kExampleStart = 75;
+constexpr Seq kExampleStart = 100;
 
 QStringList recentFiles() {
     return QSettings().value("recent").toStringList();

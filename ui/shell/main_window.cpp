@@ -153,7 +153,7 @@ void MainWindow::saveLayout() {
 void MainWindow::restoreLayout() {
     const QSettings settings;
     if (!restoreGeometry(settings.value("geometry").toByteArray()))
-        resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+        resize(QSize(1440, 900).boundedTo(screen()->availableSize() * 0.95));
     restoreState(settings.value("docks").toByteArray());
     for (QSplitter* splitter : centralWidget()->findChildren<QSplitter*>())
         splitter->restoreState(settings.value("splitters/" + splitter->objectName()).toByteArray());

@@ -117,13 +117,23 @@ void paintBoxLabels(QPainter& painter, const Scene& scene) {
     const QFontMetricsF metrics(bold);
     painter.setFont(bold);
     std::vector<QRectF> taken;
+    if (const std::optional<EventMark>& selected = scene.timeline.selectedEvent) {
+        const double line = metrics.height();
+        taken.emplace_back(scene.point(*selected) - QPointF(4 * line, 2 * line), QSizeF(8 * line, 2.7 * line));
+    }
     for (const WindowShape& box : scene.timeline.boxes) {
         const QString text = QString::fromStdString(box.label);
         const Position top = std::max(box.opened, box.ended.value_or(scene.picture.position));
         const QLineF bar = scene.line(barOf(scene, box.extent), top);
         QRectF rect(std::max(bar.x1(), scene.plot.left()) + 2, bar.y1() + 3, metrics.horizontalAdvance(text) + 6,
                     metrics.height());
-        if (!scene.picture.policy.window.isAligned())
+        // A low box has no room for a label that leaves its events in sight.
+        const bool isLow =
+            scene.point(barOf(scene, box.extent).start, {top.seq, barOf(scene, box.extent).start}).y() - bar.y1() <
+            2.2 * rect.height();
+        if (scene.picture.policy.window.isAligned() && isLow && scene.timeline.axis == VerticalAxis::Arrival)
+            rect.moveBottom(scene.point(box.extent.end, box.closed.value_or(scene.picture.position)).y() - 1);
+        else if (!scene.picture.policy.window.isAligned())
             rect.moveBottom(bar.y1() - (scene.picture.policy.window.isTimed() ? 3 : 8 * scene.scale));
         const bool fits = rect.right() <= bar.x2() || !scene.picture.policy.window.isAligned();
         const bool isFree = std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(rect); });

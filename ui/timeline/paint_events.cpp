@@ -59,10 +59,9 @@ void paintDensity(QPainter& painter, const Scene& scene) {
 
 } // namespace
 
-void paintEvents(QPainter& painter, const Scene& scene) {
+void paintOrdinaryEvents(QPainter& painter, const Scene& scene) {
     const std::vector<EventMark>& events = scene.timeline.events;
-    const std::ptrdiff_t notable = std::ranges::count_if(events, isNotable);
-    const std::ptrdiff_t ordinary = std::ssize(events) - notable;
+    const std::ptrdiff_t ordinary = std::ssize(events) - std::ranges::count_if(events, isNotable);
     const double radius = (ordinary > 300 ? 2.2 : 3.2) * scene.scale;
     if (ordinary > kMostDots)
         paintDensity(painter, scene);
@@ -76,7 +75,11 @@ void paintEvents(QPainter& painter, const Scene& scene) {
         else if (ordinary <= kMostDots)
             paintFate(painter, scene.theme, mark.fate, scene.point(mark), radius);
     }
+}
 
+void paintNotableEvents(QPainter& painter, const Scene& scene) {
+    const std::vector<EventMark>& events = scene.timeline.events;
+    const std::ptrdiff_t notable = std::ranges::count_if(events, isNotable);
     // Lost events last, so that nothing covers them. Of marks on nearly the same spot, one is enough.
     const double notableRadius = (notable > 150 ? 2 : 3.2) * scene.scale;
     const auto columns = static_cast<std::size_t>(scene.bounds.right() / 3) + 1;

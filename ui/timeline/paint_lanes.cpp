@@ -8,11 +8,21 @@
 namespace tidemark {
 namespace {
 
+/// An open counting window may be a sliver, and its fill is what the user waits on.
+void paintFillBeside(QPainter& painter, const Scene& scene, const WindowShape& window, const QRectF& cell) {
+    if (window.state != WindowState::Open || scene.picture.policy.window.isTimed())
+        return;
+    painter.setPen(scene.theme.textOf(Tone::Open));
+    painter.drawText(cell.translated(cell.width() + 4, 0), Qt::AlignVCenter | Qt::TextSingleLine | Qt::TextDontClip,
+                     QString::fromStdString(window.label).section(' ', 0, 0));
+}
+
 void paintCell(QPainter& painter, const Scene& scene, const WindowShape& window, const QRectF& cell, bool lit) {
     const QColor color = scene.theme.of(toneOf(window.state));
     const bool isClosed = window.state == WindowState::Closed;
     if (cell.width() < 7) {
         painter.fillRect(cell, lit ? scene.theme.text : withAlpha(color, isClosed ? 0.4 : 0.7));
+        paintFillBeside(painter, scene, window, cell);
         return;
     }
     const QRectF shape = QRectF(cell.toRect()).adjusted(0.5, 0.5, -0.5, -0.5);
@@ -31,9 +41,10 @@ void paintCell(QPainter& painter, const Scene& scene, const WindowShape& window,
         if (scene.metrics.horizontalAdvance(text) <= room.width() && scene.metrics.height() <= room.height() + 3) {
             painter.setPen(scene.theme.text);
             painter.drawText(room, Qt::AlignVCenter | Qt::TextSingleLine | Qt::TextDontClip, text);
-            break;
+            return;
         }
     }
+    paintFillBeside(painter, scene, window, cell);
 }
 
 void paintName(QPainter& painter, const Scene& scene, const Lane& lane, const QRectF& row, bool isFocus) {

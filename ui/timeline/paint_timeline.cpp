@@ -127,10 +127,13 @@ void paintTimeline(QPainter& painter, const Scene& scene, const Highlight& highl
     painter.setClipRect(scene.plot.toAlignedRect());
     paintBoxes(painter, scene, highlight);
     paintGuides(painter, scene);
+    painter.setClipping(false);
+    paintOrdinaryEvents(painter, scene);
+    painter.setClipping(true);
     paintWatermark(painter, scene);
     painter.setClipping(false);
-    paintEvents(painter, scene);
     paintBoxLabels(painter, scene);
+    paintNotableEvents(painter, scene);
     paintSelectedEvent(painter, scene);
     paintLanes(painter, scene, highlight);
     painter.restore();

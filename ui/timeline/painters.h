@@ -20,7 +20,9 @@ void paintAxes(QPainter& painter, const Scene& scene);
 void paintBoxes(QPainter& painter, const Scene& scene, const Highlight& highlight);
 void paintBoxLabels(QPainter& painter, const Scene& scene);
 void paintWatermark(QPainter& painter, const Scene& scene);
-void paintEvents(QPainter& painter, const Scene& scene);
+void paintOrdinaryEvents(QPainter& painter, const Scene& scene);
+/// Those that were late or lost.
+void paintNotableEvents(QPainter& painter, const Scene& scene);
 void paintSelectedEvent(QPainter& painter, const Scene& scene);
 void paintLanes(QPainter& painter, const Scene& scene, const Highlight& highlight);
 

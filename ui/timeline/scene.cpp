@@ -21,9 +21,11 @@ Scene::Scene(const Picture& shown, const QRectF& area, const QFont& textFont, co
     : picture(shown), timeline(shown.timeline), theme(palette), font(textFont), metrics(textFont), bounds(area),
       scale(std::max(1.0, metrics.height() / 15)) {
     const double line = metrics.height();
-    const std::int64_t overlap = overlapOf(picture.policy.window);
-    laneHeight = overlap > 1 && overlap <= kMostSubLanes ? (line + 2) * static_cast<double>(overlap) + 6 : line + 12;
-    laneCapacity = std::max(1, static_cast<int>(bounds.height() * 0.3 / laneHeight));
+    // Out-of-order events make one counting window reach back into the one before.
+    const bool reachesBack = picture.policy.window.type == WindowType::Counting && picture.counts.outOfOrder > 0;
+    const std::int64_t overlap = std::max<std::int64_t>(overlapOf(picture.policy.window), reachesBack ? 2 : 1);
+    laneHeight = overlap > 1 && overlap <= kMostSubLanes ? (line + 2) * static_cast<double>(overlap) + 5 : line + 12;
+    laneCapacity = std::max(1, static_cast<int>(bounds.height() * 0.32 / laneHeight));
     const double lanesHeight =
         laneHeight * static_cast<double>(std::clamp<std::int64_t>(timeline.laneCount, 1, laneCapacity));
 

@@ -1,4 +1,4 @@
-#include "conformance/judge.h"
+#include "cli/conformance/judge.h"
 
 #include <gmock/gmock.h>
 

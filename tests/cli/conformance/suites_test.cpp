@@ -1,15 +1,15 @@
-#include "conformance/judge.h"
+#include "cli/cli_process.h"
+#include "cli/conformance/judge.h"
 #include "model/error.h"
+#include "support/source_path.h"
+#include "support/temporary_folder.h"
 
-#include <QProcess>
-#include <QTemporaryDir>
 #include <gtest/gtest.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <array>
 #include <filesystem>
-#include <fstream>
 #include <sstream>
 
 namespace tidemark::conformance {
@@ -44,28 +44,21 @@ Expected<json> parseLines(const std::string& text) {
     return rows;
 }
 
-Expected<json> askCli(const QStringList& arguments) {
-    QProcess cli;
-    cli.setStandardInputFile(QProcess::nullDevice());
-    cli.start(TIDEMARK_CLI, arguments);
-    if (!cli.waitForFinished() || cli.exitStatus() != QProcess::NormalExit)
-        return failure("{}", cli.errorString().toStdString());
-    if (cli.exitCode() != 0)
-        return failure("exit status {}: {}", cli.exitCode(), cli.readAllStandardError().toStdString());
-    return parseLines(cli.readAllStandardOutput().toStdString());
+Expected<json> askCli(const std::vector<std::string>& arguments) {
+    const CliOutcome outcome = runCli(arguments);
+    if (outcome.status != 0)
+        return failure("exit status {}: {}", outcome.status, outcome.err);
+    return parseLines(outcome.out);
 }
 
 Fault runCase(const json& testCase) {
-    const QTemporaryDir folder;
-    if (!folder.isValid())
-        return folder.errorString().toStdString();
-    json files = testCase.value("files", json::object());
-    files["scenario.json"] = testCase.at("scenario").dump();
+    const TemporaryFolder folder;
+    const json files = testCase.value("files", json::object());
     for (const auto& file : files.items())
-        std::ofstream(path(folder.path().toStdString()) / file.key()) << file.value().get<std::string>();
+        folder.write(file.key(), file.value().get<std::string>());
+    const std::string scenario = folder.write("scenario.json", testCase.at("scenario").dump());
 
     const json& expect = testCase.at("expect");
-    const QString scenario = folder.filePath("scenario.json");
     const auto output = askCli({"run", scenario, "--times", "ms", "--members"});
     Fault fault = output ? judgeRun(expect, *output) : output.error().message;
     if (fault || !expect.contains("findings"))
@@ -74,9 +67,13 @@ Fault runCase(const json& testCase) {
     return findings ? judgeFindings(expect["findings"], *findings) : findings.error().message;
 }
 
+path suiteFolder() {
+    return sourcePath("tests/cli/conformance/suites");
+}
+
 std::vector<std::string> suiteFiles() {
     std::vector<std::string> names;
-    for (const auto& entry : std::filesystem::directory_iterator(TIDEMARK_SUITES))
+    for (const auto& entry : std::filesystem::directory_iterator(suiteFolder()))
         names.push_back(entry.path().filename());
     std::ranges::sort(names);
     return names;
@@ -91,7 +88,7 @@ std::string suiteName(const testing::TestParamInfo<std::string>& info) {
 class Suite : public testing::TestWithParam<std::string> {};
 
 TEST_P(Suite, Passes) {
-    const auto cases = unzip(path(TIDEMARK_SUITES) / GetParam()).and_then(parseLines);
+    const auto cases = unzip(suiteFolder() / GetParam()).and_then(parseLines);
     ASSERT_TRUE(cases) << cases.error().message;
     ASSERT_FALSE(cases->empty());
     for (const json& testCase : *cases) {

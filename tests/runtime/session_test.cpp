@@ -1,0 +1,108 @@
+#include "runtime/driven_session.h"
+#include "support/scenarios.h"
+
+#include <gmock/gmock.h>
+
+namespace tidemark {
+namespace {
+
+Counts countsOf(const Scenario& scenario) {
+    return DrivenSession(scenario).settleAtEnd().counts;
+}
+
+TEST(Session, AnEditGivesWhatAFreshRunGives) {
+    DrivenSession session(scenarioOf(kStragglers));
+    EXPECT_GT(session.settleAtEnd().counts.lost(), 0);
+    for (const Edits& edits : {Edits{{"allowed_lateness", "30s"}}, Edits{{"group_by", ""}},
+                               Edits{{"window.type", "session"}, {"window.gap", "500ms"}},
+                               Edits{{"time", "processing"}}, Edits{{"inputs[0].count", "50"}}}) {
+        session.change(scenarioOf(kStragglers, edits));
+        EXPECT_EQ(session.settle().counts, countsOf(scenarioOf(kStragglers, edits))) << edits.front().first;
+    }
+}
+
+TEST(Session, ShowsNothingThatArrivedAfterThePlayhead) {
+    DrivenSession session(scenarioOf(kStragglers));
+    session.settleAtEnd();
+    session.seekRecord(100);
+    session.step(-1);
+    const Picture picture = session.settle();
+    EXPECT_EQ(picture.counts.records, 99);
+    ASSERT_FALSE(picture.timeline.events.empty());
+    EXPECT_EQ(picture.timeline.events.back().seq, 99);
+    EXPECT_EQ(picture.table.rowCount, picture.counts.fired);
+}
+
+TEST(Session, PlaysAtTheChosenSpeed) {
+    DrivenSession session(scenarioOf(kStragglers));
+    const Timestamp start = session.settle().position.clock;
+    session.setSpeed(10);
+    session.setPlaying(true);
+    session.passTime(2 * kSecond);
+    EXPECT_EQ(session.settle().position.clock, std::chrono::round<std::chrono::milliseconds>(start + 20 * kSecond));
+    session.setPlaying(false);
+    session.passTime(2 * kSecond);
+    EXPECT_EQ(session.settle().position.clock, std::chrono::round<std::chrono::milliseconds>(start + 20 * kSecond));
+}
+
+TEST(Session, AManualTriggerSurvivesEdits) {
+    DrivenSession session(scenarioOf(kStragglers));
+    session.seekRecord(100);
+    const Counts before = session.settle().counts;
+    session.fireNow();
+    const Counts after = session.settle().counts;
+    EXPECT_EQ(after.fired, before.fired + before.openWindows);
+    session.change(scenarioOf(kStragglers, {{"aggregates", "count_distinct(key)"}}));
+    EXPECT_EQ(session.settle().counts, after);
+}
+
+TEST(Session, ResetSaysWhatItDiscarded) {
+    DrivenSession session(scenarioOf(kStragglers));
+    session.settleAtEnd();
+    session.reset();
+    EXPECT_EQ(session.settle().counts.records, 0);
+    EXPECT_THAT(session.frame().notice, testing::HasSubstr("600 events"));
+}
+
+TEST(Session, TheHistoryCapLeavesTheRunAlone) {
+    const Edits longer{{"inputs[0].count", "30000"}};
+    DrivenSession session(scenarioOf(kStragglers, {longer.front(), {"limits.max_history", "5000"}}));
+    EXPECT_EQ(session.settleAtEnd().counts, countsOf(scenarioOf(kStragglers, longer)));
+    const Seq forgotten = session.frame().forgottenRecords;
+    EXPECT_GE(forgotten, 25'000);
+    session.seekRecord(0);
+    EXPECT_EQ(session.settle().position.seq, forgotten);
+}
+
+TEST(Session, StopsAtTheCapOnOpenWindows) {
+    DrivenSession session(scenarioOf(kStragglers, {{"limits.max_open_windows", "2"}}));
+    session.settleAtEnd();
+    EXPECT_THAT(session.frame().errors, testing::ElementsAre(testing::HasSubstr("limits.max_open_windows")));
+}
+
+/// Every table, axis and selection, for every kind of window, at a few moments.
+TEST(Session, DrawsEveryKindOfWindow) {
+    for (const char* window : {R"({"type": "tumbling", "size": "5s"})", R"({"type": "session", "gap": "700ms"})",
+                               R"({"type": "sliding", "size": "10s", "slide": "3s"})",
+                               R"({"type": "counting", "count": 10})", R"({"type": "global"})"}) {
+        SCOPED_TRACE(window);
+        Json json = Json::parse(kStragglers);
+        json["window"] = Json::parse(window);
+        DrivenSession session(scenarioOf(json.dump()));
+        for (const Seq seq : {1, 37, 300, 599}) {
+            session.seekRecord(seq);
+            session.setView({.selection = EventRef{seq}, .table = TableKind::Open});
+            const Picture picture = session.settle();
+            EXPECT_EQ(picture.explanation.title, fmt::format("Event #{}", seq));
+            EXPECT_EQ(picture.table.rowCount, picture.counts.openWindows);
+            ASSERT_FALSE(picture.timeline.lanes.empty());
+            const auto lane = std::ranges::max(picture.timeline.lanes, {}, &Lane::events);
+            ASSERT_FALSE(lane.windows.empty());
+            session.setView({.axis = VerticalAxis::Delay, .selection = referTo(lane.windows.back(), picture.position)});
+            EXPECT_THAT(session.settle().explanation.badge, testing::AnyOf("open", "fired", "closed"));
+        }
+    }
+}
+
+} // namespace
+} // namespace tidemark

@@ -1,0 +1,125 @@
+#include "shell/main_window.h"
+
+#include "forms/open_data_dialog.h"
+#include "runtime/session.h"
+#include "support/temporary_folder.h"
+#include "tables/page_model.h"
+
+#include <QAbstractButton>
+#include <QAbstractItemModelTester>
+#include <QAction>
+#include <QApplication>
+#include <QLabel>
+#include <QLineEdit>
+#include <QSettings>
+#include <QTableView>
+#include <QTest>
+#include <QTimer>
+
+namespace tidemark {
+
+class MainWindowTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void init() {
+        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, QString::fromStdString(m_folder.path()));
+        m_window = std::make_unique<MainWindow>();
+        new QAbstractItemModelTester(table(), m_window.get());
+        m_window->resize(1440, 900);
+        m_window->show();
+        QVERIFY(QTest::qWaitForWindowActive(m_window.get()));
+    }
+
+    void cleanup() { m_window.reset(); }
+
+    void opensAFileAndFollowsTheForms() {
+        const std::string data = m_folder.write("e.csv", "time,arrival,key,value\n"
+                                                         "1767268801000,1767268801000,a,1\n"
+                                                         "1767268807000,1767268807100,a,2\n"
+                                                         "1767268802000,1767268808000,b,4\n");
+        QTimer::singleShot(0, this, [] { qobject_cast<OpenDataDialog*>(QApplication::activeModalWidget())->accept(); });
+        QVERIFY(m_window->files().open(QString::fromStdString(data)));
+        type("window.size", "5s");
+        type("watermark.max_out_of_orderness", "0s");
+        trigger("end");
+        QTRY_COMPARE(counter("lostCount"), "1");
+        QTRY_COMPARE(counter("onTimeCount"), "2");
+        type("allowed_lateness", "3s");
+        QTRY_COMPARE(counter("lostCount"), "0");
+        QCOMPARE(counter("lateCount"), "1");
+        trigger("undo");
+        QTRY_COMPARE(counter("lostCount"), "1");
+    }
+
+    void startsWithSomethingToSee() {
+        m_window->files().openExample();
+        QTRY_VERIFY(link().picture() != nullptr);
+        QVERIFY(link().frame().isPlaying);
+        QVERIFY(link().picture()->counts.of(Fate::Late) > 0);
+        QVERIFY(link().picture()->counts.lost() > 0);
+    }
+
+    void stepsAndShowsEveryTable() {
+        m_window->files().openExample();
+        trigger("restart");
+        trigger("step");
+        QTRY_VERIFY(link().isSettled() && !link().frame().isPlaying);
+        const Seq seq = link().picture()->position.seq;
+        trigger("step");
+        QTRY_COMPARE(link().picture()->position.seq, seq + 1);
+        trigger("end");
+        child<QAbstractButton>("lostCount")->click();
+        QTRY_VERIFY(link().isSettled());
+        QCOMPARE(table()->page().rowCount, link().picture()->counts.lost());
+        child<QAbstractButton>("onTimeCount")->click();
+        QTRY_COMPARE(table()->page().rowCount, link().picture()->counts.records);
+    }
+
+    void saysWhyAFileDoesNotOpen() {
+        const std::string path = m_folder.write("s.json", R"({"version": 1, "inputs": [], "windw": {}})");
+        QVERIFY(!m_window->files().open(QString::fromStdString(path)));
+        QVERIFY(std::ranges::any_of(m_window->findChildren<QLabel*>(), [](QLabel* label) {
+            return label->isVisible() && label->text().contains("windw");
+        }));
+    }
+
+    void closesDuringAReplay() {
+        const std::string path = m_folder.write("s.json", R"({"version": 1, "window": {"size": "1s"},
+            "inputs": [{"type": "generator", "rate": 1000, "count": 1000000000}]})");
+        QVERIFY(m_window->files().open(QString::fromStdString(path)));
+        trigger("end");
+        QTRY_VERIFY_WITH_TIMEOUT(link().frame().records > 100'000, 60'000);
+        type("window.size", "1ms");
+        trigger("save");
+        QVERIFY(!link().isSettled());
+        QVERIFY(m_window->close());
+    }
+
+private:
+    template <typename Type>
+    Type* child(const QString& name) const {
+        return m_window->findChild<Type*>(name);
+    }
+
+    PageModel* table() const { return qobject_cast<PageModel*>(child<QTableView>({})->model()); }
+    SessionLink& link() const { return m_window->workspace().link; }
+    QString counter(const QString& name) const { return child<QAbstractButton>(name)->text(); }
+    void trigger(const QString& name) const { child<QAction>(name)->trigger(); }
+
+    void type(const QString& path, const QString& text) const {
+        auto* edit = child<QLineEdit>(path);
+        edit->setFocus();
+        edit->selectAll();
+        QTest::keyClicks(edit, text);
+        QTest::keyClick(edit, Qt::Key_Return);
+    }
+
+    TemporaryFolder m_folder;
+    std::unique_ptr<MainWindow> m_window;
+};
+
+} // namespace tidemark
+
+QTEST_MAIN(tidemark::MainWindowTest)
+#include "main_window_test.moc"
