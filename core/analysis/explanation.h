@@ -61,7 +61,7 @@ struct Explanation {
 Explanation explain(const RunView& view, const Selection& selection);
 
 Explanation explainEvent(const RunView& view, Seq seq);
-Explanation explainWindow(const RunView& view, const WindowRef& window);
+Explanation explainWindow(const RunView& view, const WindowRef& wanted);
 Explanation explainWatermark(const RunView& view);
 Explanation explainRange(const RunView& view, const TimeSpan& range);
 

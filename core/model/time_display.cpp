@@ -70,7 +70,7 @@ std::string TimeDisplay::span(const TimeSpan& span) const {
 }
 
 std::string TimeDisplay::tick(Timestamp time, Duration step) const {
-    const std::string text = step < kSecond ? exact(time) : brief(time);
+    std::string text = step < kSecond ? exact(time) : brief(time);
     if (base == TimeBase::Relative || !isFinite(time))
         return text;
     const Timestamp shown = plus(time, shift(time));

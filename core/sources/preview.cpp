@@ -12,7 +12,7 @@ namespace tidemark {
 namespace {
 
 constexpr std::size_t kRowCount = 50;
-constexpr std::size_t kMostFields = 500;
+constexpr std::size_t kMostColumns = 500;
 constexpr std::size_t kSampleRecords = 10'000;
 constexpr std::size_t kSampleBytes = std::size_t{8} << 20;
 
@@ -52,7 +52,7 @@ Expected<void> sampleInput(InputSettings input, Preview& preview) {
 }
 
 void addFieldNames(const std::vector<Field>& found, std::vector<std::string>& names) {
-    for (std::size_t index = 0; index < found.size() && names.size() < kMostFields; ++index) {
+    for (std::size_t index = 0; index < found.size() && names.size() < kMostColumns; ++index) {
         const std::string& name = found[index].name;
         const bool isInPlace = index < names.size() && names[index] == name;
         if (!isInPlace && std::ranges::find(names, name) == names.end())

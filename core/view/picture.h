@@ -159,6 +159,6 @@ struct Picture {
     Explanation explanation;
 };
 
-Picture drawPicture(const RunView& view, const ViewRequest& request);
+Picture drawPicture(const RunView& view, const ViewRequest& wanted);
 
 } // namespace tidemark

@@ -7,7 +7,7 @@ namespace {
 
 template <typename T>
 T quantile(std::vector<T>& values, double share) {
-    const auto nth = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1) + 0.5);
+    const auto nth = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
     std::ranges::nth_element(values, nth);
     return *nth;
 }

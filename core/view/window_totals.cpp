@@ -5,7 +5,7 @@
 namespace tidemark {
 namespace {
 
-constexpr std::int64_t kMostBoxes = 300;
+constexpr std::int64_t kMostTotals = 300;
 constexpr std::size_t kMostLabels = 40;
 /// Beyond this many windows or firings to add up, boxes go without a label.
 constexpr std::int64_t kMostTerms = 60'000;
@@ -99,7 +99,7 @@ std::vector<WindowShape> drawTotals(const RunView& view, const ShownAggregate& s
     const WindowGrid& grid = *view.engine.grid();
     const std::int64_t first = grid.windowsAt(timeline.range.start).first;
     const std::int64_t last = grid.lastStartingBy(timeline.range.end);
-    if (last < first || last - first >= kMostBoxes)
+    if (last < first || last - first >= kMostTotals)
         return {};
     std::vector<WindowShape> boxes(static_cast<std::size_t>(last - first + 1));
     for (std::int64_t index = first; WindowShape & box : boxes) {

@@ -4,6 +4,18 @@
 #include "timeline/axis_ticks.h"
 
 namespace tidemark {
+namespace {
+
+PlotLine emptyLine(const Picture& picture, const ChartSeries& series, bool isLag, const Theme& theme,
+                   std::size_t index) {
+    if (isLag)
+        return {.color = theme.watermark};
+    return {.name = picture.hasKeys ? QString::fromStdString(series.label) : QString(),
+            .color = theme.series(index),
+            .dotSize = series.points.size() <= 60 ? 2.6 : 0};
+}
+
+} // namespace
 
 TimeChart::TimeChart(Workspace& workspace, Options options, QWidget* parent)
     : Plot(options.name, parent), m_workspace(workspace), m_options(std::move(options)) {
@@ -28,10 +40,7 @@ void TimeChart::refresh() {
     std::vector<double> values;
     m_targets.clear();
     for (const ChartSeries& series : data.series) {
-        const bool isLag = m_options.data == &Picture::lag;
-        PlotLine line{picture->hasKeys && !isLag ? QString::fromStdString(series.label) : QString(),
-                      isLag ? theme.watermark : theme.series(content.lines.size())};
-        line.dotSize = !isLag && series.points.size() <= 60 ? 2.6 : 0;
+        PlotLine line = emptyLine(*picture, series, m_options.data == &Picture::lag, theme, content.lines.size());
         m_targets.emplace_back();
         for (const ChartPoint& point : series.points) {
             line.points.emplace_back(secondsAt(point.time), point.value);

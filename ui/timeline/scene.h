@@ -12,7 +12,7 @@ namespace tidemark {
 /// A picture laid out in a rectangle: where everything on the timeline is. Painting and hit testing both go by it.
 class Scene {
 public:
-    Scene(const Picture& picture, const QRectF& bounds, const QFont& font, const QPalette& palette);
+    Scene(const Picture& shown, const QRectF& area, const QFont& textFont, const QPalette& palette);
 
     const Picture& picture;
     const Timeline& timeline;

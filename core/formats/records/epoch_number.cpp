@@ -8,7 +8,7 @@ namespace {
 /// Beyond the length of any record, so that capping an exponent here changes no result.
 constexpr std::int64_t kLargestExponent = 1'000'000'000;
 
-std::string_view takeDigits(std::string_view& text) {
+std::string_view takeLeadingDigits(std::string_view& text) {
     std::size_t count = 0;
     while (count < text.size() && text[count] >= '0' && text[count] <= '9')
         ++count;
@@ -42,15 +42,15 @@ int digitsToMicros(TimeUnit unit) {
 std::optional<EpochNumber> EpochNumber::parse(std::string_view text) {
     EpochNumber number;
     number.m_negative = takeSign(text);
-    number.m_whole = takeDigits(text);
+    number.m_whole = takeLeadingDigits(text);
     if (text.starts_with('.')) {
         text.remove_prefix(1);
-        number.m_fraction = takeDigits(text);
+        number.m_fraction = takeLeadingDigits(text);
     }
     if (text.starts_with('e') || text.starts_with('E')) {
         text.remove_prefix(1);
         const bool negative = takeSign(text);
-        const std::string_view digits = takeDigits(text);
+        const std::string_view digits = takeLeadingDigits(text);
         if (digits.empty())
             return std::nullopt;
         for (const char digit : digits)

@@ -15,7 +15,7 @@ namespace {
 
 /// The less likely inside a value, the earlier: that settles ties.
 constexpr std::string_view kSeparators = "\t;|,";
-constexpr std::size_t kMostLinesInRow = 8;
+constexpr std::size_t kMostLinesInSampleRow = 8;
 
 struct Row {
     std::vector<std::string> cells;
@@ -50,7 +50,7 @@ std::vector<Row> splitRows(std::span<const SampleLine> lines, char separator) {
         std::string text = lines[first].text;
         std::size_t last = first;
         RowShape shape = row.split(text, separator);
-        while (shape == RowShape::OpenQuote && last + 1 < std::min(lines.size(), first + kMostLinesInRow))
+        while (shape == RowShape::OpenQuote && last + 1 < std::min(lines.size(), first + kMostLinesInSampleRow))
             shape = row.split(text.append("\n").append(lines[++last].text), separator);
         if (shape != RowShape::Complete)
             continue;
