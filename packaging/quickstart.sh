@@ -15,6 +15,7 @@ packages=(
     qt6-base-dev
     qt6-charts-dev
     qt6-svg-dev
+    qt6-websockets-dev
     libqt6opengl6-dev
     qt6-qpa-plugins
     libgl-dev
@@ -26,6 +27,8 @@ packages=(
     libfmt-dev
     libexpected-dev
     libabsl-dev
+    libmosquitto-dev
+    librdkafka-dev
     libgtest-dev
     libgmock-dev
     tzdata
@@ -67,6 +70,8 @@ build)
     compile tidemark tidemark-cli
     ;;
 test)
+    # Tests start a broker of their own, and make certificates for it.
+    packages+=(mosquitto openssl)
     configure
     compile all
     QT_QPA_PLATFORM=offscreen exec ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure \

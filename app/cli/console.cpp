@@ -1,6 +1,9 @@
 #include "cli/console.h"
 
+#include "formats/descriptor.h"
 #include "formats/output/escaping.h"
+
+#include <fcntl.h>
 
 #include <atomic>
 #include <cerrno>
@@ -14,6 +17,17 @@ namespace {
 std::atomic<bool> interrupted = false;
 
 } // namespace
+
+void printProgress(std::string_view message) {
+    std::cerr << printable(message) + '\n';
+}
+
+std::string askForPassword(std::string_view prompt) {
+    // Without a terminal, getpass would read standard input, which may carry events.
+    const bool hasTerminal = isatty(STDERR_FILENO) != 0 && Descriptor(open("/dev/tty", O_RDWR | O_CLOEXEC));
+    const char* password = hasTerminal ? getpass(printable(prompt).c_str()) : nullptr;
+    return password != nullptr ? password : "";
+}
 
 void printWarning(std::string_view message) {
     std::cerr << "warning: " << printable(message) << '\n';
@@ -29,6 +43,8 @@ void catchInterrupts() {
     action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
     sigaction(SIGINT, &action, nullptr);
     sigaction(SIGTERM, &action, nullptr);
+    // A limit on file size is then an error like a full disk.
+    std::signal(SIGXFSZ, SIG_IGN);
 }
 
 bool wasInterrupted() {

@@ -1,14 +1,18 @@
 #pragma once
 
-#include <string_view>
+#include <string>
 
 namespace tidemark {
 
 enum ExitStatus : int { kDone = 0, kCouldNotRun = 1, kBadUsage = 2 };
 
 /// These go to standard error; standard output is for data.
+void printProgress(std::string_view message);
 void printWarning(std::string_view message);
 void printError(std::string_view message);
+
+/// Asks on the terminal, without echo. Empty if there is none.
+std::string askForPassword(std::string_view prompt);
 
 /// From now on, SIGINT and SIGTERM only make `wasInterrupted` true. A second one ends the program.
 void catchInterrupts();

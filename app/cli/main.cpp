@@ -2,7 +2,10 @@
 #include "cli/run_command.h"
 
 #include <CLI/CLI.hpp>
+#include <QCoreApplication>
 #include <unistd.h>
+
+#include <clocale>
 
 #include <map>
 
@@ -10,7 +13,8 @@ namespace tidemark {
 namespace {
 
 void addScenarioOptions(CLI::App& command, ScenarioOptions& options) {
-    command.add_option("SCENARIO", options.path, "A scenario or a data file; - is standard input")->required();
+    command.add_option("SCENARIO", options.path, "A scenario, a recording or a data file; - is standard input")
+        ->required();
     command.add_option("--set", options.settings, "Change any setting, such as watermark.interval=200ms")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
@@ -63,12 +67,17 @@ int runProgram(int argc, char** argv) {
 
     ScenarioOptions scenario;
     OutputOptions output{.format = isatty(STDOUT_FILENO) != 0 ? OutputFormat::Table : OutputFormat::JsonLines};
-    RunOptions runOptions;
+    std::string recordTo;
     CLI::App* run = app.add_subcommand("run", "Print results, lost and rejected records, and a summary");
     addScenarioOptions(*run, scenario);
     addOutputOptions(*run, output);
     run->add_flag("--members", output.members, "List the records in each result");
-    run->add_flag("--summary-only", runOptions.summaryOnly, "Print only the summary");
+    addChoice(*run, "--only", output.only, {{"results", RecordChoice::Results}, {"lost", RecordChoice::Lost}},
+              "Print only results, or only lost and rejected records, before the summary");
+    run->add_flag_callback(
+        "--summary-only", [&] { output.only = RecordChoice::None; }, "Print only the summary");
+    run->add_option("--record", recordTo, "Also write a recording, which replays to the same results")
+        ->type_name("FILE");
 
     try {
         app.parse(argc, argv);
@@ -76,7 +85,7 @@ int runProgram(int argc, char** argv) {
         return app.exit(error) == 0 ? kDone : kBadUsage;
     }
     const auto loaded = loadScenario(scenario);
-    return loaded ? runCommand(*loaded, output, runOptions) : loaded.error();
+    return loaded ? runCommand(*loaded, output, recordTo) : loaded.error();
 }
 
 } // namespace
@@ -84,6 +93,10 @@ int runProgram(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     std::ios::sync_with_stdio(false);
+    // WebSocket inputs need it. It sees no arguments, and must not change how numbers are read.
+    int ownArguments = 1;
+    const QCoreApplication application(ownArguments, argv);
+    std::setlocale(LC_ALL, "C");
     try {
         return tidemark::runProgram(argc, argv);
     } catch (const std::exception& error) {

@@ -1,8 +1,8 @@
 #include "cli/run_command.h"
 
 #include "cli/console.h"
+#include "cli/reading.h"
 #include "model/text.h"
-#include "runtime/blocking_intake.h"
 #include "runtime/result_printer.h"
 
 #include <iostream>
@@ -10,11 +10,11 @@
 namespace tidemark {
 namespace {
 
-/// Prints the run unless only its summary is wanted, and remembers the first rejection for the closing warning.
+/// Prints the run, and remembers the first rejection for the closing warning.
 class RunPrinter : public ResultPrinter {
 public:
-    RunPrinter(const Scenario& scenario, const Journal& journal, ResultWriter& writer)
-        : ResultPrinter(journal, writer), m_scenario(scenario), m_journal(journal) {}
+    RunPrinter(const Scenario& scenario, const Journal& journal, ResultWriter& writer, RecordChoice choice)
+        : ResultPrinter(journal, writer, choice), m_scenario(scenario), m_journal(journal) {}
 
     void judged(Seq seq, const Event& event, Fate fate) override {
         if (fate != Fate::Rejected)
@@ -48,34 +48,31 @@ int reportRejections(const Counts& counts, const std::string& first) {
 
 } // namespace
 
-int runCommand(const LoadedScenario& loaded, const OutputOptions& output, const RunOptions& options) {
+int runCommand(const LoadedScenario& loaded, const OutputOptions& output, const std::string& recordTo) {
     const Scenario& scenario = loaded.scenario;
-    catchInterrupts();
-    BlockingIntake intake(scenario);
-    Journal& journal = intake.journal();
+    Reading reading(loaded);
+    if (!recordTo.empty() && !reading.record(recordTo))
+        return kCouldNotRun;
+    Journal& journal = reading.journal();
     const auto writer = makeResultWriter({scenario, journal.names(), output}, std::cout);
-    ResultWriter silent;
-    RunPrinter printer(scenario, journal, options.summaryOnly ? silent : *writer);
-    Replay replay(scenario, journal, {.trackMembers = output.members && !options.summaryOnly});
+    RunPrinter printer(scenario, journal, *writer, output.only);
+    Replay replay(scenario, journal, {.trackMembers = output.members && output.only != RecordChoice::None});
 
-    const auto takeNewRecords = [&] {
+    bool isSound = reading.readToEnd([&] {
         replay.advance(journal, journal.end(), printer);
         journal.forgetThrough(journal.lastSeq());
         return flushOutput() && !replay.engine().isOverfull();
-    };
-    intake.readToEnd({takeNewRecords, printWarning, wasInterrupted});
-    std::vector<Error> errors = intake.errors();
-    if (replay.engine().isOverfull())
-        errors.push_back({describeOverfull(replay.engine())});
-
+    });
+    if (replay.engine().isOverfull()) {
+        printError(describeOverfull(replay.engine()));
+        isSound = false;
+    }
     const Counts counts = replay.engine().counts();
-    if (errors.empty() || counts.records > 0)
+    if (isSound || counts.records > 0 || wasInterrupted())
         writer->summary(counts);
     const bool wasWritten = flushOutput();
     const int status = reportRejections(counts, printer.firstRejection());
-    for (const Error& error : errors)
-        printError(error.message);
-    return errors.empty() && wasWritten ? status : kCouldNotRun;
+    return isSound && wasWritten ? status : kCouldNotRun;
 }
 
 } // namespace tidemark

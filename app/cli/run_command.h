@@ -5,11 +5,7 @@
 
 namespace tidemark {
 
-struct RunOptions {
-    bool summaryOnly = false;
-};
-
 /// Prints the records of a run, and returns the exit status.
-int runCommand(const LoadedScenario& loaded, const OutputOptions& output, const RunOptions& options);
+int runCommand(const LoadedScenario& loaded, const OutputOptions& output, const std::string& recordTo);
 
 } // namespace tidemark

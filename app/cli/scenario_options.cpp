@@ -1,6 +1,7 @@
 #include "cli/scenario_options.h"
 
 #include "cli/console.h"
+#include "formats/recording/recorded_scenario.h"
 #include "formats/scenario/scenario_file.h"
 #include "formats/scenario/scenario_parser.h"
 #include "formats/scenario/setting_path.h"
@@ -82,14 +83,15 @@ tl::expected<LoadedScenario, int> loadScenario(const ScenarioOptions& options) {
     if (options.path != "-" && access(options.path.c_str(), R_OK) != 0)
         return refuse(fmt::format("cannot read {}: {}", options.path, std::generic_category().message(errno)),
                       kCouldNotRun);
-    LoadedScenario loaded;
-    const bool isData = !std::filesystem::is_regular_file(options.path) || !isScenarioFile(options.path);
+    LoadedScenario loaded{.path = options.path};
+    const bool isRecording = isRecordingFile(options.path);
+    const bool isData = !isRecording && !isScenarioFile(options.path);
     if (isData) {
         loaded.json = {{"version", 1}, {"inputs", {{{"name", "events"}, {"type", "file"}, {"path", options.path}}}}};
     } else {
-        Expected<Json> json = loadScenarioFile(options.path);
+        Expected<Json> json = isRecording ? loadReplayScenario(options.path) : loadScenarioFile(options.path);
         if (!json)
-            return refuse(json.error().message, kBadUsage);
+            return refuse(json.error().message, isRecording ? kCouldNotRun : kBadUsage);
         loaded.json = std::move(*json);
         loaded.folder = std::filesystem::path(options.path).parent_path();
     }

@@ -25,6 +25,7 @@ struct ScenarioOptions {
 };
 
 struct LoadedScenario {
+    std::filesystem::path path;
     Json json;
     std::filesystem::path folder;
     Scenario scenario;

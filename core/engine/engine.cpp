@@ -15,6 +15,8 @@ Fate fateOutsideWindows(EventKind kind) {
 Engine::Engine(const Policy& policy, const std::vector<InputSettings>& inputs, const EngineOptions& options)
     : m_operator(policy, options.trackMembers, options.firstEvent), m_partitions(policy.watermark),
       m_inputEnded(inputs.size()), m_tickOrigin(options.firstArrival), m_seq(options.recordsBefore) {
+    for (const InputSettings& input : inputs)
+        m_usesBrokerPartitions.push_back(input.fields.usesBrokerPartitions());
     if (!usesEventTime())
         return;
     PartitionId id = 0;
@@ -65,7 +67,7 @@ void Engine::apply(const Mark& mark, DecisionSink& sink) {
         m_operator.fireByHand(moment(sink));
         break;
     case MarkKind::PartitionAnnounced:
-        if (usesEventTime())
+        if (usesEventTime() && m_usesBrokerPartitions[mark.input])
             m_partitions.announce(mark.partition, mark.input, m_clock);
         break;
     case MarkKind::ClockRan:

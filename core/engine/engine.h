@@ -68,6 +68,7 @@ private:
     WindowOperator m_operator;
     WatermarkTracker m_partitions;
     std::vector<bool> m_inputEnded;
+    std::vector<bool> m_usesBrokerPartitions;
     std::optional<Timestamp> m_tickOrigin;
     bool m_hasStarted = false;
     Seq m_seq = 0;

@@ -4,6 +4,15 @@
 
 namespace tidemark {
 
+Journal Journal::emptied() const {
+    Journal journal(m_forgotten);
+    if (m_forgotten > 0) {
+        journal.m_firstArrival = m_firstArrival;
+        journal.m_latestForgotten = m_latestForgotten;
+    }
+    return journal;
+}
+
 void Journal::append(const Batch& batch) {
     const Seq before = lastSeq();
     for (std::size_t from = 0; from < batch.size();) {

@@ -46,6 +46,9 @@ public:
     explicit Journal(Seq recordsBefore = 0)
         : m_base(recordsBefore), m_chunkBase(recordsBefore), m_forgotten(recordsBefore) {}
 
+    /// An empty journal for the retained records to be decoded into again. It remembers what came before them.
+    Journal emptied() const;
+
     void addNames(const NewNames& names) { m_names.add(names); }
     void append(const Batch& batch);
     /// Adds a manual trigger, which may lie in the past.

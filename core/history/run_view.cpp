@@ -6,7 +6,7 @@ namespace tidemark {
 
 RunView::RunView(const Journal& facts, Run& decisions, Position at, TimeBase base)
     : journal(facts), run(decisions), engine(decisions.engineAt(facts, at)), position(std::min(at, decisions.head())),
-      times{base, facts.firstArrival().value_or(Timestamp())} {}
+      times{base, facts.firstArrival().value_or(std::max(facts.end().clock, Timestamp()))} {}
 
 Position RunView::arrivalOf(Seq seq) const {
     return journal.empty() ? position : journal.after(std::max(seq, journal.firstSeq()));

@@ -3,6 +3,7 @@
 #include "model/event.h"
 
 #include <array>
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -47,11 +48,15 @@ struct FiringFacts {
     bool operator==(const FiringFacts&) const = default;
 };
 
+struct JoinResult;
+
 struct Firing : FiringFacts {
     /// One per aggregate.
     std::vector<Cell> values;
     /// Ascending; empty unless the engine was asked to track them.
     std::vector<Seq> members;
+    /// Added by a sink that runs a join.
+    std::shared_ptr<const JoinResult> join;
 
     bool operator==(const Firing&) const = default;
 };

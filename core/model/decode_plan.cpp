@@ -42,7 +42,7 @@ std::vector<PartitionName> initialPartitions(const std::vector<InputSettings>& i
             partitions.push_back({id, input.name});
         } else {
             for (const std::string& value : input.fields.partitions)
-                partitions.push_back({id, input.name + "/" + value});
+                partitions.push_back({id, input.name + "/" + value, value});
         }
         ++id;
     }
@@ -58,7 +58,7 @@ DecodePlan::DecodePlan(const Scenario& scenario)
 
 bool hasMadeUpClock(const InputSettings& input) {
     const SourceSettings& source = input.source;
-    const bool isStored = source.type == InputType::Inline || (source.type == InputType::File && source.path != "-");
+    const bool isStored = source.type == InputType::Inline || (source.type == InputType::File && !source.isLive());
     return isStored && input.fields.arrivalField.empty();
 }
 

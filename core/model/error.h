@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 #include <tl/expected.hpp>
 
+#include <cerrno>
 #include <string>
+#include <system_error>
 #include <utility>
 
 namespace tidemark {
@@ -15,6 +17,11 @@ struct Error {
 
 template <typename T>
 using Expected = tl::expected<T, Error>;
+
+/// What `errno` says.
+inline std::string systemError(int number = errno) {
+    return std::generic_category().message(number);
+}
 
 template <typename... Args>
 tl::unexpected<Error> failure(fmt::format_string<Args...> format, Args&&... args) {

@@ -21,6 +21,8 @@ struct PartitionName {
     InputId input = 0;
     /// Such as `events`, or `events/3` for one value of a partition field.
     std::string label;
+    /// That value alone.
+    std::string value;
 };
 
 /// A value of `first`, `last` or `count_distinct` that is not a plain number.

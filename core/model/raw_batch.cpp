@@ -6,6 +6,23 @@
 
 namespace tidemark {
 
+void packExtras(std::string& bytes, const RawRecord& record) {
+    packOptionalText(bytes, record.fault);
+    packOptionalText(bytes, record.envelope.topic);
+    packOptionalText(bytes, record.envelope.key);
+    packSigned(bytes, record.envelope.partition.value_or(-1));
+    packSigned(bytes, toMicros(record.envelope.timestamp));
+}
+
+void unpackExtras(Unpacker& bytes, RawRecord& record) {
+    record.fault = bytes.text();
+    record.envelope.topic = bytes.optionalText();
+    record.envelope.key = bytes.optionalText();
+    if (const std::int64_t partition = bytes.signedNumber(); partition >= 0)
+        record.envelope.partition = partition;
+    record.envelope.timestamp = fromMicros(bytes.signedNumber());
+}
+
 void RawBatch::add(const RawRecord& record, const std::shared_ptr<const CsvLayout>& layout) {
     addEntry({.line = record.line,
               .received = record.received,
@@ -17,11 +34,7 @@ void RawBatch::add(const RawRecord& record, const std::shared_ptr<const CsvLayou
     if (record.fault.empty() && record.envelope == Envelope())
         return;
     std::string extras;
-    packOptionalText(extras, record.fault);
-    packOptionalText(extras, record.envelope.topic);
-    packOptionalText(extras, record.envelope.key);
-    packSigned(extras, record.envelope.partition.value_or(-1));
-    packSigned(extras, toMicros(record.envelope.timestamp));
+    packExtras(extras, record);
     appendBytes(extras);
 }
 
@@ -62,12 +75,7 @@ RawRecord RawBatch::operator[](std::size_t index) const {
     const std::size_t textEnd = entry.offset + std::size_t{entry.length};
     if (textEnd != endOf(index)) {
         Unpacker extras({m_bytes.data() + textEnd, endOf(index) - textEnd});
-        record.fault = extras.text();
-        record.envelope.topic = extras.optionalText();
-        record.envelope.key = extras.optionalText();
-        if (const std::int64_t partition = extras.signedNumber(); partition >= 0)
-            record.envelope.partition = partition;
-        record.envelope.timestamp = fromMicros(extras.signedNumber());
+        unpackExtras(extras, record);
     }
     return record;
 }

@@ -32,6 +32,11 @@ struct Envelope {
     bool operator==(const Envelope&) const = default;
 };
 
+/// Topics number their partitions alike, so a partition goes by both.
+inline std::string brokerPartitionName(std::string_view topic, std::int64_t partition) {
+    return std::string(topic) + "/" + std::to_string(partition);
+}
+
 /// One record as its source delivered it, in UTF-8. The views point into a `RawBatch`.
 struct RawRecord {
     std::string_view text;
@@ -45,6 +50,12 @@ struct RawRecord {
     Envelope envelope;
     DateOrder dateOrder = DateOrder::Unknown;
 };
+
+class Unpacker;
+
+/// A record's fault and envelope, as batches and recordings hold them.
+void packExtras(std::string& bytes, const RawRecord& record);
+void unpackExtras(Unpacker& bytes, RawRecord& record);
 
 /// A `Mark` as a source gives it: a partition goes by its name.
 struct RawMark {
@@ -69,6 +80,7 @@ public:
     void append(const RawBatch& other, std::size_t from, std::size_t to);
     /// Adds a mark after the records so far.
     void addMark(RawMark mark);
+    void setMarkTime(std::size_t index, Timestamp at) { m_marks[index].mark.at = at; }
     void setReceived(std::size_t index, Timestamp received) { m_entries[index].received = received; }
     void setDateOrder(std::size_t index, DateOrder order) { m_entries[index].dateOrder = order; }
     /// Keeps the buffers for reuse.

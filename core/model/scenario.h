@@ -4,15 +4,20 @@
 #include "model/policy.h"
 #include "model/time.h"
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace tidemark {
 
-enum class InputType { File, Inline, Generator };
+enum class InputType { File, Inline, Generator, Tcp, Udp, WebSocket, Mqtt, Kafka, Recording };
 enum class RecordFormat { Guess, JsonLines, Json, Csv };
 enum class TimeUnit { Guess, Seconds, Milliseconds, Microseconds, Nanoseconds };
+enum class KafkaStart { Latest, Earliest };
+enum class SaslMechanism { Plain, ScramSha256, ScramSha512 };
+enum class OnMissing { Skip, Empty };
+enum class Codec { Json, Csv };
 enum class DelayDistribution { Constant, Uniform, Exponential };
 
 /// A made-up stream of `{"ts": ms, "key": text, "value": number}` records. Zero turns a disturbance off.
@@ -44,6 +49,28 @@ struct GeneratorSettings {
     bool operator==(const GeneratorSettings&) const = default;
 };
 
+/// How to reach a live input's peer.
+struct NetworkSettings {
+    std::string listen;
+    std::string connect;
+    std::string url;
+    std::vector<std::string> brokers;
+    std::vector<std::string> topics;
+    KafkaStart from = KafkaStart::Latest;
+    /// For Kafka; elsewhere the URL says so.
+    bool tls = false;
+    std::string caFile;
+    std::string username;
+    std::string passwordVariable;
+    SaslMechanism saslMechanism = SaslMechanism::Plain;
+    /// How long to try for the first connection. Zero never gives up.
+    Duration connectTimeout{};
+    /// From a prompt. No setting reads or writes it, so it cannot reach a file.
+    std::string password;
+
+    bool operator==(const NetworkSettings&) const = default;
+};
+
 /// Where an input's records come from. Changing any of it starts a new journal.
 struct SourceSettings {
     InputType type = InputType::File;
@@ -51,11 +78,18 @@ struct SourceSettings {
     /// Resolved against the scenario's folder; `-` is standard input.
     std::string path;
     bool sort = false;
+    bool follow = false;
     /// The path of the array inside a JSON document.
     std::string recordsPath;
     /// Each a JSON object.
     std::vector<std::string> inlineRecords;
     GeneratorSettings generator;
+    NetworkSettings network;
+
+    bool usesNetwork() const { return type >= InputType::Tcp && type <= InputType::Kafka; }
+    bool isStandardInput() const { return type == InputType::File && path == "-"; }
+    /// Its records come when they come, and cannot be read again.
+    bool isLive() const { return usesNetwork() || follow || isStandardInput(); }
 
     bool operator==(const SourceSettings&) const = default;
 };
@@ -71,6 +105,8 @@ struct FieldSettings {
     std::string partitionField;
     std::vector<std::string> partitions;
 
+    /// The partitions are the broker's, which announces them.
+    bool usesBrokerPartitions() const { return partitionField == "$partition"; }
     bool operator==(const FieldSettings&) const = default;
 };
 
@@ -82,15 +118,31 @@ struct InputSettings {
     bool operator==(const InputSettings&) const = default;
 };
 
+struct JoinSettings {
+    /// Empty if there is no join.
+    std::string query;
+    Codec codec = Codec::Json;
+    std::string valueField;
+    OnMissing onMissing = OnMissing::Skip;
+    std::int64_t maxSteps = 200'000'000;
+    std::int64_t maxMebibytes = 256;
+
+    bool operator==(const JoinSettings&) const = default;
+};
+
 /// A valid scenario, with all defaults filled in.
 struct Scenario {
     std::vector<InputSettings> inputs;
     std::vector<std::string> groupBy;
     std::optional<Condition> filter;
     Policy policy;
+    JoinSettings join;
     /// How many records the window keeps for rewinding and replay.
     std::int64_t maxHistory = 10'000'000;
 
+    bool isLive() const {
+        return std::ranges::any_of(inputs, [](const InputSettings& input) { return input.source.isLive(); });
+    }
     bool operator==(const Scenario&) const = default;
 };
 

@@ -3,7 +3,9 @@
 namespace tidemark {
 
 void BlockingIntake::readToEnd(const ReadHooks& hooks) {
-    for (std::size_t reported = 0; !isComplete();) {
+    std::size_t reported = 0;
+    std::size_t reportedErrors = 0;
+    while (!isComplete()) {
         if (hooks.shouldEnd())
             endInputs();
         if (!takeUpdate()) {
@@ -12,6 +14,8 @@ void BlockingIntake::readToEnd(const ReadHooks& hooks) {
         }
         for (; reported < warnings().size(); ++reported)
             hooks.onWarning(warnings()[reported]);
+        for (; reportedErrors < errors().size(); ++reportedErrors)
+            hooks.onError(errors()[reportedErrors].message);
         if (!hooks.onProgress())
             return;
     }

@@ -12,6 +12,7 @@ struct ReadHooks {
     /// Called after each addition to the journal. Returning false stops reading.
     std::function<bool()> onProgress = [] { return true; };
     std::function<void(const std::string&)> onWarning = [](const std::string&) {};
+    std::function<void(const std::string&)> onError = [](const std::string&) {};
     /// Asked many times a second. Once it says yes, the inputs end as if they had run out.
     std::function<bool()> shouldEnd = [] { return false; };
 };

@@ -1,161 +1,159 @@
 #include "runtime/feed.h"
 
-#include "formats/records/field_reader.h"
-#include "history/journal.h"
-
 #include <algorithm>
 
 namespace tidemark {
-namespace {
 
-/// Records that come before an input's first usable arrival time take that time, if it comes within this many.
-constexpr std::size_t kLongestWaitForClock = 65'536;
-
-void learnFields(const RawBatch& batch, InputProgress& input) {
-    constexpr std::int64_t kRecordsToLearnFrom = 20;
-    constexpr std::size_t kMostFields = 200;
-    for (std::int64_t index = 0; index < std::min(std::ssize(batch), kRecordsToLearnFrom - input.records); ++index) {
-        FieldReader reader;
-        if (!reader.read(batch, static_cast<std::size_t>(index)))
-            continue;
-        for (Field& field : reader.leaves()) {
-            if (input.fields.size() < kMostFields && std::ranges::find(input.fields, field.name) == input.fields.end())
-                input.fields.push_back(std::move(field.name));
-        }
-    }
+Timestamp systemTime() {
+    return std::chrono::floor<Duration>(std::chrono::system_clock::now());
 }
 
-} // namespace
+Feed::Feed(const Scenario& scenario, WallClock clock)
+    : m_scenario(scenario), m_wallClock(std::move(clock)), m_decoder(DecodePlan(scenario)),
+      m_monitors(scenario.inputs.size()), m_hasEndMark(scenario.inputs.size()) {}
 
-bool Feed::Lane::isAtMark() const {
-    return nextMark < pending.marks.size() && pending.marks[nextMark].after <= static_cast<Seq>(nextRecord);
+Feed::~Feed() {
+    // All at once, so that their waits overlap.
+    for (const FeedLane& lane : m_lanes)
+        lane.source->beginToEnd();
 }
 
-Timestamp Feed::Lane::nextTime() const {
-    return isAtMark() ? pending.marks[nextMark].at : pending.events[nextRecord].arrival;
-}
-
-Feed::Feed(const Scenario& scenario)
-    : m_time(scenario.policy.time), m_decoder(DecodePlan(scenario)), m_inputs(scenario.inputs.size()) {}
-
-Expected<Feed> Feed::open(const Scenario& scenario) {
-    Feed feed(scenario);
-    for (const InputSettings& input : scenario.inputs) {
-        const auto id = static_cast<InputId>(feed.m_lanes.size());
-        auto source = openSource(input, id);
-        if (!source)
-            return tl::unexpected(source.error());
-        feed.m_lanes.push_back({.source = std::move(*source), .input = id});
+Expected<Feed> Feed::open(const Scenario& scenario, const std::function<void()>& onNews, WallClock clock) {
+    Expected<std::vector<OpenSource>> sources = openSources(scenario.inputs, onNews);
+    if (!sources)
+        return tl::unexpected(sources.error());
+    Feed feed(scenario, std::move(clock));
+    for (OpenSource& source : *sources) {
+        const InputSettings& input = scenario.inputs[source.inputs.front()];
+        FeedLane& lane = feed.m_lanes.emplace_back(FeedLane{std::move(source)});
+        lane.hasClock = lane.followsWallClock = input.source.isLive() && input.fields.arrivalField.empty();
+        // Standard input with arrival times of its own is merged like a file.
+        lane.mayBeSilent = lane.followsWallClock || (input.source.isLive() && !input.source.isStandardInput());
     }
     return feed;
 }
 
-void Feed::read(FeedUpdate& update) {
+void Feed::decodeAgain(const Scenario& scenario, const Journal& past) {
+    m_scenario = scenario;
+    m_decoder = RecordDecoder(DecodePlan(scenario));
+    m_clock = kMinusInfinity;
+    // If the last round is unfinished, the caller's journal is only a part of the past.
+    Journal whole = m_past ? std::move(m_past->first) : past;
+    const JournalReader reader(whole);
+    m_past.emplace(std::move(whole), reader);
+}
+
+bool Feed::read(FeedUpdate& update) {
     update.batch.clear();
     update.warnings.clear();
     update.errors.clear();
-    for (Lane& lane : m_lanes) {
-        if (!lane.hasEnded && (lane.isDrained() || !lane.hasClock))
-            refill(lane, update);
-    }
-    if (std::ranges::all_of(m_lanes, &Lane::hasClock))
-        merge(update.batch);
+    bool isBusy = true;
+    if (m_past)
+        readPast(update.batch);
+    else
+        isBusy = readLanes(update);
     keepClockRising(update.batch);
 
     update.names = m_decoder.takeNewNames();
     std::ranges::move(m_decoder.takeWarnings(), std::back_inserter(update.warnings));
-    update.inputs = m_inputs;
-    update.isLast = std::ranges::all_of(m_lanes, [](const Lane& lane) { return lane.hasEnded && lane.isDrained(); });
+    update.inputs.resize(m_monitors.size());
+    std::ranges::transform(m_monitors, update.inputs.begin(), &InputMonitor::progress);
+    update.isLast = !m_past && std::ranges::all_of(m_lanes, &FeedLane::isDone);
+    return isBusy;
 }
 
-void Feed::refill(Lane& lane, FeedUpdate& update) {
+void Feed::readPast(Batch& batch) {
+    auto& [journal, reader] = *m_past;
+    if (reader.read(journal, batch.raw)) {
+        m_decoder.decode(batch);
+        return;
+    }
+    m_past.reset();
+    for (FeedLane& lane : m_lanes) {
+        if (!lane.isDrained())
+            m_decoder.decode(lane.pending);
+    }
+}
+
+bool Feed::readLanes(FeedUpdate& update) {
+    m_now = std::max(m_now, m_wallClock());
+    bool isBusy = false;
+    for (FeedLane& lane : m_lanes) {
+        if (!lane.hasEnded && !lane.isReady())
+            isBusy = refill(lane, update) || isBusy;
+    }
+    const bool isClockRunning =
+        std::ranges::any_of(m_lanes, [](const FeedLane& lane) { return lane.followsWallClock && !lane.hasEnded; });
+    const Timestamp horizon = isClockRunning ? m_now : kPlusInfinity;
+    const bool isAtHorizon = mergeLanes(m_lanes, horizon, update.batch);
+    isBusy = isBusy || !update.batch.empty();
+    if (isAtHorizon && isClockRunning)
+        update.batch.marks.push_back({.after = std::ssize(update.batch), .at = m_now});
+    return isBusy;
+}
+
+Expected<ReadState> Feed::readSource(FeedLane& lane) {
+    if (m_isEnding && !std::exchange(lane.isEnding, true) && !lane.source->beginToEnd())
+        return ReadState::Ended;
+    Expected<ReadState> state = lane.source->read(m_scratch.raw);
+    for (std::size_t index = 0; index < m_scratch.raw.size(); ++index)
+        m_monitors[lane.inputs.size() == 1 ? lane.inputs.front() : m_scratch.raw[index].input].count(m_scratch.raw,
+                                                                                                     index);
+    for (const InputId input : lane.inputs)
+        m_monitors[input].update(lane.source->status(), lane.source->progress(), m_decoder.timeUnit(input), m_now);
+    if (!state)
+        return state;
+    const InputId input = lane.inputs.front();
+    return m_monitors[input].checkConnected(m_scenario.inputs[input], *state == ReadState::Ended, m_now).map([&] {
+        return *state;
+    });
+}
+
+bool Feed::refill(FeedLane& lane, FeedUpdate& update) {
     m_scratch.clear();
-    const Expected<ReadState> state = m_isEnding ? ReadState::Ended : lane.source->read(m_scratch.raw);
+    const Expected<ReadState> state = readSource(lane);
+    std::ranges::move(lane.source->takeWarnings(), std::back_inserter(update.warnings));
+    for (const RawMark& raw : m_scratch.raw.marks())
+        m_hasEndMark[raw.mark.input] = m_hasEndMark[raw.mark.input] || raw.mark.kind == MarkKind::InputEnded;
     if (!state)
         update.errors.push_back(state.error());
     lane.hasEnded = !state || *state == ReadState::Ended;
-    if (lane.hasEnded)
-        m_scratch.raw.addMark({{.kind = MarkKind::InputEnded, .input = lane.input}});
+    for (const InputId input : lane.hasEnded ? std::span(lane.inputs) : std::span<InputId>()) {
+        lane.source->beginToEnd();
+        m_monitors[input].end(state ? std::nullopt : std::optional(state.error()));
+        if (!m_hasEndMark[input])
+            m_scratch.raw.addMark({{.kind = MarkKind::InputEnded, .input = input}});
+    }
+    stamp(lane, m_scratch.raw);
     m_decoder.decode(m_scratch);
-
-    InputProgress& progress = m_inputs[lane.input];
-    learnFields(m_scratch.raw, progress);
-    progress.records += std::ssize(m_scratch);
-    progress.hasEnded = lane.hasEnded;
-    progress.share = lane.source->progress();
-    progress.timeUnit = m_decoder.timeUnit(lane.input);
-    std::ranges::move(lane.source->takeWarnings(), std::back_inserter(update.warnings));
-
-    if (lane.isDrained()) {
-        std::swap(lane.pending, m_scratch);
-        lane.nextRecord = lane.nextMark = 0;
-    } else {
-        for (Mark mark : m_scratch.marks) {
-            mark.after += std::ssize(lane.pending);
-            lane.pending.marks.push_back(mark);
-        }
-        lane.pending.append(m_scratch, 0, m_scratch.size());
-    }
-    if (!lane.hasClock)
-        startClock(lane);
+    lane.add(m_scratch);
+    return state != ReadState::Waiting;
 }
 
-void Feed::startClock(Lane& lane) {
-    const std::span events(lane.pending.events.data(), std::min(lane.pending.size(), kLongestWaitForClock));
-    const auto timed = std::ranges::find_if(events, isFinite, &Event::arrival);
-    if (timed == events.end() && !lane.hasEnded && events.size() < kLongestWaitForClock)
+void Feed::stamp(const FeedLane& lane, RawBatch& batch) {
+    if (!lane.followsWallClock)
         return;
-    const Timestamp start = timed == events.end() ? Timestamp() : timed->arrival;
-    for (Event& event : std::span(events.begin(), timed))
-        event.arrival = start;
-    lane.hasClock = true;
-}
-
-void Feed::merge(Batch& merged) {
-    if (m_lanes.size() == 1) {
-        std::swap(merged, m_lanes.front().pending);
-        return;
-    }
-    // A lane that has run dry may yet bring the earliest record, or its end.
-    while (std::ranges::none_of(m_lanes, [](const Lane& lane) { return lane.isDrained() && !lane.hasEnded; })) {
-        Lane* earliest = nullptr;
-        Timestamp until = kPlusInfinity;
-        for (Lane& lane : m_lanes) {
-            if (lane.isDrained())
-                continue;
-            if (earliest == nullptr || lane.nextTime() < earliest->nextTime()) {
-                // A tie goes to the input listed first.
-                until = earliest == nullptr ? until : minus(earliest->nextTime(), Duration(1));
-                earliest = &lane;
-            } else {
-                until = std::min(until, lane.nextTime());
-            }
-        }
-        if (earliest == nullptr)
-            return;
-        moveNext(*earliest, until, merged);
-    }
-}
-
-/// Moves the lane's next mark, or its next records as far as they arrive by `until`.
-void Feed::moveNext(Lane& lane, Timestamp until, Batch& merged) {
-    if (lane.isAtMark()) {
-        merged.marks.push_back(lane.pending.marks[lane.nextMark++]);
-        merged.marks.back().after = std::ssize(merged);
-        return;
-    }
-    const std::size_t from = lane.nextRecord++;
-    while (!lane.isDrained() && !lane.isAtMark() && lane.nextTime() <= until)
-        ++lane.nextRecord;
-    merged.append(lane.pending, from, lane.nextRecord);
+    for (std::size_t index = 0; index < batch.size(); ++index)
+        batch.setReceived(index, m_now);
+    for (std::size_t index = 0; index < batch.marks().size(); ++index)
+        batch.setMarkTime(index, m_now);
 }
 
 void Feed::keepClockRising(Batch& batch) {
-    for (Event& event : batch.events) {
-        event.arrival = m_clock = std::max(m_clock, event.arrival);
-        if (m_time == TimeDomain::Processing || !isEvent(event))
-            event.time = event.arrival;
+    const bool usesArrivals = m_scenario.policy.time == TimeDomain::Processing;
+    auto event = batch.events.begin();
+    const auto raiseUpTo = [&](Seq end) {
+        for (; event < batch.events.begin() + end; ++event) {
+            event->arrival = m_clock = std::max(m_clock, event->arrival);
+            if (usesArrivals || !isEvent(*event))
+                event->time = event->arrival;
+        }
+    };
+    for (const Mark& mark : batch.marks) {
+        raiseUpTo(mark.after);
+        m_clock = std::max(m_clock, mark.at);
     }
+    raiseUpTo(std::ssize(batch));
 }
 
 } // namespace tidemark

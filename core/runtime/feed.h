@@ -1,16 +1,15 @@
 #pragma once
 
 #include "formats/records/record_decoder.h"
-#include "model/batch.h"
-#include "runtime/input_progress.h"
-#include "sources/source.h"
-
-#include <memory>
-#include <optional>
-#include <string>
-#include <vector>
+#include "history/journal_reader.h"
+#include "runtime/input_monitor.h"
+#include "runtime/lanes.h"
 
 namespace tidemark {
+
+/// The time now. Tests supply their own.
+using WallClock = std::function<Timestamp()>;
+Timestamp systemTime();
 
 /// The next stretch of a journal.
 struct FeedUpdate {
@@ -26,42 +25,40 @@ struct FeedUpdate {
 /// Reads and decodes a scenario's inputs, and merges them by arrival time.
 class Feed {
 public:
-    static Expected<Feed> open(const Scenario& scenario);
+    /// `onNews` is called on another thread when a source that was waiting has something.
+    static Expected<Feed> open(const Scenario& scenario, const std::function<void()>& onNews, WallClock clock);
+    Feed(Feed&&) = default;
+    ~Feed();
 
     /// Does about a millisecond's work. `update` keeps its buffers; it may come back empty.
-    void read(FeedUpdate& update);
-    /// The next `read` ends every input where it stands.
+    /// False if there is no more to do until there is news, or time has passed.
+    bool read(FeedUpdate& update);
+    /// Every input ends where it stands; a live one first hands over what it has received.
     void endInputs() { m_isEnding = true; }
+    /// Delivers `past` again and goes on from there, all decoded for another scenario with the same sources.
+    void decodeAgain(const Scenario& scenario, const Journal& past);
 
 private:
-    /// A source and its records that are decoded but not yet merged.
-    struct Lane {
-        std::unique_ptr<Source> source;
-        InputId input = 0;
-        Batch pending;
-        std::size_t nextRecord = 0;
-        std::size_t nextMark = 0;
-        bool hasClock = false;
-        bool hasEnded = false;
+    Feed(const Scenario& scenario, WallClock clock);
 
-        bool isDrained() const { return nextRecord == pending.size() && nextMark == pending.marks.size(); }
-        bool isAtMark() const;
-        Timestamp nextTime() const;
-    };
-
-    explicit Feed(const Scenario& scenario);
-
-    void refill(Lane& lane, FeedUpdate& update);
-    static void startClock(Lane& lane);
-    void merge(Batch& merged);
-    static void moveNext(Lane& lane, Timestamp until, Batch& merged);
+    void readPast(Batch& batch);
+    bool readLanes(FeedUpdate& update);
+    /// False if the source is waiting.
+    bool refill(FeedLane& lane, FeedUpdate& update);
+    Expected<ReadState> readSource(FeedLane& lane);
+    void stamp(const FeedLane& lane, RawBatch& batch);
     void keepClockRising(Batch& batch);
 
-    TimeDomain m_time;
+    Scenario m_scenario;
+    WallClock m_wallClock;
     RecordDecoder m_decoder;
-    std::vector<Lane> m_lanes;
-    std::vector<InputProgress> m_inputs;
+    std::vector<FeedLane> m_lanes;
+    std::vector<InputMonitor> m_monitors;
+    /// A recording has its inputs' ends among its marks.
+    std::vector<bool> m_hasEndMark;
+    std::optional<std::pair<Journal, JournalReader>> m_past;
     Batch m_scratch;
+    Timestamp m_now = kMinusInfinity;
     Timestamp m_clock = kMinusInfinity;
     bool m_isEnding = false;
 };

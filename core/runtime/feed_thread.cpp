@@ -4,19 +4,32 @@ namespace tidemark {
 namespace {
 
 constexpr std::size_t kInboxCapacity = 8;
+/// How often the clock is run while the inputs are silent.
+constexpr Duration kClockTick = 25 * kMillisecond;
 
 } // namespace
 
-FeedThread::FeedThread(Scenario scenario, std::function<void()> onUpdate)
-    : m_onUpdate(std::move(onUpdate)), m_thread([this, scenario = std::move(scenario)] { run(scenario); }) {}
+FeedThread::FeedThread(const Scenario& scenario, std::function<void()> onUpdate, WallClock clock)
+    : m_onUpdate(std::move(onUpdate)), m_feed(Feed::open(
+                                           scenario, [this] { m_news.ring(); }, std::move(clock))),
+      m_thread([this] { run(); }) {}
 
-FeedThread::~FeedThread() {
+void FeedThread::halt() {
     {
         const std::lock_guard lock(m_mutex);
-        m_isStopping = true;
+        m_isHalting = true;
     }
     m_changed.notify_one();
-    m_thread.join();
+    m_news.ring();
+    if (m_thread.joinable())
+        m_thread.join();
+}
+
+void FeedThread::decodeAgain(const Scenario& scenario, const Journal& past) {
+    if (m_feed)
+        m_feed->decodeAgain(scenario, past);
+    m_isHalting = false;
+    m_thread = std::thread([this] { run(); });
 }
 
 bool FeedThread::take(FeedUpdate& update) {
@@ -32,41 +45,41 @@ bool FeedThread::take(FeedUpdate& update) {
 
 void FeedThread::endInputs() {
     const std::lock_guard lock(m_mutex);
-    m_isEnding = true;
+    if (!std::exchange(m_isEnding, true))
+        m_news.ring();
 }
 
-void FeedThread::run(const Scenario& scenario) {
-    Expected<Feed> feed = Feed::open(scenario);
+void FeedThread::run() {
     FeedUpdate update;
-    if (!feed) {
-        update = {.errors = {feed.error()}, .isLast = true};
+    if (!m_feed) {
+        update = {.errors = {m_feed.error()}, .isLast = true};
         deliver(update);
         return;
     }
     for (bool isLast = false; !isLast;) {
         if (const std::lock_guard lock(m_mutex); m_isEnding)
-            feed->endInputs();
-        feed->read(update);
+            m_feed->endInputs();
+        const bool isBusy = m_feed->read(update);
         isLast = update.isLast;
         if (!deliver(update))
             return;
+        if (!isBusy && !isLast)
+            m_news.wait(kClockTick);
     }
 }
 
 bool FeedThread::deliver(FeedUpdate& update) {
-    {
-        std::unique_lock lock(m_mutex);
-        m_changed.wait(lock, [&] { return m_isStopping || m_inbox.size() < kInboxCapacity; });
-        if (m_isStopping)
-            return false;
-        m_inbox.push_back(std::exchange(update, {}));
-        if (!m_spares.empty()) {
-            update = std::move(m_spares.back());
-            m_spares.pop_back();
-        }
+    std::unique_lock lock(m_mutex);
+    m_changed.wait(lock, [&] { return m_isHalting || m_inbox.size() < kInboxCapacity; });
+    m_inbox.push_back(std::exchange(update, {}));
+    if (!m_spares.empty()) {
+        update = std::move(m_spares.back());
+        m_spares.pop_back();
     }
+    const bool goesOn = !m_isHalting;
+    lock.unlock();
     m_onUpdate();
-    return true;
+    return goesOn;
 }
 
 } // namespace tidemark

@@ -1,11 +1,9 @@
 #pragma once
 
 #include "runtime/feed.h"
+#include "runtime/wakeup.h"
 
-#include <condition_variable>
 #include <deque>
-#include <functional>
-#include <mutex>
 #include <thread>
 
 namespace tidemark {
@@ -14,8 +12,8 @@ namespace tidemark {
 class FeedThread {
 public:
     /// `onUpdate` is called on the feed's thread whenever there is something to take.
-    FeedThread(Scenario scenario, std::function<void()> onUpdate);
-    ~FeedThread();
+    FeedThread(const Scenario& scenario, std::function<void()> onUpdate, WallClock clock);
+    ~FeedThread() { halt(); }
     FeedThread(const FeedThread&) = delete;
     FeedThread& operator=(const FeedThread&) = delete;
 
@@ -23,18 +21,25 @@ public:
     bool take(FeedUpdate& update);
     void endInputs();
 
+    /// Stops the thread. The sources stay open, and all that was read from them can still be taken.
+    void halt();
+    /// Starts the halted thread again, with `Feed::decodeAgain`.
+    void decodeAgain(const Scenario& scenario, const Journal& past);
+
 private:
-    void run(const Scenario& scenario);
+    void run();
     /// False once the thread should stop.
     bool deliver(FeedUpdate& update);
 
     std::function<void()> m_onUpdate;
+    Wakeup m_news;
+    Expected<Feed> m_feed;
     std::mutex m_mutex;
     std::condition_variable m_changed;
     std::deque<FeedUpdate> m_inbox;
     std::vector<FeedUpdate> m_spares;
     bool m_isEnding = false;
-    bool m_isStopping = false;
+    bool m_isHalting = false;
     std::thread m_thread;
 };
 

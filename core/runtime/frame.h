@@ -22,6 +22,9 @@ struct Frame {
 
     bool isPlaying = false;
     bool isAtEnd = false;
+    /// A live input is being read.
+    bool isLive = false;
+    bool isRecording = false;
     double speed = 1;
 
     std::vector<InputProgress> inputs;

@@ -2,7 +2,17 @@
 
 namespace tidemark {
 
-Intake::Intake(const Scenario& scenario, std::function<void()> onUpdate) : m_feed(scenario, std::move(onUpdate)) {}
+Intake::Intake(const Scenario& scenario, std::function<void()> onUpdate, WallClock clock)
+    : m_feed(scenario, std::move(onUpdate), std::move(clock)) {}
+
+void Intake::decodeAgain(const Scenario& scenario) {
+    m_feed.halt();
+    while (takeUpdate()) {
+    }
+    m_feed.decodeAgain(scenario, std::exchange(m_journal, m_journal.emptied()));
+    m_update.isLast = false;
+    m_warnings.clear();
+}
 
 bool Intake::takeUpdate() {
     if (!m_feed.take(m_update))
@@ -17,9 +27,9 @@ bool Intake::takeUpdate() {
 std::optional<double> Intake::share() const {
     double total = 0;
     for (const InputProgress& input : inputs()) {
-        if (!input.share && !input.hasEnded)
+        if (!input.share && !input.hasEnded())
             return std::nullopt;
-        total += input.hasEnded ? 1 : *input.share;
+        total += input.hasEnded() ? 1 : *input.share;
     }
     return inputs().empty() ? 0 : total / static_cast<double>(inputs().size());
 }

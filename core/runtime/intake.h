@@ -14,11 +14,13 @@ namespace tidemark {
 class Intake {
 public:
     /// `onUpdate` is called on another thread when `takeUpdate` has something to do.
-    Intake(const Scenario& scenario, std::function<void()> onUpdate);
+    Intake(const Scenario& scenario, std::function<void()> onUpdate, WallClock clock = systemTime);
 
     /// Moves the next batch into the journal. False if none is waiting.
     bool takeUpdate();
     void endInputs() { m_feed.endInputs(); }
+    /// Empties the journal and fills it again for an edited scenario, with the same records and the same open sources.
+    void decodeAgain(const Scenario& scenario);
 
     Journal& journal() { return m_journal; }
     const Journal& journal() const { return m_journal; }

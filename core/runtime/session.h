@@ -1,8 +1,10 @@
 #pragma once
 
+#include "history/snapshot.h"
 #include "runtime/frame.h"
 #include "runtime/intake.h"
 #include "runtime/playback.h"
+#include "runtime/session_recording.h"
 
 #include <functional>
 #include <memory>
@@ -15,9 +17,11 @@ namespace tidemark {
 class Session {
 public:
     /// `onInput` is called on another thread when `work` has something new to do.
-    explicit Session(std::function<void()> onInput) : m_onInput(std::move(onInput)) {}
+    explicit Session(std::function<void()> onInput, WallClock clock = systemTime)
+        : m_onInput(std::move(onInput)), m_wallClock(std::move(clock)) {}
+    ~Session() { stopRecording(); }
 
-    /// Starts on a scenario's inputs with an empty journal, paused at its beginning.
+    /// Starts on a scenario's inputs with an empty journal, paused at its beginning; live ones are followed.
     void open(const Scenario& scenario);
     /// Shows the same moment under an edited scenario.
     void change(const Scenario& scenario);
@@ -25,6 +29,14 @@ public:
     void reset();
     void stopReading();
     void fireNow();
+
+    /// Records all that the journal retains, and what follows. The text is from `scenarioToRecord`.
+    void startRecording(const std::string& path, std::string_view scenarioText);
+    void recordScenario(std::string_view scenarioText);
+    void stopRecording();
+
+    /// The whole run so far.
+    Snapshot snapshot() const;
 
     void setPlaying(bool playing);
     /// Without a speed, one is chosen that suits the windows.
@@ -42,6 +54,8 @@ public:
     void passTime(Duration realTime);
     /// The playhead moves as time passes.
     bool isAnimated() const { return m_run && m_playback.isPlaying() && !m_playback.isAtEnd(); }
+    /// Nothing but a live input's clock has moved since the last frame, so the next is in no hurry.
+    bool isQuiet() const;
     Frame frame();
 
 private:
@@ -49,23 +63,30 @@ private:
     void startReading(const Scenario& scenario);
     void startRun(const Scenario& scenario, const EngineOptions& options = {});
     void replay(const Scenario& scenario);
+    void decodeAgain(const Scenario& scenario);
     bool wantsInput() const;
     void restoreTriggers();
     bool isComplete() const { return m_intake->isComplete() || m_run->engine().isOverfull(); }
     bool isEndless() const;
+    bool isLive() const { return m_run->scenario().isLive(); }
+    /// Changes whenever there is more to show than the passing of time.
+    std::int64_t activity() const;
     double speed() const;
     void notify(std::string notice);
 
     std::function<void()> m_onInput;
+    WallClock m_wallClock;
     std::unique_ptr<Intake> m_intake;
     std::unique_ptr<Run> m_run;
     bool m_hasCaughtUp = false;
     /// Manual triggers of an earlier reading of the same inputs, in order, until the new journal reaches them.
     std::vector<Position> m_pendingTriggers;
+    SessionRecording m_recording;
     Playback m_playback;
     std::optional<double> m_speed;
     ViewRequest m_request;
     std::shared_ptr<const Picture> m_picture;
+    std::int64_t m_shownActivity = 0;
     std::string m_notice;
     std::int64_t m_noticeCount = 0;
 };

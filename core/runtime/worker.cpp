@@ -10,6 +10,7 @@ namespace {
 using SteadyClock = std::chrono::steady_clock;
 
 constexpr Duration kFrameInterval = 16 * kMillisecond;
+constexpr Duration kQuietFrameInterval = kSecond;
 
 Duration since(SteadyClock::time_point then) {
     return std::chrono::duration_cast<Duration>(SteadyClock::now() - then);
@@ -59,7 +60,9 @@ void Worker::run() {
         const bool isBusy = session.work();
         hasNews = hasNews || isBusy || *commands != shownCommands || session.isAnimated();
         // A short replay finishes before the next frame, so that the picture does not flicker while a slider moves.
-        const bool isDue = since(lastFrame) >= kFrameInterval && (!isBusy || since(lastChange) >= 2 * kFrameInterval);
+        const Duration interval =
+            *commands == shownCommands && session.isQuiet() ? kQuietFrameInterval : kFrameInterval;
+        const bool isDue = since(lastFrame) >= interval && (!isBusy || since(lastChange) >= 2 * kFrameInterval);
         if (hasNews && isDue && isMailboxEmpty()) {
             session.passTime(std::min(since(lastFrame), 10 * kFrameInterval));
             lastFrame = SteadyClock::now();
@@ -68,7 +71,7 @@ void Worker::run() {
             hasNews = false;
             deliver(std::move(frame));
         } else if (!isBusy) {
-            m_wakeup.wait(hasNews && !isDue ? kFrameInterval - since(lastFrame) : kHour);
+            m_wakeup.wait(hasNews && !isDue ? interval - since(lastFrame) : kHour);
         }
     }
 }

@@ -4,6 +4,7 @@
 #include "formats/records/field_value.h"
 #include "model/text.h"
 #include "sources/batch_size.h"
+#include "sources/framer_settings.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -22,23 +23,6 @@ constexpr std::size_t kBufferBytes = std::size_t{128} << 10;
 constexpr std::size_t kSliceBytes = std::size_t{16} << 10;
 constexpr int kMostSlicesPerRead = 64;
 
-std::string lastSystemError() {
-    return std::generic_category().message(errno);
-}
-
-std::string nameOf(const SourceSettings& source) {
-    return source.path == "-" ? "standard input" : source.path;
-}
-
-FramerSettings framerSettings(const SourceSettings& source, InputId id) {
-    std::string name = lowerCase(source.path);
-    name.resize(name.size() - (name.ends_with(".gz") ? 3 : 0));
-    return {.input = id,
-            .format = source.format,
-            .recordsPath = source.recordsPath,
-            .expectsLines = name.ends_with(".jsonl") || name.ends_with(".ndjson")};
-}
-
 void scanRecords(const RawBatch& batch, DateOrderSurvey& survey) {
     for (std::size_t index = 0; index < batch.size(); ++index)
         survey.scan(batch[index].text);
@@ -48,27 +32,18 @@ void scanRecords(const RawBatch& batch, DateOrderSurvey& survey) {
 
 Expected<std::unique_ptr<FileSource>> FileSource::open(const InputSettings& input, InputId id) {
     const std::string& path = input.source.path;
-    const int descriptor =
-        path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return failure("cannot open {}: {}", nameOf(input.source), lastSystemError());
-    if (struct stat status{}; fstat(descriptor, &status) == 0 && S_ISDIR(status.st_mode)) {
-        close(descriptor);
-        return failure("cannot open {}: it is a folder", nameOf(input.source));
-    }
-    return std::make_unique<FileSource>(descriptor, input, id);
+    Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    struct stat status {};
+    if (!file || fstat(file.get(), &status) != 0)
+        return failure("cannot open {}: {}", path, systemError());
+    if (S_ISDIR(status.st_mode))
+        return failure("cannot open {}: it is a folder", path);
+    return std::make_unique<FileSource>(std::move(file), status.st_size, input, id);
 }
 
-FileSource::FileSource(int descriptor, InputSettings input, InputId id)
-    : m_descriptor(descriptor), m_input(std::move(input)), m_framer(framerSettings(m_input.source, id)),
-      m_buffer(kBufferBytes) {
-    if (struct stat status{}; fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
-        m_size = status.st_size;
-}
-
-FileSource::~FileSource() {
-    close(m_descriptor);
-}
+FileSource::FileSource(Descriptor file, std::int64_t size, InputSettings input, InputId id)
+    : m_file(std::move(file)), m_input(std::move(input)), m_framer(framerSettings(m_input.source, id)), m_size(size),
+      m_buffer(kBufferBytes) {}
 
 Expected<ReadState> FileSource::read(RawBatch& batch) {
     if (m_error)
@@ -77,16 +52,14 @@ Expected<ReadState> FileSource::read(RawBatch& batch) {
     settleDateOrder(batch);
     if (state)
         return state;
-    m_error = Error{fmt::format("cannot read {}: {}", nameOf(m_input.source), state.error().message)};
+    m_error = Error{fmt::format("cannot read {}: {}", m_input.source.path, state.error().message)};
     if (batch.empty())
         return tl::unexpected(*m_error);
     return ReadState::More;
 }
 
 std::optional<double> FileSource::progress() const {
-    if (!m_size)
-        return std::nullopt;
-    return m_bytesFramed >= *m_size ? 1 : static_cast<double>(m_bytesFramed) / static_cast<double>(*m_size);
+    return m_bytesFramed >= m_size ? 1 : static_cast<double>(m_bytesFramed) / static_cast<double>(m_size);
 }
 
 std::vector<std::string> FileSource::takeWarnings() {
@@ -99,8 +72,6 @@ std::vector<std::string> FileSource::takeWarnings() {
 Expected<ReadState> FileSource::frame(RawBatch& batch) {
     for (int slices = 0; slices < kMostSlicesPerRead && !isFull(batch); ++slices) {
         if (m_unframed.empty()) {
-            if (!m_size && !batch.empty()) // a pipe may keep us waiting
-                break;
             if (const Expected<void> filled = fillBuffer(); !filled)
                 return tl::unexpected(filled.error());
             if (m_unframed.empty())
@@ -118,18 +89,17 @@ Expected<ReadState> FileSource::frame(RawBatch& batch) {
 Expected<void> FileSource::fillBuffer() {
     ssize_t count = 0;
     do {
-        count = ::read(m_descriptor, m_buffer.data(), m_buffer.size());
+        count = ::read(m_file.get(), m_buffer.data(), m_buffer.size());
     } while (count < 0 && errno == EINTR);
     if (count < 0)
-        return failure("{}", lastSystemError());
+        return failure("{}", systemError());
     m_unframed = {m_buffer.data(), static_cast<std::size_t>(count)};
     return {};
 }
 
 /// The date that settles the order of day and month may come last, so the first date has the whole file surveyed.
-/// A pipe cannot be read twice.
 void FileSource::settleDateOrder(RawBatch& batch) {
-    if (!m_size || m_input.source.path == "-" || batch.empty())
+    if (batch.empty())
         return;
     // Dashes are everywhere, so dates with dashes are sought only at the start.
     const bool isFirst = !std::exchange(m_hasDelivered, true);

@@ -1,19 +1,16 @@
 #pragma once
 
+#include "formats/descriptor.h"
 #include "formats/records/framing/record_framer.h"
 #include "sources/source.h"
 
 namespace tidemark {
 
-/// Reads a file, a pipe or standard input to its end.
+/// Reads a regular file to its end.
 class FileSource final : public Source {
 public:
     static Expected<std::unique_ptr<FileSource>> open(const InputSettings& input, InputId id);
-    /// Takes over the open `descriptor`.
-    FileSource(int descriptor, InputSettings input, InputId id);
-    FileSource(const FileSource&) = delete;
-    FileSource& operator=(const FileSource&) = delete;
-    ~FileSource() override;
+    FileSource(Descriptor file, std::int64_t size, InputSettings input, InputId id);
 
     Expected<ReadState> read(RawBatch& batch) override;
     std::optional<double> progress() const override;
@@ -27,11 +24,10 @@ private:
     void settleDateOrder(RawBatch& batch);
     DateOrder surveyDates() const;
 
-    int m_descriptor;
+    Descriptor m_file;
     InputSettings m_input;
     RecordFramer m_framer;
-    /// None for a pipe.
-    std::optional<std::int64_t> m_size;
+    std::int64_t m_size;
     std::int64_t m_bytesFramed = 0;
     std::vector<char> m_buffer;
     std::string_view m_unframed;

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "model/error.h"
+#include "model/input_state.h"
 #include "model/raw_batch.h"
 #include "model/scenario.h"
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -31,9 +33,23 @@ public:
     virtual std::optional<double> progress() const { return std::nullopt; }
     /// What the user should know, such as skipped title rows. Each is returned once.
     virtual std::vector<std::string> takeWarnings() { return {}; }
+    virtual SourceStatus status() const { return {}; }
+    /// Asks it to end. True if it will, within a second and after what it has received; false if it can just be left.
+    virtual bool beginToEnd() { return false; }
 };
 
-/// Opens the source of `input`, whose records carry `id`.
-Expected<std::unique_ptr<Source>> openSource(const InputSettings& input, InputId id);
+/// Opens the source of `input`, whose records carry `id`. One that has been `Waiting` calls `onNews`, on another
+/// thread, when it is worth reading again.
+Expected<std::unique_ptr<Source>> openSource(
+    const InputSettings& input, InputId id, const std::function<void()>& onNews = [] {});
+
+struct OpenSource {
+    std::unique_ptr<Source> source;
+    /// The inputs of one recording share a source, which keeps their order. Any other has its own.
+    std::vector<InputId> inputs;
+};
+
+Expected<std::vector<OpenSource>> openSources(const std::vector<InputSettings>& inputs,
+                                              const std::function<void()>& onNews);
 
 } // namespace tidemark

@@ -99,7 +99,7 @@ private:
             m_running.push_back(static_cast<InputId>(m_stream.inputs.size()));
             InputSettings& input = m_stream.inputs.emplace_back(InputSettings{fmt::format("input{}", left)});
             if (m_dice.oneIn(3)) {
-                input.fields.partitionField = "part";
+                input.fields.partitionField = "$partition";
                 input.fields.partitions = m_dice.pick<std::vector<std::string>>({{}, {"a"}, {"a", "b"}});
             }
         }

@@ -71,18 +71,6 @@ TEST(FileSource, SettlesDayAndMonthFromTheLastRow) {
     EXPECT_EQ(readAll(TemporaryFile(text).input())[0].dateOrder, DateOrder::Unknown);
 }
 
-TEST(FileSource, ReadsAPipe) {
-    std::array<int, 2> ends{};
-    ASSERT_EQ(pipe(ends.data()), 0);
-    ASSERT_EQ(write(ends[1], "t,v\n1,2\n", 8), 8);
-    const auto source = openSource({.source = {.path = fmt::format("/dev/fd/{}", ends[0])}}, 0);
-    close(ends[0]);
-    close(ends[1]);
-    RawBatch batch;
-    EXPECT_EQ(source.value()->read(batch), ReadState::Ended);
-    EXPECT_THAT(textsOf(batch), ElementsAre("1,2"));
-}
-
 TEST(SortedSource, IsStableAndKeepsUnusableRecordsBehindTheirPredecessors) {
     const InputSettings input{.source = {.type = InputType::Inline,
                                          .sort = true,

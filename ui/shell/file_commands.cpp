@@ -1,10 +1,13 @@
 #include "shell/file_commands.h"
 
+#include "formats/recording/recorded_scenario.h"
 #include "formats/scenario/scenario_file.h"
+#include "formats/scenario/scenario_parser.h"
 #include "forms/open_data_dialog.h"
 #include "forms/scenario_proposal.h"
 #include "runtime/session.h"
 #include "shell/actions.h"
+#include "shell/prompts.h"
 
 #include <QFileDialog>
 #include <QMessageBox>
@@ -30,7 +33,7 @@ FileCommands::FileCommands(Workspace& workspace, QWidget& window, QMenu& menu)
         if (mayDiscard())
             openExample();
     });
-    addCommand(menu, {"open", tr("&Open…"), QKeySequence::Open, tr("Open a scenario or a data file")},
+    addCommand(menu, {"open", tr("&Open…"), QKeySequence::Open, tr("Open a scenario, a recording or a data file")},
                [this] { chooseAndOpen(); });
     m_recent = menu.addMenu(tr("Open &Recent"));
     connect(&menu, &QMenu::aboutToShow, this, &FileCommands::fillRecent);
@@ -40,7 +43,7 @@ FileCommands::FileCommands(Workspace& workspace, QWidget& window, QMenu& menu)
 }
 
 void FileCommands::chooseAndOpen() {
-    const QString path = QFileDialog::getOpenFileName(&m_window, tr("Open a scenario or a data file"),
+    const QString path = QFileDialog::getOpenFileName(&m_window, tr("Open a scenario, a recording or a data file"),
                                                       QFileInfo(recentFiles().value(0)).path());
     if (!path.isEmpty())
         open(path);
@@ -62,8 +65,16 @@ bool FileCommands::open(const QString& path, Fields fields) {
 
 Expected<bool> FileCommands::load(const QString& path, Fields fields) {
     const std::filesystem::path file = QFileInfo(path).filesystemAbsoluteFilePath();
+    if (isRecordingFile(file)) {
+        return loadReplayScenario(file).and_then([&](const Json& json) -> Expected<bool> {
+            if (const auto parsed = parseScenario(json, file.parent_path()); !parsed)
+                return failure("{}: {}", file.string(), describe(parsed.error().front()));
+            m_workspace.document.replace(json, file.parent_path());
+            return true;
+        });
+    }
     if (isScenarioFile(file))
-        return m_workspace.document.load(file).map([] { return true; });
+        return loadScenario(file, fields);
     Expected<Json> json = proposeScenario(file);
     if (fields == Fields::Ask && QFileInfo(path).isReadable()) {
         OpenDataDialog dialog(file, &m_window);
@@ -75,6 +86,15 @@ Expected<bool> FileCommands::load(const QString& path, Fields fields) {
         m_workspace.document.replace(chosen, file.parent_path());
         return true;
     });
+}
+
+Expected<bool> FileCommands::loadScenario(const std::filesystem::path& file, Fields fields) {
+    const auto parsed = parseScenario(loadScenarioFile(file).value_or(Json()), file.parent_path());
+    if (parsed && parsed->scenario.isLive() && fields != Fields::Ask)
+        return failure("{} has a live input, which has no end to run to: record it first", file.string());
+    if (parsed && !mayUseNetwork(m_window, parsed->scenario))
+        return false;
+    return m_workspace.document.load(file).map([] { return true; });
 }
 
 void FileCommands::openExample() {
@@ -101,14 +121,11 @@ bool FileCommands::save(bool asksForName) {
     ScenarioDocument& document = m_workspace.document;
     QString path = QString::fromStdString(document.filePath());
     if (asksForName || path.isEmpty()) {
-        QFileDialog dialog(&m_window, tr("Save the scenario"), QString::fromStdString(document.folder()),
-                           tr("Scenarios (*.json)"));
-        dialog.setAcceptMode(QFileDialog::AcceptSave);
-        dialog.setDefaultSuffix("json");
-        dialog.selectFile(path.isEmpty() ? "scenario.json" : path);
-        if (dialog.exec() != QDialog::Accepted)
+        path = chooseFileToWrite(m_window, tr("Save the scenario"),
+                                 path.isEmpty() ? QString::fromStdString(document.folder() / "scenario.json") : path,
+                                 {tr("Scenarios (*.json)")});
+        if (path.isEmpty())
             return false;
-        path = dialog.selectedFiles().front();
     }
     if (const Expected<void> saved = document.save(path.toStdString()); !saved) {
         emit failed(QString::fromStdString(saved.error().message));

@@ -32,6 +32,7 @@ signals:
 private:
     void chooseAndOpen();
     Expected<bool> load(const QString& path, Fields fields);
+    Expected<bool> loadScenario(const std::filesystem::path& file, Fields fields);
     bool save(bool asksForName);
     void remember(const QString& path);
     void fillRecent();

@@ -7,7 +7,9 @@
 #include "panels/counters.h"
 #include "panels/inspector.h"
 #include "shell/actions.h"
+#include "shell/export_commands.h"
 #include "shell/help_menu.h"
+#include "shell/prompts.h"
 #include "shell/status_strip.h"
 #include "shell/transport_bar.h"
 #include "shell/view_menu.h"
@@ -50,6 +52,7 @@ MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent) {
     restoreLayout();
     m_timeline->canvas().setFocus();
 
+    m_workspace.askForPassword = [this](const InputSettings& input) { return promptForPassword(*this, input); };
     connect(m_files, &FileCommands::failed, m_banner, &Banner::say);
     connect(m_files, &FileCommands::opened, this, [this](const QString& title) {
         m_title = title;
@@ -86,6 +89,10 @@ void MainWindow::buildCentre() {
 void MainWindow::buildMenus() {
     QMenu& file = *menuBar()->addMenu(tr("&File"));
     m_files = new FileCommands(m_workspace, *this, file);
+    auto* exports = new ExportCommands(m_workspace, *this, *file.addMenu(tr("&Export")));
+    connect(exports, &ExportCommands::failed, m_banner, &Banner::say);
+    connect(exports, &ExportCommands::written, this,
+            [this](const QString& path) { statusBar()->showMessage(tr("Wrote %1").arg(path), 6000); });
     file.addSeparator();
     addCommand(file, {"quit", tr("&Quit"), Qt::CTRL | Qt::Key_Q}, [this] { close(); });
 

@@ -1,5 +1,6 @@
 #include "shell/status_strip.h"
 
+#include "forms/form_text.h"
 #include "model/text.h"
 #include "runtime/session.h"
 
@@ -10,9 +11,19 @@
 namespace tidemark {
 namespace {
 
-QString describeInput(const std::string& name, const InputProgress& input) {
-    return QString::fromStdString(name) + ": " +
-           (input.hasEnded ? StatusStrip::tr("read to the end") : StatusStrip::tr("reading"));
+QString describeInput(const std::string& name, const InputProgress& input, bool showsDetail) {
+    const QStringList states{
+        StatusStrip::tr("reading"), StatusStrip::tr("connecting"),
+        StatusStrip::tr("live"),    StatusStrip::tr("idle"),
+        StatusStrip::tr("failed"),  input.hasBeenLive ? StatusStrip::tr("ended") : StatusStrip::tr("read to the end")};
+    QString text = QString::fromStdString(name) + ": " + states[static_cast<int>(input.state)];
+    if (input.hasBeenLive && !input.hasEnded())
+        text += QString::fromStdString(", " + formatCount(input.rate) + "/s");
+    if (input.lost > 0)
+        text += StatusStrip::tr(", %1 lost").arg(QString::fromStdString(countOf(input.lost, "datagram")));
+    if (showsDetail && !input.detail.empty())
+        text += " (" + QString::fromStdString(input.detail) + ")";
+    return text;
 }
 
 } // namespace
@@ -40,7 +51,8 @@ void StatusStrip::refresh() {
     const Frame& frame = m_workspace.link.frame();
     m_progress->setVisible(frame.progress.has_value());
     m_progress->setValue(qRound(frame.progress.value_or(0) * 100));
-    m_stop->setVisible(frame.progress && !std::ranges::all_of(frame.inputs, &InputProgress::hasEnded));
+    m_stop->setVisible((frame.progress || frame.isLive) &&
+                       !std::ranges::all_of(frame.inputs, &InputProgress::hasEnded));
     if (std::exchange(m_noticeCount, frame.noticeCount) != frame.noticeCount)
         showMessage(QString::fromStdString(frame.notice), 6000);
     if (!frame.picture)
@@ -48,8 +60,18 @@ void StatusStrip::refresh() {
 
     const Picture& picture = *frame.picture;
     QStringList parts;
-    for (std::size_t input = 0; input < std::min(frame.inputs.size(), picture.inputNames.size()); ++input)
-        parts << describeInput(picture.inputNames[input], frame.inputs[input]);
+    QStringList details;
+    for (std::size_t index = 0; index < std::min(frame.inputs.size(), picture.inputNames.size()); ++index) {
+        const InputProgress& input = frame.inputs[index];
+        // A failure has the banner.
+        const bool showsDetail =
+            input.state == InputState::Connecting || (frame.inputs.size() == 1 && !input.hasEnded());
+        parts << describeInput(picture.inputNames[index], input, showsDetail);
+        details << describeInput(picture.inputNames[index], input, true);
+    }
+    m_summary->setToolTip(formToolTip(details.join('\n')));
+    if (frame.isRecording)
+        parts << tr("recording");
     const std::string played = picture.position.seq < frame.records ? formatCount(picture.position.seq) + " of " : "";
     parts << QString::fromStdString(played + countOf(frame.records, "record"));
     for (const Fate fate : {Fate::Rejected, Fate::Unassigned, Fate::Filtered, Fate::Control}) {

@@ -3,6 +3,7 @@
 #include "panels/card.h"
 #include "runtime/session.h"
 #include "shell/actions.h"
+#include "shell/prompts.h"
 #include "shell/scrubber.h"
 #include "state/theme.h"
 
@@ -37,8 +38,11 @@ TransportBar::TransportBar(Workspace& workspace, QAction& open, QMenu& menu, QWi
     m_clock->setContentsMargins(4, 0, 8, 0);
     addWidget(m_clock);
     menu.addSeparator();
-    m_backToLive = addCommand(menu, {"live", tr("Back to &Live"), Qt::Key_L, tr("Follow the playhead again")},
-                              [this] { m_workspace.view.set(&ViewRequest::left, std::nullopt); });
+    m_backToLive = addCommand(menu, {"live", tr("Back to &Live"), Qt::Key_L, tr("Follow the playhead again")}, [this] {
+        m_workspace.view.set(&ViewRequest::left, std::nullopt);
+        if (m_workspace.link.frame().isLive)
+            m_workspace.link.post(&Session::seekEnd);
+    });
     m_backToLive->setIconText(tr("Back to live"));
     addButton(m_backToLive, Qt::ToolButtonTextBesideIcon);
 
@@ -100,6 +104,12 @@ void TransportBar::addJournal(QMenu& menu) {
                    [&link] { link.post(&Session::fireNow); });
     fire->setIconText(tr("Fire now"));
     addButton(fire, Qt::ToolButtonTextBesideIcon);
+    m_record = addToggle(
+        menu,
+        {"record", tr("Re&cord…"), Qt::CTRL | Qt::Key_R, tr("Write the events so far, and all that follow, to a file")},
+        false, [this](bool starts) { starts ? startRecording() : m_workspace.link.post(&Session::stopRecording); });
+    m_record->setIconText(tr("Record"));
+    addButton(m_record, Qt::ToolButtonTextBesideIcon);
     m_stopReading = addCommand(
         menu, {"stopReading", tr("S&top Reading"), Qt::CTRL | Qt::Key_Period, tr("End the inputs where they stand")},
         [&link] { link.post(&Session::stopReading); });
@@ -110,6 +120,14 @@ void TransportBar::addJournal(QMenu& menu) {
                    m_workspace.view.forgetPlace();
                    m_workspace.link.post(&Session::reset);
                });
+}
+
+void TransportBar::startRecording() {
+    m_record->setChecked(false);
+    const QString path =
+        chooseFileToWrite(*this, tr("Record to a file"), "capture.tidemark", {tr("Recordings (*.tidemark)")});
+    if (!path.isEmpty())
+        m_workspace.startRecording(path.toStdString());
 }
 
 void TransportBar::seek(Worker::Command command, Worker::Topic topic) {
@@ -135,7 +153,8 @@ void TransportBar::refresh() {
         m_play->setIcon(themedIcon(frame.isPlaying ? "pause" : "play"));
     }
     m_stopReading->setEnabled(!std::ranges::all_of(frame.inputs, &InputProgress::hasEnded));
-    m_backToLive->setEnabled(m_workspace.view.request().left.has_value());
+    m_backToLive->setEnabled(m_workspace.view.request().left || (frame.isLive && !frame.isAtEnd));
+    m_record->setChecked(frame.isRecording);
     const auto* speed = std::lower_bound(kSpeeds.begin(), kSpeeds.end() - 1, frame.speed * 0.99);
     m_speed->setCurrentIndex(static_cast<int>(speed - kSpeeds.begin()));
     if (!frame.picture)

@@ -25,12 +25,14 @@ private:
     void addJournal(QMenu& menu);
     /// A seek also makes the view follow the playhead again.
     void seek(Worker::Command command, Worker::Topic topic = Worker::Topic::None);
+    void startRecording();
     void chooseSpeed(double speed);
     void addButton(QAction* action, Qt::ToolButtonStyle style);
     void refresh();
 
     Workspace& m_workspace;
     QAction* m_play = nullptr;
+    QAction* m_record = nullptr;
     QAction* m_stopReading = nullptr;
     QAction* m_backToLive = nullptr;
     QComboBox* m_speed;

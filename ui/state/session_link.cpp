@@ -1,5 +1,7 @@
 #include "state/session_link.h"
 
+#include "runtime/session.h"
+
 namespace tidemark {
 
 SessionLink::SessionLink(QObject* parent)
@@ -12,6 +14,13 @@ SessionLink::SessionLink(QObject* parent)
 
 void SessionLink::post(Worker::Command command, Worker::Topic topic) {
     m_posted = m_worker.post(std::move(command), topic);
+}
+
+void SessionLink::withSnapshot(std::function<void(const Snapshot&)> use) {
+    post([this, use = std::move(use)](Session& session) {
+        QMetaObject::invokeMethod(
+            this, [use, snapshot = session.snapshot()] { use(snapshot); }, Qt::QueuedConnection);
+    });
 }
 
 void SessionLink::takeFrame() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "history/snapshot.h"
 #include "runtime/worker.h"
 
 #include <QObject>
@@ -17,6 +18,9 @@ public:
     explicit SessionLink(QObject* parent = nullptr);
 
     void post(Worker::Command command, Worker::Topic topic = Worker::Topic::None);
+
+    /// Calls `use` on this thread with the whole run so far.
+    void withSnapshot(std::function<void(const Snapshot&)> use);
 
     const Frame& frame() const { return *m_frame; }
     /// Null until there is one.

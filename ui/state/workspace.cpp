@@ -1,6 +1,11 @@
 #include "state/workspace.h"
 
+#include "formats/recording/recorded_scenario.h"
+#include "model/address.h"
 #include "runtime/session.h"
+#include "sources/credentials.h"
+
+#include <nlohmann/json.hpp>
 
 namespace tidemark {
 
@@ -8,7 +13,8 @@ Workspace::Workspace() {
     connect(&document, &ScenarioDocument::replaced, this, [this] {
         m_running = document.scenario();
         view.forgetPlace();
-        link.post([scenario = m_running](Session& session) { session.open(scenario); });
+        m_passwords.clear();
+        link.post([scenario = withPasswords(m_running)](Session& session) { session.open(scenario); });
     });
     connect(&document, &ScenarioDocument::scenarioChanged, this, &Workspace::followScenario);
 }
@@ -26,7 +32,33 @@ void Workspace::followScenario() {
             view.set(&ViewRequest::selection, Selection());
     }
     m_running = scenario;
-    link.post([scenario](Session& session) { session.change(scenario); }, Worker::Topic::Scenario);
+    const std::string text = link.frame().isRecording ? scenarioToRecord(document.json(), scenario) : "";
+    link.post(
+        [edited = withPasswords(scenario), text](Session& session) {
+            session.change(edited);
+            if (!text.empty())
+                session.recordScenario(text);
+        },
+        Worker::Topic::Scenario);
+}
+
+Scenario Workspace::withPasswords(Scenario scenario) {
+    for (InputSettings& input : scenario.inputs) {
+        NetworkSettings& network = input.source.network;
+        if (!needsPassword(network) || !askForPassword)
+            continue;
+        const std::string account = network.username + " " + describeEndpoint(input.source);
+        if (!m_passwords.contains(account))
+            m_passwords[account] = askForPassword(input);
+        network.password = m_passwords[account];
+    }
+    return scenario;
+}
+
+void Workspace::startRecording(const std::string& path) {
+    link.post([path, text = scenarioToRecord(document.json(), m_running)](Session& session) {
+        session.startRecording(path, text);
+    });
 }
 
 } // namespace tidemark

@@ -14,12 +14,19 @@ public:
     ScenarioDocument document;
     SessionLink link;
     ViewState view{link};
+    /// Asks the user for the password of an input. Empty if there is none to be had.
+    std::function<std::string(const InputSettings&)> askForPassword;
+
+    void startRecording(const std::string& path);
 
 private:
     void followScenario();
+    Scenario withPasswords(Scenario scenario);
 
     /// What the worker was last given.
     Scenario m_running;
+    /// By user and peer, so that no password goes to a peer that it was not given for.
+    std::map<std::string, std::string> m_passwords;
 };
 
 } // namespace tidemark

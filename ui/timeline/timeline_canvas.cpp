@@ -61,7 +61,8 @@ QString TimelineCanvas::emptyNote() const {
         return tr("Waiting for the first record…");
     const Counts& counts = frame.picture->counts;
     if (frame.records == 0)
-        return frame.errors.empty() ? tr("No records so far.") : tr("Nothing could be read.");
+        return frame.errors.empty() ? (frame.isLive ? tr("Waiting for the first record…") : tr("No records so far."))
+                                    : tr("Nothing could be read.");
     if (counts.records == 0)
         return tr("At the start. Press Play or Step.");
     if (counts.records == counts.of(Fate::Rejected))

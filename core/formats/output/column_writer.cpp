@@ -78,6 +78,11 @@ void ColumnWriter::summary(const Counts& counts) {
         m_out << "summary   " << detail << '\n';
 }
 
+void ColumnWriter::finish() {
+    if (!std::exchange(m_hasHeader, true))
+        write(header());
+}
+
 ColumnWriter::Row ColumnWriter::header() const {
     Row row{"type",   "at",    m_context.scenario.groupBy,
             "start",  "end",   "timing",

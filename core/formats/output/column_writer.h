@@ -16,6 +16,7 @@ public:
     void loss(const Loss& loss, const Event& event, std::string_view record) override;
     void rejection(Seq seq, Timestamp at, const RawRecord& record, std::string_view reason) override;
     void summary(const Counts& counts) override;
+    void finish() override;
 
 private:
     struct Row {

@@ -13,11 +13,14 @@ namespace tidemark {
 
 enum class OutputFormat { JsonLines, Csv, Table };
 enum class TimeStyle { Iso, Milliseconds };
+/// `Lost` takes in rejected records too.
+enum class RecordChoice { All, Results, Lost, None };
 
 struct OutputOptions {
     OutputFormat format = OutputFormat::JsonLines;
     TimeStyle times = TimeStyle::Iso;
     bool members = false;
+    RecordChoice only = RecordChoice::All;
 };
 
 /// What a writer needs to put ids and times into words. The scenario and the names outlive it.
@@ -42,6 +45,8 @@ public:
     virtual void loss(const Loss& /*loss*/, const Event& /*event*/, std::string_view /*record*/) {}
     virtual void rejection(Seq /*seq*/, Timestamp /*at*/, const RawRecord& /*record*/, std::string_view /*reason*/) {}
     virtual void summary(const Counts& /*counts*/) {}
+    /// For output with no summary: even an empty table gets its header.
+    virtual void finish() {}
 };
 
 std::unique_ptr<ResultWriter> makeResultWriter(const OutputContext& context, std::ostream& out);

@@ -121,7 +121,7 @@ void InputDecoder::decodeFields(const RawRecord& record, Batch& batch, std::size
     if (m_slots.watermark)
         cells[batch.columnCount - 1] = Cell::ofTime(watermark);
     if (m_slots.partition)
-        event.partition = m_names.partition(m_id, m_input.name, keyPartOf(m_values[*m_slots.partition]));
+        event.partition = readPartition(record);
     if (event.kind == EventKind::Data && m_plan.filter && !passesFilter(*m_plan.filter))
         event.kind = EventKind::Filtered;
     if (event.kind != EventKind::Data)
@@ -183,6 +183,13 @@ bool InputDecoder::passesFilter(const Condition& filter) {
     for (const std::size_t slot : m_slots.filter)
         m_filterValues.push_back(conditionValueOf(m_values[slot]));
     return filter.holds(m_filterValues);
+}
+
+PartitionId InputDecoder::readPartition(const RawRecord& record) {
+    const Envelope& envelope = record.envelope;
+    if (!envelope.topic || !envelope.partition || !m_input.fields.usesBrokerPartitions())
+        return m_names.partition(m_id, m_input.name, keyPartOf(m_values[*m_slots.partition]));
+    return m_names.partition(m_id, m_input.name, brokerPartitionName(*envelope.topic, *envelope.partition));
 }
 
 KeyId InputDecoder::readKey() {

@@ -46,6 +46,7 @@ private:
     Timestamp arrivalByField(std::size_t slot, const RawRecord& record);
     Timestamp advanceClock(const RawRecord& record, Timestamp eventTime);
     bool passesFilter(const Condition& filter);
+    PartitionId readPartition(const RawRecord& record);
     KeyId readKey();
     Cell readCell(std::size_t column, const RawRecord& record);
     Cell keptCell(std::size_t slot);

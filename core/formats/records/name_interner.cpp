@@ -23,7 +23,8 @@ TextId NameInterner::text(std::string_view text, bool isLiteral) {
 PartitionId NameInterner::partition(InputId input, std::string_view inputName, KeyPart value) {
     const auto [id, isNew] = intern(m_partitions, partitionKey(input, value), m_partitionCount);
     if (isNew)
-        addPartition({input, fmt::format("{}/{}", inputName, value.value_or("(null)"))});
+        addPartition(
+            {input, fmt::format("{}/{}", inputName, value.value_or("(null)")), std::string(value.value_or(""))});
     return id;
 }
 

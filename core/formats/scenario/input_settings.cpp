@@ -14,7 +14,15 @@ std::vector<Setting> sourceRows() {
          .kind = SettingKind::Choice,
          .store = into<&SourceSettings::type>,
          .help = "Where the records come from.",
-         .choices = {{"file", "File"}, {"inline", "Inline records"}, {"generator", "Generator"}},
+         .choices = {{"file", "File"},
+                     {"inline", "Inline records"},
+                     {"generator", "Generator"},
+                     {"tcp", "TCP"},
+                     {"udp", "UDP"},
+                     {"websocket", "WebSocket"},
+                     {"mqtt", "MQTT"},
+                     {"kafka", "Kafka"},
+                     {"recording", "Recording"}},
          .byDefault = "file",
          .common = true,
          .reopens = true},
@@ -30,7 +38,7 @@ std::vector<Setting> sourceRows() {
          .kind = SettingKind::Path,
          .store = into<&SourceSettings::path>,
          .help = "The file to read, relative to the scenario. - is standard input.",
-         .when = {typeIs("file")},
+         .when = {{"type", {"file", "recording"}}},
          .required = true,
          .common = true,
          .reopens = true},
@@ -38,9 +46,9 @@ std::vector<Setting> sourceRows() {
          .label = "Format",
          .kind = SettingKind::Choice,
          .store = into<&SourceSettings::format>,
-         .help = "How the file is written.",
+         .help = "How the records are written.",
          .choices = {{"auto", "Guess"}, {"jsonl", "JSON lines"}, {"json", "JSON document"}, {"csv", "CSV"}},
-         .when = {typeIs("file")},
+         .when = {{"type", {"inline", "generator", "recording"}, true}},
          .byDefault = "auto",
          .reopens = true},
         {.key = "records",
@@ -48,14 +56,22 @@ std::vector<Setting> sourceRows() {
          .kind = SettingKind::Text,
          .store = into<&SourceSettings::recordsPath>,
          .help = "The path of the array of records inside a JSON document, such as features.",
+         .when = {{"type", {"inline", "generator", "recording"}, true}},
+         .reopens = true},
+        {.key = "follow",
+         .label = "Follow",
+         .kind = SettingKind::Flag,
+         .store = into<&SourceSettings::follow>,
+         .help = "Goes on reading as the file grows, is rotated or is truncated.",
          .when = {typeIs("file")},
+         .byDefault = "false",
          .reopens = true},
         {.key = "sort",
          .label = "Sort by arrival",
          .kind = SettingKind::Flag,
          .store = into<&SourceSettings::sort>,
          .help = "Puts the records in the order of their arrival field before playing them.",
-         .when = {typeIs("file")},
+         .when = {typeIs("file"), {"follow", {"false"}}},
          .byDefault = "false",
          .reopens = true},
         {.key = "records",
@@ -81,7 +97,8 @@ std::vector<Setting> fieldRows() {
          .label = "Time field",
          .kind = SettingKind::Field,
          .store = into<&FieldSettings::timeField>,
-         .help = "The field that says when the event happened. Event time needs it.",
+         .help = "The field that says when the event happened. Event time needs it, except on Kafka, whose records "
+                 "have timestamps.",
          .defaultWhen = {{typeIs("generator"), "ts"}},
          .common = true},
         {.key = "time_unit",
@@ -123,7 +140,8 @@ std::vector<Setting> fieldRows() {
          .label = "Partition field",
          .kind = SettingKind::Field,
          .store = into<&FieldSettings::partitionField>,
-         .help = "Each value of this field has its own watermark, and the slowest one counts."},
+         .help = "Each value of this field has its own watermark, and the slowest one counts.",
+         .defaultWhen = {{typeIs("kafka"), "$partition"}}},
         {.key = "partitions",
          .label = "Partitions",
          .kind = SettingKind::List,
@@ -139,6 +157,10 @@ std::vector<Setting> inputSettingRows() {
     std::vector<Setting> rows = sourceRows();
     for (Setting& row : generatorSettingRows()) {
         row.when.insert(row.when.begin(), typeIs("generator"));
+        row.reopens = true;
+        rows.push_back(std::move(row));
+    }
+    for (Setting& row : networkSettingRows()) {
         row.reopens = true;
         rows.push_back(std::move(row));
     }

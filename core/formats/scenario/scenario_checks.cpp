@@ -2,6 +2,7 @@
 
 #include "formats/scenario/setting_scope.h"
 #include "formats/scenario/setting_table.h"
+#include "model/address.h"
 #include "model/text.h"
 #include "model/time_text.h"
 
@@ -30,6 +31,31 @@ std::string freeName(const std::vector<InputSettings>& inputs, const std::string
     return name;
 }
 
+/// The key at fault, and what is wrong with it.
+std::optional<SettingProblem> checkNetwork(const SourceSettings& source) {
+    const NetworkSettings& network = source.network;
+    if (source.type == InputType::Udp && network.listen.empty())
+        return SettingProblem{"listen", "is missing: write it like 127.0.0.1:9000"};
+    if (source.type == InputType::Tcp && network.listen.empty() == network.connect.empty())
+        return SettingProblem{"listen", "needs an address such as 127.0.0.1:9000, or else connect does, but not both"};
+    for (const auto& [key, text] : {std::pair("listen", network.listen), std::pair("connect", network.connect)}) {
+        if (const auto address = parseAddress(text); !text.empty() && !address)
+            return SettingProblem{key, address.error().message};
+    }
+    for (const std::string& broker : network.brokers) {
+        if (const auto address = parseAddress(broker, 9092); !address)
+            return SettingProblem{"brokers", address.error().message};
+    }
+    if (const auto url = parseUrl(network.url, source.type); !network.url.empty() && !url)
+        return SettingProblem{"url", url.error().message};
+    if (source.type == InputType::Kafka && network.brokers.empty())
+        return SettingProblem{"brokers", "must name a broker"};
+    const bool hasTopics = !network.topics.empty() && std::ranges::none_of(network.topics, &std::string::empty);
+    if ((source.type == InputType::Kafka || source.type == InputType::Mqtt) && !hasTopics)
+        return SettingProblem{"topics", "must name one or more topics"};
+    return std::nullopt;
+}
+
 void checkInput(const Scenario& scenario, std::size_t index, Problems& problems) {
     const InputSettings& input = scenario.inputs[index];
     const auto report = [&](std::string_view key, std::string message) {
@@ -41,7 +67,10 @@ void checkInput(const Scenario& scenario, std::size_t index, Problems& problems)
         report("name", fmt::format("another input is called \"{}\": rename one", input.name));
     if (readsStdin(input) && std::ranges::any_of(earlier, readsStdin))
         report("path", "only one input can read standard input");
-    if (scenario.policy.time == TimeDomain::Event && input.fields.timeField.empty())
+    if (const std::optional<SettingProblem> problem = checkNetwork(input.source))
+        report(problem->path, problem->message);
+    const bool mayHaveTimestamps = input.source.type == InputType::Kafka || input.source.type == InputType::Recording;
+    if (scenario.policy.time == TimeDomain::Event && input.fields.timeField.empty() && !mayHaveTimestamps)
         report("time_field", "is missing: event time needs the field that says when an event happened");
     if (input.source.sort && input.fields.arrivalField.empty())
         report("sort", "needs an arrival_field to sort by");

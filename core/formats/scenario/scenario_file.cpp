@@ -6,7 +6,6 @@
 #include "formats/scenario/spelling.h"
 
 #include <nlohmann/json.hpp>
-#include <unistd.h>
 
 #include <cstdio>
 #include <functional>
@@ -26,10 +25,6 @@ struct FileCloser {
 };
 using File = std::unique_ptr<std::FILE, FileCloser>;
 
-std::string lastError() {
-    return std::generic_category().message(errno);
-}
-
 /// Stops once it has at least `limit` bytes.
 Expected<std::string> readStart(const fs::path& path, std::size_t limit) {
     const File file(std::fopen(path.c_str(), "rb"));
@@ -40,7 +35,7 @@ Expected<std::string> readStart(const fs::path& path, std::size_t limit) {
         text.resize(size + std::fread(&text[size], 1, kHeadSize, file.get()));
     }
     if (!file || std::ferror(file.get()) != 0)
-        return failure("cannot read {}: {}", path.string(), lastError());
+        return failure("cannot read {}: {}", path.string(), systemError());
     return text;
 }
 
@@ -94,12 +89,6 @@ void rewritePaths(Json& scenario, const std::function<fs::path(const fs::path&)>
     }
 }
 
-bool writeFile(const fs::path& path, const std::string& text) {
-    const File file(std::fopen(path.c_str(), "wb"));
-    return file && std::fwrite(text.data(), 1, text.size(), file.get()) == text.size() &&
-           std::fflush(file.get()) == 0 && fsync(fileno(file.get())) == 0;
-}
-
 } // namespace
 
 bool isScenarioFile(const fs::path& path) {
@@ -130,12 +119,6 @@ Expected<Json> loadScenarioFile(const fs::path& path) {
     return json;
 }
 
-fs::path resolvedPath(const fs::path& path) {
-    std::error_code error;
-    const fs::path real = fs::weakly_canonical(fs::absolute(path.empty() ? "." : path, error), error);
-    return error ? path : real;
-}
-
 void movePaths(Json& scenario, const fs::path& from, const fs::path& to) {
     if (resolvedPath(from) == resolvedPath(to))
         return;
@@ -151,21 +134,7 @@ void shortenPaths(Json& scenario, const fs::path& folder) {
 
 Expected<void> saveScenarioFile(const fs::path& path, Json scenario, const fs::path& oldFolder) {
     movePaths(scenario, oldFolder, path.parent_path());
-    const fs::path target = resolvedPath(path);
-    const fs::path draft = fmt::format("{}.{}.tmp", target.string(), getpid());
-    std::error_code ignored;
-    const fs::file_status existing = fs::status(target, ignored);
-    if (fs::exists(existing) && !fs::is_regular_file(existing))
-        return failure("cannot write {}: it is not a regular file", path.string());
-    if (writeFile(draft, toJsonText(scenario, 2) + "\n")) {
-        if (fs::exists(existing))
-            fs::permissions(draft, existing.permissions(), ignored);
-        if (std::rename(draft.c_str(), target.c_str()) == 0)
-            return {};
-    }
-    const std::string reason = lastError();
-    fs::remove(draft, ignored);
-    return failure("cannot write {}: {}", path.string(), reason);
+    return replaceFile(path, toJsonText(scenario, 2) + "\n");
 }
 
 } // namespace tidemark

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/atomic_file.h"
 #include "formats/scenario/json.h"
 
 #include <filesystem>
@@ -11,9 +12,6 @@ bool isScenarioFile(const std::filesystem::path& path);
 
 /// Checks the syntax only; `parseScenario` judges the settings.
 Expected<Json> loadScenarioFile(const std::filesystem::path& path);
-
-/// Absolute and free of links, as far as the path exists. The empty path is the current folder.
-std::filesystem::path resolvedPath(const std::filesystem::path& path);
 
 /// Rewrites the paths that are relative to `from`, so that they lead to the same files from `to`.
 void movePaths(Json& scenario, const std::filesystem::path& from, const std::filesystem::path& to);

@@ -71,9 +71,9 @@ private:
 
     void readRows(const SettingScope& scope, InputSettings& input, bool perInput) {
         Policy& policy = m_parsed.scenario.policy;
-        const SettingTargets targets{m_parsed.scenario, policy, policy.window, policy.watermark,
-                                     policy.trigger,    input,  input.source,  input.source.generator,
-                                     input.fields};
+        const SettingTargets targets{m_parsed.scenario,    policy,       policy.window,         policy.watermark,
+                                     policy.trigger,       input,        input.source,          input.source.generator,
+                                     input.source.network, input.fields, m_parsed.scenario.join};
         for (const Setting& setting : allSettings()) {
             if (setting.isPerInput() != perInput)
                 continue;
@@ -107,6 +107,8 @@ private:
     static std::string missingMessage(const Setting& setting) {
         if (setting.kind == SettingKind::Path)
             return "is missing: choose the file to read";
+        if (!setting.example.empty())
+            return fmt::format("is missing: write it like {}", setting.example);
         return setting.starter.empty() ? "is missing" : fmt::format("is missing: try {}", setting.starter);
     }
 

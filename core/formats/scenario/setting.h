@@ -28,10 +28,13 @@ enum class SettingKind {
     Span,
     Time,
     List,
+    /// A list that may also be written as one text with commas, as Kafka's own tools take it.
+    Addresses,
     FieldList,
     Aggregates,
     FieldCondition,
     AggregateCondition,
+    Query,
     Record,
     Records
 };
@@ -65,8 +68,9 @@ using SettingValue = std::variant<std::int64_t, double, Duration, Timestamp, std
                                   std::vector<Aggregate>, Condition>;
 
 /// The structures that settings are stored in.
-using SettingTargets = std::tuple<Scenario&, Policy&, WindowSettings&, WatermarkSettings&, TriggerSettings&,
-                                  InputSettings&, SourceSettings&, GeneratorSettings&, FieldSettings&>;
+using SettingTargets =
+    std::tuple<Scenario&, Policy&, WindowSettings&, WatermarkSettings&, TriggerSettings&, InputSettings&,
+               SourceSettings&, GeneratorSettings&, NetworkSettings&, FieldSettings&, JoinSettings&>;
 
 /// One row of the table that parsing, forms, `--set` and the reference all read.
 /// Rows may share a key if their rules exclude each other.
@@ -90,6 +94,8 @@ struct Setting {
     bool required = false;
     /// What a form fills in when the setting becomes required.
     std::string_view starter;
+    /// For a required setting that no form should fill in unasked.
+    std::string_view example;
     /// Forms show it without being asked for more.
     bool common = false;
     /// Forms give it a slider.

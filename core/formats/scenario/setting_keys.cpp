@@ -86,6 +86,8 @@ KeyRole roleOf(KeyOwner owner, std::string_view key) {
 }
 
 std::string unknownKeyMessage(KeyOwner owner, std::string_view key) {
+    if (owner == KeyOwner::Input && key == "password")
+        return "a scenario never holds a password: name an environment variable in password_env";
     const Keys siblings = namesUnder(owner, prefixOf(key));
     std::string meant = homeOf(nameOf(key));
     if (meant.empty())

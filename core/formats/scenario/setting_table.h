@@ -21,6 +21,7 @@ std::vector<const Setting*> settingsNamed(std::string_view key);
 // The parts that `allSettings` is made of.
 std::vector<Setting> inputSettingRows();
 std::vector<Setting> generatorSettingRows();
+std::vector<Setting> networkSettingRows();
 std::vector<Setting> windowSettingRows();
 std::vector<Setting> watermarkSettingRows();
 std::vector<Setting> lateDataSettingRows();

@@ -179,6 +179,8 @@ Expected<SettingValue> readSetting(const Setting& setting, const Json& value) {
     switch (setting.kind) {
     case SettingKind::List:
         return asValue(readList(value));
+    case SettingKind::Addresses:
+        return asValue(readList(value.is_string() ? settingFromText(SettingKind::List, plainText(value)) : value));
     case SettingKind::FieldList:
     case SettingKind::Aggregates:
         return readNames(setting.kind, value);

@@ -16,10 +16,11 @@ constexpr std::string_view kMarker = "<!-- Made from the table of settings. To u
                                      "TIDEMARK_UPDATE_DOCS=1. -->\n";
 
 std::string valuesOf(const Setting& setting) {
-    constexpr std::array<std::string_view, 17> kKinds{
-        "text",           "path", "field", "zone",           "",     "true or false", "whole number", "number",
-        "duration",       "time", "list",  "list of fields", "list", "condition",     "condition",    "object",
-        "list of objects"};
+    constexpr std::array<std::string_view, 19> kKinds{
+        "text",          "path",         "field",          "zone",           "",
+        "true or false", "whole number", "number",         "duration",       "time",
+        "list",          "list",         "list of fields", "list",           "condition",
+        "condition",     "SQL",          "object",         "list of objects"};
     std::string text(kKinds.at(static_cast<std::size_t>(setting.kind)));
     for (const SettingChoice& choice : setting.choices)
         text += fmt::format("{}`{}`", text.empty() ? "" : ", ", choice.value);

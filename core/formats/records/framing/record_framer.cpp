@@ -21,6 +21,18 @@ bool contains(std::string_view whole, std::string_view part) {
     return isInOrder(whole.data(), part.data()) && isInOrder(part.data() + part.size(), whole.data() + whole.size());
 }
 
+/// A live stream may start with junk or half a line of JSON. Taken for a header, that would spoil all that follows.
+bool looksLikeTable(std::span<const SampleLine> lines) {
+    const auto isJson = [](const SampleLine& line) {
+        return line.text.find("\":") != std::string_view::npos || trimmed(line.text).ends_with('}');
+    };
+    const auto isRow = [](const SampleLine& line) {
+        return line.text.find_first_of(",;\t|") != std::string_view::npos;
+    };
+    return std::ranges::none_of(lines.first(std::min<std::size_t>(lines.size(), 2)), isJson) &&
+           std::ranges::any_of(lines, isRow);
+}
+
 } // namespace
 
 class RecordFramer::State {
@@ -41,6 +53,7 @@ public:
 
     RecordFormat format() const { return m_settings.format; }
     const std::string& recordsPath() const { return m_settings.recordsPath; }
+    const std::shared_ptr<const CsvLayout>& layout() const { return m_layout; }
     std::vector<std::string> takeWarnings() { return std::exchange(m_warnings, {}); }
 
 private:
@@ -76,7 +89,9 @@ private:
             const Expected<RecordFormat> found = recordsPath().empty() ? sniffFormat(lines) : RecordFormat::Json;
             if (!found)
                 return tl::unexpected(found.error());
-            format = *found == RecordFormat::Json && isRatherLines(lines) ? RecordFormat::JsonLines : *found;
+            const bool isDamagedJson = m_settings.isLive && *found == RecordFormat::Csv && !looksLikeTable(lines);
+            format = isDamagedJson || (*found == RecordFormat::Json && isRatherLines(lines)) ? RecordFormat::JsonLines
+                                                                                             : *found;
         }
         if (format == RecordFormat::Json)
             return beginJson(sample);
@@ -109,11 +124,15 @@ private:
     }
 
     void beginCsv(std::span<const SampleLine> lines) {
-        const CsvOpening opening = sniffCsv(lines);
+        CsvOpening opening = sniffCsv(lines);
+        const std::shared_ptr<const CsvLayout>& earlier = m_settings.earlierLayout;
+        const bool resumes = !opening.hasHeader && earlier && earlier->columns.size() == opening.layout.columns.size();
+        if (resumes)
+            opening.layout = *earlier;
         if (opening.titleLines > 0)
             m_warnings.push_back(fmt::format("skipped {} above the header on line {}",
                                              countOf(opening.titleLines, "title row"), opening.firstDataLine - 1));
-        if (!opening.hasHeader && !lines.empty())
+        if (!opening.hasHeader && !resumes && !lines.empty())
             m_warnings.emplace_back("found no header row, so the columns are named column1, column2 and so on");
         CsvLayout layout = opening.layout;
         for (std::string& name : layout.columns)
@@ -207,6 +226,10 @@ RecordFormat RecordFramer::format() const {
 
 const std::string& RecordFramer::recordsPath() const {
     return m_state->recordsPath();
+}
+
+const std::shared_ptr<const CsvLayout>& RecordFramer::layout() const {
+    return m_state->layout();
 }
 
 std::vector<std::string> RecordFramer::takeWarnings() {

@@ -19,6 +19,8 @@ struct FramerSettings {
     bool isLive = false;
     /// A lone object on one line is a record, even if it holds an array of objects. Live streams imply it.
     bool expectsLines = false;
+    /// The columns of an earlier stretch of the same stream, for CSV that resumes without a header.
+    std::shared_ptr<const CsvLayout> earlierLayout;
 };
 
 /// Cuts a stream of bytes into raw records in UTF-8: JSON lines, JSON or CSV; plain or gzip; UTF-8, UTF-16 or
@@ -39,6 +41,8 @@ public:
     RecordFormat format() const;
     /// As set or found; empty unless the records are inside a document.
     const std::string& recordsPath() const;
+    /// Null unless the records are CSV.
+    const std::shared_ptr<const CsvLayout>& layout() const;
     /// What was assumed or skipped. Each is returned once.
     std::vector<std::string> takeWarnings();
 

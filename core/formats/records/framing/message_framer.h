@@ -1,0 +1,30 @@
+#pragma once
+
+#include "formats/records/framing/record_framer.h"
+
+namespace tidemark {
+
+/// Cuts datagrams and broker messages into records. One holds a JSON object, several lines of them, or an array; with
+/// the CSV format it holds rows, and the first row of all is the header.
+class MessageFramer {
+public:
+    explicit MessageFramer(FramerSettings settings);
+
+    /// A message that holds nothing readable becomes a faulty record, so that it is counted.
+    void push(std::string_view message, const Envelope& envelope, RawBatch& batch);
+    /// Stands in for a message that was too long to take.
+    void pushOverlong(const Envelope& envelope, RawBatch& batch);
+
+    std::vector<std::string> takeWarnings() { return std::exchange(m_warnings, {}); }
+
+private:
+    Expected<void> split(std::string_view message);
+
+    FramerSettings m_settings;
+    std::optional<RecordFramer> m_rows;
+    RawBatch m_scratch;
+    std::int64_t m_count = 0;
+    std::vector<std::string> m_warnings;
+};
+
+} // namespace tidemark

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "model/error.h"
+#include "model/scenario.h"
+
+namespace tidemark {
+
+/// It has a user, and neither a prompt nor the environment has given the password.
+bool needsPassword(const NetworkSettings& network);
+
+/// Empty if there is none. Fails if the variable that should hold it is not set.
+Expected<std::string> passwordOf(const NetworkSettings& network);
+
+/// Fails if the file of certificate authorities cannot be read.
+Expected<void> checkCaFile(const NetworkSettings& network);
+
+} // namespace tidemark

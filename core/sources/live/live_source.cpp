@@ -1,0 +1,54 @@
+#include "sources/live/live_source.h"
+
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+namespace tidemark {
+namespace {
+
+std::atomic<int> runningConnections = 0;
+
+/// A thread that was left behind may still be inside a library whose exit handlers would pull the ground from under it.
+void skipExitHandlersIfNeeded(int status, void* /*unused*/) {
+    if (runningConnections > 0) {
+        std::fflush(nullptr);
+        _exit(status);
+    }
+}
+
+void runConnection(Connection connection, const std::shared_ptr<Channel>& channel) {
+    // A peer that hangs up is an error to handle, not a reason to die. Threads that libraries start inherit this.
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+
+    ++runningConnections;
+    const Expected<void> outcome = connection(*channel);
+    --runningConnections;
+    channel->finish(outcome);
+}
+
+} // namespace
+
+LiveSource::LiveSource(Connection connection, const InputSettings& input, InputId id,
+                       const std::function<void()>& onNews)
+    : m_channel(std::make_shared<Channel>(input, id, onNews)), m_thread(runConnection, connection, m_channel) {}
+
+LiveSource::~LiveSource() {
+    if (m_channel->abandon()) {
+        m_thread.join();
+    } else {
+        m_thread.detach();
+        on_exit(skipExitHandlersIfNeeded, nullptr);
+    }
+}
+
+bool LiveSource::beginToEnd() {
+    m_channel->requestStop();
+    return true;
+}
+
+} // namespace tidemark

@@ -1,0 +1,129 @@
+#include "formats/records/framing/message_framer.h"
+#include "model/address.h"
+#include "sources/batch_size.h"
+#include "sources/credentials.h"
+#include "sources/framer_settings.h"
+#include "sources/live/connections.h"
+#include "sources/live/reconnect.h"
+
+#include <mosquitto.h>
+#include <mqtt_protocol.h>
+#include <poll.h>
+
+namespace tidemark {
+namespace {
+
+/// One session with the broker. It is a clean one, so that nothing queues up there for a monitor that has left.
+class MqttAttempt {
+public:
+    MqttAttempt(Channel& channel, MessageFramer& framer)
+        : m_channel(channel), m_framer(framer), m_network(channel.input().source.network),
+          m_url(parseUrl(m_network.url, InputType::Mqtt).value()),
+          m_client(mosquitto_new(nullptr, true, this), mosquitto_destroy) {
+        mosquitto* client = m_client.get();
+        mosquitto_connect_callback_set(client, [](mosquitto*, void* self, int code) { of(self).subscribe(code); });
+        mosquitto_subscribe_callback_set(client, [](mosquitto*, void* self, int, int count, const int* grants) {
+            of(self).checkGrants({grants, static_cast<std::size_t>(count)});
+        });
+        mosquitto_message_callback_set(
+            client, [](mosquitto*, void* self, const mosquitto_message* message) { of(self).take(*message); });
+        mosquitto_log_callback_set(client, [](mosquitto*, void* self, int level, const char* text) {
+            if (level == MOSQ_LOG_ERR && of(self).m_logged.empty())
+                of(self).m_logged = text;
+        });
+    }
+
+    Breakdown run(const std::string& password) {
+        constexpr int kKeepAliveSeconds = 30;
+        mosquitto* client = m_client.get();
+        if (!m_network.username.empty())
+            mosquitto_username_pw_set(client, m_network.username.c_str(), password.c_str());
+        int code = MOSQ_ERR_SUCCESS;
+        if (m_url.isSecure && m_network.caFile.empty())
+            code = mosquitto_int_option(client, MOSQ_OPT_TLS_USE_OS_CERTS, 1);
+        else if (m_url.isSecure)
+            code = mosquitto_tls_set(client, m_network.caFile.c_str(), nullptr, nullptr, nullptr, nullptr);
+        if (code == MOSQ_ERR_SUCCESS)
+            code = mosquitto_connect(client, m_url.address.host.c_str(), m_url.address.port, kKeepAliveSeconds);
+
+        while (code == MOSQ_ERR_SUCCESS && !m_refusal && !m_channel.isOutOfTime() &&
+               (!m_channel.isStopping() || hasMoreToRead())) {
+            code = mosquitto_loop(client, 100, 1);
+            if (isFull(m_batch) || !hasMoreToRead())
+                m_channel.deliver(m_batch);
+        }
+        const std::string reason = mosquitto_strerror(code);
+        m_channel.deliver(m_batch);
+        mosquitto_disconnect(client);
+        if (m_logged.find("verif") != std::string::npos)
+            return {"the certificate cannot be trusted: " + m_logged, true};
+        return m_refusal ? Breakdown{*m_refusal, true} : Breakdown{m_logged.empty() ? reason : m_logged};
+    }
+
+private:
+    static MqttAttempt& of(void* self) { return *static_cast<MqttAttempt*>(self); }
+
+    bool hasMoreToRead() const {
+        pollfd socket{mosquitto_socket(m_client.get()), POLLIN};
+        return poll(&socket, 1, 0) > 0;
+    }
+
+    void subscribe(int connectCode) {
+        if (connectCode != CONNACK_ACCEPTED) {
+            if (connectCode != CONNACK_REFUSED_SERVER_UNAVAILABLE)
+                m_refusal = mosquitto_connack_string(connectCode);
+            return;
+        }
+        std::vector<std::string> topics = m_network.topics;
+        std::vector<char*> names(topics.size());
+        std::ranges::transform(topics, names.begin(), [](std::string& topic) { return topic.data(); });
+        mosquitto_subscribe_multiple(m_client.get(), nullptr, static_cast<int>(names.size()), names.data(), 1, 0,
+                                     nullptr);
+    }
+
+    void checkGrants(std::span<const int> grants) {
+        for (std::size_t index = 0; index < std::min(grants.size(), m_network.topics.size()); ++index) {
+            if (grants[index] > 2)
+                m_refusal = fmt::format("the broker refused the topic \"{}\"", m_network.topics[index]);
+        }
+        if (!m_refusal)
+            m_channel.setState(InputState::Live, "subscribed at " + m_url.address.text());
+    }
+
+    void take(const mosquitto_message& message) {
+        m_framer.push({static_cast<const char*>(message.payload), static_cast<std::size_t>(message.payloadlen)},
+                      {.topic = message.topic}, m_batch);
+        m_channel.warnAll(m_framer.takeWarnings());
+    }
+
+    Channel& m_channel;
+    MessageFramer& m_framer;
+    const NetworkSettings& m_network;
+    Url m_url;
+    RawBatch m_batch;
+    std::optional<std::string> m_refusal;
+    /// The library's first complaint, which says more than its error codes.
+    std::string m_logged;
+    std::unique_ptr<mosquitto, decltype(&mosquitto_destroy)> m_client;
+};
+
+} // namespace
+
+Expected<void> connectMqtt(Channel& channel) {
+    static const int started = mosquitto_lib_init();
+    if (started != MOSQ_ERR_SUCCESS)
+        return failure("{}", mosquitto_strerror(started));
+    const SourceSettings& source = channel.input().source;
+    for (const std::string& topic : source.network.topics) {
+        if (mosquitto_sub_topic_check(topic.c_str()) != MOSQ_ERR_SUCCESS)
+            return failure("\"{}\" is not an MQTT topic: + and # stand for a whole level, and # comes last", topic);
+    }
+    return checkCaFile(source.network)
+        .and_then([&] { return passwordOf(source.network); })
+        .and_then([&](const std::string& password) {
+            MessageFramer framer(framerSettings(source, channel.id()));
+            return keepConnected(channel, [&] { return MqttAttempt(channel, framer).run(password); });
+        });
+}
+
+} // namespace tidemark

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "sources/live/channel.h"
+
+namespace tidemark {
+
+/// Why an attempt to connect failed, or a connection broke.
+struct Breakdown {
+    std::string reason;
+    /// The peer refused the login or could not be trusted, so trying again would not help.
+    bool isRefusal = false;
+};
+
+/// Shows the breakdown in the channel's state. A refusal is an error, unless the input has been connected before.
+Expected<void> reportBreakdown(Channel& channel, const Breakdown& breakdown);
+
+/// Makes attempts, at growing intervals, until asked to stop. An attempt says when it is live, and returns when it
+/// is over.
+Expected<void> keepConnected(Channel& channel, const std::function<Breakdown()>& attempt);
+
+} // namespace tidemark

@@ -1,0 +1,115 @@
+#include "formats/records/framing/message_framer.h"
+#include "formats/records/record_limits.h"
+#include "model/address.h"
+#include "sources/credentials.h"
+#include "sources/framer_settings.h"
+#include "sources/live/connections.h"
+#include "sources/live/reconnect.h"
+
+#include <QCoreApplication>
+#include <QEventLoop>
+#include <QNetworkRequest>
+#include <QRegularExpression>
+#include <QSocketNotifier>
+#include <QSslConfiguration>
+#include <QTimer>
+#include <QWebSocket>
+
+namespace tidemark {
+namespace {
+
+/// One connection, from its handshake to its end.
+class WebSocketAttempt : public QObject {
+public:
+    WebSocketAttempt(Channel& channel, MessageFramer& framer)
+        : m_channel(channel), m_framer(framer), m_stop(channel.stopDescriptor(), QSocketNotifier::Read) {
+        m_socket.setMaxAllowedIncomingFrameSize(kMaxRecordBytes);
+        m_socket.setMaxAllowedIncomingMessageSize(kMaxRecordBytes);
+        // Unset, the socket buffers without limit. Qt parses a frame only once it has all of it.
+        m_socket.setReadBufferSize(2 * kMaxRecordBytes);
+        connect(&m_socket, &QWebSocket::connected, this, [this] {
+            m_channel.setState(InputState::Live, "connected to " + m_socket.requestUrl().authority().toStdString());
+        });
+        connect(&m_socket, &QWebSocket::textMessageReceived, this,
+                [this](const QString& text) { take(text.toUtf8()); });
+        connect(&m_socket, &QWebSocket::binaryMessageReceived, this, &WebSocketAttempt::take);
+        connect(&m_socket, &QWebSocket::sslErrors, this, [this](const QList<QSslError>& errors) {
+            end({"the certificate cannot be trusted: " + errors.value(0).errorString().toStdString(), true});
+        });
+        connect(&m_socket, qOverload<QAbstractSocket::SocketError>(&QWebSocket::error), this, [this] {
+            const QString reason = m_socket.errorString().remove(QRegularExpression("^QWebSocket\\w*::\\w+: "));
+            if (reason.contains("Unauthorized") || reason.contains("401") || reason.contains("403"))
+                end({"the server refused the user or password", true});
+            end({reason.toStdString()});
+        });
+        connect(&m_socket, &QWebSocket::disconnected, this, [this] { m_loop.quit(); });
+        connect(&m_stop, &QSocketNotifier::activated, &m_loop, &QEventLoop::quit);
+        // A peer that has vanished shows only when something is sent to it.
+        connect(&m_pinger, &QTimer::timeout, this, [this] { m_socket.ping(); });
+    }
+
+    Breakdown run(const QNetworkRequest& request, const std::optional<QSslConfiguration>& tls) {
+        if (tls)
+            m_socket.setSslConfiguration(*tls);
+        m_pinger.start(std::chrono::seconds(30));
+        m_socket.open(request);
+        if (!m_breakdown)
+            m_loop.exec();
+        m_socket.disconnect(this);
+        if (m_socket.closeCode() == QWebSocketProtocol::CloseCodeTooMuchData) {
+            m_framer.pushOverlong({}, m_batch);
+            m_channel.deliver(m_batch);
+        }
+        m_socket.abort();
+        return m_breakdown.value_or(Breakdown{"the server closed the connection"});
+    }
+
+private:
+    void take(const QByteArray& message) {
+        m_framer.push({message.data(), static_cast<std::size_t>(message.size())}, {}, m_batch);
+        m_channel.warnAll(m_framer.takeWarnings());
+        m_channel.deliver(m_batch);
+    }
+
+    void end(const Breakdown& breakdown) {
+        m_breakdown = m_breakdown.value_or(breakdown);
+        m_loop.quit();
+    }
+
+    Channel& m_channel;
+    MessageFramer& m_framer;
+    RawBatch m_batch;
+    std::optional<Breakdown> m_breakdown;
+    QEventLoop m_loop;
+    QSocketNotifier m_stop;
+    QTimer m_pinger;
+    QWebSocket m_socket;
+};
+
+} // namespace
+
+Expected<void> connectWebSocket(Channel& channel) {
+    const SourceSettings& source = channel.input().source;
+    const NetworkSettings& network = source.network;
+    const Expected<std::string> password = checkCaFile(network).and_then([&] { return passwordOf(network); });
+    if (!password)
+        return tl::unexpected(password.error());
+    if (QCoreApplication::instance() == nullptr)
+        return failure("a WebSocket input needs a QCoreApplication");
+
+    QNetworkRequest request(QUrl(QString::fromStdString(network.url)));
+    if (!network.username.empty())
+        request.setRawHeader("Authorization",
+                             "Basic " + QByteArray::fromStdString(network.username + ":" + *password).toBase64());
+    std::optional<QSslConfiguration> tls;
+    if (parseUrl(network.url, source.type)->isSecure) {
+        tls = QSslConfiguration::defaultConfiguration();
+        tls->setPeerVerifyMode(QSslSocket::VerifyPeer);
+        if (!network.caFile.empty())
+            tls->setCaCertificates(QSslCertificate::fromPath(QString::fromStdString(network.caFile)));
+    }
+    MessageFramer framer(framerSettings(source, channel.id()));
+    return keepConnected(channel, [&] { return WebSocketAttempt(channel, framer).run(request, tls); });
+}
+
+} // namespace tidemark

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "formats/output/result_writer.h"
+#include "state/background_job.h"
+#include "state/workspace.h"
+
+class QMenu;
+class QWidget;
+
+namespace tidemark {
+
+/// Writes what a run produced to files.
+class ExportCommands : public QObject {
+    Q_OBJECT
+
+public:
+    ExportCommands(Workspace& workspace, QWidget& window, QMenu& menu);
+
+    /// As CSV if the name says so, otherwise as JSON lines.
+    void exportRecords(RecordChoice choice, const QString& path);
+
+signals:
+    void failed(const QString& message);
+    void written(const QString& path);
+
+private:
+    void askAndExport(RecordChoice choice, const QString& title, const QString& name);
+    void report(const Expected<void>& outcome, const QString& path);
+
+    Workspace& m_workspace;
+    QWidget& m_window;
+    BackgroundJob m_job;
+};
+
+} // namespace tidemark

@@ -1,0 +1,52 @@
+#include "shell/prompts.h"
+
+#include "forms/form_text.h"
+#include "model/address.h"
+
+#include <QFileDialog>
+#include <QInputDialog>
+#include <QMessageBox>
+#include <QPushButton>
+
+namespace tidemark {
+
+bool mayUseNetwork(QWidget& parent, const Scenario& scenario) {
+    QStringList plans;
+    for (const InputSettings& input : scenario.inputs) {
+        if (!input.source.usesNetwork())
+            continue;
+        plans << "• " + formText(describeEndpoint(input.source));
+        if (const std::string& variable = input.source.network.passwordVariable; !variable.empty())
+            plans.back() += QObject::tr(", and send it the value of $%1 as a password").arg(formText(variable));
+    }
+    if (plans.isEmpty())
+        return true;
+    QMessageBox box(QMessageBox::Question, QObject::tr("Use the network?"),
+                    QObject::tr("This scenario will:") + "\n\n" + plans.join('\n'), QMessageBox::Cancel, &parent);
+    box.setTextFormat(Qt::PlainText);
+    const QPushButton* allow = box.addButton(QObject::tr("&Allow"), QMessageBox::AcceptRole);
+    box.setDefaultButton(QMessageBox::Cancel);
+    box.exec();
+    return box.clickedButton() == allow;
+}
+
+std::string promptForPassword(QWidget& parent, const InputSettings& input) {
+    const QString question =
+        QObject::tr("The password of %1, to %2.\nIt is never saved.")
+            .arg(formText(input.source.network.username), formText(describeEndpoint(input.source)));
+    return QInputDialog::getText(&parent, QObject::tr("Password"), formToolTip(question), QLineEdit::Password)
+        .toStdString();
+}
+
+QString chooseFileToWrite(QWidget& parent, const QString& title, const QString& proposal, const QStringList& filters) {
+    QFileDialog dialog(&parent, title);
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setNameFilters(filters);
+    const auto follow = [&](const QString& filter) { dialog.setDefaultSuffix(filter.section("*.", 1).chopped(1)); };
+    QObject::connect(&dialog, &QFileDialog::filterSelected, follow);
+    follow(filters.front());
+    dialog.selectFile(proposal);
+    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().front() : QString();
+}
+
+} // namespace tidemark
