@@ -149,9 +149,9 @@ void Feed::keepClockRising(Batch& batch) {
                 event->time = event->arrival;
         }
     };
-    for (const Mark& mark : batch.marks) {
+    for (Mark& mark : batch.marks) {
         raiseUpTo(mark.after);
-        m_clock = std::max(m_clock, mark.at);
+        mark.at = m_clock = std::max(m_clock, mark.at);
     }
     raiseUpTo(std::ssize(batch));
 }

@@ -13,6 +13,15 @@ CliProcess::CliProcess(const std::vector<std::string>& arguments, const std::str
     waitForStarted();
 }
 
+std::string CliProcess::firstMessage() {
+    setReadChannel(StandardError);
+    while (!canReadLine() && waitForReadyRead()) {
+    }
+    std::string line = readLine().toStdString();
+    setReadChannel(StandardOutput);
+    return line;
+}
+
 CliOutcome CliProcess::finish() {
     closeWriteChannel();
     waitForFinished(120'000);

@@ -18,6 +18,9 @@ class CliProcess : public QProcess {
 public:
     explicit CliProcess(const std::vector<std::string>& arguments, const std::string& folder = {});
 
+    /// The first line of standard error, which says where a listener is.
+    std::string firstMessage();
+
     /// Closes its standard input, and waits for it to end.
     CliOutcome finish();
 };

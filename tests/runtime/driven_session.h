@@ -8,7 +8,10 @@ namespace tidemark {
 /// A session that the test's own thread works.
 class DrivenSession : private Wakeup, public Session {
 public:
-    explicit DrivenSession(const Scenario& scenario) : Session([this] { ring(); }) { open(scenario); }
+    explicit DrivenSession(const Scenario& scenario, WallClock clock = systemTime)
+        : Session([this] { ring(); }, std::move(clock)) {
+        open(scenario);
+    }
 
     template <typename Predicate>
     Frame workUntil(Predicate isWanted) {

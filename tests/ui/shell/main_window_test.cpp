@@ -11,6 +11,7 @@
 #include <QApplication>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMessageBox>
 #include <QSettings>
 #include <QTableView>
 #include <QTest>
@@ -82,6 +83,23 @@ private slots:
         QVERIFY(std::ranges::any_of(m_window->findChildren<QLabel*>(), [](QLabel* label) {
             return label->isVisible() && label->text().contains("windw");
         }));
+    }
+
+    void asksBeforeItListens() {
+        const QString path = QString::fromStdString(m_folder.write(
+            "s.json", R"({"inputs": [{"name": "in", "type": "udp", "listen": "0"}], "window": {"size": "1s"}})"));
+        for (const QMessageBox::ButtonRole answer : {QMessageBox::RejectRole, QMessageBox::AcceptRole}) {
+            QVERIFY(!link().frame().isLive);
+            QTimer::singleShot(0, this, [answer] {
+                const auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget());
+                for (QAbstractButton* button : box->buttons()) {
+                    if (box->buttonRole(button) == answer)
+                        button->click();
+                }
+            });
+            QCOMPARE(m_window->files().open(path), answer == QMessageBox::AcceptRole);
+        }
+        QTRY_VERIFY(child<QLabel>("status")->text().contains("in: live, 0/s (listening on 127.0.0.1:"));
     }
 
     void closesDuringAReplay() {
