@@ -9,13 +9,14 @@ endfunction()
 
 tidemark_layer(model PUBLIC tl::expected fmt::fmt ${CCTZ_LIBRARY})
 tidemark_layer(engine PUBLIC tidemark_model absl::btree absl::flat_hash_map absl::flat_hash_set absl::inlined_vector)
+tidemark_layer(sql PUBLIC tidemark_model PRIVATE SQLite::SQLite3)
 tidemark_layer(formats PUBLIC tidemark_model nlohmann_json::nlohmann_json
-    PRIVATE absl::flat_hash_map absl::strings simdjson::simdjson ZLIB::ZLIB)
+    PRIVATE tidemark_sql absl::flat_hash_map absl::strings simdjson::simdjson ZLIB::ZLIB)
 tidemark_layer(sources PUBLIC tidemark_formats Threads::Threads PRIVATE Qt6::WebSockets PkgConfig::mosquitto PkgConfig::rdkafka)
 tidemark_layer(history PUBLIC tidemark_engine)
 tidemark_layer(analysis PUBLIC tidemark_history)
 tidemark_layer(view PUBLIC tidemark_analysis)
-tidemark_layer(runtime PUBLIC tidemark_view tidemark_sources Threads::Threads PRIVATE Qt6::Core)
+tidemark_layer(runtime PUBLIC tidemark_view tidemark_sources tidemark_sql Threads::Threads PRIVATE Qt6::Core)
 
 foreach(layer IN ITEMS engine history analysis view runtime)
     target_precompile_headers(tidemark_${layer} PRIVATE ${TIDEMARK_ENGINE_HEADERS})

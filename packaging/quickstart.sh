@@ -29,6 +29,7 @@ packages=(
     libabsl-dev
     libmosquitto-dev
     librdkafka-dev
+    libsqlite3-dev
     libgtest-dev
     libgmock-dev
     tzdata

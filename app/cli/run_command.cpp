@@ -10,29 +10,6 @@
 namespace tidemark {
 namespace {
 
-/// Prints the run, and remembers the first rejection for the closing warning.
-class RunPrinter : public ResultPrinter {
-public:
-    RunPrinter(const Scenario& scenario, const Journal& journal, ResultWriter& writer, RecordChoice choice)
-        : ResultPrinter(journal, writer, choice), m_scenario(scenario), m_journal(journal) {}
-
-    void judged(Seq seq, const Event& event, Fate fate) override {
-        if (fate != Fate::Rejected)
-            return;
-        if (m_firstRejection.empty())
-            m_firstRejection = fmt::format("{} line {}: {}", m_scenario.inputs[event.input].name,
-                                           m_journal.raw(seq).line, m_journal.reason(seq));
-        ResultPrinter::judged(seq, event, fate);
-    }
-
-    const std::string& firstRejection() const { return m_firstRejection; }
-
-private:
-    const Scenario& m_scenario;
-    const Journal& m_journal;
-    std::string m_firstRejection;
-};
-
 int reportRejections(const Counts& counts, const std::string& first) {
     const std::int64_t rejected = counts.of(Fate::Rejected);
     if (rejected == 0)
@@ -54,22 +31,27 @@ int runCommand(const LoadedScenario& loaded, const OutputOptions& output, const 
     if (!recordTo.empty() && !reading.record(recordTo))
         return kCouldNotRun;
     Journal& journal = reading.journal();
-    const auto writer = makeResultWriter({scenario, journal.names(), output}, std::cout);
-    RunPrinter printer(scenario, journal, *writer, output.only);
-    Replay replay(scenario, journal, {.trackMembers = output.members && output.only != RecordChoice::None});
+    // After a signal, a slow query must not hold up the summary.
+    std::optional<Timestamp> giveUpAt;
+    ResultPrinter printer(scenario, journal, output, std::cout, {}, [&] {
+        if (wasInterrupted() && !giveUpAt)
+            giveUpAt = systemTime() + 500 * kMillisecond;
+        return !giveUpAt || systemTime() < *giveUpAt;
+    });
 
     bool isSound = reading.readToEnd([&] {
-        replay.advance(journal, journal.end(), printer);
+        printer.advance();
+        std::ranges::for_each(printer.takeWarnings(), printWarning);
         journal.forgetThrough(journal.lastSeq());
-        return flushOutput() && !replay.engine().isOverfull();
+        return flushOutput() && !printer.engine().isOverfull();
     });
-    if (replay.engine().isOverfull()) {
-        printError(describeOverfull(replay.engine()));
+    if (printer.engine().isOverfull()) {
+        printError(describeOverfull(printer.engine()));
         isSound = false;
     }
-    const Counts counts = replay.engine().counts();
+    const Counts counts = printer.engine().counts();
     if (isSound || counts.records > 0 || wasInterrupted())
-        writer->summary(counts);
+        printer.writer().summary(counts);
     const bool wasWritten = flushOutput();
     const int status = reportRejections(counts, printer.firstRejection());
     return isSound && wasWritten ? status : kCouldNotRun;

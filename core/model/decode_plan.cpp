@@ -51,7 +51,7 @@ std::vector<PartitionName> initialPartitions(const std::vector<InputSettings>& i
 
 DecodePlan::DecodePlan(const Scenario& scenario)
     : inputs(scenario.inputs), time(scenario.policy.time), groupBy(scenario.groupBy), filter(scenario.filter),
-      columns(scenario.policy) {
+      columns(scenario.policy), payloadField(scenario.join.valueField), payloadCodec(scenario.join.codec) {
     if (time == TimeDomain::Event && std::ranges::any_of(inputs, hasMadeUpClock))
         maxFutureSkew = scenario.policy.watermark.maxFutureSkew;
 }

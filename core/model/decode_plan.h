@@ -42,6 +42,9 @@ struct DecodePlan {
     std::vector<std::string> groupBy;
     std::optional<Condition> filter;
     ValueColumns columns;
+    /// A join's `value_field`: a record is rejected unless the codec can read it.
+    std::string payloadField;
+    Codec payloadCodec;
     /// Shapes the made-up clock of a file that has only a time field; zero if there is no such input.
     Duration maxFutureSkew{};
 

@@ -5,7 +5,7 @@
 namespace tidemark {
 
 Timestamp systemTime() {
-    return std::chrono::floor<Duration>(std::chrono::system_clock::now());
+    return std::chrono::floor<std::chrono::milliseconds>(std::chrono::system_clock::now());
 }
 
 Feed::Feed(const Scenario& scenario, WallClock clock)

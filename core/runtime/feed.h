@@ -7,7 +7,7 @@
 
 namespace tidemark {
 
-/// The time now. Tests supply their own.
+/// The time now; the system's is in whole milliseconds. Tests supply their own.
 using WallClock = std::function<Timestamp()>;
 Timestamp systemTime();
 

@@ -5,36 +5,40 @@
 
 namespace tidemark {
 
-/// Passes a run's decisions to a writer, with the records that they are about.
-class ResultPrinter : public RunObserver {
-public:
-    ResultPrinter(const Journal& journal, ResultWriter& writer, RecordChoice choice = RecordChoice::All)
-        : m_journal(journal), m_writer(writer),
-          m_printsResults(choice == RecordChoice::All || choice == RecordChoice::Results),
-          m_printsLosses(choice == RecordChoice::All || choice == RecordChoice::Lost) {}
+class Joiner;
 
-    void fired(Firing& firing) override {
-        if (m_printsResults)
-            m_writer.result(firing, std::nullopt);
-    }
-    void retracted(const Firing& firing, Timestamp at) override {
-        if (m_printsResults)
-            m_writer.result(firing, at);
-    }
-    void lost(const Loss& loss) override {
-        if (m_printsLosses)
-            m_writer.loss(loss, m_journal.event(loss.seq), m_journal.raw(loss.seq).text);
-    }
-    void judged(Seq seq, const Event& event, Fate fate) override {
-        if (fate == Fate::Rejected && m_printsLosses)
-            m_writer.rejection(seq, event.arrival, m_journal.raw(seq), m_journal.reason(seq));
-    }
+/// Replays a journal into a writer: results with their joins, and the records that were lost or rejected.
+class ResultPrinter : private RunObserver {
+public:
+    /// The scenario and the journal outlive it. `goesOn` can interrupt a join.
+    ResultPrinter(const Scenario& scenario, const Journal& journal, const OutputOptions& output, std::ostream& out,
+                  EngineOptions options = {}, std::function<bool()> goesOn = {});
+    ~ResultPrinter() override;
+
+    /// Prints at most `limit` more records' worth. True once it has caught up with the journal, or cannot go on.
+    bool advance(Seq limit = Replay::kUnlimited) { return m_replay.advance(m_journal, m_journal.end(), *this, limit); }
+
+    ResultWriter& writer() { return *m_writer; }
+    const Engine& engine() const { return m_replay.engine(); }
+    /// Where it was and why; empty if there has been none.
+    const std::string& firstRejection() const { return m_firstRejection; }
+    /// Those of the join. Each is returned once.
+    std::vector<std::string> takeWarnings();
 
 private:
+    void fired(Firing& firing) override;
+    void retracted(const Firing& firing, Timestamp at) override;
+    void lost(const Loss& loss) override;
+    void judged(Seq seq, const Event& event, Fate fate) override;
+
+    const Scenario& m_scenario;
     const Journal& m_journal;
-    ResultWriter& m_writer;
+    std::unique_ptr<ResultWriter> m_writer;
     bool m_printsResults;
     bool m_printsLosses;
+    Replay m_replay;
+    std::unique_ptr<Joiner> m_joiner;
+    std::string m_firstRejection;
 };
 
 } // namespace tidemark

@@ -8,12 +8,16 @@ namespace tidemark {
 Expected<void> exportRun(const Snapshot& run, const OutputOptions& options, const std::filesystem::path& path,
                          const Progress& progress) {
     return replaceFile(path, [&](std::ostream& out) -> Expected<void> {
-        const auto writer = makeResultWriter({run.scenario, run.journal.names(), options}, out);
-        ResultPrinter printer(run.journal, *writer, options.only);
-        Replay replay = run.start();
-        if (!run.finish(replay, printer, progress))
+        constexpr Seq kRecordsPerSlice = 8192;
+        double share = 0;
+        const auto goesOn = [&] { return !progress || progress(share); };
+        ResultPrinter printer(run.scenario, run.journal, options, out, run.options, goesOn);
+        while (goesOn() && !printer.advance(kRecordsPerSlice))
+            share = static_cast<double>(printer.engine().counts().records) /
+                    static_cast<double>(run.until.seq - run.journal.firstSeq() + 1);
+        if (!goesOn())
             return failure("cancelled");
-        writer->finish();
+        printer.writer().finish();
         return {};
     });
 }

@@ -10,13 +10,10 @@ namespace tidemark {
 /// What `run --times ms --members` prints for the journal, taken `stride` records at a time.
 inline std::string printRun(const Scenario& scenario, const Journal& journal, Seq stride = Replay::kUnlimited) {
     std::ostringstream out;
-    const auto writer =
-        makeResultWriter({scenario, journal.names(), {.times = TimeStyle::Milliseconds, .members = true}}, out);
-    ResultPrinter printer(journal, *writer);
-    Replay replay(scenario, journal, {.trackMembers = true});
-    while (!replay.advance(journal, journal.end(), printer, stride)) {
+    ResultPrinter printer(scenario, journal, {.times = TimeStyle::Milliseconds, .members = true}, out);
+    while (!printer.advance(stride)) {
     }
-    writer->summary(replay.engine().counts());
+    printer.writer().summary(printer.engine().counts());
     return out.str();
 }
 

@@ -29,7 +29,7 @@ Scene::Scene(const Picture& shown, const QRectF& area, const QFont& textFont, co
     const double lanesHeight =
         laneHeight * static_cast<double>(std::clamp<std::int64_t>(timeline.laneCount, 1, laneCapacity));
 
-    const double left = bounds.left() + line + 8 + metrics.horizontalAdvance("00:00:00.000");
+    const double left = bounds.left() + line + 12 + metrics.horizontalAdvance("00:00:00.000");
     const double width = std::max(10.0, bounds.right() - 18 - left);
     lanes = {left, bounds.bottom() - line - 10 - lanesHeight, width, lanesHeight};
     plot = {left, bounds.top() + 8, width, std::max(10.0, lanes.top() - 12 - bounds.top() - 8)};

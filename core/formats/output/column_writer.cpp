@@ -1,6 +1,7 @@
 #include "formats/output/column_writer.h"
 
 #include "formats/output/escaping.h"
+#include "formats/output/join_output.h"
 #include "model/text.h"
 
 #include <fmt/format.h>
@@ -42,6 +43,10 @@ void ColumnWriter::result(const Firing& firing, std::optional<Timestamp> retract
         row.values.push_back(m_context.value(value));
     if (m_context.options.members)
         row.detail = fmt::format("members {}", fmt::join(firing.members, " "));
+    if (firing.join) {
+        row.detail += (row.detail.empty() ? "" : "; ") + describeJoin(*firing.join);
+        row.record = firing.join->rows.empty() ? "" : rowsAsJson(*firing.join);
+    }
     write(std::move(row));
 }
 
@@ -142,7 +147,7 @@ void ColumnWriter::writeAligned(const Row& row) {
     }
     if (!isHeader && !row.seq.empty())
         line += fmt::format("#{} ", row.seq) + (row.time.empty() ? "" : fmt::format("event time {} ", row.time));
-    m_out << trimmed(line + printable(row.detail)) << '\n';
+    m_out << trimmed(line + printable(row.seq.empty() ? row.detail + " " + row.record : row.detail)) << '\n';
 }
 
 } // namespace tidemark

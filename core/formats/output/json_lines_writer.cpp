@@ -1,5 +1,6 @@
 #include "formats/output/json_lines_writer.h"
 
+#include "formats/output/join_output.h"
 #include "formats/output/json_line.h"
 
 namespace tidemark {
@@ -15,6 +16,14 @@ void JsonLinesWriter::result(const Firing& firing, std::optional<Timestamp> retr
         for (const Seq member : firing.members)
             line.number({}, member);
         line.end();
+    }
+    if (firing.join) {
+        line.literal("rows", rowsAsJson(*firing.join)).beginArray("missing");
+        for (const std::string& name : firing.join->missing)
+            line.text({}, name);
+        line.end();
+        if (!firing.join->error.empty())
+            line.text("error", firing.join->error);
     }
     line.writeTo(m_out);
 }

@@ -45,6 +45,7 @@ InputDecoder::Slots::Slots(const DecodePlan& plan, const FieldSettings& fields) 
     arrival = addIfNamed(fields.arrivalField, false);
     partition = addIfNamed(fields.partitionField, true);
     watermark = addIfNamed(plan.columns.watermarkField, false);
+    payload = addIfNamed(plan.payloadField, true);
     for (const std::string& name : plan.groupBy)
         keys.push_back(add(name, true));
     for (const ValueColumn& column : plan.columns.values)
@@ -68,7 +69,7 @@ InputDecoder::InputDecoder(const DecodePlan& plan, InputId id, PartitionId first
     : m_plan(plan), m_input(plan.inputs[id]), m_id(id),
       m_partition(m_input.fields.partitionField.empty() ? firstPartition : kNoPartition), m_names(names),
       m_warnings(warnings), m_slots(plan, m_input.fields), m_reader(m_input.name, m_slots.wanted),
-      m_values(m_reader.wanted()), m_times(TimeReader::forEventTime(m_input.fields)),
+      m_values(m_reader.wanted()), m_payloads(plan.payloadCodec), m_times(TimeReader::forEventTime(m_input.fields)),
       m_arrivals(TimeReader::forArrival(m_input.fields)) {
     if (m_slots.partition) {
         for (const std::string& value : m_input.fields.partitions)
@@ -118,6 +119,8 @@ void InputDecoder::decodeFields(const RawRecord& record, Batch& batch, std::size
             return;
         }
     }
+    if (m_slots.payload && !hasSoundPayload(batch, event))
+        return;
     if (m_slots.watermark)
         cells[batch.columnCount - 1] = Cell::ofTime(watermark);
     if (m_slots.partition)
@@ -176,6 +179,14 @@ Timestamp InputDecoder::advanceClock(const RawRecord& record, Timestamp eventTim
         m_clock = std::max(m_clock, eventTime);
     }
     return m_clock;
+}
+
+bool InputDecoder::hasSoundPayload(Batch& batch, Event& event) {
+    const Expected<void> outcome =
+        event.kind == EventKind::Data ? m_payloads.read(m_values[*m_slots.payload]) : Expected<void>();
+    if (!outcome)
+        reject(batch, event, fmt::format("field {} {}", quotedExcerpt(m_plan.payloadField), outcome.error().message));
+    return outcome.has_value();
 }
 
 bool InputDecoder::passesFilter(const Condition& filter) {

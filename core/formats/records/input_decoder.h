@@ -2,6 +2,7 @@
 
 #include "formats/records/field_reader.h"
 #include "formats/records/name_interner.h"
+#include "formats/records/payload_reader.h"
 #include "formats/records/time_reader.h"
 #include "model/batch.h"
 #include "model/decode_plan.h"
@@ -29,6 +30,7 @@ private:
         std::optional<std::size_t> arrival;
         std::optional<std::size_t> partition;
         std::optional<std::size_t> watermark;
+        std::optional<std::size_t> payload;
         std::vector<std::size_t> keys;
         std::vector<std::size_t> values;
         std::vector<std::size_t> filter;
@@ -45,6 +47,8 @@ private:
     Timestamp readWatermark(const RawRecord& record);
     Timestamp arrivalByField(std::size_t slot, const RawRecord& record);
     Timestamp advanceClock(const RawRecord& record, Timestamp eventTime);
+    /// Rejects the record if not.
+    bool hasSoundPayload(Batch& batch, Event& event);
     bool passesFilter(const Condition& filter);
     PartitionId readPartition(const RawRecord& record);
     KeyId readKey();
@@ -70,6 +74,7 @@ private:
     Slots m_slots;
     FieldReader m_reader;
     std::span<const FieldValue> m_values;
+    PayloadReader m_payloads;
     TimeReader m_times;
     TimeReader m_arrivals;
     Timestamp m_clock = kMinusInfinity;

@@ -5,6 +5,7 @@
 #include "model/address.h"
 #include "model/text.h"
 #include "model/time_text.h"
+#include "sql/join_query.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -115,6 +116,10 @@ Problems checkScenario(const Scenario& scenario) {
     for (std::size_t i = 0; i < scenario.inputs.size(); ++i)
         checkInput(scenario, i, problems);
     checkWindow(scenario.policy.window, problems);
+    if (problems.empty() && !scenario.join.query.empty()) {
+        if (const Expected<void> valid = JoinQuery(scenario.join, scenario.inputs).check(); !valid)
+            problems.push_back({"join.query", valid.error().message});
+    }
     return problems;
 }
 

@@ -70,7 +70,7 @@ void checkObject(const Json& object, KeyOwner owner, const std::string& ownerPat
         } else if (const std::size_t dot = item.key().find('.'); dot != std::string::npos) {
             problems.push_back({ownerPath + key, fmt::format(R"(must be nested: write "{}": {{"{}": …}})",
                                                              item.key().substr(0, dot), item.key().substr(dot + 1))});
-        } else if (role == KeyRole::Group && !item->is_null()) {
+        } else if (role == KeyRole::Group && !item->is_null() && !(key == "join.codec" && item->is_string())) {
             checkObject(*item, owner, ownerPath, key + ".", problems);
         }
     }

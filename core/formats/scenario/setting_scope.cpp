@@ -13,6 +13,9 @@ namespace tidemark {
 namespace {
 
 const Json* descend(const Json& node, std::string_view key) {
+    // `"codec": "csv"` is short for `"codec": {"type": "csv"}`.
+    if (node.is_string() && key == "type")
+        return &node;
     const std::size_t dot = key.find('.');
     const auto child = node.find(std::string(key.substr(0, dot)));
     if (child == node.end())

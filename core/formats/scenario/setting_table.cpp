@@ -1,5 +1,7 @@
 #include "formats/scenario/setting_table.h"
 
+#include <algorithm>
+
 namespace tidemark {
 namespace {
 
@@ -8,12 +10,18 @@ struct SectionRows {
     std::vector<Setting> (*rows)();
 };
 
+std::vector<Setting> resultAndJoinRows() {
+    std::vector<Setting> rows = resultSettingRows();
+    std::ranges::move(joinSettingRows(), std::back_inserter(rows));
+    return rows;
+}
+
 constexpr std::array<SectionRows, kSections.size()> kSectionRows{{
     {"Inputs", inputSettingRows},
     {"Window", windowSettingRows},
     {"Watermark", watermarkSettingRows},
     {"Late data", lateDataSettingRows},
-    {"Results", resultSettingRows},
+    {"Results", resultAndJoinRows},
 }};
 
 std::vector<Setting> collectSettings() {

@@ -22,6 +22,7 @@ std::vector<const Setting*> settingsNamed(std::string_view key);
 std::vector<Setting> inputSettingRows();
 std::vector<Setting> generatorSettingRows();
 std::vector<Setting> networkSettingRows();
+std::vector<Setting> joinSettingRows();
 std::vector<Setting> windowSettingRows();
 std::vector<Setting> watermarkSettingRows();
 std::vector<Setting> lateDataSettingRows();
