@@ -1,7 +1,5 @@
 #include "sources/credentials.h"
 
-#include <unistd.h>
-
 #include <cstdlib>
 
 namespace tidemark {
@@ -17,12 +15,6 @@ Expected<std::string> passwordOf(const NetworkSettings& network) {
         return password;
     // The name stays out of the message, in case the password itself was put there.
     return failure("the environment variable that password_env names is not set");
-}
-
-Expected<void> checkCaFile(const NetworkSettings& network) {
-    if (!network.caFile.empty() && access(network.caFile.c_str(), R_OK) != 0)
-        return failure("cannot read {}: {}", network.caFile, systemError());
-    return {};
 }
 
 } // namespace tidemark

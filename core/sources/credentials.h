@@ -11,7 +11,4 @@ bool needsPassword(const NetworkSettings& network);
 /// Empty if there is none. Fails if the variable that should hold it is not set.
 Expected<std::string> passwordOf(const NetworkSettings& network);
 
-/// Fails if the file of certificate authorities cannot be read.
-Expected<void> checkCaFile(const NetworkSettings& network);
-
 } // namespace tidemark

@@ -10,7 +10,7 @@
 namespace tidemark {
 
 ByteStream::ByteStream(Channel& channel)
-    : m_channel(&channel), m_framer(framerSettings(channel.input().source, channel.id())) {}
+    : m_channel(&channel), m_settings(framerSettings(channel.input().source, channel.id())), m_framer(m_settings) {}
 
 Expected<ByteStream::Flow> ByteStream::read(int descriptor) {
     constexpr std::size_t kSlice = std::size_t{16} << 10;
@@ -19,6 +19,7 @@ Expected<ByteStream::Flow> ByteStream::read(int descriptor) {
     if (count < 0)
         return errno == EAGAIN || errno == EINTR ? Expected<Flow>(Flow::Dry) : failure("{}", systemError());
     m_lastRead = {buffer.data(), static_cast<std::size_t>(count)};
+    m_hasBytes = m_hasBytes || count > 0;
     Expected<void> outcome;
     // In slices, since packed bytes can unpack to a thousand times their size.
     for (std::size_t from = 0; from < m_lastRead.size() && outcome; from += kSlice) {
@@ -39,9 +40,10 @@ Expected<void> ByteStream::readToEnd(int descriptor) {
 
 Expected<void> ByteStream::finish() {
     Expected<void> outcome = handOn(m_framer.finish(m_batch));
-    FramerSettings settings = framerSettings(m_channel->input().source, m_channel->id());
-    settings.earlierLayout = m_framer.layout();
-    m_framer = RecordFramer(settings);
+    // A stretch without a byte says nothing about the columns.
+    if (std::exchange(m_hasBytes, false))
+        m_settings.earlierLayout = m_framer.layout();
+    m_framer = RecordFramer(m_settings);
     return outcome;
 }
 

@@ -26,7 +26,9 @@ private:
     Expected<void> handOn(const Expected<void>& outcome);
 
     Channel* m_channel;
+    FramerSettings m_settings;
     RecordFramer m_framer;
+    bool m_hasBytes = false;
     RawBatch m_batch;
     std::string_view m_lastRead;
 };

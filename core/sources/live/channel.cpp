@@ -25,15 +25,22 @@ void Channel::announce() const {
         m_onNews();
 }
 
+bool Channel::hasRoom() const {
+    // The last few batches may overfill it: waiting then could cost them their time.
+    const std::size_t slack = m_stopRequested ? 8 : 1;
+    return !m_onNews || (m_queuedBytes < slack * kMostQueuedBytes && m_queue.size() < slack * kMostQueuedBatches);
+}
+
+bool Channel::isBackedUp() const {
+    const std::lock_guard lock(m_mutex);
+    return !hasRoom();
+}
+
 void Channel::deliver(RawBatch& batch) {
     if (batch.empty())
         return;
     std::unique_lock lock(m_mutex);
-    // The last few batches may overfill it: waiting then could cost them their time.
-    m_changed.wait(lock, [&] {
-        const std::size_t slack = m_stopRequested ? 8 : 1;
-        return !m_onNews || (m_queuedBytes < slack * kMostQueuedBytes && m_queue.size() < slack * kMostQueuedBatches);
-    });
+    m_changed.wait(lock, [&] { return hasRoom(); });
     if (m_onNews) {
         m_queuedBytes += batch.byteCount();
         if (!m_queue.empty() && !isFull(m_queue.back()) && batch.marks().empty())

@@ -23,6 +23,7 @@ public:
 
     /// Moves the batch's content into the queue, and waits while that is full.
     void deliver(RawBatch& batch);
+    bool isBackedUp() const;
     void setState(InputState state, std::string detail);
     void setLost(std::int64_t datagrams);
     /// Each text is passed on once.
@@ -49,6 +50,7 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
+    bool hasRoom() const;
     void announce() const;
 
     const InputSettings m_input;

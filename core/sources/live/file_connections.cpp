@@ -4,6 +4,8 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <filesystem>
+
 namespace tidemark {
 namespace {
 
@@ -67,8 +69,8 @@ private:
     /// The size alone would miss a file that has already grown back.
     bool wasTruncated() const {
         std::string now(m_tail.size(), '\0');
-        return pread(m_file.get(), now.data(), now.size(), m_offset - std::ssize(now)) != std::ssize(now) ||
-               now != m_tail;
+        const ssize_t count = pread(m_file.get(), now.data(), now.size(), m_offset - std::ssize(now));
+        return count >= 0 && (count != std::ssize(now) || now != m_tail);
     }
 
     /// An empty new file does not count: the writer may still be on the old one.
@@ -97,10 +99,15 @@ Expected<void> asReadOf(const std::string& name, const Expected<void>& outcome) 
 Expected<void> readPipe(Channel& channel) {
     const SourceSettings& source = channel.input().source;
     const std::string name = source.isStandardInput() ? "standard input" : source.path;
+    // A blocking open would wait for a writer, and could not be stopped.
     const Descriptor pipe(source.isStandardInput() ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                                   : open(source.path.c_str(), O_RDONLY | O_CLOEXEC));
+                                                   : open(source.path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
     if (!pipe)
         return failure("cannot open {}: {}", name, systemError());
+    // While it has this writer too, a named pipe does not end when another leaves.
+    std::error_code error;
+    const bool staysOpen = source.follow && !source.isStandardInput() && std::filesystem::is_fifo(source.path, error);
+    const Descriptor writer(staysOpen ? open(source.path.c_str(), O_WRONLY | O_CLOEXEC | O_NONBLOCK) : -1);
     channel.setState(source.isLive() ? InputState::Live : InputState::Reading, "");
     return asReadOf(name, ByteStream(channel).readToEnd(pipe.get()));
 }

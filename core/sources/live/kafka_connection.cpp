@@ -1,9 +1,9 @@
 #include "formats/records/framing/message_framer.h"
 #include "model/text.h"
 #include "sources/batch_size.h"
-#include "sources/credentials.h"
 #include "sources/framer_settings.h"
 #include "sources/live/connections.h"
+#include "sources/live/login.h"
 #include "sources/live/reconnect.h"
 
 #include <fmt/format.h>
@@ -79,7 +79,13 @@ public:
                 return failure("{}", error.data());
         }
         rd_kafka_conf_set_opaque(config.get(), this);
-        rd_kafka_conf_set_log_cb(config.get(), [](const rd_kafka_t*, int, const char*, const char*) {});
+        rd_kafka_conf_set_log_cb(config.get(), [](const rd_kafka_t* client, int, const char* facility, const char*) {
+            // The library tells of it nowhere else. This runs on its threads.
+            if (std::string_view(facility) == "OFFSET")
+                static_cast<KafkaReader*>(rd_kafka_opaque(client))
+                    ->m_channel.warn("a partition no longer holds the next record, and is read from its earliest; "
+                                     "records may be missing or repeated");
+        });
         rd_kafka_conf_set_error_cb(config.get(), [](rd_kafka_t*, int code, const char* reason, void* self) {
             static_cast<KafkaReader*>(self)->hear(static_cast<rd_kafka_resp_err_t>(code), reason);
         });
@@ -133,7 +139,10 @@ private:
         }
         m_lastComplaint = reason.substr(0, reason.find(" (after "));
         const bool isUntrusted = code == RD_KAFKA_RESP_ERR__SSL && reason.find("verif") != std::string::npos;
-        if (m_outcome && (isUntrusted || code == RD_KAFKA_RESP_ERR__AUTHENTICATION))
+        if (m_outcome && isUntrusted)
+            m_outcome = reportBreakdown(
+                m_channel, untrusted("it has expired, is for another host name, or its authority is unknown"));
+        else if (m_outcome && code == RD_KAFKA_RESP_ERR__AUTHENTICATION)
             m_outcome = reportBreakdown(m_channel, {m_lastComplaint, true});
     }
 
@@ -142,11 +151,11 @@ private:
         std::vector<int> counts;
         for (const Topic& topic : m_topics) {
             const rd_kafka_metadata_t* found = nullptr;
-            if (rd_kafka_metadata(m_client.get(), 0, topic.handle.get(), &found, m_patienceMillis) !=
-                RD_KAFKA_RESP_ERR_NO_ERROR) {
+            const auto answer = rd_kafka_metadata(m_client.get(), 0, topic.handle.get(), &found, m_patienceMillis);
+            if (answer == RD_KAFKA_RESP_ERR__TIMED_OUT)
                 m_patienceMillis = std::min(m_patienceMillis * 3 / 2, 5000);
+            if (answer != RD_KAFKA_RESP_ERR_NO_ERROR)
                 return false;
-            }
             const KafkaHandle<const rd_kafka_metadata_t, rd_kafka_metadata_destroy> owner(found);
             const auto error = found->topic_cnt > 0 ? found->topics->err : RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART;
             if (error != RD_KAFKA_RESP_ERR_NO_ERROR) {
@@ -227,8 +236,7 @@ private:
 Expected<void> connectKafka(Channel& channel) {
     const NetworkSettings& network = channel.input().source.network;
     KafkaReader reader(channel);
-    return checkCaFile(network)
-        .and_then([&] { return passwordOf(network); })
+    return prepareLogin(channel, network.tls)
         .and_then([&](const std::string& password) { return reader.open(password); })
         .and_then([&] { return reader.run(); });
 }

@@ -1,9 +1,9 @@
 #include "formats/records/framing/message_framer.h"
 #include "model/address.h"
 #include "sources/batch_size.h"
-#include "sources/credentials.h"
 #include "sources/framer_settings.h"
 #include "sources/live/connections.h"
+#include "sources/live/login.h"
 #include "sources/live/reconnect.h"
 
 #include <mosquitto.h>
@@ -43,34 +43,60 @@ public:
             code = mosquitto_int_option(client, MOSQ_OPT_TLS_USE_OS_CERTS, 1);
         else if (m_url.isSecure)
             code = mosquitto_tls_set(client, m_network.caFile.c_str(), nullptr, nullptr, nullptr, nullptr);
+        // This blocks. The asynchronous call, with TLS, spins on a refused connection until the keep-alive time is up.
         if (code == MOSQ_ERR_SUCCESS)
             code = mosquitto_connect(client, m_url.address.host.c_str(), m_url.address.port, kKeepAliveSeconds);
 
         while (code == MOSQ_ERR_SUCCESS && !m_refusal && !m_channel.isOutOfTime() &&
                (!m_channel.isStopping() || hasMoreToRead())) {
+            // The library would spin on a socket that is reset before its TLS handshake has begun.
+            const bool wasReset = !m_hasAnswered && (socketEvents() & POLLHUP) != 0;
             code = mosquitto_loop(client, 100, 1);
+            if (code == MOSQ_ERR_SUCCESS && wasReset)
+                code = MOSQ_ERR_CONN_LOST;
             if (isFull(m_batch) || !hasMoreToRead())
-                m_channel.deliver(m_batch);
+                deliver();
         }
         const std::string reason = mosquitto_strerror(code);
         m_channel.deliver(m_batch);
         mosquitto_disconnect(client);
-        if (m_logged.find("verif") != std::string::npos)
-            return {"the certificate cannot be trusted: " + m_logged, true};
-        return m_refusal ? Breakdown{*m_refusal, true} : Breakdown{m_logged.empty() ? reason : m_logged};
+        return m_refusal ? Breakdown{*m_refusal, true} : explain(reason);
     }
 
 private:
     static MqttAttempt& of(void* self) { return *static_cast<MqttAttempt*>(self); }
 
-    bool hasMoreToRead() const {
+    int socketEvents() const {
         pollfd socket{mosquitto_socket(m_client.get()), POLLIN};
-        return poll(&socket, 1, 0) > 0;
+        return poll(&socket, 1, 0) > 0 ? socket.revents : 0;
+    }
+
+    bool hasMoreToRead() const { return socketEvents() != 0; }
+
+    Breakdown explain(const std::string& reason) const {
+        const auto mentions = [&](std::string_view words) { return m_logged.find(words) != std::string::npos; };
+        if (mentions("host name verif"))
+            return untrusted("it is for another host name");
+        if (mentions("verif"))
+            return untrusted("it has expired, or its authority is unknown");
+        if (mentions("unexpected eof"))
+            return {m_hasAnswered ? "the broker closed the connection" : "the broker hung up during the TLS handshake"};
+        return {m_logged.empty() ? reason : m_logged};
+    }
+
+    void deliver() {
+        // MQTT has no way to learn how many.
+        if (!m_batch.empty() && m_channel.isBackedUp())
+            m_channel.warn("reading fell behind, so the broker may have discarded messages");
+        m_channel.deliver(m_batch);
     }
 
     void subscribe(int connectCode) {
+        m_hasAnswered = true;
         if (connectCode != CONNACK_ACCEPTED) {
-            if (connectCode != CONNACK_REFUSED_SERVER_UNAVAILABLE)
+            if (connectCode == CONNACK_REFUSED_BAD_USERNAME_PASSWORD || connectCode == CONNACK_REFUSED_NOT_AUTHORIZED)
+                m_refusal = "the broker refused the user or password";
+            else if (connectCode != CONNACK_REFUSED_SERVER_UNAVAILABLE)
                 m_refusal = mosquitto_connack_string(connectCode);
             return;
         }
@@ -101,6 +127,7 @@ private:
     const NetworkSettings& m_network;
     Url m_url;
     RawBatch m_batch;
+    bool m_hasAnswered = false;
     std::optional<std::string> m_refusal;
     /// The library's first complaint, which says more than its error codes.
     std::string m_logged;
@@ -118,8 +145,7 @@ Expected<void> connectMqtt(Channel& channel) {
         if (mosquitto_sub_topic_check(topic.c_str()) != MOSQ_ERR_SUCCESS)
             return failure("\"{}\" is not an MQTT topic: + and # stand for a whole level, and # comes last", topic);
     }
-    return checkCaFile(source.network)
-        .and_then([&] { return passwordOf(source.network); })
+    return prepareLogin(channel, parseUrl(source.network.url, source.type)->isSecure)
         .and_then([&](const std::string& password) {
             MessageFramer framer(framerSettings(source, channel.id()));
             return keepConnected(channel, [&] { return MqttAttempt(channel, framer).run(password); });

@@ -4,6 +4,18 @@
 
 namespace tidemark {
 
+Duration Backoff::after(Duration connected) {
+    constexpr Duration kShortestWait = 50 * kMillisecond;
+    constexpr Duration kLongestWait = 5 * kSecond;
+    // A peer that accepts and hangs up at once is not worth hurrying back to.
+    m_wait = connected > m_wait ? kShortestWait : std::clamp(2 * m_wait, kShortestWait, kLongestWait);
+    return m_wait;
+}
+
+Breakdown untrusted(std::string_view why) {
+    return {fmt::format("the certificate cannot be trusted: {}", why), true};
+}
+
 Expected<void> reportBreakdown(Channel& channel, const Breakdown& breakdown) {
     const SourceStatus status = channel.status();
     if (breakdown.isRefusal && !status.hasBeenLive)
@@ -15,16 +27,13 @@ Expected<void> reportBreakdown(Channel& channel, const Breakdown& breakdown) {
 }
 
 Expected<void> keepConnected(Channel& channel, const std::function<Breakdown()>& attempt) {
-    constexpr Duration kShortestWait = 50 * kMillisecond;
-    constexpr Duration kLongestWait = 5 * kSecond;
-    for (Duration wait = kShortestWait;; wait = std::min(2 * wait, kLongestWait)) {
+    for (Backoff backoff;;) {
         const auto start = std::chrono::steady_clock::now();
         const Breakdown breakdown = attempt();
         if (channel.isStopping())
             return {};
-        // A peer that accepts and hangs up at once is not worth hurrying back to.
-        if (channel.status().state == InputState::Live && std::chrono::steady_clock::now() - start > wait)
-            wait = kShortestWait;
+        const auto lasted = std::chrono::floor<Duration>(std::chrono::steady_clock::now() - start);
+        const Duration wait = backoff.after(channel.status().state == InputState::Live ? lasted : kNoTime);
         if (Expected<void> reported = reportBreakdown(channel, breakdown); !reported)
             return reported;
         if (!channel.pause(wait))

@@ -11,6 +11,19 @@ struct Breakdown {
     bool isRefusal = false;
 };
 
+/// The waits between attempts to connect.
+class Backoff {
+public:
+    /// The wait after an attempt that was connected for so long.
+    Duration after(Duration connected);
+
+private:
+    Duration m_wait = kNoTime;
+};
+
+/// The breakdown for a certificate that failed its check.
+Breakdown untrusted(std::string_view why);
+
 /// Shows the breakdown in the channel's state. A refusal is an error, unless the input has been connected before.
 Expected<void> reportBreakdown(Channel& channel, const Breakdown& breakdown);
 

@@ -1,13 +1,14 @@
 #include "formats/records/framing/message_framer.h"
 #include "formats/records/record_limits.h"
 #include "model/address.h"
-#include "sources/credentials.h"
 #include "sources/framer_settings.h"
 #include "sources/live/connections.h"
+#include "sources/live/login.h"
 #include "sources/live/reconnect.h"
 
 #include <QCoreApplication>
 #include <QEventLoop>
+#include <QFile>
 #include <QNetworkRequest>
 #include <QRegularExpression>
 #include <QSocketNotifier>
@@ -34,7 +35,7 @@ public:
                 [this](const QString& text) { take(text.toUtf8()); });
         connect(&m_socket, &QWebSocket::binaryMessageReceived, this, &WebSocketAttempt::take);
         connect(&m_socket, &QWebSocket::sslErrors, this, [this](const QList<QSslError>& errors) {
-            end({"the certificate cannot be trusted: " + errors.value(0).errorString().toStdString(), true});
+            end(untrusted(errors.value(0).errorString().toStdString()));
         });
         connect(&m_socket, qOverload<QAbstractSocket::SocketError>(&QWebSocket::error), this, [this] {
             const QString reason = m_socket.errorString().remove(QRegularExpression("^QWebSocket\\w*::\\w+: "));
@@ -45,7 +46,12 @@ public:
         connect(&m_socket, &QWebSocket::disconnected, this, [this] { m_loop.quit(); });
         connect(&m_stop, &QSocketNotifier::activated, &m_loop, &QEventLoop::quit);
         // A peer that has vanished shows only when something is sent to it.
-        connect(&m_pinger, &QTimer::timeout, this, [this] { m_socket.ping(); });
+        connect(&m_pinger, &QTimer::timeout, this, [this] {
+            if (m_socket.state() == QAbstractSocket::ConnectedState)
+                m_socket.ping();
+            else
+                end({"the server did not answer"});
+        });
     }
 
     Breakdown run(const QNetworkRequest& request, const std::optional<QSslConfiguration>& tls) {
@@ -55,6 +61,10 @@ public:
         m_socket.open(request);
         if (!m_breakdown)
             m_loop.exec();
+        m_stop.setEnabled(false);
+        // What had reached this machine before the request to stop still counts.
+        while (m_channel.isStopping() && !m_channel.isOutOfTime() && m_loop.processEvents()) {
+        }
         m_socket.disconnect(this);
         if (m_socket.closeCode() == QWebSocketProtocol::CloseCodeTooMuchData) {
             m_framer.pushOverlong({}, m_batch);
@@ -91,7 +101,8 @@ private:
 Expected<void> connectWebSocket(Channel& channel) {
     const SourceSettings& source = channel.input().source;
     const NetworkSettings& network = source.network;
-    const Expected<std::string> password = checkCaFile(network).and_then([&] { return passwordOf(network); });
+    const bool usesTls = parseUrl(network.url, source.type)->isSecure;
+    const Expected<std::string> password = prepareLogin(channel, usesTls);
     if (!password)
         return tl::unexpected(password.error());
     if (QCoreApplication::instance() == nullptr)
@@ -102,11 +113,12 @@ Expected<void> connectWebSocket(Channel& channel) {
         request.setRawHeader("Authorization",
                              "Basic " + QByteArray::fromStdString(network.username + ":" + *password).toBase64());
     std::optional<QSslConfiguration> tls;
-    if (parseUrl(network.url, source.type)->isSecure) {
+    if (usesTls) {
         tls = QSslConfiguration::defaultConfiguration();
         tls->setPeerVerifyMode(QSslSocket::VerifyPeer);
-        if (!network.caFile.empty())
-            tls->setCaCertificates(QSslCertificate::fromPath(QString::fromStdString(network.caFile)));
+        if (QFile file(QString::fromStdString(network.caFile)); !network.caFile.empty())
+            tls->setCaCertificates(
+                QSslCertificate::fromData(file.open(QFile::ReadOnly) ? file.readAll() : QByteArray()));
     }
     MessageFramer framer(framerSettings(source, channel.id()));
     return keepConnected(channel, [&] { return WebSocketAttempt(channel, framer).run(request, tls); });

@@ -9,6 +9,8 @@
 namespace tidemark {
 namespace {
 
+constexpr std::string_view kOverlongMessage = "the message is longer than 16 MiB";
+
 bool isOneLine(std::string_view text) {
     return text.find('\n') == std::string_view::npos && text.find('\r') == std::string_view::npos;
 }
@@ -17,8 +19,6 @@ bool isOneLine(std::string_view text) {
 
 MessageFramer::MessageFramer(FramerSettings settings) : m_settings(std::move(settings)) {
     m_settings.isLive = m_settings.format == RecordFormat::Csv;
-    if (m_settings.isLive)
-        m_rows.emplace(m_settings);
 }
 
 void MessageFramer::push(std::string_view message, const Envelope& envelope, RawBatch& batch) {
@@ -27,7 +27,8 @@ void MessageFramer::push(std::string_view message, const Envelope& envelope, Raw
         return;
     }
     RawRecord record{.text = trimmed(message), .input = m_settings.input, .line = ++m_count, .envelope = envelope};
-    const bool mayBeWhole = !m_rows && m_settings.recordsPath.empty() && record.text.starts_with('{');
+    const bool mayBeWhole =
+        m_settings.format != RecordFormat::Csv && m_settings.recordsPath.empty() && record.text.starts_with('{');
     if (mayBeWhole && isUtf8(record.text) && (isOneLine(record.text) || nlohmann::json::accept(record.text))) {
         batch.add(record);
         return;
@@ -45,24 +46,50 @@ void MessageFramer::push(std::string_view message, const Envelope& envelope, Raw
 }
 
 void MessageFramer::pushOverlong(const Envelope& envelope, RawBatch& batch) {
-    batch.add({.input = m_settings.input,
-               .line = ++m_count,
-               .fault = "the message is longer than 16 MiB",
-               .envelope = envelope});
+    batch.add({.input = m_settings.input, .line = ++m_count, .fault = kOverlongMessage, .envelope = envelope});
 }
 
 Expected<void> MessageFramer::split(std::string_view message) {
-    if (m_rows) {
-        Expected<void> outcome =
-            m_rows->push(message, m_scratch).and_then([&] { return m_rows->push("\n", m_scratch); });
-        m_warnings = m_rows->takeWarnings();
-        return outcome;
-    }
+    if (m_settings.format == RecordFormat::Csv)
+        return splitRows(message);
     FramerSettings settings = m_settings;
     const bool isDocument = trimmed(message).starts_with('[') || !settings.recordsPath.empty();
     settings.format = isDocument ? RecordFormat::Json : RecordFormat::JsonLines;
     RecordFramer framer(settings);
-    return framer.push(message, m_scratch).and_then([&] { return framer.finish(m_scratch); });
+    return frameWhole(message, framer);
+}
+
+/// One framer serves all the messages, so that only the first is searched for a header. A packed message is a stream
+/// of its own.
+Expected<void> MessageFramer::splitRows(std::string_view message) {
+    const bool isPacked = message.starts_with("\x1f\x8b");
+    if (!m_rows || isPacked)
+        m_rows.emplace(m_settings);
+    Expected<void> outcome = isPacked ? frameWhole(message, *m_rows) : frameWhole(std::string(message) + "\n", *m_rows);
+    if (outcome)
+        m_settings.earlierLayout = m_rows->layout();
+    if (!outcome || isPacked)
+        m_rows.reset();
+    return outcome;
+}
+
+Expected<void> MessageFramer::frameWhole(std::string_view message, RecordFramer& framer) {
+    // In slices, since packed bytes can unpack to a thousand times their size.
+    constexpr std::size_t kSlice = std::size_t{4} << 10;
+    Expected<void> outcome;
+    for (std::size_t from = 0; from < message.size() && outcome; from += kSlice) {
+        outcome = framer.push(message.substr(from, kSlice), m_scratch);
+        if (m_scratch.byteCount() > kMaxRecordBytes) {
+            m_scratch.clear();
+            return failure("{}", kOverlongMessage);
+        }
+    }
+    outcome = outcome.and_then([&] { return framer.finish(m_scratch); });
+    for (std::string& warning : framer.takeWarnings()) {
+        if (std::ranges::find(m_warnings, warning) == m_warnings.end())
+            m_warnings.push_back(std::move(warning));
+    }
+    return outcome;
 }
 
 } // namespace tidemark

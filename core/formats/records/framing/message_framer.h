@@ -19,6 +19,9 @@ public:
 
 private:
     Expected<void> split(std::string_view message);
+    Expected<void> splitRows(std::string_view message);
+    /// Leaves nothing of the message in the framer, not even a row with an unclosed quote.
+    Expected<void> frameWhole(std::string_view message, RecordFramer& framer);
 
     FramerSettings m_settings;
     std::optional<RecordFramer> m_rows;
