@@ -86,7 +86,7 @@ std::optional<double> FieldValue::toNumber() const {
         return std::nullopt;
     std::string scratch;
     const std::optional<double> plain = parseNumber(plainText(scratch));
-    return plain || kind != FieldKind::Cell ? plain : parseTypesetNumber(text);
+    return plain || kind != FieldKind::Cell ? plain : parseTypesetNumber(trimmed(text));
 }
 
 std::string quotedExcerpt(std::string_view text) {

@@ -21,13 +21,24 @@ std::string_view nameOf(TimeUnit unit) {
     }
 }
 
+/// In a live stream, a document on one line cannot be told from a record, so the user has to say which it is.
+std::string adviceOnRecords(const std::vector<Field>& fields) {
+    for (const auto& [name, value] : fields) {
+        if (value.kind == FieldKind::Nested && value.text.starts_with('[') &&
+            trimmed(value.text.substr(1)).starts_with('{'))
+            return fmt::format(". If the records are inside {0}, set records to {0}", quotedExcerpt(name));
+    }
+    return {};
+}
+
 } // namespace
 
 std::string InputDecoder::whyNoTime(const TimeReader& times, std::size_t slot, const RawRecord& record) {
     const std::string name = quotedExcerpt(m_slots.wanted[slot].name);
     const FieldValue value = withText(slot);
     if (value.kind == FieldKind::Missing)
-        return fmt::format("field {} is missing; the record has {}", name, fieldNames());
+        return fmt::format("field {} is missing; the record has {}{}", name, fieldNames(),
+                           adviceOnRecords(m_reader.fields()));
     if (value.kind == FieldKind::Null)
         return fmt::format("field {} has no value", name);
     return fmt::format("field {}: {} {}", name, quotedExcerpt(value.text), times.explain(value, record.dateOrder));

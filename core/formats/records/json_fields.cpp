@@ -2,11 +2,11 @@
 
 #include "formats/records/json_text.h"
 #include "formats/records/record_limits.h"
-#include "model/text.h"
+
+#include <absl/strings/numbers.h>
 
 #include <cassert>
 #include <charconv>
-#include <limits>
 #include <utility>
 
 namespace tidemark {
@@ -55,7 +55,9 @@ bool isSameName(std::string_view one, std::string_view other) {
 
 FieldValue numberOf(std::string_view source) {
     FieldValue value{.kind = FieldKind::Number, .text = source};
-    value.number = parseNumber(source).value_or(std::numeric_limits<double>::infinity());
+    // As in simdjson, a number too small for a double is zero. One too large becomes infinite.
+    [[maybe_unused]] const bool isNumber = absl::SimpleAtod({source.data(), source.size()}, &value.number);
+    assert(isNumber);
     const auto [end, error] = std::from_chars(source.data(), source.data() + source.size(), value.integer);
     if (error == std::errc() && end == source.data() + source.size())
         value.kind = FieldKind::Integer;

@@ -10,6 +10,8 @@ namespace tidemark {
 namespace {
 
 std::size_t editDistance(std::string_view from, std::string_view to) {
+    if (from.size() > 2 * to.size() + 2) // too unlike to be worth counting
+        return from.size();
     std::vector<std::size_t> row(to.size() + 1);
     std::iota(row.begin(), row.end(), std::size_t{0});
     for (const char letter : lowerCase(from)) {

@@ -51,6 +51,14 @@ TEST(FieldReader, ListsAndFindsJsonFields) {
     EXPECT_EQ(reader.find("a.c[2]").kind, FieldKind::Missing);
 }
 
+TEST(FieldReader, ReadsANumberTooSmallForADoubleAsZero) {
+    const RawBatch batch = batchOf(R"({"v":1e-999,"far":1e999})");
+    FieldReader reader("", {{"v"}, {"far"}});
+    ASSERT_TRUE(reader.read(batch, 0));
+    EXPECT_EQ(reader.wanted()[0].toNumber(), 0.0);
+    EXPECT_EQ(reader.wanted()[1].toNumber(), std::nullopt);
+}
+
 TEST(FieldReader, KeepsNumbersTooLargeToParse) {
     const RawBatch batch = batchOf(R"({"id":123456789012345678901234567890,"far":1e999,"v":2.5,"n":7})");
     FieldReader reader("", {{"id"}, {"v", false}, {"n", false}});
@@ -131,6 +139,7 @@ TEST(FieldReader, ReadsDoubtfulNumbersOnlyByTheirFile) {
     EXPECT_EQ(numberIn("1.234", false), 1.234);
     EXPECT_EQ(numberIn("1.234", true), 1234);
     EXPECT_EQ(numberIn("−1\u00a0234,5", true), -1234.5);
+    EXPECT_EQ(numberIn(" 5\u202f426 ", false), 5426);
     EXPECT_EQ(numberIn("12 34", true), std::nullopt);
     EXPECT_EQ(numberIn("1,2,3", true), std::nullopt);
 }

@@ -81,6 +81,11 @@ TEST_F(RecordDecoderTest, GuessesTheUnitOnceAndSaysSo) {
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("in seconds")));
 }
 
+TEST_F(RecordDecoderTest, NamesTheSettingForADocumentTakenAsOneRecord) {
+    decode({R"({"ids":[1],"rows":[ {"t":1}]})"});
+    EXPECT_THAT(batch.reasons, ElementsAre(HasSubstr(R"(set records to "rows")")));
+}
+
 TEST_F(RecordDecoderTest, SaysWhyItRejects) {
     batch.raw.add({.text = "{", .fault = "too long"});
     decode({R"({"time":1})", R"({"t":null})", R"({"t":"soon"})", R"({"t":1e30})", "[1]"});

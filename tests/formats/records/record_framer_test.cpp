@@ -126,6 +126,20 @@ TEST(RecordFramer, FindsTheRecordsInJson) {
     EXPECT_THAT(frame("[{\"a\":1},{\"a\""), ElementsAre("1: a=1", StartsWith("1: !")));
 }
 
+TEST(RecordFramer, FindsJsonBelowAComment) {
+    EXPECT_THAT(frame("// exported\n[\n {\n  \"a\": 1\n }\n]\n"), ElementsAre(StartsWith("1: !"), "3: a=1"));
+    EXPECT_THAT(frame("```json\n{\n \"rows\": [\n  {\n   \"a\": 1\n  }\n ]\n}\n```\n"), ElementsAre("4: a=1"));
+    EXPECT_THAT(frame("# exported\nt,v\n1,2\n"), ElementsAre("3: t=1 v=2"));
+}
+
+TEST(RecordFramer, TellsALiveDocumentFromALineThatWasCutShort) {
+    const std::string opening = "{\"rows\":[{\"a\":1},\n";
+    EXPECT_THAT(frame(opening + "{\"a\":2},\n{\"a\":3}]}\n", {.isLive = true}),
+                ElementsAre("1: a=1", "2: a=2", "3: a=3"));
+    EXPECT_THAT(frame(opening + "{\"a\":2}\n{\"a\":3}\n", {.isLive = true}),
+                ElementsAre(StartsWith("1: !"), "2: a=2", "3: a=3"));
+}
+
 TEST(RecordFramer, GivesTheSameRecordsForAnyPortionsBeyondItsSample) {
     std::string csv = "t,v\r\n";
     std::string json = "[";

@@ -26,14 +26,31 @@ bool opensArray(std::string_view text) {
     return text.starts_with('[') && (rest.empty() || rest.starts_with('{') || rest == "]" || rest.ends_with(']'));
 }
 
-/// Its brackets do not close, and it breaks off where the lines of a document do.
-bool opensDocument(std::string_view text) {
+/// The lines from the first that is neither a comment nor the fence of a Markdown block.
+std::span<const SampleLine> afterRemarks(std::span<const SampleLine> lines) {
+    const auto isRemark = [](const SampleLine& line) {
+        return line.text.starts_with("//") || line.text.starts_with('#') || line.text.starts_with("```");
+    };
+    return {std::ranges::find_if_not(lines, isRemark), lines.end()};
+}
+
+bool startsWithArray(std::span<const SampleLine> lines) {
+    return !lines.empty() && trimmed(lines.front().text).starts_with('[');
+}
+
+} // namespace
+
+bool opensDocument(std::string_view line) {
+    const std::string_view text = trimmed(line);
     JsonSplitter splitter({JsonTarget::Kind::AnyArray}, [](const Piece&) {});
     splitter.push(text);
     return splitter.isInsideDocument() && (text.ends_with('[') || text.ends_with("},"));
 }
 
-} // namespace
+bool continuesDocument(std::span<const SampleLine> lines) {
+    return lines.size() > 1 && opensDocument(lines[0].text) &&
+           (trimmed(lines[1].text).ends_with("},") || trimmed(lines[1].text) == "{");
+}
 
 Expected<RecordFormat> sniffFormat(std::span<const SampleLine> lines) {
     if (lines.empty())
@@ -49,13 +66,17 @@ Expected<RecordFormat> sniffFormat(std::span<const SampleLine> lines) {
         return RecordFormat::JsonLines;
     if (first.starts_with('{') || opensArray(first))
         return RecordFormat::Json;
+    if (const std::span<const SampleLine> rest = afterRemarks(lines); !rest.empty()) {
+        if (const std::string_view text = trimmed(rest.front().text); text == "{" || opensArray(text))
+            return RecordFormat::Json;
+    }
     if (first.find('\0') != std::string_view::npos)
         return failure("this is not text: Tidemark reads JSON lines, JSON and CSV, plain or packed with gzip");
     return RecordFormat::Csv;
 }
 
 Expected<JsonTarget> sniffJsonTarget(std::string_view sample) {
-    if (trimmed(sample).starts_with('['))
+    if (startsWithArray(afterRemarks(sampleLines(sample, true))))
         return JsonTarget();
     std::map<std::string, std::size_t> bytesByPath;
     std::size_t total = 0;

@@ -73,7 +73,10 @@ private:
     bool hasFirstLine() const {
         const std::string_view complete = std::string_view(m_sample).substr(0, m_sample.find_last_of("\r\n"));
         const std::vector<SampleLine> lines = sampleLines(complete, true);
-        return lines.size() > 1 || (lines.size() == 1 && !isSeparatorLine(lines.front().text));
+        if (lines.size() != 1)
+            return !lines.empty();
+        const std::string& first = lines.front().text;
+        return !isSeparatorLine(first) && !(trimmed(first).starts_with('{') && opensDocument(first));
     }
 
     void begin(bool isWhole) {
@@ -107,7 +110,7 @@ private:
         if (!recordsPath().empty() || !(m_settings.expectsLines || m_settings.isLive))
             return false;
         const std::string_view first = trimmed(lines.front().text);
-        return first.starts_with('{') && first != "{";
+        return first.starts_with('{') && first != "{" && !continuesDocument(lines);
     }
 
     Expected<void> beginJson(std::string_view sample) {
