@@ -1,0 +1,32 @@
+set(programs records texts documents)
+
+list(TRANSFORM programs APPEND .cpp OUTPUT_VARIABLE sources)
+add_library(fuzz_checks OBJECT harness.cpp decoding.cpp ${sources})
+target_include_directories(fuzz_checks PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(fuzz_checks PUBLIC tidemark_formats ZLIB::ZLIB)
+
+if(TIDEMARK_FUZZ)
+    set_target_properties(fuzz_checks PROPERTIES UNITY_BUILD ON)
+    foreach(program IN LISTS programs)
+        add_executable(fuzz_${program} entry_point.cpp)
+        target_compile_definitions(fuzz_${program} PRIVATE TIDEMARK_FUZZ_PROGRAM=${program})
+        target_link_libraries(fuzz_${program} PRIVATE fuzz_checks -fsanitize=fuzzer)
+    endforeach()
+
+    # A folder at a time builds much faster, and the linter sees to it that its private names do not clash.
+    foreach(layer IN ITEMS tidemark_model tidemark_formats)
+        set_target_properties(${layer} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP DISABLE_PRECOMPILE_HEADERS ON)
+        get_target_property(files ${layer} SOURCES)
+        foreach(file IN LISTS files)
+            cmake_path(GET file PARENT_PATH folder)
+            cmake_path(GET folder FILENAME group)
+            set_source_files_properties(${file} TARGET_DIRECTORY ${layer} PROPERTIES UNITY_GROUP ${group})
+        endforeach()
+    endforeach()
+else()
+    # The entry point is here only to be compiled and linted.
+    add_executable(fuzz_tests seeds_test.cpp entry_point.cpp)
+    target_compile_definitions(fuzz_tests PRIVATE TIDEMARK_FUZZ_PROGRAM=records)
+    target_link_libraries(fuzz_tests PRIVATE fuzz_checks GTest::gtest_main)
+    gtest_discover_tests(fuzz_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+endif()
