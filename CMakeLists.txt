@@ -17,6 +17,7 @@ endif()
 add_subdirectory(core)
 add_subdirectory(ui)
 add_subdirectory(app)
+include(cmake/Install.cmake)
 
 if(TIDEMARK_TESTS)
     enable_testing()

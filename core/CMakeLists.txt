@@ -22,3 +22,5 @@ foreach(layer IN ITEMS engine history analysis view runtime)
     target_precompile_headers(tidemark_${layer} PRIVATE ${TIDEMARK_ENGINE_HEADERS})
 endforeach()
 target_precompile_headers(tidemark_formats PRIVATE <nlohmann/json.hpp>)
+
+add_subdirectory(embed)

@@ -34,6 +34,10 @@ tidemark_tests(cli tidemark_model Qt6::Core ZLIB::ZLIB)
 add_dependencies(cli_tests tidemark-cli)
 # Each suite is a test, and ctest lists the tests again only after the program is linked.
 set_property(TARGET cli_tests PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/cli/conformance/suites)
+tidemark_tests(embed Tidemark::tidemark tidemark_engine tidemark_formats)
+add_test(NAME embed_install COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR}
+    -DPAGE=${PROJECT_SOURCE_DIR}/docs/embedding.md -P ${CMAKE_CURRENT_SOURCE_DIR}/embed/install_test.cmake)
+set_tests_properties(embed_install PROPERTIES TIMEOUT 300)
 
 # One Qt Test program per *_test.cpp under the folder. The first one's precompiled header serves them all.
 function(tidemark_qt_tests folder)
