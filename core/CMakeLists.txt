@@ -12,6 +12,7 @@ tidemark_layer(engine PUBLIC tidemark_model absl::btree absl::flat_hash_map absl
 tidemark_layer(sql PUBLIC tidemark_model PRIVATE SQLite::SQLite3)
 tidemark_layer(formats PUBLIC tidemark_model nlohmann_json::nlohmann_json
     PRIVATE tidemark_sql absl::flat_hash_map absl::strings simdjson::simdjson ZLIB::ZLIB)
+tidemark_layer(exchange PUBLIC tidemark_formats PRIVATE yaml-cpp)
 tidemark_layer(sources PUBLIC tidemark_formats Threads::Threads PRIVATE Qt6::WebSockets PkgConfig::mosquitto PkgConfig::rdkafka)
 tidemark_layer(history PUBLIC tidemark_engine)
 tidemark_layer(analysis PUBLIC tidemark_history)
@@ -22,5 +23,8 @@ foreach(layer IN ITEMS engine history analysis view runtime)
     target_precompile_headers(tidemark_${layer} PRIVATE ${TIDEMARK_ENGINE_HEADERS})
 endforeach()
 target_precompile_headers(tidemark_formats PRIVATE <nlohmann/json.hpp>)
+target_precompile_headers(tidemark_exchange PRIVATE <nlohmann/json.hpp>)
+# It reads a page of text now and then, so optimising it only slows the build.
+target_compile_options(tidemark_exchange PRIVATE $<$<CONFIG:Release>:-O0>)
 
 add_subdirectory(embed)

@@ -23,6 +23,7 @@ packages=(
     libsimdjson-dev
     libcctz-dev
     zlib1g-dev
+    libyaml-cpp-dev
     libcli11-dev
     libfmt-dev
     libexpected-dev

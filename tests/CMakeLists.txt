@@ -30,6 +30,7 @@ tidemark_tests(runtime tidemark_runtime)
 target_precompile_headers(runtime_tests PRIVATE ${TIDEMARK_ENGINE_HEADERS})
 tidemark_tests(live tidemark_runtime Qt6::WebSockets PkgConfig::mosquitto PkgConfig::rdkafka ZLIB::ZLIB)
 target_precompile_headers(live_tests PRIVATE ${TIDEMARK_ENGINE_HEADERS})
+tidemark_tests(exchange tidemark_exchange tidemark_runtime)
 tidemark_tests(cli tidemark_model Qt6::Core ZLIB::ZLIB)
 add_dependencies(cli_tests tidemark-cli)
 # Each suite is a test, and ctest lists the tests again only after the program is linked.

@@ -1,4 +1,5 @@
 #include "cli/console.h"
+#include "cli/import_command.h"
 #include "cli/run_command.h"
 
 #include <CLI/CLI.hpp>
@@ -79,11 +80,18 @@ int runProgram(int argc, char** argv) {
     run->add_option("--record", recordTo, "Also write a recording, which replays to the same results")
         ->type_name("FILE");
 
+    std::string configuration;
+    CLI::App* importer = app.add_subcommand("import", "Print the scenario for another engine's configuration");
+    importer->add_option("FILE", configuration, "ArkFlow YAML or a StreamSQL statement; - is standard input")
+        ->required();
+
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? kDone : kBadUsage;
     }
+    if (importer->parsed())
+        return importCommand(configuration);
     const auto loaded = loadScenario(scenario);
     return loaded ? runCommand(*loaded, output, recordTo) : loaded.error();
 }

@@ -1,9 +1,9 @@
-set(programs records texts documents)
+set(programs records texts documents imports)
 
 list(TRANSFORM programs APPEND .cpp OUTPUT_VARIABLE sources)
 add_library(fuzz_checks OBJECT harness.cpp decoding.cpp ${sources})
 target_include_directories(fuzz_checks PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(fuzz_checks PUBLIC tidemark_formats ZLIB::ZLIB)
+target_link_libraries(fuzz_checks PUBLIC tidemark_exchange ZLIB::ZLIB)
 
 if(TIDEMARK_FUZZ)
     set_target_properties(fuzz_checks PROPERTIES UNITY_BUILD ON)
@@ -14,7 +14,7 @@ if(TIDEMARK_FUZZ)
     endforeach()
 
     # A folder at a time builds much faster, and the linter sees to it that its private names do not clash.
-    foreach(layer IN ITEMS tidemark_model tidemark_formats)
+    foreach(layer IN ITEMS tidemark_model tidemark_formats tidemark_exchange)
         set_target_properties(${layer} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP DISABLE_PRECOMPILE_HEADERS ON)
         get_target_property(files ${layer} SOURCES)
         foreach(file IN LISTS files)

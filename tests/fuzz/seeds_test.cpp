@@ -35,6 +35,10 @@ TEST(FuzzSeeds, Documents) {
     runSeeds("documents", documents());
 }
 
+TEST(FuzzSeeds, Imports) {
+    runSeeds("imports", imports());
+}
+
 TEST(FuzzHarness, OpensNoZoneFileThatAnInputNames) {
     cctz::time_zone zone;
     EXPECT_TRUE(cctz::load_time_zone("Europe/Berlin", &zone));

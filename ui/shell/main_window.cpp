@@ -9,6 +9,7 @@
 #include "shell/actions.h"
 #include "shell/export_commands.h"
 #include "shell/help_menu.h"
+#include "shell/import_command.h"
 #include "shell/prompts.h"
 #include "shell/status_strip.h"
 #include "shell/transport_bar.h"
@@ -89,6 +90,7 @@ void MainWindow::buildCentre() {
 void MainWindow::buildMenus() {
     QMenu& file = *menuBar()->addMenu(tr("&File"));
     m_files = new FileCommands(m_workspace, *this, file);
+    new ImportCommand(m_workspace, *m_files, *this, file);
     auto* exports = new ExportCommands(m_workspace, *this, *file.addMenu(tr("&Export")));
     connect(exports, &ExportCommands::failed, m_banner, &Banner::say);
     connect(exports, &ExportCommands::written, this,
