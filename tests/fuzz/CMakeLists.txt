@@ -14,7 +14,7 @@ if(TIDEMARK_FUZZ)
     endforeach()
 
     # A folder at a time builds much faster, and the linter sees to it that its private names do not clash.
-    foreach(layer IN ITEMS tidemark_model tidemark_formats tidemark_exchange)
+    foreach(layer IN ITEMS tidemark_model tidemark_sql tidemark_formats tidemark_exchange)
         set_target_properties(${layer} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP DISABLE_PRECOMPILE_HEADERS ON)
         get_target_property(files ${layer} SOURCES)
         foreach(file IN LISTS files)

@@ -53,7 +53,10 @@ void checkScenarioFile(Input input) {
 
 /// A scenario, then parts that each hold a line with a path, and its value.
 void checkEdits(Input input) {
-    const std::vector<std::string_view> parts = input.parts();
+    // Each unknown key costs a slow search for the one that was meant.
+    constexpr std::size_t kMostParts = 4;
+    std::vector<std::string_view> parts = input.parts();
+    parts.resize(std::min(parts.size(), kMostParts));
     Json json = parseJson(parts.front()).value_or(Json::object());
     for (const std::string_view part : std::span(parts).subspan(1)) {
         Input edit(part);

@@ -1,6 +1,7 @@
 #include "formats/records/field_reader.h"
 #include "formats/records/framing/message_framer.h"
 #include "formats/records/framing/transcoder.h"
+#include "formats/records/row_reader.h"
 #include "fuzz/decoding.h"
 #include "fuzz/harness.h"
 #include "support/scenarios.h"
@@ -139,11 +140,22 @@ void checkMessages(Input input) {
     checkRecords(scenario, batch);
 }
 
+/// A digit for whether the rows are inside the field `v`, one for its codec, and a file.
+void checkJoinRows(Input input) {
+    const bool hasPayload = input.flag();
+    RowReader reader({.codec = static_cast<Codec>(input.choice(2)), .valueField = hasPayload ? "v" : ""});
+    const RawBatch batch = frame({.expectsLines = true}, input.rest(), input.rest().size());
+    for (std::size_t index = 0; index < batch.size(); ++index) {
+        for (const SqlRow& row : reader.read(batch, index))
+            require(row.size() <= reader.columns().size(), "each value of a row has a column");
+    }
+}
+
 } // namespace
 
 std::span<const Parser> records() {
     static const std::vector<Parser> kParsers{
-        {'f', checkFile}, {'s', checkStream}, {'z', checkGzip}, {'m', checkMessages}};
+        {'f', checkFile}, {'s', checkStream}, {'z', checkGzip}, {'m', checkMessages}, {'j', checkJoinRows}};
     return kParsers;
 }
 
