@@ -15,7 +15,7 @@ tidemark_layer(formats PUBLIC tidemark_model nlohmann_json::nlohmann_json
 tidemark_layer(exchange PUBLIC tidemark_formats PRIVATE yaml-cpp)
 tidemark_layer(sources PUBLIC tidemark_formats Threads::Threads PRIVATE Qt6::WebSockets PkgConfig::mosquitto PkgConfig::rdkafka)
 tidemark_layer(history PUBLIC tidemark_engine)
-tidemark_layer(analysis PUBLIC tidemark_history)
+tidemark_layer(analysis PUBLIC tidemark_history PRIVATE tidemark_formats tidemark_sql)
 tidemark_layer(view PUBLIC tidemark_analysis)
 tidemark_layer(runtime PUBLIC tidemark_view tidemark_sources tidemark_sql Threads::Threads PRIVATE Qt6::Core)
 

@@ -1,6 +1,7 @@
 #include "cli/console.h"
 #include "cli/import_command.h"
 #include "cli/run_command.h"
+#include "cli/study_commands.h"
 
 #include <CLI/CLI.hpp>
 #include <QCoreApplication>
@@ -13,9 +14,8 @@
 namespace tidemark {
 namespace {
 
-void addScenarioOptions(CLI::App& command, ScenarioOptions& options) {
-    command.add_option("SCENARIO", options.path, "A scenario, a recording or a data file; - is standard input")
-        ->required();
+void addScenarioOptions(CLI::App& command, ScenarioOptions& options, const std::string& name = "SCENARIO") {
+    command.add_option(name, options.path, "A scenario, a recording or a data file; - is standard input")->required();
     command.add_option("--set", options.settings, "Change any setting, such as watermark.interval=200ms")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
@@ -61,39 +61,123 @@ void addOutputOptions(CLI::App& command, OutputOptions& options) {
               "How to write records (default: table on a terminal, otherwise jsonl)");
 }
 
+/// All the arguments, whichever command takes them.
+struct Arguments {
+    ScenarioOptions scenario;
+    OutputOptions output{.format = isatty(STDOUT_FILENO) != 0 ? OutputFormat::Table : OutputFormat::JsonLines};
+    std::string recordTo;
+    std::optional<Seq> seq;
+    std::optional<Seq> atSeq;
+    std::string from;
+    std::string to;
+    Goal goal;
+    std::string otherPath;
+    int status = kDone;
+};
+
+/// A command that works on a scenario.
+CLI::App& addCommand(CLI::App& app, Arguments& arguments, const std::string& name, const std::string& help,
+                     const std::function<int(const LoadedScenario&)>& run) {
+    CLI::App& command = *app.add_subcommand(name, help);
+    addScenarioOptions(command, arguments.scenario, name == "compare" ? "A" : "SCENARIO");
+    addOutputOptions(command, arguments.output);
+    command.callback([&arguments, run] {
+        const auto loaded = loadScenario(arguments.scenario);
+        arguments.status = loaded ? run(*loaded) : loaded.error();
+    });
+    return command;
+}
+
+CLI::Option* addSeq(CLI::App& command, const std::string& name, std::optional<Seq>& seq, const std::string& help) {
+    return command
+        .add_option_function<Seq>(
+            name, [&seq](Seq number) { seq = number; }, help)
+        ->type_name("N")
+        ->check(CLI::Range(Seq{1}, Replay::kUnlimited / 2).description(""));
+}
+
+void addShare(CLI::App& command, const std::string& name, double& share, const std::string& help) {
+    const auto read = [&share, name](const std::string& text) {
+        const Expected<double> parsed = parseShare(text);
+        if (!parsed)
+            throw CLI::ValidationError(name, parsed.error().message);
+        share = *parsed;
+    };
+    command.add_option_function<std::string>(name, read, help)->type_name("SHARE");
+}
+
+void addRun(CLI::App& app, Arguments& given) {
+    CLI::App& run =
+        addCommand(app, given, "run", "Print results, lost and rejected records, and a summary",
+                   [&](const LoadedScenario& loaded) { return runCommand(loaded, given.output, given.recordTo); });
+    run.add_flag("--members", given.output.members, "List the records in each result");
+    addChoice(run, "--only", given.output.only, {{"results", RecordChoice::Results}, {"lost", RecordChoice::Lost}},
+              "Print only results, or only lost and rejected records, before the summary");
+    run.add_flag_callback(
+        "--summary-only", [&] { given.output.only = RecordChoice::None; }, "Print only the summary");
+    run.add_option("--record", given.recordTo, "Also write a recording, which replays to the same results")
+        ->type_name("FILE");
+}
+
+void addStudies(CLI::App& app, Arguments& given) {
+    CLI::App& explain = addCommand(
+        app, given, "explain", "Say what became of a record, or why windows are still open",
+        [&](const LoadedScenario& loaded) { return explainCommand(loaded, given.output, given.seq, given.atSeq); });
+    addSeq(explain, "--at-seq", given.atSeq,
+           "Explain the windows that are open after this record (default: at the end)")
+        ->excludes(addSeq(explain, "--seq", given.seq, "Explain this record"));
+    addCommand(app, given, "doctor", "Look for trouble, and propose fixes",
+               [&](const LoadedScenario& loaded) { return doctorCommand(loaded, given.output); });
+    addCommand(app, given, "errors",
+               "List the windows that lost events, with their emitted and true values, worst first",
+               [&](const LoadedScenario& loaded) { return errorsCommand(loaded, given.output); });
+
+    CLI::App& advise =
+        addCommand(app, given, "advise", "Try late-data policies, and recommend one",
+                   [&](const LoadedScenario& loaded) { return adviseCommand(loaded, given.output, given.goal); });
+    addShare(advise, "--max-dropped", given.goal.maxLost, "The share of events that may be lost (default: 0.1%)");
+    addShare(advise, "--max-revised", given.goal.maxRevised, "The share of results that may be revised (default: any)");
+
+    const auto compareWithOther = [&](const LoadedScenario& loaded) {
+        ScenarioOptions options = given.scenario;
+        options.path = given.otherPath;
+        const auto other = loadScenario(options);
+        return other ? compareCommand(loaded, *other, given.output) : other.error();
+    };
+    addCommand(app, given, "compare", "List the events and windows whose outcome differs between two scenarios",
+               compareWithOther)
+        .add_option("B", given.otherPath, "The other scenario; options apply to both")
+        ->required();
+
+    CLI::App& extract = addCommand(
+        app, given, "extract", "Print a small scenario in which a record or a range has the same outcome",
+        [&](const LoadedScenario& loaded) { return extractCommand(loaded, given.seq, given.from, given.to); });
+    CLI::Option* record = addSeq(extract, "--seq", given.seq, "Extract this record");
+    extract.add_option("--from", given.from, "Extract the event times from here")->type_name("TIME")->excludes(record);
+    extract.add_option("--to", given.to, "... up to here")->type_name("TIME")->excludes(record);
+}
+
+void addExchange(CLI::App& app, Arguments& given) {
+    app.add_subcommand("import", "Print the scenario for an ArkFlow configuration or a StreamSQL statement")
+        ->callback([&] { given.status = importCommand(given.otherPath); })
+        ->add_option("FILE", given.otherPath, "ArkFlow YAML or a StreamSQL statement; - is standard input")
+        ->required();
+}
+
 int runProgram(int argc, char** argv) {
     CLI::App app("Runs streams through windows, and says what became of every event.", "tidemark-cli");
     app.set_version_flag("--version", "tidemark-cli " TIDEMARK_VERSION);
     app.require_subcommand(1);
-
-    ScenarioOptions scenario;
-    OutputOptions output{.format = isatty(STDOUT_FILENO) != 0 ? OutputFormat::Table : OutputFormat::JsonLines};
-    std::string recordTo;
-    CLI::App* run = app.add_subcommand("run", "Print results, lost and rejected records, and a summary");
-    addScenarioOptions(*run, scenario);
-    addOutputOptions(*run, output);
-    run->add_flag("--members", output.members, "List the records in each result");
-    addChoice(*run, "--only", output.only, {{"results", RecordChoice::Results}, {"lost", RecordChoice::Lost}},
-              "Print only results, or only lost and rejected records, before the summary");
-    run->add_flag_callback(
-        "--summary-only", [&] { output.only = RecordChoice::None; }, "Print only the summary");
-    run->add_option("--record", recordTo, "Also write a recording, which replays to the same results")
-        ->type_name("FILE");
-
-    std::string configuration;
-    CLI::App* importer = app.add_subcommand("import", "Print the scenario for another engine's configuration");
-    importer->add_option("FILE", configuration, "ArkFlow YAML or a StreamSQL statement; - is standard input")
-        ->required();
-
+    Arguments given;
+    addRun(app, given);
+    addStudies(app, given);
+    addExchange(app, given);
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? kDone : kBadUsage;
     }
-    if (importer->parsed())
-        return importCommand(configuration);
-    const auto loaded = loadScenario(scenario);
-    return loaded ? runCommand(*loaded, output, recordTo) : loaded.error();
+    return given.status;
 }
 
 } // namespace

@@ -33,6 +33,17 @@ TextTable partitionTable(const RunView& view) {
     return table;
 }
 
+TextTable stepTable(const RunView& view) {
+    constexpr std::int64_t kShownSteps = 6;
+    const SharedLog<WatermarkStep>& steps = view.log().watermarkSteps();
+    const std::int64_t end = view.log().stepsBy(view.position);
+    TextTable table{"Its last steps", {"to", "moved by"}};
+    for (std::int64_t index = end - 1; index >= std::max(steps.beginIndex(), end - kShownSteps); --index)
+        table.rows.push_back(
+            {view.times.exact(steps[index].value), describeMover(steps[index].cause, steps[index].after())});
+    return table;
+}
+
 std::string tell(const RunView& view) {
     const Timestamp watermark = view.engine.watermark();
     if (view.position.seq == 0)
@@ -72,6 +83,8 @@ Explanation explainWatermark(const RunView& view) {
     explanation.facts.push_back({"Out of order", countOf(view.engine.counts().outOfOrder, "event")});
     if (view.engine.partitions().partitions().size() > 1)
         explanation.tables.push_back(partitionTable(view));
+    if (view.engine.watermark() != kMinusInfinity)
+        explanation.tables.push_back(stepTable(view));
     return explanation;
 }
 

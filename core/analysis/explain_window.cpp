@@ -56,15 +56,30 @@ std::string tellTimed(const RunView& view, const WindowRecord& window) {
                               describeCrossing(view, closing));
 }
 
+/// Each result replaces the standing ones within its bounds: the one before it, or those of sessions that merged.
 TextTable revisionsOf(const RunView& view, const WindowRecord& window) {
     const std::vector<Aggregate>& aggregates = view.policy().aggregates;
-    TextTable table{"Results", {"at", "timing", aggregates.empty() ? "count" : aggregates.front().name}};
-    const std::size_t skipped = window.panes.size() - std::min(window.panes.size(), kMostRows);
-    for (const Pane& pane : std::span(window.panes).subspan(skipped)) {
-        const FiringFacts& firing = view.log().firings()[pane.firing];
-        table.rows.push_back(
-            {view.times.exact(firing.at), labelOf(firing.timing),
-             aggregates.empty() ? formatCount(firing.count) : view.valueText(view.log().value(pane.firing, 0))});
+    const bool replaces = view.policy().trigger.accumulation != Accumulation::Discarding;
+    const auto valueOf = [&](const Pane& pane) {
+        return aggregates.empty() ? formatCount(view.log().firings()[pane.firing].count)
+                                  : abridged(view.valueText(view.log().value(pane.firing, 0)), 40);
+    };
+    TextTable table{"Results", {"at", "timing", aggregates.empty() ? "count" : abridged(aggregates.front().name, 12)}};
+    if (replaces && window.panes.size() > 1)
+        table.columns.emplace_back(view.policy().trigger.accumulation == Accumulation::Retracting ? "retracts"
+                                                                                                  : "replaces");
+    std::vector<const Pane*> standing;
+    for (const Pane& pane : std::span(window.panes).last(std::min(window.panes.size(), kMostRows))) {
+        std::string replaced;
+        std::erase_if(standing, [&](const Pane* earlier) {
+            const bool isWithin = !view.policy().window.isTimed() || earlier->extent.overlaps(pane.extent);
+            if (isWithin)
+                replaced += (replaced.empty() ? "" : ", ") + valueOf(*earlier);
+            return isWithin;
+        });
+        standing.push_back(&pane);
+        table.rows.push_back({view.times.exact(pane.when.clock), labelOf(pane.timing), valueOf(pane), replaced});
+        table.rows.back().resize(table.columns.size());
     }
     return table;
 }
@@ -83,7 +98,8 @@ Explanation explainWindow(const RunView& view, const WindowRef& wanted) {
     const bool isTotal = wanted.key == kAllKeys;
     const std::optional<WindowRecord> window = isTotal ? acrossKeys(view, wanted.extent) : findWindow(view, wanted);
     if (!window)
-        return {.title = "Window", .text = "There is no such window at this moment, under these settings."};
+        return {.title = "Window",
+                .text = "It has taken no event at this moment, under these settings, so it has no result."};
 
     const char* noun = settings.type == WindowType::Session ? "Session" : "Window";
     Explanation explanation{.title = isTotal ? "Windows of all keys" : noun + ofKey(view, window->key),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/fix.h"
 #include "history/window_history.h"
 
 #include <string>
@@ -52,11 +53,18 @@ struct Explanation {
     std::string text;
     std::vector<Fact> facts;
     std::vector<TextTable> tables;
+    /// What would have kept a lost event.
+    std::vector<Fix> remedies;
     /// The raw record, cut short if it is very long.
     std::string record;
 
     bool operator==(const Explanation&) const = default;
 };
+
+class TrueResults;
+
+/// Adds what the selection's window last emitted, beside its value with nothing dropped.
+void addTrueValues(const RunView& view, const Selection& selection, const TrueResults& truth, Explanation& explanation);
 
 Explanation explain(const RunView& view, const Selection& selection);
 

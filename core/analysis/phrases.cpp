@@ -50,6 +50,21 @@ std::string ofKey(const RunView& view, KeyId key) {
     return view.scenario().groupBy.empty() || key == kAllKeys ? "" : " of " + abridged(view.keyLabel(key), 60);
 }
 
+std::string describeMover(WatermarkCause cause, Seq after) {
+    switch (cause) {
+    case WatermarkCause::Record:
+        return fmt::format("event #{}", after);
+    case WatermarkCause::Tick:
+        return fmt::format("an update after #{}", after);
+    case WatermarkCause::PartitionIdle:
+        return "the idle timeout";
+    case WatermarkCause::InputEnded:
+        return "the end of an input";
+    default:
+        return "the clock, while idle";
+    }
+}
+
 std::optional<Seq> recordThatReached(const RunView& view, Timestamp value) {
     const std::optional<WatermarkStep> step = view.log().stepReaching(value);
     if (step && step->cause == WatermarkCause::Record)

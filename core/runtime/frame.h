@@ -1,5 +1,7 @@
 #pragma once
 
+#include "analysis/doctor/doctor.h"
+#include "analysis/incidents.h"
 #include "runtime/input_progress.h"
 #include "view/picture.h"
 
@@ -9,10 +11,31 @@
 
 namespace tidemark {
 
+/// One firing's join: the tables that went in, and last, its result.
+struct JoinDetail {
+    FiringId firing = 0;
+    std::string caption;
+    Tone tone = Tone::Neutral;
+    std::vector<TextTable> tables;
+    /// The names of all but the last.
+    std::vector<std::string> inputs;
+};
+
 /// One complete, immutable state of the screen.
 struct Frame {
     /// None until the first is ready.
     std::shared_ptr<const Picture> picture;
+    /// The same moment and range under the pinned policy, and how the two differ.
+    bool isComparing = false;
+    std::shared_ptr<const Picture> pinned;
+    std::string comparison;
+    /// None unless the scenario has a join.
+    std::shared_ptr<const JoinDetail> join;
+    std::vector<Finding> findings;
+    /// The last that the playhead went to or stopped at, and how many there have been.
+    Incident incident;
+    std::int64_t incidentCount = 0;
+
     /// The picture is from before the latest change, and a replay is under way.
     bool isStale = false;
     /// How far reading or replay has come, from 0 to 1, while either is under way.

@@ -29,6 +29,7 @@ void Session::open(const Scenario& scenario) {
     m_playback.seek({});
     m_pendingTriggers.clear();
     m_speed.reset();
+    m_presenter.forgetJournal();
     startReading(scenario);
 }
 
@@ -41,6 +42,7 @@ void Session::change(const Scenario& scenario) {
         decodeAgain(scenario);
     } else {
         m_pendingTriggers.clear();
+        m_presenter.forgetJournal();
         if (isLive()) {
             notify(fmt::format("The input changed: {} discarded", countOf(journal().lastSeq(), "event")));
             m_playback.seek({});
@@ -70,6 +72,7 @@ void Session::reset() {
     notify(fmt::format("Reset: {} discarded", countOf(journal().lastSeq(), "event")));
     m_playback.seek({});
     m_pendingTriggers.clear();
+    m_presenter.forgetJournal();
     startReading(Scenario(m_run->scenario()));
 }
 
@@ -89,6 +92,7 @@ void Session::startReading(const Scenario& scenario) {
 void Session::startRun(const Scenario& scenario, const EngineOptions& options) {
     m_run = std::make_unique<Run>(scenario, journal(), options);
     m_hasCaughtUp = false;
+    m_presenter.forgetRun();
 }
 
 void Session::replay(const Scenario& scenario) {
@@ -101,8 +105,11 @@ void Session::fireNow() {
     m_intake->journal().insertTrigger(m_playback.position());
     if (Recorder* recorder = m_recording.recorder())
         recorder->addTrigger(m_playback.position());
-    if (m_playback.position() < m_run->head())
+    if (m_playback.position() < m_run->head()) {
         replay(Scenario(m_run->scenario()));
+        m_presenter.pin(m_presenter.pinnedScenario(), journal());
+    }
+    m_presenter.forgetRun();
     m_hasCaughtUp = false;
 }
 
@@ -163,6 +170,44 @@ void Session::seekEnd() {
         m_playback.play();
 }
 
+void Session::seekIncident(IncidentKind kind, bool isForward) {
+    constexpr std::array kNames{"drop", "late firing", "stall"};
+    const Position limit = isForward ? m_run->head() : m_run->earliest();
+    if (const std::optional<Incident> found = findIncident(*m_run, journal(), kind, m_playback.position(), limit))
+        stopAt(*found);
+    else
+        notify(fmt::format("There is no {} {}", isForward ? "later" : "earlier",
+                           kNames.at(static_cast<std::size_t>(kind))));
+}
+
+void Session::stopAt(const Incident& incident) {
+    m_playback.pause();
+    m_playback.seek(incident.when);
+    m_incident = incident;
+    ++m_incidentCount;
+}
+
+void Session::setPausesOn(IncidentKind kind, bool pauses) {
+    if (pauses)
+        m_pausesOn.insert(kind);
+    else
+        m_pausesOn.erase(kind);
+}
+
+void Session::pauseOnIncidents(Position from) {
+    for (const IncidentKind kind : m_pausesOn) {
+        const Position to = std::min(m_playback.position(), m_run->head());
+        if (const std::optional<Incident> found =
+                from < to ? findIncident(*m_run, journal(), kind, from, to) : std::nullopt)
+            stopAt(*found);
+    }
+}
+
+void Session::setComparing(bool isComparing) {
+    const EngineOptions options = journal().firstSeq() > 1 ? snapshot().options : EngineOptions();
+    m_presenter.pin(isComparing ? &m_run->scenario() : nullptr, journal(), options);
+}
+
 bool Session::isEndless() const {
     return std::ranges::any_of(m_run->scenario().inputs, [](const InputSettings& input) {
         return input.source.type == InputType::Generator && input.source.generator.count == 0;
@@ -183,22 +228,31 @@ bool Session::work() {
     // A live input does not wait for a replay.
     const bool hasInput = (m_hasCaughtUp || isLive()) && wantsInput() && m_intake->takeUpdate();
     const bool hasRecorded = m_recording.advance(journal());
-    if (!hasInput && m_hasCaughtUp)
-        return hasRecorded;
-    restoreTriggers();
-    m_hasCaughtUp = m_run->advance(journal(), kRecordsPerSlice);
-    if (m_hasCaughtUp) {
-        const Seq needed = m_playback.isAtEnd() || isLive() ? journal().lastSeq() : m_playback.position().seq;
-        m_run->trim(m_intake->journal(), m_recording.isOn() ? std::min(needed, m_recording.recorder()->seq()) : needed);
+    const bool isBehind = hasInput || !m_hasCaughtUp;
+    if (isBehind) {
+        const bool isWatching = m_hasCaughtUp && m_playback.isPlaying() && m_playback.isAtEnd();
+        const Position before = m_run->head();
+        restoreTriggers();
+        m_hasCaughtUp = m_run->advance(journal(), kRecordsPerSlice);
+        if (isWatching && !m_pausesOn.empty() && m_playback.settle(journal(), *m_run, false))
+            pauseOnIncidents(before);
+        if (m_hasCaughtUp)
+            m_run->trim(m_intake->journal(), m_presenter.neededFrom(oldestNeeded()));
+        if (m_run->engine().isOverfull())
+            m_intake->endInputs();
     }
-    if (m_run->engine().isOverfull())
-        m_intake->endInputs();
-    return true;
+    return m_presenter.work(journal(), oldestNeeded()) || isBehind || hasRecorded;
+}
+
+/// A live input goes on at the history cap, even if that pushes the playhead along.
+Seq Session::oldestNeeded() const {
+    return m_recording.neededFrom(m_playback.isAtEnd() || isLive() ? journal().lastSeq() : m_playback.position().seq);
 }
 
 std::int64_t Session::activity() const {
-    std::int64_t sum = m_run->head().seq + m_run->engine().counts().fired + (m_recording.isOn() ? 1 : 0) +
-                       std::ssize(m_intake->warnings()) + (m_intake->isComplete() ? 1 : 0);
+    std::int64_t sum = m_run->head().seq + m_presenter.newsCount() + m_incidentCount + m_run->engine().counts().fired +
+                       (m_recording.isOn() ? 1 : 0) + std::ssize(m_intake->warnings()) +
+                       (m_intake->isComplete() ? 1 : 0);
     for (const InputProgress& input : m_intake->inputs())
         sum += static_cast<int>(input.state);
     return sum;
@@ -206,10 +260,10 @@ std::int64_t Session::activity() const {
 
 bool Session::isQuiet() const {
     constexpr Duration kStaysSmoothFor = 2 * kSecond;
-    if (!m_run || !isLive() || isAnimated() || !m_hasCaughtUp || !m_picture)
+    if (!m_run || !isLive() || isAnimated() || !m_hasCaughtUp || !m_shown.picture)
         return false;
     if (!m_playback.isAtEnd())
-        return !isComplete();
+        return !isComplete() && m_presenter.newsCount() + m_incidentCount == m_shownNews;
     const bool isSilent = elapsed(journal().after(journal().lastSeq()).clock, journal().end().clock) > kStaysSmoothFor;
     return isSilent && activity() == m_shownActivity;
 }
@@ -238,8 +292,10 @@ void Session::passTime(Duration realTime) {
     if (!isAnimated() || !m_playback.settle(journal(), *m_run, isComplete()))
         return;
     const auto played = [speed = speed()](Duration real) { return std::max(scaled(real, speed), Duration(1)); };
+    const Position before = m_playback.position();
     m_playback.advance(journal(), *m_run, played(realTime), played(4 * kSecond));
-    if (isLive() && m_playback.position() >= journal().end())
+    pauseOnIncidents(before);
+    if (isLive() && m_playback.isPlaying() && m_playback.position() >= journal().end())
         m_playback.seekEnd();
 }
 
@@ -255,26 +311,36 @@ Frame Session::frame() {
     const bool hasBegun = !journal().empty() || isComplete() || isLive();
     const bool isReady = hasBegun && isInJournal && (m_hasCaughtUp || m_run->head().seq > m_playback.position().seq);
     if (isReady) {
-        const RunView view(journal(), *m_run, m_playback.position(), m_request.timeBase);
-        m_picture = std::make_shared<const Picture>(drawPicture(view, m_request));
+        m_shown = {};
+        const bool isMoving = m_playback.isPlaying() || (m_playback.isAtEnd() && !isComplete());
+        m_presenter.present({journal(), *m_run, m_playback.position(), m_presenter.request().timeBase}, isMoving,
+                            m_shown);
     }
-
     m_shownActivity = activity();
-    Frame frame{.picture = m_picture,
-                .isStale = !isReady,
-                .isSettled = isReady && m_hasCaughtUp && !wantsInput(),
-                .isPlaying = m_playback.isPlaying(),
-                .isAtEnd = m_playback.isAtEnd(),
-                .isLive = isLive() && !isComplete(),
-                .isRecording = m_recording.isOn(),
-                .speed = speed(),
-                .inputs = m_intake->inputs(),
-                .records = journal().lastSeq(),
-                .forgottenRecords = journal().firstSeq() - 1,
-                .warnings = m_intake->warnings(),
-                .notice = m_notice,
-                .noticeCount = m_noticeCount};
-    const Seq retained = journal().lastSeq() - frame.forgottenRecords;
+    m_shownNews = m_presenter.newsCount() + m_incidentCount;
+
+    Frame frame = m_shown;
+    frame.incident = m_incident;
+    frame.incidentCount = m_incidentCount;
+    frame.isStale = !isReady;
+    frame.isSettled = isReady && m_hasCaughtUp && !wantsInput() && !m_presenter.isBusy();
+    frame.isPlaying = m_playback.isPlaying();
+    frame.isAtEnd = m_playback.isAtEnd();
+    frame.speed = speed();
+    frame.notice = m_notice;
+    frame.noticeCount = m_noticeCount;
+    describeInputs(frame);
+    return frame;
+}
+
+void Session::describeInputs(Frame& frame) const {
+    frame.isLive = isLive() && !isComplete();
+    frame.isRecording = m_recording.isOn();
+    frame.inputs = m_intake->inputs();
+    frame.records = journal().lastSeq();
+    frame.forgottenRecords = journal().firstSeq() - 1;
+    frame.warnings.insert(frame.warnings.end(), m_intake->warnings().begin(), m_intake->warnings().end());
+    const Seq retained = frame.records - frame.forgottenRecords;
     if (!m_hasCaughtUp && retained > 0)
         frame.progress =
             static_cast<double>(m_run->head().seq - frame.forgottenRecords) / static_cast<double>(retained);
@@ -286,7 +352,6 @@ Frame Session::frame() {
         frame.errors.push_back(m_recording.error()->message);
     if (m_run->engine().isOverfull())
         frame.errors.push_back(describeOverfull(m_run->engine()));
-    return frame;
 }
 
 } // namespace tidemark

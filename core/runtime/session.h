@@ -4,7 +4,10 @@
 #include "runtime/frame.h"
 #include "runtime/intake.h"
 #include "runtime/playback.h"
+#include "runtime/presenter.h"
 #include "runtime/session_recording.h"
+
+#include <set>
 
 #include <functional>
 #include <memory>
@@ -37,6 +40,9 @@ public:
 
     /// The whole run so far.
     Snapshot snapshot() const;
+    RunCopy copyAtPlayhead() {
+        return RunCopy({journal(), *m_run, m_playback.position(), m_presenter.request().timeBase});
+    }
 
     void setPlaying(bool playing);
     /// Without a speed, one is chosen that suits the windows.
@@ -47,7 +53,13 @@ public:
     /// From 0 to 1, over the retained records.
     void seekShare(double share);
     void seekEnd();
-    void setView(ViewRequest request) { m_request = std::move(request); }
+    void seek(Position position) { m_playback.seek(position); }
+    /// Pauses at the next or previous incident, or says that there is none.
+    void seekIncident(IncidentKind kind, bool isForward);
+    void setPausesOn(IncidentKind kind, bool pauses);
+    /// Pins the present scenario as A, beside which later edits are B.
+    void setComparing(bool isComparing);
+    void setView(ViewRequest request) { m_presenter.setView(std::move(request)); }
 
     /// Reads and replays for a millisecond or so. False if there was nothing to do.
     bool work();
@@ -66,6 +78,10 @@ private:
     void decodeAgain(const Scenario& scenario);
     bool wantsInput() const;
     void restoreTriggers();
+    void stopAt(const Incident& incident);
+    void pauseOnIncidents(Position from);
+    Seq oldestNeeded() const;
+    void describeInputs(Frame& frame) const;
     bool isComplete() const { return m_intake->isComplete() || m_run->engine().isOverfull(); }
     bool isEndless() const;
     bool isLive() const { return m_run->scenario().isLive(); }
@@ -84,9 +100,14 @@ private:
     SessionRecording m_recording;
     Playback m_playback;
     std::optional<double> m_speed;
-    ViewRequest m_request;
-    std::shared_ptr<const Picture> m_picture;
+    std::set<IncidentKind> m_pausesOn;
+    Presenter m_presenter{m_onInput};
+    /// What stays on screen while a replay is under way.
+    Frame m_shown;
+    Incident m_incident;
+    std::int64_t m_incidentCount = 0;
     std::int64_t m_shownActivity = 0;
+    std::int64_t m_shownNews = 0;
     std::string m_notice;
     std::int64_t m_noticeCount = 0;
 };

@@ -15,6 +15,8 @@ public:
 
     /// Null unless it is recording.
     Recorder* recorder() { return m_recorder ? &*m_recorder : nullptr; }
+    /// The journal must not forget any record after this one.
+    Seq neededFrom(Seq otherwise) const { return m_recorder ? std::min(otherwise, m_recorder->seq()) : otherwise; }
     bool isOn() const { return m_recorder.has_value(); }
     const std::string& path() const { return m_path; }
     const std::optional<Error>& error() const { return m_error; }

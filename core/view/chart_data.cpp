@@ -1,6 +1,7 @@
 #include "view/chart_data.h"
 
 #include "analysis/phrases.h"
+#include "analysis/true_results.h"
 #include "view/window_labels.h"
 #include "view/window_shapes.h"
 
@@ -11,6 +12,7 @@ namespace {
 
 constexpr std::size_t kMostSeries = 4;
 constexpr std::size_t kMostPoints = 300;
+constexpr std::size_t kMostTruePoints = 60;
 
 } // namespace
 
@@ -34,6 +36,50 @@ ChartData chartResults(const RunView& view, const ViewRequest& request, const Ti
         std::ranges::stable_sort(series.points, {}, &ChartPoint::time);
     }
     return chart;
+}
+
+void addTruePoints(const RunView& view, const ViewRequest& request, const TrueResults& truth, ChartData& chart) {
+    const ShownAggregate shown(view.policy(), request.aggregate);
+    for (ChartSeries& series : chart.series) {
+        for (const TrueResult& result : truth.ofKey(series.key)) {
+            const Cell value = shown.of(result.truth.count, result.truth.values);
+            if (value.isNumber() && chart.range.contains(result.window.end) &&
+                series.truePoints.size() < kMostTruePoints)
+                series.truePoints.push_back({result.window.end, value.number(), EventRef{result.firstLost}});
+        }
+    }
+}
+
+DelayHistogram chartDelays(const RunView& view) {
+    constexpr Seq kSampleSize = 10'000;
+    constexpr double kBinsPerDecade = 5;
+    DelayHistogram histogram;
+    const auto count = [&](std::vector<double>& bins, Seq seq, Seq weight) {
+        const Event& event = view.journal.event(seq);
+        const double millis = toSeconds(elapsed(event.time, event.arrival)) * 1000;
+        const auto bin = static_cast<std::size_t>(std::log10(std::max(millis, 1.0)) * kBinsPerDecade);
+        bins.resize(std::max(bins.size(), bin + 1));
+        bins[bin] += isEvent(event) ? static_cast<double>(weight) : 0;
+    };
+    const Seq first = view.journal.firstSeq();
+    const Seq stride = (view.position.seq - first) / kSampleSize + 1;
+    for (Seq seq = (first + stride - 1) / stride * stride; view.usesEventTime() && seq <= view.position.seq;
+         seq += stride)
+        count(histogram.events, seq, stride);
+    const SharedLog<NotableEvent>& lost = view.log().lostEvents();
+    const std::int64_t begin = countThrough(lost, first - 1);
+    const std::int64_t end = countThrough(lost, view.position.seq);
+    for (std::int64_t index = begin, step = (end - begin) / kSampleSize + 1; index < end; index += step)
+        count(histogram.lost, lost[index].seq, step);
+
+    const std::size_t bins = std::max(histogram.events.size(), histogram.lost.size());
+    histogram.events.resize(bins);
+    histogram.lost.resize(bins);
+    for (std::size_t bin = 0; bin <= bins && bins > 0; ++bin)
+        histogram.edges.push_back(toDuration(1000 * std::pow(10, static_cast<double>(bin) / kBinsPerDecade)));
+    std::ranges::transform(histogram.events, histogram.lost, histogram.events.begin(),
+                           [](double all, double part) { return std::max(all, part); });
+    return histogram;
 }
 
 ChartData chartLag(const RunView& view, const Timeline& timeline) {

@@ -10,4 +10,9 @@ ChartData chartResults(const RunView& view, const ViewRequest& request, const Ti
 /// How far, in seconds, the watermark was behind the clock while the timeline's events arrived.
 ChartData chartLag(const RunView& view, const Timeline& timeline);
 
+void addTruePoints(const RunView& view, const ViewRequest& request, const TrueResults& truth, ChartData& chart);
+
+/// Of all events so far. In a long run the bins are estimated from a sample.
+DelayHistogram chartDelays(const RunView& view);
+
 } // namespace tidemark

@@ -156,7 +156,7 @@ std::vector<WatermarkPoint> traceWatermarkPath(const RunView& view, const TimeSp
     for (std::int64_t index = begin; index < end; index = index + 1 < end ? std::min(index + stride, end - 1) : end) {
         const WatermarkStep& step = steps[index];
         const bool isRamp = step.cause == WatermarkCause::Clock || step.cause == WatermarkCause::ClockPassing;
-        path.push_back({{step.after(), step.at}, step.value, isRamp});
+        path.push_back({{step.after(), step.at}, step.value, isRamp, step.cause});
     }
     if (end == taken && view.engine.watermark() != kMinusInfinity)
         path.push_back({view.position, view.engine.watermark(), true});

@@ -3,6 +3,8 @@
 #include "model/decode_plan.h"
 #include "view/chart_data.h"
 #include "view/event_marks.h"
+#include "view/insight_pages.h"
+#include "view/partition_paths.h"
 #include "view/table_pages.h"
 #include "view/viewport.h"
 #include "view/window_shapes.h"
@@ -36,8 +38,10 @@ void drawTimeline(const RunView& view, const ViewRequest& request, Picture& pict
     // A box at the edge may have been opened by an event outside the range.
     collectEvents(view, request.focusKey, std::min(view.policy().window.size, timeline.range.length()), timeline);
     timeline.heights = fitHeights(view, timeline);
-    if (view.usesEventTime())
+    if (view.usesEventTime()) {
         timeline.watermark = traceWatermarkPath(view, timeline.range);
+        timeline.partitions = tracePartitions(view, timeline.range);
+    }
     timeline.boxes = drawBoxes(view, request, timeline);
     drawLanes(view, request, timeline);
 
@@ -60,7 +64,7 @@ ViewRequest withKnownKeys(const RunView& view, ViewRequest request) {
 
 } // namespace
 
-Picture drawPicture(const RunView& view, const ViewRequest& wanted) {
+Picture drawPicture(const RunView& view, const ViewRequest& wanted, const Insights& insights) {
     const ViewRequest request = withKnownKeys(view, wanted);
     Picture picture{.policy = view.policy(),
                     .hasKeys = !view.scenario().groupBy.empty(),
@@ -82,8 +86,14 @@ Picture drawPicture(const RunView& view, const ViewRequest& wanted) {
         selected = window->key == kAllKeys ? std::nullopt : findWindow(view, *window);
         picture.timeline.selectedWindow = selected ? referTo(*selected, view.position) : *window;
     }
-    picture.table = tablePage(view, request, selected);
+    picture.table =
+        request.table >= TableKind::Errors ? insightPage(view, request, insights) : tablePage(view, request, selected);
     picture.results = chartResults(view, request, picture.timeline);
+    if (insights.truth != nullptr) {
+        addTruePoints(view, request, *insights.truth, picture.results);
+        addTrueValues(view, request.selection, *insights.truth, picture.explanation);
+    }
+    picture.delays = chartDelays(view);
     picture.lag = chartLag(view, picture.timeline);
     return picture;
 }

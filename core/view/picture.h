@@ -23,6 +23,16 @@ struct WatermarkPoint {
     Timestamp value;
     /// It got here by following the clock, not in a jump.
     bool isRamp = false;
+    /// None for a point that is no step of the published watermark.
+    std::optional<WatermarkCause> cause;
+    /// Its partition was idle on the way here.
+    bool wasIdle = false;
+};
+
+/// One partition's own watermark.
+struct PartitionPath {
+    std::string label;
+    std::vector<WatermarkPoint> points;
 };
 
 /// A session's events, while they spanned `first` to `last`.
@@ -71,6 +81,7 @@ struct Timeline {
     /// There are more events than are listed; every place with a late or lost one still has a mark.
     bool isSampled = false;
     std::vector<WatermarkPoint> watermark;
+    std::vector<PartitionPath> partitions;
     std::vector<WindowShape> boxes;
     std::vector<Lane> lanes;
     std::int64_t firstLane = 0;
@@ -94,6 +105,8 @@ struct ChartSeries {
     std::string label;
     KeyId key = 0;
     std::vector<ChartPoint> points;
+    /// Where the values would be with nothing dropped, for the windows that lost events.
+    std::vector<ChartPoint> truePoints;
 
     bool operator==(const ChartSeries&) const = default;
 };
@@ -104,6 +117,16 @@ struct ChartData {
     std::vector<ChartSeries> series;
 
     bool operator==(const ChartData&) const = default;
+};
+
+/// How many events had each delay, on a logarithmic scale.
+struct DelayHistogram {
+    /// Bin n holds delays from `edges[n]` up to the next; the first also holds all below.
+    std::vector<Duration> edges;
+    std::vector<double> events;
+    std::vector<double> lost;
+
+    bool operator==(const DelayHistogram&) const = default;
 };
 
 struct TableRow {
@@ -154,11 +177,22 @@ struct Picture {
     Timeline timeline;
     ChartData results;
     ChartData lag;
+    DelayHistogram delays;
     TablePage table;
     ScrubberData scrubber;
     Explanation explanation;
 };
 
-Picture drawPicture(const RunView& view, const ViewRequest& wanted);
+struct Comparison;
+
+/// What slower work has found out about the run, as far as that is ready.
+struct Insights {
+    const TrueResults* truth = nullptr;
+    /// With the pinned run as A, and this one as B.
+    const Comparison* comparison = nullptr;
+    const RunView* pinned = nullptr;
+};
+
+Picture drawPicture(const RunView& view, const ViewRequest& wanted, const Insights& insights = {});
 
 } // namespace tidemark

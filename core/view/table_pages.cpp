@@ -11,15 +11,6 @@ namespace {
 
 constexpr std::size_t kLongestCell = 300;
 
-/// `12:00:05 – :10`: the end's hour and minute go without saying if they are the start's.
-std::string narrowSpan(const TimeDisplay& times, const TimeSpan& span) {
-    const std::string start = times.brief(span.start);
-    const std::string end = times.brief(span.end);
-    const std::size_t seconds = start.rfind(':');
-    const bool isSameMinute = seconds != std::string::npos && end.starts_with(start.substr(0, seconds + 1));
-    return isSameMinute ? start + " – " + end.substr(seconds) : times.span(span);
-}
-
 class TableBuilder {
 public:
     TableBuilder(const RunView& view, const ViewRequest& request) : m_view(view), m_request(request) {
@@ -196,6 +187,14 @@ private:
 
 } // namespace
 
+std::string narrowSpan(const TimeDisplay& times, const TimeSpan& span) {
+    const std::string start = times.brief(span.start);
+    const std::string end = times.brief(span.end);
+    const std::size_t seconds = start.rfind(':');
+    const bool isSameMinute = seconds != std::string::npos && end.starts_with(start.substr(0, seconds + 1));
+    return isSameMinute ? start + " – " + end.substr(seconds) : times.span(span);
+}
+
 TablePage tablePage(const RunView& view, const ViewRequest& request, const std::optional<WindowRecord>& window) {
     TableBuilder builder(view, request);
     switch (request.table) {
@@ -207,7 +206,7 @@ TablePage tablePage(const RunView& view, const ViewRequest& request, const std::
         return builder.dropped();
     case TableKind::Rejected:
         return builder.rejected();
-    case TableKind::Events:
+    default:
         break;
     }
     return builder.events();

@@ -9,7 +9,7 @@
 namespace tidemark {
 
 enum class VerticalAxis { Arrival, Delay, Order };
-enum class TableKind { Fired, Open, Dropped, Rejected, Events };
+enum class TableKind { Fired, Open, Dropped, Rejected, Events, Errors, Changes };
 
 struct RowRange {
     std::int64_t first = 0;

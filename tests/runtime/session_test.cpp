@@ -80,6 +80,65 @@ TEST(Session, StopsAtTheCapOnOpenWindows) {
     EXPECT_THAT(session.frame().errors, testing::ElementsAre(testing::HasSubstr("limits.max_open_windows")));
 }
 
+TEST(Session, GoesFromIncidentToIncident) {
+    DrivenSession session(
+        scenarioOf(kStragglers, {{"inputs[0].pause_every", "50s"}, {"inputs[0].pause_length", "1m"}}));
+    const Counts all = session.settleAtEnd().counts;
+    const auto countStops = [&](IncidentKind kind, bool isForward) {
+        const std::int64_t before = session.frame().incidentCount;
+        for (const std::int64_t notices = session.frame().noticeCount; session.frame().noticeCount == notices;)
+            session.seekIncident(kind, isForward);
+        const std::int64_t stops = session.frame().incidentCount - before;
+        isForward ? session.seekEnd() : session.seekRecord(0);
+        return stops;
+    };
+    EXPECT_EQ(countStops(IncidentKind::Stall, false), 2);
+    EXPECT_EQ(countStops(IncidentKind::Drop, true), all.lost());
+    session.seekRecord(0);
+    EXPECT_EQ(countStops(IncidentKind::LateFiring, true), all.of(Fate::Late));
+}
+
+TEST(Session, PausesAtADrop) {
+    DrivenSession session(scenarioOf(kStragglers));
+    session.settle();
+    session.setPausesOn(IncidentKind::Drop, true);
+    for (const std::int64_t drops : {1, 2}) {
+        session.setPlaying(true);
+        session.passTime(kHour);
+        const Picture picture = session.settle();
+        EXPECT_EQ(picture.counts.lost(), drops);
+        EXPECT_EQ(session.frame().incident.subject, Selection(EventRef{picture.position.seq}));
+        EXPECT_FALSE(session.frame().isPlaying);
+    }
+}
+
+TEST(Session, ComparesAPinnedPolicyAtTheSamePlayhead) {
+    DrivenSession session(scenarioOf(kStragglers));
+    session.seekRecord(300);
+    session.settle();
+    session.fireNow();
+    const Counts pinned = session.settle().counts;
+    session.setComparing(true);
+    session.change(scenarioOf(kStragglers, {{"allowed_lateness", "1m"}, {"aggregates", "max(ts),sum(value)"}}));
+    session.setView({.table = TableKind::Changes});
+    const Picture edited = session.settle();
+    const Frame frame = session.frame();
+    EXPECT_EQ(frame.pinned->counts, pinned);
+    EXPECT_EQ(frame.pinned->timeline.range, edited.timeline.range);
+    EXPECT_THAT(frame.comparison,
+                testing::StartsWith(fmt::format("{0} events changed fate: A loses {0}, B 0.", pinned.lost())));
+    EXPECT_GT(edited.table.rowCount, pinned.lost());
+}
+
+TEST(Session, ShowsTheJoinOfTheLastFiring) {
+    DrivenSession session(scenarioOf(kStragglers, {{"join.query", "SELECT count(*) AS n FROM sensors"}}));
+    const Picture picture = session.settleAtEnd();
+    const JoinDetail join = *session.frame().join;
+    ASSERT_EQ(join.tables.size(), 2);
+    EXPECT_EQ(join.tables[1].rows.at(0).at(0), std::to_string(join.tables[0].rows.size()));
+    EXPECT_THAT(picture.table.rows.back().cells, testing::Contains("1 row"));
+}
+
 /// Every table, axis and selection, for every kind of window, at a few moments.
 TEST(Session, DrawsEveryKindOfWindow) {
     for (const char* window : {R"({"type": "tumbling", "size": "5s"})", R"({"type": "session", "gap": "700ms"})",

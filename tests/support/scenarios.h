@@ -13,14 +13,18 @@ namespace tidemark {
 /// Paths and values, as `--set` takes them.
 using Edits = std::vector<std::pair<std::string, std::string>>;
 
-/// Throws if the scenario is not valid.
-inline Scenario scenarioOf(std::string_view text, const Edits& edits = {}) {
+inline Json jsonOf(std::string_view text, const Edits& edits = {}) {
     Json json = Json::parse(text);
     for (const auto& [path, value] : edits) {
         if (const Expected<void> set = setSetting(json, path, value); !set)
             throw std::invalid_argument(set.error().message);
     }
-    const auto parsed = parseScenario(json, {});
+    return json;
+}
+
+/// Throws if the scenario is not valid.
+inline Scenario scenarioOf(std::string_view text, const Edits& edits = {}) {
+    const auto parsed = parseScenario(jsonOf(text, edits), {});
     if (!parsed)
         throw std::invalid_argument(describe(parsed.error().front()));
     return parsed->scenario;

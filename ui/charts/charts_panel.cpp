@@ -1,5 +1,6 @@
 #include "charts/charts_panel.h"
 
+#include "charts/delay_chart.h"
 #include "charts/time_chart.h"
 #include "panels/tabbed_card.h"
 
@@ -14,6 +15,7 @@ QWidget* makeChartsPanel(Workspace& workspace) {
         workspace, {&Picture::results, TimeChart::tr("Results"), {}, TimeChart::tr("No results in view yet")}));
     pages->addWidget(new TimeChart(
         workspace, {&Picture::lag, TimeChart::tr("Watermark lag"), " s", TimeChart::tr("No watermark in view yet")}));
+    pages->addWidget(new DelayChart(workspace.link));
     QStringList titles;
     for (int page = 0; page < pages->count(); ++page)
         titles << pages->widget(page)->accessibleName();

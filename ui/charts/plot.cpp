@@ -1,5 +1,6 @@
 #include "charts/plot.h"
 
+#include "forms/form_text.h"
 #include "state/theme.h"
 #include "timeline/axis_ticks.h"
 
@@ -11,6 +12,7 @@
 #include <QLegendMarker>
 #include <QLineSeries>
 #include <QMouseEvent>
+#include <QToolTip>
 
 #include <cmath>
 
@@ -46,10 +48,10 @@ PlotAxis numberAxis(double low, double high, double count, const QString& unit) 
 
 Plot::Plot(const QString& name, QWidget* parent)
     : QWidget(parent), m_chart(new QChart), m_view(new QChartView(m_chart)), m_x(new QCategoryAxis),
-      m_y(new QCategoryAxis), m_note(new QLabel) {
+      m_y(new QCategoryAxis), m_right(new QCategoryAxis), m_note(new QLabel) {
     setAccessibleName(name);
     m_chart->setBackgroundVisible(false);
-    m_chart->setMargins({0, 2, 4, 0});
+    m_chart->setMargins({0, 4, 4, 0});
     m_chart->layout()->setContentsMargins(0, 0, 0, 0);
     m_chart->legend()->setAlignment(Qt::AlignRight);
     m_chart->legend()->setMarkerShape(QLegend::MarkerShapeCircle);
@@ -57,6 +59,8 @@ Plot::Plot(const QString& name, QWidget* parent)
     m_chart->legend()->layout()->setContentsMargins(0, 0, 0, 0);
     m_chart->addAxis(m_x, Qt::AlignBottom);
     m_chart->addAxis(m_y, Qt::AlignLeft);
+    m_chart->addAxis(m_right, Qt::AlignRight);
+    m_right->setGridLineVisible(false);
     m_view->setRenderHint(QPainter::Antialiasing);
     m_view->setFrameShape(QFrame::NoFrame);
     m_view->setFocusPolicy(Qt::NoFocus);
@@ -81,7 +85,7 @@ void Plot::applyPalette() {
     m_view->setBackgroundBrush(theme.card);
     m_chart->legend()->setLabelColor(theme.text);
     m_chart->legend()->setFont(small);
-    for (QCategoryAxis* axis : {m_x, m_y}) {
+    for (QCategoryAxis* axis : {m_x, m_y, m_right}) {
         axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
         axis->setLabelsFont(small);
         axis->setTitleFont(small);
@@ -113,8 +117,17 @@ void Plot::setContent(PlotContent content) {
     for (std::size_t index = 0; index < m_series.size(); ++index) {
         const PlotLine line = index < content.lines.size() ? content.lines[index] : PlotLine();
         QLineSeries& series = *m_series[index];
+        if (QCategoryAxis* axis = line.isOnRightAxis ? m_right : m_y; !series.attachedAxes().contains(axis)) {
+            series.detachAxis(line.isOnRightAxis ? m_y : m_right);
+            series.attachAxis(axis);
+            m_content.right = m_content.y = {}; // attaching resets the range
+        }
         series.setName(line.name.toHtmlEscaped());
-        series.setPen(QPen(line.color, line.points.size() > 150 ? 1 : 1.6, line.style));
+        // Dots take the pen's colour, and no pen would hide them too.
+        QPen pen(line.color, line.points.size() > 150 ? 1 : 1.6, line.style);
+        if (line.style == Qt::NoPen)
+            pen.setDashPattern({0.001, 100'000});
+        series.setPen(pen);
         series.setPointsVisible(line.dotSize > 0);
         series.setMarkerSize(line.dotSize);
         series.replace(line.points);
@@ -126,6 +139,9 @@ void Plot::setContent(PlotContent content) {
         fillAxis(*m_x, content.x);
     if (content.y != m_content.y)
         fillAxis(*m_y, content.y);
+    m_right->setVisible(!content.right.ticks.empty());
+    if (content.right != m_content.right)
+        fillAxis(*m_right, content.right);
     m_content = std::move(content);
 }
 
@@ -139,12 +155,21 @@ bool Plot::event(QEvent* event) {
 }
 
 bool Plot::eventFilter(QObject* /*watched*/, QEvent* event) {
-    if (event->type() == QEvent::MouseButtonPress)
-        clickAt(static_cast<QMouseEvent*>(event)->position());
+    if (event->type() == QEvent::MouseButtonPress) {
+        if (const auto found = pointAt(static_cast<QMouseEvent*>(event)->position()))
+            emit pointClicked(found->first, found->second);
+    } else if (event->type() == QEvent::ToolTip) {
+        const auto* help = static_cast<QHelpEvent*>(event);
+        const auto found = pointAt(help->pos());
+        const QString tip =
+            found ? m_content.lines[found->first].tips.value(static_cast<qsizetype>(found->second)) : QString();
+        QToolTip::showText(help->globalPos(), tip.isEmpty() ? tip : formToolTip(tip), this);
+        return true;
+    }
     return false;
 }
 
-void Plot::clickAt(QPointF position) {
+std::optional<std::pair<std::size_t, std::size_t>> Plot::pointAt(QPointF position) const {
     double least = 12;
     std::optional<std::pair<std::size_t, std::size_t>> nearest;
     for (std::size_t line = 0; line < m_content.lines.size(); ++line) {
@@ -157,8 +182,7 @@ void Plot::clickAt(QPointF position) {
             ++point;
         }
     }
-    if (nearest)
-        emit pointClicked(nearest->first, nearest->second);
+    return nearest;
 }
 
 } // namespace tidemark

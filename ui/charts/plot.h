@@ -34,6 +34,9 @@ struct PlotLine {
     Qt::PenStyle style = Qt::SolidLine;
     /// The size of the dots on its points; zero for none.
     double dotSize = 0;
+    bool isOnRightAxis = false;
+    /// What hovering over each point says, if anything.
+    QStringList tips;
 
     bool operator==(const PlotLine&) const = default;
 };
@@ -42,6 +45,8 @@ struct PlotLine {
 struct PlotContent {
     PlotAxis x;
     PlotAxis y;
+    /// Shown only if it has ticks.
+    PlotAxis right;
     std::vector<PlotLine> lines;
     /// Shown over the plot, when there is nothing to draw.
     QString note;
@@ -77,13 +82,15 @@ protected:
 
 private:
     void applyPalette();
-    void clickAt(QPointF position);
+    /// A line, and a point of it.
+    std::optional<std::pair<std::size_t, std::size_t>> pointAt(QPointF position) const;
 
     PlotContent m_content;
     QChart* m_chart;
     QChartView* m_view;
     QCategoryAxis* m_x;
     QCategoryAxis* m_y;
+    QCategoryAxis* m_right;
     QLabel* m_note;
     std::vector<QLineSeries*> m_series;
 };

@@ -26,6 +26,32 @@ TimeChart::TimeChart(Workspace& workspace, Options options, QWidget* parent)
     });
 }
 
+/// Each true value is a dot, tied to what was emitted.
+void TimeChart::addErrors(const ChartData& data, const Theme& theme, PlotContent& content,
+                          std::vector<double>& values) {
+    constexpr std::size_t kMostErrorBars = 24;
+    PlotLine dots{.name = tr("true"), .color = theme.lost, .style = Qt::NoPen, .dotSize = 3.2};
+    std::vector<Selection> targets;
+    for (const ChartSeries& series : data.series) {
+        for (const ChartPoint& point : series.truePoints) {
+            const QPointF dot = dots.points.emplace_back(toSeconds(elapsed(data.range.start, point.time)), point.value);
+            const auto emitted = std::ranges::find(series.points, point.time, &ChartPoint::time);
+            dots.tips << tr("With nothing dropped: %1").arg(QString::fromStdString(formatValue(point.value)));
+            targets.push_back(point.target);
+            values.push_back(point.value);
+            if (emitted != series.points.end() && content.lines.size() < kMostErrorBars) {
+                content.lines.push_back(
+                    {.color = theme.lost, .points = {{dot.x(), emitted->value}, dot}, .style = Qt::DotLine});
+                m_targets.push_back({emitted->target, point.target});
+            }
+        }
+    }
+    if (!targets.empty()) {
+        content.lines.push_back(std::move(dots));
+        m_targets.push_back(std::move(targets));
+    }
+}
+
 void TimeChart::refresh() {
     const Picture* picture = m_workspace.link.picture();
     if (picture == nullptr || !isVisible())
@@ -52,6 +78,7 @@ void TimeChart::refresh() {
         }
         content.lines.push_back(std::move(line));
     }
+    addErrors(data, theme, content, values);
     content.lines.push_back(marker);
     m_targets.push_back({m_workspace.view.request().selection});
     if (values.empty()) {
@@ -59,7 +86,9 @@ void TimeChart::refresh() {
         return;
     }
 
-    const QSizeF room = tickRoom(data.range.length() < 5 * kSecond ? "00:00:00.000" : "0000-00-00");
+    const QSizeF room = tickRoom(data.range.length() < 5 * kSecond ? "00:00:00.000"
+                                 : data.range.length() < kDay      ? "0:00:00"
+                                                                   : "0000-00-00");
     const auto [low, high] = std::ranges::minmax(values);
     content.y = numberAxis(low > 0 && low < high / 2 ? 0 : low, high, room.height(), m_options.unit);
     content.y.title = QString::fromStdString(data.valueName);

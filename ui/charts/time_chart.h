@@ -1,6 +1,7 @@
 #pragma once
 
 #include "charts/plot.h"
+#include "state/theme.h"
 #include "state/workspace.h"
 
 namespace tidemark {
@@ -21,6 +22,7 @@ public:
 
 private:
     void refresh();
+    void addErrors(const ChartData& data, const Theme& theme, PlotContent& content, std::vector<double>& values);
 
     Workspace& m_workspace;
     Options m_options;

@@ -14,6 +14,8 @@ struct FormContext {
     ChoiceSwitcher switcher;
     /// By input.
     std::map<std::size_t, QStringList> knownFields;
+    /// By input, once a join has shown them.
+    std::map<std::string, QStringList> knownColumns;
     Duration delayScale{};
 };
 

@@ -1,6 +1,7 @@
 #include "forms/setting_editor.h"
 
 #include "forms/form_text.h"
+#include "forms/query_editor.h"
 #include "forms/records_dialog.h"
 #include "forms/text_editor.h"
 #include "model/text.h"
@@ -87,6 +88,8 @@ SettingEditor* createEditor(const Setting& setting, const EditorHooks& hooks, QW
         return new FlagEditor(hooks, parent);
     case SettingKind::Records:
         return new RecordsEditor(hooks, parent);
+    case SettingKind::Query:
+        return new QueryEditor(hooks, parent);
     default:
         return new TextEditor(setting, hooks, parent);
     }

@@ -2,6 +2,7 @@
 
 #include "formats/scenario/setting.h"
 
+#include <QMap>
 #include <QStringList>
 #include <QWidget>
 
@@ -16,6 +17,8 @@ struct EditorHooks {
     /// The user is done with this field for now.
     std::function<void()> finish;
     std::function<QStringList()> knownFields;
+    /// The columns known so far, by table.
+    std::function<QMap<QString, QStringList>()> knownTables;
     /// What relative paths start from.
     std::function<QString()> folder;
 };
@@ -26,6 +29,10 @@ public:
     virtual ~SettingEditor() = default;
 
     virtual QWidget* widget() = 0;
+    /// With one, this stands beside the label, and the widget has the full width below.
+    virtual QWidget* companion() { return nullptr; }
+    /// Hears what is wrong with the value; empty if nothing is.
+    virtual void markError(const QString& /*message*/) {}
     /// `given` is empty if the setting is left at `byDefault`.
     virtual void display(const QString& given, const QString& byDefault) = 0;
     /// Takes back typing that has not been committed, and says whether there was any.

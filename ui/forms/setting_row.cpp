@@ -23,6 +23,7 @@ SettingRow::SettingRow(FormContext& context, const Setting& setting, std::size_t
     const EditorHooks hooks{.commit = [this](const QString& value) { commit(value); },
                             .finish = [this] { m_context.document.finishEdit(); },
                             .knownFields = [this] { return knownFields(); },
+                            .knownTables = [this] { return knownTables(); },
                             .folder = [this] { return formText(m_context.document.folder().string()); }};
     m_editor = createEditor(setting, hooks, this);
     m_editor->widget()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -35,7 +36,13 @@ SettingRow::SettingRow(FormContext& context, const Setting& setting, std::size_t
     grid->setVerticalSpacing(3);
     grid->setColumnStretch(1, 1);
     grid->addWidget(m_label, 0, 0);
-    grid->addWidget(m_editor->widget(), 0, 1);
+    if (QWidget* companion = m_editor->companion()) {
+        companion->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        grid->addWidget(companion, 0, 1);
+        grid->addWidget(m_editor->widget(), 1, 0, 1, 2);
+    } else {
+        grid->addWidget(m_editor->widget(), 0, 1);
+    }
     grid->addWidget(m_note, 2, 0, 1, 2);
     adoptControl(m_editor->widget(), m_label->text());
     if (setting.slider) {
@@ -138,6 +145,17 @@ QStringList SettingRow::knownFields() const {
     return fields;
 }
 
+QMap<QString, QStringList> SettingRow::knownTables() const {
+    QMap<QString, QStringList> tables;
+    for (std::size_t index = 0; const InputSettings& input : m_context.document.scenario().inputs) {
+        const auto joined = m_context.knownColumns.find(input.name);
+        tables[formText(input.name)] =
+            joined != m_context.knownColumns.end() ? joined->second : m_context.knownFields[index];
+        ++index;
+    }
+    return tables;
+}
+
 void SettingRow::showProblem(const std::string& path) {
     const std::string error = m_context.document.errorAt(path);
     const std::string problem = error.empty() ? m_context.document.warningAt(path) : error;
@@ -145,6 +163,7 @@ void SettingRow::showProblem(const std::string& path) {
     static const QRegularExpression kPredicate("^(is|must|has|needs|puts) ");
     const QString subject = formText(problem).contains(kPredicate) ? m_label->text() + " " : QString();
     m_note->say(subject + formText(problem), error.empty() ? FormNote::Tone::Hint : FormNote::Tone::Error);
+    m_editor->markError(formText(error));
     m_editor->widget()->setAccessibleDescription(formText(problem.empty() ? m_setting.help : problem));
 }
 

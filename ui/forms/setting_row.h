@@ -35,6 +35,7 @@ private:
     void adoptControl(QWidget* control, const QString& name);
     void commit(const QString& value);
     QStringList knownFields() const;
+    QMap<QString, QStringList> knownTables() const;
     void showProblem(const std::string& path);
     void showSlider(const std::string& value);
     void fitLabel();

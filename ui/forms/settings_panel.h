@@ -24,6 +24,9 @@ public:
     /// The largest delay seen: the sliders reach at least this far.
     void setDelayScale(Duration largestDelay);
     /// The names to offer for this input's fields.
+    void setKnownColumns(const std::string& table, const QStringList& columns) {
+        m_context.knownColumns[table] = columns;
+    }
     void setKnownFields(std::size_t inputIndex, const QStringList& fields);
 
     QSize sizeHint() const override;

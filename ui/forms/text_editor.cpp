@@ -93,8 +93,11 @@ void TextEditor::paintEvent(QPaintEvent* event) {
     initStyleOption(&frame);
     painter.drawPrimitive(QStyle::PE_PanelLineEdit, frame);
     const Qt::TextElideMode cut = m_setting.kind == SettingKind::Path ? Qt::ElideLeft : Qt::ElideMiddle;
-    painter.drawItemText(room, Qt::AlignVCenter, palette(), isEnabled(),
-                         fontMetrics().elidedText(text(), cut, room.width() - 4), QPalette::Text);
+    // With kerning, an elided text can come out wider than was asked for.
+    QString shown = text();
+    for (int width = room.width(); width > 0 && fontMetrics().horizontalAdvance(shown) > room.width(); width -= 3)
+        shown = fontMetrics().elidedText(text(), cut, width);
+    painter.drawItemText(room, Qt::AlignVCenter, palette(), isEnabled(), shown, QPalette::Text);
 }
 
 void TextEditor::addPicker() {

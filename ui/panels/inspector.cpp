@@ -1,6 +1,7 @@
 #include "panels/inspector.h"
 
 #include "panels/card.h"
+#include "panels/findings_list.h"
 #include "panels/rich_text.h"
 
 #include <QBoxLayout>
@@ -15,8 +16,8 @@ namespace tidemark {
 Inspector::Inspector(Workspace& workspace, QWidget* parent)
     : QScrollArea(parent), m_workspace(workspace), m_title(makeParagraph()), m_badge(makeHeading({})),
       m_text(makeParagraph()), m_details(makeParagraph()), m_zoom(new QPushButton(tr("Zoom to this range"))),
-      m_recordHeading(makeHeading(tr("Record"))), m_record(new QPlainTextEdit),
-      m_notesHeading(makeHeading(tr("Notes"))), m_notes(makeParagraph()) {
+      m_extract(new QPushButton(tr("Save as a small scenario…"))), m_recordHeading(makeHeading(tr("Record"))),
+      m_record(new QPlainTextEdit), m_notesHeading(makeHeading(tr("Notes"))), m_notes(makeParagraph()) {
     setAccessibleName(tr("Inspector"));
     setWidgetResizable(true);
     setFrameShape(QFrame::NoFrame);
@@ -32,7 +33,12 @@ Inspector::Inspector(Workspace& workspace, QWidget* parent)
     m_record->setWordWrapMode(QTextOption::WrapAnywhere);
     m_record->setTabChangesFocus(true);
     m_record->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
-    m_record->setFixedHeight(m_record->fontMetrics().height() * 4 + 14);
+    m_record->setFixedHeight(m_record->fontMetrics().lineSpacing() * 4 + 12);
+
+    auto* findings = new FindingsList(workspace);
+    connect(findings, &FindingsList::tuningWanted, this, &Inspector::tuningWanted);
+    connect(m_extract, &QPushButton::clicked, this, &Inspector::extractWanted);
+    m_extract->setToolTip(tr("A scenario that stands alone and shows the same outcome, for a bug report"));
 
     auto* content = new QWidget;
     auto* header = new QHBoxLayout;
@@ -42,8 +48,8 @@ Inspector::Inspector(Workspace& workspace, QWidget* parent)
     layout->setContentsMargins(12, 10, 12, 10);
     layout->setSpacing(8);
     layout->addLayout(header);
-    for (QWidget* part :
-         std::initializer_list<QWidget*>{m_text, m_details, m_zoom, m_recordHeading, m_record, m_notesHeading, m_notes})
+    for (QWidget* part : std::initializer_list<QWidget*>{m_text, makeRemedies(), m_details, m_zoom, m_recordHeading,
+                                                         m_record, m_extract, findings, m_notesHeading, m_notes})
         layout->addWidget(part);
     layout->addStretch(1);
     setWidget(content);
@@ -58,6 +64,24 @@ Inspector::Inspector(Workspace& workspace, QWidget* parent)
     refresh();
 }
 
+QWidget* Inspector::makeRemedies() {
+    m_remedies = new QWidget;
+    auto* grid = new QGridLayout(m_remedies);
+    grid->setContentsMargins({});
+    grid->setVerticalSpacing(4);
+    grid->setColumnStretch(0, 1);
+    grid->addWidget(makeHeading(tr("To keep it, either")), 0, 0, 1, 2);
+    for (std::size_t index = 0; index < m_remedyRows.size(); ++index) {
+        auto& [label, apply] = m_remedyRows[index] = {makeParagraph(), new QPushButton(tr("Apply"))};
+        apply->setObjectName(QString("keepWith%1").arg(index));
+        apply->setFixedWidth(fontMetrics().horizontalAdvance(apply->text()) + 24);
+        grid->addWidget(label, static_cast<int>(index) + 1, 0);
+        grid->addWidget(apply, static_cast<int>(index) + 1, 1);
+        connect(apply, &QPushButton::clicked, this, [this, index] { m_workspace.apply(m_shown.remedies.at(index)); });
+    }
+    return m_remedies;
+}
+
 void Inspector::changeEvent(QEvent* event) {
     QScrollArea::changeEvent(event);
     if (event->type() == QEvent::PaletteChange && widget() != nullptr)
@@ -70,6 +94,7 @@ void Inspector::refresh() {
         display(frame.picture->explanation);
     m_zoom->setVisible(std::holds_alternative<TimeSpan>(m_workspace.view.request().selection));
 
+    m_extract->setVisible(!std::holds_alternative<std::monostate>(m_workspace.view.request().selection));
     QStringList notes;
     if (frame.picture && frame.picture->hasMadeUpClock)
         notes << tr("The input has no arrival times, so the clock is made up. Set an arrival field if there is one.");
@@ -92,6 +117,15 @@ void Inspector::display(const Explanation& explanation) {
         m_badge->setStyleSheet(style);
     m_text->setText(QString::fromStdString(explanation.text));
 
+    m_remedies->setVisible(!explanation.remedies.empty());
+    for (std::size_t index = 0; const auto& [label, apply] : m_remedyRows) {
+        const bool isKnown = index < explanation.remedies.size();
+        label->setText(isKnown ? QString::fromStdString(explanation.remedies[index].label) : QString());
+        apply->setAccessibleName(tr("Apply: %1").arg(label->text()));
+        label->setVisible(isKnown);
+        apply->setVisible(isKnown);
+        ++index;
+    }
     QString details = factsHtml(explanation.facts, theme);
     for (const TextTable& table : explanation.tables)
         details += tableHtml(table, theme);

@@ -19,11 +19,16 @@ public:
 
     QSize sizeHint() const override { return {fontMetrics().averageCharWidth() * 44, 600}; }
 
+signals:
+    void tuningWanted();
+    void extractWanted();
+
 protected:
     void changeEvent(QEvent* event) override;
 
 private:
     void refresh();
+    QWidget* makeRemedies();
     void display(const Explanation& explanation);
 
     Workspace& m_workspace;
@@ -32,7 +37,10 @@ private:
     QLabel* m_badge;
     QLabel* m_text;
     QLabel* m_details;
+    QWidget* m_remedies = nullptr;
+    std::array<std::pair<QLabel*, QPushButton*>, 2> m_remedyRows{};
     QPushButton* m_zoom;
+    QPushButton* m_extract;
     QLabel* m_recordHeading;
     QPlainTextEdit* m_record;
     QLabel* m_notesHeading;

@@ -23,12 +23,15 @@ QString factsHtml(const std::vector<Fact>& facts, const Theme& theme) {
 QString tableHtml(const TextTable& table, const Theme& theme) {
     QString html = "<p style='margin-bottom:2px'><b>" + QString::fromStdString(table.title).toHtmlEscaped() +
                    "</b></p><table width='100%' cellspacing='0' cellpadding='2'><tr>";
-    for (const std::string& column : table.columns)
-        html += cell(column, colored(theme.muted));
+    const auto alignmentOf = [&](std::size_t column) {
+        return column > 0 && column + 1 == table.columns.size() ? " align='right'" : "";
+    };
+    for (std::size_t column = 0; column < table.columns.size(); ++column)
+        html += cell(table.columns[column], colored(theme.muted) + alignmentOf(column));
     for (const std::vector<std::string>& row : table.rows) {
         html += "</tr><tr>";
-        for (const std::string& text : row)
-            html += cell(text, {});
+        for (std::size_t column = 0; column < row.size(); ++column)
+            html += cell(row[column], alignmentOf(column));
     }
     return html + "</tr></table>";
 }

@@ -13,7 +13,7 @@ namespace {
 class FlatTabBar : public QTabBar {
 protected:
     QSize tabSizeHint(int index) const override {
-        return {fontMetrics().horizontalAdvance(tabText(index)) + 16, fontMetrics().height() + 12};
+        return {fontMetrics().horizontalAdvance(tabText(index)) + 14, fontMetrics().height() + 12};
     }
 
     void paintEvent(QPaintEvent* /*event*/) override {
@@ -21,6 +21,8 @@ protected:
         QPainter painter(this);
         for (int index = 0; index < count(); ++index) {
             const QRect rect = tabRect(index);
+            if (!isTabVisible(index))
+                continue;
             const bool isCurrent = index == currentIndex();
             if (isCurrent && hasFocus())
                 painter.fillRect(rect, withAlpha(theme.open, 0.12));

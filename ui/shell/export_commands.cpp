@@ -1,11 +1,14 @@
 #include "shell/export_commands.h"
 
+#include "formats/atomic_file.h"
+#include "runtime/extract/extract.h"
 #include "runtime/run_export.h"
 #include "shell/actions.h"
 #include "shell/prompts.h"
 
 #include <QMenu>
 #include <QProgressDialog>
+#include <nlohmann/json.hpp>
 
 namespace tidemark {
 
@@ -15,6 +18,8 @@ ExportCommands::ExportCommands(Workspace& workspace, QWidget& window, QMenu& men
                [this] { askAndExport(RecordChoice::Results, tr("Export the results"), "results"); });
     addCommand(menu, {"exportDropped", tr("&Dropped and Rejected Records…")},
                [this] { askAndExport(RecordChoice::Lost, tr("Export the dropped and rejected records"), "dropped"); });
+    addCommand(menu, {"extract", tr("&Selection as a Small Scenario…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E},
+               [this] { askAndExtract(); });
 }
 
 void ExportCommands::askAndExport(RecordChoice choice, const QString& title, const QString& name) {
@@ -27,17 +32,43 @@ void ExportCommands::exportRecords(RecordChoice choice, const QString& path) {
     const bool isCsv = path.endsWith(".csv", Qt::CaseInsensitive);
     const OutputOptions options{.format = isCsv ? OutputFormat::Csv : OutputFormat::JsonLines, .only = choice};
     m_workspace.link.withSnapshot([this, options, path](const Snapshot& run) {
-        m_job.start([this, run, options, path](const Progress& progress) -> BackgroundJob::Outcome {
-            return [this, path, outcome = exportRun(run, options, path.toStdString(), progress)] {
-                report(outcome, path);
-            };
+        write(path, [run, options, path](const Progress& progress) {
+            return exportRun(run, options, path.toStdString(), progress);
         });
-        auto* dialog = new QProgressDialog(tr("Exporting…"), tr("Cancel"), 0, 101, &m_window);
-        dialog->setMinimumDuration(400);
-        connect(&m_job, &BackgroundJob::progressed, dialog, &QProgressDialog::setValue);
-        connect(&m_job, &BackgroundJob::runningChanged, dialog, &QObject::deleteLater);
-        connect(dialog, &QProgressDialog::canceled, &m_job, &BackgroundJob::cancel);
     });
+}
+
+void ExportCommands::askAndExtract() {
+    const bool hasSelection = !std::holds_alternative<std::monostate>(m_workspace.view.request().selection);
+    if (!hasSelection)
+        emit failed(tr("Select an event or a window, or drag over a range, to save it as a small scenario."));
+    const QString path = hasSelection ? chooseFileToWrite(m_window, tr("Save as a small scenario"), "extract.json",
+                                                          {tr("Scenarios (*.json)")})
+                                      : QString();
+    if (!path.isEmpty())
+        extractSelection(path);
+}
+
+void ExportCommands::extractSelection(const QString& path) {
+    m_workspace.link.withRunAtPlayhead([this, path](const RunCopy& run) {
+        write(path, [run, path, json = m_workspace.document.json(),
+                     selection = m_workspace.view.request().selection](const Progress& progress) {
+            return extractScenario(run, json, selection, progress).and_then([&](const Json& extract) {
+                return replaceFile(path.toStdString(), toJsonText(extract, 2) + "\n");
+            });
+        });
+    });
+}
+
+void ExportCommands::write(const QString& path, std::function<Expected<void>(const Progress&)> work) {
+    m_job.start([this, path, work = std::move(work)](const Progress& progress) -> BackgroundJob::Outcome {
+        return [this, path, outcome = work(progress)] { report(outcome, path); };
+    });
+    auto* dialog = new QProgressDialog(tr("Writing…"), tr("Cancel"), 0, 101, &m_window);
+    dialog->setMinimumDuration(400);
+    connect(&m_job, &BackgroundJob::progressed, dialog, &QProgressDialog::setValue);
+    connect(&m_job, &BackgroundJob::runningChanged, dialog, &QObject::deleteLater);
+    connect(dialog, &QProgressDialog::canceled, &m_job, &BackgroundJob::cancel);
 }
 
 void ExportCommands::report(const Expected<void>& outcome, const QString& path) {

@@ -19,12 +19,18 @@ public:
     /// As CSV if the name says so, otherwise as JSON lines.
     void exportRecords(RecordChoice choice, const QString& path);
 
+    /// Saves the selection as a small scenario with the same outcome.
+    void extractSelection(const QString& path);
+    void askAndExtract();
+
 signals:
     void failed(const QString& message);
     void written(const QString& path);
 
 private:
     void askAndExport(RecordChoice choice, const QString& title, const QString& name);
+    /// With a dialog for its progress, if it takes long.
+    void write(const QString& path, std::function<Expected<void>(const Progress&)> work);
     void report(const Expected<void>& outcome, const QString& path);
 
     Workspace& m_workspace;

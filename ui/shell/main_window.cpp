@@ -6,7 +6,10 @@
 #include "panels/banner.h"
 #include "panels/counters.h"
 #include "panels/inspector.h"
+#include "panels/join_panel.h"
+#include "panels/tune_panel.h"
 #include "shell/actions.h"
+#include "shell/debug_menu.h"
 #include "shell/export_commands.h"
 #include "shell/help_menu.h"
 #include "shell/import_command.h"
@@ -83,7 +86,14 @@ void MainWindow::buildCentre() {
     layout->setSpacing(6);
     layout->addWidget(m_banner);
     layout->addWidget(new Counters(m_workspace));
-    layout->addWidget(makeSplitter("centre", Qt::Vertical, m_timeline, lower, {6900, 3100}), 1);
+    m_details = lower;
+    m_tune = new TunePanel(m_workspace);
+    m_tune->hide();
+    QSplitter* rows = makeSplitter("rows", Qt::Vertical, m_timeline, lower, {});
+    rows->insertWidget(1, new JoinPanel(m_workspace.link));
+    rows->addWidget(m_tune);
+    rows->setSizes({6900, 2600, 3100, 4200});
+    layout->addWidget(rows, 1);
     setCentralWidget(centre);
 }
 
@@ -115,9 +125,24 @@ void MainWindow::buildMenus() {
     view.addSeparator();
     m_settings = new SettingsPanel(m_workspace.document);
     addDock("settingsDock", tr("Settings"), m_settings, Qt::LeftDockWidgetArea, view);
-    addDock("inspectorDock", tr("Inspector"), new Inspector(m_workspace), Qt::RightDockWidgetArea, view);
+    auto* inspector = new Inspector(m_workspace);
+    addDock("inspectorDock", tr("Inspector"), inspector, Qt::RightDockWidgetArea, view);
+    connect(inspector, &Inspector::extractWanted, exports, &ExportCommands::askAndExtract);
 
-    addToolBar(new TransportBar(m_workspace, *findChild<QAction*>("open"), *menuBar()->addMenu(tr("&Run")), this));
+    QMenu& run = *menuBar()->addMenu(tr("&Run"));
+    QMenu& debug = *menuBar()->addMenu(tr("&Debug"));
+    fillDebugMenu(debug, m_workspace);
+    QAction* tune = addToggle(debug, {"tune", tr("&Tune"), Qt::Key_T, tr("Try late-data policies on these events")},
+                              false, [this](bool isOn) {
+                                  m_tune->setVisible(isOn);
+                                  m_details->setVisible(!isOn);
+                              });
+    connect(m_tune, &TunePanel::closeWanted, tune, &QAction::trigger);
+    connect(inspector, &Inspector::tuningWanted, tune, [tune] {
+        if (!tune->isChecked())
+            tune->trigger();
+    });
+    addToolBar(new TransportBar(m_workspace, run, *this));
     fillHelpMenu(*menuBar()->addMenu(tr("&Help")), *this);
 }
 
@@ -144,6 +169,8 @@ void MainWindow::followFrame() {
     }
     if (frame.picture)
         m_settings->setDelayScale(frame.picture->longDelay);
+    for (std::size_t table = 0; frame.join && table < frame.join->inputs.size(); ++table)
+        m_settings->setKnownColumns(frame.join->inputs[table], toStringList(frame.join->tables[table].columns));
     m_knownFields.resize(frame.inputs.size());
     for (std::size_t input = 0; input < frame.inputs.size(); ++input) {
         if (std::exchange(m_knownFields[input], frame.inputs[input].fields) != frame.inputs[input].fields)

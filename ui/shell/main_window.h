@@ -12,6 +12,7 @@ namespace tidemark {
 class Banner;
 class SettingsPanel;
 class TimelinePanel;
+class TunePanel;
 
 /// Puts the parts together. They do their work through the workspace.
 class MainWindow : public QMainWindow {
@@ -43,6 +44,9 @@ private:
     Banner* m_banner = nullptr;
     SettingsPanel* m_settings = nullptr;
     TimelinePanel* m_timeline = nullptr;
+    /// The charts and tables, whose place the tuning takes.
+    QWidget* m_details = nullptr;
+    TunePanel* m_tune = nullptr;
     QString m_title;
     std::vector<std::string> m_errors;
     std::vector<std::vector<std::string>> m_knownFields;

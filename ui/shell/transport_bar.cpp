@@ -18,16 +18,17 @@ constexpr std::array kSpeeds{0.001, 0.01, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 3
 
 } // namespace
 
-TransportBar::TransportBar(Workspace& workspace, QAction& open, QMenu& menu, QWidget* parent)
-    : QToolBar(tr("Transport"), parent), m_workspace(workspace), m_speed(new QComboBox), m_scrubber(new Scrubber),
+TransportBar::TransportBar(Workspace& workspace, QMenu& menu, QWidget& window)
+    : QToolBar(tr("Transport"), &window), m_workspace(workspace), m_speed(new QComboBox), m_scrubber(new Scrubber),
       m_clock(makeHeading({})) {
     setObjectName("transport");
     setMovable(false);
     setIconSize(QSize(18, 18));
     toggleViewAction()->setVisible(false);
-    addButton(&open, Qt::ToolButtonTextBesideIcon);
+    addButton(window.findChild<QAction*>("open"), Qt::ToolButtonTextBesideIcon);
     addSeparator();
     addPlayhead(menu);
+    addButton(window.findChild<QAction*>("nextDrop"), Qt::ToolButtonTextOnly);
     addSpeed(menu);
     addJournal(menu);
 
@@ -37,6 +38,8 @@ TransportBar::TransportBar(Workspace& workspace, QAction& open, QMenu& menu, QWi
     m_clock->setToolTip(tr("The arrival time at the playhead"));
     m_clock->setContentsMargins(4, 0, 8, 0);
     addWidget(m_clock);
+    for (const char* name : {"compare", "tune"})
+        addButton(window.findChild<QAction*>(name), Qt::ToolButtonTextOnly);
     menu.addSeparator();
     m_backToLive = addCommand(menu, {"live", tr("Back to &Live"), Qt::Key_L, tr("Follow the playhead again")}, [this] {
         m_workspace.view.set(&ViewRequest::left, std::nullopt);
@@ -80,7 +83,11 @@ void TransportBar::addSpeed(QMenu& menu) {
     m_speed->setToolTip(tr("Playback speed. It never changes a result."));
     m_speed->setFocusPolicy(Qt::TabFocus);
     for (const double speed : kSpeeds)
-        m_speed->addItem(QString::fromStdString(formatValue(speed)) + "×", speed);
+        m_speed->addItem(QString::fromStdString(speed >= 1e6   ? "1M"
+                                                : speed >= 1e3 ? formatValue(speed / 1e3) + "k"
+                                                               : formatValue(speed)) +
+                             "×",
+                         speed);
     m_speed->setMaxVisibleItems(m_speed->count());
     connect(m_speed, &QComboBox::activated, this, [this] { chooseSpeed(m_speed->currentData().toDouble()); });
     addWidget(m_speed);

@@ -17,7 +17,8 @@ class TransportBar : public QToolBar {
     Q_OBJECT
 
 public:
-    TransportBar(Workspace& workspace, QAction& open, QMenu& menu, QWidget* parent = nullptr);
+    /// It also shows some of the actions that the window already has.
+    TransportBar(Workspace& workspace, QMenu& menu, QWidget& window);
 
 private:
     void addPlayhead(QMenu& menu);

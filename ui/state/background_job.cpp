@@ -3,7 +3,6 @@
 namespace tidemark {
 
 void BackgroundJob::start(Work work) {
-    m_thread.request_stop();
     const auto tell = [this, generation = ++m_generation](const Outcome& word) {
         const auto ifCurrent = [this, generation, word] {
             if (generation == m_generation)
@@ -11,28 +10,25 @@ void BackgroundJob::start(Work work) {
         };
         QMetaObject::invokeMethod(this, ifCurrent, Qt::QueuedConnection);
     };
-    // The new thread waits for the old one, so that the GUI need not.
-    m_thread = std::jthread(
-        [this, tell, work = std::move(work), before = std::move(m_thread)](const std::stop_token& stop) mutable {
-            before = {};
-            std::atomic<int> told = -1;
-            const Outcome outcome = work([&](double share) {
-                if (const int percent = static_cast<int>(share * 100); told.exchange(percent) != percent)
-                    tell([this, percent] { emit progressed(percent); });
-                return !stop.stop_requested();
-            });
-            tell([this, outcome] {
-                setRunning(false);
-                if (outcome)
-                    outcome();
-            });
+    m_job.start([this, tell, work = std::move(work)](const std::stop_token& stop) {
+        int told = -1;
+        const Outcome outcome = work([&](double share) {
+            if (const int percent = static_cast<int>(share * 100); std::exchange(told, percent) != percent)
+                tell([this, percent] { emit progressed(percent); });
+            return !stop.stop_requested();
         });
+        tell([this, outcome] {
+            setRunning(false);
+            if (outcome)
+                outcome();
+        });
+    });
     setRunning(true);
 }
 
 void BackgroundJob::cancel() {
     ++m_generation;
-    m_thread.request_stop();
+    m_job.cancel();
     setRunning(false);
 }
 

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "history/snapshot.h"
+#include "runtime/latest_job.h"
 
 #include <QObject>
-
-#include <thread>
 
 namespace tidemark {
 
@@ -34,7 +33,7 @@ private:
     bool m_isRunning = false;
     /// Tells a late word from cancelled work apart.
     int m_generation = 0;
-    std::jthread m_thread;
+    LatestJob m_job;
 };
 
 } // namespace tidemark

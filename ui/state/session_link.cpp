@@ -23,6 +23,13 @@ void SessionLink::withSnapshot(std::function<void(const Snapshot&)> use) {
     });
 }
 
+void SessionLink::withRunAtPlayhead(std::function<void(const RunCopy&)> use) {
+    post([this, use = std::move(use)](Session& session) {
+        QMetaObject::invokeMethod(
+            this, [use, run = session.copyAtPlayhead()] { use(run); }, Qt::QueuedConnection);
+    });
+}
+
 void SessionLink::takeFrame() {
     const std::shared_ptr<const Frame> previous = std::exchange(m_frame, m_worker.takeFrame());
     emit frameChanged();

@@ -22,11 +22,16 @@ public:
     /// Calls `use` on this thread with the whole run so far.
     void withSnapshot(std::function<void(const Snapshot&)> use);
 
+    /// The same with the run at the playhead, and all that it decided.
+    void withRunAtPlayhead(std::function<void(const RunCopy&)> use);
+
     const Frame& frame() const { return *m_frame; }
     /// Null until there is one.
     const Picture* picture() const { return m_frame->picture.get(); }
-    /// The frame reflects every command, and no more input or replay is under way.
-    bool isSettled() const { return m_frame->isSettled && m_frame->commandCount == m_posted; }
+    /// The frame reflects every command.
+    bool isUpToDate() const { return m_frame->commandCount == m_posted; }
+    /// It does, and no more input or replay is under way.
+    bool isSettled() const { return m_frame->isSettled && isUpToDate(); }
 
 signals:
     void frameChanged();

@@ -17,6 +17,25 @@ Workspace::Workspace() {
         link.post([scenario = withPasswords(m_running)](Session& session) { session.open(scenario); });
     });
     connect(&document, &ScenarioDocument::scenarioChanged, this, &Workspace::followScenario);
+    connect(&link, &SessionLink::frameChanged, this, [this] {
+        const Frame& frame = link.frame();
+        if (std::exchange(m_incidentCount, frame.incidentCount) != frame.incidentCount)
+            view.reveal(frame.incident.subject, frame.incident.time);
+    });
+}
+
+void Workspace::apply(const Fix& fix) {
+    document.setAll(fix.edits, QString::fromStdString(fix.label));
+}
+
+void Workspace::show(const Finding& finding) {
+    link.post([moment = finding.moment](Session& session) {
+        // What is pointed at should hold still.
+        session.setPlaying(false);
+        if (moment)
+            session.seek(*moment);
+    });
+    view.reveal(finding.target, finding.time);
 }
 
 void Workspace::followScenario() {

@@ -17,6 +17,9 @@ public:
     /// Asks the user for the password of an input. Empty if there is none to be had.
     std::function<std::string(const InputSettings&)> askForPassword;
 
+    /// One undo step.
+    void apply(const Fix& fix);
+    void show(const Finding& finding);
     void startRecording(const std::string& path);
 
 private:
@@ -25,6 +28,7 @@ private:
 
     /// What the worker was last given.
     Scenario m_running;
+    std::int64_t m_incidentCount = 0;
     /// By user and peer, so that no password goes to a peer that it was not given for.
     std::map<std::string, std::string> m_passwords;
 };

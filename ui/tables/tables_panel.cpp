@@ -18,8 +18,9 @@ QWidget* makeTablesPanel(Workspace& workspace) {
     layout->addWidget(table, 1);
     layout->addWidget(table->pageBar());
 
-    const QStringList titles{PageView::tr("Fired"), PageView::tr("Open"), PageView::tr("Dropped"),
-                             PageView::tr("Rejected"), PageView::tr("Events")};
+    const QStringList titles{PageView::tr("Fired"),    PageView::tr("Open"),   PageView::tr("Dropped"),
+                             PageView::tr("Rejected"), PageView::tr("Events"), PageView::tr("Errors"),
+                             PageView::tr("Changes")};
     auto* card = new TabbedCard(PageView::tr("Tables"), titles, content);
     QTabBar* tabs = &card->tabs();
     tabs->setObjectName("tableTabs");
@@ -28,6 +29,16 @@ QWidget* makeTablesPanel(Workspace& workspace) {
                      [&view](int index) { view.set(&ViewRequest::table, static_cast<TableKind>(index)); });
     QObject::connect(&view, &ViewState::changed, tabs,
                      [&view, tabs] { tabs->setCurrentIndex(static_cast<int>(view.request().table)); });
+    constexpr int kChanges = static_cast<int>(TableKind::Changes);
+    tabs->setTabToolTip(static_cast<int>(TableKind::Errors),
+                        PageView::tr("The windows that lost events: emitted against true, worst first"));
+    tabs->setTabVisible(kChanges, false);
+    QObject::connect(&workspace.link, &SessionLink::detailsChanged, tabs, [&link = workspace.link, tabs] {
+        if (const bool isComparing = link.frame().isComparing; isComparing != tabs->isTabVisible(kChanges)) {
+            tabs->setTabVisible(kChanges, isComparing);
+            tabs->setCurrentIndex(isComparing ? kChanges : 0);
+        }
+    });
     return card;
 }
 

@@ -1,5 +1,6 @@
 #include "timeline/hit_test.h"
 
+#include "analysis/phrases.h"
 #include "model/text.h"
 #include "model/time_text.h"
 
@@ -63,6 +64,22 @@ const EventMark* nearestEvent(const Scene& scene, QPointF point) {
     return nearest;
 }
 
+/// The step whose tread is under the pointer.
+std::optional<Hit> watermarkHit(const Scene& scene, QPointF point) {
+    const std::vector<WatermarkPoint>& steps = scene.timeline.watermark;
+    for (std::size_t index = 1; index < steps.size(); ++index) {
+        const WatermarkPoint& step = steps[index];
+        const QLineF tread = scene.line({steps[index - 1].value, step.value}, step.when);
+        if (!step.cause || !QRectF(tread.p1(), tread.p2()).normalized().adjusted(-2, -3, 2, 3).contains(point))
+            continue;
+        const TimeDisplay& times = scene.picture.times;
+        return Hit{.selection = step.cause == WatermarkCause::Record ? Selection(EventRef{step.when.seq}) : Selection(),
+                   .description = fmt::format("At {}, {} moved the watermark to {}", times.exact(step.when.clock),
+                                              describeMover(*step.cause, step.when.seq), times.exact(step.value))};
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 Hit hitTest(const Scene& scene, QPointF point) {
@@ -72,6 +89,8 @@ Hit hitTest(const Scene& scene, QPointF point) {
         return {};
     if (const EventMark* mark = nearestEvent(scene, point))
         return eventHit(scene, *mark);
+    if (std::optional<Hit> step = watermarkHit(scene, point))
+        return *step;
     // Of overlapping windows, the first is the one whose bar is overhead.
     for (const WindowShape& box : scene.timeline.boxes) {
         if (scene.outline(box).containsPoint(point, Qt::OddEvenFill))

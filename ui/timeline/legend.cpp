@@ -27,6 +27,8 @@ std::vector<Entry> entriesOf(const Picture& picture, const Theme& theme) {
     }
     entries.push_back({QObject::tr("watermark"), {}, theme.watermark, Qt::SolidLine});
     entries.push_back({QObject::tr("fired"), {}, theme.fired, Qt::SolidLine});
+    if (picture.policy.watermark.idleTimeout > kNoTime)
+        entries.push_back({QObject::tr("idle"), {}, theme.series(1), Qt::DotLine});
     if (picture.policy.trigger.firesEarly())
         entries.push_back({QObject::tr("fired early"), {}, theme.open, Qt::DotLine});
     if (picture.counts.of(Fate::Late) > 0)

@@ -119,7 +119,7 @@ void paintBoxLabels(QPainter& painter, const Scene& scene) {
     std::vector<QRectF> taken;
     if (const std::optional<EventMark>& selected = scene.timeline.selectedEvent) {
         const double line = metrics.height();
-        taken.emplace_back(scene.point(*selected) - QPointF(4 * line, 2 * line), QSizeF(8 * line, 2.7 * line));
+        taken.emplace_back(scene.point(*selected) - QPointF(5 * line, 2 * line), QSizeF(10 * line, 2.7 * line));
     }
     for (const WindowShape& box : scene.timeline.boxes) {
         const QString text = QString::fromStdString(box.label);

@@ -84,36 +84,6 @@ void paintAxes(QPainter& painter, const Scene& scene) {
     painter.restore();
 }
 
-void paintWatermark(QPainter& painter, const Scene& scene) {
-    const TimeSpan range = scene.timeline.range;
-    const auto pointAt = [&](Timestamp value, Position when) {
-        return scene.point(std::clamp(value, minus(range.start, range.length()), plus(range.end, range.length())),
-                           when);
-    };
-    QPolygonF path;
-    if (scene.picture.policy.time == TimeDomain::Processing && scene.timeline.axis != VerticalAxis::Order) {
-        const Timestamp until = std::min(range.end, scene.picture.position.clock);
-        path << pointAt(range.start, {0, range.start}) << pointAt(until, {0, until});
-    }
-    const WatermarkPoint* previous = nullptr;
-    for (const WatermarkPoint& step : scene.timeline.watermark) {
-        if (previous != nullptr) {
-            Position leaves = step.when;
-            if (step.isRamp)
-                leaves.clock =
-                    std::max(previous->when.clock, minus(step.when.clock, elapsed(previous->value, step.value)));
-            path << pointAt(previous->value, leaves);
-        }
-        path << pointAt(step.value, step.when);
-        previous = &step;
-    }
-    // Segment by segment: joining a long, wide, smoothed path is many times slower.
-    painter.setPen(
-        QPen(scene.theme.watermark, (path.size() > 400 ? 1 : 2) * scene.scale, Qt::SolidLine, Qt::SquareCap));
-    for (qsizetype index = 1; index < path.size(); ++index)
-        painter.drawLine(path[index - 1], path[index]);
-}
-
 void paintTimeline(QPainter& painter, const Scene& scene, const Highlight& highlight) {
     painter.save();
     painter.setFont(scene.font);
@@ -130,6 +100,7 @@ void paintTimeline(QPainter& painter, const Scene& scene, const Highlight& highl
     painter.setClipping(false);
     paintOrdinaryEvents(painter, scene);
     painter.setClipping(true);
+    paintPartitions(painter, scene);
     paintWatermark(painter, scene);
     painter.setClipping(false);
     paintBoxLabels(painter, scene);

@@ -19,6 +19,7 @@ void paintTimeline(QPainter& painter, const Scene& scene, const Highlight& highl
 void paintAxes(QPainter& painter, const Scene& scene);
 void paintBoxes(QPainter& painter, const Scene& scene, const Highlight& highlight);
 void paintBoxLabels(QPainter& painter, const Scene& scene);
+void paintPartitions(QPainter& painter, const Scene& scene);
 void paintWatermark(QPainter& painter, const Scene& scene);
 void paintOrdinaryEvents(QPainter& painter, const Scene& scene);
 /// Those that were late or lost.

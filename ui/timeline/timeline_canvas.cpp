@@ -13,16 +13,16 @@
 
 namespace tidemark {
 
-TimelineCanvas::TimelineCanvas(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_laneBar(new QScrollBar(Qt::Vertical, this)) {
-    setObjectName("timeline");
+TimelineCanvas::TimelineCanvas(Workspace& workspace, Source shown, QWidget* parent)
+    : QWidget(parent), m_workspace(workspace), m_shown(shown), m_laneBar(new QScrollBar(Qt::Vertical, this)) {
+    setObjectName(shown == &Frame::picture ? "timeline" : "pinnedTimeline");
     setAccessibleName(tr("Timeline"));
     setAccessibleDescription(
         tr("Events, windows and the watermark. The tables list the same, and the View menu moves about."));
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
     setAttribute(Qt::WA_OpaquePaintEvent);
-    setMinimumSize(320, 180);
+    setMinimumSize(280, 170);
     m_laneBar->setAccessibleName(tr("Keys"));
     m_laneBar->setFocusPolicy(Qt::TabFocus);
     m_laneBar->hide();
@@ -34,7 +34,7 @@ TimelineCanvas::TimelineCanvas(Workspace& workspace, QWidget* parent)
 }
 
 std::optional<Scene> TimelineCanvas::scene() const {
-    const Picture* picture = m_workspace.link.picture();
+    const Picture* picture = (m_workspace.link.frame().*m_shown).get();
     if (picture == nullptr)
         return std::nullopt;
     QFont small = font();
@@ -44,7 +44,7 @@ std::optional<Scene> TimelineCanvas::scene() const {
 
 void TimelineCanvas::fitLanes() {
     const std::optional<Scene> shown = scene();
-    if (!shown)
+    if (!shown || m_shown != &Frame::picture)
         return;
     const QSignalBlocker blocker(m_laneBar);
     m_laneBar->setRange(0,
@@ -57,6 +57,8 @@ void TimelineCanvas::fitLanes() {
 
 QString TimelineCanvas::emptyNote() const {
     const Frame& frame = m_workspace.link.frame();
+    if (m_shown != &Frame::picture)
+        return frame.pinned ? QString() : tr("Running the pinned policy…");
     if (!frame.picture)
         return tr("Waiting for the first record…");
     const Counts& counts = frame.picture->counts;

@@ -14,7 +14,10 @@ class TimelineCanvas : public QWidget {
     Q_OBJECT
 
 public:
-    explicit TimelineCanvas(Workspace& workspace, QWidget* parent = nullptr);
+    /// `shown` is the frame's own picture, or the pinned one.
+    using Source = std::shared_ptr<const Picture> Frame::*;
+
+    explicit TimelineCanvas(Workspace& workspace, Source shown = &Frame::picture, QWidget* parent = nullptr);
 
     /// None until there is a picture. Valid until the next frame.
     std::optional<Scene> scene() const;
@@ -41,6 +44,7 @@ private:
     QString emptyNote() const;
 
     Workspace& m_workspace;
+    Source m_shown;
     QScrollBar* m_laneBar;
     Gesture m_gesture = Gesture::None;
     QPointF m_pressedAt;

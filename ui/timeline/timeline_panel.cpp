@@ -1,5 +1,6 @@
 #include "timeline/timeline_panel.h"
 
+#include "model/time_text.h"
 #include "timeline/legend.h"
 
 #include <QBoxLayout>
@@ -9,6 +10,24 @@
 #include <QToolButton>
 
 namespace tidemark {
+namespace {
+
+/// Its late-data settings, and its window if the other policy has another.
+QString describePolicy(const Policy& policy, const Policy& other) {
+    const WindowSettings& window = policy.window;
+    const std::string length =
+        window.isTimed() ? formatDuration(std::max(window.size, window.gap)) : std::to_string(window.count);
+    const std::string prefix = window == other.window              ? ""
+                               : window.type == WindowType::Global ? "global window, "
+                                                                   : "windows of " + length + ", ";
+    if (policy.time == TimeDomain::Processing)
+        return QString::fromStdString(prefix + "processing time");
+    return QString::fromStdString(fmt::format("{}out-of-orderness {}, lateness {}", prefix,
+                                              formatDuration(policy.watermark.maxOutOfOrderness),
+                                              formatDuration(policy.allowedLateness)));
+}
+
+} // namespace
 
 TimelinePanel::TimelinePanel(Workspace& workspace, QWidget* parent)
     : Card(parent), m_workspace(workspace), m_canvas(new TimelineCanvas(workspace)), m_allKeys(new QToolButton),
@@ -37,7 +56,7 @@ TimelinePanel::TimelinePanel(Workspace& workspace, QWidget* parent)
     layout->setContentsMargins(3, 4, 3, 3);
     layout->setSpacing(0);
     layout->addLayout(header);
-    layout->addWidget(m_canvas, 1);
+    layout->addLayout(makeCanvases(), 1);
 
     ViewState& view = workspace.view;
     connect(m_allKeys, &QToolButton::clicked, this, [&view] { view.set(&ViewRequest::focusKey, std::nullopt); });
@@ -46,6 +65,43 @@ TimelinePanel::TimelinePanel(Workspace& workspace, QWidget* parent)
     connect(m_axis, &QComboBox::activated, this,
             [&view](int index) { view.set(&ViewRequest::axis, static_cast<VerticalAxis>(index)); });
     connect(&workspace.link, &SessionLink::detailsChanged, this, &TimelinePanel::refresh);
+}
+
+QLayout* TimelinePanel::makeCanvases() {
+    auto* grid = m_canvases = new QGridLayout;
+    grid->setColumnStretch(1, 1);
+    m_comparing = {new TimelineCanvas(m_workspace, &Frame::pinned), m_pinnedCaption = makeParagraph(),
+                   m_caption = makeParagraph(), m_comparison = makeParagraph()};
+    m_comparison->setObjectName("comparison");
+    QFont bold;
+    bold.setBold(true);
+    for (QLabel* label : {m_pinnedCaption, m_caption, m_comparison}) {
+        label->setContentsMargins(8, 2, 4, 0);
+        label->setFont(label == m_comparison ? QFont() : bold);
+    }
+    grid->addWidget(m_comparison, 0, 0, 1, 2);
+    grid->addWidget(m_pinnedCaption, 1, 0);
+    grid->addWidget(m_caption, 1, 1);
+    grid->addWidget(m_comparing.front(), 2, 0);
+    grid->addWidget(m_canvas, 2, 1);
+    grid->setRowStretch(2, 1);
+    for (QWidget* part : m_comparing)
+        part->hide();
+    return grid;
+}
+
+void TimelinePanel::showComparison(const Frame& frame) {
+    for (QWidget* part : m_comparing)
+        part->setVisible(frame.isComparing);
+    m_canvases->setColumnStretch(0, frame.isComparing ? 1 : 0);
+    if (!frame.pinned)
+        return;
+    const bool isSame = frame.pinned->policy == frame.picture->policy;
+    m_pinnedCaption->setText(tr("A, pinned: %1").arg(describePolicy(frame.pinned->policy, frame.picture->policy)));
+    m_caption->setText(tr("B: %1").arg(isSame ? tr("edit the settings to see what changes")
+                                              : describePolicy(frame.picture->policy, frame.pinned->policy)));
+    if (!frame.comparison.empty())
+        m_comparison->setText(QString::fromStdString(frame.comparison));
 }
 
 void TimelinePanel::focusSearch() {
@@ -58,6 +114,7 @@ void TimelinePanel::refresh() {
     const Picture* picture = m_workspace.link.picture();
     if (picture == nullptr)
         return;
+    showComparison(m_workspace.link.frame());
     const ViewRequest& request = m_workspace.view.request();
     if (request.keySearch.empty())
         m_search->clear();

@@ -4,6 +4,7 @@
 #include "timeline/timeline_canvas.h"
 
 class QComboBox;
+class QGridLayout;
 class QLineEdit;
 class QToolButton;
 
@@ -20,13 +21,21 @@ public:
     void focusSearch();
 
 private:
+    QLayout* makeCanvases();
     void refresh();
+    void showComparison(const Frame& frame);
 
     Workspace& m_workspace;
     TimelineCanvas* m_canvas;
     QToolButton* m_allKeys;
     QLineEdit* m_search;
     QComboBox* m_axis;
+    /// What shows only while comparing; the first is the pinned timeline.
+    std::vector<QWidget*> m_comparing;
+    QGridLayout* m_canvases = nullptr;
+    QLabel* m_pinnedCaption = nullptr;
+    QLabel* m_caption = nullptr;
+    QLabel* m_comparison = nullptr;
 };
 
 } // namespace tidemark

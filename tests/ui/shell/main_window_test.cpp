@@ -77,6 +77,35 @@ private slots:
         QTRY_COMPARE(table()->page().rowCount, link().picture()->counts.records);
     }
 
+    void twoClicksLeadFromAFindingToAKeptEvent() {
+        openExampleAtEnd();
+        child<QAbstractButton>("dropped_events.show")->click();
+        QTRY_COMPARE(child<QLabel>("inspectorBadge")->text(), "dropped");
+        QTRY_VERIFY(child<QAbstractButton>("keepWith0")->isVisible());
+        child<QAbstractButton>("keepWith0")->click();
+        QTRY_COMPARE(child<QLabel>("inspectorBadge")->text(), "late");
+        QTRY_COMPARE(counter("lostCount"), "0");
+    }
+
+    void tunesAndComparesWithThePinnedPolicy() {
+        openExampleAtEnd();
+        trigger("compare");
+        trigger("tune");
+        QTRY_VERIFY(child<QLabel>("verdict")->text().startsWith("Recommended"));
+        child<QAbstractButton>("applyAdvice")->click();
+        QTRY_COMPARE(counter("lostCount"), "1");
+        QTRY_VERIFY(child<QLabel>("comparison")->text().contains("B 1."));
+        QVERIFY(child<QWidget>("pinnedTimeline")->isVisible());
+    }
+
+    void runsAQueryAsItIsTyped() {
+        openExampleAtEnd();
+        child<QAbstractButton>("join.button")->click();
+        QTRY_VERIFY(child<QLabel>("joinCaption")->text().contains(" row"));
+        QTest::keyClicks(child<QWidget>("join.query"), " WHERE )");
+        QVERIFY(child<QWidget>("join.query")->accessibleDescription().contains("line 2, column 20"));
+    }
+
     void saysWhyAFileDoesNotOpen() {
         const std::string path = m_folder.write("s.json", R"({"version": 1, "inputs": [], "windw": {}})");
         QVERIFY(!m_window->files().open(QString::fromStdString(path)));
@@ -120,10 +149,16 @@ private:
         return m_window->findChild<Type*>(name);
     }
 
-    PageModel* table() const { return qobject_cast<PageModel*>(child<QTableView>({})->model()); }
+    PageModel* table() const { return qobject_cast<PageModel*>(child<QTableView>("table")->model()); }
     SessionLink& link() const { return m_window->workspace().link; }
     QString counter(const QString& name) const { return child<QAbstractButton>(name)->text(); }
     void trigger(const QString& name) const { child<QAction>(name)->trigger(); }
+
+    void openExampleAtEnd() {
+        m_window->files().openExample();
+        trigger("end");
+        QTRY_VERIFY(link().isSettled() && !link().frame().isPlaying);
+    }
 
     void type(const QString& path, const QString& text) const {
         auto* edit = child<QLineEdit>(path);

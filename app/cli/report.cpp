@@ -1,0 +1,83 @@
+#include "cli/report.h"
+
+#include "cli/console.h"
+#include "formats/output/escaping.h"
+#include "model/time_text.h"
+
+#include <fmt/format.h>
+
+#include <iostream>
+
+namespace tidemark {
+namespace {
+
+Json jsonOf(const Names& names, Cell value) {
+    constexpr double kLargestWhole = 9e15;
+    if (value.isMissing())
+        return {};
+    if (value.isText()) {
+        const TextValue& text = names.text(value.text());
+        return text.isLiteral ? parseJson(text.text).value_or(Json(text.text)) : Json(text.text);
+    }
+    const double number = value.number();
+    return number == std::floor(number) && std::abs(number) < kLargestWhole ? Json(static_cast<std::int64_t>(number))
+                                                                            : Json(number);
+}
+
+} // namespace
+
+Json Report::time(Timestamp time) const {
+    if (!isFinite(time))
+        return {};
+    return m_options.times == TimeStyle::Iso ? Json(formatIso(time)) : Json::parse(formatMillis(time));
+}
+
+Json Report::duration(std::optional<Duration> span) {
+    return span ? Json(formatDuration(*span)) : Json();
+}
+
+Json Report::key(const Scenario& scenario, const Names& names, KeyId key) {
+    Json object = Json::object();
+    for (std::size_t index = 0; const KeyPart& part : names.keyParts(key))
+        object[scenario.groupBy[index++]] = part ? Json(*part) : Json();
+    return object;
+}
+
+Json Report::result(const Scenario& scenario, const Names& names, std::int64_t count, const std::vector<Cell>& values) {
+    Json object{{"count", count}, {"values", Json::object()}};
+    for (std::size_t index = 0; index < values.size(); ++index)
+        object["values"][scenario.policy.aggregates[index].name] = jsonOf(names, values[index]);
+    return object;
+}
+
+int Report::print() const {
+    if (m_options.format == OutputFormat::Csv)
+        printCsv();
+    for (const Json& line : m_options.format == OutputFormat::Csv ? std::span<const Json>() : m_lines)
+        std::cout << (m_options.format == OutputFormat::Table ? printable(line.value("text", "")) : toJsonText(line))
+                  << '\n';
+    return flushOutput() ? kDone : kCouldNotRun;
+}
+
+void Report::printCsv() const {
+    std::vector<std::string> columns{"type"};
+    for (const Json& line : m_lines) {
+        for (const auto& field : line.items()) {
+            if (std::ranges::find(columns, field.key()) == columns.end())
+                columns.push_back(field.key());
+        }
+    }
+    std::cout << fmt::format("{}\n", fmt::join(columns, ","));
+    for (const Json& line : m_lines) {
+        std::vector<std::string> cells;
+        for (const std::string& column : columns) {
+            const Json value = line.value(column, Json());
+            cells.push_back(csvCell(value.is_null()     ? ""
+                                    : value.is_string() ? value.get<std::string>()
+                                                        : toJsonText(value)));
+        }
+        std::cout << fmt::format("{}\n", fmt::join(cells, ","));
+    }
+}
+
+} // namespace tidemark

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "formats/output/result_writer.h"
+#include "formats/scenario/json.h"
+#include "history/journal.h"
+
+#include <nlohmann/json.hpp>
+
+namespace tidemark {
+
+/// The lines of a command that studies a run. As a table it prints each line's `text`, and as CSV a column per field.
+class Report {
+public:
+    explicit Report(const OutputOptions& options) : m_options(options) {}
+
+    void add(Json line) { m_lines.push_back(std::move(line)); }
+    /// Returns the exit status.
+    int print() const;
+
+    /// Null if it is infinite.
+    Json time(Timestamp time) const;
+    static Json duration(std::optional<Duration> span);
+    static Json key(const Scenario& scenario, const Names& names, KeyId key);
+    /// `count` and `values`.
+    static Json result(const Scenario& scenario, const Names& names, std::int64_t count,
+                       const std::vector<Cell>& values);
+
+private:
+    void printCsv() const;
+
+    OutputOptions m_options;
+    std::vector<Json> m_lines;
+};
+
+} // namespace tidemark

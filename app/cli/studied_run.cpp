@@ -1,0 +1,36 @@
+#include "cli/studied_run.h"
+
+#include "cli/console.h"
+#include "cli/reading.h"
+#include "model/text.h"
+
+namespace tidemark {
+
+std::optional<StudiedRun> StudiedRun::read(const LoadedScenario& loaded, std::optional<Seq> lastSeq) {
+    Reading reading(loaded);
+    Journal& journal = reading.journal();
+    Run run(loaded.scenario, journal);
+    const bool isSound = reading.readToEnd([&] {
+        run.advance(journal);
+        run.trim(journal, lastSeq ? *lastSeq - 1 : journal.lastSeq());
+        // A file is read on while that costs no history, for what came of the record's windows.
+        const Seq enough = lastSeq.value_or(0) + (loaded.scenario.isLive() ? 0 : loaded.scenario.maxHistory);
+        return !run.engine().isOverfull() && (!lastSeq || journal.lastSeq() < enough);
+    });
+    if (run.engine().isOverfull())
+        printError(describeOverfull(run.engine()));
+    if (!isSound || run.engine().isOverfull())
+        return std::nullopt;
+    if (journal.firstSeq() > 1)
+        printWarning(fmt::format("this leaves out the oldest {}: raise limits.max_history to cover them",
+                                 countOf(journal.firstSeq() - 1, "record")));
+    return StudiedRun(journal, std::move(run));
+}
+
+bool StudiedRun::checkHas(Seq seq) const {
+    if (!m_journal.contains(seq))
+        printError(fmt::format("there is no record #{}: the run has {}", seq, countOf(m_journal.lastSeq(), "record")));
+    return m_journal.contains(seq);
+}
+
+} // namespace tidemark

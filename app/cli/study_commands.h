@@ -1,0 +1,22 @@
+#pragma once
+
+#include "analysis/advice.h"
+#include "cli/scenario_options.h"
+#include "formats/output/result_writer.h"
+
+namespace tidemark {
+
+// Each prints its lines, and returns the exit status.
+
+/// One record; or without one, the watermark and the windows that are open after `atSeq` or at the end.
+int explainCommand(const LoadedScenario& loaded, const OutputOptions& output, std::optional<Seq> seq,
+                   std::optional<Seq> atSeq);
+int doctorCommand(const LoadedScenario& loaded, const OutputOptions& output);
+int errorsCommand(const LoadedScenario& loaded, const OutputOptions& output);
+int adviseCommand(const LoadedScenario& loaded, const OutputOptions& output, const Goal& goal);
+int compareCommand(const LoadedScenario& a, const LoadedScenario& b, const OutputOptions& output);
+/// One record, or without one, the event times from `from` to `to`.
+int extractCommand(const LoadedScenario& loaded, std::optional<Seq> seq, const std::string& from,
+                   const std::string& to);
+
+} // namespace tidemark

@@ -1,0 +1,191 @@
+#include "analysis/advice.h"
+
+#include "analysis/run_copy.h"
+#include "model/text.h"
+#include "model/time_text.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace tidemark {
+namespace {
+
+std::int64_t allowedOf(double share, std::int64_t total) {
+    return static_cast<std::int64_t>(share * static_cast<double>(total) + 1e-9);
+}
+
+/// Follows a run with no slack, and notes how much each lost event needed. Out-of-orderness and lateness both put off
+/// a window's closing by their own length, so only their sum decides what is lost.
+class NeededSlack : public RunObserver {
+public:
+    NeededSlack(const Journal& journal, const Engine& engine) : m_journal(journal), m_engine(engine) {}
+
+    void lost(const Loss& loss) override {
+        const Timestamp time = m_journal.event(loss.seq).time;
+        const std::optional<WindowGrid>& grid = m_engine.grid();
+        const Timestamp end =
+            grid ? grid->window(grid->windowsAt(time).first).end : plus(time, m_engine.policy().window.gap);
+        needs.push_back(millisecondAbove(std::min(elapsed(end, loss.watermark), Duration::max() / 4)));
+    }
+
+    std::vector<Duration> needs;
+
+private:
+    const Journal& m_journal;
+    const Engine& m_engine;
+};
+
+class Sweep {
+public:
+    Sweep(const Snapshot& run, const Goal& goal, const Progress& progress)
+        : m_run(run), m_goal(goal), m_progress(progress),
+          m_canWait(run.scenario.policy.watermark.explicitField.empty()) {}
+
+    std::optional<Advice> advise() {
+        const Policy& policy = m_run.scenario.policy;
+        Advice advice{.current = trial(policy.watermark.maxOutOfOrderness, policy.allowedLateness)};
+        measureNeeds();
+        const Duration slack = leastSlack(allowedOf(m_goal.maxLost, advice.current->events()));
+        const Duration split = !m_canWait ? kNoTime : leastMilliseconds(kNoTime, slack, [&](Duration wait) {
+            return revisesFewEnough(trialAt(slack, wait));
+        });
+        const PolicyTrial best = trialAt(slack, split);
+        if (best.counts.lost() <= allowedOf(m_goal.maxLost, best.events()) && revisesFewEnough(best) &&
+            !best.isOverfull)
+            advice.recommended = best;
+        advice.verdict = verdictOn(best, advice.recommended.has_value());
+
+        for (const Duration point : slackPoints(slack))
+            advice.slackCurve.push_back(trialAt(point, std::min(point, split)));
+        // With no slack there is nothing to split, so that curve is drawn at the present policy's.
+        const Duration total = slack > kNoTime ? slack : advice.current->slack();
+        for (const Duration wait : splitPoints(total, split))
+            advice.splitCurve.push_back(trialAt(total, wait));
+        return m_isCancelled ? std::nullopt : std::optional(std::move(advice));
+    }
+
+private:
+    bool report(double shareOfTrial) {
+        constexpr double kUsualTrials = 40;
+        const double share = std::min((static_cast<double>(m_trials.size()) + shareOfTrial) / kUsualTrials, 0.99);
+        m_isCancelled = m_isCancelled || (m_progress && !m_progress(share));
+        return !m_isCancelled;
+    }
+
+    const PolicyTrial& trial(Duration wait, Duration lateness) {
+        const auto known = m_trials.find({wait, lateness});
+        if (known != m_trials.end())
+            return known->second;
+        const auto tried = tryPolicy(m_run, wait, lateness, [this](double share) { return report(share); });
+        return m_trials[{wait, lateness}] = tried.value_or(PolicyTrial());
+    }
+
+    const PolicyTrial& trialAt(Duration slack, Duration wait) { return trial(wait, slack - wait); }
+
+    bool revisesFewEnough(const PolicyTrial& tried) const {
+        return tried.revised <= allowedOf(m_goal.maxRevised, tried.results);
+    }
+
+    void measureNeeds() {
+        Snapshot strict = m_run;
+        strict.scenario.policy.watermark.maxOutOfOrderness = strict.scenario.policy.allowedLateness = kNoTime;
+        Replay replay = strict.start();
+        NeededSlack observer(m_run.journal, replay.engine());
+        strict.finish(replay, observer, [this](double) { return report(0); });
+        m_needs = std::move(observer.needs);
+        std::ranges::sort(m_needs, std::greater());
+    }
+
+    /// Sessions take each other's events in, so for them the needs are only a first guess.
+    Duration leastSlack(std::int64_t allowed) {
+        const auto needOf = [&](std::int64_t rank) {
+            return rank < std::ssize(m_needs) ? m_needs.begin()[rank] : kNoTime;
+        };
+        if (m_run.scenario.policy.window.isAligned())
+            return needOf(allowed);
+        const auto losesFewEnough = [&](Duration slack) { return trial(kNoTime, slack).counts.lost() <= allowed; };
+        Duration enough = needOf(allowed);
+        while (!losesFewEnough(enough) && enough < Duration::max() / 8)
+            enough = 2 * enough + kMillisecond;
+        return leastMilliseconds(kNoTime, enough, losesFewEnough);
+    }
+
+    /// Each loses about half as much as the one before.
+    std::set<Duration> slackPoints(Duration recommended) const {
+        std::set<Duration> points{kNoTime, recommended};
+        const std::size_t factor = m_needs.size() > 4096 ? 4 : 2;
+        for (std::size_t rank = m_needs.size() * 3 / 4; rank > 0; rank /= factor)
+            points.insert(m_needs[rank]);
+        if (!m_needs.empty())
+            points.insert(m_needs.front());
+        return points;
+    }
+
+    std::set<Duration> splitPoints(Duration total, Duration recommended) const {
+        std::set<Duration> points{kNoTime, recommended};
+        for (int halvings = 0; m_canWait && halvings < 8; ++halvings)
+            points.insert(total / kMillisecond / (1 << halvings) * kMillisecond);
+        return points;
+    }
+
+    std::string verdictOn(const PolicyTrial& best, bool meetsGoal) const {
+        const std::string outcome =
+            fmt::format("loses {} of {} ({}) and revises {} of {} ({})", formatCount(best.counts.lost()),
+                        countOf(best.events(), "event"), formatShare(best.lostShare()), formatCount(best.revised),
+                        countOf(best.results, "result"), formatShare(best.revisedShare()));
+        if (meetsGoal)
+            return fmt::format("Out-of-orderness {} with lateness {} {}.", formatDuration(best.outOfOrderness),
+                               formatDuration(best.lateness), outcome);
+        if (best.isOverfull)
+            return fmt::format(
+                "No policy can meet the goal: the {} of slack that it takes keeps more windows open than "
+                "limits.max_open_windows allows.",
+                formatDuration(best.slack()));
+        return fmt::format("No policy can meet the goal. The nearest, with lateness {}, {}{}.",
+                           formatDuration(best.lateness), outcome,
+                           m_canWait ? "" : "; explicit watermarks leave no out-of-orderness to wait with");
+    }
+
+    const Snapshot& m_run;
+    Goal m_goal;
+    const Progress& m_progress;
+    bool m_canWait;
+    bool m_isCancelled = false;
+    /// The largest first.
+    std::vector<Duration> m_needs;
+    std::map<std::pair<Duration, Duration>, PolicyTrial> m_trials;
+};
+
+} // namespace
+
+Expected<double> parseShare(std::string_view text) {
+    text = trimmed(text);
+    const bool isPercent = text.ends_with('%');
+    const std::optional<double> number = parseNumber(trimmed(text.substr(0, text.size() - (isPercent ? 1 : 0))));
+    if (!number || *number < 0 || (isPercent ? *number > 100 : *number >= 1))
+        return failure("\"{}\" is not a share: write it like 0.1%", text);
+    return isPercent ? *number / 100 : *number;
+}
+
+std::string formatShare(double share) {
+    return share >= 0.1 ? fmt::format("{:.0f}%", share * 100) : fmt::format("{:.2g}%", share * 100);
+}
+
+std::optional<Advice> advise(const Snapshot& run, const Goal& goal, const Progress& progress) {
+    const Policy& policy = run.scenario.policy;
+    if (policy.time == TimeDomain::Processing)
+        return Advice{.verdict = "There is nothing to tune: in processing time no event is late."};
+    if (!policy.window.isTimed())
+        return Advice{.verdict = "There is nothing to tune: counting and global windows ignore the watermark."};
+    return Sweep(run, goal, progress).advise();
+}
+
+Fix fixFor(const PolicyTrial& trial) {
+    return {fmt::format("Out-of-orderness {}, lateness {}", formatDuration(trial.outOfOrderness),
+                        formatDuration(trial.lateness)),
+            {{"watermark.max_out_of_orderness", formatDuration(trial.outOfOrderness)},
+             {"allowed_lateness", formatDuration(trial.lateness)}}};
+}
+
+} // namespace tidemark

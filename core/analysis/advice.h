@@ -1,0 +1,37 @@
+#pragma once
+
+#include "analysis/fix.h"
+#include "analysis/policy_trial.h"
+#include "model/error.h"
+
+namespace tidemark {
+
+/// Shares from 0 to 1: of events, and of windows with a result.
+struct Goal {
+    double maxLost = 0.001;
+    double maxRevised = 1;
+};
+
+/// Reads `0.1%`, or a fraction below 1 such as `0.001`.
+Expected<double> parseShare(std::string_view text);
+/// `0.1%`
+std::string formatShare(double share);
+
+struct Advice {
+    /// By slack: what each costs in lost events and in waiting.
+    std::vector<PolicyTrial> slackCurve;
+    /// By out-of-orderness, at one slack: what each split costs in revisions and in waiting.
+    std::vector<PolicyTrial> splitCurve;
+    std::optional<PolicyTrial> current;
+    /// The least slack that meets the goal for losses, split with the least out-of-orderness that meets the other.
+    std::optional<PolicyTrial> recommended;
+    /// What the recommendation gives, or why there is none.
+    std::string verdict;
+};
+
+/// None if it was cancelled.
+std::optional<Advice> advise(const Snapshot& run, const Goal& goal, const Progress& progress = {});
+
+Fix fixFor(const PolicyTrial& trial);
+
+} // namespace tidemark

@@ -1,0 +1,124 @@
+#include "analysis/doctor/checks.h"
+#include "model/decode_plan.h"
+#include "model/text.h"
+#include "model/time_text.h"
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+/// Tells the events that are far ahead of the rest.
+class Outliers {
+public:
+    explicit Outliers(const RunCopy& run)
+        : m_run(run),
+          m_least(std::clamp(run.windowLength(), kSecond, kMinute) + run.policy().watermark.maxOutOfOrderness) {
+        constexpr Seq kSampleSize = 2000;
+        std::vector<Duration> delays;
+        const Seq stride = (run.until.seq - run.journal.firstSeq()) / kSampleSize | 1;
+        for (Seq seq = run.journal.firstSeq(); seq <= run.until.seq; seq += stride) {
+            if (const Event& event = run.journal.event(seq); isEvent(event))
+                delays.push_back(elapsed(event.time, event.arrival));
+        }
+        std::ranges::sort(delays);
+        if (!delays.empty())
+            m_usualLead = std::max(kNoTime, -std::max(delays[delays.size() * 2 / 3], -Duration::max() / 2));
+    }
+
+    /// `newest` is the highest time so far of the other events.
+    bool isFarAhead(Seq seq, Timestamp newest) const {
+        const Event& event = m_run.journal.event(seq);
+        if (elapsed(newest, event.time) <= m_least)
+            return false;
+        if (hasMadeUpClock(m_run.scenario.inputs[event.input]))
+            return isLeftBehind(seq, newest);
+        return elapsed(event.arrival, event.time) > m_usualLead + m_least;
+    }
+
+private:
+    /// Without arrival times, the sign is that the stream goes on where it was before.
+    bool isLeftBehind(Seq seq, Timestamp newest) const {
+        constexpr Seq kFollowers = 9;
+        std::vector<Timestamp> next;
+        for (Seq later = seq + 1; later <= std::min(seq + kFollowers, m_run.until.seq); ++later) {
+            if (isEvent(m_run.journal.event(later)))
+                next.push_back(m_run.journal.event(later).time);
+        }
+        if (next.empty())
+            return false;
+        std::ranges::sort(next);
+        const Timestamp level = next[(next.size() - 1) / 2];
+        const Duration jump = elapsed(level, m_run.journal.event(seq).time);
+        const Duration spread =
+            isFinite(newest) ? std::chrono::abs(elapsed(newest, level)) : elapsed(next.front(), next.back());
+        return jump / 10 > spread && jump / (next.size() < 3 ? 10 : 1) > m_least;
+    }
+
+    const RunCopy& m_run;
+    Duration m_least;
+    /// How far most events are ahead of their arrival, as with a wrong zone.
+    Duration m_usualLead{};
+};
+
+} // namespace
+
+std::optional<Finding> checkFutureTimestamp(const RunCopy& run, const Progress& progress) {
+    const WatermarkSettings& settings = run.policy().watermark;
+    if (!run.usesEventTime() || !run.policy().window.isTimed() || !settings.explicitField.empty())
+        return std::nullopt;
+    const Outliers outliers(run);
+    Timestamp newest = kMinusInfinity;
+    Timestamp newestBeforeCulprit = kMinusInfinity;
+    Duration usualLead{};
+    Duration leastLead = Duration::max();
+    Seq culprit = 0;
+    for (Seq seq = run.journal.firstSeq(); seq <= run.until.seq && (seq % 65'536 != 0 || progress(0)); ++seq) {
+        const Event& event = run.journal.event(seq);
+        if (!isEvent(event) || event.time <= newest)
+            continue;
+        const Duration lead =
+            elapsed(hasMadeUpClock(run.scenario.inputs[event.input]) ? newest : event.arrival, event.time);
+        if (!outliers.isFarAhead(seq, newest)) {
+            usualLead = std::max(usualLead, isFinite(newest) ? lead : kNoTime);
+            newest = event.time;
+            continue;
+        }
+        leastLead = std::min(leastLead, lead);
+        // It did the dragging if the watermark came this far before the next publishing was over.
+        const std::optional<WatermarkStep> step = run.log.stepReaching(minus(event.time, settings.maxOutOfOrderness));
+        const bool hasDragged = step && isFinite(step->value) && Position{step->after(), step->at} <= run.until &&
+                                step->at <= plus(event.arrival, settings.interval) &&
+                                (settings.interval > kNoTime || step->after() == seq);
+        if (culprit == 0 && hasDragged) {
+            culprit = seq;
+            newestBeforeCulprit = newest;
+        }
+    }
+    if (culprit == 0)
+        return std::nullopt;
+
+    const Event& event = run.journal.event(culprit);
+    const std::int64_t lostAfter =
+        countThrough(run.log.lostEvents(), run.until.seq) - countThrough(run.log.lostEvents(), culprit);
+    const Timestamp rest = isFinite(newestBeforeCulprit) ? newestBeforeCulprit
+                                                         : run.journal.event(std::min(culprit + 1, run.until.seq)).time;
+    Finding finding =
+        findingAt(run, culprit, "A timestamp from the future dragged the watermark",
+                  fmt::format("Event #{} is dated {}, {} ahead of the rest. The watermark followed it and cannot "
+                              "go back, so windows closed early; {} lost after it.",
+                              culprit, run.times.exact(event.time), describeDuration(elapsed(rest, event.time)),
+                              countOf(lostAfter, "event") + (lostAfter == 1 ? " was" : " were")));
+    finding.time = rest;
+    // Wide enough for the other events. A made-up clock that the guard once stops would never catch up.
+    const Duration guard =
+        std::min(roundStep(std::max(scaled(usualLead, 2), kSecond)), usualLead + (leastLead - usualLead) / 2);
+    if (isFinite(newestBeforeCulprit) || !hasMadeUpClock(run.scenario.inputs[event.input])) {
+        if (usualLead < leastLead)
+            finding.fix =
+                durationFix("future limit", "watermark.max_future_skew", millisecondAbove(guard - Duration(1)));
+    }
+    return finding;
+}
+
+} // namespace tidemark

@@ -1,0 +1,172 @@
+#include "analysis/doctor/checks.h"
+#include "formats/records/field_reader.h"
+#include "formats/records/time_reader.h"
+#include "model/decode_plan.h"
+#include "model/text.h"
+#include "model/time_text.h"
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+/// Per input, events spread evenly over the run.
+std::vector<std::vector<Seq>> sampleByInput(const RunCopy& run) {
+    constexpr Seq kSampleSize = 2000;
+    std::vector<std::vector<Seq>> samples(run.scenario.inputs.size());
+    // An odd stride does not fall in step with two inputs that take turns.
+    const Seq stride = (run.until.seq - run.journal.firstSeq()) / kSampleSize | 1;
+    for (Seq seq = run.journal.firstSeq(); seq <= run.until.seq; seq += stride) {
+        if (const Event& event = run.journal.event(seq); isEvent(event))
+            samples[event.input].push_back(seq);
+    }
+    return samples;
+}
+
+Duration delayOf(const RunCopy& run, Seq seq) {
+    return elapsed(run.journal.event(seq).time, run.journal.event(seq).arrival);
+}
+
+/// What the record's event time would be under other settings.
+Timestamp timeUnder(const RunCopy& run, Seq seq, const FieldSettings& fields) {
+    const auto [batch, index] = run.journal.place(seq);
+    FieldReader reader;
+    if (!reader.read(batch.raw, index))
+        return kMinusInfinity;
+    return TimeReader::forEventTime(fields).read(reader.find(fields.timeField), batch.raw[index].dateOrder);
+}
+
+bool isOfThisAge(Timestamp time) {
+    return time >= fromMillis(946'684'800'000) && time < fromMillis(4'102'444'800'000); // 2000 to 2100
+}
+
+/// The sampled events for which only `other` gives a time of this age, or one near their arrival.
+std::vector<Seq> betterRead(const RunCopy& run, const std::vector<Seq>& sample, const InputSettings& other) {
+    std::vector<Seq> better;
+    for (const Seq seq : sample) {
+        const Event& event = run.journal.event(seq);
+        const Timestamp time = timeUnder(run, seq, other.fields);
+        const bool fitsArrival =
+            !hasMadeUpClock(other) && isFinite(time) &&
+            std::chrono::abs(elapsed(time, event.arrival)) < std::chrono::abs(delayOf(run, seq)) / 20;
+        if (!isOfThisAge(event.time) && (isOfThisAge(time) || fitsArrival))
+            better.push_back(seq);
+    }
+    return better;
+}
+
+std::optional<Finding> checkUnitOf(const RunCopy& run, std::size_t input, const std::vector<Seq>& sample) {
+    static const std::array<std::tuple<TimeUnit, std::string, std::string>, 4> kUnits{
+        {{TimeUnit::Seconds, "s", "seconds"},
+         {TimeUnit::Milliseconds, "ms", "milliseconds"},
+         {TimeUnit::Microseconds, "us", "microseconds"},
+         {TimeUnit::Nanoseconds, "ns", "nanoseconds"}}};
+    const FieldSettings& fields = run.scenario.inputs[input].fields;
+    InputSettings other = run.scenario.inputs[input];
+    for (const auto& [unit, code, name] : kUnits) {
+        other.fields.timeUnit = unit;
+        const std::vector<Seq> better = betterRead(run, sample, other);
+        if (better.size() * 2 <= sample.size())
+            continue;
+        const Seq seq = better.front();
+        Finding finding =
+            findingAt(run, seq, "The time unit looks wrong",
+                      fmt::format("Most values of {} make sense only as {}: event #{} reads as {}, and would be {}.",
+                                  fields.timeField, name, seq, formatIso(run.journal.event(seq).time),
+                                  formatIso(timeUnder(run, seq, other.fields))));
+        finding.fix = {"Read it as " + name, {{fmt::format("inputs[{}].time_unit", input), code}}};
+        // The arrival unit follows the time unit unless it is set, and may have been right.
+        const Event& event = run.journal.event(seq);
+        const bool arrivalIsRight = isOfThisAge(event.arrival) || !isOfThisAge(timeUnder(run, seq, other.fields));
+        if (!fields.arrivalField.empty() && fields.arrivalUnit == fields.timeUnit && arrivalIsRight)
+            finding.fix->edits.emplace_back(
+                fmt::format("inputs[{}].arrival_unit", input),
+                fields.arrivalUnit == TimeUnit::Guess
+                    ? "auto"
+                    : std::get<1>(kUnits.at(static_cast<std::size_t>(fields.arrivalUnit) - 1)));
+        return finding;
+    }
+    return std::nullopt;
+}
+
+/// A zone without summer time that puts the event `hours` later, if its text has no offset of its own.
+std::optional<Fix> zoneFix(const RunCopy& run, std::size_t input, Seq seq, std::int64_t hours) {
+    FieldSettings fields = run.scenario.inputs[input].fields;
+    for (int west = -14; west <= 12; ++west) {
+        fields.timezone = west == 0 ? "UTC" : fmt::format("Etc/GMT{:+}", west);
+        if (timeUnder(run, seq, fields) == run.journal.event(seq).time + hours * kHour)
+            return Fix{fmt::format("Read it as UTC{:+}", -west),
+                       {{fmt::format("inputs[{}].timezone", input), fields.timezone}}};
+    }
+    return std::nullopt;
+}
+
+std::optional<Finding> checkZoneOf(const RunCopy& run, std::size_t input, std::vector<Seq> sample) {
+    constexpr Duration kTolerance = 5 * kMinute;
+    std::ranges::sort(sample, {}, [&](Seq seq) { return delayOf(run, seq); });
+    const Seq typical = sample[sample.size() / 2];
+    const std::int64_t hours = std::llround(toSeconds(delayOf(run, typical)) / 3600);
+    if (hours == 0 || std::abs(hours) > 26)
+        return std::nullopt;
+    const auto near = std::ranges::count_if(sample, [&](Seq seq) {
+        return delayOf(run, seq) > hours * kHour - kTolerance && delayOf(run, seq) < hours * kHour + kTolerance;
+    });
+    if (near * 2 <= std::ssize(sample))
+        return std::nullopt;
+    Finding finding =
+        findingAt(run, typical, "The time zone looks wrong",
+                  fmt::format("Most events of {} are dated {} {} they arrive, such as #{}. That is what a local "
+                              "time read in another zone looks like.",
+                              run.scenario.inputs[input].name, countOf(std::abs(hours), "hour"),
+                              hours > 0 ? "before" : "after", typical));
+    finding.fix = zoneFix(run, input, typical, hours);
+    return finding;
+}
+
+} // namespace
+
+std::optional<Finding> checkUnusedTimeField(const RunCopy& run, const Progress& /*progress*/) {
+    const std::vector<InputSettings>& inputs = run.scenario.inputs;
+    // A generator has its time field without being asked.
+    const auto named = std::ranges::find_if(inputs, [](const InputSettings& input) {
+        return !input.fields.timeField.empty() && input.source.type != InputType::Generator;
+    });
+    if (run.usesEventTime() || named == inputs.end())
+        return std::nullopt;
+    Finding finding =
+        findingAt(run, run.journal.firstSeq(), "The time field is not used",
+                  fmt::format("Input {} has the time field {}, but windows use processing time: events are "
+                              "placed by when they arrived, not by when they happened.",
+                              named->name, named->fields.timeField));
+    if (std::ranges::none_of(inputs, [](const InputSettings& input) { return input.fields.timeField.empty(); }))
+        finding.fix = {"Use event time", {{"time", "event"}}};
+    return finding;
+}
+
+std::optional<Finding> checkTimeUnit(const RunCopy& run, const Progress& /*progress*/) {
+    const std::vector<std::vector<Seq>> samples = sampleByInput(run);
+    for (std::size_t input = 0; run.usesEventTime() && input < samples.size(); ++input) {
+        const auto isOdd = [&](Seq seq) { return !isOfThisAge(run.journal.event(seq).time); };
+        if (std::ranges::count_if(samples[input], isOdd) * 2 <= std::ssize(samples[input]))
+            continue;
+        std::vector<Seq> few;
+        for (std::size_t index = 0; index < samples[input].size(); index += samples[input].size() / 50 + 1)
+            few.push_back(samples[input][index]);
+        if (std::optional<Finding> finding = checkUnitOf(run, input, few))
+            return finding;
+    }
+    return std::nullopt;
+}
+
+std::optional<Finding> checkZone(const RunCopy& run, const Progress& /*progress*/) {
+    const std::vector<std::vector<Seq>> samples = sampleByInput(run);
+    for (std::size_t input = 0; run.usesEventTime() && input < samples.size(); ++input) {
+        if (samples[input].empty() || hasMadeUpClock(run.scenario.inputs[input]))
+            continue;
+        if (std::optional<Finding> finding = checkZoneOf(run, input, samples[input]))
+            return finding;
+    }
+    return std::nullopt;
+}
+
+} // namespace tidemark

@@ -1,0 +1,200 @@
+#include "analysis/doctor/checks.h"
+#include "analysis/phrases.h"
+#include "model/text.h"
+#include "model/time_text.h"
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+/// A silence that one of so many equal partitions would rarely reach by chance.
+Duration longSilence(const RunCopy& run, std::size_t partitions) {
+    const auto records = static_cast<double>(run.until.seq - run.journal.firstSeq() + 1);
+    const Duration length =
+        elapsed(run.journal.event(run.journal.firstSeq()).arrival, run.journal.event(run.until.seq).arrival);
+    return scaled(length, static_cast<double>(partitions) / records * std::max(1.0, 2 * std::log(records / 3)));
+}
+
+/// Follows a run without the idle timeout, for the events that only the timeout lost.
+class IdleVictims : public RunObserver {
+public:
+    explicit IdleVictims(const RunCopy& run) : m_run(run) {}
+
+    void judged(Seq seq, const Event& event, Fate fate) override {
+        if (fate == Fate::Rejected)
+            return;
+        const Timestamp start = m_run.journal.firstArrival().value_or(event.arrival);
+        m_lastHeard.resize(std::max<std::size_t>(m_lastHeard.size(), event.partition + 1), start);
+        const Duration silence = elapsed(std::exchange(m_lastHeard[event.partition], event.arrival), event.arrival);
+        m_longestSoFar = std::max(m_longestSoFar, silence);
+        if (isLost(fate) || !isLost(m_run.log.fate(seq)))
+            return;
+        longestSilence = m_longestSoFar;
+        first = count++ == 0 ? seq : first;
+    }
+
+    std::int64_t count = 0;
+    Seq first = 0;
+    /// Of any partition, up to the last victim.
+    Duration longestSilence{};
+
+private:
+    const RunCopy& m_run;
+    std::vector<Timestamp> m_lastHeard;
+    Duration m_longestSoFar{};
+};
+
+struct Blockage {
+    Position when;
+    PartitionId id;
+    PartitionState partition;
+    /// Where most of the others are.
+    Timestamp lead;
+    Duration behind;
+    std::int64_t waiting;
+    WindowRef oldest;
+};
+
+/// Looks at the partitions now and then, and keeps the worst moment.
+class BlockageWatch : public RunObserver {
+public:
+    BlockageWatch(const RunCopy& run, const Engine& engine)
+        : m_run(run), m_engine(engine), m_stride((run.until.seq - run.journal.firstSeq()) / 500 + 1) {}
+
+    void judged(Seq seq, const Event& event, Fate /*fate*/) override {
+        if (isEvent(event))
+            m_earliest = std::min(m_earliest, event.time);
+        // An idle timeout ends a passing blockage by itself.
+        if (seq == m_run.until.seq || (seq % m_stride == 0 && m_run.policy().watermark.idleTimeout == kNoTime))
+            look(seq == m_run.until.seq);
+    }
+
+    std::optional<Blockage> worst;
+
+private:
+    void look(bool isLast) {
+        const WatermarkTracker& tracker = m_engine.partitions();
+        const std::optional<PartitionId> slowest = tracker.slowest(m_engine.clock());
+        std::vector<Timestamp> others;
+        for (PartitionId id = 0; slowest && id < tracker.partitions().size(); ++id) {
+            if (id != *slowest && tracker.partitions()[id].status == PartitionStatus::Active &&
+                isFinite(tracker.partitions()[id].watermark))
+                others.push_back(tracker.partitions()[id].watermark);
+        }
+        if (others.empty())
+            return;
+        const auto middle = others.begin() + std::ssize(others) / 2;
+        std::ranges::nth_element(others, middle);
+        const Timestamp start = minus(m_earliest, m_run.policy().watermark.maxOutOfOrderness);
+        Blockage found{{m_engine.seq(), m_engine.clock()}, *slowest, tracker.partitions()[*slowest], *middle};
+        found.behind = elapsed(std::max(tracker.watermarkOf(*slowest, m_engine.clock()), start), found.lead);
+        const Duration tolerated = std::max(m_run.windowLength(), longSilence(m_run, tracker.partitions().size()));
+        const bool isUnheard = isLast && found.partition.raisedBy == 0;
+        if ((found.behind < tolerated && !isUnheard) || (worst && found.behind <= worst->behind))
+            return;
+        countWaiting(found);
+        if (found.waiting > 0 && (isLast || elapsed(found.oldest.extent.end, found.lead) >= m_run.windowLength()))
+            worst = found;
+    }
+
+    void countWaiting(Blockage& blockage) const {
+        for (const Window& window : m_engine.windows().places()) {
+            if (window.serial == 0 || window.isPastEnd || window.span.end > blockage.lead)
+                continue;
+            if (blockage.waiting++ == 0 || window.span.end < blockage.oldest.extent.end)
+                blockage.oldest = {window.key, window.span, m_engine.seq()};
+        }
+    }
+
+    const RunCopy& m_run;
+    const Engine& m_engine;
+    Seq m_stride;
+    Timestamp m_earliest = kPlusInfinity;
+};
+
+bool hasSeveralPartitions(const Scenario& scenario) {
+    return scenario.inputs.size() > 1 || !scenario.inputs.front().fields.partitionField.empty();
+}
+
+} // namespace
+
+std::optional<Finding> checkIdleOvertook(const RunCopy& run, const Progress& progress) {
+    const Duration timeout = run.policy().watermark.idleTimeout;
+    if (timeout == kNoTime || run.counts.lost() == 0)
+        return std::nullopt;
+    Snapshot patient = run;
+    patient.scenario.policy.watermark.idleTimeout = kNoTime;
+    Replay replay = patient.start();
+    IdleVictims victims(run);
+    if (!patient.finish(replay, victims, progress) || victims.count == 0)
+        return std::nullopt;
+    Finding finding =
+        findingAt(run, victims.first, "The idle timeout overtook the data",
+                  fmt::format("After {} of silence the watermark moved on and closed windows whose events then "
+                              "came. That lost {}, first #{}. The silence lasted up to {}.",
+                              formatDuration(timeout), countOf(victims.count, "event"), victims.first,
+                              describeDuration(victims.longestSilence)));
+    finding.fix =
+        durationFix("idle timeout", "watermark.idle_timeout", roundStep(millisecondAbove(victims.longestSilence)));
+    return finding;
+}
+
+std::optional<Finding> checkBlockingPartition(const RunCopy& run, const Progress& progress) {
+    if (!run.usesEventTime() || !run.policy().window.isTimed() || !hasSeveralPartitions(run.scenario))
+        return std::nullopt;
+    Replay replay = run.start();
+    BlockageWatch watch(run, replay.engine());
+    if (!run.finish(replay, watch, progress) || !watch.worst)
+        return std::nullopt;
+    const Blockage& found = *watch.worst;
+    const Duration silence = elapsed(found.partition.lastHeard, found.when.clock);
+    const bool isSilent = silence >= found.behind / 2 && silence > kMillisecond;
+    const std::string state = found.partition.raisedBy == 0 ? "it had sent nothing"
+                              : isSilent                    ? "it had been silent for " + describeDuration(silence)
+                                         : "its events were " + describeDuration(found.behind) + " behind";
+    Finding finding{.title = fmt::format("Partition {} holds the watermark back",
+                                         abridged(run.journal.names().partition(found.id).label, 60)),
+                    .text = fmt::format("At {}, {}, while the others had reached {}. It kept {} from firing.",
+                                        run.times.exact(found.when.clock), state, run.times.exact(found.lead),
+                                        countOf(found.waiting, "window")),
+                    .target = found.oldest,
+                    .time = found.oldest.extent.start,
+                    .moment = found.when};
+    if (isSilent) {
+        const Duration usual = roundStep(longSilence(run, replay.engine().partitions().partitions().size()));
+        const Duration timeout = std::min(std::max(usual, kSecond), millisecondAbove(silence / 2 - Duration(1)));
+        finding.fix = durationFix("idle timeout", "watermark.idle_timeout", timeout);
+        finding.fix->edits.emplace_back("watermark.idle_mode", "exclude");
+    }
+    return finding;
+}
+
+std::optional<Finding> checkStalled(const RunCopy& run, const Progress& /*progress*/) {
+    const WatermarkSettings& settings = run.policy().watermark;
+    if (run.counts.openWindows == 0 || !run.policy().window.isTimed())
+        return std::nullopt;
+    const std::string title =
+        countOf(run.counts.openWindows, "window") + (run.counts.openWindows == 1 ? " waits" : " wait");
+    const std::string standing =
+        run.usesEventTime() ? "the watermark stands at " + run.times.exact(run.watermark) : "the clock has stopped";
+    if (run.hasEnded)
+        return Finding{.title = title + " at the end of the input",
+                       .text = fmt::format(
+                           "The input has ended and is held, so {}, as in a stream that has gone quiet.", standing),
+                       .fix = Fix{"Fire them at the end", {{"on_end", "flush"}}}};
+    const Duration silence = elapsed(run.journal.event(run.until.seq).arrival, run.until.clock);
+    const Duration tolerated = std::max({std::min(run.windowLength(), kMinute), longSilence(run, 1), 2 * kSecond});
+    const bool movesByItself =
+        !run.usesEventTime() || (settings.idleTimeout > kNoTime && settings.idleMode == IdleMode::Advance);
+    if (movesByItself || silence < tolerated)
+        return std::nullopt;
+    Finding finding{.title = title + " for the next event",
+                    .text = fmt::format("Nothing has come since {}. Only events move the watermark, so {}.",
+                                        run.times.exact(run.journal.event(run.until.seq).arrival), standing),
+                    .fix = durationFix("idle timeout", "watermark.idle_timeout", roundStep(tolerated))};
+    finding.fix->edits.emplace_back("watermark.idle_mode", "advance");
+    return finding;
+}
+
+} // namespace tidemark

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "history/snapshot.h"
+
+namespace tidemark {
+
+/// What a real run under one late-data policy gave.
+struct PolicyTrial {
+    Duration outOfOrderness{};
+    Duration lateness{};
+    Counts counts;
+    /// Windows with an on-time or late result, and those of them whose result a late one replaced.
+    std::int64_t results = 0;
+    std::int64_t revised = 0;
+    /// The mean time from a window's end to its on-time firing, and to its closing. Windows that only the end of the
+    /// input fired or closed are left out.
+    std::optional<Duration> timeToFirst;
+    std::optional<Duration> timeToFinal;
+    /// The most windows held at once, those that wait for late events included.
+    std::int64_t peakWindows = 0;
+    /// It stopped at `limits.max_open_windows`.
+    bool isOverfull = false;
+
+    /// The records that came before a window.
+    std::int64_t events() const {
+        return counts.records - counts.of(Fate::Rejected) - counts.of(Fate::Control) - counts.of(Fate::Filtered);
+    }
+    double lostShare() const {
+        return static_cast<double>(counts.lost()) / static_cast<double>(std::max<std::int64_t>(events(), 1));
+    }
+    double revisedShare() const {
+        return static_cast<double>(revised) / static_cast<double>(std::max<std::int64_t>(results, 1));
+    }
+    Duration slack() const { return outOfOrderness + lateness; }
+};
+
+/// None if it was cancelled.
+std::optional<PolicyTrial> tryPolicy(Snapshot run, Duration outOfOrderness, Duration lateness,
+                                     const Progress& progress = {});
+
+} // namespace tidemark

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "analysis/run_copy.h"
+
+namespace tidemark {
+
+struct WindowValues {
+    std::int64_t count = 0;
+    std::vector<Cell> values;
+};
+
+/// A window that lost events: what it last emitted, beside what it would hold with nothing dropped.
+struct TrueResult {
+    KeyId key = 0;
+    /// For sessions, the bounds with nothing dropped.
+    TimeSpan window;
+    /// None if it never fired.
+    std::optional<WindowValues> emitted;
+    WindowValues truth;
+    std::int64_t lost = 0;
+    Seq firstLost = 0;
+
+    /// Emitted less true, for an aggregate or, past the last, the count. One that never fired counts as 0.
+    std::optional<double> error(std::size_t aggregate) const;
+};
+
+/// Every other window's results are true as they stand.
+class TrueResults {
+public:
+    /// None if it was cancelled.
+    static std::optional<TrueResults> of(const RunCopy& run, const Progress& progress = {});
+
+    /// By key and start.
+    const std::vector<TrueResult>& windows() const { return m_windows; }
+    std::span<const TrueResult> ofKey(KeyId key) const;
+    /// The one with these bounds; of sessions, the one that contains them.
+    const TrueResult* find(KeyId key, const TimeSpan& window) const;
+    /// The largest error first, as `TrueResult::error` has it.
+    const std::vector<std::size_t>& worstFirst(std::size_t aggregate) const;
+
+private:
+    TrueResult* findToChange(KeyId key, const TimeSpan& window) { return const_cast<TrueResult*>(find(key, window)); }
+    void countLosses(const RunCopy& run);
+    void addEmitted(const RunCopy& run);
+    void rank(std::size_t aggregates);
+
+    bool m_areSessions = false;
+    std::vector<TrueResult> m_windows;
+    std::vector<std::vector<std::size_t>> m_rankings;
+};
+
+} // namespace tidemark

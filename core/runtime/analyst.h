@@ -1,0 +1,52 @@
+#pragma once
+
+#include "analysis/comparison.h"
+#include "analysis/true_results.h"
+#include "runtime/background.h"
+#include "runtime/frame.h"
+
+namespace tidemark {
+
+/// Studies the run at the playhead on other threads: findings, true results, the comparison with a pinned run, and what
+/// would have kept the selected event.
+class Analyst {
+public:
+    explicit Analyst(const std::function<void()>& onDone) : m_studies(onDone), m_remedies(onDone) {}
+
+    /// For a new run. The findings stay up until there are new ones, so that they do not flicker.
+    void reset();
+    void forgetFindings() { m_findings.clear(); }
+    /// True if there is something new to show.
+    bool collect();
+    bool isBusy() const { return m_studies.isBusy() || m_remedies.isBusy(); }
+
+    /// Starts what is out of date. While the playhead moves, it rests between studies.
+    void follow(const RunView& view, const RunView* pinned, const Selection& selection, bool isMoving);
+
+    Insights insights(const RunView* pinned) const;
+    void addTo(Picture& picture, Frame& frame) const;
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    struct Study {
+        std::optional<std::vector<Finding>> findings;
+        std::optional<TrueResults> truth;
+        std::optional<Comparison> comparison;
+    };
+
+    bool isOutOfDate(const RunView& view, bool isMoving) const;
+
+    std::optional<Position> m_studied;
+    bool m_studiedBoth = false;
+    Clock::time_point m_started;
+    Clock::time_point m_restsUntil;
+    Study m_study;
+    std::vector<Finding> m_findings;
+    Seq m_remediesFor = 0;
+    std::vector<Fix> m_knownRemedies;
+    Background<Study> m_studies;
+    Background<std::vector<Fix>> m_remedies;
+};
+
+} // namespace tidemark

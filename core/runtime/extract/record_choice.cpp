@@ -1,0 +1,113 @@
+#include "runtime/extract/record_choice.h"
+
+#include <map>
+
+namespace tidemark {
+namespace {
+
+/// The range grows to whole windows.
+void findFirings(const RunCopy& run, ExtractSubject& subject) {
+    const TimeSpan asked = subject.range;
+    if (run.grid && !run.grid->windowsAt(asked.start).empty())
+        subject.range.start = run.grid->window(run.grid->windowsAt(asked.start).first).start;
+    for (FiringId id = run.log.firstFiring(); id < run.counts.fired; ++id) {
+        const FiringFacts& firing = run.log.firings()[id];
+        if (subject.key.value_or(firing.key) != firing.key || !extentOf(firing).overlaps(asked) ||
+            firing.cause == Cause::Manual)
+            continue;
+        subject.firings.push_back(id);
+        subject.range = {std::min(subject.range.start, extentOf(firing).start),
+                         std::max(subject.range.end, extentOf(firing).end)};
+    }
+}
+
+} // namespace
+
+Expected<ExtractSubject> subjectOf(const RunCopy& run, const Selection& selection) {
+    constexpr std::size_t kMostCompanions = 200;
+    ExtractSubject subject;
+    const auto* event = std::get_if<EventRef>(&selection);
+    if (event != nullptr) {
+        if (!run.journal.contains(event->seq) || event->seq > run.until.seq)
+            return failure("there is no record #{}", event->seq);
+        const Event& chosen = run.journal.event(event->seq);
+        if (chosen.kind != EventKind::Data)
+            return ExtractSubject{.events = {event->seq}};
+        subject = {.range = {chosen.time, plus(chosen.time, Duration(1))}, .key = chosen.key};
+    } else if (const auto* window = std::get_if<WindowRef>(&selection)) {
+        subject = {.range = window->extent, .key = window->key == kAllKeys ? std::nullopt : std::optional(window->key)};
+    } else if (const auto* range = std::get_if<TimeSpan>(&selection)) {
+        subject.range = *range;
+    } else {
+        return failure("select an event, a window or a range to extract");
+    }
+    findFirings(run, subject);
+    for (Seq seq = run.journal.firstSeq(); seq <= run.until.seq; ++seq) {
+        const Event& each = run.journal.event(seq);
+        if (each.kind == EventKind::Data && subject.key.value_or(each.key) == each.key &&
+            subject.range.contains(each.time))
+            subject.events.insert(seq);
+    }
+    // An event's own fate matters more than the result of a crowded window.
+    if (event != nullptr && subject.events.size() > kMostCompanions && run.grid)
+        return ExtractSubject{.events = {event->seq}};
+    if (subject.events.empty())
+        return failure("the selection has no events");
+    return subject;
+}
+
+std::set<Seq> chooseRecords(const RunCopy& run, const ExtractSubject& subject, std::optional<Seq> lookBack) {
+    // Each is the number of records taken when something happened.
+    std::set<Seq> moments;
+    for (const Seq seq : subject.events) {
+        const Event& event = run.journal.event(seq);
+        if (run.usesEventTime() && (run.log.fate(seq) != Fate::OnTime || subject.events.size() == 1))
+            moments.insert(seq - 1);
+        const auto closing =
+            isLost(run.log.fate(seq))
+                ? run.log.stepReaching(plus(run.firstWindowEnd(event.time), run.policy().allowedLateness))
+                : std::nullopt;
+        if (closing)
+            moments.insert(closing->after());
+    }
+    std::set<Seq> chosen = subject.events;
+    for (const FiringId id : subject.firings) {
+        const FiringFacts& firing = run.log.firings()[id];
+        moments.insert(firing.after);
+        // Only a later record runs the clock to a timer.
+        if (firing.after < run.until.seq && run.journal.after(firing.after).clock < firing.at)
+            chosen.insert(firing.after + 1);
+    }
+    const Seq last = std::max(*chosen.rbegin(), moments.empty() ? 0 : *moments.rbegin());
+
+    struct Heard {
+        Timestamp watermark = kMinusInfinity;
+        Seq raisedBy = 0;
+        Seq last = 0;
+    };
+    std::map<PartitionId, Heard> partitions;
+    const WatermarkSettings& settings = run.policy().watermark;
+    const bool hasOrigin =
+        settings.interval > kNoTime || (run.grid && run.policy().window.align == Alignment::FirstEvent);
+    for (Seq seq = run.journal.firstSeq(); seq <= last; ++seq) {
+        const auto [batch, index] = run.journal.place(seq);
+        const Event& event = batch.events[index];
+        if (event.kind != EventKind::Rejected) {
+            Heard& heard = partitions[event.partition];
+            if (heard.last == 0 && (hasOrigin || !run.scenario.inputs[event.input].fields.partitionField.empty()))
+                chosen.insert(seq);
+            const Timestamp proposed = proposedWatermark(settings, event, batch.cellsOf(index));
+            heard = {std::max(heard.watermark, proposed), proposed > heard.watermark ? seq : heard.raisedBy, seq};
+        }
+        if (lookBack && seq >= *subject.events.begin() - *lookBack)
+            chosen.insert(seq);
+        if (!moments.contains(seq))
+            continue;
+        for (const auto& [id, heard] : partitions)
+            chosen.insert({heard.raisedBy, settings.idleTimeout > kNoTime ? heard.last : 0});
+    }
+    chosen.erase(0);
+    return chosen;
+}
+
+} // namespace tidemark

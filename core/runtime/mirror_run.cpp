@@ -1,0 +1,36 @@
+#include "runtime/mirror_run.h"
+
+namespace tidemark {
+
+MirrorRun::MirrorRun(const Scenario& scenario, const Journal& original, const EngineOptions& options)
+    : m_reader(original), m_decoder(DecodePlan(scenario)), m_journal(original.emptied()),
+      m_run(scenario, m_journal, options) {}
+
+bool MirrorRun::advance(const Journal& original) {
+    m_batch.clear();
+    const bool hasNews = m_reader.read(original, m_batch.raw);
+    m_decoder.decode(m_batch);
+    const bool usesArrivals = m_run.scenario().policy.time == TimeDomain::Processing;
+    for (Seq seq = m_journal.lastSeq(); Event & event : m_batch.events) {
+        event.arrival = original.event(++seq).arrival;
+        event.time = usesArrivals || !isEvent(event) ? event.arrival : event.time;
+    }
+    m_journal.addNames(m_decoder.takeNewNames());
+    m_journal.append(m_batch);
+    const bool hasTriggers = copyTriggers(original);
+    m_run.advance(m_journal);
+    return hasNews || hasTriggers;
+}
+
+bool MirrorRun::copyTriggers(const Journal& original) {
+    const std::size_t before = m_triggersCopied;
+    for (std::size_t count = 0; const Mark& mark : original.marks()) {
+        if (mark.kind == MarkKind::ManualTrigger && count++ == m_triggersCopied && isReached(mark, m_journal.end())) {
+            m_journal.insertTrigger({mark.after, mark.at});
+            ++m_triggersCopied;
+        }
+    }
+    return m_triggersCopied > before;
+}
+
+} // namespace tidemark

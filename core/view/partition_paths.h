@@ -1,0 +1,11 @@
+#pragma once
+
+#include "view/picture.h"
+
+namespace tidemark {
+
+/// The own watermarks of the slowest few partitions, with their idle spans. None for a lone partition that cannot
+/// become idle, or when zoomed far out.
+std::vector<PartitionPath> tracePartitions(const RunView& view, const TimeSpan& range);
+
+} // namespace tidemark

@@ -1,0 +1,129 @@
+#include "analysis/advice.h"
+#include "analysis/comparison.h"
+#include "analysis/keep_with.h"
+#include "analysis/true_results.h"
+#include "model/time_text.h"
+#include "runtime/extract/extract.h"
+#include "runtime/studied.h"
+
+#include <gmock/gmock.h>
+
+namespace tidemark {
+namespace {
+
+class DebuggerProperty : public testing::TestWithParam<const char*> {
+protected:
+    template <typename Check>
+    void forSeeds(unsigned count, Check check) {
+        for (unsigned seed = 1; seed <= count && !HasFailure(); ++seed) {
+            Studied studied = randomlyStudied(seed, GetParam());
+            SCOPED_TRACE(studied.json.dump());
+            check(studied);
+        }
+    }
+};
+
+Counts countsUnder(const Studied& studied, Duration outOfOrderness, Duration lateness) {
+    Scenario scenario = studied.scenario;
+    scenario.policy.watermark.maxOutOfOrderness = outOfOrderness;
+    scenario.policy.allowedLateness = lateness;
+    Run run(scenario, studied.journal);
+    run.advance(studied.journal);
+    return run.engine().counts();
+}
+
+TEST_P(DebuggerProperty, KeepWithKeepsTheEventAndAMillisecondLessDoesNot) {
+    int checked = 0;
+    forSeeds(12, [&](Studied& studied) {
+        const RunCopy run = studied.copy();
+        run.forEach(run.log.lostEvents(), [&](Seq seq) {
+            for (const Fix& fix : seq % 3 == 0 ? keepWith(run, seq)->fixes() : std::vector<Fix>()) {
+                const auto& [path, value] = fix.edits.front();
+                EXPECT_FALSE(isLost(studied.edited(fix.edits).run.log().fate(seq))) << seq << fix.label;
+                const std::string less = formatDuration(*parseDuration(value) - kMillisecond);
+                EXPECT_TRUE(isLost(studied.edited({{path, less}}).run.log().fate(seq))) << seq << fix.label;
+                ++checked;
+            }
+        });
+    });
+    EXPECT_GT(checked, 30);
+}
+
+TEST_P(DebuggerProperty, AdviceCountsAsPlainRunsDoAndIsTheLeastThatMeetsTheGoal) {
+    forSeeds(12, [](Studied& studied) {
+        const Advice advice = advise(studied.copy(), {0.02, 0.05}).value();
+        for (const auto* curve : {&advice.slackCurve, &advice.splitCurve}) {
+            for (const PolicyTrial& trial : *curve)
+                EXPECT_EQ(trial.counts, countsUnder(studied, trial.outOfOrderness, trial.lateness));
+        }
+        const PolicyTrial best = advice.recommended.value();
+        EXPECT_LE(best.counts.lost(), 3);
+        EXPECT_LE(best.revisedShare(), 0.05);
+        EXPECT_TRUE(best.slack() == kNoTime || countsUnder(studied, kNoTime, best.slack() - kMillisecond).lost() > 3);
+        EXPECT_TRUE(best.outOfOrderness == kNoTime ||
+                    tryPolicy(studied.copy(), best.outOfOrderness - kMillisecond, best.lateness + kMillisecond)
+                            ->revisedShare() > 0.05);
+    });
+}
+
+TEST_P(DebuggerProperty, RewindingEqualsARunStoppedThere) {
+    forSeeds(12, [](const Studied& whole) {
+        // A small cap on history puts checkpoints close together.
+        Studied studied = whole.edited({{"limits.max_history", "160"}});
+        for (const Seq seq : {149, 3, 77, 76, 80, 20, 121}) {
+            Replay stopped(studied.scenario, studied.journal);
+            DecisionLog log(1, 0);
+            stopped.advance(studied.journal, studied.journal.after(seq), log);
+            const RunView rewound(studied.journal, studied.run, studied.journal.after(seq));
+            ASSERT_EQ(rewound.engine.counts(), stopped.engine().counts()) << seq;
+            EXPECT_EQ(rewound.engine.watermark(), stopped.engine().watermark());
+            for (FiringId id = 0; id < rewound.firingEnd(); ++id)
+                EXPECT_EQ(rewound.log().firings()[id], log.firings()[id]);
+            for (const WindowId id : stopped.engine().windows().inOrder())
+                EXPECT_EQ(rewound.engine.peek(id), stopped.engine().peek(id));
+        }
+    });
+}
+
+TEST_P(DebuggerProperty, TrueResultsAreThoseOfARunThatDropsNothing) {
+    forSeeds(12, [](Studied& studied) {
+        const TrueResults truth = TrueResults::of(studied.copy()).value();
+        Studied patient = studied.edited({{"watermark.max_out_of_orderness", "1d"}});
+        const DecisionLog& log = patient.run.log();
+        std::size_t matched = 0;
+        for (FiringId id = 0; id < log.firings().endIndex(); ++id) {
+            if (const TrueResult* result = truth.find(log.firings()[id].key, log.firings()[id].window)) {
+                EXPECT_EQ(result->truth.values, log.values(id));
+                EXPECT_LT(result->emitted ? result->emitted->count : 0, result->truth.count);
+                ++matched;
+            }
+        }
+        EXPECT_EQ(matched, truth.windows().size());
+        if (studied.scenario.policy.window.isAligned()) {
+            EXPECT_EQ(compareRuns(studied.copy(), patient.copy())->results.size(), matched);
+        }
+    });
+}
+
+TEST_P(DebuggerProperty, AnExtractIsSmallAndLosesTheSameEvent) {
+    forSeeds(12, [](Studied& studied) {
+        const RunCopy run = studied.copy();
+        run.forEach(run.log.lostEvents(), [&](Seq seq) {
+            const Expected<Json> extract = seq % 4 == 0 ? extractScenario(run, studied.json, EventRef{seq}) : Json();
+            ASSERT_TRUE(extract) << seq << extract.error().message;
+            if (extract->is_null())
+                return;
+            Studied small(extract->dump());
+            EXPECT_LT(small.journal.lastSeq(), 100);
+            EXPECT_THAT(printRun(small.scenario, small.journal),
+                        testing::HasSubstr(fmt::format(R"("time":{},)", formatMillis(run.journal.event(seq).time))));
+        });
+        const Timestamp start = run.journal.event(60).arrival;
+        EXPECT_TRUE(extractScenario(run, studied.json, TimeSpan{start - 2 * kSecond, start + kSecond}));
+    });
+}
+
+INSTANTIATE_TEST_SUITE_P(Random, DebuggerProperty, testing::Values("tumbling", "sliding", "session"));
+
+} // namespace
+} // namespace tidemark

@@ -1,0 +1,136 @@
+#include "forms/query_editor.h"
+
+#include "sql/query_tokens.h"
+#include "state/theme.h"
+
+#include <QFontDatabase>
+#include <QMenu>
+#include <QPushButton>
+#include <QRegularExpression>
+#include <QSyntaxHighlighter>
+
+namespace tidemark {
+namespace {
+
+class QueryHighlighter : public QSyntaxHighlighter {
+public:
+    explicit QueryHighlighter(QPlainTextEdit& editor) : QSyntaxHighlighter(editor.document()), m_editor(editor) {}
+
+protected:
+    void highlightBlock(const QString& text) override {
+        using Kind = QueryToken::Kind;
+        const Theme theme(m_editor.palette());
+        const QMap<Kind, QColor> colors{{Kind::Keyword, theme.textOf(Tone::Open)},
+                                        {Kind::Text, theme.textOf(Tone::Good)},
+                                        {Kind::Number, theme.textOf(Tone::Late)},
+                                        {Kind::Comment, theme.muted}};
+        // One byte for each character keeps the places the same.
+        const std::string line = QString(text).replace(QRegularExpression("[^ -~\\t]"), "x").toStdString();
+        for (const QueryToken& token : splitQuery(line)) {
+            if (colors.contains(token.kind))
+                setFormat(static_cast<int>(token.text.data() - line.data()), static_cast<int>(token.text.size()),
+                          colors[token.kind]);
+        }
+    }
+
+private:
+    const QPlainTextEdit& m_editor;
+};
+
+QString sqlName(const QString& name) {
+    const std::string text = name.toStdString();
+    const bool isPlain =
+        name.contains(QRegularExpression("^[A-Za-z_]\\w*$")) && splitQuery(text).front().kind == QueryToken::Kind::Name;
+    return isPlain ? name : '"' + QString(name).replace('"', "\"\"") + '"';
+}
+
+} // namespace
+
+QueryEditor::QueryEditor(EditorHooks hooks, QWidget* parent)
+    : QPlainTextEdit(parent), m_hooks(std::move(hooks)), m_button(new QPushButton(parent)),
+      m_highlighter(new QueryHighlighter(*this)) {
+    setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    setTabChangesFocus(true);
+    setUndoRedoEnabled(false);
+    setFixedHeight(fontMetrics().height() * 6 + 12);
+    m_button->setObjectName("join.button");
+    m_button->setAccessibleName(tr("SQL join: start one, or insert a table or column"));
+    setTabOrder(m_button, this);
+    connect(m_button, &QPushButton::clicked, this, [this] { m_text.isEmpty() ? startQuery() : offerColumns(); });
+    connect(this, &QPlainTextEdit::textChanged, this, [this] {
+        if (std::exchange(m_text, toPlainText()) != toPlainText())
+            m_hooks.commit(m_text);
+    });
+}
+
+QWidget* QueryEditor::companion() {
+    return m_button;
+}
+
+void QueryEditor::display(const QString& given, const QString& /*byDefault*/) {
+    if (given.trimmed() != m_text.trimmed())
+        setPlainText(m_text = given);
+    setVisible(!given.isEmpty() || hasFocus());
+    m_button->setText(given.isEmpty() ? tr("Add a query") : tr("Columns ▾"));
+}
+
+void QueryEditor::markError(const QString& message) {
+    const QRegularExpressionMatch place = QRegularExpression(R"(^line (\d+), column (\d+))").match(message);
+    QList<QTextEdit::ExtraSelection> marks;
+    if (place.hasMatch()) {
+        QTextEdit::ExtraSelection& mark = marks.emplace_back();
+        mark.cursor = QTextCursor(document()->findBlockByNumber(place.captured(1).toInt() - 1));
+        mark.cursor.movePosition(QTextCursor::Right, QTextCursor::MoveAnchor, place.captured(2).toInt() - 1);
+        mark.cursor.movePosition(QTextCursor::EndOfWord, QTextCursor::KeepAnchor);
+        mark.format.setUnderlineStyle(QTextCharFormat::WaveUnderline);
+        mark.format.setUnderlineColor(Theme(palette()).lost);
+    }
+    setExtraSelections(marks);
+}
+
+void QueryEditor::changeEvent(QEvent* event) {
+    QPlainTextEdit::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange)
+        m_highlighter->rehighlight();
+}
+
+void QueryEditor::startQuery() {
+    const QMap<QString, QStringList> tables = m_hooks.knownTables();
+    const QStringList names = tables.keys();
+    QString query = "SELECT *\nFROM " + sqlName(names.value(0));
+    if (names.size() > 1) {
+        const QStringList own = tables[names[0]];
+        const auto isKey = [&](const QString& column) {
+            return tables[names[1]].contains(column) &&
+                   column.contains(
+                       QRegularExpression("id$|key|device|name", QRegularExpression::CaseInsensitiveOption));
+        };
+        const auto shared = std::ranges::find_if(own, isKey);
+        query += "\nJOIN " + sqlName(names[1]) + (shared != own.end() ? " USING (" + sqlName(*shared) + ")" : "");
+    }
+    show();
+    setFocus();
+    insertPlainText(query);
+}
+
+void QueryEditor::offerColumns() {
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    const auto offer = [this](QMenu& into, const QString& name) {
+        into.addAction(QString(name).replace('&', "&&"), this, [this, name] {
+            setFocus();
+            insertPlainText(sqlName(name));
+        });
+    };
+    const QMap<QString, QStringList> tables = m_hooks.knownTables();
+    for (auto table = tables.begin(); table != tables.end(); ++table) {
+        QMenu* submenu = menu->addMenu(QString(table.key()).replace('&', "&&"));
+        offer(*submenu, table.key());
+        submenu->addSeparator();
+        for (const QString& column : table.value())
+            offer(*submenu, column);
+    }
+    menu->popup(m_button->mapToGlobal(m_button->rect().bottomLeft()));
+}
+
+} // namespace tidemark

@@ -1,0 +1,85 @@
+#include "panels/findings_list.h"
+
+#include "forms/form_text.h"
+#include "panels/card.h"
+#include "state/theme.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPainter>
+#include <QPushButton>
+
+namespace tidemark {
+
+class FindingsList::Entry : public QWidget {
+public:
+    Entry(Workspace& workspace, FindingsList& list)
+        : m_title(makeParagraph()), m_text(makeParagraph()), m_show(new QPushButton(FindingsList::tr("Show me"))),
+          m_tune(new QPushButton(FindingsList::tr("Tune…"))), m_fix(new QPushButton) {
+        QFont bold;
+        bold.setBold(true);
+        m_title->setFont(bold);
+        m_fix->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        auto* buttons = new QHBoxLayout;
+        buttons->addWidget(m_show);
+        buttons->addWidget(m_tune);
+        auto* layout = new QVBoxLayout(this);
+        layout->setContentsMargins(9, 7, 9, 8);
+        layout->setSpacing(4);
+        layout->addWidget(m_title);
+        layout->addWidget(m_text);
+        layout->addLayout(buttons);
+        layout->addWidget(m_fix);
+        connect(m_show, &QPushButton::clicked, this, [this, &workspace] { workspace.show(m_finding); });
+        connect(m_fix, &QPushButton::clicked, this, [this, &workspace] { workspace.apply(m_finding.fix.value()); });
+        connect(m_tune, &QPushButton::clicked, &list, &FindingsList::tuningWanted);
+    }
+
+    void display(const Finding& finding) {
+        m_finding = finding;
+        m_title->setText(formText(finding.title));
+        m_text->setText(formText(finding.text));
+        m_show->setObjectName(formText(finding.code + ".show"));
+        m_fix->setObjectName(formText(finding.code + ".fix"));
+        m_fix->setText(finding.fix ? formText(finding.fix->label) : QString());
+        m_fix->setVisible(finding.fix.has_value());
+        m_tune->setVisible(finding.code == "dropped_events");
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        const Theme theme(palette());
+        QPainter painter(this);
+        paintCard(painter, rect(), withAlpha(theme.late, 0.1), withAlpha(theme.late, 0.6));
+    }
+
+private:
+    Finding m_finding;
+    QLabel* m_title;
+    QLabel* m_text;
+    QPushButton* m_show;
+    QPushButton* m_tune;
+    QPushButton* m_fix;
+};
+
+FindingsList::FindingsList(Workspace& workspace, QWidget* parent)
+    : QWidget(parent), m_workspace(workspace), m_layout(new QVBoxLayout(this)) {
+    m_layout->setContentsMargins(0, 6, 0, 0);
+    m_layout->addWidget(makeHeading(tr("Findings")));
+    hide();
+    connect(&workspace.link, &SessionLink::detailsChanged, this, &FindingsList::refresh);
+}
+
+void FindingsList::refresh() {
+    const std::vector<Finding>& findings = m_workspace.link.frame().findings;
+    while (m_entries.size() < findings.size())
+        m_layout->addWidget(m_entries.emplace_back(new Entry(m_workspace, *this)));
+    for (std::size_t index = 0; index < m_entries.size(); ++index) {
+        m_entries[index]->setVisible(index < findings.size());
+        if (index < findings.size())
+            m_entries[index]->display(findings[index]);
+    }
+    setVisible(!findings.empty());
+}
+
+} // namespace tidemark

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "panels/card.h"
+#include "state/session_link.h"
+
+class QHBoxLayout;
+
+namespace tidemark {
+
+/// Shows a firing's input tables beside the result of its join. It is hidden while the scenario has none.
+class JoinPanel : public Card {
+    Q_OBJECT
+
+public:
+    explicit JoinPanel(const SessionLink& link, QWidget* parent = nullptr);
+
+private:
+    class TableBox;
+
+    void refresh();
+
+    const SessionLink& m_link;
+    std::shared_ptr<const JoinDetail> m_shown;
+    QLabel* m_caption;
+    QHBoxLayout* m_row;
+    std::vector<TableBox*> m_tables;
+};
+
+} // namespace tidemark
