@@ -1,6 +1,6 @@
 include_directories(${CMAKE_CURRENT_SOURCE_DIR})
-# Only wiring lives here; the work is done in the libraries.
-add_compile_options(-O0)
+# Only wiring lives here. But the linker prefers its copies of templates to the libraries', so they cannot be -O0.
+add_compile_options($<$<CONFIG:Release>:-O1>)
 add_compile_definitions(TIDEMARK_VERSION="${PROJECT_VERSION}")
 
 tidemark_glob(cli_files cli)

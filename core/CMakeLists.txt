@@ -28,3 +28,10 @@ target_precompile_headers(tidemark_exchange PRIVATE <nlohmann/json.hpp>)
 target_compile_options(tidemark_exchange PRIVATE $<$<CONFIG:Release>:-O0>)
 
 add_subdirectory(embed)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    # GCC would clear each small struct with `rep stos`, whose start alone costs a tenth of reading a record.
+    foreach(layer IN ITEMS model engine formats)
+        target_compile_options(tidemark_${layer} PRIVATE -mmemset-strategy=unrolled_loop:256:noalign,libcall:-1:noalign)
+    endforeach()
+endif()

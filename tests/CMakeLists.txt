@@ -60,3 +60,10 @@ function(tidemark_qt_tests folder)
 endfunction()
 
 tidemark_qt_tests(ui tidemark_ui)
+
+tidemark_glob(bench_files bench)
+add_executable(tidemark-bench ${bench_files})
+target_link_libraries(tidemark-bench PRIVATE tidemark_ui simdjson::simdjson SQLite::SQLite3)
+target_compile_options(tidemark-bench PRIVATE -O1)
+target_precompile_headers(tidemark-bench PRIVATE <nlohmann/json.hpp>)
+add_dependencies(tidemark-bench tidemark-cli)

@@ -88,22 +88,36 @@ void Accumulators::addDetails(AccumulatorId id, std::size_t column, Seq seq, Cel
 }
 
 void Accumulators::merge(AccumulatorId into, AccumulatorId from) {
-    Extent& extent = m_extents[into];
-    extent.count += m_extents[from].count;
-    extent.first = std::min(extent.first, m_extents[from].first);
-    extent.last = std::max(extent.last, m_extents[from].last);
+    m_extents[into].include(m_extents[from]);
     for (std::size_t column = 0; column < m_columns; ++column) {
         Totals& totals = m_totals[slot(into, column)];
         const Totals& other = m_totals[slot(from, column)];
         if (m_hasDetails && other.count > 0)
             mergeDetails(slot(into, column), slot(from, column));
-        totals.count += other.count;
-        totals.sum += other.sum;
-        totals.min = std::min(totals.min, other.min);
-        totals.max = std::max(totals.max, other.max);
+        totals.include(other);
     }
     if (m_tracksMembers)
         m_members[into].insert(m_members[into].end(), m_members[from].begin(), m_members[from].end());
+}
+
+void Accumulators::combine(AccumulatorId into, std::span<const AccumulatorId> parts) {
+    clear(into);
+    if (m_hasDetails || m_tracksMembers) {
+        for (const AccumulatorId part : parts)
+            merge(into, part);
+        return;
+    }
+    // The parts lie all over memory, and short loops let the processor fetch many at once.
+    Extent extent;
+    for (const AccumulatorId part : parts)
+        extent.include(m_extents[part]);
+    m_extents[into] = extent;
+    for (std::size_t column = 0; column < m_columns; ++column) {
+        Totals totals;
+        for (const AccumulatorId part : parts)
+            totals.include(m_totals[slot(part, column)]);
+        m_totals[slot(into, column)] = totals;
+    }
 }
 
 void Accumulators::mergeDetails(std::size_t into, std::size_t from) {

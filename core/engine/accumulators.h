@@ -25,6 +25,8 @@ public:
     void clear(AccumulatorId id);
     void add(AccumulatorId id, Seq seq, Timestamp time, std::span<const Cell> cells);
     void merge(AccumulatorId into, AccumulatorId from);
+    /// As clearing `into` and merging each part, but faster.
+    void combine(AccumulatorId into, std::span<const AccumulatorId> parts);
 
     std::int64_t count(AccumulatorId id) const { return m_extents[id].count; }
     /// Sets the firing's count, first, last, values and members.
@@ -43,12 +45,20 @@ private:
         std::int64_t count = 0;
         Timestamp first = kPlusInfinity;
         Timestamp last = kMinusInfinity;
+
+        void include(const Extent& other) {
+            *this = {count + other.count, std::min(first, other.first), std::max(last, other.last)};
+        }
     };
     struct Totals {
         std::int64_t count = 0;
         double sum = 0;
         double min = std::numeric_limits<double>::infinity();
         double max = -std::numeric_limits<double>::infinity();
+
+        void include(const Totals& other) {
+            *this = {count + other.count, sum + other.sum, std::min(min, other.min), std::max(max, other.max)};
+        }
     };
     /// The dearer state, absent unless some aggregate needs it.
     struct Details {

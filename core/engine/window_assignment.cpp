@@ -95,37 +95,54 @@ Fate WindowOperator::assignToGrid(const Arrival& arrival, KeyState& key) {
     WindowGrid::Range taking = all;
     while (closingTime(m_grid->window(taking.first)) <= watermark)
         ++taking.first;
-    if (m_usesSlices)
-        addToSlice(arrival, key, all);
-    addToGridWindows(arrival, key, taking);
+    if (m_usesSlices) {
+        // An open window that is made of slices has nothing to do but exist.
+        WindowGrid::Range pastEnd{taking.first, taking.first - 1};
+        while (pastEnd.last < taking.last && m_grid->window(pastEnd.last + 1).end <= watermark)
+            ++pastEnd.last;
+        const WindowGrid::Range fresh = addToSlice(arrival, key, all);
+        addToGridWindows(arrival, key, pastEnd);
+        for (std::int64_t index = std::max(fresh.first, pastEnd.last + 1); index <= fresh.last; ++index)
+            open(arrival, index, m_grid->window(index));
+    } else {
+        addToGridWindows(arrival, key, taking);
+    }
 
     if (taking.first != all.first)
         return refuse(arrival.moment, {all.first, taking.first - 1});
     return m_grid->window(all.first).end <= watermark ? Fate::Late : Fate::OnTime;
 }
 
-void WindowOperator::addToSlice(const Arrival& arrival, KeyState& key, const WindowGrid::Range& range) {
+/// Returns those of the windows that had no slice before.
+WindowGrid::Range WindowOperator::addToSlice(const Arrival& arrival, KeyState& key, const WindowGrid::Range& range) {
     const TimeSpan span = m_grid->sliceOf(range);
-    Slice& slice = key.slices.try_emplace(key.slices.end(), toMicros(span.start))->second;
-    if (slice.content == kNoAccumulator)
+    const auto place = key.slices.try_emplace(key.slices.end(), toMicros(span.start));
+    Slice& slice = place->second;
+    WindowGrid::Range fresh;
+    if (slice.content == kNoAccumulator) {
         slice = {span.end, m_grid->window(range.first).end, m_accumulators.create()};
+        fresh = range;
+        if (place != key.slices.begin())
+            fresh.first = std::max(range.first, m_grid->lastStartingBy(fromMicros(std::prev(place)->first)) + 1);
+        if (const auto next = std::next(place); next != key.slices.end())
+            fresh.last = std::min(range.last, m_grid->windowsAt(fromMicros(next->first)).first - 1);
+    }
     m_accumulators.add(slice.content, arrival.moment.seq, arrival.event.time, arrival.cells);
     key.recentStart = span.start;
     key.recent = slice;
+    return fresh;
 }
 
 void WindowOperator::addToGridWindows(const Arrival& arrival, KeyState& key, const WindowGrid::Range& range) {
-    // An open window that is made of slices has nothing to do but exist.
-    const Timestamp watermark = arrival.moment.watermark;
-    const bool allOpen = m_grid->window(range.first).end > watermark;
+    if (range.empty())
+        return;
     auto existing = key.windows.lower_bound(range.first);
     for (std::int64_t index = range.first; index <= range.last; ++index, ++existing) {
         if (existing == key.windows.end() || existing->first != index) {
             open(arrival, index, m_grid->window(index));
             existing = key.windows.find(index);
         }
-        if (!m_usesSlices || (!allOpen && m_windows[existing->second].isPastEnd))
-            add(existing->second, arrival);
+        add(existing->second, arrival);
     }
 }
 
@@ -138,7 +155,10 @@ Fate WindowOperator::assignToSession(const Arrival& arrival, KeyState& key) {
     // Sessions are at least a gap long and never touch, so an event can reach at most two.
     absl::InlinedVector<WindowId, 2> touched;
     TimeSpan merged = own;
-    for (auto next = key.windows.upper_bound(toMicros(own.end)); next != key.windows.begin();) {
+    // Most events are near their key's newest session.
+    const bool isNewest = key.windows.empty() || key.windows.rbegin()->first <= toMicros(own.end);
+    for (auto next = isNewest ? key.windows.end() : key.windows.upper_bound(toMicros(own.end));
+         next != key.windows.begin();) {
         const WindowId id = (--next)->second;
         const TimeSpan& span = m_windows[id].span;
         if (span.end < own.start)

@@ -57,7 +57,9 @@ Timestamp WindowGrid::boundary(std::int64_t index, Duration extra) const {
 
 std::int64_t WindowGrid::lastBoundaryBy(Timestamp time, Duration extra) const {
     const Wide distance = Wide{toMicros(time)} - m_origin - extra.count();
-    const Wide quotient = distance / m_slide.count();
+    // Dividing 128 bits is slow, and nearly never needed.
+    const auto narrow = static_cast<std::int64_t>(distance);
+    const Wide quotient = narrow == distance ? narrow / m_slide.count() : distance / m_slide.count();
     std::int64_t index = saturated(quotient - (quotient * m_slide.count() > distance ? 1 : 0), 2);
     if (m_zone && isFinite(time)) {
         // Local time is within a day of UTC, so the guess is at most a step or two off.

@@ -172,9 +172,10 @@ AccumulatorId WindowOperator::assemble(Window& window) {
     if (m_policy.window.type == WindowType::Tumbling) {
         result = slice->second.content;
     } else {
-        m_accumulators.clear(m_assembly);
-        for (; slice != slices.end() && slice->first < toMicros(window.span.end); ++slice)
-            m_accumulators.merge(m_assembly, slice->second.content);
+        m_parts.clear();
+        for (const auto end = slices.end(); slice != end && slice->first < toMicros(window.span.end); ++slice)
+            m_parts.push_back(slice->second.content);
+        m_accumulators.combine(m_assembly, m_parts);
     }
     if (!isCounting)
         window.events = m_accumulators.count(result);

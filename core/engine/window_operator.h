@@ -2,7 +2,7 @@
 
 #include "engine/accumulators.h"
 #include "engine/window_grid.h"
-#include "engine/window_store.h"
+#include "engine/window_timers.h"
 #include "model/decision.h"
 
 #include <absl/container/flat_hash_map.h>
@@ -62,7 +62,7 @@ private:
     Fate assignToSession(const Arrival& arrival, KeyState& key);
     Fate assignToCounting(const Arrival& arrival, KeyState& key);
     bool addToOpenSlice(const Arrival& arrival, KeyState& key);
-    void addToSlice(const Arrival& arrival, KeyState& key, const WindowGrid::Range& range);
+    WindowGrid::Range addToSlice(const Arrival& arrival, KeyState& key, const WindowGrid::Range& range);
     void addToGridWindows(const Arrival& arrival, KeyState& key, const WindowGrid::Range& range);
     WindowId endlessWindow(const Arrival& arrival, KeyState& key);
     WindowId mergeSessions(WindowId first, WindowId second);
@@ -102,6 +102,7 @@ private:
     std::int64_t m_firedCount = 0;
 
     AccumulatorId m_assembly;
+    std::vector<AccumulatorId> m_parts;
     Firing m_firing;
 };
 

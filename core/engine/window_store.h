@@ -5,7 +5,6 @@
 
 #include <absl/container/btree_map.h>
 
-#include <queue>
 #include <vector>
 
 namespace tidemark {
@@ -81,32 +80,6 @@ private:
     std::vector<WindowId> m_free;
     std::vector<KeyState> m_keys;
     std::int64_t m_lastSerial = 0;
-};
-
-/// Times at which to look at a window again. Nothing is cancelled: whoever pops an entry checks that it still applies.
-class WindowTimers {
-public:
-    struct Entry {
-        Timestamp time;
-        std::int64_t serial;
-        WindowId window;
-
-        bool operator>(const Entry& other) const {
-            return time != other.time ? time > other.time : serial > other.serial;
-        }
-    };
-
-    Timestamp next() const { return m_queue.empty() ? kPlusInfinity : m_queue.top().time; }
-    bool hasDue(Timestamp time) const { return !m_queue.empty() && m_queue.top().time <= time; }
-    void set(Timestamp time, WindowId id, const Window& window) { m_queue.push({time, window.serial, id}); }
-    Entry pop() {
-        const Entry entry = m_queue.top();
-        m_queue.pop();
-        return entry;
-    }
-
-private:
-    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> m_queue;
 };
 
 } // namespace tidemark

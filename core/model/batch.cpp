@@ -1,17 +1,17 @@
 #include "model/batch.h"
 
+#include <utility>
+
 namespace tidemark {
 
 void Batch::append(const Batch& other, std::size_t from, std::size_t to) {
     raw.append(other.raw, from, to);
     columnCount = other.columnCount;
     cells.insert(cells.end(), other.cells.data() + from * columnCount, other.cells.data() + to * columnCount);
-    for (std::size_t index = from; index < to; ++index) {
-        events.push_back(other.events[index]);
-        if (events.back().kind == EventKind::Rejected) {
-            events.back().key = static_cast<KeyId>(reasons.size());
-            reasons.push_back(other.reasonOf(index));
-        }
+    events.insert(events.end(), other.events.data() + from, other.events.data() + to);
+    for (Event& event : std::span(events).last(other.reasons.empty() ? 0 : to - from)) {
+        if (event.kind == EventKind::Rejected)
+            reasons.push_back(other.reasons[std::exchange(event.key, static_cast<KeyId>(reasons.size()))]);
     }
 }
 

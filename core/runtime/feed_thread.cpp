@@ -5,7 +5,7 @@ namespace {
 
 constexpr std::size_t kInboxCapacity = 8;
 /// How often the clock is run while the inputs are silent.
-constexpr Duration kClockTick = 25 * kMillisecond;
+constexpr Duration kClockTick = 50 * kMillisecond;
 
 } // namespace
 

@@ -10,7 +10,7 @@ namespace {
 using SteadyClock = std::chrono::steady_clock;
 
 constexpr Duration kFrameInterval = 16 * kMillisecond;
-constexpr Duration kQuietFrameInterval = kSecond;
+constexpr Duration kQuietFrameInterval = 2 * kSecond;
 
 Duration since(SteadyClock::time_point then) {
     return std::chrono::duration_cast<Duration>(SteadyClock::now() - then);

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "support/temporary_folder.h"
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tidemark::bench {
+
+class Stopwatch {
+public:
+    double millis() const { return std::chrono::duration<double, std::milli>(Clock::now() - m_start).count(); }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    Clock::time_point m_start = Clock::now();
+};
+
+/// The least of so many runs, in milliseconds.
+double bestOf(int runs, const std::function<void()>& work);
+double percentileOf(std::vector<double> values, double share);
+double residentMebibytes();
+double cpuMillis();
+
+/// Prints a figure, and whether it is within its limit, if it has one.
+void report(const std::string& name, double value, const std::string& unit,
+            std::optional<double> atMost = std::nullopt);
+void reportAtLeast(const std::string& name, double value, const std::string& unit, double atLeast);
+
+/// Lasts until the program ends.
+const TemporaryFolder& workFolder();
+
+void commandLine();
+void shapes();
+void studies();
+void history();
+void start();
+void live();
+void soak();
+/// The child process of `start`.
+void showFirstPicture(const std::string& scenario);
+
+} // namespace tidemark::bench

@@ -1,0 +1,87 @@
+#include "analysis/advice.h"
+#include "bench/bench.h"
+#include "bench/load.h"
+#include "runtime/blocking_intake.h"
+#include "sql/join_query.h"
+
+#include <sqlite3.h>
+
+namespace tidemark::bench {
+namespace {
+
+constexpr int kJoinRows = 1000;
+
+/// Filling two indexed tables and reading their join, with nothing around it.
+double bareJoinMillis(const std::string& query) {
+    sqlite3* database = nullptr;
+    sqlite3_open(":memory:", &database);
+    const std::unique_ptr<sqlite3, SqliteCloser> owner(database);
+    const auto execute = [&](const char* sql) { sqlite3_exec(database, sql, nullptr, nullptr, nullptr); };
+    const auto prepare = [&](const std::string& sql) {
+        sqlite3_stmt* statement = nullptr;
+        sqlite3_prepare_v2(database, sql.c_str(), -1, &statement, nullptr);
+        return Statement(statement);
+    };
+    execute("CREATE TABLE a (id, v); CREATE TABLE b (id, v); CREATE INDEX ia ON a (id); CREATE INDEX ib ON b (id)");
+    const std::array inserts{prepare("INSERT INTO a VALUES (?, 1.5)"), prepare("INSERT INTO b VALUES (?, 1.5)")};
+    const Statement select = prepare(query);
+    return bestOf(50, [&] {
+        execute("DELETE FROM a; DELETE FROM b; BEGIN");
+        for (const Statement& insert : inserts) {
+            for (int row = 0; row < kJoinRows; ++row) {
+                sqlite3_bind_int(insert.get(), 1, row * 7919 % kJoinRows);
+                sqlite3_step(insert.get());
+                sqlite3_reset(insert.get());
+            }
+        }
+        execute("COMMIT");
+        while (sqlite3_step(select.get()) == SQLITE_ROW) {
+        }
+        sqlite3_reset(select.get());
+    });
+}
+
+void measureJoin(const std::string& kind) {
+    const std::string query = "SELECT a.id, a.v, b.v FROM a " + kind + " b ON a.id = b.id";
+    const std::vector<std::string> columns{"id", "v"};
+    std::vector<SqlRow> rows;
+    InputRows table{columns};
+    rows.reserve(kJoinRows);
+    for (std::int64_t row = 0; row < kJoinRows; ++row)
+        table.rows.push_back(&rows.emplace_back(SqlRow{row * 7919 % kJoinRows, 1.5}));
+    JoinQuery join({.query = query}, {{"a"}, {"b"}});
+    const double millis = bestOf(50, [&] {
+        if (join.run(std::vector{table, table}, {}).rows.size() != kJoinRows)
+            throw std::runtime_error("the join is wrong");
+    });
+    report(fmt::format("{} of 1,000 x 1,000 rows: {:.1f} ms, against bare SQLite", kind, millis),
+           millis / bareJoinMillis(query), "times", 2);
+}
+
+} // namespace
+
+void studies() {
+    measureJoin("JOIN");
+    measureJoin("FULL JOIN");
+    const Scenario endless = scenarioOf(
+        kStragglers,
+        {{"join.query", "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n"}});
+    report("using up the default budget of steps",
+           bestOf(1, [&] { JoinQuery(endless.join, endless.inputs).run({}, {}); }), "ms");
+
+    for (const char* window : {"tumbling", "session", "sliding"}) {
+        const Scenario scenario = scenarioOf(
+            kStragglers, {{"inputs[0].count", "10000"}, {"window", referenceScenario("", window)["window"].dump()}});
+        BlockingIntake intake(scenario);
+        intake.readToEnd();
+        const Snapshot run{scenario, intake.journal(), {}, intake.journal().end()};
+        report(fmt::format("a sweep of 10,000 events, {}", window),
+               bestOf(3,
+                      [&] {
+                          advise(run, {0.001, 0.01});
+                      }),
+               "ms", 1000);
+    }
+}
+
+} // namespace tidemark::bench
