@@ -35,3 +35,6 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64
         target_compile_options(tidemark_${layer} PRIVATE -mmemset-strategy=unrolled_loop:256:noalign,libcall:-1:noalign)
     endforeach()
 endif()
+
+# As one unit, the path of an event through the engine is inlined from end to end.
+set_target_properties(tidemark_engine PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

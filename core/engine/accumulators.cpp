@@ -67,7 +67,22 @@ void Accumulators::clear(AccumulatorId id) {
         m_members[id] = std::vector<Seq>();
 }
 
-void Accumulators::addDetails(AccumulatorId id, std::size_t column, Seq seq, Cell cell) {
+void Accumulators::add(AccumulatorId id, Seq seq, Timestamp time, std::span<const Cell> cells) {
+    m_extents[id].include({1, time, time});
+    for (std::size_t column = 0; column < m_columns; ++column) {
+        const Cell cell = cells[column];
+        if (cell.isMissing())
+            continue;
+        m_totals[slot(id, column)].include(cell.isNumber() ? Totals{1, cell.number(), cell.number(), cell.number()}
+                                                           : Totals{1});
+        if (m_hasDetails)
+            addDetails(id, column, seq, cell);
+    }
+    if (m_tracksMembers)
+        m_members[id].push_back(seq);
+}
+
+[[gnu::noinline]] void Accumulators::addDetails(AccumulatorId id, std::size_t column, Seq seq, Cell cell) {
     Details& details = m_details[slot(id, column)];
     if (details.lastSeq == 0) {
         details.firstSeq = seq;

@@ -46,8 +46,10 @@ private:
         Timestamp first = kPlusInfinity;
         Timestamp last = kMinusInfinity;
 
+        /// In plain numbers, which the compiler compares without a branch: event times are hard to foresee.
         void include(const Extent& other) {
-            *this = {count + other.count, std::min(first, other.first), std::max(last, other.last)};
+            *this = {count + other.count, fromMicros(std::min(toMicros(first), toMicros(other.first))),
+                     fromMicros(std::max(toMicros(last), toMicros(other.last)))};
         }
     };
     struct Totals {
@@ -101,28 +103,5 @@ private:
     std::vector<std::vector<Seq>> m_members;
     std::vector<AccumulatorId> m_free;
 };
-
-inline void Accumulators::add(AccumulatorId id, Seq seq, Timestamp time, std::span<const Cell> cells) {
-    Extent& extent = m_extents[id];
-    ++extent.count;
-    extent.first = std::min(extent.first, time);
-    extent.last = std::max(extent.last, time);
-    for (std::size_t column = 0; column < m_columns; ++column) {
-        const Cell cell = cells[column];
-        if (cell.isMissing())
-            continue;
-        Totals& totals = m_totals[slot(id, column)];
-        ++totals.count;
-        if (cell.isNumber()) {
-            totals.sum += cell.number();
-            totals.min = std::min(totals.min, cell.number());
-            totals.max = std::max(totals.max, cell.number());
-        }
-        if (m_hasDetails)
-            addDetails(id, column, seq, cell);
-    }
-    if (m_tracksMembers)
-        m_members[id].push_back(seq);
-}
 
 } // namespace tidemark

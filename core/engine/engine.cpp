@@ -24,7 +24,8 @@ Engine::Engine(const Policy& policy, const std::vector<InputSettings>& inputs, c
         m_partitions.announce(id++, partition.input, kMinusInfinity);
 }
 
-Fate Engine::take(const Event& event, std::span<const Cell> cells, DecisionSink& sink) {
+// Flattened up to the calls that are marked `noinline`, which most records never make.
+[[gnu::flatten]] Fate Engine::take(const Event& event, std::span<const Cell> cells, DecisionSink& sink) {
     if (!m_hasStarted)
         start(event.arrival);
     if (event.arrival > m_clock)
@@ -37,7 +38,7 @@ Fate Engine::take(const Event& event, std::span<const Cell> cells, DecisionSink&
     ++m_counts.fates[static_cast<std::size_t>(fate)];
     if (event.kind == EventKind::Data || event.kind == EventKind::Filtered) {
         m_counts.outOfOrder += event.time < m_newestEventTime ? 1 : 0;
-        m_newestEventTime = std::max(m_newestEventTime, event.time);
+        m_newestEventTime = fromMicros(std::max(toMicros(m_newestEventTime), toMicros(event.time)));
     }
 
     if (usesEventTime() && event.kind != EventKind::Rejected) {
@@ -122,7 +123,7 @@ void Engine::passSilently(Timestamp time, DecisionSink& sink) {
     }
 }
 
-void Engine::runInstant(Timestamp instant, DecisionSink& sink) {
+[[gnu::noinline]] void Engine::runInstant(Timestamp instant, DecisionSink& sink) {
     m_clock = instant;
     m_operator.runDelayTimers(moment(sink));
     if (!usesEventTime()) {

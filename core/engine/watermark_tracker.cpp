@@ -4,6 +4,7 @@ namespace tidemark {
 
 void WatermarkTracker::start(Timestamp now, Timestamp firstArrival) {
     m_firstArrival = firstArrival;
+    m_tickPhase = m_settings.interval > kNoTime ? floorMod(toMicros(firstArrival), m_settings.interval.count()) : 0;
     for (PartitionId id = 0; id < m_partitions.size(); ++id) {
         if (m_partitions[id].status == PartitionStatus::Active)
             setLastHeard(id, now);
@@ -71,7 +72,7 @@ Timestamp WatermarkTracker::lastTickBy(Timestamp time) const {
     const std::int64_t interval = m_settings.interval.count();
     if (interval == 0)
         return time;
-    const std::int64_t phase = floorMod(toMicros(time), interval) - floorMod(toMicros(m_firstArrival), interval);
+    const std::int64_t phase = floorMod(toMicros(time), interval) - m_tickPhase;
     return minus(time, Duration(phase < 0 ? phase + interval : phase));
 }
 

@@ -73,6 +73,7 @@ private:
 
     WatermarkSettings m_settings;
     Timestamp m_firstArrival = kMinusInfinity;
+    std::int64_t m_tickPhase = 0;
     std::vector<PartitionState> m_partitions;
     EarliestTree m_active;
     /// Idle partitions that follow the clock; excluded ones are in neither tree.

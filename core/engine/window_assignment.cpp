@@ -8,14 +8,14 @@ Fate WindowOperator::place(const Event& event, std::span<const Cell> cells, cons
     KeyState& key = m_windows.key(event.key);
     ++key.events;
     const Arrival arrival{event, cells, moment};
-    if (addToOpenSlice(arrival, key))
+    if (m_usesSlices && addToOpenSlice(arrival, key))
         return Fate::OnTime;
     const Fate fate = assign(arrival, key);
     key.lost += isLost(fate) ? 1 : 0;
     return fate;
 }
 
-Fate WindowOperator::assign(const Arrival& arrival, KeyState& key) {
+[[gnu::noinline]] Fate WindowOperator::assign(const Arrival& arrival, KeyState& key) {
     if (!m_firstEvent)
         alignTo(arrival.event.time);
     switch (m_policy.window.type) {

@@ -68,7 +68,7 @@ void WindowOperator::runDelayTimers(const Moment& moment) {
     }
 }
 
-void WindowOperator::passWatermark(const Moment& moment, Cause cause) {
+[[gnu::noinline]] void WindowOperator::passWatermark(const Moment& moment, Cause cause) {
     while (m_endTimers.hasDue(moment.watermark)) {
         const WindowTimers::Entry timer = m_endTimers.pop();
         Window& window = m_windows[timer.window];

@@ -3,6 +3,16 @@
 #include <algorithm>
 
 namespace tidemark {
+namespace {
+
+/// A plain copy would keep the room that the text's buffer has to spare.
+std::shared_ptr<const Batch> tightCopy(const Batch& batch) {
+    auto copy = std::make_shared<Batch>();
+    copy->append(batch, 0, batch.size());
+    return copy;
+}
+
+} // namespace
 
 Journal Journal::emptied() const {
     Journal journal(m_forgotten);
@@ -20,8 +30,7 @@ void Journal::append(const Batch& batch) {
         m_tail.append(batch, from, to);
         from = to;
         if (m_tail.size() == kChunkSize) {
-            // The copy is exactly as large as its content, and the tail keeps its buffers.
-            m_chunks.push_back(std::make_shared<const Batch>(m_tail));
+            m_chunks.push_back(tightCopy(m_tail));
             m_tail.clear();
         }
     }

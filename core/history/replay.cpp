@@ -3,6 +3,16 @@
 namespace tidemark {
 namespace {
 
+/// Keys come in no order that the processor could foresee, so their state is fetched this many records early.
+constexpr std::size_t kLookahead = 8;
+
+[[gnu::always_inline]] inline void prefetchKey(const std::vector<KeyState>& keys, KeyId key) {
+    if (key < keys.size()) {
+        __builtin_prefetch(&keys[key]);
+        __builtin_prefetch(&keys[key].slices);
+    }
+}
+
 EngineOptions resuming(const Journal& journal, EngineOptions options) {
     options.recordsBefore = journal.firstSeq() - 1;
     if (!options.firstArrival)
@@ -43,6 +53,11 @@ void Replay::takeRecords(const Journal& journal, Seq last, RunObserver& observer
     const auto [batch, first] = journal.place(m_engine.seq() + 1);
     const std::size_t end = std::min(batch.size(), first + static_cast<std::size_t>(last - m_engine.seq()));
     for (std::size_t index = first; index < end && !m_engine.isOverfull(); ++index) {
+        if (const std::size_t ahead = index + kLookahead; ahead < end) {
+            __builtin_prefetch(&batch.events[std::min(ahead + 2 * kLookahead, end - 1)]);
+            __builtin_prefetch(batch.cellsOf(ahead).data());
+            prefetchKey(m_engine.windows().keys(), batch.events[ahead].key);
+        }
         const Fate fate = m_engine.take(batch.events[index], batch.cellsOf(index), observer);
         observer.judged(m_engine.seq(), batch.events[index], fate);
     }

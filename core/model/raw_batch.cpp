@@ -42,6 +42,8 @@ void RawBatch::append(const RawBatch& other, std::size_t from, std::size_t to) {
     if (from == to)
         return;
     const std::size_t start = other.m_entries[from].offset;
+    if (m_entries.empty())
+        m_entries.reserve(to - from);
     for (std::size_t index = from; index < to; ++index)
         addEntry(other.m_entries[index], m_used + other.m_entries[index].offset - start, other.layout(index));
     appendBytes({other.m_bytes.data() + start, other.endOf(to - 1) - start});

@@ -20,7 +20,21 @@ Position onPath(const Journal& journal, Position wanted) {
     return {wanted.seq, std::clamp(wanted.clock, earliest, latest)};
 }
 
+void Playback::playTo(Position stop) {
+    pause();
+    seek(std::min(m_position, stop));
+    m_isPlaying = m_position < stop;
+    if (m_isPlaying)
+        m_stop = stop;
+}
+
+void Playback::pause() {
+    m_isPlaying = false;
+    m_stop.reset();
+}
+
 void Playback::seek(Position position) {
+    m_stop.reset();
     m_position = position;
     m_isAtEnd = false;
 }
@@ -37,6 +51,10 @@ void Playback::advance(const Journal& journal, const Run& run, Duration played, 
             clock = minus(next, longSilence / 4);
     }
     m_position = std::max(m_position, journal.at(clock));
+    if (m_stop && m_position >= *m_stop) {
+        m_position = *m_stop;
+        pause();
+    }
 }
 
 bool Playback::settle(const Journal& journal, const Run& run, bool isComplete) {

@@ -13,7 +13,8 @@ public:
     bool isAtEnd() const { return m_isAtEnd; }
 
     void play() { m_isPlaying = true; }
-    void pause() { m_isPlaying = false; }
+    void playTo(Position stop);
+    void pause();
     void setSkipsSilences(bool skips) { m_skipsSilences = skips; }
     /// A position beyond the journal waits for it to get there.
     void seek(Position position);
@@ -27,6 +28,7 @@ public:
 
 private:
     Position m_position;
+    std::optional<Position> m_stop;
     bool m_isPlaying = false;
     bool m_isAtEnd = false;
     bool m_skipsSilences = true;

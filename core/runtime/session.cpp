@@ -264,8 +264,16 @@ bool Session::isQuiet() const {
         return false;
     if (!m_playback.isAtEnd())
         return !isComplete() && m_presenter.newsCount() + m_incidentCount == m_shownNews;
-    const bool isSilent = elapsed(journal().after(journal().lastSeq()).clock, journal().end().clock) > kStaysSmoothFor;
-    return isSilent && activity() == m_shownActivity;
+    return silence() > kStaysSmoothFor && activity() == m_shownActivity;
+}
+
+Duration Session::frameInterval() const {
+    if (isQuiet())
+        return journal().empty() ? 5 * kSecond : std::clamp(silence() / 3, kSecond, 10 * kSecond);
+    // Reading needs the processor more than the screen does, unless there is a result to show.
+    const bool isOnlyReading = m_run && isLive() && m_playback.isAtEnd() && m_shown.picture &&
+                               m_shown.picture->counts.fired == m_run->engine().counts().fired;
+    return isOnlyReading ? 27 * kMillisecond : kShortestFrameInterval;
 }
 
 void Session::restoreTriggers() {

@@ -19,6 +19,8 @@ namespace tidemark {
 /// It belongs to one thread, works in short slices, and is told how much time has passed.
 class Session {
 public:
+    static constexpr Duration kShortestFrameInterval = 16 * kMillisecond;
+
     /// `onInput` is called on another thread when `work` has something new to do.
     explicit Session(std::function<void()> onInput, WallClock clock = systemTime)
         : m_onInput(std::move(onInput)), m_wallClock(std::move(clock)) {}
@@ -45,6 +47,8 @@ public:
     }
 
     void setPlaying(bool playing);
+    /// Plays, and pauses at `stop`. It goes straight to one that lies behind the playhead.
+    void playTo(Position stop) { m_playback.playTo(stop); }
     /// Without a speed, one is chosen that suits the windows.
     void setSpeed(std::optional<double> speed);
     void setSkipsSilences(bool skips) { m_playback.setSkipsSilences(skips); }
@@ -68,6 +72,8 @@ public:
     bool isAnimated() const { return m_run && m_playback.isPlaying() && !m_playback.isAtEnd(); }
     /// Nothing but a live input's clock has moved since the last frame, so the next is in no hurry.
     bool isQuiet() const;
+    /// How long the next frame can wait, if no command comes.
+    Duration frameInterval() const;
     Frame frame();
 
 private:
@@ -87,6 +93,7 @@ private:
     bool isLive() const { return m_run->scenario().isLive(); }
     /// Changes whenever there is more to show than the passing of time.
     std::int64_t activity() const;
+    Duration silence() const { return elapsed(journal().after(journal().lastSeq()).clock, journal().end().clock); }
     double speed() const;
     void notify(std::string notice);
 

@@ -9,8 +9,7 @@ namespace {
 
 using SteadyClock = std::chrono::steady_clock;
 
-constexpr Duration kFrameInterval = 16 * kMillisecond;
-constexpr Duration kQuietFrameInterval = 2 * kSecond;
+constexpr Duration kFrameInterval = Session::kShortestFrameInterval;
 
 Duration since(SteadyClock::time_point then) {
     return std::chrono::duration_cast<Duration>(SteadyClock::now() - then);
@@ -60,8 +59,7 @@ void Worker::run() {
         const bool isBusy = session.work();
         hasNews = hasNews || isBusy || *commands != shownCommands || session.isAnimated();
         // A short replay finishes before the next frame, so that the picture does not flicker while a slider moves.
-        const Duration interval =
-            *commands == shownCommands && session.isQuiet() ? kQuietFrameInterval : kFrameInterval;
+        const Duration interval = *commands == shownCommands ? session.frameInterval() : kFrameInterval;
         const bool isDue = since(lastFrame) >= interval && (!isBusy || since(lastChange) >= 2 * kFrameInterval);
         if (hasNews && isDue && isMailboxEmpty()) {
             session.passTime(std::min(since(lastFrame), 10 * kFrameInterval));

@@ -34,13 +34,14 @@ Expected<void> readSample(Source& source, Preview& preview) {
     return {};
 }
 
-Expected<void> sampleInput(InputSettings input, Preview& preview) {
-    input.source.sort = false;
+Expected<void> sampleInput(const InputSettings& input, Preview& preview) {
     const std::string& path = input.source.path;
     std::error_code ignored;
     if (input.source.type == InputType::File && (path == "-" || std::filesystem::is_other(path, ignored)))
         return failure("a pipe or device cannot be previewed, because it can be read only once");
-    const Expected<std::unique_ptr<Source>> source = openSource(input, 0);
+    InputSettings unsorted = input;
+    unsorted.source.sort = false;
+    const Expected<std::unique_ptr<Source>> source = openSource(unsorted, 0);
     if (!source)
         return tl::unexpected(source.error());
     Expected<void> outcome = readSample(**source, preview);

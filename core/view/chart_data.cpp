@@ -51,7 +51,8 @@ void addTruePoints(const RunView& view, const ViewRequest& request, const TrueRe
 }
 
 DelayHistogram chartDelays(const RunView& view) {
-    constexpr Seq kSampleSize = 10'000;
+    // Each sample of a long run is a wait for memory.
+    const auto strideFor = [](Seq total) { return total <= 10'000 ? 1 : total / 2000; };
     constexpr double kBinsPerDecade = 5;
     DelayHistogram histogram;
     const auto count = [&](std::vector<double>& bins, Seq seq, Seq weight) {
@@ -62,14 +63,14 @@ DelayHistogram chartDelays(const RunView& view) {
         bins[bin] += isEvent(event) ? static_cast<double>(weight) : 0;
     };
     const Seq first = view.journal.firstSeq();
-    const Seq stride = (view.position.seq - first) / kSampleSize + 1;
+    const Seq stride = strideFor(view.position.seq - first);
     for (Seq seq = (first + stride - 1) / stride * stride; view.usesEventTime() && seq <= view.position.seq;
          seq += stride)
         count(histogram.events, seq, stride);
     const SharedLog<NotableEvent>& lost = view.log().lostEvents();
     const std::int64_t begin = countThrough(lost, first - 1);
     const std::int64_t end = countThrough(lost, view.position.seq);
-    for (std::int64_t index = begin, step = (end - begin) / kSampleSize + 1; index < end; index += step)
+    for (std::int64_t index = begin, step = strideFor(end - begin); index < end; index += step)
         count(histogram.lost, lost[index].seq, step);
 
     const std::size_t bins = std::max(histogram.events.size(), histogram.lost.size());

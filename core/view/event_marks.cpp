@@ -5,7 +5,7 @@
 namespace tidemark {
 namespace {
 
-constexpr Seq kMostMarks = 20'000;
+constexpr Seq kMostMarks = 8000;
 constexpr Seq kMostVisits = 400'000;
 constexpr std::int64_t kMostWatermarkPoints = 1500;
 
@@ -98,7 +98,10 @@ public:
     }
 
     std::vector<EventMark> take() {
-        std::ranges::stable_sort(m_marks, {}, &EventMark::seq);
+        // The first pick is in order, and by far the largest.
+        const auto rest = std::ranges::is_sorted_until(m_marks, {}, &EventMark::seq);
+        std::ranges::sort(rest, m_marks.end(), {}, &EventMark::seq);
+        std::ranges::inplace_merge(m_marks, rest, {}, &EventMark::seq);
         m_marks.erase(std::ranges::unique(m_marks, {}, &EventMark::seq).begin(), m_marks.end());
         return std::move(m_marks);
     }
@@ -129,7 +132,14 @@ private:
 
 EventMark markOf(const RunView& view, Seq seq) {
     const Event& event = view.journal.event(seq);
-    return {event.time, event.arrival, seq, event.key, event.input, view.log().fate(seq)};
+    const bool isInline = view.scenario().inputs[event.input].source.type == InputType::Inline;
+    return {event.time,
+            event.arrival,
+            seq,
+            event.key,
+            event.input,
+            view.log().fate(seq),
+            isInline ? static_cast<std::uint32_t>(view.journal.raw(seq).line) : 0};
 }
 
 void collectEvents(const RunView& view, std::optional<KeyId> focusKey, Duration margin, Timeline& timeline) {

@@ -37,7 +37,7 @@ void drawTimeline(const RunView& view, const ViewRequest& request, Picture& pict
     timeline.axis = request.axis.value_or(picture.hasMadeUpClock ? VerticalAxis::Order : VerticalAxis::Arrival);
     // A box at the edge may have been opened by an event outside the range.
     collectEvents(view, request.focusKey, std::min(view.policy().window.size, timeline.range.length()), timeline);
-    timeline.heights = fitHeights(view, timeline);
+    timeline.heights = request.heights ? *request.heights : fitHeights(view, timeline);
     if (view.usesEventTime()) {
         timeline.watermark = traceWatermarkPath(view, timeline.range);
         timeline.partitions = tracePartitions(view, timeline.range);

@@ -14,6 +14,8 @@ struct EventMark {
     KeyId key = 0;
     InputId input = 0;
     Fate fate = Fate::OnTime;
+    /// Its number among the records of an `inline` input, from 1; 0 for other inputs.
+    std::uint32_t inlineNumber = 0;
 
     Position position() const { return {seq, arrival}; }
 };
@@ -55,12 +57,6 @@ struct Lane {
     std::int64_t events = 0;
     std::int64_t lost = 0;
     std::vector<WindowShape> windows;
-};
-
-/// A range on the vertical axis, in microseconds or records.
-struct Heights {
-    double low = 0;
-    double high = 1;
 };
 
 /// Where on the vertical axis something at event time `time` lies, at the moment `when`.

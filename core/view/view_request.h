@@ -18,6 +18,14 @@ struct RowRange {
     bool operator==(const RowRange&) const = default;
 };
 
+/// A range on the vertical axis, in microseconds or records.
+struct Heights {
+    double low = 0;
+    double high = 1;
+
+    bool operator==(const Heights&) const = default;
+};
+
 /// What the user wants to see of a run.
 struct ViewRequest {
     /// The event time at the left edge. Without one, the view follows the playhead.
@@ -26,6 +34,8 @@ struct ViewRequest {
     std::optional<Duration> width;
     /// Without one, arrival time, or arrival order if the clock is made up.
     std::optional<VerticalAxis> axis;
+    /// Without them, the vertical axis fits the events in view.
+    std::optional<Heights> heights;
     TimeBase timeBase = TimeBase::Utc;
     Selection selection;
     /// The key whose windows and events are shown alone.

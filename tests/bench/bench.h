@@ -37,7 +37,7 @@ const TemporaryFolder& workFolder();
 void commandLine();
 void shapes();
 void studies();
-void history();
+void history(const std::string& window);
 void start();
 void live();
 void soak();

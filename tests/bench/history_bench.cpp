@@ -24,9 +24,12 @@ double frameMillis(Session& session) {
 /// As the worker does, it asks for a frame only now and then.
 void readToEnd(DrivenSession& session) {
     session.seekEnd();
-    for (int idle = 0; idle < 1000; idle = session.work() ? 0 : idle + 1)
-        std::this_thread::yield();
-    session.settle();
+    do {
+        for (const Stopwatch watch; watch.millis() < 200;) {
+            if (!session.work())
+                std::this_thread::sleep_for(std::chrono::microseconds(200));
+        }
+    } while (!session.frame().isSettled);
 }
 
 /// From a millisecond to the whole run, at places all over it.
@@ -53,7 +56,7 @@ void measureScrubbing(DrivenSession& session, const std::string& window) {
         times.push_back(frameMillis(session));
     }
     report(window + ": scrubbing in 10M events, the slowest of 100", std::ranges::max(times), "ms", 50);
-    session.settleAtEnd();
+    readToEnd(session);
 }
 
 void measureTables(DrivenSession& session, Seq rows) {
@@ -80,34 +83,31 @@ void measureEdit(Seq events, const std::string& window, DrivenSession& session, 
 
 } // namespace
 
-void history() {
-    for (const std::string window : {"tumbling", "session", "sliding"}) {
-        double smallFrame = 0;
-        for (const Seq events : {100'000, 1'000'000, 10'000'000}) {
-            const std::string path = referenceFile(events);
-            malloc_trim(0);
-            const double before = residentMebibytes();
-            DrivenSession session(scenarioOf(referenceScenario(path, window).dump()));
-            session.setView({.rows = {0, 10}});
-            readToEnd(session);
-            const double bytes =
-                (residentMebibytes() - before) * (1 << 20) - static_cast<double>(std::filesystem::file_size(path));
-            if (events == 100'000) {
-                smallFrame = percentileOf(frameTimes(session), 0.99);
-                continue;
-            }
-            measureEdit(events, window, session, path);
-            if (events == 10'000'000) {
-                report(window + ": memory per event, beyond its text", bytes / static_cast<double>(events), "bytes",
-                       100);
-                measureScrubbing(session, window);
-                const double frame = percentileOf(frameTimes(session), 0.99);
-                report(window + ": a frame at any zoom, 10M events, p99", frame, "ms", 33);
-                report(window + ": the same, against 100k events", frame / smallFrame, "times", 2);
-            }
-            if (window == "tumbling")
-                measureTables(session, events);
+void history(const std::string& window) {
+    double smallFrame = 0;
+    for (const Seq events : {100'000, 1'000'000, 10'000'000}) {
+        const std::string path = referenceFile(events);
+        malloc_trim(0);
+        const double before = residentMebibytes();
+        DrivenSession session(scenarioOf(referenceScenario(path, window).dump()));
+        session.setView({.rows = {0, 10}});
+        readToEnd(session);
+        const double bytes =
+            (residentMebibytes() - before) * (1 << 20) - static_cast<double>(std::filesystem::file_size(path));
+        if (events == 100'000) {
+            smallFrame = percentileOf(frameTimes(session), 0.99);
+            continue;
         }
+        measureEdit(events, window, session, path);
+        if (events == 10'000'000) {
+            report(window + ": memory per event, beyond its text", bytes / static_cast<double>(events), "bytes", 100);
+            measureScrubbing(session, window);
+            const double frame = percentileOf(frameTimes(session), 0.99);
+            report(window + ": a frame at any zoom, 10M events, p99", frame, "ms", 33);
+            report(window + ": the same, against 100k events", frame / smallFrame, "times", 2);
+        }
+        if (window == "tumbling")
+            measureTables(session, events);
     }
 }
 

@@ -57,9 +57,15 @@ int main(int argc, char** argv) {
     using namespace tidemark::bench;
     const QApplication application(argc, argv);
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, QString::fromStdString(workFolder().path()));
-    const std::vector<std::pair<std::string, void (*)()>> parts{
-        {"cli", commandLine}, {"shapes", shapes},   {"studies", studies}, {"live", live},
-        {"start", start},     {"history", history}, {"soak", soak}};
+    const std::vector<std::pair<std::string, void (*)()>> parts{{"cli", commandLine},
+                                                                {"shapes", shapes},
+                                                                {"studies", studies},
+                                                                {"live", live},
+                                                                {"start", start},
+                                                                {"tumbling", [] { history("tumbling"); }},
+                                                                {"session", [] { history("session"); }},
+                                                                {"sliding", [] { history("sliding"); }},
+                                                                {"soak", soak}};
     const std::vector<std::string> asked(argv + 1, argv + argc);
     if (asked.size() == 2 && asked[0] == "--first-picture") {
         showFirstPicture(asked[1]);
@@ -74,6 +80,6 @@ int main(int argc, char** argv) {
         }
     }
     if (ran == 0)
-        fmt::print(stderr, "The parts are cli, shapes, studies, live, start, history and soak.\n");
+        fmt::print(stderr, "The parts are cli, shapes, studies, live, start, tumbling, session, sliding and soak.\n");
     return ran == 0 ? 2 : 0;
 }

@@ -26,10 +26,9 @@ void waitFor(double millis) {
 }
 
 void reportIdle(const std::string& name) {
-    waitFor(4000);
     const double before = cpuMillis();
     const Stopwatch watch;
-    waitFor(8000);
+    waitFor(20'000);
     report(name, 100 * (cpuMillis() - before) / watch.millis(), "% of a core", 1);
 }
 
@@ -116,12 +115,13 @@ void live() {
     report("TCP: the longest that the GUI thread was busy", longestBlock, "ms", 50);
     report("TCP: from the record that fires a window to the screen, p99", percentileOf(window.latencies, 0.99), "ms",
            50);
-    waitFor(3000);
+    waitFor(20'000);
     report("TCP: events lost", static_cast<double>(window.sent - window.frame().picture->counts.of(Fate::OnTime)),
            "events", 0);
-    reportIdle("a live input that is silent");
+    reportIdle("a live input, silent for 20 s and more");
     window.files().openExample();
     window.workspace().link.post([](Session& session) { session.setPlaying(false); });
+    waitFor(1000);
     reportIdle("paused");
 }
 

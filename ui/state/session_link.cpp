@@ -8,7 +8,7 @@ SessionLink::SessionLink(QObject* parent)
     : QObject(parent),
       m_worker([this] { QMetaObject::invokeMethod(this, &SessionLink::takeFrame, Qt::QueuedConnection); }) {
     m_detailsTimer.setSingleShot(true);
-    m_detailsTimer.setInterval(150);
+    m_detailsTimer.setInterval(250);
     connect(&m_detailsTimer, &QTimer::timeout, this, &SessionLink::detailsChanged);
 }
 

@@ -61,6 +61,15 @@ private:
     Duration m_usualLead{};
 };
 
+/// The watermark came as far as this event before the next publishing was over.
+bool hasDraggedWatermark(const RunCopy& run, Seq seq) {
+    const WatermarkSettings& settings = run.policy().watermark;
+    const Event& event = run.journal.event(seq);
+    const std::optional<WatermarkStep> step = run.log.stepReaching(minus(event.time, settings.maxOutOfOrderness));
+    return step && isFinite(step->value) && Position{step->after(), step->at} <= run.until &&
+           step->at <= plus(event.arrival, settings.interval) && (settings.interval > kNoTime || step->after() == seq);
+}
+
 } // namespace
 
 std::optional<Finding> checkFutureTimestamp(const RunCopy& run, const Progress& progress) {
@@ -85,12 +94,7 @@ std::optional<Finding> checkFutureTimestamp(const RunCopy& run, const Progress& 
             continue;
         }
         leastLead = std::min(leastLead, lead);
-        // It did the dragging if the watermark came this far before the next publishing was over.
-        const std::optional<WatermarkStep> step = run.log.stepReaching(minus(event.time, settings.maxOutOfOrderness));
-        const bool hasDragged = step && isFinite(step->value) && Position{step->after(), step->at} <= run.until &&
-                                step->at <= plus(event.arrival, settings.interval) &&
-                                (settings.interval > kNoTime || step->after() == seq);
-        if (culprit == 0 && hasDragged) {
+        if (culprit == 0 && hasDraggedWatermark(run, seq)) {
             culprit = seq;
             newestBeforeCulprit = newest;
         }

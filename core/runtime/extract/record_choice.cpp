@@ -21,6 +21,34 @@ void findFirings(const RunCopy& run, ExtractSubject& subject) {
     }
 }
 
+/// How many records had been taken whenever something happened to the subject.
+std::set<Seq> momentsOf(const RunCopy& run, const ExtractSubject& subject) {
+    std::set<Seq> moments;
+    for (const Seq seq : subject.events) {
+        if (run.usesEventTime() && (run.log.fate(seq) != Fate::OnTime || subject.events.size() == 1))
+            moments.insert(seq - 1);
+        if (!isLost(run.log.fate(seq)))
+            continue;
+        const Timestamp end = run.firstWindowEnd(run.journal.event(seq).time);
+        if (const auto closing = run.log.stepReaching(plus(end, run.policy().allowedLateness)))
+            moments.insert(closing->after());
+    }
+    for (const FiringId id : subject.firings)
+        moments.insert(run.log.firings()[id].after);
+    return moments;
+}
+
+/// Only a later record runs the clock to a timer.
+std::set<Seq> timerRunners(const RunCopy& run, const ExtractSubject& subject) {
+    std::set<Seq> runners;
+    for (const FiringId id : subject.firings) {
+        const FiringFacts& firing = run.log.firings()[id];
+        if (firing.after < run.until.seq && run.journal.after(firing.after).clock < firing.at)
+            runners.insert(firing.after + 1);
+    }
+    return runners;
+}
+
 } // namespace
 
 Expected<ExtractSubject> subjectOf(const RunCopy& run, const Selection& selection) {
@@ -57,27 +85,9 @@ Expected<ExtractSubject> subjectOf(const RunCopy& run, const Selection& selectio
 }
 
 std::set<Seq> chooseRecords(const RunCopy& run, const ExtractSubject& subject, std::optional<Seq> lookBack) {
-    // Each is the number of records taken when something happened.
-    std::set<Seq> moments;
-    for (const Seq seq : subject.events) {
-        const Event& event = run.journal.event(seq);
-        if (run.usesEventTime() && (run.log.fate(seq) != Fate::OnTime || subject.events.size() == 1))
-            moments.insert(seq - 1);
-        const auto closing =
-            isLost(run.log.fate(seq))
-                ? run.log.stepReaching(plus(run.firstWindowEnd(event.time), run.policy().allowedLateness))
-                : std::nullopt;
-        if (closing)
-            moments.insert(closing->after());
-    }
+    const std::set<Seq> moments = momentsOf(run, subject);
     std::set<Seq> chosen = subject.events;
-    for (const FiringId id : subject.firings) {
-        const FiringFacts& firing = run.log.firings()[id];
-        moments.insert(firing.after);
-        // Only a later record runs the clock to a timer.
-        if (firing.after < run.until.seq && run.journal.after(firing.after).clock < firing.at)
-            chosen.insert(firing.after + 1);
-    }
+    chosen.merge(timerRunners(run, subject));
     const Seq last = std::max(*chosen.rbegin(), moments.empty() ? 0 : *moments.rbegin());
 
     struct Heard {

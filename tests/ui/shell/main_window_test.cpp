@@ -55,7 +55,7 @@ private slots:
 
     void startsWithSomethingToSee() {
         m_window->files().openExample();
-        QTRY_VERIFY(link().picture() != nullptr);
+        QTRY_VERIFY(link().isUpToDate() && !link().frame().isStale);
         QVERIFY(link().frame().isPlaying);
         QVERIFY(link().picture()->counts.of(Fate::Late) > 0);
         QVERIFY(link().picture()->counts.lost() > 0);
