@@ -1,8 +1,24 @@
-# Two components: `library`, with its headers and CMake package, and `programs`.
+# Two components: `library`, with its headers and CMake package, and `programs`, with their desktop files and manual.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 install(TARGETS tidemark tidemark-cli COMPONENT programs)
+
+set(packaging ${PROJECT_SOURCE_DIR}/packaging)
+set(data ${CMAKE_INSTALL_DATADIR})
+install(FILES ${packaging}/desktop/tidemark.desktop DESTINATION ${data}/applications COMPONENT programs)
+install(FILES ${packaging}/desktop/metainfo.xml RENAME invalid.tidemark.tidemark.metainfo.xml
+    DESTINATION ${data}/metainfo COMPONENT programs)
+install(FILES ${packaging}/desktop/mime.xml RENAME tidemark.xml DESTINATION ${data}/mime/packages COMPONENT programs)
+install(FILES ${PROJECT_SOURCE_DIR}/resources/icons/tidemark.svg
+    DESTINATION ${data}/icons/hicolor/scalable/apps COMPONENT programs)
+install(FILES ${packaging}/man/tidemark.1 ${packaging}/man/tidemark-cli.1
+    DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT programs)
+# The manual keeps its layout, so that its links work.
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE
+    DESTINATION ${data}/doc/tidemark COMPONENT programs)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${data}/doc/tidemark COMPONENT programs
+    FILES_MATCHING PATTERN *.md PATTERN *.png PATTERN *.svg)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Tidemark)
 install(TARGETS tidemark_embed EXPORT Tidemark

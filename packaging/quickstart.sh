@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing on Debian 12, builds into build/bin, then runs the program or its tests.
+# Installs what is missing on Debian 12, builds into build/bin, then runs, tests or packages the program.
 set -euo pipefail
 
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
@@ -41,7 +41,8 @@ usage() {
     cat <<'TEXT'
 Usage: quickstart.sh run [FILE]   build, and open the window
        quickstart.sh test         build, and run the tests; needs no display
-       quickstart.sh build        build the programs into build/bin
+       quickstart.sh build        build the programs into build/bin, and the library
+       quickstart.sh package      build, and make a Debian package in build
 TEXT
 }
 
@@ -69,11 +70,20 @@ run)
     ;;
 build)
     configure
-    compile tidemark tidemark-cli
+    compile tidemark tidemark-cli tidemark_embed
+    ;;
+package)
+    packages+=(dpkg-dev file)
+    configure
+    compile tidemark tidemark-cli tidemark_embed
+    cd "$build"
+    exec cpack "${@:2}"
     ;;
 test)
     # Tests start a broker of their own, and make certificates for it.
     packages+=(mosquitto openssl)
+    # Others check the desktop files.
+    packages+=(appstream desktop-file-utils shared-mime-info)
     configure
     compile all
     QT_QPA_PLATFORM=offscreen exec ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure \

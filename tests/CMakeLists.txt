@@ -38,7 +38,11 @@ set_property(TARGET cli_tests PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/
 tidemark_tests(embed Tidemark::tidemark tidemark_engine tidemark_formats)
 add_test(NAME embed_install COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR}
     -DPAGE=${PROJECT_SOURCE_DIR}/docs/embedding.md -P ${CMAKE_CURRENT_SOURCE_DIR}/embed/install_test.cmake)
-set_tests_properties(embed_install PROPERTIES TIMEOUT 300)
+add_test(NAME programs_install COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DSOURCE=${PROJECT_SOURCE_DIR}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/install/programs_test.cmake)
+set_tests_properties(embed_install programs_install PROPERTIES TIMEOUT 300)
+tidemark_tests(docs tidemark_formats Qt6::Core)
+add_dependencies(docs_tests tidemark tidemark-cli)
 
 # One Qt Test program per *_test.cpp under the folder. The first one's precompiled header serves them all.
 function(tidemark_qt_tests folder)
