@@ -41,7 +41,7 @@ std::vector<Setting> joinSettingRows() {
          .label = "Step budget",
          .kind = SettingKind::Integer,
          .store = into<&JoinSettings::maxSteps>,
-         .help = "How many of SQLite's steps the query may take at one firing. The default is about two seconds' work.",
+         .help = "How many of SQLite's steps the query may take at one firing. The default is a few seconds' work.",
          .range = {1, 1e12},
          .when = {hasQuery},
          .byDefault = "150000000"},
