@@ -27,6 +27,12 @@ target_precompile_headers(tidemark_exchange PRIVATE <nlohmann/json.hpp>)
 # It reads a page of text now and then, so optimising it only slows the build.
 target_compile_options(tidemark_exchange PRIVATE $<$<CONFIG:Release>:-O0>)
 
+# Export samples the inputs. The fuzzers only import, and are spared building the sources.
+if(NOT TIDEMARK_FUZZ)
+    target_link_libraries(tidemark_exchange PRIVATE tidemark_sources)
+endif()
+include(exchange/export/embed_java.cmake)
+
 add_subdirectory(embed)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)

@@ -1,4 +1,5 @@
 #include "cli/console.h"
+#include "cli/export_command.h"
 #include "cli/import_command.h"
 #include "cli/run_command.h"
 #include "cli/study_commands.h"
@@ -47,10 +48,10 @@ void addScenarioOptions(CLI::App& command, ScenarioOptions& options, const std::
 }
 
 template <typename Value>
-void addChoice(CLI::App& command, const std::string& name, Value& value, const std::map<std::string, Value>& choices,
-               const std::string& help) {
+CLI::Option* addChoice(CLI::App& command, const std::string& name, Value& value,
+                       const std::map<std::string, Value>& choices, const std::string& help) {
     const auto choose = [&value, choices](const std::string& choice) { value = choices.at(choice); };
-    command.add_option_function<std::string>(name, choose, help)->check(CLI::IsMember(choices));
+    return command.add_option_function<std::string>(name, choose, help)->check(CLI::IsMember(choices));
 }
 
 void addOutputOptions(CLI::App& command, OutputOptions& options) {
@@ -72,6 +73,7 @@ struct Arguments {
     std::string to;
     Goal goal;
     std::string otherPath;
+    ExportOptions exporting;
     int status = kDone;
 };
 
@@ -162,6 +164,20 @@ void addExchange(CLI::App& app, Arguments& given) {
         ->callback([&] { given.status = importCommand(given.otherPath); })
         ->add_option("FILE", given.otherPath, "ArkFlow YAML or a StreamSQL statement; - is standard input")
         ->required();
+
+    CLI::App& command = *app.add_subcommand("export", "Print the policy as a job or configuration for another engine");
+    addScenarioOptions(command, given.scenario);
+    std::map<std::string, ExportTarget> targets;
+    for (const ExportTargetInfo& each : kExportTargets)
+        targets.emplace(each.name, each.target);
+    addChoice(command, "--to", given.exporting.target, targets, "The engine to write for")->required();
+    command.add_option("--parallelism", given.exporting.parallelism, "How many tasks or threads it runs (default: 1)")
+        ->type_name("N")
+        ->check(CLI::Range(1, 32768).description(""));
+    command.callback([&] {
+        const auto loaded = loadScenario(given.scenario);
+        given.status = loaded ? exportCommand(*loaded, given.exporting) : loaded.error();
+    });
 }
 
 int runProgram(int argc, char** argv) {

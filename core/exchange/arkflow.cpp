@@ -1,6 +1,7 @@
 #include "exchange/arkflow.h"
 
 #include "exchange/arkflow_inputs.h"
+#include "exchange/arkflow_processor.h"
 #include "exchange/foreign_duration.h"
 #include "exchange/sample_input.h"
 #include "exchange/sample_tables.h"
@@ -103,12 +104,19 @@ void readBuffer(YamlSection buffer, std::vector<ArkFlowInput> inputs, Draft& dra
     buffer.dropRest(draft);
 }
 
-void dropPipeline(YamlSection pipeline, Draft& draft) {
+void readPipeline(YamlSection pipeline, Draft& draft) {
+    // After a join, a query sees the joined rows instead of the records.
+    bool seesRecords = draft.scenario().join.query.empty();
     if (const YamlNode* processors = pipeline.take("processors")) {
         if (processors->kind != YamlNode::Kind::List)
             refuse(processors->line, "pipeline.processors must be a list");
-        for (const YamlNode& processor : processors->children)
-            draft.warn(processor.line, "the processor {} does not carry over", typeOf(&processor));
+        for (const YamlNode& processor : processors->children) {
+            const std::string type = typeOf(&processor);
+            const YamlNode* query = seesRecords && type == "sql" ? processor.find("query") : nullptr;
+            if (query == nullptr || !readExportedQuery(query->text, query->line, draft))
+                draft.warn(processor.line, "the processor {} does not carry over", type);
+            seesRecords = seesRecords && type == "json_to_arrow";
+        }
     }
     pipeline.dropRest(draft);
 }
@@ -121,7 +129,7 @@ void readStream(const YamlNode& node, const std::filesystem::path& folder, Draft
     std::optional<YamlSection> input = stream.section("input");
     readBuffer(*buffer, input ? readArkFlowInputs(*input, folder, draft) : std::vector<ArkFlowInput>(), draft);
     if (const std::optional<YamlSection> pipeline = stream.section("pipeline"))
-        dropPipeline(*pipeline, draft);
+        readPipeline(*pipeline, draft);
     for (const char* key : {"output", "error_output"}) {
         if (const YamlNode* output = stream.take(key))
             draft.warn(output->line, "the {} {} does not carry over", key, typeOf(output));

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "exchange/export/input_sample.h"
+
+namespace tidemark::exporting {
+
+/// The policy with its durations rounded up to Flink's milliseconds. It notes each one that changes.
+Policy inWholeMilliseconds(Policy policy, Notes& notes);
+
+/// A `time_format` in the codes of Java's `DateTimeFormatter`.
+struct JavaTimePattern {
+    std::string upToSeconds;
+    /// What follows the seconds and their fraction, if it has seconds.
+    std::optional<std::string> rest;
+    bool hasFraction = false;
+    bool hasOffset = false;
+};
+
+/// Empty if there is no format, or, with a note, if Java lacks one of its codes.
+std::optional<JavaTimePattern> javaTimePattern(const FieldSettings& fields, std::size_t input, Notes& notes);
+
+/// Notes times that are finer than Flink's, or in a form that only Tidemark recognises.
+void noteTimeField(const FieldSettings& fields, bool isArrival, const InputSample& sample, std::size_t input,
+                   Notes& notes);
+
+/// With their ports, and commas between them.
+std::string bootstrapServers(const NetworkSettings& network);
+
+/// The properties of Kafka's Java client for TLS and SASL, all but the login itself.
+std::vector<std::pair<std::string, std::string>> kafkaSecurity(const NetworkSettings& network);
+
+/// The class of the login, below `org.apache.kafka.common.security`.
+std::string_view kafkaLoginModule(const NetworkSettings& network);
+
+/// Carries and notes what the job and the SQL have in common for a Kafka input.
+void noteKafka(const Scenario& scenario, std::size_t input, Notes& notes);
+
+} // namespace tidemark::exporting

@@ -1,0 +1,222 @@
+#include "exchange/export/flink_settings.h"
+#include "exchange/export/flink_sql_condition.h"
+#include "exchange/export/flink_sql_table.h"
+#include "exchange/export/quoting.h"
+#include "exchange/export/writers.h"
+#include "model/text.h"
+
+namespace tidemark::exporting {
+namespace {
+
+std::string flinkSqlAggregate(const Aggregate& aggregate) {
+    constexpr std::array kCalls{
+        "COUNT({})",          "SUM({})",         "AVG({})",        "MIN({})",           "MAX({})", "STDDEV_SAMP({})",
+        "PERCENTILE({}, {})", "FIRST_VALUE({})", "LAST_VALUE({})", "COUNT(DISTINCT {})"};
+    const std::string column = aggregate.field.empty() ? "*" : flinkSqlAlias(aggregate.field);
+    return fmt::format(fmt::runtime(kCalls.at(static_cast<std::size_t>(aggregate.kind))),
+                       aggregate.isNumeric() ? fmt::format("TRY_CAST({} AS DOUBLE)", column) : column,
+                       fmt::format("{:.10g}", aggregate.quantile));
+}
+
+SqlType typeOfValue(const InputSample::FirstValue& value) {
+    if (value.kind == FieldKind::Boolean || isAmong(lowerCase(value.text), "true false"))
+        return SqlType::Truth;
+    return value.kind != FieldKind::Text && parseNumber(value.text) ? SqlType::Number : SqlType::Text;
+}
+
+class ScriptWriter {
+public:
+    ScriptWriter(Scenario scenario, Notes& notes) : m_scenario(std::move(scenario)), m_notes(notes) {
+        m_scenario.policy = inWholeMilliseconds(m_scenario.policy, notes);
+        std::ranges::transform(m_scenario.groupBy, std::back_inserter(m_keys), flinkSqlAlias);
+    }
+
+    std::string write(int parallelism) {
+        const SqlClock clock = chooseClock();
+        std::string tables;
+        std::vector<std::string> selections;
+        for (std::size_t input = 0; input < m_scenario.inputs.size(); ++input) {
+            SqlTable table = flinkSqlTable(m_scenario, input, clock, m_notes);
+            tables += table.definition + "\n";
+            selections.push_back(table.selection);
+            m_samples.push_back(std::move(table.sample));
+        }
+        const std::string view = fmt::format("CREATE VIEW tm_events AS SELECT * FROM (\n  {}\n){};\n",
+                                             joined(selections, "\n  UNION ALL\n  "), writeFilter());
+        const std::string query = writeQuery();
+        noteTheRest(parallelism);
+        return fmt::format(
+            "-- Flink SQL, written by Tidemark for Flink 2.1. Run it with sql-client.sh -f.\n{}\n{}\n{}{}\n{};\n",
+            m_notes.comments("--"), writeSettings(parallelism), tables, view, query);
+    }
+
+private:
+    const WindowSettings& window() const { return m_scenario.policy.window; }
+
+    bool hasKafka() const {
+        return std::ranges::any_of(m_scenario.inputs,
+                                   [](const auto& input) { return input.source.type == InputType::Kafka; });
+    }
+
+    SqlClock chooseClock() {
+        m_notes.carry("time watermark.max_out_of_orderness");
+        if (!window().isTimed())
+            return SqlClock::WallClock;
+        if (m_scenario.policy.time == TimeDomain::Event)
+            return SqlClock::EventTime;
+        if (hasKafka())
+            return SqlClock::WallClock;
+        if (std::ranges::any_of(m_scenario.inputs,
+                                [](const auto& input) { return input.fields.arrivalField.empty(); })) {
+            m_notes.add("time",
+                        "processing is the wall clock, by which a file ends before a window fires: set arrival_field");
+            return SqlClock::WallClock;
+        }
+        m_notes.add("time", "processing is replayed: the arrival times are Flink's event times");
+        return SqlClock::Arrival;
+    }
+
+    std::string writeSettings(int parallelism) const {
+        const Policy& policy = m_scenario.policy;
+        std::string text =
+            fmt::format("SET 'parallelism.default' = '{}';\nSET 'table.local-time-zone' = {};\n", parallelism,
+                        flinkSqlString(window().timezone.empty() ? "UTC" : window().timezone));
+        if (!hasKafka())
+            return text + "-- A watermark after each record.\nSET 'pipeline.auto-watermark-interval' = '0 ms';\n";
+        if (policy.watermark.interval > kNoTime)
+            text += fmt::format("SET 'pipeline.auto-watermark-interval' = '{} ms';\n",
+                                policy.watermark.interval / kMillisecond);
+        return text;
+    }
+
+    std::string writeFilter() {
+        if (!m_scenario.filter)
+            return "";
+        m_notes.add("filter", "takes each field to be of one type: a value of another makes a comparison unknown");
+        return " WHERE " + flinkSqlCondition(*m_scenario.filter, [&](const std::string& field) {
+                   SqlColumn column{flinkSqlAlias(field)};
+                   for (const InputSample& sample : m_samples)
+                       column.holds = std::min(column.holds, typeOfValue(sample.firstValue(field)));
+                   return column;
+               });
+    }
+
+    /// `over` follows each call.
+    std::vector<std::string> writeAggregates(std::string_view over = {}) {
+        std::vector<std::string> items{fmt::format("COUNT(*){} AS `count`", over)};
+        const bool merges =
+            window().type == WindowType::Session || (window().isAligned() && window().slide != window().size);
+        for (const Aggregate& aggregate : m_scenario.policy.aggregates) {
+            const bool isPositional = aggregate.kind == AggregateKind::First || aggregate.kind == AggregateKind::Last;
+            if (isPositional && merges)
+                m_notes.add("aggregates", aggregate.name + " is left out: Flink SQL cannot merge it in such a window");
+            else if (aggregate.name != "count")
+                items.push_back(
+                    fmt::format("{}{} AS {}", flinkSqlAggregate(aggregate), over, flinkSqlAlias(aggregate.name)));
+            if ((isPositional && !merges) || aggregate.kind == AggregateKind::CountDistinct)
+                m_notes.add("aggregates", aggregate.name + " takes its values as text");
+        }
+        return items;
+    }
+
+    std::string afterKeys(const std::vector<std::string>& items, std::string_view separator = ", ") const {
+        std::vector<std::string> all = m_keys;
+        all.insert(all.end(), items.begin(), items.end());
+        return joined(all, separator);
+    }
+
+    std::string partitioning() const { return m_keys.empty() ? "" : fmt::format("PARTITION BY {} ", afterKeys({})); }
+
+    std::string writeQuery() {
+        m_notes.carry("group_by aggregates window.type window.size window.slide window.gap window.count window.align "
+                      "window.offset window.timezone");
+        if (window().type == WindowType::Counting)
+            return writeCountingQuery();
+        if (window().type == WindowType::Global) {
+            m_notes.add("window.type", "global becomes a plain GROUP BY, which accumulates and updates at every event");
+            return fmt::format("SELECT {}\nFROM tm_events{}", afterKeys(writeAggregates(), ",\n  "),
+                               m_keys.empty() ? "" : "\nGROUP BY " + afterKeys({}));
+        }
+        if (window().isAligned() && window().align == Alignment::FirstEvent)
+            m_notes.add("window.align", "first_event becomes epoch: Flink SQL aligns windows to round times");
+        if (window().isAligned() && window().size % window().slide != kNoTime)
+            return writeUnevenHopQuery();
+        return fmt::format("SELECT {},\n  {}\nFROM TABLE({})\nGROUP BY {}", afterKeys({"window_start", "window_end"}),
+                           joined(writeAggregates(), ",\n  "), windowFunction(),
+                           afterKeys({"window_start", "window_end"}));
+    }
+
+    std::string windowFunction() const {
+        if (window().type == WindowType::Session)
+            return fmt::format("SESSION(TABLE tm_events{}, DESCRIPTOR(tm_rowtime), {})",
+                               m_keys.empty() ? "" : fmt::format(" PARTITION BY ({})", afterKeys({})),
+                               flinkSqlInterval(window().gap));
+        const bool slides = window().slide != window().size;
+        const Duration offset(floorMod(window().offset.count(), window().slide.count()));
+        return fmt::format("{}(TABLE tm_events, DESCRIPTOR(tm_rowtime), {}{}{})", slides ? "HOP" : "TUMBLE",
+                           slides ? flinkSqlInterval(window().slide) + ", " : "", flinkSqlInterval(window().size),
+                           offset == kNoTime ? "" : ", " + flinkSqlInterval(offset));
+    }
+
+    /// The table function insists on a slide that divides the size, and the older syntax does not.
+    std::string writeUnevenHopQuery() {
+        m_notes.drop("window.offset", "Flink SQL has none for a slide that does not divide the size");
+        const std::string arguments =
+            fmt::format("(tm_rowtime, {}, {})", flinkSqlInterval(window().slide), flinkSqlInterval(window().size));
+        return fmt::format(
+            "SELECT {},\n  {}\nFROM tm_events\nGROUP BY {}",
+            afterKeys({"HOP_START" + arguments + " AS window_start", "HOP_END" + arguments + " AS window_end"},
+                      ",\n  "),
+            joined(writeAggregates(), ",\n  "), afterKeys({"HOP" + arguments}));
+    }
+
+    /// Flink SQL has no counting window, so every `slide`-th row of a key reports the rows up to it.
+    std::string writeCountingQuery() {
+        if (m_scenario.policy.onEnd == OnEnd::Flush)
+            m_notes.add("on_end", "flush differs: Flink SQL never fires a counting window that is not full");
+        m_notes.carry("on_end");
+        std::vector<std::string> names{"`count`"};
+        for (const Aggregate& aggregate : m_scenario.policy.aggregates) {
+            if (aggregate.name != "count")
+                names.push_back(flinkSqlAlias(aggregate.name));
+        }
+        return fmt::format(
+            "SELECT {0} FROM (\n  SELECT {1},\n    {2}\n  FROM (SELECT *, COUNT(*) OVER ({3}ORDER BY tm_rowtime ROWS "
+            "UNBOUNDED PRECEDING) AS tm_number FROM tm_events)\n  WINDOW w AS ({3}ORDER BY tm_rowtime "
+            "ROWS BETWEEN {4} PRECEDING AND CURRENT ROW)\n) WHERE MOD(tm_number, {5}) = 0",
+            afterKeys(names), afterKeys({"tm_number"}), joined(writeAggregates(" OVER w"), ",\n    "), partitioning(),
+            window().count - 1, window().countSlide);
+    }
+
+    void noteTheRest(int parallelism) {
+        const Policy& policy = m_scenario.policy;
+        m_notes.drop("allowed_lateness", "Flink SQL closes a window as it fires. To keep those events, add it to "
+                                         "watermark.max_out_of_orderness, or export to flink");
+        m_notes.drop("trigger.count trigger.delay trigger.when trigger.late trigger.accumulation",
+                     "Flink SQL has no triggers");
+        m_notes.drop("watermark.strategy watermark.field watermark.max_future_skew",
+                     "the watermark trails every event time");
+        m_notes.drop("join.query", "the inputs share their windows, and no rows are joined");
+        if (window().type != WindowType::Counting)
+            m_notes.drop("on_end", "Flink fires the open windows when its input ends");
+        if (policy.time == TimeDomain::Event && window().isTimed())
+            m_notes.add("time", "event drops late events without a trace: Flink SQL has no side output");
+        if (!hasKafka() && m_scenario.inputs.size() > 1)
+            m_notes.add("inputs", "are read side by side, not in order of arrival, so other events may be late");
+        if (!hasKafka() && parallelism > 1)
+            m_notes.add("parallelism", "above 1 can hold a file's watermark back, so fewer events may be late");
+    }
+
+    Scenario m_scenario;
+    Notes& m_notes;
+    std::vector<std::string> m_keys;
+    std::vector<InputSample> m_samples;
+};
+
+} // namespace
+
+std::string writeFlinkSql(const Scenario& scenario, int parallelism, Notes& notes) {
+    return ScriptWriter(scenario, notes).write(parallelism);
+}
+
+} // namespace tidemark::exporting

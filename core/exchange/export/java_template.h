@@ -1,0 +1,22 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+namespace tidemark::exporting {
+
+/// The text of `java/NAME.java.in`.
+std::string_view javaPart(std::string_view name);
+
+/// Fills in the parts. They have `@VALUE@`, and lines of `#include part`, `#if feature` and `#end`.
+struct JavaTemplate {
+    std::map<std::string, std::string, std::less<>> values;
+    std::set<std::string, std::less<>> features;
+
+    void enable(std::string_view feature, bool isOn = true);
+    /// Values are never searched for further marks.
+    std::string expand(std::string_view part) const;
+};
+
+} // namespace tidemark::exporting

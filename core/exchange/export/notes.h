@@ -1,0 +1,39 @@
+#pragma once
+
+#include "formats/scenario/json.h"
+
+#include <set>
+#include <vector>
+
+namespace tidemark::exporting {
+
+/// How an export differs from its scenario. A setting that a writer neither carries nor names gets a note all the
+/// same, so a new row in the table of settings cannot go missing in silence.
+///
+/// `keys` are separated by spaces. `input` counts only for the keys of an input.
+class Notes {
+public:
+    /// The JSON must outlive it.
+    explicit Notes(const Json& scenario) : m_scenario(scenario) {}
+
+    void carry(std::string_view keys, std::size_t input = 0);
+    /// Carries all that says where the input's records come from, but not how their fields are read.
+    void carrySource(std::size_t input);
+    /// Names those of the keys that are not at their default.
+    void drop(std::string_view keys, std::string_view reason, std::size_t input = 0);
+    void add(std::string_view key, std::string_view text, std::size_t input = 0);
+
+    /// Each is one line.
+    const std::vector<std::string>& finish();
+    /// The finished notes, each after `marker`. Empty if there are none.
+    std::string comments(std::string_view marker);
+
+private:
+    bool isSet(std::string_view key, std::size_t input) const;
+
+    const Json& m_scenario;
+    std::set<std::string> m_handled;
+    std::vector<std::string> m_notes;
+};
+
+} // namespace tidemark::exporting

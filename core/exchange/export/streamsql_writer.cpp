@@ -1,0 +1,191 @@
+#include "exchange/export/input_sample.h"
+#include "exchange/export/quoting.h"
+#include "exchange/export/writers.h"
+#include "exchange/sql_tokens.h"
+#include "formats/records/epoch_number.h"
+#include "formats/records/field_path.h"
+#include "model/condition_tokens.h"
+#include "model/text.h"
+
+namespace tidemark::exporting {
+namespace {
+
+constexpr std::string_view kStreamSqlKeywords =
+    "select from where group by as and or not is null nil true false in between like with order distinct limit having "
+    "case when then else end timestamp timeunit global window trigger over join inner left right full cross on "
+    "match_recognize tumblingwindow slidingwindow countingwindow sessionwindow maxoutoforderness allowedlateness "
+    "idletimeout";
+
+bool needsNoQuotes(std::string_view name) {
+    const std::vector<PathStep> steps = parseFieldPath(name);
+    if (steps.empty())
+        return isPlainWord(name) && !isAmong(lowerCase(name), kStreamSqlKeywords);
+    std::string plain;
+    for (const PathStep& step : steps)
+        plain += step.index ? fmt::format("[{}]", *step.index) : isPlainWord(step.member) ? "." + step.member : "?";
+    return plain == "." + std::string(name);
+}
+
+class StatementWriter {
+public:
+    StatementWriter(const Scenario& scenario, Notes& notes)
+        : m_scenario(scenario), m_policy(scenario.policy), m_notes(notes) {}
+
+    std::string write() {
+        std::vector<std::string> keys;
+        for (const std::string& field : m_scenario.groupBy)
+            keys.push_back(name(field, "group_by"));
+        std::vector<std::string> selected = keys;
+        if (m_policy.window.isTimed())
+            selected.insert(selected.end(), {"window_start()", "window_end()"});
+        selected.emplace_back("COUNT(*)");
+        for (const Aggregate& aggregate : m_policy.aggregates) {
+            if (!aggregate.field.empty())
+                selected.push_back(call(aggregate));
+        }
+        keys.push_back(window());
+        const std::string filter = condition(m_scenario.filter, "filter");
+        const std::string options = joined(timeOptions(), ", ");
+        noteTheRest();
+        return fmt::format(
+            "-- A StreamSQL statement, written by Tidemark.\n{}SELECT {}\nFROM stream\n{}GROUP BY {}\n{}",
+            m_notes.comments("--"), joined(selected, ", "), filter.empty() ? "" : "WHERE " + filter + "\n",
+            joined(keys, ", "), options.empty() ? "" : "WITH (" + options + ")\n");
+    }
+
+private:
+    std::string quoted(std::string_view text, char quote, std::string_view key) {
+        if (text.find(quote) != std::string_view::npos || onOneLine(text) != text)
+            m_notes.add(key, fmt::format("has {}, whose quotes or control characters StreamSQL may not read", text));
+        return importing::inQuotes(text, quote);
+    }
+
+    std::string name(std::string_view field, std::string_view key) {
+        if (field == "$input" || isBrokerField(field))
+            m_notes.add(key, fmt::format("reads {}, which must be a field of the record in StreamSQL", field));
+        return needsNoQuotes(field) ? std::string(field) : quoted(field, '`', key);
+    }
+
+    std::string text(std::string_view value, std::string_view key) {
+        const bool suitsDoubleQuotes =
+            value.find('\'') != std::string_view::npos && value.find('"') == std::string_view::npos;
+        return quoted(value, suitsDoubleQuotes ? '"' : '\'', key);
+    }
+
+    std::string call(const Aggregate& aggregate) {
+        constexpr std::array kCalls{
+            "COUNT({})",          "SUM({})",         "AVG({})",        "MIN({})",           "MAX({})", "STDDEVS({})",
+            "PERCENTILE({}, {})", "FIRST_VALUE({})", "LAST_VALUE({})", "COUNT(DISTINCT {})"};
+        const bool isMedian = lowerCase(aggregate.name).starts_with("median");
+        if (aggregate.kind == AggregateKind::Percentile && !isMedian)
+            m_notes.add("aggregates", aggregate.name + " is interpolated here, and may not be in StreamSQL");
+        if (aggregate.kind == AggregateKind::CountDistinct)
+            m_notes.add("aggregates", aggregate.name + " needs a version of StreamSQL with COUNT(DISTINCT)");
+        return fmt::format(fmt::runtime(isMedian ? "MEDIAN({})" : kCalls.at(static_cast<std::size_t>(aggregate.kind))),
+                           name(aggregate.field, "aggregates"), fmt::format("{:.12g}", aggregate.quantile));
+    }
+
+    /// Empty if there is none, or if StreamSQL would read it as something else.
+    std::string condition(const std::optional<Condition>& given, std::string_view key) {
+        m_notes.carry(key);
+        if (!given)
+            return "";
+        const std::vector<condition::Token> tokens = condition::tokenize(given->text()).value();
+        for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+            const std::string word = lowerCase(tokens[i].source);
+            if (word == "||" || (isAmong(word, "= == != <>") && lowerCase(tokens[i + 1].source) == "null")) {
+                m_notes.drop(key, word == "||" ? "|| means OR in StreamSQL" : "= NULL means IS NULL in StreamSQL");
+                return "";
+            }
+            if (isAmong(word, "in between like <> %"))
+                m_notes.add(key,
+                            fmt::format("has {}, which StreamSQL may lack or evaluate otherwise", tokens[i].source));
+        }
+        return respell(
+            *given, [&](std::string_view field) { return name(field, key); },
+            [&](std::string_view value) { return text(value, key); });
+    }
+
+    std::string window() {
+        const WindowSettings& window = m_policy.window;
+        m_notes.carry("window.type window.size window.gap window.count window.slide");
+        switch (window.type) {
+        case WindowType::Tumbling:
+            return fmt::format("TumblingWindow('{}')", wholeDuration(window.size));
+        case WindowType::Sliding:
+            return fmt::format("SlidingWindow('{}', '{}')", wholeDuration(window.size), wholeDuration(window.slide));
+        case WindowType::Session:
+            return fmt::format("SessionWindow('{}')", wholeDuration(window.gap));
+        case WindowType::Counting:
+            if (window.countSlide != window.count)
+                m_notes.drop("window.slide", "StreamSQL's counting windows do not slide");
+            return fmt::format("CountingWindow({})", window.count);
+        case WindowType::Global:
+            break;
+        }
+        std::string when = condition(m_policy.trigger.when, "trigger.when");
+        if (const std::int64_t count = m_policy.trigger.count; count > 0) {
+            m_notes.add("trigger.count", "becomes a part of TRIGGER WHEN");
+            when = fmt::format("COUNT(*) >= {}{}{}", count, when.empty() ? "" : " OR ", when);
+        }
+        if (when.empty())
+            m_notes.add("window.type", "global never fires in StreamSQL without a condition: set trigger.when");
+        return when.empty() ? "GLOBAL WINDOW" : "GLOBAL WINDOW TRIGGER WHEN " + when;
+    }
+
+    std::vector<std::string> timeOptions() {
+        m_notes.carry("time watermark.max_out_of_orderness watermark.idle_timeout allowed_lateness");
+        if (m_policy.time == TimeDomain::Processing)
+            return {};
+        const FieldSettings& fields = m_scenario.inputs.front().fields;
+        const InputSample sample = sampleOf(m_scenario.inputs.front(), 0, m_notes);
+        const TimeUnit unit = sample.unitOf(fields.timeField, fields.timeUnit);
+        const std::string example = sample.firstValue(fields.timeField).text;
+        if (fields.timeField.empty())
+            m_notes.add("time_field", "is not set: put the broker's timestamp into each record as ts");
+        else if (!example.empty() && !EpochNumber::parse(example))
+            m_notes.add("time_field", "holds text: give StreamSQL its times as milliseconds");
+        else if (unit == TimeUnit::Guess)
+            m_notes.add("time_unit", "cannot be guessed without records, so times are read as milliseconds");
+        for (std::size_t i = 0; i < m_scenario.inputs.size(); ++i) {
+            const FieldSettings& other = m_scenario.inputs[i].fields;
+            if (other.timeField == fields.timeField && other.timeUnit == fields.timeUnit)
+                m_notes.carry("time_field time_unit", i);
+        }
+        std::vector<std::string> options{
+            "TIMESTAMP=" + text(fields.timeField.empty() ? "ts" : fields.timeField, "time_field"),
+            fmt::format("TIMEUNIT='{}'", wordsOf("ms ss ms us ns").at(static_cast<std::size_t>(unit)))};
+        for (const auto& [option, span] : {std::pair("MAXOUTOFORDERNESS", m_policy.watermark.maxOutOfOrderness),
+                                           {"ALLOWEDLATENESS", m_policy.allowedLateness},
+                                           {"IDLETIMEOUT", m_policy.watermark.idleTimeout}}) {
+            if (span > kNoTime)
+                options.push_back(fmt::format("{}='{}'", option, wholeDuration(span)));
+        }
+        return options;
+    }
+
+    void noteTheRest() {
+        m_notes.carry("group_by aggregates");
+        m_notes.add("inputs", "do not carry over: a statement has none, and your program feeds it the records");
+        for (std::size_t input = 0; input < m_scenario.inputs.size(); ++input) {
+            m_notes.carrySource(input);
+            m_notes.drop("partition_field partitions", "StreamSQL keeps one watermark", input);
+        }
+        if (m_policy.window.type != WindowType::Global)
+            m_notes.drop("trigger.count trigger.when", "only a global window has a trigger in StreamSQL");
+        m_notes.drop("watermark.idle_mode", "an idle stream's watermark follows the clock");
+        m_notes.drop("join.query", "StreamSQL does not join the windows of several streams");
+    }
+
+    const Scenario& m_scenario;
+    const Policy& m_policy;
+    Notes& m_notes;
+};
+
+} // namespace
+
+std::string writeStreamSql(const Scenario& scenario, Notes& notes) {
+    return StatementWriter(scenario, notes).write();
+}
+
+} // namespace tidemark::exporting
