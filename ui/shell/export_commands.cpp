@@ -4,6 +4,7 @@
 #include "runtime/extract/extract.h"
 #include "runtime/run_export.h"
 #include "shell/actions.h"
+#include "shell/policy_export.h"
 #include "shell/prompts.h"
 
 #include <QMenu>
@@ -20,6 +21,8 @@ ExportCommands::ExportCommands(Workspace& workspace, QWidget& window, QMenu& men
                [this] { askAndExport(RecordChoice::Lost, tr("Export the dropped and rejected records"), "dropped"); });
     addCommand(menu, {"extract", tr("&Selection as a Small Scenario…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E},
                [this] { askAndExtract(); });
+    addPolicyExports(menu, window, workspace.document,
+                     [this](const Expected<void>& outcome, const QString& path) { report(outcome, path); });
 }
 
 void ExportCommands::askAndExport(RecordChoice choice, const QString& title, const QString& name) {

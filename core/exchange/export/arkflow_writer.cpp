@@ -76,7 +76,7 @@ void noteQuery(const Scenario& scenario, Notes& notes) {
     }
     for (const Aggregate& aggregate : scenario.policy.aggregates) {
         if (aggregate.kind == AggregateKind::Percentile && aggregate.quantile != 0.5)
-            notes.add("aggregates", aggregate.name + " is only approximate in ArkFlow");
+            notes.add("aggregates", "have " + aggregate.name + ", which is only approximate in ArkFlow");
     }
 }
 

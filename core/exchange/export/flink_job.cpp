@@ -158,7 +158,8 @@ private:
             return each.kind == AggregateKind::First || each.kind == AggregateKind::Last;
         };
         if (m_hasKafka && std::ranges::any_of(m_policy.aggregates, goesByArrival))
-            m_notes.add("aggregates", "first and last hold only for a key that stays in one Kafka partition");
+            m_notes.add("aggregates",
+                        "have first or last, which hold only for a key that stays in one Kafka partition");
     }
 
     void writeCondition(std::string_view feature, const std::string& name, const std::optional<Condition>& condition,

@@ -122,7 +122,7 @@ private:
         if (source.sort)
             set("isSorted", "true");
         if (m_sample.isWindows1252)
-            m_job.values["CHARSET"] = javaString("windows-1252");
+            set("charset", R"(Charset.forName("windows-1252"))");
         if (source.type != InputType::File)
             noteStandIn(m_input, m_index, m_notes);
         m_notes.carry("path format records sort", m_index);
@@ -200,7 +200,6 @@ private:
 } // namespace
 
 void fillJobInputs(const Scenario& scenario, JavaTemplate& job, Notes& notes) {
-    job.values["CHARSET"] = javaString("UTF-8");
     job.values["EMBEDDED_RECORDS"] = "";
     std::vector<std::string> inputs;
     for (std::size_t index = 0; index < scenario.inputs.size(); ++index)

@@ -33,6 +33,7 @@ public:
 
     std::string write(int parallelism) {
         const SqlClock clock = chooseClock();
+        m_shift = rowtimeShift(window(), clock);
         std::string tables;
         std::vector<std::string> selections;
         for (std::size_t input = 0; input < m_scenario.inputs.size(); ++input) {
@@ -109,12 +110,12 @@ private:
         for (const Aggregate& aggregate : m_scenario.policy.aggregates) {
             const bool isPositional = aggregate.kind == AggregateKind::First || aggregate.kind == AggregateKind::Last;
             if (isPositional && merges)
-                m_notes.add("aggregates", aggregate.name + " is left out: Flink SQL cannot merge it in such a window");
+                m_notes.add("aggregates", "lose " + aggregate.name + ": Flink SQL cannot merge it in such a window");
             else if (aggregate.name != "count")
                 items.push_back(
                     fmt::format("{}{} AS {}", flinkSqlAggregate(aggregate), over, flinkSqlAlias(aggregate.name)));
             if ((isPositional && !merges) || aggregate.kind == AggregateKind::CountDistinct)
-                m_notes.add("aggregates", aggregate.name + " takes its values as text");
+                m_notes.add("aggregates", "have " + aggregate.name + ", which takes its values as text");
         }
         return items;
     }
@@ -139,11 +140,23 @@ private:
         }
         if (window().isAligned() && window().align == Alignment::FirstEvent)
             m_notes.add("window.align", "first_event becomes epoch: Flink SQL aligns windows to round times");
+        if (m_shift == kNoTime && window().offset % std::max(window().slide, kMillisecond) != kNoTime)
+            m_notes.add("window.offset", "does not carry over: Flink SQL cannot shift the wall clock");
+        if (m_shift != kNoTime && !window().timezone.empty())
+            m_notes.add("window.offset", "counts elapsed time, also on a day when the clocks change");
         if (window().isAligned() && window().size % window().slide != kNoTime)
             return writeUnevenHopQuery();
-        return fmt::format("SELECT {},\n  {}\nFROM TABLE({})\nGROUP BY {}", afterKeys({"window_start", "window_end"}),
-                           joined(writeAggregates(), ",\n  "), windowFunction(),
-                           afterKeys({"window_start", "window_end"}));
+        return fmt::format("SELECT {},\n  {}\nFROM TABLE({})\nGROUP BY {}",
+                           afterKeys(bounds("window_start", "window_end")), joined(writeAggregates(), ",\n  "),
+                           windowFunction(), afterKeys({"window_start", "window_end"}));
+    }
+
+    std::vector<std::string> bounds(const std::string& start, const std::string& end) const {
+        const auto column = [&](const std::string& value, const std::string& name) {
+            const std::string shifted = m_shift == kNoTime ? value : value + " + " + flinkSqlInterval(m_shift);
+            return shifted == name ? name : shifted + " AS " + name;
+        };
+        return {column(start, "window_start"), column(end, "window_end")};
     }
 
     std::string windowFunction() const {
@@ -152,22 +165,17 @@ private:
                                m_keys.empty() ? "" : fmt::format(" PARTITION BY ({})", afterKeys({})),
                                flinkSqlInterval(window().gap));
         const bool slides = window().slide != window().size;
-        const Duration offset(floorMod(window().offset.count(), window().slide.count()));
-        return fmt::format("{}(TABLE tm_events, DESCRIPTOR(tm_rowtime), {}{}{})", slides ? "HOP" : "TUMBLE",
-                           slides ? flinkSqlInterval(window().slide) + ", " : "", flinkSqlInterval(window().size),
-                           offset == kNoTime ? "" : ", " + flinkSqlInterval(offset));
+        return fmt::format("{}(TABLE tm_events, DESCRIPTOR(tm_rowtime), {}{})", slides ? "HOP" : "TUMBLE",
+                           slides ? flinkSqlInterval(window().slide) + ", " : "", flinkSqlInterval(window().size));
     }
 
     /// The table function insists on a slide that divides the size, and the older syntax does not.
     std::string writeUnevenHopQuery() {
-        m_notes.drop("window.offset", "Flink SQL has none for a slide that does not divide the size");
         const std::string arguments =
             fmt::format("(tm_rowtime, {}, {})", flinkSqlInterval(window().slide), flinkSqlInterval(window().size));
-        return fmt::format(
-            "SELECT {},\n  {}\nFROM tm_events\nGROUP BY {}",
-            afterKeys({"HOP_START" + arguments + " AS window_start", "HOP_END" + arguments + " AS window_end"},
-                      ",\n  "),
-            joined(writeAggregates(), ",\n  "), afterKeys({"HOP" + arguments}));
+        return fmt::format("SELECT {},\n  {}\nFROM tm_events\nGROUP BY {}",
+                           afterKeys(bounds("HOP_START" + arguments, "HOP_END" + arguments), ",\n  "),
+                           joined(writeAggregates(), ",\n  "), afterKeys({"HOP" + arguments}));
     }
 
     /// Flink SQL has no counting window, so every `slide`-th row of a key reports the rows up to it.
@@ -200,7 +208,8 @@ private:
         if (window().type != WindowType::Counting)
             m_notes.drop("on_end", "Flink fires the open windows when its input ends");
         if (policy.time == TimeDomain::Event && window().isTimed())
-            m_notes.add("time", "event drops late events without a trace: Flink SQL has no side output");
+            m_notes.add("time",
+                        "is event time, whose late events vanish without a trace: Flink SQL has no side output");
         if (!hasKafka() && m_scenario.inputs.size() > 1)
             m_notes.add("inputs", "are read side by side, not in order of arrival, so other events may be late");
         if (!hasKafka() && parallelism > 1)
@@ -211,6 +220,7 @@ private:
     Notes& m_notes;
     std::vector<std::string> m_keys;
     std::vector<InputSample> m_samples;
+    Duration m_shift{};
 };
 
 } // namespace

@@ -152,25 +152,34 @@ private:
     std::string writeTime(SqlClock clock) {
         const bool isEventTime = m_scenario.policy.time == TimeDomain::Event;
         const bool usesBrokerTime = isEventTime && m_input.fields.timeField.empty() && isKafka();
-        const bool readsTime = (isEventTime && !usesBrokerTime) || clock == SqlClock::Arrival;
-        const std::string time = readsTime ? timestampOf(!isEventTime) : "";
-        if (readsTime)
-            m_timeColumns.push_back("tm_time AS " + time);
-        if (clock == SqlClock::WallClock) {
+        const bool hasTime = isEventTime || clock == SqlClock::Arrival;
+        const std::string time = hasTime && !usesBrokerTime ? timestampOf(!isEventTime) : "tm_time";
+        if (hasTime)
+            m_timeColumns.push_back(usesBrokerTime ? "tm_time TIMESTAMP_LTZ(3) METADATA FROM 'timestamp' VIRTUAL"
+                                                   : "tm_time AS " + time);
+        if (clock == SqlClock::WallClock)
             m_timeColumns.emplace_back("tm_rowtime AS PROCTIME()");
-        } else {
-            // A row without a time, such as a header, would stop the job. It moves no watermark from 1970.
-            m_timeColumns.push_back(readsTime ? fmt::format("tm_rowtime AS COALESCE({}, TO_TIMESTAMP_LTZ(0, 3))", time)
-                                              : "tm_rowtime TIMESTAMP_LTZ(3) METADATA FROM 'timestamp' VIRTUAL");
-            // Flink's watermark is 1 ms below Tidemark's.
-            m_timeColumns.push_back("WATERMARK FOR tm_rowtime AS tm_rowtime - " +
-                                    flinkSqlInterval(m_scenario.policy.watermark.maxOutOfOrderness + kMillisecond));
-        }
-        if (readsTime)
+        else
+            writeWatermark(time, rowtimeShift(m_scenario.policy.window, clock));
+        if (hasTime)
             return "tm_time IS NOT NULL";
         const std::vector<std::string>& header = m_sample.csv.columns;
         return header.empty() ? ""
                               : fmt::format("{} IS DISTINCT FROM {}", columnName(0), flinkSqlString(header.front()));
+    }
+
+    void writeWatermark(const std::string& time, Duration shift) {
+        m_timeColumns.push_back(fmt::format(
+            "-- A row without a time, such as a header, would stop the job.\n  tm_rowtime AS COALESCE({}, "
+            "TO_TIMESTAMP_LTZ(0, 3)){}",
+            time,
+            shift == kNoTime
+                ? ""
+                : "\n    -- The windows' offset. Given as their argument, it makes Flink 2.1 lose events.\n    - " +
+                      flinkSqlInterval(shift)));
+        m_timeColumns.push_back(
+            "-- Flink's watermark is 1 ms below Tidemark's.\n  WATERMARK FOR tm_rowtime AS tm_rowtime - " +
+            flinkSqlInterval(m_scenario.policy.watermark.maxOutOfOrderness + kMillisecond));
     }
 
     void writeSource() {
@@ -251,6 +260,11 @@ private:
 
 SqlTable flinkSqlTable(const Scenario& scenario, std::size_t input, SqlClock clock, Notes& notes) {
     return TableWriter(scenario, input, notes).write(clock);
+}
+
+Duration rowtimeShift(const WindowSettings& window, SqlClock clock) {
+    const bool shifts = window.isAligned() && clock != SqlClock::WallClock;
+    return shifts ? Duration(floorMod(window.offset.count(), window.slide.count())) : kNoTime;
 }
 
 std::string flinkSqlAlias(std::string_view name) {

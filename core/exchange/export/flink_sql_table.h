@@ -14,6 +14,9 @@ struct SqlTable {
     InputSample sample;
 };
 
+/// How far `tm_rowtime` is set back, which stands in for the window's offset.
+Duration rowtimeShift(const WindowSettings& window, SqlClock clock);
+
 SqlTable flinkSqlTable(const Scenario& scenario, std::size_t input, SqlClock clock, Notes& notes);
 
 /// A quoted name that clashes with none of the statement's own.

@@ -78,9 +78,10 @@ private:
             "PERCENTILE({}, {})", "FIRST_VALUE({})", "LAST_VALUE({})", "COUNT(DISTINCT {})"};
         const bool isMedian = lowerCase(aggregate.name).starts_with("median");
         if (aggregate.kind == AggregateKind::Percentile && !isMedian)
-            m_notes.add("aggregates", aggregate.name + " is interpolated here, and may not be in StreamSQL");
+            m_notes.add("aggregates", "have " + aggregate.name + ", which StreamSQL may not interpolate");
         if (aggregate.kind == AggregateKind::CountDistinct)
-            m_notes.add("aggregates", aggregate.name + " needs a version of StreamSQL with COUNT(DISTINCT)");
+            m_notes.add("aggregates",
+                        "have " + aggregate.name + ", which needs a version of StreamSQL with COUNT(DISTINCT)");
         return fmt::format(fmt::runtime(isMedian ? "MEDIAN({})" : kCalls.at(static_cast<std::size_t>(aggregate.kind))),
                            name(aggregate.field, "aggregates"), fmt::format("{:.12g}", aggregate.quantile));
     }
