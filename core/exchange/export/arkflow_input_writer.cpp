@@ -5,6 +5,8 @@
 #include "exchange/logins.h"
 #include "model/address.h"
 
+#include <cmath>
+
 namespace tidemark::exporting {
 namespace {
 

@@ -8,6 +8,8 @@
 #include "formats/records/field_path.h"
 #include "model/text.h"
 
+#include <nlohmann/json.hpp>
+
 namespace tidemark::exporting {
 namespace {
 
