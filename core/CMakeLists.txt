@@ -18,6 +18,7 @@ tidemark_layer(history PUBLIC tidemark_engine)
 tidemark_layer(analysis PUBLIC tidemark_history PRIVATE tidemark_formats tidemark_sql)
 tidemark_layer(view PUBLIC tidemark_analysis)
 tidemark_layer(runtime PUBLIC tidemark_view tidemark_sources tidemark_sql Threads::Threads PRIVATE Qt6::Core)
+tidemark_layer(teaching PUBLIC tidemark_runtime)
 
 foreach(layer IN ITEMS engine history analysis view runtime)
     target_precompile_headers(tidemark_${layer} PRIVATE ${TIDEMARK_ENGINE_HEADERS})
@@ -32,6 +33,10 @@ if(NOT TIDEMARK_FUZZ)
     target_link_libraries(tidemark_exchange PRIVATE tidemark_sources)
 endif()
 include(exchange/export/embed_java.cmake)
+
+target_precompile_headers(tidemark_teaching PRIVATE ${TIDEMARK_ENGINE_HEADERS} <nlohmann/json.hpp>)
+# Lessons have a few dozen events.
+target_compile_options(tidemark_teaching PRIVATE $<$<CONFIG:Release>:-O0>)
 
 add_subdirectory(embed)
 

@@ -1,4 +1,6 @@
 #include "gui/screenshot.h"
+#include "lessons/lesson_catalog.h"
+#include "lessons/lessons_dock.h"
 #include "shell/main_window.h"
 #include "state/theme.h"
 
@@ -17,8 +19,10 @@ void describeOptions(QCommandLineParser& parser) {
     parser.setApplicationDescription("A monitor and debugger for stream windows.");
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addPositionalArgument("FILE", "A scenario or a data file. Without one, a generated stream plays.", "[FILE]");
-    parser.addOptions({{"screenshot", "Run the input, save the window as a picture, and exit.", "OUT.png"},
+    parser.addPositionalArgument(
+        "FILE", "A scenario, lesson, recording or data file. Without one, a generated stream plays.", "[FILE]");
+    parser.addOptions({{"lesson", "Open a built-in lesson.", "NAME"},
+                       {"screenshot", "Run the input, save the window as a picture, and exit.", "OUT.png"},
                        {"size", "The window's size, such as 1440x900.", "WxH"},
                        {"at-seq", "Stop at this record.", "N"},
                        {"select-seq", "Select this record.", "N"},
@@ -34,6 +38,21 @@ Expected<std::optional<Seq>> seqOption(const QCommandLineParser& parser, const Q
         return failure("--{} takes a record's number, not \"{}\"", name.toStdString(),
                        parser.value(name).toStdString());
     return seq;
+}
+
+Expected<QString> lessonOption(const QCommandLineParser& parser) {
+    if (!parser.isSet("lesson"))
+        return QString();
+    if (!parser.positionalArguments().isEmpty())
+        return failure("give a file or --lesson, not both");
+    QStringList names;
+    for (const BuiltInLesson& lesson : builtInLessons()) {
+        if (lesson.name == parser.value("lesson"))
+            return lesson.path;
+        names << lesson.name;
+    }
+    return failure("--lesson takes one of {}, not \"{}\"", names.join(", ").toStdString(),
+                   parser.value("lesson").toStdString());
 }
 
 Expected<StartOptions> readOptions(const QCommandLineParser& parser) {
@@ -58,7 +77,10 @@ Expected<StartOptions> readOptions(const QCommandLineParser& parser) {
         return tl::unexpected((at ? selected : at).error());
     options.atSeq = *at;
     options.selectSeq = *selected;
-    return options;
+    return lessonOption(parser).map([&](const QString& lesson) {
+        options.lesson = lesson;
+        return options;
+    });
 }
 
 int runProgram() {
@@ -78,7 +100,11 @@ int runProgram() {
     applyLook(window, *options);
     window.files().openExample();
     window.show();
-    if (!options->file.isEmpty() && window.files().open(options->file))
+    if (!options->lesson.isEmpty())
+        window.files().openLesson(options->lesson);
+    else if (options->file.isEmpty())
+        window.lessons().showStartPage();
+    else if (window.files().open(options->file))
         applyPlace(window, *options);
     return QApplication::exec();
 }

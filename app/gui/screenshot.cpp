@@ -1,5 +1,6 @@
 #include "gui/screenshot.h"
 
+#include "lessons/lessons_dock.h"
 #include "runtime/session.h"
 
 #include <QApplication>
@@ -35,13 +36,19 @@ int takeScreenshot(StartOptions options) {
     Workspace& workspace = window.workspace();
     applyLook(window, options);
     QObject::connect(&window.files(), &FileCommands::failed, fail);
-    if (options.file.isEmpty())
+    if (!options.lesson.isEmpty())
+        window.files().openLesson(options.lesson);
+    else if (options.file.isEmpty())
         window.files().openExample();
     else if (!window.files().open(options.file, FileCommands::Fields::Propose))
         return 1;
-    workspace.link.post([](Session& session) {
+    const LessonGuide& guide = window.lessons().guide();
+    while (guide.isBusy())
+        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    const std::optional<Position> stop = guide.scene() != nullptr ? std::optional(guide.scene()->stop) : std::nullopt;
+    workspace.link.post([stop](Session& session) {
         session.setPlaying(false);
-        session.seekEnd();
+        stop ? session.seek(*stop) : session.seekEnd();
     });
     applyPlace(window, options);
     window.show();

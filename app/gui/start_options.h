@@ -9,6 +9,8 @@ namespace tidemark {
 
 struct StartOptions {
     QString file;
+    /// The path of a built-in one.
+    QString lesson;
     QString screenshot;
     std::optional<QSize> size;
     std::optional<ThemeChoice> theme;

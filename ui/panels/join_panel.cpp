@@ -66,10 +66,15 @@ JoinPanel::JoinPanel(const SessionLink& link, QWidget* parent)
     connect(&link, &SessionLink::detailsChanged, this, &JoinPanel::refresh);
 }
 
+void JoinPanel::setWanted(bool isWanted) {
+    m_isWanted = isWanted;
+    setVisible(isWanted && m_shown != nullptr);
+}
+
 void JoinPanel::refresh() {
     if (std::exchange(m_shown, m_link.frame().join) == m_link.frame().join)
         return;
-    setVisible(m_shown != nullptr);
+    setWanted(m_isWanted);
     if (!m_shown)
         return;
     QPalette colors;

@@ -14,6 +14,8 @@ class JoinPanel : public Card {
 public:
     explicit JoinPanel(const SessionLink& link, QWidget* parent = nullptr);
 
+    void setWanted(bool isWanted);
+
 private:
     class TableBox;
 
@@ -21,6 +23,7 @@ private:
 
     const SessionLink& m_link;
     std::shared_ptr<const JoinDetail> m_shown;
+    bool m_isWanted = true;
     QLabel* m_caption;
     QHBoxLayout* m_row;
     std::vector<TableBox*> m_tables;

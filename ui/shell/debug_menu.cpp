@@ -13,7 +13,7 @@ void fillDebugMenu(QMenu& menu, Workspace& workspace) {
                            std::tuple(IncidentKind::Stall, "Stall", QMenu::tr("Stall"), Qt::Key_W)};
     for (const auto& [kind, name, title, key] : kinds) {
         const auto seek = [&workspace, kind = kind](bool isForward) {
-            workspace.view.set(&ViewRequest::left, std::nullopt);
+            workspace.view.followPlayhead();
             workspace.link.post([kind, isForward](Session& session) { session.seekIncident(kind, isForward); });
         };
         addCommand(menu, {QString("next") + name, QMenu::tr("Next %1").arg(title), key}, [seek] {

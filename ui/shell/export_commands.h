@@ -22,6 +22,8 @@ public:
     /// Saves the selection as a small scenario with the same outcome.
     void extractSelection(const QString& path);
     void askAndExtract();
+    /// Says that a file was written, or why not.
+    void report(const Expected<void>& outcome, const QString& path);
 
 signals:
     void failed(const QString& message);
@@ -31,7 +33,6 @@ private:
     void askAndExport(RecordChoice choice, const QString& title, const QString& name);
     /// With a dialog for its progress, if it takes long.
     void write(const QString& path, std::function<Expected<void>(const Progress&)> work);
-    void report(const Expected<void>& outcome, const QString& path);
 
     Workspace& m_workspace;
     QWidget& m_window;

@@ -5,6 +5,8 @@
 #include "formats/scenario/scenario_parser.h"
 #include "forms/open_data_dialog.h"
 #include "forms/scenario_proposal.h"
+#include "lessons/lesson_catalog.h"
+#include "runtime/extract/extract.h"
 #include "runtime/session.h"
 #include "shell/actions.h"
 #include "shell/prompts.h"
@@ -14,12 +16,21 @@
 #include <QSettings>
 #include <nlohmann/json.hpp>
 
+#include <numeric>
+
 namespace tidemark {
 namespace {
 
 constexpr qsizetype kMostRecent = 10;
 /// Far enough into the example that the first picture shows fired windows, a late event and a drop.
 constexpr Seq kExampleStart = 100;
+constexpr Seq kCopiedRecords = 100;
+
+Json exampleNamed(const QString& name) {
+    QFile example(":/examples/" + name + ".json");
+    example.open(QIODevice::ReadOnly);
+    return parseJson(example.readAll().toStdString()).value();
+}
 
 QStringList recentFiles() {
     return QSettings().value("recent").toStringList();
@@ -33,6 +44,7 @@ FileCommands::FileCommands(Workspace& workspace, QWidget& window, QMenu& menu)
         if (mayDiscard())
             openExample();
     });
+    addCommand(menu, {"newSandbox", tr("New Sand&box"), Qt::CTRL | Qt::SHIFT | Qt::Key_N}, [this] { openSandbox(); });
     addCommand(menu, {"open", tr("&Open…"), QKeySequence::Open, tr("Open a scenario, a recording or a data file")},
                [this] { chooseAndOpen(); });
     m_recent = menu.addMenu(tr("Open &Recent"));
@@ -50,6 +62,10 @@ void FileCommands::chooseAndOpen() {
 }
 
 bool FileCommands::open(const QString& path, Fields fields) {
+    if (isLessonFile(path.toStdString())) {
+        remember(path);
+        return openLesson(path);
+    }
     if (!mayDiscard())
         return false;
     const Expected<bool> loaded = load(path, fields);
@@ -98,14 +114,51 @@ Expected<bool> FileCommands::loadScenario(const std::filesystem::path& file, Fie
 }
 
 void FileCommands::openExample() {
-    QFile example(":/examples/first-start.json");
-    example.open(QIODevice::ReadOnly);
-    m_workspace.document.replace(parseJson(example.readAll().toStdString()).value(), {});
+    m_workspace.document.replace(exampleNamed("first-start"), {});
     m_workspace.link.post([](Session& session) {
         session.seekRecord(kExampleStart);
         session.setPlaying(true);
     });
     emit opened(tr("Generated stream"));
+}
+
+bool FileCommands::openLesson(const QString& path) {
+    const Expected<Lesson> lesson = loadLesson(path);
+    if (!lesson)
+        emit failed(QString::fromStdString(lesson.error().message));
+    if (!lesson || !mayDiscard())
+        return false;
+    emit lessonLoaded(*lesson);
+    emit opened(QString::fromStdString(lesson->title));
+    return true;
+}
+
+void FileCommands::openSandbox() {
+    if (mayDiscard())
+        startSandbox(exampleNamed("sandbox"));
+}
+
+void FileCommands::offerSandboxCopy() {
+    const QString question = tr("These events cannot be edited where they are. Copy up to %1 of them, the last before "
+                                "the playhead, into a new sandbox?")
+                                 .arg(kCopiedRecords);
+    if (QMessageBox::question(&m_window, tr("Edit events"), question) != QMessageBox::Yes || !mayDiscard())
+        return;
+    m_workspace.link.withRunAtPlayhead([this](const RunCopy& run) {
+        const Seq first = std::max(run.journal.firstSeq(), run.until.seq - kCopiedRecords + 1);
+        std::vector<Seq> records(static_cast<std::size_t>(std::max<Seq>(0, run.until.seq - first + 1)));
+        std::iota(records.begin(), records.end(), first);
+        if (m_workspace.document.isValid())
+            startSandbox(inlineScenario(run, m_workspace.document.json(), records));
+        else
+            emit failed(tr("Mend the setting that has an error before editing events."));
+    });
+}
+
+void FileCommands::startSandbox(Json json) {
+    m_workspace.document.replace(std::move(json), {});
+    emit opened(tr("Sandbox"));
+    emit sandboxOpened();
 }
 
 bool FileCommands::mayDiscard() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "state/workspace.h"
+#include "teaching/lesson.h"
 
 #include <QObject>
 
@@ -18,19 +19,26 @@ public:
 
     FileCommands(Workspace& workspace, QWidget& window, QMenu& menu);
 
-    /// Opens a scenario or a data file, and plays it. False if it fails or is cancelled.
+    /// Opens a scenario, a lesson, a recording or a data file, and plays it. False if it fails or is cancelled.
     bool open(const QString& path, Fields fields = Fields::Ask);
+    void chooseAndOpen();
     /// A generated stream, already under way.
     void openExample();
+    bool openLesson(const QString& path);
+    void openSandbox();
+    /// Asks whether to copy the records before the playhead into a sandbox, and does.
+    void offerSandboxCopy();
     /// Asks what to do with unsaved edits. False if the user wants to keep working on them.
     bool mayDiscard();
 
 signals:
     void failed(const QString& message);
     void opened(const QString& title);
+    void lessonLoaded(const Lesson& lesson);
+    void sandboxOpened();
 
 private:
-    void chooseAndOpen();
+    void startSandbox(Json json);
     Expected<bool> load(const QString& path, Fields fields);
     Expected<bool> loadScenario(const std::filesystem::path& file, Fields fields);
     bool save(bool asksForName);

@@ -3,6 +3,7 @@
 #include "charts/charts_panel.h"
 #include "forms/form_text.h"
 #include "forms/settings_panel.h"
+#include "lessons/lessons_dock.h"
 #include "panels/banner.h"
 #include "panels/counters.h"
 #include "panels/inspector.h"
@@ -10,6 +11,7 @@
 #include "panels/tune_panel.h"
 #include "shell/actions.h"
 #include "shell/debug_menu.h"
+#include "shell/edit_menu.h"
 #include "shell/export_commands.h"
 #include "shell/help_menu.h"
 #include "shell/import_command.h"
@@ -18,6 +20,7 @@
 #include "shell/transport_bar.h"
 #include "shell/view_menu.h"
 #include "tables/tables_panel.h"
+#include "timeline/timeline_image.h"
 #include "timeline/timeline_panel.h"
 
 #include <QBoxLayout>
@@ -28,7 +31,6 @@
 #include <QScreen>
 #include <QSettings>
 #include <QSplitter>
-#include <QUndoStack>
 
 namespace tidemark {
 namespace {
@@ -54,6 +56,7 @@ MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent) {
     buildMenus();
     setStatusBar(new StatusStrip(m_workspace));
     restoreLayout();
+    m_lessons->hide();
     m_timeline->canvas().setFocus();
 
     m_workspace.askForPassword = [this](const InputSettings& input) { return promptForPassword(*this, input); };
@@ -64,12 +67,17 @@ MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent) {
         m_banner->say({});
         showTitle();
     });
-    connect(&m_workspace.document, &ScenarioDocument::replaced, this, [this] { m_knownFields.clear(); });
+    connect(&m_workspace.document, &ScenarioDocument::replaced, this, [this] {
+        m_knownFields.clear();
+        if (!m_lessons->guide().lesson())
+            m_lessons->hide();
+    });
     connect(&m_workspace.document, &ScenarioDocument::edited, this, &MainWindow::showTitle);
     connect(&m_workspace.link, &SessionLink::detailsChanged, this, &MainWindow::followFrame);
 }
 
 MainWindow::~MainWindow() {
+    m_presentation.reset();
     // The parts refer to the workspace, so they have to go before it does.
     while (auto* child = findChild<QWidget*>(QString(), Qt::FindDirectChildrenOnly))
         delete child;
@@ -85,12 +93,12 @@ void MainWindow::buildCentre() {
     layout->setContentsMargins(4, 6, 4, 4);
     layout->setSpacing(6);
     layout->addWidget(m_banner);
-    layout->addWidget(new Counters(m_workspace));
+    layout->addWidget(m_counters = new Counters(m_workspace));
     m_details = lower;
     m_tune = new TunePanel(m_workspace);
     m_tune->hide();
     QSplitter* rows = makeSplitter("rows", Qt::Vertical, m_timeline, lower, {});
-    rows->insertWidget(1, new JoinPanel(m_workspace.link));
+    rows->insertWidget(1, m_join = new JoinPanel(m_workspace.link));
     rows->addWidget(m_tune);
     rows->setSizes({6900, 2600, 3100, 4200});
     layout->addWidget(rows, 1);
@@ -98,62 +106,96 @@ void MainWindow::buildCentre() {
 }
 
 void MainWindow::buildMenus() {
-    QMenu& file = *menuBar()->addMenu(tr("&File"));
-    m_files = new FileCommands(m_workspace, *this, file);
-    new ImportCommand(m_workspace, *m_files, *this, file);
-    auto* exports = new ExportCommands(m_workspace, *this, *file.addMenu(tr("&Export")));
-    connect(exports, &ExportCommands::failed, m_banner, &Banner::say);
-    connect(exports, &ExportCommands::written, this,
-            [this](const QString& path) { statusBar()->showMessage(tr("Wrote %1").arg(path), 6000); });
-    file.addSeparator();
-    addCommand(file, {"quit", tr("&Quit"), Qt::CTRL | Qt::Key_Q}, [this] { close(); });
-
-    QMenu& edit = *menuBar()->addMenu(tr("&Edit"));
-    QUndoStack* undoStack = m_workspace.document.undoStack();
-    QAction* undo = addCommand(edit, {"undo", tr("&Undo"), QKeySequence::Undo}, [undoStack] { undoStack->undo(); });
-    QAction* redo =
-        addCommand(edit, {"redo", tr("&Redo"), Qt::CTRL | Qt::SHIFT | Qt::Key_Z}, [undoStack] { undoStack->redo(); });
-    undo->setEnabled(false);
-    redo->setEnabled(false);
-    connect(undoStack, &QUndoStack::canUndoChanged, undo, &QAction::setEnabled);
-    connect(undoStack, &QUndoStack::canRedoChanged, redo, &QAction::setEnabled);
-    edit.addSeparator();
-    addCommand(edit, {"findKey", tr("&Find a Key"), QKeySequence::Find}, [this] { m_timeline->focusSearch(); });
-
-    QMenu& view = *menuBar()->addMenu(tr("&View"));
+    const auto addMenu = [this](const QString& title) -> QMenu& { return *menuBar()->addMenu(title); };
+    fillFileMenu(addMenu(tr("&File")));
+    fillEditMenu(addMenu(tr("&Edit")), m_workspace, *m_files, *m_timeline);
+    QMenu& view = addMenu(tr("&View"));
+    QMenu& run = addMenu(tr("&Run"));
+    QMenu& debug = addMenu(tr("&Debug"));
     fillViewMenu(view, m_workspace);
     view.addSeparator();
-    m_settings = new SettingsPanel(m_workspace.document);
-    addDock("settingsDock", tr("Settings"), m_settings, Qt::LeftDockWidgetArea, view);
-    auto* inspector = new Inspector(m_workspace);
-    addDock("inspectorDock", tr("Inspector"), inspector, Qt::RightDockWidgetArea, view);
-    connect(inspector, &Inspector::extractWanted, exports, &ExportCommands::askAndExtract);
-
-    QMenu& run = *menuBar()->addMenu(tr("&Run"));
-    QMenu& debug = *menuBar()->addMenu(tr("&Debug"));
+    buildDocks(view, addMenu(tr("&Lessons")));
+    addToggle(view, {"present", tr("Pr&esentation"), Qt::Key_F5, tr("Large type, and only the timeline and transport")},
+              false, [this](bool isOn) { setPresenting(isOn); })
+        ->setIconText(tr("Leave"));
     fillDebugMenu(debug, m_workspace);
-    QAction* tune = addToggle(debug, {"tune", tr("&Tune"), Qt::Key_T, tr("Try late-data policies on these events")},
+    addTuning(debug);
+    addToolBar(m_transport = new TransportBar(m_workspace, run, *this));
+    fillHelpMenu(addMenu(tr("&Help")), *this);
+}
+
+void MainWindow::fillFileMenu(QMenu& menu) {
+    m_files = new FileCommands(m_workspace, *this, menu);
+    new ImportCommand(m_workspace, *m_files, *this, menu);
+    QMenu& exportMenu = *menu.addMenu(tr("&Export"));
+    addCommand(exportMenu, {"exportPicture", tr("&Timeline as a Picture…"), Qt::CTRL | Qt::Key_P}, [this] {
+        const QString path = chooseFileToWrite(*this, tr("Save the timeline as a picture"), "timeline",
+                                               {tr("PNG (*.png)"), tr("SVG (*.svg)")});
+        if (!path.isEmpty())
+            m_exports->report(saveTimelineImage(m_timeline->canvas(), path), path);
+    });
+    m_exports = new ExportCommands(m_workspace, *this, exportMenu);
+    connect(m_exports, &ExportCommands::failed, m_banner, &Banner::say);
+    connect(m_exports, &ExportCommands::written, this,
+            [this](const QString& path) { statusBar()->showMessage(tr("Wrote %1").arg(path), 6000); });
+    menu.addSeparator();
+    addCommand(menu, {"quit", tr("&Quit"), Qt::CTRL | Qt::Key_Q}, [this] { close(); });
+}
+
+void MainWindow::buildDocks(QMenu& view, QMenu& lessons) {
+    m_settingsDock = new QDockWidget(tr("Settings"), this);
+    m_settingsDock->setWidget(m_settings = new SettingsPanel(m_workspace.document));
+    addDock(m_settingsDock, "settingsDock", Qt::LeftDockWidgetArea);
+    m_inspectorDock = new QDockWidget(tr("Inspector"), this);
+    m_inspectorDock->setWidget(m_inspector = new Inspector(m_workspace));
+    addDock(m_inspectorDock, "inspectorDock", Qt::RightDockWidgetArea);
+    view.addActions({m_settingsDock->toggleViewAction(), m_inspectorDock->toggleViewAction()});
+    connect(m_inspector, &Inspector::extractWanted, m_exports, &ExportCommands::askAndExtract);
+
+    m_lessons = new LessonsDock(m_workspace, *m_files, m_timeline->canvas(), lessons, *this);
+    addDock(m_lessons, "lessonsDock", Qt::RightDockWidgetArea);
+    setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    tabifyDockWidget(m_inspectorDock, m_lessons);
+    // A selection wants explaining, unless a lesson is doing that.
+    connect(&m_workspace.view, &ViewState::changed, this, [this, shown = Selection()]() mutable {
+        const Selection& selection = m_workspace.view.request().selection;
+        if (std::exchange(shown, selection) != selection && selection != Selection() && !m_lessons->guide().lesson())
+            m_inspectorDock->raise();
+    });
+}
+
+void MainWindow::addDock(QDockWidget* dock, const QString& name, Qt::DockWidgetArea area) {
+    dock->setObjectName(name);
+    dock->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
+    addDockWidget(area, dock);
+}
+
+void MainWindow::addTuning(QMenu& menu) {
+    QAction* tune = addToggle(menu, {"tune", tr("&Tune"), Qt::Key_T, tr("Try late-data policies on these events")},
                               false, [this](bool isOn) {
                                   m_tune->setVisible(isOn);
                                   m_details->setVisible(!isOn);
                               });
     connect(m_tune, &TunePanel::closeWanted, tune, &QAction::trigger);
-    connect(inspector, &Inspector::tuningWanted, tune, [tune] {
+    connect(m_inspector, &Inspector::tuningWanted, tune, [tune] {
         if (!tune->isChecked())
             tune->trigger();
     });
-    addToolBar(new TransportBar(m_workspace, run, *this));
-    fillHelpMenu(*menuBar()->addMenu(tr("&Help")), *this);
 }
 
-void MainWindow::addDock(const QString& name, const QString& title, QWidget* content, Qt::DockWidgetArea area,
-                         QMenu& menu) {
-    auto* dock = new QDockWidget(title, this);
-    dock->setObjectName(name);
-    dock->setWidget(content);
-    dock->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
-    addDockWidget(area, dock);
-    menu.addAction(dock->toggleViewAction());
+void MainWindow::setPresenting(bool isPresenting) {
+    const bool isTeaching = m_lessons->guide().lesson().has_value();
+    QList<QWidget*> parts{menuBar(), statusBar(), m_settingsDock, m_inspectorDock, m_counters, m_details, m_tune};
+    if (!isTeaching)
+        parts << m_lessons;
+    if (isPresenting)
+        m_presentation.emplace(*this, parts, *m_lessons);
+    else
+        m_presentation.reset();
+    // The lesson on joins points at its tables.
+    m_join->setWanted(!isPresenting || isTeaching);
+    m_transport->setPresenting(isPresenting);
+    findChild<QAction*>("tune")->setEnabled(!isPresenting);
 }
 
 void MainWindow::showTitle() {
@@ -197,7 +239,10 @@ void MainWindow::restoreLayout() {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     event->setAccepted(m_files->mayDiscard());
-    if (event->isAccepted())
+    if (!event->isAccepted())
+        return;
+    // The layout of a presentation is not the one to come back to.
+    if (!m_presentation)
         saveLayout();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "shell/file_commands.h"
+#include "shell/presentation.h"
 #include "state/workspace.h"
 
 #include <QMainWindow>
@@ -10,8 +11,13 @@ class QSplitter;
 namespace tidemark {
 
 class Banner;
+class ExportCommands;
+class Inspector;
+class JoinPanel;
+class LessonsDock;
 class SettingsPanel;
 class TimelinePanel;
+class TransportBar;
 class TunePanel;
 
 /// Puts the parts together. They do their work through the workspace.
@@ -24,6 +30,7 @@ public:
 
     Workspace& workspace() { return m_workspace; }
     FileCommands& files() { return *m_files; }
+    LessonsDock& lessons() { return *m_lessons; }
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -33,7 +40,11 @@ protected:
 private:
     void buildCentre();
     void buildMenus();
-    void addDock(const QString& name, const QString& title, QWidget* content, Qt::DockWidgetArea area, QMenu& menu);
+    void fillFileMenu(QMenu& menu);
+    void buildDocks(QMenu& view, QMenu& lessons);
+    void addTuning(QMenu& menu);
+    void addDock(QDockWidget* dock, const QString& name, Qt::DockWidgetArea area);
+    void setPresenting(bool isPresenting);
     void showTitle();
     void followFrame();
     void saveLayout();
@@ -41,12 +52,21 @@ private:
 
     Workspace m_workspace;
     FileCommands* m_files = nullptr;
+    ExportCommands* m_exports = nullptr;
+    Inspector* m_inspector = nullptr;
     Banner* m_banner = nullptr;
     SettingsPanel* m_settings = nullptr;
     TimelinePanel* m_timeline = nullptr;
     /// The charts and tables, whose place the tuning takes.
     QWidget* m_details = nullptr;
     TunePanel* m_tune = nullptr;
+    JoinPanel* m_join = nullptr;
+    QWidget* m_counters = nullptr;
+    TransportBar* m_transport = nullptr;
+    QDockWidget* m_settingsDock = nullptr;
+    QDockWidget* m_inspectorDock = nullptr;
+    LessonsDock* m_lessons = nullptr;
+    std::optional<Presentation> m_presentation;
     QString m_title;
     std::vector<std::string> m_errors;
     std::vector<std::vector<std::string>> m_knownFields;

@@ -23,12 +23,10 @@ TransportBar::TransportBar(Workspace& workspace, QMenu& menu, QWidget& window)
       m_clock(makeHeading({})) {
     setObjectName("transport");
     setMovable(false);
-    setIconSize(QSize(18, 18));
     toggleViewAction()->setVisible(false);
-    addButton(window.findChild<QAction*>("open"), Qt::ToolButtonTextBesideIcon);
-    addSeparator();
+    m_extras = {addButton(window.findChild<QAction*>("open"), Qt::ToolButtonTextBesideIcon), addSeparator()};
     addPlayhead(menu);
-    addButton(window.findChild<QAction*>("nextDrop"), Qt::ToolButtonTextOnly);
+    m_extras.push_back(addButton(window.findChild<QAction*>("nextDrop"), Qt::ToolButtonTextOnly));
     addSpeed(menu);
     addJournal(menu);
 
@@ -39,7 +37,7 @@ TransportBar::TransportBar(Workspace& workspace, QMenu& menu, QWidget& window)
     m_clock->setContentsMargins(4, 0, 8, 0);
     addWidget(m_clock);
     for (const char* name : {"compare", "tune"})
-        addButton(window.findChild<QAction*>(name), Qt::ToolButtonTextOnly);
+        m_extras.push_back(addButton(window.findChild<QAction*>(name), Qt::ToolButtonTextOnly));
     menu.addSeparator();
     m_backToLive = addCommand(menu, {"live", tr("Back to &Live"), Qt::Key_L, tr("Follow the playhead again")}, [this] {
         m_workspace.view.set(&ViewRequest::left, std::nullopt);
@@ -47,7 +45,9 @@ TransportBar::TransportBar(Workspace& workspace, QMenu& menu, QWidget& window)
             m_workspace.link.post(&Session::seekEnd);
     });
     m_backToLive->setIconText(tr("Back to live"));
-    addButton(m_backToLive, Qt::ToolButtonTextBesideIcon);
+    m_extras.push_back(addButton(m_backToLive, Qt::ToolButtonTextBesideIcon));
+    m_leave = addButton(window.findChild<QAction*>("present"), Qt::ToolButtonTextOnly);
+    setPresenting(false);
 
     connect(m_scrubber, &Scrubber::sought, this, [this](double share) {
         seek([share](Session& session) { session.seekShare(share); }, Worker::Topic::Seek);
@@ -67,8 +67,7 @@ void TransportBar::addPlayhead(QMenu& menu) {
     addButton(addCommand(menu, {"back", tr("Step &Back"), Qt::Key_Left, tr("Go back one record")},
                          seeking([](Session& session) { session.step(-1); })),
               Qt::ToolButtonIconOnly);
-    addButton(m_play, Qt::ToolButtonTextBesideIcon);
-    widgetForAction(m_play)->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Pause")) + 44);
+    m_playButton = widgetForAction(addButton(m_play, Qt::ToolButtonTextBesideIcon));
     addButton(addCommand(menu, {"step", tr("&Step"), Qt::Key_Right, tr("Take the next record")},
                          seeking([](Session& session) { session.step(1); })),
               Qt::ToolButtonIconOnly);
@@ -116,7 +115,7 @@ void TransportBar::addJournal(QMenu& menu) {
         {"record", tr("Re&cord…"), Qt::CTRL | Qt::Key_R, tr("Write the events so far, and all that follow, to a file")},
         false, [this](bool starts) { starts ? startRecording() : m_workspace.link.post(&Session::stopRecording); });
     m_record->setIconText(tr("Record"));
-    addButton(m_record, Qt::ToolButtonTextBesideIcon);
+    m_extras.push_back(addButton(m_record, Qt::ToolButtonTextBesideIcon));
     m_stopReading = addCommand(
         menu, {"stopReading", tr("S&top Reading"), Qt::CTRL | Qt::Key_Period, tr("End the inputs where they stand")},
         [&link] { link.post(&Session::stopReading); });
@@ -138,7 +137,7 @@ void TransportBar::startRecording() {
 }
 
 void TransportBar::seek(Worker::Command command, Worker::Topic topic) {
-    m_workspace.view.set(&ViewRequest::left, std::nullopt);
+    m_workspace.view.followPlayhead();
     m_workspace.link.post(std::move(command), topic);
 }
 
@@ -146,11 +145,24 @@ void TransportBar::chooseSpeed(double speed) {
     m_workspace.link.post([speed](Session& session) { session.setSpeed(speed); });
 }
 
-void TransportBar::addButton(QAction* action, Qt::ToolButtonStyle style) {
-    addAction(action);
-    auto* button = qobject_cast<QToolButton*>(widgetForAction(action));
+QAction* TransportBar::addButton(QAction* action, Qt::ToolButtonStyle style) {
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setAutoRaise(true);
     button->setToolButtonStyle(style);
     button->setFocusPolicy(Qt::TabFocus);
+    connect(this, &QToolBar::iconSizeChanged, button, &QToolButton::setIconSize);
+    return addWidget(button);
+}
+
+void TransportBar::setPresenting(bool isPresenting) {
+    for (QAction* extra : m_extras)
+        extra->setVisible(!isPresenting);
+    m_leave->setVisible(isPresenting);
+    const int icon = isPresenting ? 28 : 18;
+    setIconSize(QSize(icon, icon));
+    m_playButton->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Pause")) + icon + 26);
+    refresh();
 }
 
 void TransportBar::refresh() {
@@ -160,7 +172,8 @@ void TransportBar::refresh() {
         m_play->setIcon(themedIcon(frame.isPlaying ? "pause" : "play"));
     }
     m_stopReading->setEnabled(!std::ranges::all_of(frame.inputs, &InputProgress::hasEnded));
-    m_backToLive->setEnabled(m_workspace.view.request().left || (frame.isLive && !frame.isAtEnd));
+    const ViewRequest& view = m_workspace.view.request();
+    m_backToLive->setEnabled((view.left && !view.heights) || (frame.isLive && !frame.isAtEnd));
     m_record->setChecked(frame.isRecording);
     const auto* speed = std::lower_bound(kSpeeds.begin(), kSpeeds.end() - 1, frame.speed * 0.99);
     m_speed->setCurrentIndex(static_cast<int>(speed - kSpeeds.begin()));

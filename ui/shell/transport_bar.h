@@ -20,6 +20,9 @@ public:
     /// It also shows some of the actions that the window already has.
     TransportBar(Workspace& workspace, QMenu& menu, QWidget& window);
 
+    /// Leaves only what a talk needs. Call it after the window's font has changed.
+    void setPresenting(bool isPresenting);
+
 private:
     void addPlayhead(QMenu& menu);
     void addSpeed(QMenu& menu);
@@ -28,7 +31,8 @@ private:
     void seek(Worker::Command command, Worker::Topic topic = Worker::Topic::None);
     void startRecording();
     void chooseSpeed(double speed);
-    void addButton(QAction* action, Qt::ToolButtonStyle style);
+    /// Returns what shows and hides the button, without disabling its action.
+    QAction* addButton(QAction* action, Qt::ToolButtonStyle style);
     void refresh();
 
     Workspace& m_workspace;
@@ -36,6 +40,9 @@ private:
     QAction* m_record = nullptr;
     QAction* m_stopReading = nullptr;
     QAction* m_backToLive = nullptr;
+    QAction* m_leave = nullptr;
+    std::vector<QAction*> m_extras;
+    QWidget* m_playButton = nullptr;
     QComboBox* m_speed;
     Scrubber* m_scrubber;
     QLabel* m_clock;

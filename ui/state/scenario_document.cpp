@@ -135,8 +135,9 @@ void ScenarioDocument::start(Json json, const fs::path& folder, const fs::path& 
     m_folder = resolvedPath(folder);
     m_filePath = file.empty() ? file : m_folder / file.filename();
     m_undoStack->clear();
+    const bool changed = read(std::make_shared<const Json>(std::move(json)));
     emit replaced();
-    adopt(std::make_shared<const Json>(std::move(json)), m_folder);
+    announce(changed);
 }
 
 Expected<void> ScenarioDocument::push(const SettingEdits& edits, const QString& label) {
@@ -156,6 +157,10 @@ void ScenarioDocument::adopt(std::shared_ptr<const Json> json, const fs::path& f
         movePaths(moved, folder, m_folder);
         json = std::make_shared<const Json>(std::move(moved));
     }
+    announce(read(std::move(json)));
+}
+
+bool ScenarioDocument::read(std::shared_ptr<const Json> json) {
     m_json = std::move(json);
     auto parsed = parseScenario(*m_json, m_folder);
     m_errors = parsed ? std::vector<SettingProblem>() : parsed.error();
@@ -165,8 +170,12 @@ void ScenarioDocument::adopt(std::shared_ptr<const Json> json, const fs::path& f
     const bool changed = parsed && parsed->scenario != m_scenario;
     if (changed)
         m_scenario = std::move(parsed->scenario);
+    return changed;
+}
+
+void ScenarioDocument::announce(bool hasScenarioChanged) {
     emit edited();
-    if (changed)
+    if (hasScenarioChanged)
         emit scenarioChanged();
 }
 

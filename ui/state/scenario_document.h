@@ -28,6 +28,7 @@ public:
 
     /// Valid until the next change.
     const Json& json() const { return *m_json; }
+    std::shared_ptr<const Json> sharedJson() const { return m_json; }
     /// The last valid one; it has no inputs until there has been one.
     const Scenario& scenario() const { return m_scenario; }
     /// What relative paths start from.
@@ -76,6 +77,9 @@ private:
     Expected<void> push(const SettingEdits& edits, const QString& label);
     /// The paths in `json` are relative to `folder`.
     void adopt(std::shared_ptr<const Json> json, const std::filesystem::path& folder);
+    /// True if the scenario changed.
+    bool read(std::shared_ptr<const Json> json);
+    void announce(bool hasScenarioChanged);
 
     std::shared_ptr<const Json> m_json;
     Scenario m_scenario;

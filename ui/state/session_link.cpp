@@ -30,6 +30,11 @@ void SessionLink::withRunAtPlayhead(std::function<void(const RunCopy&)> use) {
     });
 }
 
+bool SessionLink::showsWholeInput() const {
+    return isUpToDate() && !m_frame->isStale && !m_frame->progress &&
+           std::ranges::all_of(m_frame->inputs, &InputProgress::hasEnded);
+}
+
 void SessionLink::takeFrame() {
     const std::shared_ptr<const Frame> previous = std::exchange(m_frame, m_worker.takeFrame());
     emit frameChanged();

@@ -32,6 +32,8 @@ public:
     bool isUpToDate() const { return m_frame->commandCount == m_posted; }
     /// It does, and no more input or replay is under way.
     bool isSettled() const { return m_frame->isSettled && isUpToDate(); }
+    /// It does, and its picture is of inputs that have been read to their end.
+    bool showsWholeInput() const;
 
 signals:
     void frameChanged();

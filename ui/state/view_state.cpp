@@ -9,11 +9,30 @@ Duration asWidth(Duration width) {
     return std::clamp(width, Duration(20), 25'000 * 365 * kDay);
 }
 
+/// Held heights zoom and pan with the range, so that the diagonal stays where it is.
+std::optional<Heights> carryHeights(const ViewRequest& from, const ViewRequest& to) {
+    if (!from.heights || !from.left || !from.width || !to.left || !to.width || from.axis != to.axis)
+        return std::nullopt;
+    const auto carry = [&](double height) {
+        return static_cast<double>(toMicros(*to.left)) +
+               (height - static_cast<double>(toMicros(*from.left))) * toSeconds(*to.width) / toSeconds(*from.width);
+    };
+    return Heights{carry(from.heights->low), carry(from.heights->high)};
+}
+
 } // namespace
 
 void ViewState::adopt(ViewRequest request) {
     if (request == m_request)
         return;
+    const bool hasMoved =
+        request.left != m_request.left || request.width != m_request.width || request.axis != m_request.axis;
+    if (hasMoved && request.heights == m_request.heights)
+        request.heights = carryHeights(m_request, request);
+    send(std::move(request));
+}
+
+void ViewState::send(ViewRequest request) {
     m_request = std::move(request);
     m_link.post([request = m_request](Session& session) { session.setView(request); }, Worker::Topic::View);
     emit changed();
@@ -57,6 +76,25 @@ void ViewState::showRange(const TimeSpan& range) {
 void ViewState::showAll() {
     if (m_link.picture() != nullptr)
         showRange(m_link.picture()->extent);
+}
+
+void ViewState::hold(const TimeSpan& range, const Heights& heights) {
+    ViewRequest request = m_request;
+    request.left = range.start;
+    request.width = asWidth(range.length());
+    request.axis = VerticalAxis::Arrival;
+    request.heights = heights;
+    send(std::move(request));
+}
+
+void ViewState::holdAround(const TimeSpan& times) {
+    const TimeSpan range{minus(times.start, times.length() / 40), plus(times.end, times.length() / 6)};
+    hold(range, {static_cast<double>(toMicros(range.start)), static_cast<double>(toMicros(range.end))});
+}
+
+void ViewState::followPlayhead() {
+    if (!m_request.heights)
+        set(&ViewRequest::left, std::nullopt);
 }
 
 void ViewState::resetZoom() {

@@ -31,6 +31,12 @@ public:
     void pan(double share);
     void showRange(const TimeSpan& range);
     void showAll();
+    /// Keeps both axes still, whatever the events do, with arrival time running up.
+    void hold(const TimeSpan& range, const Heights& heights);
+    /// The same, with these times and some room to spare on both axes.
+    void holdAround(const TimeSpan& times);
+    /// Unless the view is held.
+    void followPlayhead();
     void resetZoom();
     /// For a new journal: nothing that was picked means anything there.
     void forgetPlace();
@@ -40,6 +46,7 @@ signals:
 
 private:
     void adopt(ViewRequest request);
+    void send(ViewRequest request);
     /// The range that is on screen, or soon will be.
     TimeSpan range() const;
 

@@ -8,6 +8,16 @@
 #include <nlohmann/json.hpp>
 
 namespace tidemark {
+namespace {
+
+/// The sandbox's edits leave the view where it is.
+std::vector<InputSettings> withoutInlineRecords(std::vector<InputSettings> inputs) {
+    for (InputSettings& input : inputs)
+        input.source.inlineRecords.clear();
+    return inputs;
+}
+
+} // namespace
 
 Workspace::Workspace() {
     connect(&document, &ScenarioDocument::replaced, this, [this] {
@@ -42,9 +52,11 @@ void Workspace::followScenario() {
     const Scenario& scenario = document.scenario();
     if (scenario == m_running)
         return;
-    if (scenario.inputs != m_running.inputs || scenario.policy.time != m_running.policy.time) {
+    if (withoutInlineRecords(scenario.inputs) != withoutInlineRecords(m_running.inputs) ||
+        scenario.policy.time != m_running.policy.time) {
         view.forgetPlace();
-    } else if (scenario.groupBy != m_running.groupBy || scenario.filter != m_running.filter) {
+    } else if (scenario.inputs != m_running.inputs || scenario.groupBy != m_running.groupBy ||
+               scenario.filter != m_running.filter) {
         // Keys are numbered afresh.
         view.set(&ViewRequest::focusKey, std::nullopt);
         if (std::holds_alternative<WindowRef>(view.request().selection))

@@ -45,18 +45,21 @@ Legend::Legend(const SessionLink& link, QWidget* parent) : QWidget(parent), m_li
 }
 
 void Legend::paintEvent(QPaintEvent* /*event*/) {
-    if (m_link.picture() == nullptr)
-        return;
-    const Theme theme(palette());
     QPainter painter(this);
+    if (m_link.picture() != nullptr)
+        paintLegend(painter, rect(), *m_link.picture(), Theme(palette()));
+}
+
+void paintLegend(QPainter& painter, const QRectF& area, const Picture& picture, const Theme& theme) {
     painter.setRenderHint(QPainter::Antialiasing);
-    const double size = fontMetrics().height() * 0.9;
-    double left = 6;
-    for (const Entry& entry : entriesOf(*m_link.picture(), theme)) {
-        const QRectF label(left + size + 4, 0, fontMetrics().horizontalAdvance(entry.text) + 2, height());
-        if (label.right() > width())
+    const QFontMetricsF metrics(painter.font());
+    const double size = metrics.height() * 0.9;
+    double left = area.left() + 6;
+    for (const Entry& entry : entriesOf(picture, theme)) {
+        const QRectF label(left + size + 4, area.top(), metrics.horizontalAdvance(entry.text) + 2, area.height());
+        if (label.right() > area.right())
             break;
-        const QPointF centre(left + size / 2, height() / 2.0);
+        const QPointF centre(left + size / 2, area.center().y());
         if (entry.fate) {
             paintFate(painter, theme, *entry.fate, centre, size / 4.4);
         } else if (entry.line == Qt::NoPen) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "state/session_link.h"
+#include "state/theme.h"
 
 #include <QWidget>
 
@@ -17,5 +18,7 @@ protected:
 private:
     const SessionLink& m_link;
 };
+
+void paintLegend(QPainter& painter, const QRectF& area, const Picture& picture, const Theme& theme);
 
 } // namespace tidemark

@@ -111,16 +111,11 @@ void paintBoxes(QPainter& painter, const Scene& scene, const Highlight& highligh
     }
 }
 
-void paintBoxLabels(QPainter& painter, const Scene& scene) {
+void paintBoxLabels(QPainter& painter, const Scene& scene, std::vector<QRectF> taken) {
     QFont bold = scene.font;
     bold.setBold(true);
     const QFontMetricsF metrics(bold);
     painter.setFont(bold);
-    std::vector<QRectF> taken;
-    if (const std::optional<EventMark>& selected = scene.timeline.selectedEvent) {
-        const double line = metrics.height();
-        taken.emplace_back(scene.point(*selected) - QPointF(5 * line, 2 * line), QSizeF(10 * line, 2.7 * line));
-    }
     for (const WindowShape& box : scene.timeline.boxes) {
         const QString text = QString::fromStdString(box.label);
         const Position top = std::max(box.opened, box.ended.value_or(scene.picture.position));

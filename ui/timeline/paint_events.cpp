@@ -1,4 +1,3 @@
-#include "model/time_text.h"
 #include "timeline/glyphs.h"
 #include "timeline/painters.h"
 
@@ -129,43 +128,6 @@ void paintNotableEvents(QPainter& painter, const Scene& scene) {
         }
     }
     painter.setRenderHint(QPainter::Antialiasing);
-}
-
-void paintSelectedEvent(QPainter& painter, const Scene& scene) {
-    if (!scene.timeline.selectedEvent)
-        return;
-    const EventMark& mark = *scene.timeline.selectedEvent;
-    const QPointF point = scene.point(mark);
-    const QPointF exact = scene.point(mark.time, mark.position());
-    if (exact.x() != point.x() && exact.y() != point.y())
-        return;
-    const QColor color = scene.theme.textOf(toneOf(mark.fate));
-    QString text = QString("#%1").arg(mark.seq);
-    const Timestamp watermark = scene.timeline.selectedEventWatermark;
-    if (watermark > mark.time) {
-        painter.setClipRect(scene.plot);
-        painter.setPen(QPen(color, 1, Qt::DashLine));
-        painter.drawLine(scene.line({mark.time, watermark}, mark.position()));
-        painter.setClipping(false);
-        text +=
-            QObject::tr(" · %1 behind").arg(QString::fromStdString(describeDuration(elapsed(mark.time, watermark))));
-    }
-    const double ring = 9 * scene.scale;
-    painter.setPen(QPen(scene.theme.text, 1.5));
-    painter.setBrush(scene.theme.card);
-    painter.drawEllipse(point, ring, ring);
-    paintFate(painter, scene.theme, mark.fate, point, 3.2 * scene.scale);
-
-    QFont bold = scene.font;
-    bold.setBold(true);
-    QRectF rect(0, 0, QFontMetricsF(bold).horizontalAdvance(text) + 8, scene.metrics.height());
-    rect.moveCenter(point - QPointF(0, ring + rect.height() / 2 + 2));
-    if (rect.top() < scene.bounds.top())
-        rect.moveTop(point.y() + ring + 2);
-    rect.moveLeft(std::max(scene.plot.left(), std::min(rect.left(), scene.plot.right() - rect.width())));
-    painter.setFont(bold);
-    paintTag(painter, scene.theme, rect, text, color);
-    painter.setFont(scene.font);
 }
 
 } // namespace tidemark

@@ -69,25 +69,31 @@ void paintLosses(QPainter& painter, const Scene& scene, KeyId key, const QRectF&
     }
 }
 
+std::size_t shownLanes(const Scene& scene) {
+    return std::min(scene.timeline.lanes.size(), static_cast<std::size_t>(scene.laneCapacity));
+}
+
 } // namespace
 
-void paintLanes(QPainter& painter, const Scene& scene, const Highlight& highlight) {
-    const std::vector<Lane>& lanes = scene.timeline.lanes;
-    const std::size_t count = std::min(lanes.size(), static_cast<std::size_t>(scene.laneCapacity));
-    for (std::size_t index = 0; index < count; ++index) {
-        const Lane& lane = lanes[index];
+void paintLaneNames(QPainter& painter, const Scene& scene, const Highlight& highlight) {
+    for (std::size_t index = 0; index < shownLanes(scene); ++index) {
+        const Lane& lane = scene.timeline.lanes[index];
         const QRectF row = scene.laneRect(index);
         const bool isFocus = highlight.focusKey == lane.key;
         if (isFocus)
             painter.fillRect(QRectF(scene.bounds.left(), row.top(), scene.bounds.width(), row.height()),
                              withAlpha(scene.theme.open, 0.08));
         paintName(painter, scene, lane, row, isFocus);
-        painter.setClipRect(row.toAlignedRect().adjusted(0, -2, 0, 0));
+    }
+}
+
+void paintLanes(QPainter& painter, const Scene& scene, const Highlight& highlight) {
+    for (std::size_t index = 0; index < shownLanes(scene); ++index) {
+        const Lane& lane = scene.timeline.lanes[index];
         const std::vector<QRectF> cells = scene.laneCells(index);
         for (std::size_t cell = 0; cell < cells.size(); ++cell)
             paintCell(painter, scene, lane.windows[cell], cells[cell], isLit(scene, highlight, lane.windows[cell]));
-        paintLosses(painter, scene, lane.key, row);
-        painter.setClipping(false);
+        paintLosses(painter, scene, lane.key, scene.laneRect(index));
     }
     if (scene.timeline.range.contains(scene.picture.watermark) && scene.picture.policy.window.isTimed()) {
         const double x = scene.x(scene.picture.watermark);

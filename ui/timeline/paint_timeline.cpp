@@ -53,6 +53,14 @@ void paintGuides(QPainter& painter, const Scene& scene) {
         QObject::tr("now"));
 }
 
+void paintRange(QPainter& painter, const Scene& scene, const Highlight& highlight) {
+    if (!highlight.range)
+        return;
+    const QRectF band(QPointF(scene.x(highlight.range->start), scene.plot.top()),
+                      QPointF(scene.x(highlight.range->end), scene.lanes.bottom()));
+    painter.fillRect(band & (scene.plot | scene.lanes), withAlpha(scene.theme.text, 0.08));
+}
+
 } // namespace
 
 void paintAxes(QPainter& painter, const Scene& scene) {
@@ -84,30 +92,49 @@ void paintAxes(QPainter& painter, const Scene& scene) {
     painter.restore();
 }
 
-void paintTimeline(QPainter& painter, const Scene& scene, const Highlight& highlight) {
+std::vector<Layer> timelineLayers(const Scene& scene, const Highlight& highlight) {
+    return {{std::nullopt,
+             [&](QPainter& painter) {
+                 painter.setRenderHint(QPainter::Antialiasing, false);
+                 paintAxes(painter, scene);
+                 paintRange(painter, scene, highlight);
+                 paintLaneNames(painter, scene, highlight);
+             }},
+            {scene.plot,
+             [&](QPainter& painter) {
+                 paintBoxes(painter, scene, highlight);
+                 paintGuides(painter, scene);
+             }},
+            {std::nullopt, [&](QPainter& painter) { paintOrdinaryEvents(painter, scene); }},
+            {scene.plot,
+             [&](QPainter& painter) {
+                 paintPartitions(painter, scene);
+                 paintWatermark(painter, scene);
+                 paintSelectedLag(painter, scene);
+             }},
+            {std::nullopt,
+             [&](QPainter& painter) {
+                 paintBoxLabels(painter, scene, paintEventLabels(painter, scene, highlight));
+                 paintNotableEvents(painter, scene);
+                 paintSelectedEvent(painter, scene, highlight);
+                 paintCallout(painter, scene, highlight);
+             }},
+            {scene.lanes.adjusted(0, -3, 0, 2), [&](QPainter& painter) { paintLanes(painter, scene, highlight); }}};
+}
+
+void paintLayer(QPainter& painter, const Scene& scene, const Layer& layer) {
     painter.save();
     painter.setFont(scene.font);
-    paintAxes(painter, scene);
-    if (highlight.range) {
-        const QRectF band(QPointF(scene.x(highlight.range->start), scene.plot.top()),
-                          QPointF(scene.x(highlight.range->end), scene.lanes.bottom()));
-        painter.fillRect(band & (scene.plot | scene.lanes), withAlpha(scene.theme.text, 0.08));
-    }
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setClipRect(scene.plot.toAlignedRect());
-    paintBoxes(painter, scene, highlight);
-    paintGuides(painter, scene);
-    painter.setClipping(false);
-    paintOrdinaryEvents(painter, scene);
-    painter.setClipping(true);
-    paintPartitions(painter, scene);
-    paintWatermark(painter, scene);
-    painter.setClipping(false);
-    paintBoxLabels(painter, scene);
-    paintNotableEvents(painter, scene);
-    paintSelectedEvent(painter, scene);
-    paintLanes(painter, scene, highlight);
+    if (layer.clip)
+        painter.setClipRect(layer.clip->toAlignedRect());
+    layer.paint(painter);
     painter.restore();
+}
+
+void paintTimeline(QPainter& painter, const Scene& scene, const Highlight& highlight) {
+    for (const Layer& layer : timelineLayers(scene, highlight))
+        paintLayer(painter, scene, layer);
 }
 
 } // namespace tidemark

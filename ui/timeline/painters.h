@@ -1,6 +1,10 @@
 #pragma once
 
+#include "teaching/callout.h"
 #include "timeline/scene.h"
+
+#include <functional>
+#include <map>
 
 class QPainter;
 
@@ -11,20 +15,38 @@ struct Highlight {
     std::optional<EventMark> hovered;
     std::optional<TimeSpan> range;
     std::optional<KeyId> focusKey;
+    std::optional<Callout> callout;
+    std::map<Seq, QString> labels;
 };
 
-/// Paints all of the timeline, on a screen or into a file.
+/// One pass of painting, and the rectangle that it must stay in.
+struct Layer {
+    std::optional<QRectF> clip;
+    std::function<void(QPainter&)> paint;
+};
+
+/// From the back to the front. They refer to the arguments.
+std::vector<Layer> timelineLayers(const Scene& scene, const Highlight& highlight);
+void paintLayer(QPainter& painter, const Scene& scene, const Layer& layer);
+
 void paintTimeline(QPainter& painter, const Scene& scene, const Highlight& highlight);
 
 void paintAxes(QPainter& painter, const Scene& scene);
 void paintBoxes(QPainter& painter, const Scene& scene, const Highlight& highlight);
-void paintBoxLabels(QPainter& painter, const Scene& scene);
+/// They keep clear of the rectangles that are `taken`.
+void paintBoxLabels(QPainter& painter, const Scene& scene, std::vector<QRectF> taken);
 void paintPartitions(QPainter& painter, const Scene& scene);
 void paintWatermark(QPainter& painter, const Scene& scene);
 void paintOrdinaryEvents(QPainter& painter, const Scene& scene);
 /// Those that were late or lost.
 void paintNotableEvents(QPainter& painter, const Scene& scene);
-void paintSelectedEvent(QPainter& painter, const Scene& scene);
+/// The line from the selected event to the watermark that it met.
+void paintSelectedLag(QPainter& painter, const Scene& scene);
+void paintSelectedEvent(QPainter& painter, const Scene& scene, const Highlight& highlight);
+/// Returns the rectangles that they and their events take.
+std::vector<QRectF> paintEventLabels(QPainter& painter, const Scene& scene, const Highlight& highlight);
+void paintCallout(QPainter& painter, const Scene& scene, const Highlight& highlight);
+void paintLaneNames(QPainter& painter, const Scene& scene, const Highlight& highlight);
 void paintLanes(QPainter& painter, const Scene& scene, const Highlight& highlight);
 
 /// Whether the window is the selected one, or holds the event that is hovered or selected.

@@ -1,6 +1,8 @@
 #include "timeline/timeline_canvas.h"
 
 #include "forms/form_text.h"
+#include "teaching/lesson.h"
+#include "timeline/event_labels.h"
 #include "timeline/hit_test.h"
 
 #include <QApplication>
@@ -27,10 +29,30 @@ TimelineCanvas::TimelineCanvas(Workspace& workspace, Source shown, QWidget* pare
     m_laneBar->setFocusPolicy(Qt::TabFocus);
     m_laneBar->hide();
     connect(m_laneBar, &QScrollBar::valueChanged, this, &TimelineCanvas::fitLanes);
-    connect(&workspace.link, &SessionLink::frameChanged, this, [this] {
-        fitLanes();
-        update();
-    });
+    connect(&workspace.link, &SessionLink::frameChanged, this, &TimelineCanvas::followFrame);
+}
+
+void TimelineCanvas::followFrame() {
+    const SessionLink& link = m_workspace.link;
+    // An older picture numbers its records differently from the document.
+    if (link.isUpToDate() && !link.frame().isStale && link.picture() != nullptr)
+        m_labels = labelEvents(*link.picture(), m_workspace.document.scenario(), m_workspace.view.request().aggregate);
+    fitLanes();
+    update();
+}
+
+void TimelineCanvas::setCallout(std::optional<Callout> callout, Position moment) {
+    m_callout = std::move(callout);
+    m_calloutMoment = moment;
+    update();
+}
+
+Highlight TimelineCanvas::highlight() const {
+    const ViewRequest& request = m_workspace.view.request();
+    const auto* range = std::get_if<TimeSpan>(&request.selection);
+    const bool isAtCallout = m_workspace.link.picture()->position == m_calloutMoment;
+    return {m_hovered, range != nullptr ? std::optional(*range) : std::nullopt, request.focusKey,
+            isAtCallout ? m_callout : std::nullopt, m_labels};
 }
 
 std::optional<Scene> TimelineCanvas::scene() const {
@@ -66,31 +88,25 @@ QString TimelineCanvas::emptyNote() const {
         return frame.errors.empty() ? (frame.isLive ? tr("Waiting for the first record…") : tr("No records so far."))
                                     : tr("Nothing could be read.");
     if (counts.records == 0)
-        return tr("At the start. Press Play or Step.");
+        return m_callout ? QString() : tr("At the start. Press Play or Step.");
     if (counts.records == counts.of(Fate::Rejected))
         return tr("Every record so far was rejected. The Rejected table says why.");
     return frame.picture->timeline.events.empty() ? tr("No events in view. View > Show All finds them.") : QString();
 }
 
-void TimelineCanvas::paintOn(QPainter& painter) const {
+void TimelineCanvas::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
     const Theme theme(palette());
     painter.fillRect(rect(), theme.card);
     QRectF noteArea = rect();
     if (const std::optional<Scene> shown = scene()) {
-        const ViewRequest& request = m_workspace.view.request();
-        const auto* range = std::get_if<TimeSpan>(&request.selection);
-        paintTimeline(painter, *shown,
-                      {m_hovered, range != nullptr ? std::optional(*range) : std::nullopt, request.focusKey});
+        paintTimeline(painter, *shown, highlight());
         noteArea = shown->plot;
     }
     painter.setPen(theme.muted);
     painter.drawText(noteArea, Qt::AlignCenter | Qt::TextWordWrap, emptyNote());
-}
-
-void TimelineCanvas::paintEvent(QPaintEvent* /*event*/) {
-    QPainter painter(this);
-    paintOn(painter);
-    if (m_workspace.link.frame().isStale)
+    // A sandbox replays at once, and would only flicker.
+    if (m_workspace.link.frame().isStale && !isSmallAndInline(m_workspace.document.scenario()))
         painter.fillRect(rect(), withAlpha(palette().color(QPalette::Base), 0.55));
 }
 

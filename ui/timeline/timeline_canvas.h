@@ -21,8 +21,9 @@ public:
 
     /// None until there is a picture. Valid until the next frame.
     std::optional<Scene> scene() const;
-    /// Paints what the canvas shows, with its background.
-    void paintOn(QPainter& painter) const;
+    Highlight highlight() const;
+    /// It shows while the playhead is at `moment`.
+    void setCallout(std::optional<Callout> callout, Position moment);
 
     QSize sizeHint() const override { return {800, 480}; }
 
@@ -39,6 +40,7 @@ protected:
 private:
     enum class Gesture { None, Click, Pan, Range };
 
+    void followFrame();
     void fitLanes();
     void click(const Scene& scene, QPointF point);
     QString emptyNote() const;
@@ -50,6 +52,9 @@ private:
     QPointF m_pressedAt;
     Timestamp m_pressedTime;
     std::optional<EventMark> m_hovered;
+    std::optional<Callout> m_callout;
+    Position m_calloutMoment;
+    std::map<Seq, QString> m_labels;
 };
 
 } // namespace tidemark

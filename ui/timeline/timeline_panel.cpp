@@ -104,6 +104,10 @@ void TimelinePanel::showComparison(const Frame& frame) {
         m_comparison->setText(QString::fromStdString(frame.comparison));
 }
 
+void TimelinePanel::addBar(QWidget* bar) {
+    static_cast<QBoxLayout*>(layout())->insertWidget(1, bar);
+}
+
 void TimelinePanel::focusSearch() {
     m_search->show();
     m_search->setFocus();

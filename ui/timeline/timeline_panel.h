@@ -19,6 +19,8 @@ public:
 
     TimelineCanvas& canvas() { return *m_canvas; }
     void focusSearch();
+    /// Puts it between the legend and the timeline.
+    void addBar(QWidget* bar);
 
 private:
     QLayout* makeCanvases();

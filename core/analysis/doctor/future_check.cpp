@@ -120,7 +120,7 @@ std::optional<Finding> checkFutureTimestamp(const RunCopy& run, const Progress& 
     if (isFinite(newestBeforeCulprit) || !hasMadeUpClock(run.scenario.inputs[event.input])) {
         if (usualLead < leastLead)
             finding.fix =
-                durationFix("future limit", "watermark.max_future_skew", millisecondAbove(guard - Duration(1)));
+                durationFix("future guard", "watermark.max_future_skew", millisecondAbove(guard - Duration(1)));
     }
     return finding;
 }

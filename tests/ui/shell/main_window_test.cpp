@@ -1,35 +1,23 @@
-#include "shell/main_window.h"
-
 #include "forms/open_data_dialog.h"
 #include "runtime/session.h"
-#include "support/temporary_folder.h"
 #include "tables/page_model.h"
+#include "ui/shell/window_fixture.h"
 
-#include <QAbstractButton>
 #include <QAbstractItemModelTester>
-#include <QAction>
 #include <QApplication>
-#include <QLabel>
-#include <QLineEdit>
 #include <QMessageBox>
-#include <QSettings>
 #include <QTableView>
-#include <QTest>
 #include <QTimer>
 
 namespace tidemark {
 
-class MainWindowTest : public QObject {
+class MainWindowTest : public QObject, private WindowFixture {
     Q_OBJECT
 
 private slots:
     void init() {
-        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, QString::fromStdString(m_folder.path()));
-        m_window = std::make_unique<MainWindow>();
+        openWindow();
         new QAbstractItemModelTester(table(), m_window.get());
-        m_window->resize(1440, 900);
-        m_window->show();
-        QVERIFY(QTest::qWaitForWindowActive(m_window.get()));
     }
 
     void cleanup() { m_window.reset(); }
@@ -131,6 +119,17 @@ private slots:
         QTRY_VERIFY(child<QLabel>("status")->text().contains("in: live, 0/s (listening on 127.0.0.1:"));
     }
 
+    void opensAnotherScenarioWithoutRestartingTheLast() {
+        m_window->files().openExample();
+        const ScenarioDocument& document = m_window->workspace().document;
+        std::optional<InputType> opened;
+        const QObject listener;
+        connect(&document, &ScenarioDocument::replaced, &listener,
+                [&] { opened = document.scenario().inputs[0].source.type; });
+        trigger("newSandbox");
+        QVERIFY(opened == InputType::Inline);
+    }
+
     void closesDuringAReplay() {
         const std::string path = m_folder.write("s.json", R"({"version": 1, "window": {"size": "1s"},
             "inputs": [{"type": "generator", "rate": 1000, "count": 1000000000}]})");
@@ -144,32 +143,13 @@ private slots:
     }
 
 private:
-    template <typename Type>
-    Type* child(const QString& name) const {
-        return m_window->findChild<Type*>(name);
-    }
-
     PageModel* table() const { return qobject_cast<PageModel*>(child<QTableView>("table")->model()); }
-    SessionLink& link() const { return m_window->workspace().link; }
-    QString counter(const QString& name) const { return child<QAbstractButton>(name)->text(); }
-    void trigger(const QString& name) const { child<QAction>(name)->trigger(); }
 
     void openExampleAtEnd() {
         m_window->files().openExample();
         trigger("end");
         QTRY_VERIFY(link().isSettled() && !link().frame().isPlaying);
     }
-
-    void type(const QString& path, const QString& text) const {
-        auto* edit = child<QLineEdit>(path);
-        edit->setFocus();
-        edit->selectAll();
-        QTest::keyClicks(edit, text);
-        QTest::keyClick(edit, Qt::Key_Return);
-    }
-
-    TemporaryFolder m_folder;
-    std::unique_ptr<MainWindow> m_window;
 };
 
 } // namespace tidemark

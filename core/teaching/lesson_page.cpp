@@ -1,0 +1,143 @@
+#include "teaching/lesson_page.h"
+
+#include "analysis/event_windows.h"
+#include "model/text.h"
+#include "runtime/blocking_intake.h"
+#include "teaching/lesson_facts.h"
+
+namespace tidemark {
+namespace {
+
+Selection windowOfEvent(const RunView& view, Seq seq) {
+    const std::optional<WindowRecord> window = mainWindowOfEvent(view, seq);
+    return window ? Selection(referTo(*window, view.position)) : Selection();
+}
+
+/// Goes on after an error, and keeps the first.
+class PageMaker {
+public:
+    PageMaker(const LessonStep& step, LessonRun& run) : m_step(step), m_run(run) {}
+
+    Expected<LessonPage> make() {
+        const Snapshot& run = m_run.snapshot();
+        m_page.extent = m_run.extent();
+        m_page.isAsWritten = run.scenario == m_step.scenario &&
+                             std::ranges::count(run.journal.marks(), MarkKind::ManualTrigger, &Mark::kind) == 0;
+        const Position stop = take(m_run.moment(m_step.stop));
+        m_page.asking = pointAt(stop);
+        m_page.asking.text = fillIn(m_step.say, stop);
+        if (!m_step.ask.empty())
+            addQuestion(stop, m_step.reveal.empty() ? stop : take(m_run.moment(m_step.reveal)));
+        return m_error ? Expected<LessonPage>(tl::unexpected(*m_error)) : std::move(m_page);
+    }
+
+private:
+    template <typename T>
+    T take(Expected<T> outcome) {
+        if (!outcome && !m_error)
+            m_error = outcome.error();
+        return std::move(outcome).value_or(T());
+    }
+
+    StatedFact state(const std::string& fact, Position when) {
+        StatedFact stated = take(stateFact(m_run, when, fact));
+        m_page.facts.push_back(fact + " = " + stated.value);
+        return stated;
+    }
+
+    std::string fillIn(std::string_view text, Position when) {
+        std::string filled;
+        for (std::size_t open = 0; (open = text.find('{')) != std::string_view::npos;) {
+            const std::size_t close = text.find('}', open);
+            if (close == std::string_view::npos)
+                return take<std::string>(failure(R"(a brace is not closed: "{}")", text.substr(open)));
+            filled += text.substr(0, open);
+            filled += state(std::string(text.substr(open + 1, close - open - 1)), when).value;
+            text.remove_prefix(close + 1);
+        }
+        return filled.append(text);
+    }
+
+    LessonScene pointAt(Position when) {
+        const std::vector<std::string> words = wordsOf(m_step.point);
+        LessonScene scene{when};
+        const RunView view = m_run.at(when);
+        if (words.empty() || m_step.point == "watermark") {
+            if (!words.empty() && isFinite(view.engine.watermark()))
+                scene.callout = {view.engine.watermark(), when, "watermark"};
+            return scene;
+        }
+        if (words.size() > 2 || (words.size() == 2 && words[0] != "window"))
+            return take<LessonScene>(failure(R"(cannot point at "{}": write C, window C or watermark)", m_step.point));
+        const Seq seq = take(m_run.eventLabelled(words.back()));
+        if (seq == 0)
+            return scene;
+        if (words.size() == 2)
+            scene.selection = windowOfEvent(view, seq);
+        else if (view.hasRecord(seq))
+            scene.selection = EventRef{seq};
+        else
+            scene.callout = {view.journal.event(seq).time, view.journal.after(seq), words.back() + " comes next"};
+        return scene;
+    }
+
+    void addQuestion(Position stop, Position reveal) {
+        m_page.question = fillIn(m_step.ask, stop);
+        for (const std::string& choice : m_step.choices)
+            m_page.choices.push_back(fillIn(choice, stop));
+        const StatedFact answer = state(m_step.answer, reveal);
+        m_page.answer = answer.value;
+        completeChoices(answer);
+        m_page.revealing = pointAt(reveal);
+        m_page.revealing.text = fillIn(m_step.then, reveal);
+        if (!m_page.isAsWritten || m_step.then.empty()) {
+            const RunView view = m_run.at(reveal);
+            const Selection subject = answer.subject == 0 ? Selection()
+                                      : answer.isOfWindow ? windowOfEvent(view, answer.subject)
+                                                          : EventRef{answer.subject};
+            m_page.revealing.text = explain(view, subject).text;
+        }
+    }
+
+    void completeChoices(const StatedFact& answer) {
+        std::vector<std::string>& choices = m_page.choices;
+        const bool hasOwn = !choices.empty();
+        if (!hasOwn && answer.choices.empty())
+            take<bool>(failure(R"(the answer "{}" needs choices to pick from)", m_step.answer));
+        if (!hasOwn)
+            choices = answer.choices;
+        if (std::ranges::find(choices, answer.value) == choices.end())
+            choices.push_back(answer.value);
+        if (!hasOwn)
+            return;
+        std::ranges::sort(choices, {}, [](const std::string& text) { return std::pair(parseNumber(text), text); });
+        choices.erase(std::ranges::unique(choices).begin(), choices.end());
+    }
+
+    const LessonStep& m_step;
+    LessonRun& m_run;
+    LessonPage m_page;
+    std::optional<Error> m_error;
+};
+
+} // namespace
+
+Expected<LessonPage> makePage(const LessonStep& step, LessonRun& run) {
+    return PageMaker(step, run).make();
+}
+
+Expected<std::vector<LessonPage>> checkLesson(const Lesson& lesson) {
+    std::vector<LessonPage> pages;
+    for (const LessonStep& step : lesson.steps) {
+        BlockingIntake intake(step.scenario);
+        intake.readToEnd();
+        LessonRun run({step.scenario, intake.journal(), {}, intake.journal().end()}, step.json);
+        Expected<LessonPage> page = makePage(step, run);
+        if (!page)
+            return failure("step {}: {}", pages.size() + 1, page.error().message);
+        pages.push_back(std::move(*page));
+    }
+    return pages;
+}
+
+} // namespace tidemark

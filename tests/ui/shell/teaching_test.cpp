@@ -1,0 +1,160 @@
+#include "lessons/lesson_catalog.h"
+#include "lessons/lessons_dock.h"
+#include "timeline/timeline_canvas.h"
+#include "timeline/timeline_image.h"
+#include "ui/shell/window_fixture.h"
+
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QTimer>
+#include <QXmlStreamReader>
+
+namespace tidemark {
+
+class TeachingTest : public QObject, private WindowFixture {
+    Q_OBJECT
+
+private slots:
+    void init() { openWindow(); }
+    void cleanup() { m_window.reset(); }
+
+    void everyLessonCanBeWalkedThrough() {
+        QVERIFY(builtInLessons().size() >= 12);
+        trigger("lesson.tumbling");
+        QStringList titles;
+        while (guide().lesson()) {
+            QTRY_VERIFY(!guide().isBusy());
+            QVERIFY(guide().scene() != nullptr);
+            QVERIFY((*guide().page())->isAsWritten);
+            titles << QString::fromStdString(guide().lesson()->title);
+            trigger("lessonNext");
+        }
+        titles.removeDuplicates();
+        QCOMPARE(static_cast<std::size_t>(titles.size()), builtInLessons().size());
+        QVERIFY(child<QWidget>("lessonList")->isVisible());
+    }
+
+    void aPredictionIsJudgedByTheEditedRun() {
+        trigger("lesson.lateness");
+        QTRY_VERIFY(!guide().isBusy() && link().isSettled() && !link().frame().isPlaying);
+        QCOMPARE(link().picture()->position.seq, 3);
+        QVERIFY(canvas().highlight().callout.has_value());
+        child<QAbstractButton>("choice.late")->click();
+        QTRY_COMPARE(child<QLabel>("lessonVerdict")->text(), "Right: late.");
+        QTRY_COMPARE(counter("lateCount"), "1");
+        type("allowed_lateness", "0s");
+        QTRY_COMPARE(child<QLabel>("lessonVerdict")->text(), "You said late. The answer: dropped.");
+        child<QAbstractButton>("restoreLesson")->click();
+        QTRY_COMPARE(child<QLabel>("lessonVerdict")->text(), "Right: late.");
+    }
+
+    void aTeachersFileOpensAndItsTextStaysText() {
+        const std::string path = m_folder.write("own.json", R"({"lesson": 1, "title": "Own", "scenario": {
+            "inputs": [{"type": "inline", "records": [{"label": "A"}]}], "window": {"size": "1s"}},
+            "steps": [{"stop": "end", "say": "<b>{holds A}</b>"}]})");
+        QVERIFY(m_window->files().open(QString::fromStdString(path)));
+        QTRY_COMPARE(child<QLabel>("lessonText")->text(), "<b>1</b>");
+        QCOMPARE(child<QLabel>("lessonText")->textFormat(), Qt::PlainText);
+        m_window->files().openExample();
+        QVERIFY(!guide().lesson());
+    }
+
+    void theSandboxAddsDragsEditsAndUndoes() {
+        openSandbox();
+        QCOMPARE(link().picture()->counts.lost(), 1);
+        QTest::mouseClick(&canvas(), Qt::LeftButton, {}, pointAt(11, 11));
+        QTRY_COMPARE(link().picture()->counts.records, 9);
+        QTRY_VERIFY(link().isSettled() && link().picture()->timeline.selectedEvent);
+
+        QTest::mousePress(&canvas(), Qt::LeftButton, {}, pointAt(11, 11));
+        QTest::mouseMove(&canvas(), pointAt(6, 14));
+        QTest::mouseMove(&canvas(), pointAt(2, 16));
+        QTest::mouseRelease(&canvas(), Qt::LeftButton, {}, pointAt(2, 16));
+        QTRY_COMPARE(counter("lostCount"), "2");
+        QTRY_VERIFY(link().isSettled());
+        QCOMPARE(link().picture()->timeline.selectedEvent->seq, 8);
+        trigger("undo");
+        QTRY_COMPARE(counter("lostCount"), "1");
+        QCOMPARE(link().picture()->counts.records, 9);
+
+        QTest::mouseClick(&canvas(), Qt::LeftButton, {}, pointAt(11, 11));
+        type("event.key", "green");
+        QTRY_COMPARE(link().picture()->timeline.laneCount, 3);
+        const std::filesystem::path saved = m_folder.path("sandbox.json");
+        QVERIFY(m_window->workspace().document.save(saved));
+        QVERIFY(m_folder.read("sandbox.json").find("green") != std::string::npos);
+        trigger("deleteEvent");
+        QTRY_COMPARE(link().picture()->counts.records, 8);
+    }
+
+    void theSandboxWorksByKeyboard() {
+        openSandbox();
+        trigger("addEvent");
+        for (int press = 0; press < 20; ++press)
+            trigger("happenEarlier");
+        QTRY_COMPARE(counter("lostCount"), "2");
+    }
+
+    void aGeneratedStreamCanBeCopiedIntoTheSandbox() {
+        m_window->files().openExample();
+        trigger("end");
+        QTRY_VERIFY(link().isSettled() && !link().frame().isPlaying);
+        QTimer::singleShot(0, this, [] {
+            qobject_cast<QMessageBox*>(QApplication::activeModalWidget())->button(QMessageBox::Yes)->click();
+        });
+        trigger("editEvents");
+        QTRY_VERIFY(child<QAction>("editEvents")->isChecked());
+        QTRY_COMPARE(link().picture()->counts.records, 100);
+    }
+
+    void aPresentationComesAndGoes() {
+        m_window->files().openExample();
+        const double size = canvas().font().pointSizeF();
+        trigger("present");
+        QVERIFY(canvas().font().pointSizeF() > 1.5 * size);
+        for (const char* name : {"settingsDock", "inspectorDock", "table", "lostCount"})
+            QVERIFY(!child<QWidget>(name)->isVisible());
+        QVERIFY(canvas().isVisible() && child<QWidget>("transport")->isVisible());
+        trigger("present");
+        QCOMPARE(canvas().font().pointSizeF(), size);
+        QVERIFY(child<QWidget>("settingsDock")->isVisible() && m_window->menuBar()->isVisible());
+    }
+
+    void theTimelineSavesAsPngAndSvg() {
+        openSandbox();
+        QTest::mouseClick(&canvas(), Qt::LeftButton, {}, pointAt(11, 11));
+        type("event.key", "<a&b>");
+        QTRY_COMPARE(link().picture()->timeline.laneCount, 3);
+        const QString png = QString::fromStdString(m_folder.path("t.png"));
+        QVERIFY(saveTimelineImage(canvas(), png));
+        QCOMPARE(QImage(png).width(), 2 * canvas().width());
+        QVERIFY(saveTimelineImage(canvas(), QString::fromStdString(m_folder.path("t.svg"))));
+        QXmlStreamReader svg(QByteArray::fromStdString(m_folder.read("t.svg")));
+        QStringList texts;
+        while (!svg.atEnd()) {
+            if (svg.readNext() == QXmlStreamReader::Characters)
+                texts << svg.text().toString();
+        }
+        QVERIFY2(!svg.hasError(), qPrintable(svg.errorString()));
+        QVERIFY(texts.contains("<a&b>") && texts.contains("watermark"));
+        QVERIFY(!saveTimelineImage(canvas(), QString::fromStdString(m_folder.path("missing/t.svg"))));
+    }
+
+private:
+    LessonGuide& guide() const { return m_window->lessons().guide(); }
+    TimelineCanvas& canvas() const { return *child<TimelineCanvas>("timeline"); }
+
+    void openSandbox() {
+        trigger("newSandbox");
+        QTRY_VERIFY(m_window->workspace().view.request().heights && link().isSettled());
+    }
+
+    QPoint pointAt(int time, int arrival) const {
+        return canvas().scene()->point(Timestamp(time * kSecond), {0, Timestamp(arrival * kSecond)}).toPoint();
+    }
+};
+
+} // namespace tidemark
+
+QTEST_MAIN(tidemark::TeachingTest)
+#include "teaching_test.moc"

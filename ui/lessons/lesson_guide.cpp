@@ -1,0 +1,127 @@
+#include "lessons/lesson_guide.h"
+
+#include "runtime/session.h"
+
+#include <QPointer>
+#include <nlohmann/json.hpp>
+
+namespace tidemark {
+
+LessonGuide::LessonGuide(Workspace& workspace, QObject* parent) : QObject(parent), m_workspace(workspace) {
+    connect(&workspace.document, &ScenarioDocument::replaced, this, [this] {
+        if (!m_isLoading)
+            close();
+    });
+    connect(&workspace.document, &ScenarioDocument::scenarioChanged, this, [this] {
+        if (m_lesson && !m_isLoading)
+            request(m_staging);
+    });
+    connect(&workspace.link, &SessionLink::frameChanged, this, &LessonGuide::askEngine);
+}
+
+void LessonGuide::open(Lesson lesson) {
+    m_lesson = std::move(lesson);
+    m_step = 0;
+    m_page.reset();
+    m_prediction.reset();
+    load(m_lesson->steps.front());
+    request(Staging::Play);
+    emit changed();
+}
+
+void LessonGuide::close() {
+    if (!m_lesson)
+        return;
+    m_lesson.reset();
+    m_page.reset();
+    m_isWaiting = m_hasAsked = false;
+    ++m_requestCount;
+    m_job.cancel();
+    emit changed();
+}
+
+void LessonGuide::load(const LessonStep& step) {
+    m_isLoading = true;
+    m_workspace.document.replace(*step.json, {});
+    m_isLoading = false;
+}
+
+void LessonGuide::goTo(std::size_t step) {
+    const LessonStep& from = m_lesson->steps[m_step];
+    const LessonStep& to = m_lesson->steps.at(step);
+    const bool isForward = step > std::exchange(m_step, step);
+    m_prediction.reset();
+    const bool isReloaded = from.scenario != to.scenario && m_workspace.document.scenario() == from.scenario;
+    if (isReloaded)
+        load(to);
+    else if (isForward && !to.edits.empty())
+        m_workspace.document.setAll(to.edits, tr("Lesson step"));
+    request(isReloaded ? Staging::Jump : Staging::Play);
+}
+
+void LessonGuide::predict(const std::string& choice) {
+    m_prediction = choice;
+    request(Staging::Play);
+}
+
+void LessonGuide::restore() {
+    load(m_lesson->steps[m_step]);
+    request(Staging::Jump);
+}
+
+const LessonScene* LessonGuide::scene() const {
+    if (!m_page || !*m_page)
+        return nullptr;
+    return m_prediction && !(*m_page)->question.empty() ? &(*m_page)->revealing : &(*m_page)->asking;
+}
+
+void LessonGuide::request(Staging staging) {
+    ++m_requestCount;
+    m_job.cancel();
+    m_staging = staging;
+    m_hasAsked = false;
+    m_isWaiting = isSmallAndInline(m_workspace.document.scenario());
+    if (m_isWaiting)
+        askEngine();
+    else
+        take(failure("its input has been replaced"));
+}
+
+void LessonGuide::askEngine() {
+    if (!m_isWaiting || !m_workspace.link.showsWholeInput())
+        return;
+    m_isWaiting = false;
+    m_hasAsked = true;
+    m_workspace.link.withSnapshot([guide = QPointer(this), request = m_requestCount](const Snapshot& snapshot) {
+        if (guide.isNull() || request != guide->m_requestCount)
+            return;
+        guide->m_job.start(
+            [self = guide.data(), snapshot, step = guide->m_lesson->steps[guide->m_step],
+             json = guide->m_workspace.document.sharedJson(),
+             base = guide->m_workspace.view.request().timeBase](const Progress&) -> BackgroundJob::Outcome {
+                LessonRun run(snapshot, json, base);
+                return [self, page = makePage(step, run)] { self->take(page); };
+            });
+    });
+}
+
+void LessonGuide::take(Expected<LessonPage> page) {
+    m_hasAsked = false;
+    m_page = std::move(page);
+    const Staging staging = std::exchange(m_staging, Staging::None);
+    if (const LessonScene* shown = scene(); shown != nullptr && staging != Staging::None) {
+        const TimeSpan extent = (*m_page)->extent;
+        m_workspace.view.holdAround(extent);
+        m_workspace.view.set(&ViewRequest::selection, shown->selection);
+        m_workspace.link.post([stop = shown->stop, staging, extent](Session& session) {
+            // The whole lesson would play in about four seconds.
+            session.setSpeed(toSeconds(roundStep(extent.length() / 5)));
+            if (staging == Staging::Jump)
+                session.seek(stop);
+            session.playTo(stop);
+        });
+    }
+    emit changed();
+}
+
+} // namespace tidemark

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "state/background_job.h"
+#include "state/workspace.h"
+#include "teaching/lesson_page.h"
+
+namespace tidemark {
+
+/// Walks through a lesson: sets its scenario, moves the playhead, and has the engine answer each step.
+class LessonGuide : public QObject {
+    Q_OBJECT
+
+public:
+    LessonGuide(Workspace& workspace, QObject* parent);
+
+    void open(Lesson lesson);
+    void close();
+    void goTo(std::size_t step);
+    /// Empty text only reveals the answer.
+    void predict(const std::string& choice);
+    /// Undoes the user's edits.
+    void restore();
+
+    const std::optional<Lesson>& lesson() const { return m_lesson; }
+    std::size_t step() const { return m_step; }
+    /// The step's page, or why the edited scenario cannot answer it. None until it is known.
+    const std::optional<Expected<LessonPage>>& page() const { return m_page; }
+    /// Set once the answer is revealed.
+    const std::optional<std::string>& prediction() const { return m_prediction; }
+    /// What is on the screen; null without a page.
+    const LessonScene* scene() const;
+    bool isBusy() const { return m_isWaiting || m_hasAsked; }
+
+signals:
+    void changed();
+
+private:
+    enum class Staging { None, Play, Jump };
+
+    void load(const LessonStep& step);
+    void request(Staging staging);
+    void askEngine();
+    void take(Expected<LessonPage> page);
+
+    Workspace& m_workspace;
+    std::optional<Lesson> m_lesson;
+    std::size_t m_step = 0;
+    std::optional<Expected<LessonPage>> m_page;
+    std::optional<std::string> m_prediction;
+    /// What to do with the playhead once the page is known.
+    Staging m_staging = Staging::None;
+    bool m_isLoading = false;
+    /// For the worker to have read the scenario, and then for the page.
+    bool m_isWaiting = false;
+    bool m_hasAsked = false;
+    int m_requestCount = 0;
+    BackgroundJob m_job;
+};
+
+} // namespace tidemark

@@ -1,0 +1,151 @@
+#include "lessons/lesson_panel.h"
+
+#include "forms/form_text.h"
+#include "panels/card.h"
+#include "state/theme.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QEvent>
+#include <QLabel>
+#include <QPushButton>
+#include <QScrollArea>
+#include <QTimer>
+
+namespace tidemark {
+namespace {
+
+void say(QLabel* label, const QString& text) {
+    label->setText(text);
+    label->setVisible(!text.isEmpty());
+}
+
+void tint(QLabel* label, const QColor& color) {
+    QPalette colors;
+    colors.setColor(label->foregroundRole(), color);
+    label->setPalette(colors);
+}
+
+QPushButton* buttonFor(QAction& action) {
+    auto* button = new QPushButton;
+    const auto follow = [button, &action] {
+        button->setText(action.iconText());
+        button->setToolTip(action.toolTip());
+        button->setEnabled(action.isEnabled());
+    };
+    follow();
+    QObject::connect(&action, &QAction::changed, button, follow);
+    QObject::connect(button, &QPushButton::clicked, &action, &QAction::trigger);
+    return button;
+}
+
+} // namespace
+
+LessonPanel::LessonPanel(LessonGuide& guide, QAction& back, QAction& next)
+    : m_guide(guide), m_scroll(new QScrollArea), m_title(makeParagraph()), m_progress(makeParagraph()),
+      m_text(makeParagraph()), m_question(makeParagraph()), m_choiceLayout(new QVBoxLayout), m_verdict(makeParagraph()),
+      m_reason(makeParagraph()), m_edited(makeParagraph()), m_restore(new QPushButton(tr("Restore"))),
+      m_next(buttonFor(next)) {
+    setAccessibleName(tr("Lesson"));
+    m_text->setObjectName("lessonText");
+    m_verdict->setObjectName("lessonVerdict");
+    m_restore->setObjectName("restoreLesson");
+    QFont bold;
+    bold.setBold(true);
+    for (QLabel* label : {m_title, m_question, m_verdict})
+        label->setFont(bold);
+
+    auto* content = new QWidget;
+    auto* column = new QVBoxLayout(content);
+    column->setContentsMargins(12, 10, 12, 10);
+    column->setSpacing(8);
+    for (QWidget* part : {m_title, m_progress, m_text, m_question})
+        column->addWidget(part);
+    m_choiceLayout->setSpacing(4);
+    column->addLayout(m_choiceLayout);
+    for (QWidget* part : {m_verdict, m_reason, m_edited})
+        column->addWidget(part);
+    column->addWidget(m_restore, 0, Qt::AlignLeft);
+    column->addStretch(1);
+    m_scroll->setWidget(content);
+    m_scroll->setWidgetResizable(true);
+    m_scroll->setFrameShape(QFrame::NoFrame);
+    m_scroll->setFocusPolicy(Qt::NoFocus);
+    m_scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    content->setBackgroundRole(QPalette::Base);
+
+    auto* buttons = new QHBoxLayout;
+    buttons->setContentsMargins(8, 0, 8, 6);
+    buttons->addWidget(buttonFor(back));
+    buttons->addWidget(m_next, 1);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(m_scroll, 1);
+    layout->addLayout(buttons);
+
+    connect(m_restore, &QPushButton::clicked, &guide, &LessonGuide::restore);
+    connect(&guide, &LessonGuide::changed, this, &LessonPanel::refresh);
+}
+
+void LessonPanel::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange)
+        refresh();
+}
+
+void LessonPanel::refresh() {
+    const std::optional<Lesson>& lesson = m_guide.lesson();
+    if (!lesson)
+        return;
+    const Expected<LessonPage> known = m_guide.page().value_or(LessonPage());
+    const LessonPage page = known.value_or(LessonPage());
+    const Theme theme(palette());
+    say(m_title, formText(lesson->title));
+    say(m_progress, tr("Step %1 of %2").arg(m_guide.step() + 1).arg(lesson->steps.size()));
+    say(m_text, formText(page.asking.text));
+    say(m_question, formText(page.question));
+    showChoices(page);
+    showVerdict(page);
+    say(m_edited, !known             ? tr("This step cannot be answered: %1.").arg(formText(known.error().message))
+                  : page.isAsWritten ? QString()
+                                     : tr("You have edited the lesson. Its numbers and answers follow your edits."));
+    m_restore->setVisible(!known || !page.isAsWritten);
+    tint(m_progress, theme.muted);
+    tint(m_edited, theme.textOf(Tone::Late));
+}
+
+void LessonPanel::showChoices(const LessonPage& page) {
+    while (m_choices.size() < page.choices.size()) {
+        QPushButton* button = m_choices.emplace_back(new QPushButton);
+        button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        m_choiceLayout->addWidget(button);
+        setTabOrder(m_choices.size() > 1 ? m_choices[m_choices.size() - 2] : static_cast<QWidget*>(m_scroll), button);
+        connect(button, &QPushButton::clicked, this, [this, button] {
+            m_next->setFocus();
+            m_guide.predict(button->accessibleName().toStdString());
+        });
+    }
+    for (std::size_t index = 0; index < m_choices.size(); ++index) {
+        const QString text = index < page.choices.size() ? formText(page.choices[index]) : QString();
+        m_choices[index]->setText(QString(text).replace('&', "&&"));
+        m_choices[index]->setAccessibleName(text);
+        m_choices[index]->setObjectName("choice." + text);
+        m_choices[index]->setVisible(index < page.choices.size() && !m_guide.prediction());
+    }
+}
+
+void LessonPanel::showVerdict(const LessonPage& page) {
+    const std::optional<std::string>& prediction = m_guide.prediction();
+    const bool isRevealed = prediction && !page.question.empty();
+    const bool isRight = prediction == page.answer;
+    const QString answer = formText(page.answer);
+    say(m_verdict, !isRevealed           ? QString()
+                   : isRight             ? tr("Right: %1.").arg(answer)
+                   : prediction->empty() ? tr("The answer: %1.").arg(answer)
+                                         : tr("You said %1. The answer: %2.").arg(formText(*prediction), answer));
+    say(m_reason, isRevealed ? formText(page.revealing.text) : QString());
+    tint(m_verdict, Theme(palette()).textOf(isRight ? Tone::Good : Tone::Open));
+    // Later, when the new text has been laid out.
+    QTimer::singleShot(0, this, [this, isRevealed] { m_scroll->ensureWidgetVisible(isRevealed ? m_reason : m_title); });
+}
+
+} // namespace tidemark

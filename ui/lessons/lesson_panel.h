@@ -1,0 +1,44 @@
+#pragma once
+
+#include "lessons/lesson_guide.h"
+
+#include <QWidget>
+
+class QBoxLayout;
+class QLabel;
+class QPushButton;
+class QScrollArea;
+
+namespace tidemark {
+
+/// Shows a lesson's step, takes the prediction and reveals the answer.
+class LessonPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    LessonPanel(LessonGuide& guide, QAction& back, QAction& next);
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    void refresh();
+    void showChoices(const LessonPage& page);
+    void showVerdict(const LessonPage& page);
+
+    LessonGuide& m_guide;
+    QScrollArea* m_scroll;
+    QLabel* m_title;
+    QLabel* m_progress;
+    QLabel* m_text;
+    QLabel* m_question;
+    QBoxLayout* m_choiceLayout;
+    std::vector<QPushButton*> m_choices;
+    QLabel* m_verdict;
+    QLabel* m_reason;
+    QLabel* m_edited;
+    QPushButton* m_restore;
+    QPushButton* m_next;
+};
+
+} // namespace tidemark

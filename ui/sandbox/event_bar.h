@@ -1,0 +1,39 @@
+#pragma once
+
+#include "sandbox/event_editor.h"
+
+#include <QWidget>
+
+class QLabel;
+class QLineEdit;
+
+namespace tidemark {
+
+/// Shows while the editor is on: how to use it, or the fields of the selected event.
+class EventBar : public QWidget {
+    Q_OBJECT
+
+public:
+    /// It has a button for each action.
+    EventBar(EventEditor& editor, const QList<QAction*>& actions);
+
+    void focusFields();
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    struct Field {
+        std::string name;
+        QLabel* label;
+        QLineEdit* edit;
+    };
+
+    void refresh();
+
+    EventEditor& m_editor;
+    QLabel* m_hint;
+    std::array<Field, 4> m_fields;
+};
+
+} // namespace tidemark

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "state/workspace.h"
+
+class QMenu;
+
+namespace tidemark {
+
+class FileCommands;
+class TimelinePanel;
+
+/// Undo, search, and the sandbox with its bar and gestures.
+void fillEditMenu(QMenu& menu, Workspace& workspace, FileCommands& files, TimelinePanel& timeline);
+
+} // namespace tidemark

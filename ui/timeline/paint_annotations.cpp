@@ -1,0 +1,123 @@
+#include "model/time_text.h"
+#include "timeline/glyphs.h"
+#include "timeline/painters.h"
+
+#include <QPainter>
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+/// A ring around a point, with bold text over it.
+struct Pointer {
+    QPointF point;
+    QString text;
+    double radius;
+    QFont font;
+    QRectF tag;
+
+    Pointer(const Scene& scene, QPointF centre, QString caption)
+        : point(centre), text(std::move(caption)), radius(9 * scene.scale), font(scene.font) {
+        font.setBold(true);
+        tag = {0, 0, QFontMetricsF(font).horizontalAdvance(text) + 8, scene.metrics.height()};
+        tag.moveCenter(point - QPointF(0, radius + tag.height() / 2 + 2));
+        if (tag.top() < scene.bounds.top())
+            tag.moveTop(point.y() + radius + 2);
+        tag.moveLeft(std::max(scene.plot.left(), std::min(tag.left(), scene.plot.right() - tag.width())));
+    }
+
+    QRectF ring() const { return {point - QPointF(radius, radius), point + QPointF(radius, radius)}; }
+
+    void paint(QPainter& painter, const Scene& scene, const QPen& pen, const QColor& color) const {
+        painter.setPen(pen);
+        painter.drawEllipse(ring());
+        painter.setFont(font);
+        paintTag(painter, scene.theme, tag, text, color);
+        painter.setFont(scene.font);
+    }
+};
+
+std::optional<Pointer> selectionPointer(const Scene& scene, const Highlight& highlight) {
+    if (!scene.timeline.selectedEvent)
+        return std::nullopt;
+    const EventMark& mark = *scene.timeline.selectedEvent;
+    const QPointF point = scene.point(mark);
+    const QPointF exact = scene.point(mark.time, mark.position());
+    if (exact.x() != point.x() && exact.y() != point.y())
+        return std::nullopt;
+    QString text = highlight.labels.contains(mark.seq) ? highlight.labels.at(mark.seq) : QString("#%1").arg(mark.seq);
+    if (const Timestamp watermark = scene.timeline.selectedEventWatermark; watermark > mark.time)
+        text +=
+            QObject::tr(" · %1 behind").arg(QString::fromStdString(describeDuration(elapsed(mark.time, watermark))));
+    return Pointer(scene, point, text);
+}
+
+std::optional<Pointer> calloutPointer(const Scene& scene, const Highlight& highlight) {
+    if (!highlight.callout)
+        return std::nullopt;
+    const Callout& callout = *highlight.callout;
+    return Pointer(scene, scene.point({callout.time, callout.when.clock, callout.when.seq}),
+                   QString::fromStdString(callout.text));
+}
+
+} // namespace
+
+void paintSelectedLag(QPainter& painter, const Scene& scene) {
+    const std::optional<EventMark>& mark = scene.timeline.selectedEvent;
+    if (!mark || scene.timeline.selectedEventWatermark <= mark->time)
+        return;
+    painter.setPen(QPen(scene.theme.textOf(toneOf(mark->fate)), 1, Qt::DashLine));
+    painter.drawLine(scene.line({mark->time, scene.timeline.selectedEventWatermark}, mark->position()));
+}
+
+void paintSelectedEvent(QPainter& painter, const Scene& scene, const Highlight& highlight) {
+    const std::optional<Pointer> pointer = selectionPointer(scene, highlight);
+    if (!pointer)
+        return;
+    const Fate fate = scene.timeline.selectedEvent->fate;
+    painter.setBrush(scene.theme.card);
+    pointer->paint(painter, scene, QPen(scene.theme.text, 1.5), scene.theme.textOf(toneOf(fate)));
+    paintFate(painter, scene.theme, fate, pointer->point, 3.2 * scene.scale);
+}
+
+void paintCallout(QPainter& painter, const Scene& scene, const Highlight& highlight) {
+    painter.setBrush(Qt::NoBrush);
+    if (const std::optional<Pointer> pointer = calloutPointer(scene, highlight))
+        pointer->paint(painter, scene, QPen(scene.theme.text, 1.5 * scene.scale, Qt::DotLine), scene.theme.text);
+}
+
+std::vector<QRectF> paintEventLabels(QPainter& painter, const Scene& scene, const Highlight& highlight) {
+    std::vector<QRectF> taken;
+    for (const std::optional<Pointer>& pointer :
+         {selectionPointer(scene, highlight), calloutPointer(scene, highlight)}) {
+        if (pointer)
+            taken.insert(taken.end(), {pointer->tag, pointer->ring()});
+    }
+    const double gap = 5 * scene.scale;
+    std::vector<std::pair<QPointF, QString>> labels;
+    for (const EventMark& mark : scene.timeline.events) {
+        if (!highlight.labels.contains(mark.seq))
+            continue;
+        taken.emplace_back(scene.point(mark) - QPointF(gap, gap), QSizeF(2 * gap, 2 * gap));
+        if (!scene.timeline.selectedEvent || scene.timeline.selectedEvent->seq != mark.seq)
+            labels.emplace_back(scene.point(mark), highlight.labels.at(mark.seq));
+    }
+    for (const auto& [point, text] : labels) {
+        const double width = scene.metrics.horizontalAdvance(text) + 4;
+        const double height = scene.metrics.height();
+        for (const QPointF corner : {QPointF(gap + 1, -height / 4), QPointF(-width / 2, gap + 1),
+                                     QPointF(-width / 2, -gap - 1 - height), QPointF(-gap - 1 - width, -height / 2)}) {
+            const QRectF rect(point + corner, QSizeF(width, height));
+            if (!scene.plot.contains(rect) ||
+                std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(rect); }))
+                continue;
+            paintTag(painter, scene.theme, rect, text, scene.theme.text);
+            taken.push_back(rect);
+            break;
+        }
+    }
+    return taken;
+}
+
+} // namespace tidemark
