@@ -4,4 +4,5 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 export QT_QPA_PLATFORM=offscreen
 
-build/bin/tidemark --screenshot docs/images/main-window.png --at-seq 110 --select-seq 97
+build/bin/tidemark --screenshot docs/images/main-window.png --at-seq 110 --select-seq 80
+build/bin/tidemark --screenshot docs/images/lesson.png --lesson lateness --size 1280x720

@@ -165,11 +165,13 @@ TEST(TcpClient, KeepsTheCsvHeaderThroughAnEmptyConnection) {
 TEST(TcpClient, GivesUpOnlyOnTheFirstConnection) {
     const ReservedPort port;
     const Json input{{"type", "tcp"}, {"connect", port.address()}, {"connect_timeout", "1h"}};
-    LiveRun never(input);
-    never.waitUntilRetrying();
-    never.skip(3600 * kSecond);
-    EXPECT_EQ(never.waitForEnd(), "input \"in\": cannot connect to " + port.address() + ": Connection refused");
-    EXPECT_EQ(never.status().state, InputState::Failed);
+    {
+        LiveRun never(input);
+        never.waitUntilRetrying();
+        never.skip(3600 * kSecond);
+        EXPECT_EQ(never.waitForEnd(), "input \"in\": cannot connect to " + port.address() + ": Connection refused");
+        EXPECT_EQ(never.status().state, InputState::Failed);
+    }
 
     LiveRun once(input);
     writeAll(acceptFrom(port.listen()), numbered(1));

@@ -27,7 +27,7 @@ const std::map<std::string, std::vector<std::string>> kStated{
       "time G = :09.500; delay G = 4.5s; watermark = :12.500; fate G = partial; windows G = 3", "results = 6"}},
     {"03-counting",
      {"setting window.count = 3; has_fired C = no; holds C = 2; holds B = 1", "has_fired E = yes; result E = 7",
-      "time B = :02.500; arrival H = :17.300; has_fired B = no", "fired_at B = :17.300; result B = 9"}},
+      "arrival B = :02.800; arrival H = :17.300; has_fired B = no", "fired_at B = :17.300; result B = 9"}},
     {"04-sessions",
      {"setting window.gap = 3s; time A = :01; time B = :02.500; same_window A B = yes; window A = :01 – :05.500",
       "time C = :07; same_window B C = no; setting watermark.max_out_of_orderness = 5s",

@@ -62,6 +62,8 @@ Plot::Plot(const QString& name, QWidget* parent)
     m_chart->addAxis(m_right, Qt::AlignRight);
     m_right->setGridLineVisible(false);
     m_view->setRenderHint(QPainter::Antialiasing);
+    // A series leaves out its large dots when it says what to paint again.
+    m_view->setViewportUpdateMode(QGraphicsView::FullViewportUpdate);
     m_view->setFrameShape(QFrame::NoFrame);
     m_view->setFocusPolicy(Qt::NoFocus);
     m_view->setAcceptDrops(false);

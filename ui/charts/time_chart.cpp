@@ -93,8 +93,11 @@ void TimeChart::refresh() {
     content.y = numberAxis(low > 0 && low < high / 2 ? 0 : low, high, room.height(), m_options.unit);
     content.y.title = QString::fromStdString(data.valueName);
     content.x.high = secondsAt(data.range.end);
-    for (const TimeTick& tick : timeTicks(data.range, room.width(), picture->times))
-        content.x.ticks.emplace_back(secondsAt(tick.time), tick.label);
+    for (const TimeTick& tick : timeTicks(data.range, room.width(), picture->times)) {
+        // A label at the very end would be cut in half.
+        if (secondsAt(tick.time) < content.x.high * (1 - 0.3 / std::max(room.width(), 1.0)))
+            content.x.ticks.emplace_back(secondsAt(tick.time), tick.label);
+    }
     setContent(std::move(content));
 }
 

@@ -82,12 +82,11 @@ QWidget* LessonsDock::makeStartPage(QWidget& window) {
     list->setObjectName("lessonList");
     list->setAccessibleName(tr("Lessons"));
     list->setFrameShape(QFrame::NoFrame);
-    list->setWordWrap(true);
-    list->setSpacing(3);
     list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     list->viewport()->setCursor(Qt::PointingHandCursor);
     for (const BuiltInLesson& lesson : builtInLessons()) {
         auto* item = new QListWidgetItem(QString("%1. %2").arg(list->count() + 1).arg(lesson.title), list);
+        item->setSizeHint({1, fontMetrics().height() * 3 / 2});
         item->setToolTip(formToolTip(lesson.summary));
     }
     for (const auto chosen : {&QListWidget::clicked, &QListWidget::activated}) {

@@ -33,6 +33,7 @@ EventBar::EventBar(EventEditor& editor, const QList<QAction*>& actions)
             m_editor.setField(std::string(field.name), text.toStdString());
         });
         connect(field.edit, &QLineEdit::editingFinished, &editor, &EventEditor::finish);
+        connect(field.edit, &QLineEdit::returnPressed, this, &EventBar::left);
     }
     layout->addStretch(1);
     for (QAction* action : actions) {
@@ -53,6 +54,8 @@ void EventBar::focusFields() {
 
 void EventBar::refresh() {
     const std::vector<std::pair<std::string, std::string>> shown = m_editor.selectedFields();
+    if (shown.empty() && isAncestorOf(window()->focusWidget()))
+        emit left();
     m_hint->setVisible(shown.empty());
     for (std::size_t index = 0; index < m_fields.size(); ++index) {
         Field& field = m_fields.at(index);

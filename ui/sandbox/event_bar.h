@@ -19,6 +19,10 @@ public:
 
     void focusFields();
 
+signals:
+    /// The focus should go back to the timeline.
+    void left();
+
 protected:
     void paintEvent(QPaintEvent* event) override;
 

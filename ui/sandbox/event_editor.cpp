@@ -57,12 +57,7 @@ void EventEditor::followFrame() {
         return;
     const Picture& picture = *m_workspace.link.picture();
     if (std::exchange(m_wantsFit, false)) {
-        const TimeSpan times{picture.extent.start, std::max({picture.extent.end, picture.position.clock,
-                                                             plus(picture.extent.start, picture.policy.window.size)})};
-        // Arrivals that are far from their event times would squeeze the events into a corner.
-        if (times.length() > kNoTime &&
-            times.length() / 3 < std::max(picture.extent.length(), picture.policy.window.size))
-            m_workspace.view.holdAround(times);
+        fitView(picture);
     } else if (std::exchange(m_isRenumbered, false)) {
         const auto mark = std::ranges::find(picture.timeline.events, m_selected, placeOf);
         const bool isShown = mark != picture.timeline.events.end();
@@ -74,6 +69,17 @@ void EventEditor::followFrame() {
     } else {
         setSelected(std::nullopt);
     }
+}
+
+void EventEditor::fitView(const Picture& picture) {
+    const Duration window = picture.policy.window.size;
+    TimeSpan times{picture.extent.start, std::max(picture.extent.end, picture.position.clock)};
+    if (!picture.timeline.boxes.empty())
+        times.start = std::clamp(picture.timeline.boxes.front().extent.start, minus(times.start, window), times.start);
+    times.end = std::max(times.end, plus(times.start, window));
+    // Arrivals that are far from their event times would squeeze the events into a corner.
+    if (times.length() >= kMillisecond && times.length() / 3 < std::max(picture.extent.length(), window))
+        m_workspace.view.holdAround(times);
 }
 
 void EventEditor::holdView() {

@@ -50,6 +50,7 @@ private:
     bool apply(const EventEdit& edit);
     void setSelected(std::optional<RecordPlace> place);
     void followFrame();
+    void fitView(const Picture& picture);
 
     Workspace& m_workspace;
     bool m_isOn = false;

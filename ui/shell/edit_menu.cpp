@@ -52,6 +52,7 @@ void addSandbox(QMenu& menu, Workspace& workspace, FileCommands& files, Timeline
     remove->setIconText(QMenu::tr("Delete"));
     auto* bar = new EventBar(*editor, {add, remove, done});
     timeline.addBar(bar);
+    QObject::connect(bar, &EventBar::left, &timeline.canvas(), qOverload<>(&QWidget::setFocus));
 
     const QList<QAction*> onSelection =
         QList{remove, addCommand(menu, {"eventFields", QMenu::tr("&Change Its Fields"), Qt::Key_F2},

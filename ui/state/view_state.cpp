@@ -88,7 +88,7 @@ void ViewState::hold(const TimeSpan& range, const Heights& heights) {
 }
 
 void ViewState::holdAround(const TimeSpan& times) {
-    const TimeSpan range{minus(times.start, times.length() / 40), plus(times.end, times.length() / 6)};
+    const TimeSpan range{minus(times.start, times.length() / 25), plus(times.end, times.length() / 6)};
     hold(range, {static_cast<double>(toMicros(range.start)), static_cast<double>(toMicros(range.end))});
 }
 

@@ -53,10 +53,9 @@ const EventMark* nearestEvent(const Scene& scene, QPointF point) {
     const EventMark* nearest = nullptr;
     double least = 8 * scene.scale;
     for (const EventMark& mark : scene.timeline.events) {
-        const bool isNotable = mark.fate != Fate::OnTime;
         // In a crowd, the late or lost event is the one that is meant.
-        const double distance = QLineF(scene.point(mark), point).length() - (isNotable ? 3 : 0);
-        if (distance < least) {
+        const double distance = QLineF(scene.point(mark), point).length() - (isNotable(mark) ? 3 : 0);
+        if (distance < least && (!scene.isBeyondEdge(mark) || scene.hasEdgeMarker(mark))) {
             least = distance;
             nearest = &mark;
         }

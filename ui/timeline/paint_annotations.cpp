@@ -87,37 +87,37 @@ void paintCallout(QPainter& painter, const Scene& scene, const Highlight& highli
         pointer->paint(painter, scene, QPen(scene.theme.text, 1.5 * scene.scale, Qt::DotLine), scene.theme.text);
 }
 
-std::vector<QRectF> paintEventLabels(QPainter& painter, const Scene& scene, const Highlight& highlight) {
-    std::vector<QRectF> taken;
-    for (const std::optional<Pointer>& pointer :
-         {selectionPointer(scene, highlight), calloutPointer(scene, highlight)}) {
-        if (pointer)
-            taken.insert(taken.end(), {pointer->tag, pointer->ring()});
+void paintEventLabels(QPainter& painter, const Scene& scene, const Highlight& highlight, LabelSpace& space) {
+    for (const auto& pointer : {selectionPointer(scene, highlight), calloutPointer(scene, highlight)}) {
+        if (pointer) {
+            space.block(pointer->tag);
+            space.block(pointer->ring());
+        }
     }
     const double gap = 5 * scene.scale;
     std::vector<std::pair<QPointF, QString>> labels;
     for (const EventMark& mark : scene.timeline.events) {
-        if (!highlight.labels.contains(mark.seq))
+        const bool isScrolledOut = scene.isBeyondEdge(mark) && !scene.hasEdgeMarker(mark);
+        if (!highlight.labels.contains(mark.seq) || isScrolledOut)
             continue;
-        taken.emplace_back(scene.point(mark) - QPointF(gap, gap), QSizeF(2 * gap, 2 * gap));
+        space.block({scene.point(mark) - QPointF(gap, gap), QSizeF(2 * gap, 2 * gap)});
         if (!scene.timeline.selectedEvent || scene.timeline.selectedEvent->seq != mark.seq)
             labels.emplace_back(scene.point(mark), highlight.labels.at(mark.seq));
     }
     for (const auto& [point, text] : labels) {
-        const double width = scene.metrics.horizontalAdvance(text) + 4;
-        const double height = scene.metrics.height();
-        for (const QPointF corner : {QPointF(gap + 1, -height / 4), QPointF(-width / 2, gap + 1),
-                                     QPointF(-width / 2, -gap - 1 - height), QPointF(-gap - 1 - width, -height / 2)}) {
-            const QRectF rect(point + corner, QSizeF(width, height));
-            if (!scene.plot.contains(rect) ||
-                std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(rect); }))
-                continue;
-            paintTag(painter, scene.theme, rect, text, scene.theme.text);
-            taken.push_back(rect);
-            break;
-        }
+        const QSizeF size(scene.metrics.horizontalAdvance(text) + 4, scene.metrics.height());
+        const double right = point.x() + gap + 1;
+        const double centred = point.x() - size.width() / 2;
+        const double above = point.y() - gap - 1 - size.height();
+        if (const std::optional<QRectF> rect =
+                space.take(size, {{right, point.y() - size.height() / 4},
+                                  {centred, point.y() + gap + 1},
+                                  {centred, above},
+                                  {point.x() - gap - 1 - size.width(), point.y() - size.height() / 2},
+                                  {right, point.y() - size.height()},
+                                  {point.x(), above}}))
+            paintTag(painter, scene.theme, *rect, text, scene.theme.text);
     }
-    return taken;
 }
 
 } // namespace tidemark

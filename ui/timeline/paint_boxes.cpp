@@ -111,7 +111,7 @@ void paintBoxes(QPainter& painter, const Scene& scene, const Highlight& highligh
     }
 }
 
-void paintBoxLabels(QPainter& painter, const Scene& scene, std::vector<QRectF> taken) {
+void paintBoxLabels(QPainter& painter, const Scene& scene, LabelSpace& space) {
     QFont bold = scene.font;
     bold.setBold(true);
     const QFontMetricsF metrics(bold);
@@ -131,11 +131,9 @@ void paintBoxLabels(QPainter& painter, const Scene& scene, std::vector<QRectF> t
         else if (!scene.picture.policy.window.isAligned())
             rect.moveBottom(bar.y1() - (scene.picture.policy.window.isTimed() ? 3 : 8 * scene.scale));
         const bool fits = rect.right() <= bar.x2() || !scene.picture.policy.window.isAligned();
-        const bool isFree = std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(rect); });
-        if (text.isEmpty() || !fits || !isFree || !scene.plot.contains(rect) || bar.x2() < scene.plot.left())
+        if (text.isEmpty() || !fits || bar.x2() < scene.plot.left() || !space.take(rect.size(), {rect.topLeft()}))
             continue;
         paintTag(painter, scene.theme, rect, text, scene.theme.textOf(box.ended ? Tone::Good : Tone::Open));
-        taken.push_back(rect);
     }
     painter.setFont(scene.font);
 }

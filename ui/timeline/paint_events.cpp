@@ -11,10 +11,6 @@ namespace {
 /// Above this many, events become specks whose overlap shows density.
 constexpr std::ptrdiff_t kMostDots = 1200;
 
-bool isNotable(const EventMark& mark) {
-    return mark.fate == Fate::Late || isLost(mark.fate);
-}
-
 QColor colorOf(const Scene& scene, const EventMark& mark) {
     return mark.fate == Fate::OnTime ? scene.theme.series(mark.input) : scene.theme.of(toneOf(mark.fate));
 }
@@ -43,16 +39,10 @@ private:
 };
 
 void paintAtEdge(QPainter& painter, const Scene& scene, const EventMark& mark, double radius, Spots& spots) {
-    const TimeSpan range = scene.timeline.range;
-    const bool isJustOutside =
-        !range.contains(mark.time) &&
-        TimeSpan{minus(range.start, range.length()), plus(range.end, range.length())}.contains(mark.time);
     const QPointF exact = scene.point(mark.time, mark.position());
     const QPointF edge = scene.point(mark);
     const bool isBeside = exact.x() != edge.x();
-    // An ordinary event that is merely scrolled out of view needs no marker, nor does one off a corner.
-    if ((isJustOutside && !isNotable(mark)) ||
-        (isBeside && exact.y() != edge.y() && scene.timeline.axis != VerticalAxis::Delay) || !spots.take(edge))
+    if (!scene.hasEdgeMarker(mark) || !spots.take(edge))
         return;
     const QPointF outwards =
         isBeside ? QPointF(exact.x() < edge.x() ? -1 : 1, 0) : QPointF(0, exact.y() < edge.y() ? -1 : 1);

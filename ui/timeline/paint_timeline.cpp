@@ -48,9 +48,20 @@ void paintGuides(QPainter& painter, const Scene& scene) {
     const QLineF now = scene.line(range, scene.picture.position);
     painter.setPen(QPen(scene.theme.muted, 1.2));
     painter.drawLine(now);
-    painter.drawText(
-        now.p1() + QPointF(4, now.y1() - scene.metrics.height() < scene.plot.top() ? scene.metrics.ascent() + 1 : -4),
-        QObject::tr("now"));
+}
+
+void paintLabels(QPainter& painter, const Scene& scene, const Highlight& highlight) {
+    LabelSpace space(scene.plot);
+    paintEventLabels(painter, scene, highlight, space);
+    paintBoxLabels(painter, scene, space);
+    const QLineF now = scene.line(scene.timeline.range, scene.picture.position);
+    const QString text = QObject::tr("now");
+    const QSizeF size(scene.metrics.horizontalAdvance(text) + 8, scene.metrics.height());
+    const QPointF above(0, -size.height() - 1);
+    const QPointF right = now.p2() - QPointF(size.width() + 1, 0);
+    painter.setPen(scene.theme.muted);
+    if (const auto rect = space.take(size, {now.p1() + above, now.p1(), right + above, right}))
+        painter.drawText(*rect, Qt::AlignCenter, text);
 }
 
 void paintRange(QPainter& painter, const Scene& scene, const Highlight& highlight) {
@@ -114,7 +125,7 @@ std::vector<Layer> timelineLayers(const Scene& scene, const Highlight& highlight
              }},
             {std::nullopt,
              [&](QPainter& painter) {
-                 paintBoxLabels(painter, scene, paintEventLabels(painter, scene, highlight));
+                 paintLabels(painter, scene, highlight);
                  paintNotableEvents(painter, scene);
                  paintSelectedEvent(painter, scene, highlight);
                  paintCallout(painter, scene, highlight);

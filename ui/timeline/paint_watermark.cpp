@@ -34,7 +34,11 @@ void paintSteps(QPainter& painter, const Scene& scene, const std::vector<Waterma
 void paintPartitions(QPainter& painter, const Scene& scene) {
     const std::vector<PartitionPath>& paths = scene.timeline.partitions;
     for (std::size_t index = 0; index < paths.size(); ++index) {
-        const QColor color = scene.theme.series(index + 1);
+        // An input that is one partition has the colour of its dots; the others have colours that no dot has.
+        const std::vector<std::string>& inputs = scene.picture.inputNames;
+        const auto input = static_cast<std::size_t>(std::ranges::find(inputs, paths[index].label) - inputs.begin());
+        const QColor color =
+            scene.theme.series(input < inputs.size() && inputs.size() > 1 ? input : inputs.size() + index);
         const std::vector<WatermarkPoint>& points = paths[index].points;
         paintSteps(painter, scene, points, QPen(withAlpha(color, 0.85), 1.2 * scene.scale));
         if (paths.size() == 1)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "teaching/callout.h"
+#include "timeline/label_space.h"
 #include "timeline/scene.h"
 
 #include <functional>
@@ -33,8 +34,7 @@ void paintTimeline(QPainter& painter, const Scene& scene, const Highlight& highl
 
 void paintAxes(QPainter& painter, const Scene& scene);
 void paintBoxes(QPainter& painter, const Scene& scene, const Highlight& highlight);
-/// They keep clear of the rectangles that are `taken`.
-void paintBoxLabels(QPainter& painter, const Scene& scene, std::vector<QRectF> taken);
+void paintBoxLabels(QPainter& painter, const Scene& scene, LabelSpace& space);
 void paintPartitions(QPainter& painter, const Scene& scene);
 void paintWatermark(QPainter& painter, const Scene& scene);
 void paintOrdinaryEvents(QPainter& painter, const Scene& scene);
@@ -43,8 +43,7 @@ void paintNotableEvents(QPainter& painter, const Scene& scene);
 /// The line from the selected event to the watermark that it met.
 void paintSelectedLag(QPainter& painter, const Scene& scene);
 void paintSelectedEvent(QPainter& painter, const Scene& scene, const Highlight& highlight);
-/// Returns the rectangles that they and their events take.
-std::vector<QRectF> paintEventLabels(QPainter& painter, const Scene& scene, const Highlight& highlight);
+void paintEventLabels(QPainter& painter, const Scene& scene, const Highlight& highlight, LabelSpace& space);
 void paintCallout(QPainter& painter, const Scene& scene, const Highlight& highlight);
 void paintLaneNames(QPainter& painter, const Scene& scene, const Highlight& highlight);
 void paintLanes(QPainter& painter, const Scene& scene, const Highlight& highlight);

@@ -62,6 +62,14 @@ bool Scene::isBeyondEdge(const EventMark& mark) const {
     return !plot.adjusted(-1, -1, 1, 1).contains(point(mark.time, mark.position()));
 }
 
+bool Scene::hasEdgeMarker(const EventMark& mark) const {
+    const bool isJustOutside = !timeline.range.contains(mark.time) && nearView({}).contains(mark.time);
+    const QPointF exact = point(mark.time, mark.position());
+    const QPointF edge = point(mark);
+    const bool isOffCorner = exact.x() != edge.x() && exact.y() != edge.y() && timeline.axis != VerticalAxis::Delay;
+    return (!isJustOutside || isNotable(mark)) && !isOffCorner;
+}
+
 TimeSpan Scene::nearView(const TimeSpan& times) const {
     const Timestamp low = minus(timeline.range.start, timeline.range.length());
     const Timestamp high = plus(timeline.range.end, timeline.range.length());

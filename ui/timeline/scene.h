@@ -9,6 +9,10 @@
 
 namespace tidemark {
 
+inline bool isNotable(const EventMark& mark) {
+    return mark.fate == Fate::Late || isLost(mark.fate);
+}
+
 /// A picture laid out in a rectangle: where everything on the timeline is. Painting and hit testing both go by it.
 class Scene {
 public:
@@ -36,6 +40,9 @@ public:
     /// On the plot's edge if it lies beyond.
     QPointF point(const EventMark& mark) const;
     bool isBeyondEdge(const EventMark& mark) const;
+    /// For one beyond the edge. An ordinary event that is merely scrolled out of view has none, nor has one off a
+    /// corner.
+    bool hasEdgeMarker(const EventMark& mark) const;
     QLineF line(const TimeSpan& times, Position when) const;
     /// The event times `times`, between two moments.
     QPolygonF region(const TimeSpan& times, Position from, Position to) const;
