@@ -69,7 +69,7 @@ void TradeOffChart::refresh() {
     content.y.title = isLoss ? tr("events lost") : tr("results revised");
     if (isLoss) {
         content.right = numberAxis(0, std::max(highest(windows), 4.0), room.height() - 1);
-        content.right.title = tr("peak windows, dashed");
+        content.right.title = tr("╌ peak windows");
         content.lines.push_back(windows);
     }
     setContent(std::move(content));

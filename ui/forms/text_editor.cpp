@@ -107,6 +107,8 @@ void TextEditor::addPicker() {
     m_picker->setToolTip(tr("%1 (Alt+Down)").arg(m_picker->text()));
     m_picker->setShortcut(Qt::ALT | Qt::Key_Down);
     m_picker->setShortcutContext(Qt::WidgetShortcut);
+    // Its coming and going changes where a long text is cut.
+    connect(m_picker, &QAction::changed, this, qOverload<>(&QWidget::update));
     connect(m_picker, &QAction::triggered, this, isPath ? &TextEditor::browse : &TextEditor::offerFields);
 }
 

@@ -1,5 +1,7 @@
 #include "state/theme.h"
 
+#include "state/legible_style.h"
+
 #include <QApplication>
 #include <QIconEngine>
 #include <QPainter>
@@ -7,6 +9,7 @@
 #include <QToolTip>
 
 #include <array>
+#include <mutex>
 
 namespace tidemark {
 namespace {
@@ -89,6 +92,8 @@ QColor withAlpha(QColor color, double alpha) {
 
 void applyTheme(ThemeChoice choice) {
     static const QPalette system = QApplication::palette();
+    static std::once_flag styling;
+    std::call_once(styling, [] { QApplication::setStyle(new LegibleStyle); });
     const QPalette palette = choice == ThemeChoice::System ? system
                              : choice == ThemeChoice::Dark ? makePalette(0x24282e, 0x1a1d22, 0x30353d, 0xe4e7eb)
                                                            : makePalette(0xf3f4f6, 0xffffff, 0xfafafb, 0x1f2430);
