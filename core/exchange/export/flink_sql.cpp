@@ -205,6 +205,8 @@ private:
         m_notes.drop("watermark.strategy watermark.field watermark.max_future_skew",
                      "the watermark trails every event time");
         m_notes.drop("join.query", "the inputs share their windows, and no rows are joined");
+        if (std::max({window().size, window().slide, window().gap}) >= 1000 * kDay)
+            m_notes.add("window", "is too long: Flink SQL refuses one of 1,000 days or more");
         if (window().type != WindowType::Counting)
             m_notes.drop("on_end", "Flink fires the open windows when its input ends");
         if (policy.time == TimeDomain::Event && window().isTimed())

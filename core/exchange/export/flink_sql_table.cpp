@@ -111,7 +111,7 @@ private:
         if (field == "$input")
             return fmt::format("CAST({} AS STRING)", flinkSqlString(m_input.name));
         if (isBrokerField(field) || (!isCsv() && onOneLine(field) != field)) {
-            m_notes.add(key, fmt::format("reads {}, which Flink SQL cannot name: it is NULL", field), m_index);
+            m_notes.add(key, fmt::format("reads {}, which the script cannot read: it is NULL", field), m_index);
             return std::string(kNullText);
         }
         if (isCsv())
@@ -284,7 +284,9 @@ std::string flinkSqlInterval(Duration span) {
     const std::int64_t millis = span % kSecond / kMillisecond;
     if (span < kMinute)
         return fmt::format("INTERVAL '{}.{:03}' SECOND", span / kSecond, millis);
-    return fmt::format("INTERVAL '{} {:02}:{:02}:{:02}.{:03}' DAY(6) TO SECOND", span / kDay, span % kDay / kHour,
+    if (span >= 1000 * kDay)
+        return fmt::format("(INTERVAL '1' DAY * {} + {})", span / kDay, flinkSqlInterval(span % kDay));
+    return fmt::format("INTERVAL '{} {:02}:{:02}:{:02}.{:03}' DAY(3) TO SECOND", span / kDay, span % kDay / kHour,
                        span % kHour / kMinute, span % kMinute / kSecond, millis);
 }
 
