@@ -26,8 +26,7 @@ std::set<std::string> longOptions(const QString& text) {
 }
 
 TEST(ManPages, HaveTheOptionsOfTheWindow) {
-    EXPECT_THAT(longOptions(manPage("tidemark")),
-                testing::IsSupersetOf(longOptions(ExampleShell().run("tidemark --help").out)));
+    EXPECT_EQ(longOptions(manPage("tidemark")), longOptions(ExampleShell().run("tidemark --help").out));
 }
 
 TEST(ManPages, HaveTheCommandsAndOptionsOfTheCommandLine) {
@@ -38,8 +37,8 @@ TEST(ManPages, HaveTheCommandsAndOptionsOfTheCommandLine) {
         help += shell.run("tidemark-cli " + command + " --help").out;
     const QString page = manPage("tidemark-cli");
     ASSERT_FALSE(commands.empty());
-    EXPECT_THAT(distinct(captures(page, "^\\.SS (.+)$")), testing::IsSupersetOf(distinct(commands)));
-    EXPECT_THAT(longOptions(page), testing::IsSupersetOf(longOptions(help)));
+    EXPECT_EQ(distinct(captures(page, "^\\.SS (.+)$")), distinct(commands));
+    EXPECT_EQ(longOptions(page), longOptions(help));
 }
 
 TEST(ManPages, HaveExamplesThatWork) {
