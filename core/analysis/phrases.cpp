@@ -106,7 +106,7 @@ std::string describeHoldUp(const RunView& view, Timestamp needed) {
         return fmt::format("The events have come far enough; the watermark is only updated every {}.",
                            formatDuration(view.policy().watermark.interval));
     const PartitionState& partition = tracker.partitions()[*slowest];
-    const std::string subject = fmt::format("{} {}", tracker.partitions().size() > 1 ? "Partition" : "Input",
+    const std::string subject = fmt::format(R"({} "{}")", tracker.partitions().size() > 1 ? "Partition" : "Input",
                                             abridged(view.journal.names().partition(*slowest).label, 60));
     std::string text;
     if (partition.raisedBy == 0) {

@@ -17,6 +17,7 @@ constexpr const char* kNone = "none";
 
 /// What a fact is asked of.
 struct Subject {
+    const LessonRun& run;
     const RunView& view;
     Seq seq = 0;
     Seq other = 0;
@@ -61,9 +62,10 @@ std::string latenessToKeep(const Subject& of) {
 /// Repeats a run, to join the records of one of its firings.
 class OneJoin : public RunObserver {
 public:
-    OneJoin(const RunView& view, FiringId wanted)
+    OneJoin(const LessonRun& run, const RunView& view, FiringId wanted)
         : m_replay(view.scenario(), view.journal, {.trackMembers = true}),
-          m_joiner(view.scenario(), view.journal, m_replay.engine()), m_toSkip(wanted) {
+          m_joiner(view.scenario(), view.journal, m_replay.engine(), [&run] { return run.goesOn(); }),
+          m_toSkip(wanted) {
         m_replay.advance(view.journal, view.position, *this);
     }
 
@@ -84,8 +86,9 @@ private:
 
 std::string joinedRows(const Subject& of) {
     const std::optional<Pane> pane = of.pane();
-    return pane && !of.view.scenario().join.query.empty() ? std::to_string(OneJoin(of.view, pane->firing).rows())
-                                                          : kNone;
+    return pane && !of.view.scenario().join.query.empty()
+               ? std::to_string(OneJoin(of.run, of.view, pane->firing).rows())
+               : kNone;
 }
 
 enum class About { Run, Event, Window };
@@ -145,6 +148,8 @@ tl::unexpected<Error> unknownFact(const std::string& name) {
 } // namespace
 
 Expected<StatedFact> stateFact(LessonRun& run, Position when, const std::string& fact) {
+    if (!run.goesOn())
+        return failure("cancelled");
     const std::vector<std::string> words = wordsOf(fact);
     const std::string name = words.empty() ? "" : words.front();
     if (name == "setting")
@@ -163,7 +168,7 @@ Expected<StatedFact> stateFact(LessonRun& run, Position when, const std::string&
         events.at(index) = *seq;
     }
     const RunView view = run.at(when);
-    return StatedFact{kind->state({view, events[0], events[1]}), kind->choices, events[0],
+    return StatedFact{kind->state({run, view, events[0], events[1]}), kind->choices, events[0],
                       kind->about == About::Window};
 }
 

@@ -126,12 +126,13 @@ Expected<LessonPage> makePage(const LessonStep& step, LessonRun& run) {
     return PageMaker(step, run).make();
 }
 
-Expected<std::vector<LessonPage>> checkLesson(const Lesson& lesson) {
+Expected<std::vector<LessonPage>> checkLesson(const Lesson& lesson, const Progress& progress) {
     std::vector<LessonPage> pages;
     for (const LessonStep& step : lesson.steps) {
         BlockingIntake intake(step.scenario);
         intake.readToEnd();
-        LessonRun run({step.scenario, intake.journal(), {}, intake.journal().end()}, step.json);
+        LessonRun run({step.scenario, intake.journal(), {}, intake.journal().end()}, step.json, TimeBase::Utc,
+                      progress);
         Expected<LessonPage> page = makePage(step, run);
         if (!page)
             return failure("step {}: {}", pages.size() + 1, page.error().message);

@@ -34,6 +34,6 @@ struct LessonPage {
 Expected<LessonPage> makePage(const LessonStep& step, LessonRun& run);
 
 /// Runs each step as written, and gives its page or the first error.
-Expected<std::vector<LessonPage>> checkLesson(const Lesson& lesson);
+Expected<std::vector<LessonPage>> checkLesson(const Lesson& lesson, const Progress& progress = {});
 
 } // namespace tidemark

@@ -10,11 +10,12 @@
 
 namespace tidemark {
 
-LessonRun::LessonRun(Snapshot snapshot, std::shared_ptr<const Json> json, TimeBase timeBase)
-    : m_snapshot(std::move(snapshot)), m_json(std::move(json)), m_timeBase(timeBase),
+LessonRun::LessonRun(Snapshot snapshot, std::shared_ptr<const Json> json, TimeBase timeBase, Progress progress)
+    : m_snapshot(std::move(snapshot)), m_json(std::move(json)), m_timeBase(timeBase), m_progress(std::move(progress)),
       m_run(m_snapshot.scenario, m_snapshot.journal, m_snapshot.options) {
     const Journal& journal = m_snapshot.journal;
-    m_run.advance(journal);
+    while (goesOn() && !m_run.advance(journal, 1)) {
+    }
     for (Seq seq = journal.firstSeq(); seq <= m_run.head().seq; ++seq) {
         const Json record = Json::parse(journal.raw(seq).text, nullptr, false);
         if (record.contains(kLabelField))

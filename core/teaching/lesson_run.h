@@ -15,7 +15,8 @@ constexpr const char* kLabelField = "label";
 class LessonRun {
 public:
     /// `json` is that of the snapshot's scenario.
-    LessonRun(Snapshot snapshot, std::shared_ptr<const Json> json, TimeBase timeBase = TimeBase::Utc);
+    LessonRun(Snapshot snapshot, std::shared_ptr<const Json> json, TimeBase timeBase = TimeBase::Utc,
+              Progress progress = {});
 
     Expected<Seq> eventLabelled(const std::string& label) const;
     /// Reads `start`, `end`, `before C`, `after C` and `after C + 3s`.
@@ -24,6 +25,8 @@ public:
     RunView at(Position position) { return {m_snapshot.journal, m_run, position, m_timeBase}; }
 
     const Snapshot& snapshot() const { return m_snapshot; }
+    /// False once the work has been cancelled.
+    bool goesOn() const { return !m_progress || m_progress(0); }
     const Json& json() const { return *m_json; }
     /// The times that the whole run covers, in arrival and in event time, without those of a wildly wrong clock.
     TimeSpan extent() const;
@@ -32,6 +35,7 @@ private:
     Snapshot m_snapshot;
     std::shared_ptr<const Json> m_json;
     TimeBase m_timeBase;
+    Progress m_progress;
     Run m_run;
     std::multimap<std::string, Seq> m_labels;
 };

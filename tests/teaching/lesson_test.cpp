@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <random>
 #include <regex>
 
 namespace tidemark {
@@ -80,8 +81,12 @@ std::filesystem::path builtIn(const std::string& name) {
     return sourcePath("resources/lessons/" + name + ".json");
 }
 
+Expected<std::vector<LessonPage>> pagesOf(const Lesson& lesson) {
+    return checkLesson(lesson);
+}
+
 std::string errorOf(const Json& json) {
-    const auto pages = parseLesson(json.dump()).and_then(checkLesson);
+    const auto pages = parseLesson(json.dump()).and_then(pagesOf);
     return pages ? "" : pages.error().message;
 }
 
@@ -100,7 +105,7 @@ TEST(Lessons, StateWhatWasWorkedOut) {
         SCOPED_TRACE(file.path());
         ++files;
         EXPECT_TRUE(isLessonFile(file.path()));
-        const auto pages = parseLesson(textOf(file.path())).and_then(checkLesson);
+        const auto pages = parseLesson(textOf(file.path())).and_then(pagesOf);
         ASSERT_TRUE(pages) << pages.error().message;
         std::vector<std::string> stated;
         for (const LessonPage& page : *pages) {
@@ -170,6 +175,26 @@ TEST(Lessons, NameTheirFaults) {
     }
 }
 
+TEST(Lessons, TakeAnyValueInAnyPlaceWithoutThrowing) {
+    const Json values =
+        Json::parse(R"([null, 0, -1, 1e300, "", "end", "{", "{rows A}", "window", [], [[]], {}, true])");
+    std::mt19937 random(1);
+    int refused = 0;
+    for (const auto& [name, steps] : kStated) {
+        const Json lesson = Json::parse(textOf(builtIn(name)));
+        const Json leaves = lesson.flatten();
+        for (int trial = 0; trial < 12; ++trial) {
+            Json::json_pointer place(std::next(leaves.begin(), static_cast<int>(random() % leaves.size())).key());
+            while (!place.empty() && random() % 3 == 0)
+                place.pop_back();
+            Json faulty = lesson;
+            faulty[place] = values[random() % values.size()];
+            refused += errorOf(faulty).empty() ? 0 : 1;
+        }
+    }
+    EXPECT_GT(refused, 40);
+}
+
 TEST(Lessons, AreToldFromData) {
     const TemporaryFolder folder;
     const std::string lesson = textOf(builtIn("01-tumbling"));
@@ -185,7 +210,7 @@ TEST(Lessons, AreToldFromData) {
 TEST(Lessons, TheManualsExampleRuns) {
     const std::string page = textOf(sourcePath("docs/teaching.md"));
     const std::size_t start = page.find("```json") + 7;
-    const auto pages = parseLesson(page.substr(start, page.find("```", start) - start)).and_then(checkLesson);
+    const auto pages = parseLesson(page.substr(start, page.find("```", start) - start)).and_then(pagesOf);
     ASSERT_TRUE(pages) << pages.error().message;
     EXPECT_EQ(pages->front().answer, "dropped");
     EXPECT_EQ(pages->back().answer, "late");

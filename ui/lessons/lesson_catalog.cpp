@@ -1,7 +1,5 @@
 #include "lessons/lesson_catalog.h"
 
-#include "teaching/lesson_page.h"
-
 #include <QDir>
 #include <QJsonDocument>
 
@@ -26,9 +24,9 @@ Expected<Lesson> loadLesson(const QString& path) {
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly))
         return failure("cannot read {}: {}", path.toStdString(), file.errorString().toStdString());
-    return parseLesson(file.readAll().toStdString())
-        .and_then([](const Lesson& lesson) { return checkLesson(lesson).map([&](const auto&) { return lesson; }); })
-        .map_error([&](const Error& error) { return Error{path.toStdString() + ": " + error.message}; });
+    return parseLesson(file.readAll().toStdString()).map_error([&](const Error& error) {
+        return Error{path.toStdString() + ": " + error.message};
+    });
 }
 
 } // namespace tidemark

@@ -17,7 +17,7 @@ struct BuiltInLesson {
 /// In teaching order.
 const std::vector<BuiltInLesson>& builtInLessons();
 
-/// Reads a file or a resource, and checks that every step can be answered.
+/// Reads a file or a resource.
 Expected<Lesson> loadLesson(const QString& path);
 
 } // namespace tidemark

@@ -26,6 +26,14 @@ void LessonGuide::open(Lesson lesson) {
     m_prediction.reset();
     load(m_lesson->steps.front());
     request(Staging::Play);
+    // Its author should hear of a fault in the last step without walking there.
+    m_check.start([this, lesson = *m_lesson](const Progress& progress) -> BackgroundJob::Outcome {
+        const Expected<std::vector<LessonPage>> pages = checkLesson(lesson, progress);
+        if (pages)
+            return {};
+        return
+            [this, text = lesson.title + ": " + pages.error().message] { emit faulted(QString::fromStdString(text)); };
+    });
     emit changed();
 }
 
@@ -37,6 +45,7 @@ void LessonGuide::close() {
     m_isWaiting = m_hasAsked = false;
     ++m_requestCount;
     m_job.cancel();
+    m_check.cancel();
     emit changed();
 }
 
@@ -93,15 +102,16 @@ void LessonGuide::askEngine() {
     m_isWaiting = false;
     m_hasAsked = true;
     m_workspace.link.withSnapshot([guide = QPointer(this), request = m_requestCount](const Snapshot& snapshot) {
-        if (guide.isNull() || request != guide->m_requestCount)
-            return;
-        guide->m_job.start(
-            [self = guide.data(), snapshot, step = guide->m_lesson->steps[guide->m_step],
-             json = guide->m_workspace.document.sharedJson(),
-             base = guide->m_workspace.view.request().timeBase](const Progress&) -> BackgroundJob::Outcome {
-                LessonRun run(snapshot, json, base);
-                return [self, page = makePage(step, run)] { self->take(page); };
-            });
+        if (!guide.isNull() && request == guide->m_requestCount)
+            guide->startPage(snapshot);
+    });
+}
+
+void LessonGuide::startPage(const Snapshot& snapshot) {
+    m_job.start([this, snapshot, step = m_lesson->steps[m_step], json = m_workspace.document.sharedJson(),
+                 base = m_workspace.view.request().timeBase](const Progress& progress) -> BackgroundJob::Outcome {
+        LessonRun run(snapshot, json, base, progress);
+        return [this, page = makePage(step, run)] { take(page); };
     });
 }
 

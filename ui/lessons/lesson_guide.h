@@ -33,6 +33,8 @@ public:
 
 signals:
     void changed();
+    /// A step of the lesson that was opened cannot be answered as it is written.
+    void faulted(const QString& message);
 
 private:
     enum class Staging { None, Play, Jump };
@@ -40,6 +42,7 @@ private:
     void load(const LessonStep& step);
     void request(Staging staging);
     void askEngine();
+    void startPage(const Snapshot& snapshot);
     void take(Expected<LessonPage> page);
 
     Workspace& m_workspace;
@@ -55,6 +58,7 @@ private:
     bool m_hasAsked = false;
     int m_requestCount = 0;
     BackgroundJob m_job;
+    BackgroundJob m_check;
 };
 
 } // namespace tidemark

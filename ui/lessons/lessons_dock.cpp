@@ -39,6 +39,7 @@ LessonsDock::LessonsDock(Workspace& workspace, FileCommands& files, TimelineCanv
     m_pages->addWidget(new LessonPanel(*m_guide, *m_back, *m_next));
     setWidget(m_pages);
     connect(m_guide, &LessonGuide::changed, this, &LessonsDock::refresh);
+    connect(m_guide, &LessonGuide::faulted, &files, &FileCommands::failed);
     connect(&files, &FileCommands::lessonLoaded, this, [this](const Lesson& lesson) {
         m_guide->open(lesson);
         show();

@@ -15,6 +15,7 @@
 #include "shell/export_commands.h"
 #include "shell/help_menu.h"
 #include "shell/import_command.h"
+#include "shell/panel_focus.h"
 #include "shell/prompts.h"
 #include "shell/status_strip.h"
 #include "shell/transport_bar.h"
@@ -115,6 +116,7 @@ void MainWindow::buildMenus() {
     fillViewMenu(view, m_workspace);
     view.addSeparator();
     buildDocks(view, addMenu(tr("&Lessons")));
+    addPanelFocus(view, {&m_timeline->canvas(), m_details, m_tune, m_lessons->widget(), m_inspector, m_settings});
     addToggle(view, {"present", tr("Pr&esentation"), Qt::Key_F5, tr("Large type, and only the timeline and transport")},
               false, [this](bool isOn) { setPresenting(isOn); })
         ->setIconText(tr("Leave"));

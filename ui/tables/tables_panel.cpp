@@ -36,6 +36,7 @@ QWidget* makeTablesPanel(Workspace& workspace) {
     QObject::connect(&workspace.link, &SessionLink::detailsChanged, tabs, [&link = workspace.link, tabs] {
         if (const bool isComparing = link.frame().isComparing; isComparing != tabs->isTabVisible(kChanges)) {
             tabs->setTabVisible(kChanges, isComparing);
+            tabs->updateGeometry();
             tabs->setCurrentIndex(isComparing ? kChanges : 0);
         }
     });

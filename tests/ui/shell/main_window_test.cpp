@@ -6,6 +6,7 @@
 #include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QMessageBox>
+#include <QTabBar>
 #include <QTableView>
 #include <QTimer>
 
@@ -84,6 +85,9 @@ private slots:
         QTRY_COMPARE(counter("lostCount"), "1");
         QTRY_VERIFY(child<QLabel>("comparison")->text().contains("B 1."));
         QVERIFY(child<QWidget>("pinnedTimeline")->isVisible());
+        trigger("tune");
+        const auto* tabs = child<QTabBar>("tableTabs");
+        QTRY_VERIFY(tabs->rect().contains(tabs->tabRect(tabs->currentIndex())));
     }
 
     void runsAQueryAsItIsTyped() {

@@ -6,6 +6,7 @@
 
 #include <QMenuBar>
 #include <QMessageBox>
+#include <QSignalSpy>
 #include <QTimer>
 #include <QXmlStreamReader>
 
@@ -48,13 +49,28 @@ private slots:
         QTRY_COMPARE(child<QLabel>("lessonVerdict")->text(), "Right: late.");
     }
 
+    void theKeyboardReachesTheChoices() {
+        trigger("lesson.lateness");
+        QTRY_VERIFY(!guide().isBusy());
+        trigger("previousPanel");
+        trigger("previousPanel");
+        trigger("nextPanel");
+        trigger("nextPanel");
+        QVERIFY(canvas().hasFocus());
+        trigger("nextPanel");
+        trigger("nextPanel");
+        QCOMPARE(m_window->focusWidget()->objectName(), "choice.on time");
+    }
+
     void aTeachersFileOpensAndItsTextStaysText() {
         const std::string path = m_folder.write("own.json", R"({"lesson": 1, "title": "Own", "scenario": {
             "inputs": [{"type": "inline", "records": [{"label": "A"}]}], "window": {"size": "1s"}},
-            "steps": [{"stop": "end", "say": "<b>{holds A}</b>"}]})");
+            "steps": [{"stop": "end", "say": "<b>{holds A}</b>"}, {"stop": "after Z"}]})");
+        const QSignalSpy failures(&m_window->files(), &FileCommands::failed);
         QVERIFY(m_window->files().open(QString::fromStdString(path)));
         QTRY_COMPARE(child<QLabel>("lessonText")->text(), "<b>1</b>");
         QCOMPARE(child<QLabel>("lessonText")->textFormat(), Qt::PlainText);
+        QTRY_COMPARE(failures.value(0).value(0).toString(), "Own: step 2: no event is labelled Z");
         m_window->files().openExample();
         QVERIFY(!guide().lesson());
     }
