@@ -109,10 +109,22 @@ int runProgram() {
     return QApplication::exec();
 }
 
+/// Help, the version and a screenshot need no display, so they work on a machine that has none.
+void doWithoutDisplayIfNeeded(std::span<char*> arguments) {
+    const bool showsNoWindow = std::ranges::any_of(arguments, [](std::string_view argument) {
+        return argument == "-h" || argument == "-v" || argument == "--version" || argument.starts_with("--help") ||
+               argument.starts_with("--screenshot");
+    });
+    if (showsNoWindow &&
+        std::ranges::all_of(std::array{"QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"}, qEnvironmentVariableIsEmpty))
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+}
+
 } // namespace
 } // namespace tidemark
 
 int main(int argc, char** argv) {
+    tidemark::doWithoutDisplayIfNeeded({argv, static_cast<std::size_t>(argc)});
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("Tidemark");
     QApplication::setApplicationName("tidemark");

@@ -6,7 +6,9 @@ set(prefix ${scratch}/moved)
 file(REMOVE_RECURSE ${scratch})
 file(COPY ${SOURCE}/tests/docs/samples/ DESTINATION ${scratch})
 load_cache(${BUILD} READ_WITH_PREFIX "" CMAKE_PROJECT_VERSION CMAKE_READELF)
-set(ENV{QT_QPA_PLATFORM} offscreen)
+foreach(name IN ITEMS QT_QPA_PLATFORM DISPLAY WAYLAND_DISPLAY)
+    unset(ENV{${name}})
+endforeach()
 
 # Sets `output`.
 function(run)

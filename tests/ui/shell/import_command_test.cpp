@@ -1,28 +1,21 @@
 #include "shell/import_command.h"
 
 #include "runtime/session.h"
-#include "shell/main_window.h"
-#include "support/temporary_folder.h"
+#include "ui/shell/window_fixture.h"
 
-#include <QAbstractButton>
 #include <QApplication>
-#include <QLabel>
 #include <QMessageBox>
 #include <QPlainTextEdit>
-#include <QSettings>
-#include <QTest>
 #include <QTimer>
 
 namespace tidemark {
 
-class ImportCommandTest : public QObject {
+class ImportCommandTest : public QObject, private WindowFixture {
     Q_OBJECT
 
 private slots:
     void init() {
-        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, QString::fromStdString(m_folder.path()));
-        m_window = std::make_unique<MainWindow>();
-        m_window->show();
+        openWindow();
         m_window->files().openExample();
     }
 
@@ -81,8 +74,6 @@ private:
         });
     }
 
-    TemporaryFolder m_folder;
-    std::unique_ptr<MainWindow> m_window;
     QString m_question;
 };
 

@@ -1,24 +1,17 @@
-#include "shell/main_window.h"
-#include "support/temporary_folder.h"
+#include "ui/shell/window_fixture.h"
 
 #include <QFileDialog>
-#include <QLabel>
-#include <QLineEdit>
 #include <QPlainTextEdit>
-#include <QSettings>
-#include <QTest>
 #include <QTimer>
 
 namespace tidemark {
 
-class PolicyExportTest : public QObject {
+class PolicyExportTest : public QObject, private WindowFixture {
     Q_OBJECT
 
 private slots:
     void init() {
-        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, QString::fromStdString(m_folder.path()));
-        m_window = std::make_unique<MainWindow>();
-        m_window->show();
+        openWindow();
         m_window->files().openExample();
     }
 
@@ -63,9 +56,6 @@ private:
         });
         m_window->findChild<QAction*>("export-" + target)->trigger();
     }
-
-    TemporaryFolder m_folder;
-    std::unique_ptr<MainWindow> m_window;
 };
 
 } // namespace tidemark
