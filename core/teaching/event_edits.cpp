@@ -89,12 +89,12 @@ std::vector<std::string> EventEdits::fieldNames(InputId input) const {
 std::vector<std::pair<std::string, std::string>> EventEdits::fields(RecordPlace place) const {
     const FieldSettings& settings = m_scenario.inputs[place.input].fields;
     std::vector<std::string> names = fieldNames(place.input);
-    // A join or a filter may read any of the others.
+    const bool mayReadAny = m_scenario.filter || !m_scenario.join.query.empty();
     const Json record = Json::parse(textsOf(place.input)[place.index]);
     std::set<std::string> listed(names.begin(), names.end());
     listed.insert({settings.timeField, settings.arrivalField, kLabelField});
     for (const auto& [name, value] : record.items()) {
-        if (!value.is_structured() && !listed.contains(name))
+        if (mayReadAny && !value.is_structured() && !listed.contains(name))
             names.push_back(name);
     }
     if (std::ranges::find(names, kLabelField) == names.end())

@@ -1,5 +1,6 @@
 #include "teaching/lesson.h"
 
+#include "formats/scenario/scenario_file.h"
 #include "formats/scenario/scenario_parser.h"
 #include "formats/scenario/setting_path.h"
 #include "formats/scenario/setting_text.h"
@@ -121,7 +122,7 @@ bool isLessonFile(const std::filesystem::path& path) {
     std::erase(text, '\0');
     const std::size_t start = text.find_first_not_of(" \t\r\n\xEF\xBB\xBF\xFF\xFE");
     const auto mentions = [&](const char* key) { return text.find(fmt::format("\"{}\"", key)) != std::string::npos; };
-    if (start == std::string::npos || text[start] != '{' || !mentions("lesson") || !mentions("scenario"))
+    if (start == std::string::npos || !mayStartDocument(text[start]) || !mentions("lesson") || !mentions("scenario"))
         return false;
     const Json whole = Json::parse(text.substr(start), nullptr, false);
     const bool isJsonLines = Json::accept(text.substr(start, text.find('\n', start) - start));

@@ -95,7 +95,8 @@ private:
             const Selection subject = answer.subject == 0 ? Selection()
                                       : answer.isOfWindow ? windowOfEvent(view, answer.subject)
                                                           : EventRef{answer.subject};
-            m_page.revealing.text = explain(view, subject).text;
+            const Explanation explanation = explain(view, subject);
+            m_page.revealing.text = explanation.title + ". " + explanation.text;
         }
     }
 

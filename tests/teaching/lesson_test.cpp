@@ -200,6 +200,9 @@ TEST(Lessons, AreToldFromData) {
     const std::string lesson = textOf(builtIn("01-tumbling"));
     const std::string record = R"({"lesson": 4, "scenario": "quiz", "ts": 1})";
     EXPECT_TRUE(isLessonFile(folder.write("cut.json", lesson.substr(0, 400))));
+    EXPECT_TRUE(isLessonFile(folder.write("fenced.json", "```json\n" + lesson + "```\n")));
+    EXPECT_TRUE(isLessonFile(folder.write("remark.json", "// mine\n" + lesson)));
+    EXPECT_TRUE(isScenarioFile(folder.write("s.json", "```json\n" + std::string(kStragglers) + "\n```\n")));
     EXPECT_TRUE(isLessonFile(folder.write("bom.json", "\xEF\xBB\xBF" + lesson)));
     EXPECT_TRUE(parseLesson("\xEF\xBB\xBF" + lesson));
     EXPECT_FALSE(isLessonFile(folder.write("lines.json", record + "\n" + record + "\n")));

@@ -196,8 +196,8 @@ void MainWindow::setPresenting(bool isPresenting) {
         m_presentation.reset();
     // The lesson on joins points at its tables.
     m_join->setWanted(!isPresenting || isTeaching);
-    m_transport->setPresenting(isPresenting);
     findChild<QAction*>("tune")->setEnabled(!isPresenting);
+    m_transport->setPresenting(isPresenting);
 }
 
 void MainWindow::showTitle() {

@@ -159,6 +159,9 @@ void TransportBar::setPresenting(bool isPresenting) {
     for (QAction* extra : m_extras)
         extra->setVisible(!isPresenting);
     m_leave->setVisible(isPresenting);
+    // Showing a button also enables it.
+    for (QToolButton* button : findChildren<QToolButton*>())
+        button->setEnabled(button->defaultAction() == nullptr || button->defaultAction()->isEnabled());
     const int icon = isPresenting ? 28 : 18;
     setIconSize(QSize(icon, icon));
     m_playButton->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Pause")) + icon + 26);

@@ -99,7 +99,7 @@ bool isScenarioFile(const fs::path& path) {
     // Without its zero bytes UTF-16 reads as ASCII, so that loading gets to say what is wrong.
     std::erase(head, '\0');
     const std::size_t start = head.find_first_not_of(" \t\r\n\xEF\xBB\xBF\xFF\xFE");
-    if (start == std::string::npos || (head[start] != '{' && head[start] != '/'))
+    if (start == std::string::npos || !mayStartDocument(head[start]))
         return false;
     const std::string_view text = std::string_view(head).substr(start);
     return !isJsonLines(text) && hasScenarioKey(text);

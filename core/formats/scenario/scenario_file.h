@@ -7,6 +7,11 @@
 
 namespace tidemark {
 
+/// A comment or a Markdown fence before the JSON is a fault to report, not a sign of data.
+constexpr bool mayStartDocument(char first) {
+    return first == '{' || first == '/' || first == '`';
+}
+
 /// Tells a scenario, even a faulty one, from data. It reads only the start, and nothing of a pipe.
 bool isScenarioFile(const std::filesystem::path& path);
 

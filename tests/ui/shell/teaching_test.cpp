@@ -8,6 +8,7 @@
 #include <QMessageBox>
 #include <QSignalSpy>
 #include <QTimer>
+#include <QToolButton>
 #include <QXmlStreamReader>
 
 namespace tidemark {
@@ -134,6 +135,9 @@ private slots:
         trigger("present");
         QCOMPARE(canvas().font().pointSizeF(), size);
         QVERIFY(child<QWidget>("settingsDock")->isVisible() && m_window->menuBar()->isVisible());
+        for (const QToolButton* button : child<QWidget>("transport")->findChildren<QToolButton*>())
+            QVERIFY(button->defaultAction() == nullptr || button->isHidden() ||
+                    button->isEnabled() == button->defaultAction()->isEnabled());
     }
 
     void theTimelineSavesAsPngAndSvg() {
