@@ -28,7 +28,9 @@ protected:
 
     QWebSocket& accept(LiveRun& run) {
         run.waitUntil([&] { return m_server->hasPendingConnections(); });
-        return *m_server->nextPendingConnection();
+        QWebSocket* client = m_server->nextPendingConnection();
+        client->setParent(&*m_server);
+        return *client;
     }
 
     static void send(QWebSocket& client, const Texts& messages) {
