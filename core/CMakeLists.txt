@@ -12,8 +12,8 @@ tidemark_layer(engine PUBLIC tidemark_model absl::btree absl::flat_hash_map absl
 tidemark_layer(sql PUBLIC tidemark_model PRIVATE SQLite::SQLite3)
 tidemark_layer(formats PUBLIC tidemark_model nlohmann_json::nlohmann_json
     PRIVATE tidemark_sql absl::flat_hash_map absl::strings simdjson::simdjson ZLIB::ZLIB)
-tidemark_layer(exchange PUBLIC tidemark_formats PRIVATE yaml-cpp)
 tidemark_layer(sources PUBLIC tidemark_formats Threads::Threads PRIVATE Qt6::WebSockets PkgConfig::mosquitto PkgConfig::rdkafka)
+tidemark_layer(exchange PUBLIC tidemark_formats PRIVATE tidemark_sources yaml-cpp)
 tidemark_layer(history PUBLIC tidemark_engine)
 tidemark_layer(analysis PUBLIC tidemark_history PRIVATE tidemark_formats tidemark_sql)
 tidemark_layer(view PUBLIC tidemark_analysis)
@@ -28,10 +28,6 @@ target_precompile_headers(tidemark_exchange PRIVATE <nlohmann/json.hpp>)
 # It reads a page of text now and then, so optimising it only slows the build.
 target_compile_options(tidemark_exchange PRIVATE $<$<CONFIG:Release>:-O0>)
 
-# Export samples the inputs. The fuzzers only import, and are spared building the sources.
-if(NOT TIDEMARK_FUZZ)
-    target_link_libraries(tidemark_exchange PRIVATE tidemark_sources)
-endif()
 include(exchange/export/embed_java.cmake)
 
 target_precompile_headers(tidemark_teaching PRIVATE ${TIDEMARK_ENGINE_HEADERS} <nlohmann/json.hpp>)
