@@ -60,4 +60,12 @@ bool flushOutput() {
     return !hasFailed;
 }
 
+int printWithWarnings(std::string_view text, const std::vector<std::string>& warnings) {
+    std::cout << text;
+    const bool isWritten = flushOutput();
+    for (const std::string& warning : warnings)
+        printWarning(warning);
+    return isWritten ? kDone : kCouldNotRun;
+}
+
 } // namespace tidemark

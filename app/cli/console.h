@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace tidemark {
 
@@ -20,5 +21,8 @@ bool wasInterrupted();
 
 /// Flushes standard output. False, with an error printed, if it could not be written.
 bool flushOutput();
+
+/// Prints the text, and then its warnings, so that a long text does not hide them. Returns the exit status.
+int printWithWarnings(std::string_view text, const std::vector<std::string>& warnings);
 
 } // namespace tidemark

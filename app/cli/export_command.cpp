@@ -2,8 +2,6 @@
 
 #include "cli/console.h"
 
-#include <iostream>
-
 namespace tidemark {
 
 int exportCommand(const LoadedScenario& loaded, const ExportOptions& options) {
@@ -12,11 +10,7 @@ int exportCommand(const LoadedScenario& loaded, const ExportOptions& options) {
         printError(exported.error().message);
         return kBadUsage;
     }
-    std::cout << exported->text;
-    const bool isWritten = flushOutput();
-    for (const std::string& warning : exported->warnings)
-        printWarning(warning);
-    return isWritten ? kDone : kCouldNotRun;
+    return printWithWarnings(exported->text, exported->warnings);
 }
 
 } // namespace tidemark

@@ -3,8 +3,6 @@
 #include "cli/console.h"
 #include "exchange/import.h"
 
-#include <iostream>
-
 namespace tidemark {
 
 int importCommand(const std::string& path) {
@@ -18,11 +16,7 @@ int importCommand(const std::string& path) {
         printError(fmt::format("{}: {}", path == "-" ? "standard input" : path, imported.error().message));
         return kBadUsage;
     }
-    std::cout << toJsonText(imported->json, 2) << '\n';
-    const bool isWritten = flushOutput();
-    for (const std::string& warning : imported->warnings)
-        printWarning(warning);
-    return isWritten ? kDone : kCouldNotRun;
+    return printWithWarnings(toJsonText(imported->json, 2) + '\n', imported->warnings);
 }
 
 } // namespace tidemark

@@ -1,5 +1,6 @@
 #include "sources/credentials.h"
 
+#include <array>
 #include <cstdlib>
 
 namespace tidemark {
@@ -15,6 +16,11 @@ Expected<std::string> passwordOf(const NetworkSettings& network) {
         return password;
     // The name stays out of the message, in case the password itself was put there.
     return failure("the environment variable that password_env names is not set");
+}
+
+const char* nameOf(SaslMechanism mechanism) {
+    constexpr std::array kNames{"PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"};
+    return kNames.at(static_cast<std::size_t>(mechanism));
 }
 
 } // namespace tidemark

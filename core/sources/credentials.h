@@ -11,4 +11,7 @@ bool needsPassword(const NetworkSettings& network);
 /// Empty if there is none. Fails if the variable that should hold it is not set.
 Expected<std::string> passwordOf(const NetworkSettings& network);
 
+/// As Kafka's clients take it.
+const char* nameOf(SaslMechanism mechanism);
+
 } // namespace tidemark

@@ -4,7 +4,6 @@
 #include "formats/records/time_reader.h"
 #include "formats/scenario/setting_scope.h"
 #include "formats/scenario/setting_text.h"
-#include "model/text.h"
 #include "model/time_text.h"
 #include "teaching/lesson.h"
 #include "teaching/lesson_run.h"
@@ -138,11 +137,10 @@ EventEdit EventEdits::move(RecordPlace place, std::optional<Timestamp> time, std
 
 EventEdit EventEdits::set(RecordPlace place, const std::string& field, const std::string& text) const {
     Json record = Json::parse(textsOf(place.input)[place.index]);
-    const Json number = parseNumber(text) ? Json::parse(text, nullptr, false) : Json();
     if (text.empty())
         record.erase(field);
     else
-        record[field] = number.is_number() && number.dump() == text ? number : Json(text);
+        record[field] = numberOrText(text);
     return put(place, record);
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "formats/scenario/json.h"
-#include "model/event.h"
 #include "model/scenario.h"
+#include "view/picture.h"
 
 #include <optional>
 
@@ -15,6 +15,10 @@ struct RecordPlace {
 
     bool operator==(const RecordPlace&) const = default;
 };
+
+inline RecordPlace placeOf(const EventMark& mark) {
+    return {mark.input, mark.inlineNumber - std::size_t{1}};
+}
 
 /// An input's new records, as `--set` takes them, and where the edited one now is.
 struct EventEdit {

@@ -8,8 +8,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include <fstream>
-
 namespace tidemark {
 namespace {
 
@@ -112,20 +110,16 @@ Expected<void> checkOutline(const Json& json) {
 } // namespace
 
 bool isLessonFile(const std::filesystem::path& path) {
-    constexpr std::uintmax_t kLargest = 1 << 20;
+    constexpr std::size_t kLargest = 1 << 20;
     std::error_code error;
-    if (!std::filesystem::is_regular_file(path, error) || std::filesystem::file_size(path, error) > kLargest)
+    if (std::filesystem::file_size(path, error) > kLargest)
         return false;
-    std::ifstream file(path, std::ios::binary);
-    std::string text(std::istreambuf_iterator<char>(file), {});
-    // Without its zero bytes UTF-16 reads as ASCII, so that parsing gets to say what is wrong.
-    std::erase(text, '\0');
-    const std::size_t start = text.find_first_not_of(" \t\r\n\xEF\xBB\xBF\xFF\xFE");
+    const std::string text = startOfDocument(path, kLargest);
     const auto mentions = [&](const char* key) { return text.find(fmt::format("\"{}\"", key)) != std::string::npos; };
-    if (start == std::string::npos || !mayStartDocument(text[start]) || !mentions("lesson") || !mentions("scenario"))
+    if (!mentions("lesson") || !mentions("scenario"))
         return false;
-    const Json whole = Json::parse(text.substr(start), nullptr, false);
-    const bool isJsonLines = Json::accept(text.substr(start, text.find('\n', start) - start));
+    const Json whole = Json::parse(text, nullptr, false);
+    const bool isJsonLines = Json::accept(text.substr(0, text.find('\n')));
     return whole.is_object() ? whole.contains("lesson") && whole.contains("scenario") : !isJsonLines;
 }
 
@@ -149,14 +143,17 @@ Expected<Lesson> parseLesson(std::string_view text) {
     return lesson;
 }
 
-bool isSmallAndInline(const Scenario& scenario) {
+std::int64_t inlineRecordCount(const Scenario& scenario) {
     std::int64_t records = 0;
-    for (const InputSettings& input : scenario.inputs) {
-        if (input.source.type != InputType::Inline)
-            return false;
+    for (const InputSettings& input : scenario.inputs)
         records += std::ssize(input.source.inlineRecords);
-    }
-    return !scenario.inputs.empty() && records <= kMostLessonRecords;
+    return records;
+}
+
+bool isSmallAndInline(const Scenario& scenario) {
+    const auto isInline = [](const InputSettings& input) { return input.source.type == InputType::Inline; };
+    return !scenario.inputs.empty() && std::ranges::all_of(scenario.inputs, isInline) &&
+           inlineRecordCount(scenario) <= kMostLessonRecords;
 }
 
 } // namespace tidemark

@@ -43,6 +43,8 @@ bool isLessonFile(const std::filesystem::path& path);
 /// Checks the form and the scenarios; `checkLesson` also checks the facts.
 Expected<Lesson> parseLesson(std::string_view text);
 
+std::int64_t inlineRecordCount(const Scenario& scenario);
+
 /// All its records are inline, so that it reads no file and no network, and there are few of them.
 bool isSmallAndInline(const Scenario& scenario);
 

@@ -12,7 +12,6 @@ namespace {
 using LineWriter = std::function<void(std::string&, std::int64_t)>;
 
 struct Cost {
-    double seconds = 0;
     double cpuSeconds = 0;
     double mebibytes = 0;
 };
@@ -20,7 +19,7 @@ struct Cost {
 /// Runs `run --summary-only` under GNU time, and pipes so many lines into it.
 Cost runSummary(const Json& scenario, std::int64_t lines = 0, const LineWriter& writeLine = {}) {
     const TemporaryFolder& folder = workFolder();
-    const std::string command = fmt::format("/usr/bin/time -f '%e %U %M' -o '{}' '{}' run '{}' --summary-only >'{}'",
+    const std::string command = fmt::format("/usr/bin/time -f '%U %M' -o '{}' '{}' run '{}' --summary-only >'{}'",
                                             folder.path("cost"), programPath("tidemark-cli"),
                                             folder.write("scenario.json", scenario.dump()), folder.path("summary"));
     std::FILE* pipe = popen(command.c_str(), "w");
@@ -35,7 +34,7 @@ Cost runSummary(const Json& scenario, std::int64_t lines = 0, const LineWriter& 
     if (pclose(pipe) != 0 || (lines > 0 && Json::parse(folder.read("summary"))["records"] != lines))
         throw std::runtime_error("this failed: " + command);
     Cost cost;
-    std::istringstream(folder.read("cost")) >> cost.seconds >> cost.cpuSeconds >> cost.mebibytes;
+    std::istringstream(folder.read("cost")) >> cost.cpuSeconds >> cost.mebibytes;
     cost.mebibytes /= 1024;
     return cost;
 }

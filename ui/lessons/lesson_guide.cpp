@@ -124,7 +124,7 @@ void LessonGuide::take(Expected<LessonPage> page) {
         m_workspace.view.holdAround(extent);
         m_workspace.view.set(&ViewRequest::selection, shown->selection);
         m_workspace.link.post([stop = shown->stop, staging, extent](Session& session) {
-            // The whole lesson would play in about four seconds.
+            // The whole lesson would play in at most five seconds.
             session.setSpeed(toSeconds(roundStep(extent.length() / 5)));
             if (staging == Staging::Jump)
                 session.seek(stop);

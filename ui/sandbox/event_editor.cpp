@@ -4,13 +4,6 @@
 #include "teaching/lesson.h"
 
 namespace tidemark {
-namespace {
-
-RecordPlace placeOf(const EventMark& mark) {
-    return {mark.input, mark.inlineNumber - std::size_t{1}};
-}
-
-} // namespace
 
 EventEditor::EventEditor(Workspace& workspace, QObject* parent) : QObject(parent), m_workspace(workspace) {
     connect(&workspace.document, &ScenarioDocument::replaced, this, [this] { setOn(false); });
@@ -33,7 +26,7 @@ void EventEditor::setOn(bool isOn) {
 }
 
 std::vector<std::pair<std::string, std::string>> EventEditor::selectedFields() const {
-    if (!m_selected || !edits().has(*m_selected))
+    if (!hasSelection())
         return {};
     return edits().fields(*m_selected);
 }
@@ -117,10 +110,7 @@ bool EventEditor::apply(const EventEdit& edit) {
 }
 
 void EventEditor::add(Timestamp time, Timestamp arrival) {
-    std::int64_t records = 0;
-    for (const InputSettings& input : m_workspace.document.scenario().inputs)
-        records += std::ssize(input.source.inlineRecords);
-    if (records >= kMostLessonRecords) {
+    if (inlineRecordCount(m_workspace.document.scenario()) >= kMostLessonRecords) {
         setSelected(std::nullopt);
         emit failed(tr("A sandbox holds at most %1 events.").arg(kMostLessonRecords));
         return;
@@ -128,11 +118,11 @@ void EventEditor::add(Timestamp time, Timestamp arrival) {
     finish();
     m_time = isOnDiagonal() ? arrival : time;
     m_arrival = arrival;
-    apply(edits().add(selectedFields().empty() ? std::nullopt : m_selected, m_time, arrival));
+    apply(edits().add(hasSelection() ? m_selected : std::nullopt, m_time, arrival));
 }
 
 void EventEditor::move(std::optional<Timestamp> time, std::optional<Timestamp> arrival) {
-    if (selectedFields().empty())
+    if (!hasSelection())
         return;
     m_time = time.value_or(m_time);
     m_arrival = arrival.value_or(m_arrival);
@@ -140,7 +130,7 @@ void EventEditor::move(std::optional<Timestamp> time, std::optional<Timestamp> a
 }
 
 void EventEditor::setField(const std::string& field, const std::string& text) {
-    if (!selectedFields().empty())
+    if (hasSelection())
         apply(edits().set(*m_selected, field, text));
 }
 
@@ -166,7 +156,7 @@ void EventEditor::nudge(int right, int up) {
 
 void EventEditor::remove() {
     finish();
-    if (selectedFields().empty() || !apply(edits().remove(*m_selected)))
+    if (!hasSelection() || !apply(edits().remove(*m_selected)))
         return;
     finish();
     m_isRenumbered = false;

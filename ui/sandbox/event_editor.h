@@ -46,6 +46,8 @@ signals:
 
 private:
     EventEdits edits() const { return EventEdits(m_workspace.document.scenario()); }
+    /// An undo may have taken the selected record away.
+    bool hasSelection() const { return m_selected && edits().has(*m_selected); }
     Duration step(double shareOfView) const;
     bool apply(const EventEdit& edit);
     void setSelected(std::optional<RecordPlace> place);

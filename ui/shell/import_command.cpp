@@ -7,11 +7,7 @@
 #include "shell/actions.h"
 #include "shell/prompts.h"
 
-#include <QBoxLayout>
-#include <QDialogButtonBox>
 #include <QFileDialog>
-#include <QLabel>
-#include <QPlainTextEdit>
 
 namespace tidemark {
 
@@ -47,28 +43,10 @@ bool ImportCommand::importFile(const QString& path) {
     m_workspace.link.post([](Session& session) { session.setPlaying(true); });
     emit m_files.opened(file.fileName());
     if (!imported->warnings.empty())
-        showWarnings(file.fileName(), toStringList(imported->warnings));
+        m_warnings = showWarningList(m_window, "importWarnings", tr("Imported with warnings"),
+                                     tr("How this scenario differs from %1:").arg(file.fileName()),
+                                     toStringList(imported->warnings));
     return true;
-}
-
-void ImportCommand::showWarnings(const QString& fileName, const QStringList& warnings) {
-    // Not modal, so that it can stay open while the settings are mended.
-    m_warnings = new QDialog(&m_window);
-    m_warnings->setAttribute(Qt::WA_DeleteOnClose);
-    m_warnings->setWindowTitle(tr("Imported with warnings"));
-    auto* heading = new QLabel(tr("How this scenario differs from %1:").arg(fileName));
-    heading->setTextFormat(Qt::PlainText);
-    auto* list = new QPlainTextEdit("• " + warnings.join("\n• "));
-    list->setObjectName("importWarnings");
-    list->setReadOnly(true);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
-    connect(buttons, &QDialogButtonBox::rejected, m_warnings, &QDialog::close);
-    auto* layout = new QVBoxLayout(m_warnings);
-    layout->addWidget(heading);
-    layout->addWidget(list);
-    layout->addWidget(buttons);
-    m_warnings->resize(720, 280);
-    m_warnings->show();
 }
 
 } // namespace tidemark

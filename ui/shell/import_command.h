@@ -19,8 +19,6 @@ public:
     bool importFile(const QString& path);
 
 private:
-    void showWarnings(const QString& fileName, const QStringList& warnings);
-
     Workspace& m_workspace;
     FileCommands& m_files;
     QWidget& m_window;

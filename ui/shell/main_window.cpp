@@ -241,10 +241,8 @@ void MainWindow::restoreLayout() {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     event->setAccepted(m_files->mayDiscard());
-    if (!event->isAccepted())
-        return;
     // The layout of a presentation is not the one to come back to.
-    if (!m_presentation)
+    if (event->isAccepted() && !m_presentation)
         saveLayout();
 }
 

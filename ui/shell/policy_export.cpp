@@ -7,12 +7,8 @@
 #include "shell/prompts.h"
 #include "state/scenario_document.h"
 
-#include <QBoxLayout>
 #include <QDialog>
-#include <QDialogButtonBox>
 #include <QFileInfo>
-#include <QLabel>
-#include <QPlainTextEdit>
 
 namespace tidemark {
 namespace {
@@ -22,24 +18,9 @@ void showExportWarnings(QWidget& window, const QString& path, const QStringList&
     delete window.findChild<QDialog*>("exportDifferences");
     if (warnings.isEmpty())
         return;
-    auto* dialog = new QDialog(&window);
-    dialog->setObjectName("exportDifferences");
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(QObject::tr("Exported with warnings"));
-    auto* list = new QPlainTextEdit("• " + warnings.join("\n• "));
-    list->setObjectName("exportWarnings");
-    list->setReadOnly(true);
-    list->setTabChangesFocus(true);
-    auto* heading = new QLabel(QObject::tr("How %1 differs from this scenario:").arg(QFileInfo(path).fileName()));
-    heading->setTextFormat(Qt::PlainText);
-    list->setAccessibleName(heading->text());
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
-    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::close);
-    auto* layout = new QVBoxLayout(dialog);
-    for (QWidget* part : std::initializer_list<QWidget*>{heading, list, buttons})
-        layout->addWidget(part);
-    dialog->resize(720, 280);
-    dialog->show();
+    showWarningList(window, "exportWarnings", QObject::tr("Exported with warnings"),
+                    QObject::tr("How %1 differs from this scenario:").arg(QFileInfo(path).fileName()), warnings)
+        ->setObjectName("exportDifferences");
 }
 
 } // namespace

@@ -3,9 +3,13 @@
 #include "forms/form_text.h"
 #include "model/address.h"
 
+#include <QBoxLayout>
+#include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QInputDialog>
+#include <QLabel>
 #include <QMessageBox>
+#include <QPlainTextEdit>
 #include <QPushButton>
 
 namespace tidemark {
@@ -36,6 +40,28 @@ std::string promptForPassword(QWidget& parent, const InputSettings& input) {
             .arg(formText(input.source.network.username), formText(describeEndpoint(input.source)));
     return QInputDialog::getText(&parent, QObject::tr("Password"), formToolTip(question), QLineEdit::Password)
         .toStdString();
+}
+
+QDialog* showWarningList(QWidget& parent, const QString& name, const QString& title, const QString& heading,
+                         const QStringList& warnings) {
+    auto* dialog = new QDialog(&parent);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(title);
+    auto* label = new QLabel(heading);
+    label->setTextFormat(Qt::PlainText);
+    auto* list = new QPlainTextEdit("• " + warnings.join("\n• "));
+    list->setObjectName(name);
+    list->setAccessibleName(heading);
+    list->setReadOnly(true);
+    list->setTabChangesFocus(true);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::close);
+    auto* layout = new QVBoxLayout(dialog);
+    for (QWidget* part : std::initializer_list<QWidget*>{label, list, buttons})
+        layout->addWidget(part);
+    dialog->resize(720, 280);
+    dialog->show();
+    return dialog;
 }
 
 QString chooseFileToWrite(QWidget& parent, const QString& title, const QString& proposal, const QStringList& filters) {

@@ -4,6 +4,7 @@
 
 #include <QString>
 
+class QDialog;
 class QWidget;
 
 namespace tidemark {
@@ -12,6 +13,10 @@ namespace tidemark {
 bool mayUseNetwork(QWidget& parent, const Scenario& scenario);
 
 std::string promptForPassword(QWidget& parent, const InputSettings& input);
+
+/// Not modal, so that it can stay open while the settings are mended. `name` is the object name of its list.
+QDialog* showWarningList(QWidget& parent, const QString& name, const QString& title, const QString& heading,
+                         const QStringList& warnings);
 
 /// Each filter is like `CSV (*.csv)`; a name without a suffix gets that of the chosen one. Empty if cancelled.
 QString chooseFileToWrite(QWidget& parent, const QString& title, const QString& proposal, const QStringList& filters);

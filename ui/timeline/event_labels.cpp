@@ -4,6 +4,7 @@
 #include "teaching/event_edits.h"
 #include "teaching/lesson.h"
 #include "teaching/lesson_run.h"
+#include "view/window_labels.h"
 
 namespace tidemark {
 
@@ -12,12 +13,10 @@ std::map<Seq, QString> labelEvents(const Picture& picture, const Scenario& scena
     std::map<Seq, QString> labels;
     if (picture.timeline.events.size() > kMostLabels || !isSmallAndInline(scenario))
         return labels;
-    const std::vector<Aggregate>& aggregates = scenario.policy.aggregates;
-    const std::string valueField =
-        aggregates.empty() ? "" : aggregates[aggregate < aggregates.size() ? aggregate : 0].field;
+    const std::string valueField = ShownAggregate(scenario.policy, aggregate).aggregate().field;
     const EventEdits records(scenario);
     for (const EventMark& mark : picture.timeline.events) {
-        const RecordPlace place{mark.input, mark.inlineNumber - std::size_t{1}};
+        const RecordPlace place = placeOf(mark);
         const std::string label = records.has(place) ? records.text(place, kLabelField) : "";
         if (label.empty())
             continue;

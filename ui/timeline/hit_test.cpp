@@ -55,7 +55,7 @@ const EventMark* nearestEvent(const Scene& scene, QPointF point) {
     for (const EventMark& mark : scene.timeline.events) {
         // In a crowd, the late or lost event is the one that is meant.
         const double distance = QLineF(scene.point(mark), point).length() - (isNotable(mark) ? 3 : 0);
-        if (distance < least && (!scene.isBeyondEdge(mark) || scene.hasEdgeMarker(mark))) {
+        if (distance < least && scene.isShown(mark)) {
             least = distance;
             nearest = &mark;
         }

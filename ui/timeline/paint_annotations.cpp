@@ -97,8 +97,7 @@ void paintEventLabels(QPainter& painter, const Scene& scene, const Highlight& hi
     const double gap = 5 * scene.scale;
     std::vector<std::pair<QPointF, QString>> labels;
     for (const EventMark& mark : scene.timeline.events) {
-        const bool isScrolledOut = scene.isBeyondEdge(mark) && !scene.hasEdgeMarker(mark);
-        if (!highlight.labels.contains(mark.seq) || isScrolledOut)
+        if (!highlight.labels.contains(mark.seq) || !scene.isShown(mark))
             continue;
         space.block({scene.point(mark) - QPointF(gap, gap), QSizeF(2 * gap, 2 * gap)});
         if (!scene.timeline.selectedEvent || scene.timeline.selectedEvent->seq != mark.seq)

@@ -43,6 +43,7 @@ public:
     /// For one beyond the edge. An ordinary event that is merely scrolled out of view has none, nor has one off a
     /// corner.
     bool hasEdgeMarker(const EventMark& mark) const;
+    bool isShown(const EventMark& mark) const { return !isBeyondEdge(mark) || hasEdgeMarker(mark); }
     QLineF line(const TimeSpan& times, Position when) const;
     /// The event times `times`, between two moments.
     QPolygonF region(const TimeSpan& times, Position from, Position to) const;

@@ -34,9 +34,10 @@ TimelineCanvas::TimelineCanvas(Workspace& workspace, Source shown, QWidget* pare
 
 void TimelineCanvas::followFrame() {
     const SessionLink& link = m_workspace.link;
+    const Picture* picture = (link.frame().*m_shown).get();
     // An older picture numbers its records differently from the document.
-    if (link.isUpToDate() && !link.frame().isStale && link.picture() != nullptr)
-        m_labels = labelEvents(*link.picture(), m_workspace.document.scenario(), m_workspace.view.request().aggregate);
+    if (link.isUpToDate() && !link.frame().isStale && picture != nullptr)
+        m_labels = labelEvents(*picture, m_workspace.document.scenario(), m_workspace.view.request().aggregate);
     fitLanes();
     update();
 }

@@ -7,6 +7,7 @@
 #include "formats/records/time_reader.h"
 #include "model/address.h"
 #include "model/time_text.h"
+#include "sources/credentials.h"
 
 namespace tidemark::exporting {
 namespace {
@@ -132,11 +133,10 @@ std::string bootstrapServers(const NetworkSettings& network) {
 }
 
 std::vector<std::pair<std::string, std::string>> kafkaSecurity(const NetworkSettings& network) {
-    constexpr std::array kMechanisms{"PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"};
     std::vector<std::pair<std::string, std::string>> properties;
     if (!network.username.empty()) {
         properties.emplace_back("security.protocol", network.tls ? "SASL_SSL" : "SASL_PLAINTEXT");
-        properties.emplace_back("sasl.mechanism", kMechanisms.at(static_cast<std::size_t>(network.saslMechanism)));
+        properties.emplace_back("sasl.mechanism", nameOf(network.saslMechanism));
     } else if (network.tls) {
         properties.emplace_back("security.protocol", "SSL");
     }

@@ -4,6 +4,7 @@
 #include "formats/scenario/json.h"
 #include "model/condition_tokens.h"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace tidemark::exporting {
@@ -60,10 +61,7 @@ bool isAmong(std::string_view word, std::string_view words) {
 }
 
 std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
-    std::string text;
-    for (std::size_t i = 0; i < parts.size(); ++i)
-        text.append(i > 0 ? separator : "").append(parts[i]);
-    return text;
+    return fmt::to_string(fmt::join(parts, separator));
 }
 
 std::string replaced(std::string text, std::string_view from, std::string_view to) {

@@ -91,17 +91,20 @@ void rewritePaths(Json& scenario, const std::function<fs::path(const fs::path&)>
 
 } // namespace
 
-bool isScenarioFile(const fs::path& path) {
+std::string startOfDocument(const fs::path& path, std::size_t limit) {
     std::error_code error;
     if (!fs::is_regular_file(path, error))
-        return false;
-    std::string head = readStart(path, kHeadSize).value_or("");
+        return "";
+    std::string head = readStart(path, limit).value_or("");
     // Without its zero bytes UTF-16 reads as ASCII, so that loading gets to say what is wrong.
     std::erase(head, '\0');
-    const std::size_t start = head.find_first_not_of(" \t\r\n\xEF\xBB\xBF\xFF\xFE");
-    if (start == std::string::npos || !mayStartDocument(head[start]))
-        return false;
-    const std::string_view text = std::string_view(head).substr(start);
+    head.erase(0, head.find_first_not_of(" \t\r\n\xEF\xBB\xBF\xFF\xFE"));
+    // A comment or a Markdown fence before the JSON is a fault to report, not a sign of data.
+    return head.find_first_of("{/`") == 0 ? head : "";
+}
+
+bool isScenarioFile(const fs::path& path) {
+    const std::string text = startOfDocument(path, kHeadSize);
     return !isJsonLines(text) && hasScenarioKey(text);
 }
 

@@ -7,10 +7,9 @@
 
 namespace tidemark {
 
-/// A comment or a Markdown fence before the JSON is a fault to report, not a sign of data.
-constexpr bool mayStartDocument(char first) {
-    return first == '{' || first == '/' || first == '`';
-}
+/// At least `limit` bytes of a file that may be a JSON document, from its first sign on. Empty for any other, and for a
+/// pipe.
+std::string startOfDocument(const std::filesystem::path& path, std::size_t limit);
 
 /// Tells a scenario, even a faulty one, from data. It reads only the start, and nothing of a pipe.
 bool isScenarioFile(const std::filesystem::path& path);

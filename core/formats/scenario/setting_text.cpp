@@ -49,6 +49,11 @@ std::string plainText(const Json& value) {
     return value.is_string() ? value.get<std::string>() : toJsonText(value);
 }
 
+Json numberOrText(const std::string& text) {
+    const Json number = parseNumber(text) ? Json::parse(text, nullptr, false) : Json();
+    return number.is_number() && number.dump() == text ? number : Json(text);
+}
+
 Json settingFromText(SettingKind kind, std::string_view text) {
     if (isList(kind) && !trimmed(text).starts_with('['))
         return splitAtCommas(text);

@@ -3,6 +3,7 @@
 #include "formats/records/field_reader.h"
 #include "formats/scenario/scenario_parser.h"
 #include "formats/scenario/setting_scope.h"
+#include "formats/scenario/setting_text.h"
 #include "model/text.h"
 #include "model/time_text.h"
 #include "runtime/blocking_intake.h"
@@ -16,12 +17,11 @@ namespace {
 constexpr const char* kTimeField = "_time";
 constexpr const char* kArrivalField = "_arrival";
 
-/// A cell becomes a number only where that keeps its text.
 Json jsonOfCell(const FieldValue& cell) {
     std::string scratch;
-    const std::string text(cell.toNumber() ? cell.plainText(scratch) : cell.text);
-    const Json number = cell.toNumber() ? Json::parse(text, nullptr, false) : Json();
-    return cell.isNull() ? Json() : number.is_number() && number.dump() == text ? number : Json(text);
+    if (cell.isNull())
+        return {};
+    return cell.toNumber() ? numberOrText(std::string(cell.plainText(scratch))) : Json(cell.text);
 }
 
 Json inlineRecord(const Snapshot& run, Seq seq) {

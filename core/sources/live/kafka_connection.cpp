@@ -1,6 +1,7 @@
 #include "formats/records/framing/message_framer.h"
 #include "model/text.h"
 #include "sources/batch_size.h"
+#include "sources/credentials.h"
 #include "sources/framer_settings.h"
 #include "sources/live/connections.h"
 #include "sources/live/login.h"
@@ -45,8 +46,7 @@ std::map<std::string, std::string> kafkaProperties(const NetworkSettings& networ
     if (!network.caFile.empty())
         properties["ssl.ca.location"] = network.caFile;
     if (logsIn) {
-        constexpr std::array kMechanisms{"PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"};
-        properties["sasl.mechanism"] = kMechanisms.at(static_cast<std::size_t>(network.saslMechanism));
+        properties["sasl.mechanism"] = nameOf(network.saslMechanism);
         properties["sasl.username"] = network.username;
         properties["sasl.password"] = password;
     }
