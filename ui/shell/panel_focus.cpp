@@ -25,8 +25,9 @@ QWidget* firstControl(QWidget& panel) {
 
 void moveFocus(const QList<QWidget*>& panels, qsizetype by) {
     const QWidget* focus = panels.front()->window()->focusWidget();
-    const qsizetype current =
-        std::ranges::find_if(panels, [&](const QWidget* panel) { return panel->isAncestorOf(focus); }) - panels.begin();
+    const auto focused = std::ranges::find_if(panels, [&](const QWidget* panel) { return panel->isAncestorOf(focus); });
+    // From outside the panels, the first step lands on the first or the last.
+    const qsizetype current = focused != panels.end() ? focused - panels.begin() : by > 0 ? -1 : 0;
     for (qsizetype step = 1; step <= panels.size(); ++step) {
         if (QWidget* control = firstControl(*panels[(current + panels.size() + step * by) % panels.size()])) {
             control->setFocus(Qt::TabFocusReason);

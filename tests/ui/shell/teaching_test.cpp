@@ -61,6 +61,9 @@ private slots:
         trigger("nextPanel");
         trigger("nextPanel");
         QCOMPARE(m_window->focusWidget()->objectName(), "choice.on time");
+        child<QWidget>("speed")->setFocus();
+        trigger("nextPanel");
+        QVERIFY(canvas().hasFocus());
     }
 
     void aTeachersFileOpensAndItsTextStaysText() {
