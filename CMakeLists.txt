@@ -3,10 +3,12 @@ project(Tidemark VERSION 0.1.0 DESCRIPTION "Monitor and debugger for stream wind
 
 option(TIDEMARK_WERROR "Treat compiler warnings as errors" OFF)
 option(TIDEMARK_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TIDEMARK_UNITY "Compile each folder as one unit, which makes the first build several times quicker" ON)
 option(TIDEMARK_FUZZ "Build only the fuzzers; the fuzz preset sets the compiler and flags" OFF)
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/BuildSpeed.cmake)
 
 if(TIDEMARK_FUZZ)
     add_subdirectory(core EXCLUDE_FROM_ALL)
@@ -15,10 +17,12 @@ if(TIDEMARK_FUZZ)
 endif()
 
 add_subdirectory(core)
-add_subdirectory(ui)
+if(TIDEMARK_GUI)
+    add_subdirectory(ui)
+endif()
 add_subdirectory(app)
 include(cmake/Install.cmake)
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND TIDEMARK_GUI)
     include(cmake/Package.cmake)
 endif()
 

@@ -2,18 +2,21 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-install(TARGETS tidemark tidemark-cli COMPONENT programs)
-
 set(packaging ${PROJECT_SOURCE_DIR}/packaging)
 set(data ${CMAKE_INSTALL_DATADIR})
-install(FILES ${packaging}/desktop/tidemark.desktop DESTINATION ${data}/applications COMPONENT programs)
-install(FILES ${packaging}/desktop/metainfo.xml RENAME invalid.tidemark.tidemark.metainfo.xml
-    DESTINATION ${data}/metainfo COMPONENT programs)
-install(FILES ${packaging}/desktop/mime.xml RENAME tidemark.xml DESTINATION ${data}/mime/packages COMPONENT programs)
-install(FILES ${PROJECT_SOURCE_DIR}/resources/icons/tidemark.svg
-    DESTINATION ${data}/icons/hicolor/scalable/apps COMPONENT programs)
-install(FILES ${packaging}/man/tidemark.1 ${packaging}/man/tidemark-cli.1
-    DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT programs)
+install(TARGETS tidemark-cli COMPONENT programs)
+install(FILES ${packaging}/man/tidemark-cli.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT programs)
+if(TIDEMARK_GUI)
+    install(TARGETS tidemark COMPONENT programs)
+    install(FILES ${packaging}/man/tidemark.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT programs)
+    install(FILES ${packaging}/desktop/tidemark.desktop DESTINATION ${data}/applications COMPONENT programs)
+    install(FILES ${packaging}/desktop/metainfo.xml RENAME invalid.tidemark.tidemark.metainfo.xml
+        DESTINATION ${data}/metainfo COMPONENT programs)
+    install(FILES ${packaging}/desktop/mime.xml RENAME tidemark.xml
+        DESTINATION ${data}/mime/packages COMPONENT programs)
+    install(FILES ${PROJECT_SOURCE_DIR}/resources/icons/tidemark.svg
+        DESTINATION ${data}/icons/hicolor/scalable/apps COMPONENT programs)
+endif()
 # The manual keeps its layout, so that its links work.
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE
     DESTINATION ${data}/doc/tidemark COMPONENT programs)

@@ -24,17 +24,7 @@ endif()
 add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${TIDEMARK_WERROR}>:-Werror> -fPIC -fno-semantic-interposition)
 # Designated initialisers leave members at their defaults on purpose.
 add_compile_options(-Wno-missing-field-initializers)
-
-# Sets `variable` to the sources and headers under the given folders.
-function(tidemark_glob variable)
-    list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE sources)
-    list(TRANSFORM ARGN APPEND "/*.h" OUTPUT_VARIABLE headers)
-    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${sources} ${headers})
-    set(${variable} ${files} PARENT_SCOPE)
-endfunction()
-
-# Library headers that are worth precompiling.
-set(TIDEMARK_COMMON_HEADERS <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <mutex>
-    <optional> <span> <string> <variant> <vector> <fmt/core.h> <tl/expected.hpp>)
-set(TIDEMARK_ENGINE_HEADERS <queue> <absl/container/btree_map.h> <absl/container/flat_hash_map.h>
-    <absl/container/flat_hash_set.h> <cctz/time_zone.h>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    # GCC would clear each small struct with `rep stos`, whose start alone costs a tenth of reading a record.
+    add_compile_options(-mmemset-strategy=unrolled_loop:256:noalign,libcall:-1:noalign)
+endif()

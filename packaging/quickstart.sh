@@ -13,12 +13,7 @@ packages=(
     mold
     pkg-config
     qt6-base-dev
-    qt6-charts-dev
-    qt6-svg-dev
     qt6-websockets-dev
-    libqt6opengl6-dev
-    qt6-qpa-plugins
-    libgl-dev
     nlohmann-json3-dev
     libsimdjson-dev
     libcctz-dev
@@ -31,24 +26,26 @@ packages=(
     libmosquitto-dev
     librdkafka-dev
     libsqlite3-dev
-    libgtest-dev
-    libgmock-dev
     tzdata
-    fonts-dejavu-core
 )
+window_packages=(qt6-charts-dev qt6-svg-dev libqt6opengl6-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core)
+test_packages=(libgtest-dev libgmock-dev)
 
 usage() {
     cat <<'TEXT'
 Usage: quickstart.sh run [FILE]   build, and open the window
        quickstart.sh test         build, and run the tests; needs no display
        quickstart.sh build        build the programs into build/bin, and the library
+       quickstart.sh cli          build only the command line and the library, without the window's packages
        quickstart.sh package      build, and make a Debian package in build
 TEXT
 }
 
+# Takes ON or OFF, which says whether the window and the tests are wanted too.
 configure() {
+    [[ $1 == OFF ]] || packages+=("${window_packages[@]}" "${test_packages[@]}")
     "$root/packaging/install-packages.sh" "${packages[@]}"
-    local options=()
+    local options=("-DTIDEMARK_GUI=$1" "-DTIDEMARK_TESTS=$1")
     # An existing build keeps its generator.
     [[ -f $build/CMakeCache.txt ]] || options+=(-G Ninja)
     [[ -z ${CI:-} ]] || options+=(-DTIDEMARK_WERROR=ON)
@@ -63,18 +60,22 @@ case ${1:-} in
 run)
     # Standard input may carry events, so the build must leave it alone.
     {
-        configure
+        configure ON
         compile tidemark tidemark-cli
     } </dev/null
     exec "$build/bin/tidemark" "${@:2}"
     ;;
 build)
-    configure
+    configure ON
     compile tidemark tidemark-cli tidemark_embed
+    ;;
+cli)
+    configure OFF
+    compile tidemark-cli tidemark_embed
     ;;
 package)
     packages+=(dpkg-dev file)
-    configure
+    configure ON
     compile tidemark tidemark-cli tidemark_embed
     cd "$build"
     exec cpack "${@:2}"
@@ -82,9 +83,9 @@ package)
 test)
     # Tests start a broker of their own, and make certificates for it.
     packages+=(mosquitto openssl)
-    # Others check the desktop files.
-    packages+=(appstream desktop-file-utils shared-mime-info)
-    configure
+    # Others check the desktop files, and a script runs the conformance suites.
+    packages+=(appstream desktop-file-utils shared-mime-info python3)
+    configure ON
     compile all
     QT_QPA_PLATFORM=offscreen exec ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure \
         --no-tests=error "${@:2}"

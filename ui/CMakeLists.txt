@@ -1,12 +1,14 @@
+tidemark_header(widgets <QAction> <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QKeyEvent> <QLabel> <QLineEdit>
+    <QMainWindow> <QMenu> <QPainter> <QScrollArea> <QTimer> <QToolButton> <QWidget>)
+target_link_libraries(widgets_header PRIVATE Qt6::Widgets)
+
 tidemark_glob(files ${CMAKE_CURRENT_SOURCE_DIR})
 add_library(tidemark_ui STATIC ${files})
 # Without the extra dependency, moc misses a header that the glob has newly found.
 set_target_properties(tidemark_ui PROPERTIES AUTOMOC ON AUTOGEN_TARGET_DEPENDS "${files}")
 target_include_directories(tidemark_ui PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tidemark_ui PUBLIC Qt6::Widgets tidemark_teaching PRIVATE tidemark_exchange Qt6::Charts Qt6::Svg)
-target_precompile_headers(tidemark_ui PUBLIC ${TIDEMARK_COMMON_HEADERS} ${TIDEMARK_ENGINE_HEADERS}
-    <QAction> <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QKeyEvent> <QLabel> <QLineEdit> <QMainWindow> <QMenu>
-    <QPainter> <QScrollArea> <QTimer> <QToolButton> <QWidget>)
+tidemark_speed_up(tidemark_ui widgets)
 # Widgets spend their time inside Qt, so further optimisation here only slows the build.
 target_compile_options(tidemark_ui PRIVATE $<$<CONFIG:Release>:-O1>)
 

@@ -12,6 +12,7 @@
 #include "model/time_text.h"
 #include "runtime/extract/extract.h"
 
+#include <fmt/format.h>
 #include <iostream>
 
 namespace tidemark {
@@ -20,9 +21,8 @@ namespace {
 void addTruth(const RunCopy& run, const TrueResult& result, Json& line) {
     const Names& names = run.journal.names();
     line["lost"] = result.lost;
-    line["emitted"] =
-        result.emitted ? Report::result(run.scenario, names, result.emitted->count, result.emitted->values) : Json();
-    line["true"] = Report::result(run.scenario, names, result.truth.count, result.truth.values);
+    line["emitted"] = result.emitted ? Report::result(run.scenario, names, *result.emitted) : Json();
+    line["true"] = result.truth ? Report::result(run.scenario, names, *result.truth) : Json();
 }
 
 Json eventLine(const RunView& view, Seq seq, const Report& report) {
@@ -33,25 +33,32 @@ Json eventLine(const RunView& view, Seq seq, const Report& report) {
               {"windows", Json::array()}, {"closed_by", nullptr},
               {"keep_with", nullptr}};
     const std::optional<TrueResults> truth = isLost(fate) ? TrueResults::of(run) : std::nullopt;
+    const LossReason reason = isLost(fate) ? view.log().whyLost(seq) : LossReason();
     for (const TimeSpan& window : windowsOfEvent(view, seq)) {
-        const Timestamp closing = plus(window.end, view.lateness());
-        const bool refused = isLost(fate) && closing <= view.log().watermarkBefore(seq);
+        const bool refused = line["windows"].size() < reason.refusals;
         Json entry{{"start", report.time(window.start)}, {"end", report.time(window.end)}, {"refused", refused}};
         if (const TrueResult* result = refused ? truth->find(view.journal.event(seq).key, window) : nullptr)
             addTruth(run, *result, entry);
         line["windows"].push_back(std::move(entry));
-        // Of several windows, the last to close shut the event out.
-        if (const std::optional<Seq> closer = refused ? recordThatReached(view, closing) : std::nullopt; refused)
-            line["closed_by"] = closer ? Json(*closer) : Json();
     }
+    // Of several windows, the last to close shut the event out.
+    if (const std::optional<Seq> closer =
+            isLost(fate) ? recordThatReached(view, reason.task, reason.lastThreshold, seq) : std::nullopt)
+        line["closed_by"] = *closer;
+    if (const TaskId task = view.taskOfRecord(seq); view.engine.hasTasks() && task != kNoTask)
+        line["task"] = view.partitionLabel(task);
+    if (const std::optional<Timestamp> batch = view.rules().batchTaking(view.journal.event(seq).arrival))
+        line["batch"] = report.time(*batch);
     if (const std::optional<KeepWith> keep = keepWith(run, seq)) {
         line["keep_with"] = {{"allowed_lateness", Report::duration(keep->allowedLateness)},
                              {"max_out_of_orderness", Report::duration(keep->maxOutOfOrderness)}};
-        line["text"] = fmt::format("{} It would have been kept with an allowed_lateness of {}{}.",
-                                   line.value("text", ""), formatDuration(keep->allowedLateness),
-                                   keep->maxOutOfOrderness
-                                       ? ", or a max_out_of_orderness of " + formatDuration(*keep->maxOutOfOrderness)
-                                       : "");
+        std::vector<std::string> ways;
+        if (keep->allowedLateness)
+            ways.push_back("an allowed_lateness of " + formatDuration(*keep->allowedLateness));
+        if (keep->maxOutOfOrderness)
+            ways.push_back("a max_out_of_orderness of " + formatDuration(*keep->maxOutOfOrderness));
+        line["text"] =
+            fmt::format("{} It would have been kept with {}.", line.value("text", ""), fmt::join(ways, ", or "));
     }
     return line;
 }
@@ -62,7 +69,7 @@ void explainOpenWindows(const RunView& view, Report& report) {
     for (PartitionId id = 0; id < tracker.partitions().size(); ++id) {
         const PartitionState& state = tracker.partitions()[id];
         if (state.status != PartitionStatus::Unknown)
-            partitions.push_back({{"name", view.journal.names().partition(id).label},
+            partitions.push_back({{"name", view.partitionLabel(id)},
                                   {"watermark", report.time(tracker.watermarkOf(id, view.position.clock))},
                                   {"idle", state.status == PartitionStatus::Idle}});
     }
@@ -71,11 +78,11 @@ void explainOpenWindows(const RunView& view, Report& report) {
                 {"text", explainWatermark(view).text},
                 {"partitions", partitions}});
     for (const WindowId id : view.engine.windows().inOrder()) {
-        if (view.engine.windows()[id].isPastEnd)
+        if (!view.engine.isOpen(view.engine.windows()[id]))
             continue;
         Firing now = view.engine.peek(id);
         now.after = view.position.seq;
-        const Explanation explanation = explainWindow(view, referTo(now));
+        const Explanation explanation = explainWindow(view, referTo(now, view.journal.names()));
         if (!explanation.badge.empty())
             report.add({{"type", "open_window"},
                         {"key", Report::key(view.scenario(), view.journal.names(), now.key)},
@@ -160,7 +167,8 @@ int errorsCommand(const LoadedScenario& loaded, const OutputOptions& output) {
         line["text"] =
             fmt::format("Window {}{} lost {}: it {}, and the true value is {}.", view.times.span(result.window),
                         ofKey(view, result.key), countOf(result.lost, "event"),
-                        result.emitted ? "emitted " + shown(*result.emitted) : "never fired", shown(result.truth));
+                        result.emitted ? "emitted " + shown(*result.emitted) : "never fired",
+                        result.truth ? shown(*result.truth) : "unknown, since some of its records are forgotten");
         report.add(std::move(line));
     }
     return report.print();

@@ -35,9 +35,13 @@ void addScenarioOptions(CLI::App& command, ScenarioOptions& options, const std::
         ->type_name("DURATION");
     command.add_option("--lateness", options.lateness, "How long a window takes late events")->type_name("DURATION");
 
+    command.add_option("--engine", options.engine, "Follow the rules of flink, flink-sql, spark or kafka-streams")
+        ->type_name("ENGINE");
     const std::array windows{
         command.add_option("--tumbling", options.tumbling, "Tumbling windows, such as 5s")->type_name("SIZE"),
         command.add_option("--sliding", options.sliding, "Sliding windows, such as 30s/10s")->type_name("SIZE/SLIDE"),
+        command.add_option("--cumulating", options.cumulating, "Cumulating windows, such as 1h/10m")
+            ->type_name("SIZE/STEP"),
         command.add_option("--session", options.session, "Session windows, such as 1m")->type_name("GAP"),
         command.add_option("--counting", options.counting, "Counting windows, such as 100")
             ->type_name("COUNT[/SLIDE]")};

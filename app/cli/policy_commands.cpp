@@ -17,6 +17,7 @@ bool isSamePolicy(const PolicyTrial& trial, const std::optional<PolicyTrial>& ot
 }
 
 Json policyLine(const PolicyTrial& trial, const Advice& advice) {
+    const EngineTraits& engine = traitsOf(trial.engine);
     const bool isRecommended = isSamePolicy(trial, advice.recommended);
     const bool isCurrent = isSamePolicy(trial, advice.current);
     const auto rounded = [](std::optional<Duration> span) {
@@ -24,27 +25,29 @@ Json policyLine(const PolicyTrial& trial, const Advice& advice) {
                                      : std::nullopt);
     };
     const auto wait = [](std::optional<Duration> span) { return span ? describeDuration(*span) : "the end"; };
-    return {{"type", "policy"},
-            {"max_out_of_orderness", formatDuration(trial.outOfOrderness)},
-            {"allowed_lateness", formatDuration(trial.lateness)},
-            {"dropped", trial.counts.of(Fate::Dropped)},
-            {"partial", trial.counts.of(Fate::Partial)},
-            {"recommended", isRecommended},
-            {"current", isCurrent},
-            {"events", trial.events()},
-            {"late", trial.counts.of(Fate::Late)},
-            {"fired", trial.counts.fired},
-            {"results", trial.results},
-            {"revised", trial.revised},
-            {"time_to_first", rounded(trial.timeToFirst)},
-            {"time_to_final", rounded(trial.timeToFinal)},
-            {"peak_windows", trial.peakWindows},
-            {"text", fmt::format("out-of-orderness {:>8}  lateness {:>8}  lost {:>7}  revised {:>7}  first after {:>8} "
-                                 " final after {:>8}{}{}",
-                                 formatDuration(trial.outOfOrderness), formatDuration(trial.lateness),
-                                 formatShare(trial.lostShare()), formatShare(trial.revisedShare()),
-                                 wait(trial.timeToFirst), wait(trial.timeToFinal), isCurrent ? "  (current)" : "",
-                                 isRecommended ? "  (recommended)" : "")}};
+    return {
+        {"type", "policy"},
+        {"max_out_of_orderness", formatDuration(trial.outOfOrderness)},
+        {"allowed_lateness", formatDuration(trial.lateness)},
+        {"dropped", trial.counts.of(Fate::Dropped)},
+        {"partial", trial.counts.of(Fate::Partial)},
+        {"recommended", isRecommended},
+        {"current", isCurrent},
+        {"events", trial.events()},
+        {"late", trial.counts.of(Fate::Late)},
+        {"fired", trial.counts.fired},
+        {"results", trial.results},
+        {"revised", trial.revised},
+        {"time_to_first", rounded(trial.timeToFirst)},
+        {"time_to_final", rounded(trial.timeToFinal)},
+        {"peak_windows", trial.peakWindows},
+        {"text",
+         fmt::format("{} {:>8}{}  lost {:>7}  revised {:>7}  first after {:>8} "
+                     " final after {:>8}{}{}",
+                     engine.waitWord, formatDuration(trial.outOfOrderness),
+                     engine.hasTriggers ? fmt::format("  lateness {:>8}", formatDuration(trial.lateness)) : "",
+                     formatShare(trial.lostShare()), formatShare(trial.revisedShare()), wait(trial.timeToFirst),
+                     wait(trial.timeToFinal), isCurrent ? "  (current)" : "", isRecommended ? "  (recommended)" : "")}};
 }
 
 Json windowLine(const RunView& a, const RunView& b, const ResultChange& change, const Report& report) {
@@ -58,11 +61,10 @@ Json windowLine(const RunView& a, const RunView& b, const ResultChange& change, 
     for (const auto& [side, view, id] : {std::tuple("a", &a, change.a), std::tuple("b", &b, change.b)}) {
         line[side] = nullptr;
         if (id) {
-            line[side] = Report::result(view->scenario(), view->journal.names(), view->log().firings()[*id].count,
-                                        view->log().values(*id));
+            line[side] = Report::result(view->scenario(), view->journal.names(), view->log().result(*id));
             line[side]["at"] = report.time(view->log().firings()[*id].at);
         }
-        text += (view == &a ? " " : " → ") + (id ? countOf(view->log().firings()[*id].count, "event") : "no result");
+        text += (view == &a ? " " : " → ") + (id ? countOf(view->log().result(*id).count, "event") : "no result");
     }
     line["text"] = text;
     return line;

@@ -43,10 +43,10 @@ Json Report::key(const Scenario& scenario, const Names& names, KeyId key) {
     return object;
 }
 
-Json Report::result(const Scenario& scenario, const Names& names, std::int64_t count, const std::vector<Cell>& values) {
-    Json object{{"count", count}, {"values", Json::object()}};
-    for (std::size_t index = 0; index < values.size(); ++index)
-        object["values"][scenario.policy.aggregates[index].name] = jsonOf(names, values[index]);
+Json Report::result(const Scenario& scenario, const Names& names, const WindowValues& window) {
+    Json object{{"count", window.count}, {"values", Json::object()}};
+    for (std::size_t index = 0; index < window.values.size(); ++index)
+        object["values"][scenario.policy.aggregates[index].name] = jsonOf(names, window.values[index]);
     return object;
 }
 

@@ -22,8 +22,7 @@ public:
     static Json duration(std::optional<Duration> span);
     static Json key(const Scenario& scenario, const Names& names, KeyId key);
     /// `count` and `values`.
-    static Json result(const Scenario& scenario, const Names& names, std::int64_t count,
-                       const std::vector<Cell>& values);
+    static Json result(const Scenario& scenario, const Names& names, const WindowValues& window);
 
 private:
     void printCsv() const;

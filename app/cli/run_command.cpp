@@ -39,9 +39,12 @@ int runCommand(const LoadedScenario& loaded, const OutputOptions& output, const 
         return !giveUpAt || systemTime() < *giveUpAt;
     });
 
+    std::size_t warningsShown = 0;
     bool isSound = reading.readToEnd([&] {
         printer.advance();
         std::ranges::for_each(printer.takeWarnings(), printWarning);
+        for (const auto warnings = printer.engine().warnings(journal.names()); warningsShown < warnings.size();)
+            printWarning(warnings[warningsShown++]);
         journal.forgetThrough(journal.lastSeq());
         return flushOutput() && !printer.engine().isOverfull();
     });

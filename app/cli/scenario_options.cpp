@@ -29,6 +29,12 @@ Expected<Settings> windowSettings(const ScenarioOptions& options) {
         const auto [count, slide] = split(options.counting);
         return Settings{{"window.type", "counting"}, {"window.count", count}, {"window.slide", slide}};
     }
+    if (!options.cumulating.empty()) {
+        const auto [size, step] = split(options.cumulating);
+        if (step.empty())
+            return failure("--cumulating {} lacks the step: write SIZE/STEP, such as 1h/10m", options.cumulating);
+        return Settings{{"window.type", "cumulating"}, {"window.size", size}, {"window.step", step}};
+    }
     if (options.sliding.empty())
         return Settings{};
     const auto [size, slide] = split(options.sliding);
@@ -54,6 +60,7 @@ Expected<void> applyOptions(const ScenarioOptions& options, Json& json) {
     }
     addIfGiven("time", options.timeField.empty() ? "" : "event");
     addIfGiven("watermark.max_out_of_orderness", options.outOfOrderness);
+    addIfGiven("engine.type", options.engine);
     addIfGiven("allowed_lateness", options.lateness);
     if (!options.groupBy.empty())
         json["group_by"] = options.groupBy;

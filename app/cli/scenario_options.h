@@ -17,8 +17,8 @@ namespace tidemark {
 struct ScenarioOptions {
     /// A scenario or a data file.
     std::string path;
-    std::string timeField, arrivalField, outOfOrderness, lateness;
-    std::string tumbling, sliding, session, counting;
+    std::string timeField, arrivalField, outOfOrderness, lateness, engine;
+    std::string tumbling, sliding, cumulating, session, counting;
     std::vector<std::string> groupBy, aggregates;
     /// Each `path=value`.
     std::vector<std::string> settings;

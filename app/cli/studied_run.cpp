@@ -21,6 +21,7 @@ std::optional<StudiedRun> StudiedRun::read(const LoadedScenario& loaded, std::op
         printError(describeOverfull(run.engine()));
     if (!isSound || run.engine().isOverfull())
         return std::nullopt;
+    std::ranges::for_each(run.engine().warnings(journal.names()), printWarning);
     if (journal.firstSeq() > 1)
         printWarning(fmt::format("this leaves out the oldest {}: raise limits.max_history to cover them",
                                  countOf(journal.firstSeq() - 1, "record")));

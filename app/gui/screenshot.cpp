@@ -47,8 +47,8 @@ int takeScreenshot(StartOptions options) {
         QApplication::processEvents(QEventLoop::WaitForMoreEvents);
     const std::optional<Position> stop = guide.scene() != nullptr ? std::optional(guide.scene()->stop) : std::nullopt;
     workspace.link.post([stop](Session& session) {
-        session.setPlaying(false);
-        stop ? session.seek(*stop) : session.seekEnd();
+        session.transport().setPlaying(false);
+        stop ? session.transport().seek(*stop) : session.transport().seekEnd();
     });
     applyPlace(window, options);
     window.show();

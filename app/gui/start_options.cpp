@@ -14,8 +14,8 @@ void applyLook(MainWindow& window, const StartOptions& options) {
 void applyPlace(MainWindow& window, const StartOptions& options) {
     if (options.atSeq) {
         window.workspace().link.post([seq = *options.atSeq](Session& session) {
-            session.setPlaying(false);
-            session.seekRecord(seq);
+            session.transport().setPlaying(false);
+            session.transport().seekRecord(seq);
         });
     }
     if (options.selectSeq)

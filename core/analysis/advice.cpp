@@ -15,41 +15,44 @@ std::int64_t allowedOf(double share, std::int64_t total) {
     return static_cast<std::int64_t>(share * static_cast<double>(total) + 1e-9);
 }
 
+std::string describePolicy(const PolicyTrial& trial, std::string_view joiner) {
+    const EngineTraits& engine = traitsOf(trial.engine);
+    const std::string wait = fmt::format("{} {}", engine.waitWord, formatDuration(trial.outOfOrderness));
+    return engine.hasTriggers ? fmt::format("{}{} lateness {}", wait, joiner, formatDuration(trial.lateness)) : wait;
+}
+
 /// Follows a run with no slack, and notes how much each lost event needed. Out-of-orderness and lateness both put off
 /// a window's closing by their own length, so only their sum decides what is lost.
 class NeededSlack : public RunObserver {
 public:
-    NeededSlack(const Journal& journal, const Engine& engine) : m_journal(journal), m_engine(engine) {}
-
     void lost(const Loss& loss) override {
-        const Timestamp time = m_journal.event(loss.seq).time;
-        const std::optional<WindowGrid>& grid = m_engine.grid();
-        const Timestamp end =
-            grid ? grid->window(grid->windowsAt(time).first).end : plus(time, m_engine.policy().window.gap);
-        needs.push_back(millisecondAbove(std::min(elapsed(end, loss.watermark), Duration::max() / 4)));
+        if (loss.reason.dependsOnWatermark())
+            needs.push_back(millisecondAbove(loss.reason.shortfall()));
+        else
+            ++beyondHelp;
     }
 
     std::vector<Duration> needs;
-
-private:
-    const Journal& m_journal;
-    const Engine& m_engine;
+    std::int64_t beyondHelp = 0;
 };
 
 class Sweep {
 public:
     Sweep(const Snapshot& run, const Goal& goal, const Progress& progress)
         : m_run(run), m_goal(goal), m_progress(progress),
-          m_canWait(run.scenario.policy.watermark.explicitField.empty()) {}
+          m_canWait(run.scenario.policy.watermark.explicitField.empty()),
+          m_canBeLate(traitsOf(run.scenario.policy.engine.type).hasTriggers) {}
 
     std::optional<Advice> advise() {
         const Policy& policy = m_run.scenario.policy;
         Advice advice{.current = trial(policy.watermark.maxOutOfOrderness, policy.allowedLateness)};
         measureNeeds();
-        const Duration slack = leastSlack(allowedOf(m_goal.maxLost, advice.current->events()));
-        const Duration split = !m_canWait ? kNoTime : leastMilliseconds(kNoTime, slack, [&](Duration wait) {
-            return revisesFewEnough(trialAt(slack, wait));
-        });
+        const Duration slack = leastSlack(std::max(allowedOf(m_goal.maxLost, advice.current->events()), m_beyondHelp));
+        const Duration split = !m_canBeLate ? slack
+                               : !m_canWait ? kZeroDuration
+                                            : leastMilliseconds(kZeroDuration, slack, [&](Duration wait) {
+                                                  return revisesFewEnough(trialAt(slack, wait));
+                                              });
         const PolicyTrial best = trialAt(slack, split);
         if (best.counts.lost() <= allowedOf(m_goal.maxLost, best.events()) && revisesFewEnough(best) &&
             !best.isOverfull)
@@ -59,8 +62,8 @@ public:
         for (const Duration point : slackPoints(slack))
             advice.slackCurve.push_back(trialAt(point, std::min(point, split)));
         // With no slack there is nothing to split, so that curve is drawn at the present policy's.
-        const Duration total = slack > kNoTime ? slack : advice.current->slack();
-        for (const Duration wait : splitPoints(total, split))
+        const Duration total = slack > kZeroDuration ? slack : advice.current->slack();
+        for (const Duration wait : m_canBeLate ? splitPoints(total, split) : std::set<Duration>())
             advice.splitCurve.push_back(trialAt(total, wait));
         return m_isCancelled ? std::nullopt : std::optional(std::move(advice));
     }
@@ -81,7 +84,10 @@ private:
         return m_trials[{wait, lateness}] = tried.value_or(PolicyTrial());
     }
 
-    const PolicyTrial& trialAt(Duration slack, Duration wait) { return trial(wait, slack - wait); }
+    /// An engine without allowed lateness spends all the slack on waiting.
+    const PolicyTrial& trialAt(Duration slack, Duration wait) {
+        return m_canBeLate ? trial(wait, slack - wait) : trial(slack, kZeroDuration);
+    }
 
     bool revisesFewEnough(const PolicyTrial& tried) const {
         return tried.revised <= allowedOf(m_goal.maxRevised, tried.results);
@@ -89,10 +95,11 @@ private:
 
     void measureNeeds() {
         Snapshot strict = m_run;
-        strict.scenario.policy.watermark.maxOutOfOrderness = strict.scenario.policy.allowedLateness = kNoTime;
+        strict.scenario.policy.watermark.maxOutOfOrderness = strict.scenario.policy.allowedLateness = kZeroDuration;
         Replay replay = strict.start();
-        NeededSlack observer(m_run.journal, replay.engine());
+        NeededSlack observer;
         strict.finish(replay, observer, [this](double) { return report(0); });
+        m_beyondHelp = observer.beyondHelp;
         m_needs = std::move(observer.needs);
         std::ranges::sort(m_needs, std::greater());
     }
@@ -100,20 +107,22 @@ private:
     /// Sessions take each other's events in, so for them the needs are only a first guess.
     Duration leastSlack(std::int64_t allowed) {
         const auto needOf = [&](std::int64_t rank) {
-            return rank < std::ssize(m_needs) ? m_needs.begin()[rank] : kNoTime;
+            return rank < std::ssize(m_needs) ? m_needs.begin()[rank] : kZeroDuration;
         };
         if (m_run.scenario.policy.window.isAligned())
-            return needOf(allowed);
-        const auto losesFewEnough = [&](Duration slack) { return trial(kNoTime, slack).counts.lost() <= allowed; };
-        Duration enough = needOf(allowed);
+            return needOf(allowed - m_beyondHelp);
+        const auto losesFewEnough = [&](Duration slack) {
+            return trialAt(slack, kZeroDuration).counts.lost() <= allowed;
+        };
+        Duration enough = needOf(allowed - m_beyondHelp);
         while (!losesFewEnough(enough) && enough < Duration::max() / 8)
             enough = 2 * enough + kMillisecond;
-        return leastMilliseconds(kNoTime, enough, losesFewEnough);
+        return leastMilliseconds(kZeroDuration, enough, losesFewEnough);
     }
 
     /// Each loses about half as much as the one before.
     std::set<Duration> slackPoints(Duration recommended) const {
-        std::set<Duration> points{kNoTime, recommended};
+        std::set<Duration> points{kZeroDuration, recommended};
         const std::size_t factor = m_needs.size() > 4096 ? 4 : 2;
         for (std::size_t rank = m_needs.size() * 3 / 4; rank > 0; rank /= factor)
             points.insert(m_needs[rank]);
@@ -123,7 +132,7 @@ private:
     }
 
     std::set<Duration> splitPoints(Duration total, Duration recommended) const {
-        std::set<Duration> points{kNoTime, recommended};
+        std::set<Duration> points{kZeroDuration, recommended};
         for (int halvings = 0; m_canWait && halvings < 8; ++halvings)
             points.insert(total / kMillisecond / (1 << halvings) * kMillisecond);
         return points;
@@ -135,22 +144,27 @@ private:
                         countOf(best.events(), "event"), formatShare(best.lostShare()), formatCount(best.revised),
                         countOf(best.results, "result"), formatShare(best.revisedShare()));
         if (meetsGoal)
-            return fmt::format("Out-of-orderness {} with lateness {} {}.", formatDuration(best.outOfOrderness),
-                               formatDuration(best.lateness), outcome);
+            return fmt::format("{} {}.", capitalised(describePolicy(best, " with")), outcome);
         if (best.isOverfull)
             return fmt::format(
                 "No policy can meet the goal: the {} of slack that it takes keeps more windows open than "
                 "limits.max_open_windows allows.",
                 formatDuration(best.slack()));
-        return fmt::format("No policy can meet the goal. The nearest, with lateness {}, {}{}.",
-                           formatDuration(best.lateness), outcome,
-                           m_canWait ? "" : "; explicit watermarks leave no out-of-orderness to wait with");
+        return fmt::format("No policy can meet the goal. The nearest, {}, {}{}{}.",
+                           m_canWait ? describePolicy(best, " with") : "with lateness " + formatDuration(best.lateness),
+                           outcome, m_canWait ? "" : "; explicit watermarks leave no out-of-orderness to wait with",
+                           m_beyondHelp == 0
+                               ? ""
+                               : fmt::format("; no waiting keeps the {} whose key is null", formatCount(m_beyondHelp)));
     }
 
     const Snapshot& m_run;
     Goal m_goal;
     const Progress& m_progress;
     bool m_canWait;
+    bool m_canBeLate;
+    /// The events that are lost whatever the slack.
+    std::int64_t m_beyondHelp = 0;
     bool m_isCancelled = false;
     /// The largest first.
     std::vector<Duration> m_needs;
@@ -178,14 +192,20 @@ std::optional<Advice> advise(const Snapshot& run, const Goal& goal, const Progre
         return Advice{.verdict = "There is nothing to tune: in processing time no event is late."};
     if (!policy.window.isTimed())
         return Advice{.verdict = "There is nothing to tune: counting and global windows ignore the watermark."};
+    if (const EngineTraits& engine = traitsOf(policy.engine.type);
+        !engine.hasTriggers && !policy.watermark.explicitField.empty())
+        return Advice{.verdict = fmt::format(
+                          "There is nothing to tune: the watermarks are explicit, and {} has no allowed lateness.",
+                          engine.label)};
     return Sweep(run, goal, progress).advise();
 }
 
 Fix fixFor(const PolicyTrial& trial) {
-    return {fmt::format("Out-of-orderness {}, lateness {}", formatDuration(trial.outOfOrderness),
-                        formatDuration(trial.lateness)),
-            {{"watermark.max_out_of_orderness", formatDuration(trial.outOfOrderness)},
-             {"allowed_lateness", formatDuration(trial.lateness)}}};
+    Fix fix{capitalised(describePolicy(trial, ",")),
+            {{"watermark.max_out_of_orderness", formatDuration(trial.outOfOrderness)}}};
+    if (traitsOf(trial.engine).hasTriggers)
+        fix.edits.emplace_back("allowed_lateness", formatDuration(trial.lateness));
+    return fix;
 }
 
 } // namespace tidemark

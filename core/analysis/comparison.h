@@ -10,7 +10,7 @@ struct FateChange {
     Fate b;
 };
 
-/// A window whose last result differs, by its last firing in each run that has one.
+/// A window whose result differs, by its last firing in each run that has one.
 struct ResultChange {
     std::optional<FiringId> a;
     std::optional<FiringId> b;

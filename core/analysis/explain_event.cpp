@@ -17,7 +17,7 @@ class EventStory {
 public:
     EventStory(const RunView& view, Seq seq)
         : m_view(view), m_seq(seq), m_event(view.journal.event(seq)), m_windows(windowsOfEvent(view, seq)),
-          m_watermark(view.log().watermarkBefore(seq)) {}
+          m_watermark(view.watermarkBefore(seq)) {}
 
     std::string tell(Fate fate) const {
         switch (fate) {
@@ -31,8 +31,7 @@ public:
         case Fate::Unassigned:
             return unassigned();
         case Fate::Filtered:
-            return fmt::format("The filter ({}) removed it, so it is in no window.{}", m_view.scenario().filter->text(),
-                               m_view.usesEventTime() ? " It still moves the watermark." : "");
+            return filtered();
         case Fate::Control:
             return "It carries a watermark and no event time, so it is in no window.";
         case Fate::Rejected:
@@ -48,16 +47,14 @@ private:
         if (m_windows.size() > 1)
             return fmt::format("It belongs to {}{}, from {} to {}.", countOf(std::ssize(m_windows), "window"), key,
                                m_view.times.span(m_windows.front()), m_view.times.span(m_windows.back()));
-        const bool isSession = m_view.policy().window.type == WindowType::Session;
-        return fmt::format("It belongs to {} {}{}.", isSession ? "session" : "window",
-                           m_view.times.span(m_windows.front()), key);
+        return fmt::format("It belongs to {} {}{}.", m_view.windowTraits().noun, m_view.times.span(m_windows.front()),
+                           key);
     }
 
     std::string onTime() const {
         if (m_windows.empty())
-            return fmt::format(
-                "It was added to the {} window{}. Such windows ignore the watermark, so nothing is late.",
-                m_view.policy().window.type == WindowType::Global ? "global" : "counting", ofKey(m_view, m_event.key));
+            return fmt::format("It was added to the {}{}. Such windows ignore the watermark, so nothing is late.",
+                               m_view.windowTraits().noun, ofKey(m_view, m_event.key));
         if (!m_view.usesEventTime())
             return belonging() + " In processing time an event's time is its arrival, so nothing is late.";
         const char* wasOpen = m_windows.size() > 1 ? "all were still open" : "that was still open";
@@ -72,29 +69,65 @@ private:
         return fmt::format("{} The watermark was already at {}, past {} end, but within the {} of allowed lateness. "
                            "So the event was added, and {}.",
                            belonging(), m_view.times.exact(m_watermark),
-                           m_windows.size() > 1 ? "the first one's" : "its", formatDuration(m_view.lateness()),
+                           m_windows.size() > 1 ? "the first one's" : "its", formatDuration(m_view.rules().lateness()),
                            firesNow ? "a late result went out" : "a late result goes out as the window closes");
     }
 
+    std::string filtered() const {
+        const bool isHeard = m_view.engine.partitionOf(m_event) != kNoPartition;
+        return fmt::format("The filter ({}) removed it, so it is in no window.{}", m_view.scenario().filter->text(),
+                           !m_view.usesEventTime() ? ""
+                           : isHeard               ? " It still moves the watermark."
+                                                   : " It moves no watermark either.");
+    }
+
     std::string lost() const {
-        const auto refusing = std::ranges::count_if(
-            m_windows, [&](const TimeSpan& window) { return plus(window.end, m_view.lateness()) <= m_watermark; });
-        const Timestamp closing = plus(m_windows[static_cast<std::size_t>(refusing) - 1].end, m_view.lateness());
-        const Timestamp closedAt = m_view.whenWatermarkReached(closing).value_or(m_view.position).clock;
+        const LossReason& reason = m_view.log().whyLost(m_seq);
+        const std::string_view engine = m_view.engineTraits().label;
+        switch (reason.refusal) {
+        case Refusal::NullKey:
+            return fmt::format(
+                "Its key is null, and {} drops such a record before it reaches a window. It moves no stream time.",
+                engine);
+        case Refusal::BetweenWindows:
+            return fmt::format("{} The watermark was already at {}, and {} counts such an event as late data.",
+                               unassigned(), m_view.times.exact(reason.watermark), engine);
+        case Refusal::WindowClosed:
+            break;
+        }
+        return refusal(reason) + batch();
+    }
+
+    std::string refusal(const LossReason& reason) const {
+        const Timestamp closedAt =
+            m_view.whenWatermarkReached(reason.task, reason.lastThreshold, m_seq).value_or(m_view.position).clock;
         std::string text = belonging() + " That window closed";
-        if (m_view.policy().window.type == WindowType::Session)
-            text = fmt::format("It touches no unclosed session{}. Its own, {}, would have closed",
-                               ofKey(m_view, m_event.key), m_view.times.span(m_windows.front()));
+        if (m_view.windowTraits().merges)
+            text = fmt::format("{}. Its own, {}, would have closed",
+                               m_view.rules().judgesSessionsUnmerged
+                                   ? "It is judged before it can join a session" + ofKey(m_view, m_event.key)
+                                   : "It touches no unclosed session" + ofKey(m_view, m_event.key),
+                               m_view.times.span(m_windows.front()));
         else if (m_windows.size() > 1)
             text = fmt::format("{} {} of them had closed, the last", belonging(),
-                               refusing == std::ssize(m_windows) ? "All" : formatCount(refusing));
-        const std::string lateness =
-            m_view.lateness() == kNoTime ? "" : fmt::format(" plus {} of lateness", formatDuration(m_view.lateness()));
+                               reason.refusals == m_windows.size() ? "All" : formatCount(reason.refusals));
+        const Duration lateness = m_view.rules().lateness();
         const Duration after = elapsed(closedAt, m_event.arrival);
-        const bool knowsDelay = after > kNoTime && !hasMadeUpClock(m_view.scenario().inputs[m_event.input]);
-        return fmt::format("{} at {}, when {} (the window's end{}). This event came {}after that.", text,
-                           m_view.times.exact(closedAt), describeCrossing(m_view, closing), lateness,
-                           knowsDelay ? describeDuration(after) + " " : "");
+        const bool knowsDelay = after > kZeroDuration && !hasMadeUpClock(m_view.scenario().inputs[m_event.input]);
+        return fmt::format(
+            "{} at {}, when {} (the window's end{}). This event came {}after that.", text, m_view.times.exact(closedAt),
+            describeCrossing(m_view, m_event.key, reason.lastThreshold,
+                             m_view.rules().closingOf(m_windows[reason.refusals - 1]), m_seq),
+            lateness == kZeroDuration ? "" : fmt::format(" plus {} of lateness", formatDuration(lateness)),
+            knowsDelay ? describeDuration(after) + " " : "");
+    }
+
+    std::string batch() const {
+        const std::optional<Timestamp> instant = m_view.rules().batchTaking(m_event.arrival);
+        return !instant ? ""
+                        : fmt::format(
+                              " It is in the batch at {}, which refuses by the watermark of the batch before it, {}.",
+                              m_view.times.exact(*instant), m_view.times.exact(m_watermark));
     }
 
     std::string unassigned() const {
@@ -109,7 +142,7 @@ private:
 
     const RunView& m_view;
     Seq m_seq;
-    const Event& m_event;
+    Event m_event;
     std::vector<TimeSpan> m_windows;
     Timestamp m_watermark;
 };
@@ -125,7 +158,13 @@ std::vector<Fact> factsOf(const RunView& view, Seq seq) {
     if (hasEventTime) {
         facts.push_back({hasMadeUpClock(input) ? "Behind the newest" : "Delay",
                          describeDuration(elapsed(event.time, event.arrival))});
-        facts.push_back({"Watermark then", view.times.exact(view.log().watermarkBefore(seq))});
+        if (const TaskId task = view.taskOfRecord(seq); task != kNoTask) {
+            facts.push_back({"Watermark then", view.times.exact(view.watermarkBefore(seq))});
+            if (view.engine.hasTasks())
+                facts.push_back({"Task", abridged(view.partitionLabel(task), 60)});
+        }
+        if (const std::optional<Timestamp> batch = view.rules().batchTaking(event.arrival))
+            facts.push_back({"Batch", view.times.exact(*batch)});
     }
     const bool isPartitioned = event.kind != EventKind::Rejected;
     facts.push_back(

@@ -13,7 +13,8 @@ const TrueResult* resultFor(const RunView& view, const Selection& selection, con
     const auto* event = std::get_if<EventRef>(&selection);
     if (event == nullptr || !view.hasRecord(event->seq) || !isLost(view.log().fate(event->seq)))
         return nullptr;
-    return truth.find(view.journal.event(event->seq).key, windowsOfEvent(view, event->seq).front());
+    const std::vector<TimeSpan> windows = windowsOfEvent(view, event->seq);
+    return windows.empty() ? nullptr : truth.find(view.journal.event(event->seq).key, windows.front());
 }
 
 } // namespace
@@ -27,14 +28,14 @@ void addTrueValues(const RunView& view, const Selection& selection, const TrueRe
     if (std::holds_alternative<WindowRef>(selection))
         table.title = "It lost " + countOf(result->lost, "event");
     table.rows.push_back({"count", result->emitted ? formatCount(result->emitted->count) : "never fired",
-                          formatCount(result->truth.count)});
-    for (std::size_t index = 0; index < result->truth.values.size(); ++index) {
+                          result->truth ? formatCount(result->truth->count) : "unknown"});
+    for (std::size_t index = 0; index < view.policy().aggregates.size(); ++index) {
         const Aggregate& aggregate = view.policy().aggregates[index];
         if (!aggregate.field.empty())
             table.rows.push_back(
                 {abridged(aggregate.name, 16),
                  abridged(view.valueText(result->emitted ? result->emitted->values[index] : Cell()), 40),
-                 abridged(view.valueText(result->truth.values[index]), 40)});
+                 abridged(view.valueText(result->truth ? result->truth->values[index] : Cell()), 40)});
     }
     explanation.tables.insert(explanation.tables.begin(), std::move(table));
 }

@@ -21,11 +21,13 @@ TextTable partitionTable(const RunView& view) {
     }
     const std::size_t shown = std::min(known.size(), kMostPartitions);
     std::ranges::partial_sort(known, known.begin() + static_cast<std::ptrdiff_t>(shown));
-    TextTable table{shown < known.size() ? fmt::format("The slowest of {} partitions", known.size()) : "Partitions",
-                    {"partition", "watermark", "state"}};
+    const std::string word(view.engineTraits().partitionWord);
+    TextTable table{shown < known.size() ? fmt::format("The slowest of {} {}s", known.size(), word)
+                                         : capitalised(word) + "s",
+                    {word, "watermark", "state"}};
     for (const auto& [watermark, id] : std::span(known).first(shown)) {
         const PartitionStatus status = tracker.partitions()[id].status;
-        table.rows.push_back({abridged(view.journal.names().partition(id).label, 60), view.times.exact(watermark),
+        table.rows.push_back({abridged(view.partitionLabel(id), 60), view.times.exact(watermark),
                               status == PartitionStatus::Idle    ? "idle"
                               : status == PartitionStatus::Ended ? "ended"
                                                                  : "active"});
@@ -35,8 +37,8 @@ TextTable partitionTable(const RunView& view) {
 
 TextTable stepTable(const RunView& view) {
     constexpr std::int64_t kShownSteps = 6;
-    const SharedLog<WatermarkStep>& steps = view.log().watermarkSteps();
-    const std::int64_t end = view.log().stepsBy(view.position);
+    const SharedLog<WatermarkStep>& steps = view.log().watermarkSteps(view.engine.slowestTask());
+    const std::int64_t end = view.log().stepsBy(view.engine.slowestTask(), view.position);
     TextTable table{"Its last steps", {"to", "moved by"}};
     for (std::int64_t index = end - 1; index >= std::max(steps.beginIndex(), end - kShownSteps); --index)
         table.rows.push_back(
@@ -55,17 +57,22 @@ std::string tell(const RunView& view) {
     if (!view.usesEventTime())
         return "In processing time the watermark is the clock: a window fires as the clock reaches its end, and "
                "nothing is late.";
+    const TaskId task = view.engine.slowestTask();
+    const char* outcome = view.rules().emission == EmissionRule::AtEnd ? "fired" : "closed";
     std::string text = isFinite(watermark)
-                           ? fmt::format("Windows that end by {} have fired.", view.times.exact(watermark))
-                           : "There is no watermark yet, so no window can fire.";
+                           ? fmt::format("Windows that end by {} have {}.", view.times.exact(watermark), outcome)
+                           : fmt::format("There is no watermark yet, so no window has {} by it.", outcome);
+    if (view.engine.hasTasks() && view.engine.partitions().slowest(view.position.clock))
+        text = fmt::format("Each task has its own watermark, and the lowest is that of {}. {}",
+                           describePartition(view, task), text);
     Timestamp nextEnd = kPlusInfinity;
     for (const Window& window : view.engine.windows().places()) {
-        if (window.serial != 0 && !window.isPastEnd)
+        if (view.engine.isOpen(window) && window.task == task)
             nextEnd = std::min(nextEnd, window.span.end);
     }
     if (isFinite(nextEnd))
         text += fmt::format(" The next needs the watermark at {}. {}", view.times.exact(nextEnd),
-                            describeHoldUp(view, nextEnd));
+                            describeHoldUp(view, task, nextEnd));
     return text;
 }
 

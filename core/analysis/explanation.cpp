@@ -63,7 +63,7 @@ Explanation explainRange(const RunView& view, const TimeSpan& range) {
             const Event& event = view.journal.event(seq);
             if (isEvent(event) && range.contains(event.time)) {
                 ++counts.records;
-                ++counts.fates[static_cast<std::size_t>(view.log().fate(seq))];
+                ++counts.of(view.log().fate(seq));
             }
         }
     });

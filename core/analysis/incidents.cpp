@@ -22,20 +22,19 @@ std::optional<Incident> search(const SharedLog<Entry>& log, Position from, Posit
     return std::nullopt;
 }
 
-std::optional<Incident> findStall(const Run& run, const Journal& journal, Position from, Position to) {
-    const SharedLog<WatermarkStep>& steps = run.log().watermarkSteps();
+std::optional<Incident> findStall(const Run& run, const Journal& journal, TaskId task, Position from, Position to) {
+    const SharedLog<WatermarkStep>& steps = run.log().watermarkSteps(task);
     const WindowSettings& window = run.scenario().policy.window;
     if (steps.empty() || !window.isTimed() || run.scenario().policy.time != TimeDomain::Event)
         return std::nullopt;
     const Duration usualStep =
         elapsed(steps[steps.beginIndex()].at, steps.back().at) / (steps.endIndex() - steps.beginIndex());
-    const Duration patience = std::max({window.size, window.gap, scaled(usualStep, 5)});
+    const Duration patience = std::max(window.traits().length, scaled(usualStep, 5));
     const auto stallAfter = [&](Timestamp since, std::int64_t next) -> std::optional<Incident> {
         const bool isLast = next == steps.endIndex();
         Timestamp moves = isLast ? run.head().clock : steps[next].at;
         // One step stands for a whole ramp of following the clock.
-        if (!isLast && next > steps.beginIndex() &&
-            (steps[next].cause == WatermarkCause::Clock || steps[next].cause == WatermarkCause::ClockPassing))
+        if (!isLast && next > steps.beginIndex() && steps[next].followsClock())
             moves = minus(moves, elapsed(steps[next - 1].value, steps[next].value));
         if (moves <= plus(since, patience))
             return std::nullopt;
@@ -48,10 +47,7 @@ std::optional<Incident> findStall(const Run& run, const Journal& journal, Positi
     if (isOnTheWay && from < to)
         return atStart;
     const std::optional<Incident> later = search(
-        steps, from, to,
-        [](const WatermarkStep& step) {
-            return Position{step.after(), step.at};
-        },
+        steps, from, to, [](const WatermarkStep& step) { return positionOf(step); },
         [&](std::int64_t index) {
             return isFinite(steps[index].value) ? stallAfter(steps[index].at, index + 1) : std::nullopt;
         });
@@ -64,8 +60,14 @@ std::optional<Incident> findIncident(const Run& run, const Journal& journal, Inc
                                      Position to) {
     if (from == to)
         return std::nullopt;
-    if (kind == IncidentKind::Stall)
-        return findStall(run, journal, from, to);
+    if (kind == IncidentKind::Stall) {
+        std::optional<Incident> nearest;
+        for (TaskId task = 0; task < run.log().taskCount(); ++task) {
+            if (std::optional<Incident> stall = findStall(run, journal, task, from, nearest ? nearest->when : to))
+                nearest = std::move(stall);
+        }
+        return nearest;
+    }
     if (kind == IncidentKind::Drop) {
         const SharedLog<NotableEvent>& lost = run.log().lostEvents();
         return search(
@@ -75,11 +77,11 @@ std::optional<Incident> findIncident(const Run& run, const Journal& journal, Inc
             });
     }
     const SharedLog<FiringFacts>& firings = run.log().firings();
-    const auto whenOf = [](const FiringFacts& firing) { return Position{firing.after, firing.at}; };
+    const auto whenOf = [](const FiringFacts& firing) { return positionOf(firing); };
     return search(firings, from, to, whenOf, [&](std::int64_t index) -> std::optional<Incident> {
         if (firings[index].timing != Timing::Late)
             return std::nullopt;
-        return Incident{whenOf(firings[index]), referTo(firings[index]), firings[index].window.start};
+        return Incident{whenOf(firings[index]), referTo(firings[index], journal.names()), firings[index].window.start};
     });
 }
 

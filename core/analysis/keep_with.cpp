@@ -1,5 +1,6 @@
 #include "analysis/keep_with.h"
 
+#include "model/text.h"
 #include "model/time_text.h"
 
 namespace tidemark {
@@ -15,31 +16,29 @@ public:
 } // namespace
 
 std::vector<Fix> KeepWith::fixes() const {
-    const std::string lateness = formatDuration(allowedLateness);
-    std::vector<Fix> found{{"Allowed lateness " + lateness, {{"allowed_lateness", lateness}}}};
+    std::vector<Fix> found;
+    if (allowedLateness)
+        found.push_back({"Allowed lateness " + formatDuration(*allowedLateness),
+                         {{"allowed_lateness", formatDuration(*allowedLateness)}}});
     if (maxOutOfOrderness) {
-        const std::string slack = formatDuration(*maxOutOfOrderness);
-        found.push_back({"Out-of-orderness " + slack, {{"watermark.max_out_of_orderness", slack}}});
+        const std::string wait = formatDuration(*maxOutOfOrderness);
+        found.push_back({capitalised(waitWord) + " " + wait, {{"watermark.max_out_of_orderness", wait}}});
     }
     return found;
-}
-
-Duration shortfallOf(const RunCopy& run, Seq seq) {
-    const Timestamp closing = plus(run.firstWindowEnd(run.journal.event(seq).time), run.policy().allowedLateness);
-    return std::min(elapsed(closing, run.log.watermarkBefore(seq)), Duration::max() / 2);
 }
 
 /// Lateness leaves the watermark alone, and out-of-orderness shifts all of it alike, so for fixed windows the answer is
 /// arithmetic. A session that stays open for longer may take the event in, so that takes real runs.
 std::optional<KeepWith> keepWith(const RunCopy& run, Seq seq, const Progress& progress) {
-    if (!run.journal.contains(seq) || seq > run.until.seq || !isLost(run.log.fate(seq)))
+    if (!run.journal.contains(seq) || seq > run.until.seq || !isLost(run.log.fate(seq)) ||
+        !run.log.whyLost(seq).dependsOnWatermark())
         return std::nullopt;
     const auto least = [&](Duration& (*settingIn)(Policy&)) {
         Snapshot trial = run;
         trial.until = run.journal.after(seq);
         Duration& setting = settingIn(trial.scenario.policy);
         const Duration current = setting;
-        const Duration enough = millisecondAbove(current + shortfallOf(run, seq));
+        const Duration enough = millisecondAbove(current + run.log.whyLost(seq).shortfall());
         if (run.grid)
             return enough;
         return leastMilliseconds(millisecondAbove(current), enough, [&](Duration value) {
@@ -49,10 +48,12 @@ std::optional<KeepWith> keepWith(const RunCopy& run, Seq seq, const Progress& pr
             return trial.finish(replay, last, progress) && !isLost(last.fate);
         });
     };
-    KeepWith keep{least([](Policy& policy) -> Duration& { return policy.allowedLateness; })};
+    KeepWith keep{.waitWord = run.engineTraits().waitWord};
+    if (run.engineTraits().hasTriggers)
+        keep.allowedLateness = least([](Policy& policy) -> Duration& { return policy.allowedLateness; });
     if (run.policy().watermark.explicitField.empty())
         keep.maxOutOfOrderness = least([](Policy& policy) -> Duration& { return policy.watermark.maxOutOfOrderness; });
-    return keep;
+    return keep.allowedLateness || keep.maxOutOfOrderness ? std::optional(keep) : std::nullopt;
 }
 
 } // namespace tidemark

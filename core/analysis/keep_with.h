@@ -7,17 +7,18 @@ namespace tidemark {
 
 /// The least value of each setting, in whole milliseconds, that would have kept a lost event with the other unchanged.
 struct KeepWith {
-    Duration allowedLateness;
+    /// None if the engine has no such setting.
+    std::optional<Duration> allowedLateness;
     /// None with explicit watermarks, which do not depend on it.
     std::optional<Duration> maxOutOfOrderness;
+
+    /// The engine's word for that.
+    std::string_view waitWord;
 
     std::vector<Fix> fixes() const;
 };
 
-/// None unless the event was lost.
+/// None unless the event was lost, and some setting would have kept it.
 std::optional<KeepWith> keepWith(const RunCopy& run, Seq seq, const Progress& progress = {});
-
-/// How much more lateness the lost event needed for all its windows; a session may make do with less.
-Duration shortfallOf(const RunCopy& run, Seq seq);
 
 } // namespace tidemark

@@ -1,47 +1,83 @@
 #include "analysis/phrases.h"
 
 #include "history/window_history.h"
-#include "model/text.h"
 #include "model/time_text.h"
+
+#include <absl/container/flat_hash_set.h>
 
 namespace tidemark {
 namespace {
 
-/// The record that raised the minimum to `value`, which the tick then published.
-std::optional<Seq> recordBehindTick(const RunView& view, const WatermarkStep& step, Timestamp value) {
-    const WatermarkSettings& settings = view.policy().watermark;
-    const Timestamp previousTick = minus(step.at, settings.interval);
-    // Of the records since the previous tick, each partition's first to reach the value counts, and the last of those
-    // released the minimum.
-    std::vector<bool> hasReached(view.engine.partitions().partitions().size());
+/// The record that raised the minimum to `value`, which a later tick or batch then published. Of the records behind
+/// the step, each partition's first to reach the value counts, and the last of those released the minimum.
+std::optional<Seq> recordBehind(const RunView& view, const WatermarkStep& step, Timestamp value) {
+    const TimeSpan arrivals = view.rules().arrivalsBehind(step);
+    const Seq last = std::min(step.after(), view.journal.at(minus(arrivals.end, Duration(1))).seq);
+    absl::flat_hash_set<PartitionId> reached;
     std::optional<Seq> releasing;
-    for (Seq seq = view.journal.at(minus(previousTick, Duration(1))).seq + 1; seq <= step.after(); ++seq) {
-        const auto [batch, index] = view.journal.place(seq);
-        const Event& event = batch.events[index];
-        if (event.kind == EventKind::Rejected || proposedWatermark(settings, event, batch.cellsOf(index)) < value)
-            continue;
-        if (!hasReached[event.partition])
+    for (Seq seq = view.journal.at(minus(arrivals.start, Duration(1))).seq + 1; seq <= last; ++seq) {
+        const Event event = view.journal.event(seq);
+        const PartitionId partition = view.engine.partitionOf(event);
+        if (partition != kNoPartition && view.rules().proposal(event, view.journal.cells(seq)) >= value &&
+            reached.insert(partition).second)
             releasing = seq;
-        hasReached[event.partition] = true;
     }
     return releasing;
 }
 
-std::string describeRelease(const RunView& view, const PartitionState& partition, Timestamp needed) {
-    const WatermarkSettings& settings = view.policy().watermark;
-    const Timestamp eventTime = plus(needed, settings.maxOutOfOrderness);
+std::string describeStreamTime(const RunView& view, KeyId key, const WatermarkStep& step, Timestamp value) {
+    const KeyId mover = view.hasRecord(step.after()) ? view.journal.event(step.after()).key : key;
+    const Duration grace = view.policy().watermark.maxOutOfOrderness;
+    return fmt::format("event #{}{} moved the stream time of {} to {}, which {}is past {}", step.after(),
+                       mover == key ? "" : fmt::format(", of the other key {},", abridged(view.keyLabel(mover), 60)),
+                       describePartition(view, view.engine.taskOf(key)),
+                       view.times.exact(view.rules().timeToPropose(step.value)),
+                       grace == kZeroDuration ? "" : fmt::format("less the grace period of {} ", formatDuration(grace)),
+                       view.times.exact(value));
+}
+
+std::string describeLastAdvance(const RunView& view, const PartitionState& partition) {
+    if (partition.raisedBy == 0)
+        return "no record of it has moved the watermark yet";
+    if (!view.hasRecord(partition.raisedBy))
+        return fmt::format("it last advanced with event #{}", partition.raisedBy);
+    const Timestamp since = view.journal.event(partition.raisedBy).arrival;
+    return fmt::format("it last advanced at {}, {} ago, with event #{}", view.times.exact(since),
+                       describeDuration(elapsed(since, view.position.clock)), partition.raisedBy);
+}
+
+/// `Partition "b" lags too`, or with more of them, their names or their number.
+std::string describeOthers(const RunView& view, std::span<const PartitionId> others) {
+    constexpr std::size_t kMostNames = 3;
+    if (others.size() == 1)
+        return capitalised(describePartition(view, others.front())) + " lags too";
+    std::string names;
+    for (const PartitionId id : others.first(std::min(others.size(), kMostNames)))
+        names += fmt::format(R"({}"{}")", names.empty() ? "" : ", ", abridged(view.partitionLabel(id), 60));
+    return fmt::format("{} more lag too ({}{})", formatCount(std::ssize(others)), names,
+                       others.size() > kMostNames ? " and others" : "");
+}
+
+std::string describeRelease(const RunView& view, const HoldUp& holdUp, Timestamp needed) {
+    const PartitionState& partition = view.engine.partitions().partitions()[holdUp.lagging.front()];
+    const std::string& field = view.policy().watermark.explicitField;
+    const std::string time = view.times.exact(view.rules().timeToPropose(needed));
     if (view.engine.hasEnded())
-        return "The input has ended and is held, so nothing will; set \"At the end\" to flush to fire what is open.";
+        return "The input has ended and is held, so nothing will move it. To fire what is open, set \"At the end\" to "
+               "\"Fire the rest\" (on_end: flush).";
+    const std::string record = field.empty() ? fmt::format("an event at {} or later", time)
+                                             : fmt::format("a record whose {} is {} or later", field, time);
+    if (holdUp.kind == HoldUp::Kind::Task)
+        return fmt::format("{}, of any key of that task, would release it.", capitalised(record));
+    if (holdUp.lagging.size() > 1)
+        return fmt::format("{}, so each of them needs {}.", describeOthers(view, std::span(holdUp.lagging).subspan(1)),
+                           record);
     if (partition.status == PartitionStatus::Idle)
-        return fmt::format("It is idle and follows the clock, which releases it at {}.", view.times.exact(eventTime));
-    std::string text = settings.explicitField.empty()
-                           ? fmt::format("An event at {} or later would release it", view.times.exact(eventTime))
-                           : fmt::format("A record whose {} is {} or later would release it", settings.explicitField,
-                                         view.times.exact(needed));
-    if (settings.idleTimeout > kNoTime)
-        text += fmt::format("; it counts as idle from {}",
-                            view.times.exact(plus(partition.lastHeard, settings.idleTimeout)));
-    return text + ".";
+        return fmt::format("It is idle and follows the clock, which releases it at {}.", time);
+    return fmt::format("{} would release it{}{}.", capitalised(record),
+                       view.rules().batchTaking(view.position.clock) ? ", in the batch after its own" : "",
+                       isFinite(partition.idleAt) ? "; it counts as idle from " + view.times.exact(partition.idleAt)
+                                                  : "");
 }
 
 } // namespace
@@ -50,84 +86,102 @@ std::string ofKey(const RunView& view, KeyId key) {
     return view.scenario().groupBy.empty() || key == kAllKeys ? "" : " of " + abridged(view.keyLabel(key), 60);
 }
 
+std::string describePartition(const RunView& view, PartitionId id) {
+    const bool isWholeInput = !view.engine.hasTasks() && view.engine.partitions().partitions().size() == 1;
+    return fmt::format(R"({} "{}")", isWholeInput ? "input" : view.engineTraits().partitionWord,
+                       abridged(view.partitionLabel(id), 60));
+}
+
 std::string describeMover(WatermarkCause cause, Seq after) {
     switch (cause) {
     case WatermarkCause::Record:
+    case WatermarkCause::StreamTime:
         return fmt::format("event #{}", after);
     case WatermarkCause::Tick:
         return fmt::format("an update after #{}", after);
+    case WatermarkCause::Batch:
+        return fmt::format("the batch after #{}", after);
     case WatermarkCause::PartitionIdle:
         return "the idle timeout";
     case WatermarkCause::InputEnded:
         return "the end of an input";
-    default:
-        return "the clock, while idle";
+    case WatermarkCause::Restart:
+        return "a restart";
+    case WatermarkCause::Clock:
+    case WatermarkCause::ClockPassing:
+        break;
     }
+    return "the clock, while idle";
 }
 
-std::optional<Seq> recordThatReached(const RunView& view, Timestamp value) {
-    const std::optional<WatermarkStep> step = view.log().stepReaching(value);
-    if (step && step->cause == WatermarkCause::Record)
+std::optional<Seq> recordThatReached(const RunView& view, TaskId task, Timestamp value, Seq since) {
+    const std::optional<WatermarkStep> step = view.log().stepReaching(task, value, since);
+    if (step && isByRecord(step->cause))
         return step->after();
-    return step && step->cause == WatermarkCause::Tick ? recordBehindTick(view, *step, value) : std::nullopt;
+    const bool isDeferred = step && (step->cause == WatermarkCause::Tick || step->cause == WatermarkCause::Batch);
+    return isDeferred ? recordBehind(view, *step, value) : std::nullopt;
 }
 
-std::string describeCrossing(const RunView& view, Timestamp value) {
-    const std::string target = view.times.exact(value);
-    const std::optional<WatermarkStep> step = view.log().stepReaching(value);
+std::string describeCrossing(const RunView& view, KeyId key, Timestamp value, Timestamp named, Seq since) {
+    const std::string target = view.times.exact(named);
+    const TaskId task = view.engine.taskOf(key);
+    const std::optional<WatermarkStep> step = view.log().stepReaching(task, value, since);
     if (!view.usesEventTime() && value <= view.position.clock)
         return "the clock reached " + target;
     if (!step || step->value == kPlusInfinity)
         return "the input ended";
-    const std::optional<Seq> record = recordThatReached(view, value);
+    const std::optional<Seq> record = recordThatReached(view, task, value, since);
     switch (step->cause) {
     case WatermarkCause::Record:
         return fmt::format("event #{} moved the watermark past {}", step->after(), target);
+    case WatermarkCause::StreamTime:
+        return describeStreamTime(view, key, *step, named);
     case WatermarkCause::Tick:
         return fmt::format("the watermark's next update{} moved it past {}",
                            record ? fmt::format(" after event #{}", *record) : "", target);
+    case WatermarkCause::Batch:
+        return fmt::format("a batch ran with the watermark {} from {}, which is past {}", view.times.exact(step->value),
+                           record ? fmt::format("event #{} of the batch before", *record) : "earlier batches", target);
     case WatermarkCause::PartitionIdle:
         return "the idle timeout let the watermark pass " + target;
     case WatermarkCause::InputEnded:
         return "the slowest input ended and the watermark passed " + target;
-    default:
-        return "the watermark, following the clock after the idle timeout, reached " + target;
+    case WatermarkCause::Clock:
+    case WatermarkCause::ClockPassing:
+    case WatermarkCause::Restart:
+        break;
     }
+    return "the watermark, following the clock after the idle timeout, reached " + target;
 }
 
-std::string describeHoldUp(const RunView& view, Timestamp needed) {
-    const WatermarkTracker& tracker = view.engine.partitions();
-    const std::optional<PartitionId> slowest = tracker.slowest(view.position.clock);
-    if (!slowest)
-        return tracker.partitions().empty()
-                   ? "No partition has had a record yet."
-                   : "Every partition is idle or has ended, so the watermark stands until the next record.";
-    if (tracker.minimumAt(view.position.clock) >= needed)
-        return fmt::format("The events have come far enough; the watermark is only updated every {}.",
-                           formatDuration(view.policy().watermark.interval));
-    const PartitionState& partition = tracker.partitions()[*slowest];
-    const std::string subject = fmt::format(R"({} "{}")", tracker.partitions().size() > 1 ? "Partition" : "Input",
-                                            abridged(view.journal.names().partition(*slowest).label, 60));
-    std::string text;
-    if (partition.raisedBy == 0) {
-        text = subject + " holds it back: no record of it has moved the watermark yet. ";
-    } else if (view.hasRecord(partition.raisedBy)) {
-        const Timestamp since = view.journal.event(partition.raisedBy).arrival;
-        text = fmt::format("{} holds it back: it last advanced at {}, {} ago, with event #{}. ", subject,
-                           view.times.exact(since), describeDuration(elapsed(since, view.position.clock)),
-                           partition.raisedBy);
-    } else {
-        text = fmt::format("{} holds it back, since event #{}. ", subject, partition.raisedBy);
+std::string describeHoldUp(const RunView& view, TaskId task, Timestamp needed) {
+    const HoldUp holdUp = view.engine.holdUp(task, needed);
+    const bool hasStopped = view.engine.hasEnded();
+    switch (holdUp.kind) {
+    case HoldUp::Kind::NoPartition:
+        return "No partition has had a record yet.";
+    case HoldUp::Kind::AllIdle:
+        return "Every partition is idle or has ended, so the watermark stands until the next record.";
+    case HoldUp::Kind::NextTick:
+        return fmt::format("The events have come far enough; the watermark is only updated every {}, {}.",
+                           formatDuration(view.policy().watermark.interval),
+                           hasStopped ? "and the input ended and was held before the next update"
+                                      : "next at " + view.times.exact(holdUp.dueAt));
+    case HoldUp::Kind::NextBatch:
+        return fmt::format(
+            "The events have come far enough, but a batch takes its watermark from the batches before it. "
+            "The batch at {} will have it.",
+            view.times.exact(holdUp.dueAt));
+    case HoldUp::Kind::Partitions:
+    case HoldUp::Kind::Task:
+        break;
     }
-    return text + describeRelease(view, partition, needed);
-}
-
-std::string abridged(std::string_view text, std::size_t limit) {
-    if (text.size() <= limit)
-        return std::string(text);
-    while (limit > 0 && (text[limit] & 0xc0) == 0x80)
-        --limit;
-    return std::string(text.substr(0, limit)) + "…";
+    const PartitionId slowest = holdUp.lagging.front();
+    return fmt::format("{} {}: {}. {}", capitalised(describePartition(view, slowest)),
+                       holdUp.kind == HoldUp::Kind::Task ? "has its own stream time, which only its own records move"
+                                                         : "holds it back",
+                       describeLastAdvance(view, view.engine.partitions().partitions()[slowest]),
+                       describeRelease(view, holdUp, needed));
 }
 
 } // namespace tidemark

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "history/run_view.h"
+#include "model/text.h"
 
 #include <string>
 
@@ -9,19 +10,20 @@ namespace tidemark {
 /// ` of pump`, or nothing if there are no keys.
 std::string ofKey(const RunView& view, KeyId key);
 
-/// What brought the watermark to `value`, which it has reached: `event #30 moved the watermark past 12:00:12`.
-std::string describeCrossing(const RunView& view, Timestamp value);
+/// What brought the watermark of a key's task to `value`, which it has reached since record `since`:
+/// `event #30 moved the watermark past 12:00:12`. It names the time `named`, which is `value` or just before it.
+std::string describeCrossing(const RunView& view, KeyId key, Timestamp value, Timestamp named, Seq since);
 
 /// `event #30`, `the idle timeout` and the like.
 std::string describeMover(WatermarkCause cause, Seq after);
 
-/// The record that brought the watermark to `value`; none if the clock or the end of an input did.
-std::optional<Seq> recordThatReached(const RunView& view, Timestamp value);
+/// The record that brought the task's watermark to `value`; none if the clock or the end of an input did.
+std::optional<Seq> recordThatReached(const RunView& view, TaskId task, Timestamp value, Seq since);
 
-/// Sentences on what keeps the watermark below `needed`, and what would release it.
-std::string describeHoldUp(const RunView& view, Timestamp needed);
+/// Sentences on what keeps the task's watermark below `needed`, and what would release it.
+std::string describeHoldUp(const RunView& view, TaskId task, Timestamp needed);
 
-/// At most `limit` bytes, cut between characters and marked if it was cut.
-std::string abridged(std::string_view text, std::size_t limit);
+/// `task "orders/2"`, in the word of the run's engine.
+std::string describePartition(const RunView& view, PartitionId id);
 
 } // namespace tidemark

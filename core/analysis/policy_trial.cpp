@@ -2,8 +2,6 @@
 
 #include <absl/container/flat_hash_set.h>
 
-#include <queue>
-
 namespace tidemark {
 namespace {
 
@@ -25,13 +23,17 @@ private:
 class TrialMeter : public RunObserver {
 public:
     TrialMeter(const Engine& engine, PolicyTrial& trial)
-        : m_engine(engine), m_trial(trial), m_areSessions(engine.policy().window.type == WindowType::Session) {}
+        : m_engine(engine), m_trial(trial), m_areSessions(engine.policy().window.traits().merges) {}
 
     void judged(Seq /*seq*/, const Event& /*event*/, Fate /*fate*/) override {
         m_trial.peakWindows = std::max(m_trial.peakWindows, std::ssize(m_engine.windows()));
     }
 
     void fired(Firing& firing) override {
+        if (m_engine.rules().emission != EmissionRule::AtEnd) {
+            countUpdate(firing);
+            return;
+        }
         if (firing.timing == Timing::Early)
             return;
         // A session's bounds and panes start afresh as it grows, but its first record stays.
@@ -40,14 +42,14 @@ public:
                                            : firing.timing == Timing::OnTime || firing.pane == 0;
         m_trial.results += isFirst ? 1 : 0;
         m_trial.revised += !isFirst && m_revised.insert(identity).second ? 1 : 0;
-        if (firing.timing == Timing::OnTime && firing.cause == Cause::Watermark) {
+        if (firing.timing == Timing::OnTime && firing.cause == Cause::Watermark)
             m_toFirst.add(elapsed(firing.window.end, firing.at));
-            m_closing.push(firing.window.end);
-            closeUpTo(firing.watermark, firing.at);
-        }
     }
 
-    void watermarkMoved(const WatermarkStep& step) override { closeUpTo(step.value, step.at); }
+    void closed(const TimeSpan& window, Timestamp at, Timestamp watermark) override {
+        if (isFinite(watermark))
+            m_toFinal.add(elapsed(window.end, at));
+    }
 
     void finish() {
         m_trial.timeToFirst = m_toFirst.value();
@@ -57,10 +59,13 @@ public:
     }
 
 private:
-    void closeUpTo(Timestamp watermark, Timestamp now) {
-        for (; isFinite(watermark) && !m_closing.empty() && plus(m_closing.front(), m_trial.lateness) <= watermark;
-             m_closing.pop())
-            m_toFinal.add(elapsed(m_closing.front(), now));
+    /// Updates are how such an engine reports, so none of them counts as a revision.
+    void countUpdate(const Firing& firing) {
+        m_trial.results -= std::ssize(firing.alsoFollows);
+        if (firing.follows != kNoFiring)
+            return;
+        ++m_trial.results;
+        m_toFirst.add(std::max(elapsed(firing.window.end, firing.at), kZeroDuration));
     }
 
     const Engine& m_engine;
@@ -68,8 +73,6 @@ private:
     bool m_areSessions;
     absl::flat_hash_set<Seq> m_firedSessions;
     absl::flat_hash_set<std::pair<Seq, std::int64_t>> m_revised;
-    /// The ends of the windows that have fired and not closed; they fire in that order.
-    std::queue<Timestamp> m_closing;
     MeanDuration m_toFirst;
     MeanDuration m_toFinal;
 };
@@ -83,7 +86,7 @@ std::optional<PolicyTrial> tryPolicy(Snapshot run, Duration outOfOrderness, Dura
     policy.allowedLateness = lateness;
     if (!policy.trigger.when)
         policy.aggregates.clear(); // they decide nothing, and some are dear
-    PolicyTrial trial{outOfOrderness, lateness};
+    PolicyTrial trial{outOfOrderness, lateness, policy.engine.type};
     Replay replay = run.start();
     TrialMeter meter(replay.engine(), trial);
     if (!run.finish(replay, meter, progress))

@@ -8,11 +8,13 @@ namespace tidemark {
 struct PolicyTrial {
     Duration outOfOrderness{};
     Duration lateness{};
+    EngineType engine = EngineType::Tidemark;
     Counts counts;
     /// Windows with an on-time or late result, and those of them whose result a late one replaced.
     std::int64_t results = 0;
     std::int64_t revised = 0;
-    /// The mean time from a window's end to its on-time firing, and to its closing. Windows that only the end of the
+    /// The mean time from a window's end to its on-time firing, and to its closing. A result that comes before the end
+    /// takes no time. Windows that only the end of the
     /// input fired or closed are left out.
     std::optional<Duration> timeToFirst;
     std::optional<Duration> timeToFinal;

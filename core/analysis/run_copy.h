@@ -13,16 +13,20 @@ struct RunCopy : Snapshot {
     bool hasEnded;
     std::optional<WindowGrid> grid;
     TimeDisplay times;
+    Rules rules;
+    /// Empty unless each task has its own watermark.
+    std::vector<TaskId> tasksByKey;
 
-    explicit RunCopy(const RunView& view)
-        : Snapshot{view.scenario(), view.journal, {.firstEvent = view.engine.firstEvent()}, view.position},
-          log(view.log()), counts(view.engine.counts()), watermark(view.engine.watermark()),
-          hasEnded(view.engine.hasEnded()), grid(view.engine.grid()), times(view.times) {}
+    explicit RunCopy(const RunView& view);
 
     const Policy& policy() const { return scenario.policy; }
     bool usesEventTime() const { return policy().time == TimeDomain::Event; }
     /// How long a window lasts, or a session's gap.
-    Duration windowLength() const { return std::max(policy().window.size, policy().window.gap); }
+    Duration windowLength() const { return policy().window.traits().length; }
+    const EngineTraits& engineTraits() const { return traitsOf(policy().engine.type); }
+    TaskId taskOf(const Event& event) const;
+    /// The partition, input or task whose watermark the record can raise, or `kNoPartition`.
+    PartitionId partitionOf(const Event& event) const { return rules.partitionOf(event, taskOf(event)); }
 
     /// Calls `visit(seq)` for those of `events` that are retained and have arrived.
     template <typename Visitor>
@@ -32,10 +36,8 @@ struct RunCopy : Snapshot {
             visit(events[index].seq);
     }
 
-    /// The end of the earliest window that an event at `time` belongs to; for sessions, of its own.
-    Timestamp firstWindowEnd(Timestamp time) const {
-        return grid ? grid->window(grid->windowsAt(time).first).end : plus(time, policy().window.gap);
-    }
+    /// The windows that refused a lost event, earliest first. A session is the one that it would have made alone.
+    std::vector<TimeSpan> windowsThatRefused(Seq seq) const;
 };
 
 /// The first whole number of milliseconds above `span`.

@@ -4,19 +4,15 @@
 
 namespace tidemark {
 
-struct WindowValues {
-    std::int64_t count = 0;
-    std::vector<Cell> values;
-};
-
-/// A window that lost events: what it last emitted, beside what it would hold with nothing dropped.
+/// A window that lost events: what it emitted, beside what it would hold with nothing dropped.
 struct TrueResult {
     KeyId key = 0;
     /// For sessions, the bounds with nothing dropped.
     TimeSpan window;
-    /// None if it never fired.
+    /// All that was reported of its events, in any pane or session. None if nothing was.
     std::optional<WindowValues> emitted;
-    WindowValues truth;
+    /// None if some of its events may have been forgotten.
+    std::optional<WindowValues> truth;
     std::int64_t lost = 0;
     Seq firstLost = 0;
 
@@ -40,6 +36,7 @@ public:
 
 private:
     TrueResult* findToChange(KeyId key, const TimeSpan& window) { return const_cast<TrueResult*>(find(key, window)); }
+    TrueResult* ownerOf(KeyId key, const TimeSpan& window);
     void countLosses(const RunCopy& run);
     void addEmitted(const RunCopy& run);
     void rank(std::size_t aggregates);

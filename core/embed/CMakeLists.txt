@@ -7,7 +7,7 @@ target_include_directories(tidemark_embed PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRE
 target_link_libraries(tidemark_embed PRIVATE tidemark_engine tidemark_formats Threads::Threads)
 target_link_options(tidemark_embed PRIVATE LINKER:--as-needed
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-target_precompile_headers(tidemark_embed PRIVATE ${TIDEMARK_COMMON_HEADERS} ${TIDEMARK_ENGINE_HEADERS})
+tidemark_speed_up(tidemark_embed core)
 set_target_properties(tidemark_embed PROPERTIES
     OUTPUT_NAME tidemark
     EXPORT_NAME tidemark

@@ -11,7 +11,7 @@ namespace {
 // What is left at its default stays out of the JSON, where it could earn a warning that it has no effect.
 
 void put(Json& object, const char* key, Duration span) {
-    if (span != kNoTime)
+    if (span != kZeroDuration)
         object[key] = formatDuration(span);
 }
 

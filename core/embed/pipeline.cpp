@@ -1,5 +1,6 @@
 #include "embed/pipeline.h"
 
+#include "model/invariant.h"
 #include "model/text.h"
 
 namespace tidemark::embed {
@@ -9,14 +10,44 @@ namespace {
 constexpr std::size_t kEffortPerRow = 8;
 constexpr std::size_t kEffortPerTick = 1024;
 
-template <typename Public, typename Private>
-constexpr bool isSame(Public outer, Private inner) {
-    return static_cast<int>(outer) == static_cast<int>(inner);
+// The public enumerations, and what each of their members is in the engine.
+constexpr auto kPublicFates =
+    std::to_array<std::pair<Fate, tidemark::Fate>>({{Fate::OnTime, tidemark::Fate::OnTime},
+                                                    {Fate::Late, tidemark::Fate::Late},
+                                                    {Fate::Partial, tidemark::Fate::Partial},
+                                                    {Fate::Dropped, tidemark::Fate::Dropped},
+                                                    {Fate::Unassigned, tidemark::Fate::Unassigned},
+                                                    {Fate::Filtered, tidemark::Fate::Filtered},
+                                                    {Fate::Rejected, tidemark::Fate::Rejected},
+                                                    {Fate::Control, tidemark::Fate::Control}});
+constexpr auto kPublicTimings =
+    std::to_array<std::pair<Timing, tidemark::Timing>>({{Timing::Early, tidemark::Timing::Early},
+                                                        {Timing::OnTime, tidemark::Timing::OnTime},
+                                                        {Timing::Late, tidemark::Timing::Late}});
+constexpr auto kPublicCauses =
+    std::to_array<std::pair<Cause, tidemark::Cause>>({{Cause::Watermark, tidemark::Cause::Watermark},
+                                                      {Cause::Clock, tidemark::Cause::Clock},
+                                                      {Cause::Event, tidemark::Cause::Event},
+                                                      {Cause::Count, tidemark::Cause::Count},
+                                                      {Cause::Delay, tidemark::Cause::Delay},
+                                                      {Cause::Condition, tidemark::Cause::Condition},
+                                                      {Cause::Manual, tidemark::Cause::Manual},
+                                                      {Cause::EndOfInput, tidemark::Cause::EndOfInput},
+                                                      {Cause::Batch, tidemark::Cause::Batch}});
+
+template <typename Table, typename Private>
+auto publicOf(const Table& table, Private inner) {
+    const auto* entry = std::ranges::find(table, inner, &Table::value_type::second);
+    ensure(entry != table.end(), "the library has a name for all that the engine decides");
+    return entry->first;
 }
 
-// The public enumerations repeat the engine's, in order.
-static_assert(isSame(Fate::Control, tidemark::Fate::Control) && isSame(Fate::Refused, kFates.size()));
-static_assert(isSame(Timing::Late, tidemark::Timing::Late) && isSame(Cause::EndOfInput, tidemark::Cause::EndOfInput));
+/// Empty for a value outside the enumeration.
+template <typename Table, typename Public>
+std::string nameAmong(const Table& table, Public outer) {
+    const auto* entry = std::ranges::find(table, outer, &Table::value_type::first);
+    return entry == table.end() ? "" : std::string(nameOf(entry->second));
+}
 
 std::optional<Timestamp> ifFinite(Timestamp time) {
     return isFinite(time) ? std::optional(time) : std::nullopt;
@@ -25,15 +56,15 @@ std::optional<Timestamp> ifFinite(Timestamp time) {
 } // namespace
 
 std::string nameOf(Fate fate) {
-    return std::string(fate == Fate::Refused ? "refused" : nameOf(static_cast<tidemark::Fate>(fate)));
+    return fate == Fate::Refused ? "refused" : nameAmong(kPublicFates, fate);
 }
 
 std::string nameOf(Timing timing) {
-    return std::string(nameOf(static_cast<tidemark::Timing>(timing)));
+    return nameAmong(kPublicTimings, timing);
 }
 
 std::string nameOf(Cause cause) {
-    return std::string(nameOf(static_cast<tidemark::Cause>(cause)));
+    return nameAmong(kPublicCauses, cause);
 }
 
 Pipeline::Pipeline(const Scenario& scenario, bool keepRows)
@@ -54,7 +85,7 @@ Receipt Pipeline::add(Timestamp now, const RowText& text, const Row* row, std::s
     const Event& event = m_batch.events.front();
     if (m_rows && event.kind == EventKind::Data)
         keepRow(row);
-    const auto fate = static_cast<Fate>(m_engine.take(event, m_batch.cellsOf(0), *this));
+    const Fate fate = publicOf(kPublicFates, m_engine.take(event, m_batch.cellsOf(0), *this));
     sweepRows(kEffortPerRow);
     return {fate, fate == Fate::Rejected ? m_batch.reasonOf(0) : std::string()};
 }
@@ -78,6 +109,7 @@ void Pipeline::decode(const RowText& text, std::string_view input) {
     m_batch.raw.add(record);
     m_decoder.decode(m_batch);
     m_names.add(m_decoder.takeNewNames());
+    m_engine.learnKeys(m_names);
 }
 
 void Pipeline::keepRow(const Row* row) {
@@ -117,14 +149,14 @@ Counts Pipeline::counts() const {
                   .openWindows = engine.openWindows,
                   .heldRows = m_rows ? m_rows->size() : 0};
     for (const tidemark::Fate fate : kFates)
-        counts.fates[static_cast<Fate>(fate)] = engine.of(fate);
+        counts.fates[publicOf(kPublicFates, fate)] = engine.of(fate);
     return counts;
 }
 
 Result& Pipeline::addResult(const Firing& firing) {
     Result& result = m_results.emplace_back(Result{.count = firing.count,
-                                                   .timing = static_cast<Timing>(firing.timing),
-                                                   .cause = static_cast<Cause>(firing.cause),
+                                                   .timing = publicOf(kPublicTimings, firing.timing),
+                                                   .cause = publicOf(kPublicCauses, firing.cause),
                                                    .pane = firing.pane,
                                                    .at = firing.at,
                                                    .first = ifFinite(firing.first),
@@ -162,7 +194,7 @@ void Pipeline::retracted(const Firing& firing, Timestamp at) {
     ++m_retracted;
 }
 
-void Pipeline::watermarkMoved(const WatermarkStep& /*step*/) {
+void Pipeline::watermarkMoved(TaskId /*task*/, const WatermarkStep& /*step*/) {
     if (m_rows)
         m_rows->suspectGarbage();
 }

@@ -33,7 +33,7 @@ private:
 
     void fired(Firing& firing) override;
     void retracted(const Firing& firing, Timestamp at) override;
-    void watermarkMoved(const WatermarkStep& step) override;
+    void watermarkMoved(TaskId task, const WatermarkStep& step) override;
 
     const Scenario& m_scenario;
     RecordDecoder m_decoder;

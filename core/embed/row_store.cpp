@@ -1,11 +1,11 @@
 #include "embed/row_store.h"
 
-#include <cassert>
+#include "model/invariant.h"
 
 namespace tidemark::embed {
 
 RowStore::RowStore(const Policy& policy)
-    : m_pinsStandingRows(policy.window.type == WindowType::Counting &&
+    : m_pinsStandingRows(policy.window.traits().eventsPerFiring > 0 &&
                          policy.trigger.accumulation == tidemark::Accumulation::Retracting) {}
 
 void RowStore::keep(Seq seq, Row row) {
@@ -37,7 +37,7 @@ SharedRows RowStore::find(const std::vector<Seq>& members) const {
     auto entry = m_rows.begin();
     for (const Seq member : members) {
         entry = std::ranges::lower_bound(entry, m_rows.end(), member, {}, &Entry::first);
-        assert(entry != m_rows.end() && entry->first == member);
+        ensure(entry != m_rows.end() && entry->first == member, "a row is kept while a window holds it");
         rows.push_back(entry->second);
     }
     return rows;

@@ -33,7 +33,7 @@ std::shared_ptr<Window> makeWindow(std::string_view scenario, const Options& opt
 }
 
 std::shared_ptr<Window> SharedWindow::open(CheckedConfig config, const Options& options) {
-    if (options.tick <= kNoTime || options.tick > kHour)
+    if (options.tick <= kZeroDuration || options.tick > kHour)
         throw ConfigError("tick: must be more than 0 and at most 1h");
     auto window = std::make_shared<SharedWindow>(std::move(config), options);
     if (options.clock)
@@ -178,7 +178,7 @@ std::optional<Result> SharedWindow::read() {
 
 std::optional<Result> SharedWindow::tryRead(Duration timeout) {
     constexpr Duration kCentury = 36'500 * kDay; // Much more would overflow in nanoseconds.
-    return readBy(std::chrono::steady_clock::now() + std::clamp(timeout, kNoTime, kCentury));
+    return readBy(std::chrono::steady_clock::now() + std::clamp(timeout, kZeroDuration, kCentury));
 }
 
 std::optional<Result> SharedWindow::readBy(std::optional<std::chrono::steady_clock::time_point> deadline) {

@@ -25,12 +25,13 @@ Accumulators::Accumulators(const Policy& policy, bool trackMembers) : m_tracksMe
     const auto bind = [&](const Aggregate& aggregate) {
         const bool hasField = !aggregate.field.empty();
         const std::size_t column = hasField ? columns.indexOf(aggregate) : 0;
-        m_hasDetails |= aggregate.kind >= AggregateKind::Stddev;
+        const AggregateTraits& traits = aggregate.traits();
+        m_hasDetails |= traits.state != AggregateState::None;
         if (hasField) {
-            m_needs[column].samples |= aggregate.kind == AggregateKind::Percentile;
-            m_needs[column].distinct |= aggregate.kind == AggregateKind::CountDistinct;
+            m_needs[column].samples |= traits.state == AggregateState::EveryValue;
+            m_needs[column].distinct |= traits.state == AggregateState::DistinctValues;
         }
-        return Reading{aggregate.kind, hasField, column, aggregate.quantile};
+        return Reading{aggregate.kind, hasField, traits.counts, column, aggregate.quantile};
     };
     std::ranges::transform(policy.aggregates, std::back_inserter(m_results), bind);
     std::ranges::transform(conditionAggregates(policy), std::back_inserter(m_conditionInputs), bind);
@@ -42,13 +43,14 @@ AccumulatorId Accumulators::create() {
         m_free.pop_back();
         return id;
     }
-    m_extents.emplace_back();
-    m_totals.resize(m_totals.size() + m_columns);
+    m_heads.emplace_back();
+    if (m_columns > 1)
+        m_otherColumns.resize(m_heads.size() * (m_columns - 1));
     if (m_hasDetails)
-        m_details.resize(m_totals.size());
+        m_details.resize(m_heads.size() * m_columns);
     if (m_tracksMembers)
         m_members.emplace_back();
-    return static_cast<AccumulatorId>(m_extents.size() - 1);
+    return static_cast<AccumulatorId>(m_heads.size() - 1);
 }
 
 void Accumulators::release(AccumulatorId id) {
@@ -57,9 +59,9 @@ void Accumulators::release(AccumulatorId id) {
 }
 
 void Accumulators::clear(AccumulatorId id) {
-    m_extents[id] = {};
+    m_heads[id].extent = {};
     for (std::size_t column = 0; column < m_columns; ++column) {
-        m_totals[slot(id, column)] = {};
+        totalsOf(id, column) = {};
         if (m_hasDetails)
             m_details[slot(id, column)] = {};
     }
@@ -68,18 +70,22 @@ void Accumulators::clear(AccumulatorId id) {
 }
 
 void Accumulators::add(AccumulatorId id, Seq seq, Timestamp time, std::span<const Cell> cells) {
-    m_extents[id].include({1, time, time});
+    addValues(id, seq, time, cells);
+    if (m_tracksMembers)
+        m_members[id].push_back(seq);
+}
+
+void Accumulators::addValues(AccumulatorId id, Seq seq, Timestamp time, std::span<const Cell> cells) {
+    m_heads[id].extent.include({1, time, time});
     for (std::size_t column = 0; column < m_columns; ++column) {
         const Cell cell = cells[column];
         if (cell.isMissing())
             continue;
-        m_totals[slot(id, column)].include(cell.isNumber() ? Totals{1, cell.number(), cell.number(), cell.number()}
-                                                           : Totals{1});
+        totalsOf(id, column)
+            .include(cell.isNumber() ? Totals{1, cell.number(), cell.number(), cell.number()} : Totals{1});
         if (m_hasDetails)
             addDetails(id, column, seq, cell);
     }
-    if (m_tracksMembers)
-        m_members[id].push_back(seq);
 }
 
 [[gnu::noinline]] void Accumulators::addDetails(AccumulatorId id, std::size_t column, Seq seq, Cell cell) {
@@ -96,50 +102,31 @@ void Accumulators::add(AccumulatorId id, Seq seq, Timestamp time, std::span<cons
         return;
     // Welford's update: a sum of squares would cancel to nothing on large values with a small spread.
     const double deviation = cell.number() - details.mean;
-    details.mean += deviation / static_cast<double>(m_totals[slot(id, column)].count);
+    details.mean += deviation / static_cast<double>(totalsOf(id, column).count);
     details.squaredDeviations += deviation * (cell.number() - details.mean);
     if (m_needs[column].samples)
         details.samples.push_back(cell.number());
 }
 
-void Accumulators::merge(AccumulatorId into, AccumulatorId from) {
-    m_extents[into].include(m_extents[from]);
+void Accumulators::mergeValues(AccumulatorId into, AccumulatorId from) {
+    m_heads[into].extent.include(m_heads[from].extent);
     for (std::size_t column = 0; column < m_columns; ++column) {
-        Totals& totals = m_totals[slot(into, column)];
-        const Totals& other = m_totals[slot(from, column)];
-        if (m_hasDetails && other.count > 0)
-            mergeDetails(slot(into, column), slot(from, column));
-        totals.include(other);
+        if (m_hasDetails && totalsOf(from, column).count > 0)
+            mergeDetails(into, from, column);
+        totalsOf(into, column).include(totalsOf(from, column));
     }
+}
+
+void Accumulators::mergeMembers(AccumulatorId into, AccumulatorId from) {
     if (m_tracksMembers)
         m_members[into].insert(m_members[into].end(), m_members[from].begin(), m_members[from].end());
 }
 
-void Accumulators::combine(AccumulatorId into, std::span<const AccumulatorId> parts) {
-    clear(into);
-    if (m_hasDetails || m_tracksMembers) {
-        for (const AccumulatorId part : parts)
-            merge(into, part);
-        return;
-    }
-    // The parts lie all over memory, and short loops let the processor fetch many at once.
-    Extent extent;
-    for (const AccumulatorId part : parts)
-        extent.include(m_extents[part]);
-    m_extents[into] = extent;
-    for (std::size_t column = 0; column < m_columns; ++column) {
-        Totals totals;
-        for (const AccumulatorId part : parts)
-            totals.include(m_totals[slot(part, column)]);
-        m_totals[slot(into, column)] = totals;
-    }
-}
-
-void Accumulators::mergeDetails(std::size_t into, std::size_t from) {
-    Details& details = m_details[into];
-    const Details& other = m_details[from];
-    const auto ours = static_cast<double>(m_totals[into].count);
-    const auto theirs = static_cast<double>(m_totals[from].count);
+[[gnu::noinline]] void Accumulators::mergeDetails(AccumulatorId into, AccumulatorId from, std::size_t column) {
+    Details& details = m_details[slot(into, column)];
+    const Details& other = m_details[slot(from, column)];
+    const auto ours = static_cast<double>(totalsOf(into, column).count);
+    const auto theirs = static_cast<double>(totalsOf(from, column).count);
     const double difference = other.mean - details.mean;
     const double shift = difference * (theirs / (ours + theirs));
     details.mean += shift;
@@ -160,12 +147,10 @@ Cell Accumulators::read(AccumulatorId id, const Reading& reading) {
     if (!reading.hasField)
         return Cell::ofNumber(static_cast<double>(count(id)));
     const std::size_t at = slot(id, reading.column);
-    const Totals& totals = m_totals[at];
+    const Totals& totals = totalsOf(id, reading.column);
     const auto values = static_cast<double>(totals.count);
-    if (totals.count == 0) {
-        const bool counts = reading.kind == AggregateKind::Count || reading.kind == AggregateKind::CountDistinct;
-        return counts ? Cell::ofNumber(0) : Cell();
-    }
+    if (totals.count == 0)
+        return reading.counts ? Cell::ofNumber(0) : Cell();
     switch (reading.kind) {
     case AggregateKind::Count:
         return Cell::ofNumber(values);
@@ -192,9 +177,9 @@ Cell Accumulators::read(AccumulatorId id, const Reading& reading) {
 }
 
 void Accumulators::report(AccumulatorId id, Firing& firing) {
-    firing.count = m_extents[id].count;
-    firing.first = m_extents[id].first;
-    firing.last = m_extents[id].last;
+    firing.count = m_heads[id].extent.count;
+    firing.first = m_heads[id].extent.first;
+    firing.last = m_heads[id].extent.last;
     firing.values.clear();
     for (const Reading& reading : m_results)
         firing.values.push_back(read(id, reading));
@@ -202,6 +187,13 @@ void Accumulators::report(AccumulatorId id, Firing& firing) {
         firing.members = m_members[id];
         std::ranges::sort(firing.members);
     }
+}
+
+WindowValues Accumulators::valuesOf(AccumulatorId id) {
+    WindowValues window{count(id)};
+    for (const Reading& reading : m_results)
+        window.values.push_back(read(id, reading));
+    return window;
 }
 
 bool Accumulators::satisfies(AccumulatorId id, const Condition& condition) {

@@ -24,17 +24,31 @@ public:
     void release(AccumulatorId id);
     void clear(AccumulatorId id);
     void add(AccumulatorId id, Seq seq, Timestamp time, std::span<const Cell> cells);
-    void merge(AccumulatorId into, AccumulatorId from);
-    /// As clearing `into` and merging each part, but faster.
-    void combine(AccumulatorId into, std::span<const AccumulatorId> parts);
+    void merge(AccumulatorId into, AccumulatorId from) {
+        mergeValues(into, from);
+        mergeMembers(into, from);
+    }
+    void mergeMembers(AccumulatorId into, AccumulatorId from);
+    /// These two leave the members alone.
+    void addValues(AccumulatorId id, Seq seq, Timestamp time, std::span<const Cell> cells);
+    void mergeValues(AccumulatorId into, AccumulatorId from);
 
-    std::int64_t count(AccumulatorId id) const { return m_extents[id].count; }
+    void prefetch(AccumulatorId id) const {
+        if (id != kNoAccumulator)
+            __builtin_prefetch(&m_heads[id]);
+    }
+
+    std::int64_t count(AccumulatorId id) const { return m_heads[id].extent.count; }
+    bool tracksMembers() const { return m_tracksMembers; }
+    /// An accumulator has a small, fixed size, apart from its members.
+    bool areSmall() const { return !m_hasDetails; }
+    WindowValues valuesOf(AccumulatorId id);
     /// Sets the firing's count, first, last, values and members.
     void report(AccumulatorId id, Firing& firing);
     /// Whether `trigger.when` holds. It sees a text result of `first` or `last` as NULL.
     bool satisfies(AccumulatorId id, const Condition& condition);
 
-    std::size_t size() const { return m_extents.size() - m_free.size(); }
+    std::size_t size() const { return m_heads.size() - m_free.size(); }
     /// How many single values and members are kept, for aggregates that cannot be summarised.
     std::size_t keptValues() const;
     /// The members of every accumulator, unordered and possibly repeated.
@@ -62,6 +76,12 @@ private:
             *this = {count + other.count, sum + other.sum, std::min(min, other.min), std::max(max, other.max)};
         }
     };
+    /// All that most policies need, in one line of the processor's cache.
+    struct alignas(64) Head {
+        Extent extent;
+        Totals firstColumn;
+    };
+
     /// The dearer state, absent unless some aggregate needs it.
     struct Details {
         double mean = 0;
@@ -80,13 +100,17 @@ private:
     struct Reading {
         AggregateKind kind;
         bool hasField;
+        bool counts;
         std::size_t column;
         double quantile;
     };
 
     std::size_t slot(AccumulatorId id, std::size_t column) const { return id * m_columns + column; }
+    Totals& totalsOf(AccumulatorId id, std::size_t column) {
+        return column == 0 ? m_heads[id].firstColumn : m_otherColumns[id * (m_columns - 1) + column - 1];
+    }
     void addDetails(AccumulatorId id, std::size_t column, Seq seq, Cell cell);
-    void mergeDetails(std::size_t into, std::size_t from);
+    void mergeDetails(AccumulatorId into, AccumulatorId from, std::size_t column);
     Cell read(AccumulatorId id, const Reading& reading);
 
     std::size_t m_columns = 0;
@@ -97,8 +121,8 @@ private:
     std::vector<Reading> m_conditionInputs;
     std::vector<ConditionValue> m_conditionValues;
 
-    std::vector<Extent> m_extents;
-    std::vector<Totals> m_totals;
+    std::vector<Head> m_heads;
+    std::vector<Totals> m_otherColumns;
     std::vector<Details> m_details;
     std::vector<std::vector<Seq>> m_members;
     std::vector<AccumulatorId> m_free;

@@ -1,7 +1,10 @@
 #include "engine/engine.h"
 
 #include "model/decode_plan.h"
+#include "model/invariant.h"
 #include "model/text.h"
+
+#include <numeric>
 
 namespace tidemark {
 namespace {
@@ -13,49 +16,75 @@ Fate fateOutsideWindows(EventKind kind) {
 } // namespace
 
 Engine::Engine(const Policy& policy, const std::vector<InputSettings>& inputs, const EngineOptions& options)
-    : m_operator(policy, options.trackMembers, options.firstEvent), m_partitions(policy.watermark),
-      m_inputEnded(inputs.size()), m_tickOrigin(options.firstArrival), m_seq(options.recordsBefore) {
-    for (const InputSettings& input : inputs)
-        m_usesBrokerPartitions.push_back(input.fields.usesBrokerPartitions());
-    if (!usesEventTime())
-        return;
-    PartitionId id = 0;
-    for (const PartitionName& partition : initialPartitions(inputs))
-        m_partitions.announce(id++, partition.input, kMinusInfinity);
+    : m_operator(policy, Rules(policy, inputs), options),
+      m_partitions(policy.watermark, rules().noticesIdlenessAtTicks), m_inputEnded(inputs.size()),
+      m_usesBrokerPartitions(inputs.size()), m_tickOrigin(options.firstArrival), m_seq(options.recordsBefore) {
+    switch (rules().progress) {
+    case ProgressRule::Clock:
+        m_progress = ClockProgress();
+        break;
+    case ProgressRule::Partitions:
+        for (PartitionId id = 0; const PartitionName& partition : initialPartitions(inputs))
+            m_partitions.announce(id++, partition.input, kMinusInfinity);
+        for (std::size_t input = 0; input < inputs.size(); ++input)
+            m_usesBrokerPartitions[input] = inputs[input].fields.usesBrokerPartitions();
+        break;
+    case ProgressRule::Batches:
+        m_progress = BatchProgress();
+        for (InputId input = 0; input < inputs.size(); ++input)
+            m_partitions.announce(input, input, kMinusInfinity);
+        break;
+    case ProgressRule::Tasks:
+        m_progress = TaskProgress(policy.engine);
+        break;
+    }
+}
+
+Engine::Engine(const Engine&) = default;
+Engine::Engine(Engine&&) noexcept = default;
+Engine& Engine::operator=(const Engine&) = default;
+Engine& Engine::operator=(Engine&&) noexcept = default;
+Engine::~Engine() = default;
+
+void Engine::learnKeys(const Names& names) {
+    if (auto* tasks = std::get_if<TaskProgress>(&m_progress))
+        tasks->learnKeys(names);
 }
 
 // Flattened up to the calls that are marked `noinline`, which most records never make.
 [[gnu::flatten]] Fate Engine::take(const Event& event, std::span<const Cell> cells, DecisionSink& sink) {
     if (!m_hasStarted)
-        start(event.arrival);
-    if (event.arrival > m_clock)
-        runClockTo(event.arrival, sink);
-    ++m_seq;
+        start(event.arrival, sink);
+    return std::visit([&](auto& progress) { return takeBy(progress, event, cells, sink); }, m_progress);
+}
 
-    const Fate fate =
-        event.kind == EventKind::Data ? m_operator.place(event, cells, moment(sink)) : fateOutsideWindows(event.kind);
+template <typename Progress>
+Fate Engine::takeBy(Progress& progress, const Event& event, std::span<const Cell> cells, DecisionSink& sink) {
+    if (event.arrival > m_clock)
+        runClockBy(progress, event.arrival, sink);
+    ++m_seq;
+    const Stage now = stage(sink);
+    const bool isData = event.kind == EventKind::Data;
+    const TaskId task = isData ? progress.route(event) : kNoTask;
+    const Fate fate = isData ? m_operator.place(event, cells, task, now.moment) : fateOutsideWindows(event.kind);
     ++m_counts.records;
-    ++m_counts.fates[static_cast<std::size_t>(fate)];
+    ++m_counts.of(fate);
     if (event.kind == EventKind::Data || event.kind == EventKind::Filtered) {
         m_counts.outOfOrder += event.time < m_newestEventTime ? 1 : 0;
         m_newestEventTime = fromMicros(std::max(toMicros(m_newestEventTime), toMicros(event.time)));
     }
-
-    if (usesEventTime() && event.kind != EventKind::Rejected) {
-        m_partitions.hear(event, m_seq, proposedWatermark(policy().watermark, event, cells));
-        if (policy().watermark.interval == kNoTime)
-            publish(WatermarkCause::Record, sink);
+    if (const PartitionId partition = rules().partitionOf(event, task); partition != kNoPartition) {
+        m_partitions.hear(partition, event, rules().proposal(event, cells), m_seq, sink);
+        progress.afterRecord(partition, now);
     }
     return fate;
 }
 
-void Engine::start(Timestamp firstArrival) {
+[[gnu::noinline]] void Engine::start(Timestamp firstArrival, DecisionSink& sink) {
     m_hasStarted = true;
     m_clock = std::max(m_clock, firstArrival);
-    if (usesEventTime())
-        m_partitions.start(m_clock, m_tickOrigin.value_or(m_clock));
-    else
-        m_watermark = m_clock;
+    m_partitions.start(m_clock, m_tickOrigin.value_or(m_clock));
+    std::visit([&](auto& progress) { progress.passSilently(m_clock, stage(sink)); }, m_progress);
 }
 
 void Engine::apply(const Mark& mark, DecisionSink& sink) {
@@ -65,10 +94,10 @@ void Engine::apply(const Mark& mark, DecisionSink& sink) {
         endInput(mark.input, sink);
         break;
     case MarkKind::ManualTrigger:
-        m_operator.fireByHand(moment(sink));
+        m_operator.fireByHand(stage(sink).moment);
         break;
     case MarkKind::PartitionAnnounced:
-        if (usesEventTime() && m_usesBrokerPartitions[mark.input])
+        if (m_usesBrokerPartitions[mark.input])
             m_partitions.announce(mark.partition, mark.input, m_clock);
         break;
     case MarkKind::ClockRan:
@@ -78,81 +107,84 @@ void Engine::apply(const Mark& mark, DecisionSink& sink) {
 
 void Engine::endInput(InputId input, DecisionSink& sink) {
     m_inputEnded[input] = true;
-    if (policy().onEnd == OnEnd::Hold)
+    const bool flushes = policy().onEnd == OnEnd::Flush;
+    if (!hasEnded()) {
+        if (flushes)
+            std::visit([&](auto& progress) { progress.leaveOut(input, stage(sink)); }, m_progress);
         return;
-    m_partitions.endInput(input);
-    if (hasEnded()) {
-        m_watermark = kPlusInfinity;
-        sink.watermarkMoved({m_clock, m_watermark, m_seq, WatermarkCause::InputEnded});
-        m_operator.flush(moment(sink));
-    } else if (usesEventTime() && policy().watermark.interval == kNoTime) {
-        publish(WatermarkCause::InputEnded, sink);
     }
+    if (m_hasStarted)
+        runClockTo(std::visit([&](auto& progress) { return progress.lastInstant(m_clock, rules()); }, m_progress),
+                   sink);
+    if (!flushes)
+        return;
+    for (InputId each = 0; each < m_inputEnded.size(); ++each) {
+        if (each == input || hasTasks())
+            m_partitions.endInput(each, m_clock, m_seq, sink);
+    }
+    m_operator.flush(stage(sink).moment);
 }
 
 void Engine::runClockTo(Timestamp time, DecisionSink& sink) {
-    if (time <= m_clock)
-        return;
-    if (m_hasStarted) {
-        for (Timestamp instant = nextInstant(); instant <= time && isFinite(instant); instant = nextInstant()) {
-            passSilently(minus(instant, Duration(1)), sink);
-            runInstant(instant, sink);
-        }
-        passSilently(time, sink);
+    if (time > m_clock && m_hasStarted)
+        std::visit([&](auto& progress) { runClockBy(progress, time, sink); }, m_progress);
+    m_clock = std::max(m_clock, time);
+}
+
+template <typename Progress>
+[[gnu::noinline]] void Engine::runClockBy(Progress& progress, Timestamp time, DecisionSink& sink) {
+    for (;;) {
+        const Timestamp instant =
+            std::min(m_operator.nextDelayTimer(), progress.nextInstant(m_clock, m_operator, m_partitions));
+        if (instant > time || !isFinite(instant))
+            break;
+        progress.passSilently(minus(instant, Duration(1)), stage(sink));
+        m_clock = instant;
+        m_operator.runDelayTimers(stage(sink).moment);
+        progress.runInstant(stage(sink));
     }
+    progress.passSilently(time, stage(sink));
     m_clock = time;
 }
 
-Timestamp Engine::nextInstant() const {
-    const Timestamp threshold = m_operator.nextThreshold();
-    if (!usesEventTime())
-        return std::min(m_operator.nextDelayTimer(), threshold);
-    return std::min({m_operator.nextDelayTimer(), m_partitions.nextIdleAt(),
-                     m_partitions.nextPublishAt(m_clock, m_watermark, threshold)});
-}
-
-/// Brings a watermark that follows the clock up to `time` in one step. Nothing fires or closes on the way.
-void Engine::passSilently(Timestamp time, DecisionSink& sink) {
-    if (!usesEventTime()) {
-        m_watermark = std::max(m_watermark, time);
-    } else if (m_partitions.followsClock(m_watermark)) {
-        if (const Timestamp tick = m_partitions.lastTickBy(time); tick > m_clock) {
-            m_clock = tick;
-            publish(WatermarkCause::ClockPassing, sink);
-        }
+HoldUp Engine::holdUp(TaskId task, Timestamp needed) const {
+    const std::vector<PartitionState>& states = m_partitions.partitions();
+    if (hasTasks() && task < states.size())
+        return {.kind = HoldUp::Kind::Task, .lagging = {task}};
+    if (!m_partitions.slowest(m_clock))
+        return {states.empty() ? HoldUp::Kind::NoPartition : HoldUp::Kind::AllIdle};
+    if (m_partitions.minimumAt(m_clock) >= needed) {
+        const auto* batches = std::get_if<BatchProgress>(&m_progress);
+        return batches != nullptr
+                   ? HoldUp{HoldUp::Kind::NextBatch, batches->batchReaching(needed, m_clock, rules())}
+                   : HoldUp{HoldUp::Kind::NextTick, m_partitions.firstTickFrom(plus(m_clock, Duration(1)))};
     }
-}
-
-[[gnu::noinline]] void Engine::runInstant(Timestamp instant, DecisionSink& sink) {
-    m_clock = instant;
-    m_operator.runDelayTimers(moment(sink));
-    if (!usesEventTime()) {
-        m_watermark = std::max(m_watermark, instant);
-        m_operator.passWatermark(moment(sink), Cause::Clock);
-        return;
+    HoldUp holdUp{HoldUp::Kind::Partitions};
+    for (PartitionId id = 0; id < states.size(); ++id) {
+        if (m_partitions.counts(id) && m_partitions.watermarkOf(id, m_clock) < needed)
+            holdUp.lagging.push_back(id);
     }
-    const bool becameIdle = m_partitions.markIdle(instant);
-    if (m_partitions.lastTickBy(instant) != instant)
-        return;
-    const bool isClock = m_partitions.followsClock(m_watermark) &&
-                         m_partitions.minimumAt(instant) == minus(instant, policy().watermark.maxOutOfOrderness);
-    publish(becameIdle ? WatermarkCause::PartitionIdle : isClock ? WatermarkCause::Clock : WatermarkCause::Tick, sink);
+    std::ranges::stable_sort(holdUp.lagging, {}, [&](PartitionId id) { return m_partitions.watermarkOf(id, m_clock); });
+    return holdUp;
 }
 
-void Engine::publish(WatermarkCause cause, DecisionSink& sink) {
-    const Timestamp minimum = m_partitions.minimumAt(m_clock);
-    if (minimum <= m_watermark)
-        return;
-    m_watermark = minimum;
-    sink.watermarkMoved({m_clock, m_watermark, m_seq, cause});
-    if (m_watermark >= m_operator.nextThreshold())
-        m_operator.passWatermark(moment(sink), Cause::Watermark);
+std::vector<std::string> Engine::warnings(const Names& names) const {
+    const auto* tasks = std::get_if<TaskProgress>(&m_progress);
+    if (tasks == nullptr || !tasks->firstStray())
+        return {};
+    const TaskProgress::Stray& stray = *tasks->firstStray();
+    return {fmt::format(R"(key "{}" is in partitions "{}" and "{}", and stays with the task of the first. )"
+                        "If the application regroups its records by this key, set engine.repartition",
+                        abridged(names.keyLabel(stray.key), 60), abridged(names.partition(stray.first).label, 60),
+                        abridged(names.partition(stray.other).label, 60))};
 }
 
 Counts Engine::counts() const {
     Counts counts = m_counts;
     counts.fired = m_operator.firedCount();
     counts.openWindows = m_operator.openCount();
+    ensure(counts.openWindows >= 0 && counts.openWindows <= std::ssize(windows()), "every open window is held");
+    ensure(std::reduce(counts.fates.begin(), counts.fates.end()) == counts.records, "every record has one fate");
     return counts;
 }
 
@@ -167,7 +199,9 @@ std::size_t Engine::stateSize() const {
 
 std::size_t Engine::footprint() const {
     constexpr std::size_t kBytesPerEntry = 160;
-    return (stateSize() + windows().keys().size()) * kBytesPerEntry +
+    constexpr std::size_t kBytesPerAccumulator = 80;
+    return (windows().size() + windows().keys().size()) * kBytesPerEntry +
+           m_operator.accumulators().size() * kBytesPerAccumulator +
            m_operator.accumulators().keptValues() * sizeof(double);
 }
 

@@ -1,22 +1,34 @@
 #pragma once
 
-#include "engine/watermark_tracker.h"
-#include "engine/window_operator.h"
+#include "engine/progress.h"
 #include "model/decision.h"
 #include "model/scenario.h"
 
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace tidemark {
 
-struct EngineOptions {
-    bool trackMembers = false;
-    /// For a run whose beginning has been forgotten: how many records came before, and what it was aligned to.
-    Seq recordsBefore = 0;
-    std::optional<Timestamp> firstEvent;
-    std::optional<Timestamp> firstArrival;
+/// What keeps a watermark below the value that a window needs.
+struct HoldUp {
+    enum class Kind {
+        NoPartition,
+        AllIdle,
+        /// The records have come far enough, and the tick or the batch at `dueAt` will publish that.
+        NextTick,
+        NextBatch,
+        /// The partitions in `lagging` have not come far enough.
+        Partitions,
+        /// The window's own task, which is the one in `lagging`, has not come far enough.
+        Task
+    };
+
+    Kind kind = Kind::NoPartition;
+    Timestamp dueAt = kPlusInfinity;
+    /// The slowest is first.
+    std::vector<PartitionId> lagging;
 };
 
 /// Folds records and marks into decisions. It has no clock but the arrival times that it is given, so its output is a
@@ -24,56 +36,84 @@ struct EngineOptions {
 class Engine {
 public:
     Engine(const Policy& policy, const std::vector<InputSettings>& inputs, const EngineOptions& options = {});
+    // These are defined once, since they are dear to compile.
+    Engine(const Engine&);
+    Engine(Engine&&) noexcept;
+    Engine& operator=(const Engine&);
+    Engine& operator=(Engine&&) noexcept;
+    ~Engine();
 
+    /// Some rules go by a key's text, so call this before the first event of a new key.
+    void learnKeys(const Names& names);
     /// One step: runs the clock to the record's arrival, places it, and raises its partition's watermark.
     Fate take(const Event& event, std::span<const Cell> cells, DecisionSink& sink);
+    /// The end of the last input may run the clock on, for the engine's last batches.
     void apply(const Mark& mark, DecisionSink& sink);
     /// How often this is called changes no result. An earlier time does nothing.
     void runClockTo(Timestamp time, DecisionSink& sink);
 
     const Policy& policy() const { return m_operator.policy(); }
+    const Rules& rules() const { return m_operator.rules(); }
     /// The last record taken.
     Seq seq() const { return m_seq; }
     Timestamp clock() const { return m_clock; }
-    Timestamp watermark() const { return m_watermark; }
     Timestamp newestEventTime() const { return m_newestEventTime; }
     Counts counts() const;
     bool hasEnded() const;
     /// More windows are held than `Policy::maxOpenWindows` allows; the caller should stop.
     bool isOverfull() const { return std::ssize(windows()) > policy().maxOpenWindows; }
+    /// What the user should know of how the rules met the records.
+    std::vector<std::string> warnings(const Names& names) const;
+
+    /// Each task has its own watermark, and its id is also its place among `partitions()`.
+    bool hasTasks() const { return rules().progress == ProgressRule::Tasks; }
+    /// `kNoTask` for a key that is refused as null.
+    TaskId taskOf(KeyId key) const { return key < windows().keys().size() ? windows().keys()[key].task : 0; }
+    /// The task with the lowest watermark.
+    TaskId slowestTask() const { return hasTasks() ? m_partitions.slowest(m_clock).value_or(0) : 0; }
+    Timestamp watermark(TaskId task) const { return m_operator.watermark(task); }
+    Timestamp watermark() const { return watermark(slowestTask()); }
+    const WatermarkTracker& partitions() const { return m_partitions; }
+    /// The one of `partitions()` that has heard of a record that was taken, or `kNoPartition`.
+    PartitionId partitionOf(const Event& event) const { return rules().partitionOf(event, taskOf(event.key)); }
+    HoldUp holdUp(TaskId task, Timestamp needed) const;
 
     const WindowStore& windows() const { return m_operator.windows(); }
-    const WatermarkTracker& partitions() const { return m_partitions; }
+    /// It exists, and still waits for its end or its count.
+    bool isOpen(const Window& window) const { return m_operator.isOpen(window); }
     const std::optional<WindowGrid>& grid() const { return m_operator.grid(); }
     std::optional<Timestamp> firstEvent() const { return m_operator.firstEvent(); }
     /// What the window would report if it fired now.
     Firing peek(WindowId window) { return m_operator.peek(window); }
+    /// The firings that its next one will follow.
+    std::vector<FiringId> lastFirings(WindowId window) const { return m_operator.lastFirings(window); }
     /// The records that a later firing may still name, unordered and possibly repeated.
     std::vector<Seq> heldMembers() const { return m_operator.accumulators().allMembers(); }
+
     /// Windows and accumulators held.
     std::size_t stateSize() const;
     /// A rough size in bytes, which says how dear a copy is.
     std::size_t footprint() const;
 
 private:
-    bool usesEventTime() const { return policy().time == TimeDomain::Event; }
-    Moment moment(DecisionSink& sink) const { return {m_clock, m_watermark, m_seq, sink}; }
-    void start(Timestamp firstArrival);
-    Timestamp nextInstant() const;
-    void passSilently(Timestamp time, DecisionSink& sink);
-    void runInstant(Timestamp instant, DecisionSink& sink);
-    void publish(WatermarkCause cause, DecisionSink& sink);
+    template <typename Progress>
+    Fate takeBy(Progress& progress, const Event& event, std::span<const Cell> cells, DecisionSink& sink);
+    template <typename Progress>
+    void runClockBy(Progress& progress, Timestamp time, DecisionSink& sink);
+    Stage stage(DecisionSink& sink) { return {m_operator, m_partitions, {m_clock, m_seq, sink}}; }
+    void start(Timestamp firstArrival, DecisionSink& sink);
     void endInput(InputId input, DecisionSink& sink);
 
     WindowOperator m_operator;
     WatermarkTracker m_partitions;
+    AnyProgress m_progress;
     std::vector<bool> m_inputEnded;
     std::vector<bool> m_usesBrokerPartitions;
     std::optional<Timestamp> m_tickOrigin;
+
     bool m_hasStarted = false;
     Seq m_seq = 0;
     Timestamp m_clock = kMinusInfinity;
-    Timestamp m_watermark = kMinusInfinity;
     Timestamp m_newestEventTime = kMinusInfinity;
     Counts m_counts;
 };

@@ -4,10 +4,11 @@ namespace tidemark {
 
 void WatermarkTracker::start(Timestamp now, Timestamp firstArrival) {
     m_firstArrival = firstArrival;
-    m_tickPhase = m_settings.interval > kNoTime ? floorMod(toMicros(firstArrival), m_settings.interval.count()) : 0;
+    m_tickPhase =
+        m_settings.interval > kZeroDuration ? floorMod(toMicros(firstArrival), m_settings.interval.count()) : 0;
     for (PartitionId id = 0; id < m_partitions.size(); ++id) {
         if (m_partitions[id].status == PartitionStatus::Active)
-            setLastHeard(id, now);
+            startSilence(id, now, false);
     }
 }
 
@@ -15,7 +16,40 @@ void WatermarkTracker::announce(PartitionId partition, InputId input, Timestamp 
     if (partition < m_partitions.size() && m_partitions[partition].status != PartitionStatus::Unknown)
         return;
     activate(partition, input, now);
-    setLastHeard(partition, now);
+    startSilence(partition, now, false);
+}
+
+[[gnu::noinline]] void WatermarkTracker::wake(PartitionId partition, const Event& event, Seq seq, DecisionSink& sink) {
+    if (partition < m_partitions.size() && m_partitions[partition].status == PartitionStatus::Idle)
+        sink.idleChanged({event.arrival, seq, watermarkOf(partition, event.arrival), partition, false});
+    activate(partition, event.input, event.arrival);
+}
+
+void WatermarkTracker::startSilence(PartitionId partition, Timestamp now, bool hasHadRecord) {
+    m_partitions[partition].lastHeard = now;
+    const Duration timeout = m_settings.idleTimeout;
+    if (timeout == kZeroDuration || !isFinite(m_firstArrival))
+        return;
+    if (!m_noticesIdlenessAtTicks) {
+        setIdleAt(partition, plus(now, timeout));
+    } else if (m_settings.interval > kZeroDuration) {
+        // The next tick still finds the record, so only the one after it starts the silence.
+        const Timestamp nextTick = plus(lastTickBy(now), m_settings.interval);
+        const Timestamp silentFrom = hasHadRecord ? plus(nextTick, m_settings.interval) : nextTick;
+        setIdleAt(partition, plus(lastTickBy(plus(silentFrom, timeout)), m_settings.interval));
+    } else {
+        for (; hasHadRecord && !m_justHeard.empty(); m_justHeard.pop_back()) {
+            if (m_partitions[m_justHeard.back()].status == PartitionStatus::Active)
+                setIdleAt(m_justHeard.back(), plus(plus(now, timeout), Duration(1)));
+        }
+        setIdleAt(partition, kPlusInfinity);
+        m_justHeard.push_back(partition);
+    }
+}
+
+void WatermarkTracker::setIdleAt(PartitionId partition, Timestamp instant) {
+    m_partitions[partition].idleAt = instant;
+    m_idleAt.set(partition, instant);
 }
 
 void WatermarkTracker::activate(PartitionId partition, InputId input, Timestamp now) {
@@ -29,27 +63,39 @@ void WatermarkTracker::activate(PartitionId partition, InputId input, Timestamp 
     m_active.set(partition, state.watermark);
 }
 
-void WatermarkTracker::endInput(InputId input) {
+void WatermarkTracker::endInput(InputId input, Timestamp now, Seq seq, DecisionSink& sink) {
     for (PartitionId id = 0; id < m_partitions.size(); ++id) {
         PartitionState& state = m_partitions[id];
         if (state.input != input || state.status == PartitionStatus::Unknown)
             continue;
+        if (state.status == PartitionStatus::Idle)
+            sink.idleChanged({now, seq, watermarkOf(id, now), id, false});
         state.status = PartitionStatus::Ended;
         m_active.unset(id);
         m_following.unset(id);
-        m_lastHeard.unset(id);
+        setIdleAt(id, kPlusInfinity);
     }
 }
 
-bool WatermarkTracker::markIdle(Timestamp now) {
+void WatermarkTracker::forgetWatermarks() {
+    for (PartitionId id = 0; id < m_partitions.size(); ++id) {
+        m_partitions[id].watermark = kMinusInfinity;
+        m_partitions[id].raisedBy = 0;
+        if (m_partitions[id].status == PartitionStatus::Active)
+            m_active.set(id, kMinusInfinity);
+    }
+}
+
+bool WatermarkTracker::markIdle(Timestamp now, Seq seq, DecisionSink& sink) {
     bool any = false;
-    for (; nextIdleAt() <= now; any = true) {
-        const std::size_t id = m_lastHeard.earliestSlot();
+    for (; m_idleAt.earliest() <= now; any = true) {
+        const auto id = static_cast<PartitionId>(m_idleAt.earliestSlot());
         m_partitions[id].status = PartitionStatus::Idle;
-        m_lastHeard.unset(id);
+        setIdleAt(id, kPlusInfinity);
         m_active.unset(id);
         if (m_settings.idleMode == IdleMode::Advance)
             m_following.set(id, m_partitions[id].watermark);
+        sink.idleChanged({now, seq, watermarkOf(id, now), id, true});
     }
     return any;
 }

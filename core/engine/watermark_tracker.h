@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/earliest_tree.h"
-#include "model/event.h"
+#include "model/decision.h"
 #include "model/policy.h"
 
 #include <optional>
@@ -17,49 +17,61 @@ struct PartitionState {
     Timestamp watermark = kMinusInfinity;
     /// The arrival of its last record; for one that has had none, when it began to count.
     Timestamp lastHeard = kMinusInfinity;
+    /// When it becomes idle, if it stays silent.
+    Timestamp idleAt = kPlusInfinity;
     /// The record that last raised it, or 0.
     Seq raisedBy = 0;
     InputId input = 0;
     PartitionStatus status = PartitionStatus::Unknown;
 };
 
-/// The watermark that a record proposes for its partition; minus infinity if it proposes none.
-inline Timestamp proposedWatermark(const WatermarkSettings& settings, const Event& event, std::span<const Cell> cells) {
-    if (!settings.explicitField.empty())
-        return cells.back().time();
-    const bool isTooFarAhead =
-        settings.maxFutureSkew > kNoTime && elapsed(event.arrival, event.time) > settings.maxFutureSkew;
-    return isTooFarAhead ? kMinusInfinity : minus(event.time, settings.maxOutOfOrderness);
-}
-
-/// Keeps the watermark of each partition, and says what could be published and when.
+/// Keeps the watermark of each partition, and says what could be published and when. A partition is whatever has a
+/// watermark of its own under the engine's rules, so it may be a whole input or a task.
 class WatermarkTracker {
 public:
-    explicit WatermarkTracker(WatermarkSettings settings) : m_settings(std::move(settings)) {}
+    WatermarkTracker(WatermarkSettings settings, bool noticesIdlenessAtTicks)
+        : m_settings(std::move(settings)), m_noticesIdlenessAtTicks(noticesIdlenessAtTicks) {
+        if (noticesIdlenessAtTicks)
+            m_settings.idleMode = IdleMode::Exclude;
+    }
 
     /// The silence of partitions that have had no record counts from `now`, and ticks from `firstArrival`.
     void start(Timestamp now, Timestamp firstArrival);
     /// Makes the partition count, at minus infinity, unless it does already.
     void announce(PartitionId partition, InputId input, Timestamp now);
     /// A record arrived that proposes `watermark` for its partition; minus infinity proposes nothing.
-    void hear(const Event& event, Seq seq, Timestamp watermark);
-    void endInput(InputId input);
+    void hear(PartitionId id, const Event& event, Timestamp watermark, Seq seq, DecisionSink& sink);
+    void endInput(InputId input, Timestamp now, Seq seq, DecisionSink& sink);
+    /// Every partition goes back to minus infinity.
+    void forgetWatermarks();
     /// True if any partition became idle.
-    bool markIdle(Timestamp now);
+    bool markIdle(Timestamp now, Seq seq, DecisionSink& sink);
+    /// Silence is noticed only after a record, since there are no other ticks.
+    bool noticesIdlenessAtRecords() const {
+        return m_noticesIdlenessAtTicks && m_settings.interval == kZeroDuration &&
+               m_settings.idleTimeout > kZeroDuration;
+    }
 
     /// The minimum over the partitions at `now`; minus infinity if none counts.
     Timestamp minimumAt(Timestamp now) const;
     /// Whether an idle partition can carry the minimum beyond `published` with no further record.
     bool followsClock(Timestamp published) const;
-    Timestamp nextIdleAt() const { return plus(m_lastHeard.earliest(), m_settings.idleTimeout); }
+    Timestamp nextIdleAt() const { return noticesIdlenessAtRecords() ? kPlusInfinity : m_idleAt.earliest(); }
     /// The next instant after `now` at which publishing matters, if nothing is heard: the minimum has news, reaches
     /// `threshold`, or stops following the clock.
     Timestamp nextPublishAt(Timestamp now, Timestamp published, Timestamp threshold) const;
     /// The last instant of publishing up to `time`.
     Timestamp lastTickBy(Timestamp time) const;
+    Timestamp firstTickFrom(Timestamp time) const;
 
     const std::vector<PartitionState>& partitions() const { return m_partitions; }
     Timestamp watermarkOf(PartitionId partition, Timestamp now) const;
+    /// Whether the partition takes part in the minimum.
+    bool counts(PartitionId partition) const {
+        const PartitionStatus status = m_partitions[partition].status;
+        return status == PartitionStatus::Active ||
+               (status == PartitionStatus::Idle && m_settings.idleMode == IdleMode::Advance);
+    }
     /// The partition that sets the minimum.
     std::optional<PartitionId> slowest(Timestamp now) const;
 
@@ -67,11 +79,13 @@ private:
     Timestamp following(Timestamp watermark, Timestamp now) const {
         return std::max(watermark, minus(now, m_settings.maxOutOfOrderness));
     }
-    Timestamp firstTickFrom(Timestamp time) const;
     void activate(PartitionId partition, InputId input, Timestamp now);
-    void setLastHeard(PartitionId partition, Timestamp now);
+    void wake(PartitionId partition, const Event& event, Seq seq, DecisionSink& sink);
+    void startSilence(PartitionId partition, Timestamp now, bool hasHadRecord);
+    void setIdleAt(PartitionId partition, Timestamp instant);
 
     WatermarkSettings m_settings;
+    bool m_noticesIdlenessAtTicks;
     Timestamp m_firstArrival = kMinusInfinity;
     std::int64_t m_tickPhase = 0;
     std::vector<PartitionState> m_partitions;
@@ -79,26 +93,24 @@ private:
     /// Idle partitions that follow the clock; excluded ones are in neither tree.
     EarliestTree m_following;
     /// Active partitions, if they can become idle.
-    EarliestTree m_lastHeard;
+    EarliestTree m_idleAt;
+    /// Those whose silence starts with the next record of another, where only records are ticks.
+    std::vector<PartitionId> m_justHeard;
 };
 
-inline void WatermarkTracker::hear(const Event& event, Seq seq, Timestamp watermark) {
-    const PartitionId id = event.partition;
+inline void WatermarkTracker::hear(PartitionId id, const Event& event, Timestamp watermark, Seq seq,
+                                   DecisionSink& sink) {
     if (id >= m_partitions.size() || m_partitions[id].status != PartitionStatus::Active)
-        activate(id, event.input, event.arrival);
-    setLastHeard(id, event.arrival);
+        wake(id, event, seq, sink);
     PartitionState& partition = m_partitions[id];
+    partition.lastHeard = event.arrival;
+    if (m_settings.idleTimeout > kZeroDuration)
+        startSilence(id, event.arrival, true);
     if (watermark > partition.watermark) {
         partition.watermark = watermark;
         partition.raisedBy = seq;
         m_active.set(id, watermark);
     }
-}
-
-inline void WatermarkTracker::setLastHeard(PartitionId partition, Timestamp now) {
-    m_partitions[partition].lastHeard = now;
-    if (m_settings.idleTimeout > kNoTime && isFinite(m_firstArrival))
-        m_lastHeard.set(partition, now);
 }
 
 inline Timestamp WatermarkTracker::minimumAt(Timestamp now) const {

@@ -4,32 +4,50 @@
 
 namespace tidemark {
 
-Fate WindowOperator::place(const Event& event, std::span<const Cell> cells, const Moment& moment) {
+Fate WindowOperator::place(const Event& event, std::span<const Cell> cells, TaskId task, const Moment& moment) {
     KeyState& key = m_windows.key(event.key);
     ++key.events;
-    const Arrival arrival{event, cells, moment};
-    if (m_usesSlices && addToOpenSlice(arrival, key))
+    key.task = task;
+    const Arrival arrival{event, cells, moment, key, watermark(task)};
+    if (m_usesSlices ? addToOpenSlice(arrival) : addToNewestWindow(arrival))
         return Fate::OnTime;
-    const Fate fate = assign(arrival, key);
+    const Fate fate = assign(arrival);
     key.lost += isLost(fate) ? 1 : 0;
     return fate;
 }
 
-[[gnu::noinline]] Fate WindowOperator::assign(const Arrival& arrival, KeyState& key) {
+/// A short way for the usual event, whose only window is the newest of its key, and is open.
+bool WindowOperator::addToNewestWindow(const Arrival& arrival) {
+    if (arrival.key.newest == kNoWindow || m_traits.length == kZeroDuration || m_traits.overlap > 1)
+        return false;
+    Window& window = m_windows[arrival.key.newest];
+    const Timestamp time = arrival.event.time;
+    if (!window.span.contains(time) || window.isPastEnd)
+        return false;
+    if (m_traits.merges) {
+        const Timestamp ownEnd = plus(time, m_traits.length);
+        if (ownEnd <= arrival.watermark || m_reactsToEvents || window.pane > 0)
+            return false;
+        window.span.end = fromMicros(std::max(toMicros(window.span.end), toMicros(ownEnd)));
+    }
+    add(arrival.key.newest, arrival);
+    return true;
+}
+
+[[gnu::noinline]] Fate WindowOperator::assign(const Arrival& arrival) {
     if (!m_firstEvent)
         alignTo(arrival.event.time);
-    switch (m_policy.window.type) {
-    case WindowType::Tumbling:
-    case WindowType::Sliding:
-        return assignToGrid(arrival, key);
-    case WindowType::Session:
-        return assignToSession(arrival, key);
-    case WindowType::Counting:
-        return assignToCounting(arrival, key);
-    case WindowType::Global:
-        add(endlessWindow(arrival, key), arrival);
-        break;
-    }
+    if (arrival.key.task == kNoTask)
+        return refuse(arrival, Refusal::NullKey, kMinusInfinity);
+    if (arrival.key.task >= m_tasks.size())
+        m_tasks.resize(arrival.key.task + std::size_t{1});
+    if (m_grid)
+        return assignToGrid(arrival);
+    if (m_traits.merges)
+        return assignToSession(arrival);
+    if (m_traits.eventsPerFiring > 0)
+        return assignToCounting(arrival);
+    add(endlessWindow(arrival), arrival);
     return Fate::OnTime;
 }
 
@@ -44,21 +62,36 @@ void WindowOperator::add(WindowId id, const Arrival& arrival) {
     if (window.content != kNoAccumulator)
         m_accumulators.add(window.content, arrival.moment.seq, arrival.event.time, arrival.cells);
     ++window.events;
-    if (window.isPastEnd || m_policy.trigger.firesEarly())
+    if (window.isPastEnd || m_reactsToEvents)
         react(id, arrival.moment);
 }
 
-Fate WindowOperator::refuse(const Moment& moment, const WindowGrid::Range& partly) {
-    Loss loss{.seq = moment.seq, .fate = partly.empty() ? Fate::Dropped : Fate::Partial, .watermark = moment.watermark};
-    for (std::int64_t index = partly.first; index <= partly.last; ++index)
-        loss.windows.push_back(m_grid->window(index));
-    moment.sink.lost(loss);
-    return loss.fate;
+Fate WindowOperator::refuse(const Arrival& arrival, Refusal refusal, Timestamp threshold) {
+    const std::uint32_t refusals = refusal == Refusal::WindowClosed ? 1 : 0;
+    arrival.moment.sink.lost({arrival.moment.seq,
+                              Fate::Dropped,
+                              {arrival.watermark, threshold, threshold, refusals, arrival.key.task, refusal}});
+    return Fate::Dropped;
 }
 
-// Tumbling and sliding windows
+Fate WindowOperator::refuseFrom(const Arrival& arrival, const WindowGrid::Range& refusing, Fate fate) {
+    Loss loss{arrival.moment.seq,
+              fate,
+              {.watermark = arrival.watermark,
+               .firstThreshold = m_rules.closingOf(m_grid->window(refusing.first)),
+               .lastThreshold = m_rules.closingOf(m_grid->window(refusing.last)),
+               .refusals = static_cast<std::uint32_t>(refusing.last - refusing.first + 1),
+               .task = arrival.key.task}};
+    for (std::int64_t index = refusing.first; fate == Fate::Partial && index <= refusing.last; ++index)
+        loss.windows.push_back(m_grid->window(index));
+    arrival.moment.sink.lost(loss);
+    return fate;
+}
 
-bool WindowOperator::addToOpenSlice(const Arrival& arrival, KeyState& key) {
+// Windows on a grid
+
+bool WindowOperator::addToOpenSlice(const Arrival& arrival) {
+    KeyState& key = arrival.key;
     const Timestamp time = arrival.event.time;
     if (time < key.recentStart || time >= key.recent.end) {
         if (key.slices.empty() || !m_grid)
@@ -78,43 +111,49 @@ bool WindowOperator::addToOpenSlice(const Arrival& arrival, KeyState& key) {
         key.recentStart = fromMicros(slice->first);
         key.recent = slice->second;
     }
-    if (arrival.moment.watermark >= key.recent.openUntil)
+    if (arrival.watermark >= key.recent.openUntil)
         return false;
     m_accumulators.add(key.recent.content, arrival.moment.seq, time, arrival.cells);
     return true;
 }
 
-Fate WindowOperator::assignToGrid(const Arrival& arrival, KeyState& key) {
-    const Timestamp watermark = arrival.moment.watermark;
+Fate WindowOperator::assignToGrid(const Arrival& arrival) {
+    const Timestamp watermark = arrival.watermark;
     const WindowGrid::Range all = m_grid->windowsAt(arrival.event.time);
-    if (all.empty())
-        return Fate::Unassigned;
-    if (closingTime(m_grid->window(all.last)) <= watermark)
-        return refuse(arrival.moment, {});
+    if (all.empty()) {
+        // Such an event is judged as if it had a window of one instant.
+        const Timestamp threshold = m_rules.closingOf({arrival.event.time, plus(arrival.event.time, Duration(1))});
+        return m_rules.refusesBetweenWindows && threshold <= watermark
+                   ? refuse(arrival, Refusal::BetweenWindows, threshold)
+                   : Fate::Unassigned;
+    }
+    if (m_rules.closingOf(m_grid->window(all.last)) <= watermark)
+        return refuseFrom(arrival, all, Fate::Dropped);
 
     WindowGrid::Range taking = all;
-    while (closingTime(m_grid->window(taking.first)) <= watermark)
+    while (m_rules.closingOf(m_grid->window(taking.first)) <= watermark)
         ++taking.first;
     if (m_usesSlices) {
         // An open window that is made of slices has nothing to do but exist.
         WindowGrid::Range pastEnd{taking.first, taking.first - 1};
         while (pastEnd.last < taking.last && m_grid->window(pastEnd.last + 1).end <= watermark)
             ++pastEnd.last;
-        const WindowGrid::Range fresh = addToSlice(arrival, key, all);
-        addToGridWindows(arrival, key, pastEnd);
+        const WindowGrid::Range fresh = addToSlice(arrival, all);
+        addToGridWindows(arrival, pastEnd);
         for (std::int64_t index = std::max(fresh.first, pastEnd.last + 1); index <= fresh.last; ++index)
             open(arrival, index, m_grid->window(index));
     } else {
-        addToGridWindows(arrival, key, taking);
+        addToGridWindows(arrival, taking);
     }
 
     if (taking.first != all.first)
-        return refuse(arrival.moment, {all.first, taking.first - 1});
+        return refuseFrom(arrival, {all.first, taking.first - 1}, Fate::Partial);
     return m_grid->window(all.first).end <= watermark ? Fate::Late : Fate::OnTime;
 }
 
 /// Returns those of the windows that had no slice before.
-WindowGrid::Range WindowOperator::addToSlice(const Arrival& arrival, KeyState& key, const WindowGrid::Range& range) {
+WindowGrid::Range WindowOperator::addToSlice(const Arrival& arrival, const WindowGrid::Range& range) {
+    KeyState& key = arrival.key;
     const TimeSpan span = m_grid->sliceOf(range);
     const auto place = key.slices.try_emplace(key.slices.end(), toMicros(span.start));
     Slice& slice = place->second;
@@ -128,12 +167,14 @@ WindowGrid::Range WindowOperator::addToSlice(const Arrival& arrival, KeyState& k
             fresh.last = std::min(range.last, m_grid->windowsAt(fromMicros(next->first)).first - 1);
     }
     m_accumulators.add(slice.content, arrival.moment.seq, arrival.event.time, arrival.cells);
+    m_stacks.follow(arrival.event.key, arrival.moment.seq, arrival.event.time, arrival.cells, m_accumulators);
     key.recentStart = span.start;
     key.recent = slice;
     return fresh;
 }
 
-void WindowOperator::addToGridWindows(const Arrival& arrival, KeyState& key, const WindowGrid::Range& range) {
+void WindowOperator::addToGridWindows(const Arrival& arrival, const WindowGrid::Range& range) {
+    KeyState& key = arrival.key;
     if (range.empty())
         return;
     auto existing = key.windows.lower_bound(range.first);
@@ -148,9 +189,10 @@ void WindowOperator::addToGridWindows(const Arrival& arrival, KeyState& key, con
 
 // Sessions
 
-Fate WindowOperator::assignToSession(const Arrival& arrival, KeyState& key) {
-    const Timestamp watermark = arrival.moment.watermark;
-    const TimeSpan own{arrival.event.time, plus(arrival.event.time, m_policy.window.gap)};
+Fate WindowOperator::assignToSession(const Arrival& arrival) {
+    KeyState& key = arrival.key;
+    const Timestamp watermark = minus(arrival.watermark, m_rules.sessionLeeway);
+    const TimeSpan own{arrival.event.time, plus(arrival.event.time, m_traits.length)};
 
     // Sessions are at least a gap long and never touch, so an event can reach at most two.
     absl::InlinedVector<WindowId, 2> touched;
@@ -168,22 +210,31 @@ Fate WindowOperator::assignToSession(const Arrival& arrival, KeyState& key) {
         if (span.start <= own.start)
             break;
     }
-    if (closingTime(merged) <= watermark)
-        return refuse(arrival.moment, {});
+    if (const Timestamp closing = m_rules.closingOf(m_rules.judgesSessionsUnmerged ? own : merged);
+        closing <= watermark)
+        return refuse(arrival, Refusal::WindowClosed, plus(closing, m_rules.sessionLeeway));
 
     WindowId id = 0;
     if (touched.empty()) {
-        id = open(arrival, toMicros(own.start), own);
+        id = open({arrival.event, arrival.cells, arrival.moment, key, watermark}, toMicros(own.start), own);
     } else {
-        id = touched.size() == 1 ? touched[0] : mergeSessions(touched[1], touched[0]);
+        id = touched.size() == 1 ? touched[0] : mergeSessions(touched[1], touched[0], arrival.moment);
         if (merged != m_windows[id].span)
             resizeSession(id, merged, watermark);
+        else if (m_rules.updatesInstantSessions && merged == own)
+            m_standing.erase(id);
     }
     add(id, arrival);
-    return merged.end <= watermark ? Fate::Late : Fate::OnTime;
+    if (merged.end <= watermark)
+        return Fate::Late;
+    // Only the leeway let it in, so it is due already.
+    if (merged.end <= arrival.watermark)
+        passWatermark(key.task, arrival.moment, Cause::Watermark);
+    return Fate::OnTime;
 }
 
-WindowId WindowOperator::mergeSessions(WindowId first, WindowId second) {
+WindowId WindowOperator::mergeSessions(WindowId first, WindowId second, const Moment& moment) {
+    moment.sink.merged({moment.seq, m_windows[first].key, m_windows[first].span, m_windows[second].span});
     // The larger one stays, so that no value is copied more than a logarithmic number of times.
     const bool firstStays = m_windows[first].events >= m_windows[second].events;
     const WindowId keptId = firstStays ? first : second;
@@ -199,11 +250,7 @@ WindowId WindowOperator::mergeSessions(WindowId first, WindowId second) {
         kept.delayDue = gone.delayDue;
         m_delayTimers.set(kept.delayDue, keptId, kept);
     }
-    if (m_policy.trigger.accumulation == Accumulation::Retracting) {
-        std::vector<Firing> standing = std::move(m_standing[first]);
-        std::ranges::move(m_standing[second], std::back_inserter(standing));
-        m_standing[keptId] = std::move(standing);
-    }
+    inheritResults(keptId, first, second);
     close(goneId);
     return keptId;
 }
@@ -221,13 +268,19 @@ void WindowOperator::resizeSession(WindowId id, TimeSpan span, Timestamp waterma
 
 // Counting and global windows
 
-WindowId WindowOperator::endlessWindow(const Arrival& arrival, KeyState& key) {
-    return key.windows.empty() ? open(arrival, 0, TimeSpan()) : key.windows.begin()->second;
+WindowId WindowOperator::endlessWindow(const Arrival& arrival) {
+    if (arrival.key.newest == kNoWindow)
+        return open(arrival, 0, TimeSpan());
+    Window& window = m_windows[arrival.key.newest];
+    if (window.openedBy == 0)
+        window.openedBy = arrival.moment.seq;
+    return arrival.key.newest;
 }
 
-Fate WindowOperator::assignToCounting(const Arrival& arrival, KeyState& key) {
+Fate WindowOperator::assignToCounting(const Arrival& arrival) {
+    KeyState& key = arrival.key;
     const Moment& moment = arrival.moment;
-    const WindowId id = endlessWindow(arrival, key);
+    const WindowId id = endlessWindow(arrival);
     Window& window = m_windows[id];
     if (window.events == 0) {
         window.openedBy = moment.seq;
@@ -238,13 +291,13 @@ Fate WindowOperator::assignToCounting(const Arrival& arrival, KeyState& key) {
         m_accumulators.add(content, moment.seq, arrival.event.time, arrival.cells);
         key.slices.emplace_hint(key.slices.end(), moment.seq, Slice{.content = content});
         if (std::ssize(key.slices) > m_policy.window.count)
-            releaseSlicesBefore(key, key.slices.begin()->first + 1);
+            releaseSlicesBefore(window.key, key.slices.begin()->first + 1);
         window.openedBy = key.slices.begin()->first;
     } else {
         m_accumulators.add(window.content, moment.seq, arrival.event.time, arrival.cells);
     }
 
-    if (++window.events == m_policy.window.countSlide) {
+    if (++window.events == m_traits.eventsPerFiring) {
         fire(id, moment, Timing::OnTime, Cause::Count);
         restartCounting(id, true);
     } else {

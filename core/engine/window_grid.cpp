@@ -6,7 +6,7 @@
 namespace tidemark {
 namespace {
 
-// Index × slide can exceed 64 bits near the ends of time.
+// Index × step can exceed 64 bits near the ends of time.
 using Wide = __int128_t;
 
 std::int64_t saturated(Wide value, std::int64_t margin = 0) {
@@ -17,7 +17,7 @@ std::int64_t saturated(Wide value, std::int64_t margin = 0) {
 } // namespace
 
 WindowGrid::WindowGrid(const WindowSettings& settings, Timestamp firstEvent)
-    : m_size(settings.size), m_slide(settings.slide),
+    : m_shape(settings.traits().grid),
       m_origin(settings.align == Alignment::FirstEvent ? toMicros(firstEvent) : settings.offset.count()),
       m_hasFirstWindow(settings.align == Alignment::FirstEvent) {
     if (cctz::time_zone zone; !settings.timezone.empty() && cctz::load_time_zone(settings.timezone, &zone))
@@ -25,27 +25,35 @@ WindowGrid::WindowGrid(const WindowSettings& settings, Timestamp firstEvent)
 }
 
 TimeSpan WindowGrid::window(std::int64_t index) const {
-    return {boundary(index, kNoTime), boundary(index, m_size)};
+    return {startOf(index), endOf(index)};
+}
+
+Timestamp WindowGrid::startOf(std::int64_t index) const {
+    const std::int64_t sharing = m_shape.windowsPerStart;
+    return boundary(sharing == 1 ? index : saturated(Wide{index} - floorMod(index, sharing)), kZeroDuration);
 }
 
 std::int64_t WindowGrid::lastStartingBy(Timestamp time) const {
-    return lastBoundaryBy(time, kNoTime);
+    const std::int64_t index = lastBoundaryBy(time, kZeroDuration);
+    const std::int64_t sharing = m_shape.windowsPerStart;
+    return sharing == 1 ? index : saturated(Wide{index} - floorMod(index, sharing) + sharing - 1, 2);
 }
 
 WindowGrid::Range WindowGrid::windowsAt(Timestamp time) const {
     const std::int64_t last = lastStartingBy(time);
-    const std::int64_t first = m_size == m_slide ? last : lastBoundaryBy(time, m_size) + 1;
+    const bool tumbles = m_shape.firstLength == m_shape.step && m_shape.windowsPerStart == 1;
+    const std::int64_t first = tumbles ? last : lastBoundaryBy(time, m_shape.firstLength) + 1;
     return {m_hasFirstWindow ? std::max<std::int64_t>(first, 0) : first, last};
 }
 
 TimeSpan WindowGrid::sliceOf(const Range& range) const {
     const bool isFirst = m_hasFirstWindow && range.first == 0;
-    return {std::max(boundary(range.last, kNoTime), isFirst ? kMinusInfinity : boundary(range.first - 1, m_size)),
-            std::min(boundary(range.last + 1, kNoTime), boundary(range.first, m_size))};
+    return {std::max(startOf(range.last), isFirst ? kMinusInfinity : endOf(range.first - 1)),
+            std::min(startOf(range.last + 1), endOf(range.first))};
 }
 
 Timestamp WindowGrid::boundary(std::int64_t index, Duration extra) const {
-    const Timestamp time = fromMicros(saturated(Wide{index} * m_slide.count() + m_origin + extra.count()));
+    const Timestamp time = fromMicros(saturated(Wide{index} * m_shape.step.count() + m_origin + extra.count()));
     if (!m_zone || !isFinite(time))
         return time;
     const std::int64_t seconds = floorDiv(toMicros(time), kSecond.count());
@@ -59,8 +67,8 @@ std::int64_t WindowGrid::lastBoundaryBy(Timestamp time, Duration extra) const {
     const Wide distance = Wide{toMicros(time)} - m_origin - extra.count();
     // Dividing 128 bits is slow, and nearly never needed.
     const auto narrow = static_cast<std::int64_t>(distance);
-    const Wide quotient = narrow == distance ? narrow / m_slide.count() : distance / m_slide.count();
-    std::int64_t index = saturated(quotient - (quotient * m_slide.count() > distance ? 1 : 0), 2);
+    const Wide quotient = narrow == distance ? narrow / m_shape.step.count() : distance / m_shape.step.count();
+    std::int64_t index = saturated(quotient - (quotient * m_shape.step.count() > distance ? 1 : 0), 2);
     if (m_zone && isFinite(time)) {
         // Local time is within a day of UTC, so the guess is at most a step or two off.
         while (boundary(index, extra) > time)

@@ -8,7 +8,7 @@
 
 namespace tidemark {
 
-/// The tumbling or sliding windows of a policy, numbered in order of time.
+/// The windows of a policy that lie on a grid, numbered in order of their end.
 class WindowGrid {
 public:
     /// Windows `first` to `last`, both included.
@@ -30,11 +30,12 @@ public:
     TimeSpan sliceOf(const Range& range) const;
 
 private:
+    Timestamp startOf(std::int64_t index) const;
+    Timestamp endOf(std::int64_t index) const { return boundary(index, m_shape.firstLength); }
     Timestamp boundary(std::int64_t index, Duration extra) const;
     std::int64_t lastBoundaryBy(Timestamp time, Duration extra) const;
 
-    Duration m_size;
-    Duration m_slide;
+    GridShape m_shape;
     /// Where window 0 starts; in local time if there is a zone.
     std::int64_t m_origin;
     bool m_hasFirstWindow;

@@ -1,30 +1,36 @@
 #include "engine/window_operator.h"
 
+#include "model/invariant.h"
+
 namespace tidemark {
 namespace {
 
-bool canUseSlices(const Policy& policy) {
-    if (policy.window.type == WindowType::Counting)
+bool canUseSlices(const Policy& policy, const Rules& rules) {
+    if (policy.window.traits().eventsPerFiring > 0)
         return policy.window.countSlide != policy.window.count;
-    return policy.window.isAligned() && !policy.trigger.firesEarly() &&
-           policy.trigger.accumulation != Accumulation::Discarding;
+    // After a restart, a window that was closed can open again, and must not see the slices of its neighbours.
+    return policy.window.isAligned() && !policy.trigger.firesEarly() && rules.emission == EmissionRule::AtEnd &&
+           policy.trigger.accumulation != Accumulation::Discarding && policy.engine.restarts.empty();
 }
 
 } // namespace
 
-WindowOperator::WindowOperator(const Policy& policy, bool trackMembers, std::optional<Timestamp> firstEvent)
-    : m_policy(policy), m_lateness(policy.time == TimeDomain::Event ? policy.allowedLateness : kNoTime),
-      m_usesSlices(canUseSlices(policy)), m_accumulators(policy, trackMembers), m_assembly(m_accumulators.create()) {
-    if (firstEvent)
-        alignTo(*firstEvent);
+WindowOperator::WindowOperator(const Policy& policy, Rules rules, const EngineOptions& options)
+    : m_policy(policy), m_rules(std::move(rules)), m_traits(policy.window.traits()),
+      m_usesSlices(canUseSlices(policy, m_rules)),
+      m_reactsToEvents(policy.trigger.firesEarly() || m_rules.emission != EmissionRule::AtEnd),
+      m_keepsTotals(options.keepTotals), m_accumulators(policy, options.trackMembers),
+      m_assembly(m_accumulators.create()) {
+    if (options.firstEvent)
+        alignTo(*options.firstEvent);
 }
 
 WindowId WindowOperator::open(const Arrival& arrival, std::int64_t place, TimeSpan span) {
     const WindowId id = m_windows.create(arrival.event.key, place, span, arrival.moment.seq);
     if (!m_usesSlices)
         m_windows[id].content = m_accumulators.create();
-    if (m_policy.window.isTimed())
-        schedule(id, arrival.moment.watermark);
+    if (m_traits.length > kZeroDuration)
+        schedule(id, arrival.watermark);
     m_openCount += isOpen(m_windows[id]) ? 1 : 0;
     return id;
 }
@@ -33,13 +39,13 @@ void WindowOperator::schedule(WindowId id, Timestamp watermark) {
     Window& window = m_windows[id];
     window.isPastEnd = watermark >= window.span.end;
     if (window.isPastEnd)
-        m_closeTimers.set(closingTime(window.span), id, window);
+        m_tasks[window.task].closeTimers.set(m_rules.closingOf(window.span), id, window);
     else
-        m_endTimers.set(window.span.end, id, window);
+        m_tasks[window.task].endTimers.set(window.span.end, id, window);
 }
 
 bool WindowOperator::isOpen(const Window& window) const {
-    return m_policy.window.type == WindowType::Counting ? window.events > 0 : !window.isPastEnd;
+    return window.serial != 0 && (m_traits.eventsPerFiring > 0 ? window.events > 0 : !window.isPastEnd);
 }
 
 void WindowOperator::react(WindowId id, const Moment& moment) {
@@ -49,11 +55,16 @@ void WindowOperator::react(WindowId id, const Moment& moment) {
         window.hasUnreportedLate = true;
         if (trigger.late == LateFiring::Each)
             fire(id, moment, Timing::Late, Cause::Event);
+    } else if (m_rules.emission == EmissionRule::EachEvent) {
+        fire(id, moment, Timing::Early, Cause::Event);
+    } else if (m_rules.emission == EmissionRule::EachBatch) {
+        if (window.unreported() == 1)
+            m_changed.set(window.span.end, id, window);
     } else if (trigger.count > 0 && window.unreported() >= trigger.count) {
         fire(id, moment, Timing::Early, Cause::Count);
     } else if (trigger.when && m_accumulators.satisfies(assemble(window), *trigger.when)) {
         fire(id, moment, Timing::Early, Cause::Condition);
-    } else if (trigger.delay > kNoTime && window.delayDue == kPlusInfinity) {
+    } else if (trigger.delay > kZeroDuration && window.delayDue == kPlusInfinity) {
         window.delayDue = plus(moment.now, trigger.delay);
         m_delayTimers.set(window.delayDue, id, window);
     }
@@ -68,29 +79,76 @@ void WindowOperator::runDelayTimers(const Moment& moment) {
     }
 }
 
-[[gnu::noinline]] void WindowOperator::passWatermark(const Moment& moment, Cause cause) {
-    while (m_endTimers.hasDue(moment.watermark)) {
-        const WindowTimers::Entry timer = m_endTimers.pop();
+void WindowOperator::moveWatermark(TaskId task, Timestamp value, WatermarkCause cause, const Moment& moment) {
+    ensure(value > m_tasks[task].watermark || cause == WatermarkCause::Restart, "a watermark only rises");
+    m_tasks[task].watermark = value;
+    moment.sink.watermarkMoved(task, {moment.now, value, moment.seq, cause});
+    if (value >= nextThreshold(task))
+        passWatermark(task, moment, Cause::Watermark);
+}
+
+void WindowOperator::followClock(const Moment& moment) {
+    m_tasks.front().watermark = std::max(watermark(), moment.now);
+    if (watermark() >= nextThreshold())
+        passWatermark(0, moment, Cause::Clock);
+}
+
+void WindowOperator::finishBatch(Timestamp watermark, const Moment& moment) {
+    if (watermark > m_tasks.front().watermark) {
+        m_tasks.front().watermark = watermark;
+        moment.sink.watermarkMoved(0, {moment.now, watermark, moment.seq, WatermarkCause::Batch});
+    }
+    while (m_changed.hasDue(kPlusInfinity)) {
+        const WindowTimers::Entry change = m_changed.pop();
+        const Window& window = m_windows[change.window];
+        if (window.serial == change.serial && window.unreported() > 0)
+            fire(change.window, moment, window.span.end <= watermark ? Timing::OnTime : Timing::Early, Cause::Batch);
+    }
+    passWatermark(0, moment, Cause::Watermark);
+}
+
+[[gnu::noinline]] void WindowOperator::passWatermark(TaskId id, const Moment& moment, Cause cause) {
+    Task& task = m_tasks[id];
+    while (task.endTimers.hasDue(task.watermark)) {
+        const WindowTimers::Entry timer = task.endTimers.pop();
+        prefetchAfter(task.endTimers);
         Window& window = m_windows[timer.window];
         if (window.serial != timer.serial || window.isPastEnd)
             continue;
         if (window.span.end > timer.time) {
             // A session has grown. Moving its timer now is cheaper than moving it at every event.
-            m_endTimers.set(window.span.end, timer.window, window);
+            task.endTimers.set(window.span.end, timer.window, window);
             continue;
         }
-        fire(timer.window, moment, Timing::OnTime, cause);
-        schedule(timer.window, moment.watermark);
+        if (m_rules.emission == EmissionRule::AtEnd)
+            fire(timer.window, moment, Timing::OnTime, cause);
+        schedule(timer.window, task.watermark);
         --m_openCount;
     }
-    while (m_closeTimers.hasDue(moment.watermark)) {
-        const WindowTimers::Entry timer = m_closeTimers.pop();
+    while (task.closeTimers.hasDue(task.watermark)) {
+        const WindowTimers::Entry timer = task.closeTimers.pop();
+        prefetchAfter(task.closeTimers);
         const Window& window = m_windows[timer.window];
-        if (window.serial != timer.serial || !window.isPastEnd || closingTime(window.span) != timer.time)
+        if (window.serial != timer.serial || !window.isPastEnd || m_rules.closingOf(window.span) != timer.time)
             continue;
         if (window.hasUnreportedLate)
             fire(timer.window, moment, Timing::Late, cause);
+        moment.sink.closed(window.span, moment.now, task.watermark);
         close(timer.window);
+    }
+}
+
+/// Windows that are due together lie far apart in memory. Each stage fetches what the one after it will read.
+void WindowOperator::prefetchAfter(const WindowTimers& timers) const {
+    if (const WindowId id = timers.upcoming(9); id != kNoWindow) {
+        __builtin_prefetch(&m_windows[id].span);
+        __builtin_prefetch(&m_windows[id].key);
+    }
+    if (const WindowId id = timers.upcoming(6); id != kNoWindow)
+        __builtin_prefetch(&m_windows.keys()[m_windows[id].key].slices);
+    if (const WindowId id = timers.upcoming(3); id != kNoWindow) {
+        m_accumulators.prefetch(m_windows[id].content);
+        m_stacks.prefetch(m_windows[id].key, m_accumulators);
     }
 }
 
@@ -100,86 +158,19 @@ void WindowOperator::fireByHand(const Moment& moment) {
 }
 
 void WindowOperator::flush(const Moment& moment) {
-    passWatermark(moment, Cause::EndOfInput);
+    for (TaskId task = 0; task < m_tasks.size(); ++task) {
+        m_tasks[task].watermark = kPlusInfinity;
+        moment.sink.watermarkMoved(task, {moment.now, kPlusInfinity, moment.seq, WatermarkCause::InputEnded});
+        passWatermark(task, moment, Cause::EndOfInput);
+    }
     for (const WindowId id : m_windows.inOrder()) {
+        if (m_traits.eventsPerFiring > 0 && !m_rules.flushesCountingWindows && isOpen(m_windows[id]))
+            continue;
         fireUnreported(id, moment, Cause::EndOfInput);
         close(id);
     }
     m_delayTimers = {};
-}
-
-void WindowOperator::fireUnreported(WindowId id, const Moment& moment, Cause cause) {
-    Window& window = m_windows[id];
-    assemble(window);
-    if (window.unreported() == 0)
-        return;
-    fire(id, moment, window.isPastEnd ? Timing::Late : Timing::Early, cause);
-    if (m_policy.window.type == WindowType::Counting)
-        restartCounting(id, false);
-}
-
-void WindowOperator::fire(WindowId id, const Moment& moment, Timing timing, Cause cause) {
-    Window& window = m_windows[id];
-    describe(window, m_firing);
-    m_firing.at = moment.now;
-    m_firing.watermark = m_policy.time == TimeDomain::Event ? moment.watermark : kPlusInfinity;
-    m_firing.after = moment.seq;
-    m_firing.timing = timing;
-    m_firing.cause = cause;
-
-    const Accumulation accumulation = m_policy.trigger.accumulation;
-    if (accumulation == Accumulation::Retracting) {
-        for (const Firing& replaced : m_standing[id])
-            moment.sink.retracted(replaced, moment.now);
-    }
-    moment.sink.fired(m_firing);
-    if (accumulation == Accumulation::Retracting)
-        m_standing[id] = {m_firing};
-    else if (accumulation == Accumulation::Discarding && window.content != kNoAccumulator)
-        m_accumulators.clear(window.content);
-
-    ++m_firedCount;
-    ++window.pane;
-    window.reported = window.events;
-    window.hasUnreportedLate = false;
-    window.delayDue = kPlusInfinity;
-}
-
-Firing WindowOperator::peek(WindowId id) {
-    Firing firing;
-    describe(m_windows[id], firing);
-    return firing;
-}
-
-void WindowOperator::describe(Window& window, Firing& firing) {
-    m_accumulators.report(assemble(window), firing);
-    firing.window = window.span;
-    firing.openedBy = window.openedBy;
-    firing.key = window.key;
-    firing.pane = window.pane;
-}
-
-AccumulatorId WindowOperator::assemble(Window& window) {
-    if (window.content != kNoAccumulator)
-        return window.content;
-    const auto& slices = m_windows.key(window.key).slices;
-    auto slice = slices.lower_bound(toMicros(window.span.start));
-    const bool isCounting = m_policy.window.type == WindowType::Counting;
-    if (isCounting && m_policy.trigger.accumulation == Accumulation::Discarding)
-        std::advance(slice, std::max<std::int64_t>(std::ssize(slices) - window.unreported(), 0));
-
-    AccumulatorId result = m_assembly;
-    if (m_policy.window.type == WindowType::Tumbling) {
-        result = slice->second.content;
-    } else {
-        m_parts.clear();
-        for (const auto end = slices.end(); slice != end && slice->first < toMicros(window.span.end); ++slice)
-            m_parts.push_back(slice->second.content);
-        m_accumulators.combine(m_assembly, m_parts);
-    }
-    if (!isCounting)
-        window.events = m_accumulators.count(result);
-    return result;
+    ensure(m_openCount == std::ssize(m_windows), "the end of the input leaves only windows that cannot fire");
 }
 
 void WindowOperator::restartCounting(WindowId id, bool keepEvents) {
@@ -187,11 +178,11 @@ void WindowOperator::restartCounting(WindowId id, bool keepEvents) {
     window.events = 0;
     window.reported = 0;
     --m_openCount;
-    m_standing.erase(id);
+    forgetResults(id);
     if (window.content != kNoAccumulator)
         m_accumulators.clear(window.content);
     else if (!keepEvents)
-        releaseSlicesBefore(m_windows.key(window.key), toMicros(kPlusInfinity));
+        releaseSlicesBefore(window.key, toMicros(kPlusInfinity));
 }
 
 void WindowOperator::close(WindowId id) {
@@ -201,19 +192,21 @@ void WindowOperator::close(WindowId id) {
     } else {
         // A key's windows close in order, so nothing before the next one's start is needed again.
         const Timestamp needed = m_grid ? m_grid->window(window.place + 1).start : kPlusInfinity;
-        releaseSlicesBefore(m_windows.key(window.key), toMicros(needed));
+        releaseSlicesBefore(window.key, toMicros(needed));
     }
     m_openCount -= isOpen(window) ? 1 : 0;
-    if (!m_standing.empty())
-        m_standing.erase(id);
+    forgetResults(id);
     m_windows.free(id);
 }
 
-void WindowOperator::releaseSlicesBefore(KeyState& key, std::int64_t place) {
-    while (!key.slices.empty() && key.slices.begin()->first < place) {
-        m_accumulators.release(key.slices.begin()->second.content);
-        key.slices.erase(key.slices.begin());
+void WindowOperator::releaseSlicesBefore(KeyId key, std::int64_t place) {
+    Slices& slices = m_windows.key(key).slices;
+    while (!slices.empty() && slices.begin()->first < place) {
+        m_accumulators.release(slices.begin()->second.content);
+        slices.erase(slices.begin());
     }
+    if (slices.empty())
+        m_stacks.forget(key, m_accumulators);
 }
 
 } // namespace tidemark

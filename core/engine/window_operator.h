@@ -1,6 +1,8 @@
 #pragma once
 
 #include "engine/accumulators.h"
+#include "engine/rules.h"
+#include "engine/slice_stacks.h"
 #include "engine/window_grid.h"
 #include "engine/window_timers.h"
 #include "model/decision.h"
@@ -8,101 +10,147 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <optional>
-#include <span>
 
 namespace tidemark {
 
 /// Where the run stands while the operator decides.
 struct Moment {
     Timestamp now;
-    Timestamp watermark;
     /// The last record taken, or the one being placed.
     Seq seq;
     DecisionSink& sink;
 };
 
-/// Owns the life cycle of every kind of window: window_operator.cpp opens, fires and closes them, and
-/// window_assignment.cpp says which of them an event belongs to.
+struct EngineOptions {
+    /// Firings list their records.
+    bool trackMembers = false;
+    /// Discarding firings also give the total of their window's panes.
+    bool keepTotals = false;
+    /// For a run whose beginning has been forgotten: how many records came before, and what it was aligned to.
+    Seq recordsBefore = 0;
+    std::optional<Timestamp> firstEvent;
+    std::optional<Timestamp> firstArrival;
+};
+
+/// Owns the life cycle of every kind of window, under every engine's rules. window_assignment.cpp says which windows
+/// an event belongs to, window_operator.cpp opens and closes them, and window_firing.cpp makes their results.
 class WindowOperator {
 public:
-    WindowOperator(const Policy& policy, bool trackMembers, std::optional<Timestamp> firstEvent);
+    WindowOperator(const Policy& policy, Rules rules, const EngineOptions& options);
 
-    Fate place(const Event& event, std::span<const Cell> cells, const Moment& moment);
+    /// The event is judged by the watermark of `task`. Without a task, it is refused for its null key.
+    Fate place(const Event& event, std::span<const Cell> cells, TaskId task, const Moment& moment);
     void runDelayTimers(const Moment& moment);
-    /// Fires the windows that the watermark has reached, then closes the expired ones.
-    void passWatermark(const Moment& moment, Cause cause);
+    /// Moves the task's watermark, fires the windows that it has reached, and closes the expired ones.
+    void moveWatermark(TaskId task, Timestamp value, WatermarkCause cause, const Moment& moment);
+    /// The same for a watermark that is the clock, whose steps are not reported.
+    void followClock(const Moment& moment);
+    /// The same for a batch, whose watermark need not be new. It also emits the windows that the batch changed.
+    void finishBatch(Timestamp watermark, const Moment& moment);
     void fireByHand(const Moment& moment);
-    /// Fires and frees all that is left. The moment's watermark is infinite.
+    /// Fires and frees all that is left.
     void flush(const Moment& moment);
 
+    std::size_t taskCount() const { return m_tasks.size(); }
+    Timestamp watermark(TaskId task = 0) const {
+        return task < m_tasks.size() ? m_tasks[task].watermark : kMinusInfinity;
+    }
     Timestamp nextDelayTimer() const { return m_delayTimers.next(); }
-    /// No window fires or closes below this watermark.
-    Timestamp nextThreshold() const { return std::min(m_endTimers.next(), m_closeTimers.next()); }
-    /// What the window would report if it fired now.
-    Firing peek(WindowId id);
+    /// No window of the task fires or closes below this watermark.
+    Timestamp nextThreshold(TaskId task = 0) const {
+        return std::min(m_tasks[task].endTimers.next(), m_tasks[task].closeTimers.next());
+    }
 
+    /// What the window would report if it fired now. It changes no later result.
+    Firing peek(WindowId id);
+    /// The firings that its next one will follow.
+    std::vector<FiringId> lastFirings(WindowId id) const;
+    /// It exists, and still waits for its end or its count.
+    bool isOpen(const Window& window) const;
     const Policy& policy() const { return m_policy; }
+    const Rules& rules() const { return m_rules; }
     const WindowStore& windows() const { return m_windows; }
     const Accumulators& accumulators() const { return m_accumulators; }
-    /// Set for tumbling and sliding windows, once there has been an event to align them to.
+    /// Set for windows that lie on a grid, once there has been an event to align them to.
     const std::optional<WindowGrid>& grid() const { return m_grid; }
     std::optional<Timestamp> firstEvent() const { return m_firstEvent; }
     std::int64_t openCount() const { return m_openCount; }
     std::int64_t firedCount() const { return m_firedCount; }
 
 private:
+    struct Task {
+        Timestamp watermark = kMinusInfinity;
+        WindowTimers endTimers;
+        WindowTimers closeTimers;
+    };
+
     struct Arrival {
         const Event& event;
         std::span<const Cell> cells;
         const Moment& moment;
+        KeyState& key;
+        Timestamp watermark;
     };
 
-    Fate assign(const Arrival& arrival, KeyState& key);
-    Fate assignToGrid(const Arrival& arrival, KeyState& key);
-    Fate assignToSession(const Arrival& arrival, KeyState& key);
-    Fate assignToCounting(const Arrival& arrival, KeyState& key);
-    bool addToOpenSlice(const Arrival& arrival, KeyState& key);
-    WindowGrid::Range addToSlice(const Arrival& arrival, KeyState& key, const WindowGrid::Range& range);
-    void addToGridWindows(const Arrival& arrival, KeyState& key, const WindowGrid::Range& range);
-    WindowId endlessWindow(const Arrival& arrival, KeyState& key);
-    WindowId mergeSessions(WindowId first, WindowId second);
+    bool addToOpenSlice(const Arrival& arrival);
+    bool addToNewestWindow(const Arrival& arrival);
+    Fate assign(const Arrival& arrival);
+    Fate assignToGrid(const Arrival& arrival);
+    Fate assignToSession(const Arrival& arrival);
+    Fate assignToCounting(const Arrival& arrival);
+    WindowGrid::Range addToSlice(const Arrival& arrival, const WindowGrid::Range& range);
+    void addToGridWindows(const Arrival& arrival, const WindowGrid::Range& range);
+    WindowId endlessWindow(const Arrival& arrival);
+    WindowId mergeSessions(WindowId first, WindowId second, const Moment& moment);
     void resizeSession(WindowId id, TimeSpan span, Timestamp watermark);
-    Fate refuse(const Moment& moment, const WindowGrid::Range& partly);
+    Fate refuse(const Arrival& arrival, Refusal refusal, Timestamp threshold);
+    Fate refuseFrom(const Arrival& arrival, const WindowGrid::Range& refusing, Fate fate);
     void alignTo(Timestamp firstEvent);
+    void add(WindowId id, const Arrival& arrival);
 
     WindowId open(const Arrival& arrival, std::int64_t place, TimeSpan span);
     void schedule(WindowId id, Timestamp watermark);
-    void add(WindowId id, const Arrival& arrival);
     void react(WindowId id, const Moment& moment);
-    void fire(WindowId id, const Moment& moment, Timing timing, Cause cause);
-    void fireUnreported(WindowId id, const Moment& moment, Cause cause);
-    void describe(Window& window, Firing& firing);
-    AccumulatorId assemble(Window& window);
+    void passWatermark(TaskId id, const Moment& moment, Cause cause);
+    void prefetchAfter(const WindowTimers& timers) const;
     void restartCounting(WindowId id, bool keepEvents);
     void close(WindowId id);
-    void releaseSlicesBefore(KeyState& key, std::int64_t place);
-    bool isOpen(const Window& window) const;
-    Timestamp closingTime(const TimeSpan& span) const { return plus(span.end, m_lateness); }
+    void releaseSlicesBefore(KeyId key, std::int64_t place);
+
+    void fire(WindowId id, const Moment& moment, Timing timing, Cause cause);
+    void fireUnreported(WindowId id, const Moment& moment, Cause cause);
+    void describe(WindowId id, AccumulatorId content, Firing& firing);
+    void discard(Window& window, AccumulatorId content);
+    void inheritResults(WindowId keptId, WindowId first, WindowId second);
+    void forgetResults(WindowId id);
+    AccumulatorId assemble(Window& window, bool mayUseStacks = false);
 
     Policy m_policy;
-    Duration m_lateness;
+    Rules m_rules;
+    WindowTraits m_traits;
     /// Windows share slices unless a setting needs each window's own events.
     bool m_usesSlices;
+    /// Adding an event to an open window may fire it, or set a timer.
+    bool m_reactsToEvents;
+    bool m_keepsTotals;
     std::optional<Timestamp> m_firstEvent;
     std::optional<WindowGrid> m_grid;
 
     WindowStore m_windows;
     Accumulators m_accumulators;
-    WindowTimers m_endTimers;
-    WindowTimers m_closeTimers;
+    SliceStacks m_stacks;
+    std::vector<Task> m_tasks{1};
     WindowTimers m_delayTimers;
+    /// The windows that have changed since the last batch, in order of their end.
+    WindowTimers m_changed;
     /// The results that a window's next firing retracts.
     absl::flat_hash_map<WindowId, std::vector<Firing>> m_standing;
+    /// The last firings of the sessions that have merged into a window, besides its own.
+    absl::flat_hash_map<WindowId, std::vector<FiringId>> m_inherited;
     std::int64_t m_openCount = 0;
     std::int64_t m_firedCount = 0;
 
     AccumulatorId m_assembly;
-    std::vector<AccumulatorId> m_parts;
     Firing m_firing;
 };
 

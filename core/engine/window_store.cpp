@@ -1,5 +1,7 @@
 #include "engine/window_store.h"
 
+#include "model/invariant.h"
+
 namespace tidemark {
 
 WindowId WindowStore::create(KeyId key, std::int64_t place, TimeSpan span, Seq openedBy) {
@@ -9,15 +11,22 @@ WindowId WindowStore::create(KeyId key, std::int64_t place, TimeSpan span, Seq o
     }
     const WindowId id = m_free.back();
     m_free.pop_back();
-    m_windows[id] = {.span = span, .place = place, .serial = ++m_lastSerial, .openedBy = openedBy, .key = key};
-    auto& windows = this->key(key).windows;
-    windows.emplace_hint(windows.end(), place, id);
+    KeyState& owner = this->key(key);
+    m_windows[id] = {
+        .span = span, .place = place, .serial = ++m_lastSerial, .openedBy = openedBy, .key = key, .task = owner.task};
+    const auto entry = owner.windows.emplace_hint(owner.windows.end(), place, id);
+    ensure(entry->second == id, "a key has one window at each place");
+    owner.newest = owner.windows.rbegin()->second;
     return id;
 }
 
 void WindowStore::free(WindowId id) {
     Window& window = m_windows[id];
-    m_keys[window.key].windows.erase(window.place);
+    ensure(window.serial != 0, "a window is freed once");
+    KeyState& owner = m_keys[window.key];
+    owner.windows.erase(window.place);
+    if (owner.newest == id)
+        owner.newest = owner.windows.empty() ? kNoWindow : owner.windows.rbegin()->second;
     window.serial = 0;
     m_free.push_back(id);
 }

@@ -10,6 +10,7 @@
 namespace tidemark {
 
 using WindowId = std::uint32_t;
+constexpr WindowId kNoWindow = ~WindowId{0};
 
 /// A window that has not closed. A session keeps its id while its bounds move.
 struct Window {
@@ -24,9 +25,13 @@ struct Window {
     /// `events` at its last firing.
     std::int64_t reported = 0;
     Timestamp delayDue = kPlusInfinity;
+    FiringId lastFiring = kNoFiring;
     /// None if it is made of its key's slices.
     AccumulatorId content = kNoAccumulator;
+    /// Its discarding panes so far, if totals are kept.
+    AccumulatorId total = kNoAccumulator;
     KeyId key = 0;
+    TaskId task = 0;
     std::uint32_t pane = 0;
     bool isPastEnd = false;
     bool hasUnreportedLate = false;
@@ -42,15 +47,20 @@ struct Slice {
     AccumulatorId content = kNoAccumulator;
 };
 
-struct KeyState {
+/// By start time. A sliding counting window has one per event, by `seq`.
+using Slices = absl::btree_map<std::int64_t, Slice>;
+
+struct alignas(64) KeyState {
     /// A copy of the slice used last, which spares most events the search.
     Timestamp recentStart = kPlusInfinity;
     Slice recent;
+    /// The last of `windows`.
+    WindowId newest = kNoWindow;
+    TaskId task = 0;
     std::int64_t events = 0;
     std::int64_t lost = 0;
     absl::btree_map<std::int64_t, WindowId> windows;
-    /// By start time. A sliding counting window has one per event, by `seq`.
-    absl::btree_map<std::int64_t, Slice> slices;
+    Slices slices;
 };
 
 /// Holds the windows, and finds them by key.

@@ -3,8 +3,8 @@
 #include "engine/window_store.h"
 
 #include <array>
-#include <deque>
 #include <queue>
+#include <utility>
 
 namespace tidemark {
 
@@ -28,29 +28,50 @@ public:
         const Entry entry{time, window.serial, id};
         ++m_size;
         m_next = std::min(m_next, time);
-        for (std::deque<Entry>& run : m_runs) {
-            if (run.empty() || entry > run.back()) {
-                run.push_back(entry);
+        for (SortedRun& run : m_runs) {
+            if (run.empty() || entry > run.entries.back()) {
+                run.entries.push_back(entry);
                 return;
             }
         }
         m_others.push(entry);
     }
 
+    /// The window of an entry that will be popped in about so many steps, or `kNoWindow`.
+    WindowId upcoming(std::size_t steps) const {
+        const SortedRun& run = m_runs[m_lastRun];
+        return run.head + steps < run.entries.size() ? run.entries[run.head + steps].window : kNoWindow;
+    }
+
     Entry pop() {
-        std::deque<Entry>* run = earliestRun();
+        SortedRun* run = earliestRun();
         const Entry entry = run != nullptr ? run->front() : m_others.top();
-        run != nullptr ? run->pop_front() : m_others.pop();
+        run != nullptr ? run->popFront() : m_others.pop();
+        if (run != nullptr)
+            m_lastRun = static_cast<std::size_t>(run - m_runs.data());
         run = earliestRun();
         m_next = --m_size == 0 ? kPlusInfinity : run != nullptr ? run->front().time : m_others.top().time;
         return entry;
     }
 
 private:
+    /// A queue that costs nothing while it is empty, since every task has timers of its own.
+    struct SortedRun {
+        std::vector<Entry> entries;
+        std::size_t head = 0;
+
+        bool empty() const { return entries.empty(); }
+        const Entry& front() const { return entries[head]; }
+        void popFront() {
+            if (++head * 2 >= entries.size())
+                entries.erase(entries.begin(), entries.begin() + static_cast<std::ptrdiff_t>(std::exchange(head, 0)));
+        }
+    };
+
     /// Null if the earliest entry is among the others.
-    std::deque<Entry>* earliestRun() {
-        std::deque<Entry>* earliest = nullptr;
-        for (std::deque<Entry>& run : m_runs) {
+    SortedRun* earliestRun() {
+        SortedRun* earliest = nullptr;
+        for (SortedRun& run : m_runs) {
             if (!run.empty() && (earliest == nullptr || earliest->front() > run.front()))
                 earliest = &run;
         }
@@ -58,8 +79,9 @@ private:
     }
 
     /// Most timers are set nearly in order, and a few sorted runs spare them the heap.
-    std::array<std::deque<Entry>, 3> m_runs;
+    std::array<SortedRun, 3> m_runs;
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> m_others;
+    std::size_t m_lastRun = 0;
     std::size_t m_size = 0;
     Timestamp m_next = kPlusInfinity;
 };

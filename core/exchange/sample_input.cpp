@@ -28,11 +28,11 @@ Pace paceOf(const WindowSettings& window, int keys) {
     Pace pace;
     if (window.isAligned())
         pace.step = window.size / kEventsPerWindow;
-    if (window.type == WindowType::Session) {
+    if (window.traits().merges) {
         pace.step = window.gap / 10;
         pace.pause = 2 * std::min(window.gap, 365 * kDay);
     }
-    if (window.type == WindowType::Counting)
+    if (window.traits().eventsPerFiring > 0)
         pace.count = std::max(pace.count, 2 * keys * std::min<std::int64_t>(window.count, 100'000));
     pace.step = std::clamp(pace.step, Duration(1), kLongestStep);
     if (pace.step > kMillisecond)
@@ -112,7 +112,8 @@ private:
         const WindowSettings& window = m_scenario.policy.window;
         const Pace pace = paceOf(window, m_keys);
         const Timestamp start =
-            kSampleStart - (window.isAligned() ? kSampleStart.time_since_epoch() % window.slide : kNoTime);
+            kSampleStart -
+            (window.isAligned() ? kSampleStart.time_since_epoch() % window.traits().grid.step : kZeroDuration);
         std::vector<Json> bases;
         for (int key = 0; key < m_keys; ++key)
             bases.push_back(recordOfKey(key));
@@ -125,7 +126,7 @@ private:
         for (std::int64_t i = 0; i < std::min(pace.count, kMostInlineRecords); ++i) {
             const Timestamp arrival = start + i * pace.step + i / kEventsPerWindow * pace.pause;
             Json record = varied(bases.begin()[i % m_keys], i);
-            record[m_stream.timeField] = timeInUnit(arrival - (i % 4 == 3 ? delay : kNoTime), m_stream.timeUnit);
+            record[m_stream.timeField] = timeInUnit(arrival - (i % 4 == 3 ? delay : kZeroDuration), m_stream.timeUnit);
             record[arrivalField] = timeInUnit(arrival, m_stream.timeUnit);
             records.push_back(std::move(record));
         }
@@ -193,7 +194,7 @@ Json pacedGenerator(const WindowSettings& window, int keys) {
     const double rate = static_cast<double>(kSecond.count()) / static_cast<double>(pace.step.count());
     Json input = {
         {"type", "generator"}, {"rate", parseNumber(fmt::format("{:.2g}", rate)).value()}, {"count", pace.count}};
-    if (pace.pause > kNoTime)
+    if (pace.pause > kZeroDuration)
         input.update({{"pause_every", formatDuration(kEventsPerWindow * pace.step)},
                       {"pause_length", formatDuration(pace.pause)}});
     return input;

@@ -224,13 +224,6 @@ SqlTokens insideBrackets(SqlTokens tokens) {
     return {rest.begin(), std::ranges::find(rest, tokens[0].depth, &SqlToken::depth)};
 }
 
-std::string inQuotes(std::string_view text, char quote) {
-    std::string result(1, quote);
-    for (const char c : text)
-        result.append(c == quote ? 2 : 1, c);
-    return result + quote;
-}
-
 std::string spell(SqlTokens tokens) {
     std::string text;
     for (const SqlToken& token : tokens)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/text.h"
+
 #include <span>
 #include <string>
 #include <string_view>
@@ -39,9 +41,6 @@ std::vector<SqlTokens> splitAtCommas(SqlTokens tokens);
 
 /// What is between the bracket at the start of `tokens` and its partner.
 SqlTokens insideBrackets(SqlTokens tokens);
-
-/// Doubles the quotes inside it.
-std::string inQuotes(std::string_view text, char quote);
 
 /// As written, on one line.
 std::string spell(SqlTokens tokens);

@@ -21,27 +21,52 @@ void DecisionLog::fired(Firing& firing) {
     m_firings.push(static_cast<const FiringFacts&>(firing));
     for (const Cell value : firing.values)
         m_values.push(value);
+    for (const FiringId other : firing.alsoFollows)
+        m_alsoFollows.push({m_firings.endIndex() - 1, other});
+    if (!firing.total)
+        return;
+    m_totals.push(Cell::ofNumber(static_cast<double>(firing.total->count)));
+    for (const Cell value : firing.total->values)
+        m_totals.push(value);
 }
 
-void DecisionLog::watermarkMoved(const WatermarkStep& step) {
+void DecisionLog::watermarkMoved(TaskId task, const WatermarkStep& step) {
+    if (task >= m_steps.size())
+        m_steps.resize(task + std::size_t{1});
+    SharedLog<WatermarkStep>& steps = m_steps[task];
+    if (step.cause == WatermarkCause::Restart && (m_restarts.empty() || m_restarts.back() != positionOf(step)))
+        m_restarts.push_back(positionOf(step));
     // While the watermark follows the clock, one step stands for the whole ramp.
-    const bool isClock = step.cause == WatermarkCause::ClockPassing || step.cause == WatermarkCause::Clock;
-    if (isClock && !m_steps.empty() && m_steps.back().cause == WatermarkCause::ClockPassing &&
-        m_steps.back().after() == step.after())
-        m_steps.back() = step;
+    if (step.followsClock() && !steps.empty() && steps.back().cause == WatermarkCause::ClockPassing &&
+        steps.back().after() == step.after())
+        steps.back() = step;
     else
-        m_steps.push(step);
+        steps.push(step);
 }
 
 void DecisionLog::forget(Seq seq, FiringId firing) {
     m_fates.forgetBefore(seq - m_recordsBefore);
+    m_lossReasons.forgetBefore(countThrough(m_lost, seq));
     for (SharedLog<NotableEvent>* events : {&m_lost, &m_late, &m_rejected})
         events->forgetBefore(countThrough(*events, seq));
+    m_merges.forgetBefore(countThrough(m_merges, seq));
+    m_idleChanges.forgetBefore(
+        m_idleChanges.partitionPoint([&](const IdleChange& change) { return change.after < seq; }));
+
     m_firstFiring = firing;
     m_firings.forgetBefore(firing);
     m_values.forgetBefore(firing * m_aggregateCount);
+    m_totals.forgetBefore(firing * (m_aggregateCount + 1));
+    m_alsoFollows.forgetBefore(m_alsoFollows.partitionPoint([&](const auto& link) { return link.first < firing; }));
     m_firingBlocks.forgetBefore(firing / kBlockSize);
-    m_steps.forgetBefore(stepsBy({seq, kMinusInfinity}) - 1);
+    for (TaskId task = 0; task < m_steps.size(); ++task)
+        m_steps[task].forgetBefore(stepsBy(task, {seq, kMinusInfinity}) - 1);
+}
+
+const LossReason& DecisionLog::whyLost(Seq seq) const {
+    const std::int64_t index = countThrough(m_lost, seq) - 1;
+    ensure(m_lost[index].seq == seq, "every lost event has its reason");
+    return m_lossReasons[index];
 }
 
 std::vector<Cell> DecisionLog::values(FiringId firing) const {
@@ -51,28 +76,64 @@ std::vector<Cell> DecisionLog::values(FiringId firing) const {
     return cells;
 }
 
-std::int64_t DecisionLog::stepsBy(Position position) const {
-    return m_steps.partitionPoint([&](const WatermarkStep& step) {
-        return Position{step.after(), step.at} <= position;
-    });
+WindowValues DecisionLog::result(FiringId firing) const {
+    if (m_totals.endIndex() == 0)
+        return {m_firings[firing].count, values(firing)};
+    const std::int64_t first = firing * (m_aggregateCount + 1);
+    WindowValues total{static_cast<std::int64_t>(m_totals[first].number())};
+    for (std::int64_t index = 1; index <= m_aggregateCount; ++index)
+        total.values.push_back(m_totals[first + index]);
+    return total;
 }
 
-Timestamp DecisionLog::watermarkBefore(Seq seq) const {
-    const std::int64_t steps = stepsBy({seq - 1, kPlusInfinity});
-    return steps > m_steps.beginIndex() ? m_steps[steps - 1].value : kMinusInfinity;
+absl::InlinedVector<FiringId, 2> DecisionLog::predecessors(FiringId firing) const {
+    if (m_firings[firing].follows == kNoFiring)
+        return {};
+    absl::InlinedVector<FiringId, 2> earlier{m_firings[firing].follows};
+    for (std::int64_t index = m_alsoFollows.partitionPoint([&](const auto& link) { return link.first < firing; });
+         index < m_alsoFollows.endIndex() && m_alsoFollows[index].first == firing; ++index)
+        earlier.push_back(m_alsoFollows[index].second);
+    return earlier;
 }
 
-std::optional<WatermarkStep> DecisionLog::stepReaching(Timestamp value) const {
-    const std::int64_t index = m_steps.partitionPoint([&](const WatermarkStep& step) { return step.value < value; });
-    return index < m_steps.endIndex() ? std::optional(m_steps[index]) : std::nullopt;
+const SharedLog<WatermarkStep>& DecisionLog::watermarkSteps(TaskId task) const {
+    static const SharedLog<WatermarkStep> none;
+    return task < m_steps.size() ? m_steps[task] : none;
 }
 
-std::int64_t countThrough(const SharedLog<NotableEvent>& events, Seq seq) {
-    return events.partitionPoint([&](const NotableEvent& event) { return event.seq <= seq; });
+std::int64_t DecisionLog::stepsBy(TaskId task, Position position) const {
+    return watermarkSteps(task).partitionPoint([&](const WatermarkStep& step) { return positionOf(step) <= position; });
 }
 
-TimeSpan extentOf(const FiringFacts& firing) {
-    return firing.window.isEndless() ? TimeSpan{firing.first, plus(firing.last, Duration(1))} : firing.window;
+Timestamp DecisionLog::watermarkBefore(TaskId task, Seq seq) const {
+    const SharedLog<WatermarkStep>& steps = watermarkSteps(task);
+    const std::int64_t taken = stepsBy(task, {seq - 1, kPlusInfinity});
+    return taken > steps.beginIndex() ? steps[taken - 1].value : kMinusInfinity;
+}
+
+std::vector<std::pair<std::int64_t, std::int64_t>> DecisionLog::risingSteps(TaskId task) const {
+    const SharedLog<WatermarkStep>& steps = watermarkSteps(task);
+    std::vector<std::pair<std::int64_t, std::int64_t>> stretches{{steps.beginIndex(), steps.endIndex()}};
+    for (const Position restart : m_restarts) {
+        const std::int64_t from =
+            steps.partitionPoint([&](const WatermarkStep& step) { return positionOf(step) < restart; });
+        stretches.back().second = from;
+        stretches.emplace_back(from, steps.endIndex());
+    }
+    return stretches;
+}
+
+std::optional<WatermarkStep> DecisionLog::stepReaching(TaskId task, Timestamp value, Seq since) const {
+    const SharedLog<WatermarkStep>& steps = watermarkSteps(task);
+    for (std::size_t stretch = 0; const auto& [from, to] : risingSteps(task)) {
+        const bool isUndone = stretch < m_restarts.size() && m_restarts[stretch].seq < since;
+        const std::int64_t index =
+            steps.partitionPoint(from, to, [&](const WatermarkStep& step) { return step.value < value; });
+        if (!isUndone && index < to)
+            return steps[index];
+        ++stretch;
+    }
+    return std::nullopt;
 }
 
 } // namespace tidemark

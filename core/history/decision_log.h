@@ -3,20 +3,33 @@
 #include "history/replay.h"
 #include "model/shared_log.h"
 
+#include <absl/container/inlined_vector.h>
+
 #include <optional>
 #include <vector>
 
 namespace tidemark {
-
-/// Counts a run's firings from 0.
-using FiringId = std::int64_t;
 
 struct NotableEvent {
     Seq seq;
     Timestamp time;
 };
 
-/// Everything that a run decided, kept for looking back. A copy is safe to read on another thread.
+inline Position positionOf(const FiringFacts& firing) {
+    return {firing.after, firing.at};
+}
+
+inline Position positionOf(const WatermarkStep& step) {
+    return {step.after(), step.at};
+}
+
+inline Position positionOf(const IdleChange& change) {
+    return {change.after, change.at};
+}
+
+/// Everything that a run decided, with the reasons, kept for looking back. Openings and closings are not stored: a
+/// firing names the record that opened its window, and `Rules` say at which step of the watermark it closed.
+/// A copy is safe to read on another thread.
 class DecisionLog : public RunObserver {
 public:
     static constexpr FiringId kBlockSize = 256;
@@ -26,32 +39,48 @@ public:
 
     void judged(Seq seq, const Event& event, Fate fate) override;
     void fired(Firing& firing) override;
-    void watermarkMoved(const WatermarkStep& step) override;
+    void lost(const Loss& loss) override { m_lossReasons.push(loss.reason); }
+    void merged(const Merge& merge) override { m_merges.push(merge); }
+    void watermarkMoved(TaskId task, const WatermarkStep& step) override;
+    void idleChanged(const IdleChange& change) override { m_idleChanges.push(change); }
     /// Forgets the records through `seq` and the firings before `firing`.
     void forget(Seq seq, FiringId firing);
 
     Fate fate(Seq seq) const { return m_fates[seq - 1 - m_recordsBefore]; }
     /// Dropped and partial events.
     const SharedLog<NotableEvent>& lostEvents() const { return m_lost; }
+    /// The event was lost.
+    const LossReason& whyLost(Seq seq) const;
     const SharedLog<NotableEvent>& lateEvents() const { return m_late; }
     const SharedLog<NotableEvent>& rejectedRecords() const { return m_rejected; }
+    const SharedLog<Merge>& merges() const { return m_merges; }
+    const SharedLog<IdleChange>& idleChanges() const { return m_idleChanges; }
 
     FiringId firstFiring() const { return m_firstFiring; }
     const SharedLog<FiringFacts>& firings() const { return m_firings; }
+    /// What the firing itself reported.
     Cell value(FiringId firing, std::size_t aggregate) const {
         return m_values[firing * m_aggregateCount + static_cast<std::int64_t>(aggregate)];
     }
     std::vector<Cell> values(FiringId firing) const;
+    /// What a consumer has of the window after the firing. For discarding panes, that is all of them taken together.
+    WindowValues result(FiringId firing) const;
+    /// The firings that this one follows: its window's last, and those of the sessions that have merged into it.
+    absl::InlinedVector<FiringId, 2> predecessors(FiringId firing) const;
     /// The event times that each `kBlockSize` firings cover.
     const SharedLog<TimeSpan>& firingBlocks() const { return m_firingBlocks; }
 
-    const SharedLog<WatermarkStep>& watermarkSteps() const { return m_steps; }
-    /// The index after the last step taken by `position`.
-    std::int64_t stepsBy(Position position) const;
-    /// The watermark against which the record was judged, in event time.
-    Timestamp watermarkBefore(Seq seq) const;
-    /// The step that first brought the watermark to `value` or beyond.
-    std::optional<WatermarkStep> stepReaching(Timestamp value) const;
+    std::size_t taskCount() const { return m_steps.size(); }
+    const SharedLog<WatermarkStep>& watermarkSteps(TaskId task) const;
+    /// The index after the task's last step by `position`.
+    std::int64_t stepsBy(TaskId task, Position position) const;
+    /// The watermark against which a record of the task was judged, in event time.
+    Timestamp watermarkBefore(TaskId task, Seq seq) const;
+    /// The step that first brought the task's watermark to `value` or beyond. Steps that a restart had undone by
+    /// record `since` do not count.
+    std::optional<WatermarkStep> stepReaching(TaskId task, Timestamp value, Seq since) const;
+    /// The stretches of the task's steps within which the watermark only rises, as indexes from and up to.
+    std::vector<std::pair<std::int64_t, std::int64_t>> risingSteps(TaskId task) const;
 
 private:
     std::int64_t m_aggregateCount;
@@ -59,18 +88,34 @@ private:
     FiringId m_firstFiring = 0;
     SharedLog<Fate> m_fates;
     SharedLog<NotableEvent> m_lost;
+    /// Index for index with `m_lost`.
+    SharedLog<LossReason> m_lossReasons;
     SharedLog<NotableEvent> m_late;
     SharedLog<NotableEvent> m_rejected;
+    SharedLog<Merge> m_merges;
+    SharedLog<IdleChange> m_idleChanges;
+
     SharedLog<FiringFacts> m_firings;
     SharedLog<Cell> m_values;
+    /// Either empty, or for every firing the count and the values of its total.
+    SharedLog<Cell> m_totals;
+    /// A firing, and one more that it follows.
+    SharedLog<std::pair<FiringId, FiringId>> m_alsoFollows;
     SharedLog<TimeSpan> m_firingBlocks;
-    SharedLog<WatermarkStep> m_steps;
+
+    std::vector<SharedLog<WatermarkStep>> m_steps;
+    std::vector<Position> m_restarts;
 };
 
-/// The index after the last of `events` up to record `seq`.
-std::int64_t countThrough(const SharedLog<NotableEvent>& events, Seq seq);
+/// The index after the last of `entries` up to record `seq`.
+template <typename Entry>
+std::int64_t countThrough(const SharedLog<Entry>& entries, Seq seq) {
+    return entries.partitionPoint([&](const Entry& entry) { return entry.seq <= seq; });
+}
 
 /// The event times that a firing covers: its window, or for an endless one, its events.
-TimeSpan extentOf(const FiringFacts& firing);
+inline TimeSpan extentOf(const FiringFacts& firing) {
+    return firing.window.isEndless() ? TimeSpan{firing.first, plus(firing.last, Duration(1))} : firing.window;
+}
 
 } // namespace tidemark

@@ -3,19 +3,18 @@
 #include <algorithm>
 
 namespace tidemark {
-namespace {
 
-/// A plain copy would keep the room that the text's buffer has to spare.
-std::shared_ptr<const Batch> tightCopy(const Batch& batch) {
-    auto copy = std::make_shared<Batch>();
-    copy->append(batch, 0, batch.size());
-    return copy;
-}
-
-} // namespace
+Journal::Journal(Seq recordsBefore)
+    : m_base(recordsBefore), m_forgotten(recordsBefore), m_tailFirst(recordsBefore + 1) {}
+Journal::Journal(const Journal&) = default;
+Journal::Journal(Journal&&) noexcept = default;
+Journal& Journal::operator=(const Journal&) = default;
+Journal& Journal::operator=(Journal&&) noexcept = default;
+Journal::~Journal() = default;
 
 Journal Journal::emptied() const {
     Journal journal(m_forgotten);
+    journal.m_fieldColumns = m_fieldColumns;
     if (m_forgotten > 0) {
         journal.m_firstArrival = m_firstArrival;
         journal.m_latestForgotten = m_latestForgotten;
@@ -23,16 +22,15 @@ Journal Journal::emptied() const {
     return journal;
 }
 
-void Journal::append(const Batch& batch) {
+void Journal::append(const Batch& batch, const Journal* twin) {
     const Seq before = lastSeq();
     for (std::size_t from = 0; from < batch.size();) {
-        const std::size_t to = std::min(batch.size(), from + kChunkSize - m_tail.size());
+        const Seq end = chunkEnd(m_tailFirst);
+        const std::size_t to = std::min(batch.size(), from + static_cast<std::size_t>(end - lastSeq()));
         m_tail.append(batch, from, to);
         from = to;
-        if (m_tail.size() == kChunkSize) {
-            m_chunks.push_back(tightCopy(m_tail));
-            m_tail.clear();
-        }
+        if (lastSeq() == end)
+            sealTail(twin);
     }
     Seq seq = before;
     for (const Event& event : batch.events)
@@ -47,6 +45,22 @@ void Journal::append(const Batch& batch) {
         if (mark.kind != MarkKind::ClockRan)
             m_marks.push_back(mark);
     }
+}
+
+void Journal::sealTail(const Journal* twin) {
+    const Chunk* same = twin != nullptr && twin->contains(lastSeq()) ? twin->chunkOf(lastSeq()) : nullptr;
+    Chunk chunk{m_tailFirst, m_tailFirst, nullptr, std::make_shared<const PackedEvents>(m_tail)};
+    if (same != nullptr && same->textFirst <= m_tailFirst) {
+        chunk.textFirst = same->textFirst;
+        chunk.text = same->text;
+    } else {
+        chunk.text = std::make_shared<const PackedRawBatch>(m_tail.raw);
+    }
+    if (same != nullptr && same->eventsFirst == m_tailFirst && *same->events == *chunk.events)
+        chunk.events = same->events;
+    m_chunks.push_back(std::move(chunk));
+    m_tailFirst = lastSeq() + 1;
+    m_tail.clear();
 }
 
 void Journal::summarise(const Event& event, Seq seq) {
@@ -75,10 +89,12 @@ void Journal::forgetThrough(Seq seq) {
         return;
     for (std::int64_t block = (m_forgotten - m_base) / kBlockSize; firstSeqOfBlock(block) <= seq; ++block)
         m_latestForgotten = std::max(m_latestForgotten, m_blocks[block].latest);
+    m_chunks.erase(m_chunks.begin(), m_chunks.begin() + (seq / kChunkSize - m_forgotten / kChunkSize));
     m_forgotten = seq;
-    const Seq chunks = (m_forgotten - m_chunkBase) / kChunkSize;
-    m_chunks.erase(m_chunks.begin(), m_chunks.begin() + chunks);
-    m_chunkBase += chunks * kChunkSize;
+    if (seq == lastSeq()) {
+        m_tail.clear();
+        m_tailFirst = seq + 1;
+    }
     m_blocks.forgetBefore((m_forgotten - m_base) / kBlockSize);
 }
 
@@ -91,14 +107,34 @@ Position Journal::at(Timestamp clock) const {
     return {taken, std::min(clock, m_clock)};
 }
 
+std::span<const Cell> Journal::cells(Seq seq) const {
+    const Chunk* chunk = chunkOf(seq);
+    return chunk != nullptr ? chunk->events->cellsOf(chunk->eventIndex(seq)) : m_tail.cellsOf(tailIndex(seq));
+}
+
 RawRecord Journal::raw(Seq seq) const {
-    const Place found = place(seq);
-    return found.batch.raw[found.index];
+    const Chunk* chunk = chunkOf(seq);
+    return chunk != nullptr ? (*chunk->text)[chunk->textIndex(seq)] : m_tail.raw[tailIndex(seq)];
+}
+
+const std::shared_ptr<const CsvLayout>& Journal::layout(Seq seq) const {
+    const Chunk* chunk = chunkOf(seq);
+    return chunk != nullptr ? chunk->text->layout(chunk->textIndex(seq)) : m_tail.raw.layout(tailIndex(seq));
 }
 
 const std::string& Journal::reason(Seq seq) const {
-    const Place found = place(seq);
-    return found.batch.reasonOf(found.index);
+    const Chunk* chunk = chunkOf(seq);
+    return chunk != nullptr ? chunk->events->reasonOf(chunk->eventIndex(seq)) : m_tail.reasonOf(tailIndex(seq));
+}
+
+std::span<const Event> Journal::events(Seq first, std::span<Event> buffer) const {
+    const std::size_t count =
+        std::min(buffer.size(), static_cast<std::size_t>(std::min(chunkEnd(first), lastSeq()) - first + 1));
+    const Chunk* chunk = chunkOf(first);
+    if (chunk == nullptr)
+        return std::span(m_tail.events).subspan(tailIndex(first), count);
+    chunk->events->unpack(chunk->eventIndex(first), buffer.first(count));
+    return buffer.first(count);
 }
 
 } // namespace tidemark

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "history/field_columns.h"
 #include "model/batch.h"
 #include "model/names.h"
 #include "model/shared_log.h"
@@ -30,34 +31,37 @@ struct EventBlock {
 };
 
 /// The facts of a run in arrival order: records, marks, and how far the clock ran.
-/// A copy shares all full chunks, and is safe to read on another thread.
+///
+/// Records lie in chunks, which end at multiples of `kChunkSize`. A full chunk never changes, and has two parts: the
+/// records' text, and the columns that one `DecodePlan` made of it. A copy shares both, and is safe to read on another
+/// thread. A journal of the same records under another plan shares the text.
 class Journal {
 public:
     static constexpr Seq kChunkSize = 4096;
     static constexpr Seq kBlockSize = 256;
 
-    /// A record's batch, and its index there.
-    struct Place {
-        const Batch& batch;
-        std::size_t index;
-    };
-
     /// The first record will be `recordsBefore` + 1.
-    explicit Journal(Seq recordsBefore = 0)
-        : m_base(recordsBefore), m_chunkBase(recordsBefore), m_forgotten(recordsBefore) {}
+    explicit Journal(Seq recordsBefore = 0);
+    // These are defined once, since they are dear to compile.
+    Journal(const Journal&);
+    Journal(Journal&&) noexcept;
+    Journal& operator=(const Journal&);
+    Journal& operator=(Journal&&) noexcept;
+    ~Journal();
 
     /// An empty journal for the retained records to be decoded into again. It remembers what came before them.
     Journal emptied() const;
 
     void addNames(const NewNames& names) { m_names.add(names); }
-    void append(const Batch& batch);
+    /// `twin` is a journal of the same records, whose chunks are shared as far as they are equal.
+    void append(const Batch& batch, const Journal* twin = nullptr);
     /// Adds a manual trigger, which may lie in the past.
     void insertTrigger(Position position);
     void forgetThrough(Seq seq);
 
     /// The first record that is retained, and the last.
     Seq firstSeq() const { return m_forgotten + 1; }
-    Seq lastSeq() const { return m_chunkBase + std::ssize(m_chunks) * kChunkSize + std::ssize(m_tail); }
+    Seq lastSeq() const { return m_tailFirst + std::ssize(m_tail) - 1; }
     bool contains(Seq seq) const { return seq >= firstSeq() && seq <= lastSeq(); }
     bool empty() const { return lastSeq() < firstSeq(); }
     Position end() const { return {lastSeq(), m_clock}; }
@@ -71,17 +75,23 @@ public:
     /// No forgotten event has a later event time.
     Timestamp latestForgotten() const { return m_latestForgotten; }
 
-    Place place(Seq seq) const {
-        const auto offset = static_cast<std::size_t>(seq - 1 - m_chunkBase);
-        const std::size_t chunk = offset / kChunkSize;
-        return {chunk < m_chunks.size() ? *m_chunks[chunk] : m_tail, offset % kChunkSize};
+    Event event(Seq seq) const {
+        const Chunk* chunk = chunkOf(seq);
+        return chunk != nullptr ? (*chunk->events)[chunk->eventIndex(seq)] : m_tail.events[tailIndex(seq)];
     }
-    const Event& event(Seq seq) const {
-        const Place found = place(seq);
-        return found.batch.events[found.index];
-    }
+    std::span<const Cell> cells(Seq seq) const;
     RawRecord raw(Seq seq) const;
+    /// Null unless the record is CSV.
+    const std::shared_ptr<const CsvLayout>& layout(Seq seq) const;
     const std::string& reason(Seq seq) const;
+    /// Fills `buffer` with the events from `first` on, as far as their chunk goes, and returns those. Their cells
+    /// follow each other in memory.
+    std::span<const Event> events(Seq first, std::span<Event> buffer) const;
+    /// The columns that readers have built of the text. They last as long as the text does.
+    FieldColumns& fieldColumns() const { return *m_fieldColumns; }
+    /// The last record of the chunk that holds `seq`, once that is full.
+    static Seq chunkEnd(Seq seq) { return ((seq - 1) / kChunkSize + 1) * kChunkSize; }
+
     /// In order; `ClockRan` is not among them.
     const std::vector<Mark>& marks() const { return m_marks; }
     const Names& names() const { return m_names; }
@@ -95,15 +105,35 @@ public:
     }
 
 private:
+    /// Only the first chunk of a journal may start later than its place, and a shared text may start before it.
+    struct Chunk {
+        Seq textFirst;
+        Seq eventsFirst;
+        std::shared_ptr<const PackedRawBatch> text;
+        std::shared_ptr<const PackedEvents> events;
+
+        std::size_t textIndex(Seq seq) const { return static_cast<std::size_t>(seq - textFirst); }
+        std::size_t eventIndex(Seq seq) const { return static_cast<std::size_t>(seq - eventsFirst); }
+    };
+
+    /// Null for a record in the tail, which is the chunk that is not full yet.
+    const Chunk* chunkOf(Seq seq) const {
+        ensure(contains(seq), "only retained records are read");
+        return seq < m_tailFirst
+                   ? &m_chunks[static_cast<std::size_t>((seq - 1) / kChunkSize - m_forgotten / kChunkSize)]
+                   : nullptr;
+    }
+    std::size_t tailIndex(Seq seq) const { return static_cast<std::size_t>(seq - m_tailFirst); }
+    void sealTail(const Journal* twin);
     Seq firstSeqOfBlock(std::int64_t block) const { return m_base + block * kBlockSize + 1; }
     void summarise(const Event& event, Seq seq);
 
     Seq m_base;
-    /// The records before the first chunk.
-    Seq m_chunkBase;
     Seq m_forgotten;
-    std::vector<std::shared_ptr<const Batch>> m_chunks;
+    std::vector<Chunk> m_chunks;
     Batch m_tail;
+    Seq m_tailFirst;
+    std::shared_ptr<FieldColumns> m_fieldColumns = std::make_shared<FieldColumns>();
     SharedLog<EventBlock> m_blocks;
     std::vector<Mark> m_marks;
     Names m_names;

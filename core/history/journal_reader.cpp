@@ -22,12 +22,11 @@ bool JournalReader::read(const Journal& journal, RawBatch& batch) {
 }
 
 void JournalReader::readRecords(const Journal& journal, Seq last, RawBatch& batch) {
+    if (m_seq < last)
+        m_clock = std::max(m_clock, journal.event(last).arrival);
     while (m_seq < last) {
-        const auto [chunk, first] = journal.place(m_seq + 1);
-        const std::size_t end = std::min(chunk.size(), first + static_cast<std::size_t>(last - m_seq));
-        batch.append(chunk.raw, first, end);
-        m_seq += static_cast<Seq>(end - first);
-        m_clock = std::max(m_clock, chunk.events[end - 1].arrival);
+        ++m_seq;
+        batch.add(journal.raw(m_seq), journal.layout(m_seq));
     }
 }
 

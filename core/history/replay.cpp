@@ -7,10 +7,8 @@ namespace {
 constexpr std::size_t kLookahead = 8;
 
 [[gnu::always_inline]] inline void prefetchKey(const std::vector<KeyState>& keys, KeyId key) {
-    if (key < keys.size()) {
+    if (key < keys.size())
         __builtin_prefetch(&keys[key]);
-        __builtin_prefetch(&keys[key].slices);
-    }
 }
 
 EngineOptions resuming(const Journal& journal, EngineOptions options) {
@@ -27,6 +25,7 @@ Replay::Replay(const Scenario& scenario, const Journal& journal, EngineOptions o
 
 bool Replay::advance(const Journal& journal, Position target, RunObserver& observer, Seq limit) {
     target = std::min(target, journal.end());
+    m_engine.learnKeys(journal.names());
     const Seq last = m_engine.seq() + std::min(limit, target.seq - m_engine.seq());
     while (m_engine.seq() < last && !m_engine.isOverfull()) {
         applyMarks(journal, {m_engine.seq(), kPlusInfinity}, observer);
@@ -48,18 +47,20 @@ void Replay::applyMarks(const Journal& journal, Position reached, RunObserver& o
         m_engine.apply(marks[m_nextMark], observer);
 }
 
-/// Stops early at the end of a chunk.
+/// Stops early after a short stretch.
 void Replay::takeRecords(const Journal& journal, Seq last, RunObserver& observer) {
-    const auto [batch, first] = journal.place(m_engine.seq() + 1);
-    const std::size_t end = std::min(batch.size(), first + static_cast<std::size_t>(last - m_engine.seq()));
-    for (std::size_t index = first; index < end && !m_engine.isOverfull(); ++index) {
-        if (const std::size_t ahead = index + kLookahead; ahead < end) {
-            __builtin_prefetch(&batch.events[std::min(ahead + 2 * kLookahead, end - 1)]);
-            __builtin_prefetch(batch.cellsOf(ahead).data());
-            prefetchKey(m_engine.windows().keys(), batch.events[ahead].key);
-        }
-        const Fate fate = m_engine.take(batch.events[index], batch.cellsOf(index), observer);
-        observer.judged(m_engine.seq(), batch.events[index], fate);
+    constexpr Seq kStretch = 256;
+    std::array<Event, kStretch> buffer;
+    const Seq first = m_engine.seq() + 1;
+    const std::span<const Event> events =
+        journal.events(first, std::span(buffer).first(static_cast<std::size_t>(std::min(kStretch, last - first + 1))));
+    std::span<const Cell> cells = journal.cells(first);
+    for (std::size_t index = 0; index < events.size() && !m_engine.isOverfull(); ++index) {
+        if (index + kLookahead < events.size())
+            prefetchKey(m_engine.windows().keys(), events[index + kLookahead].key);
+        const Fate fate = m_engine.take(events[index], cells, observer);
+        observer.judged(m_engine.seq(), events[index], fate);
+        cells = {cells.data() + cells.size(), cells.size()};
     }
 }
 

@@ -10,13 +10,24 @@ constexpr Seq kCheckpointSpacing = 65'536;
 /// A large state is copied less often, so that checkpoints cost at most this much per record.
 constexpr Seq kCheckpointBytesPerRecord = 32;
 
+EngineOptions keepingTotals(EngineOptions options) {
+    options.keepTotals = true;
+    return options;
+}
+
 } // namespace
 
 Run::Run(Scenario scenario, const Journal& journal, const EngineOptions& options)
     : m_scenario(std::move(scenario)), m_recordsMissed(journal.firstSeq() - 1),
-      m_missedUntil(plus(journal.latestForgotten(), m_scenario.policy.window.gap)),
-      m_head(m_scenario, journal, options), m_log(m_scenario.policy.aggregates.size(), m_recordsMissed),
+      m_missedUntil(lastStartToReach(m_scenario.policy.window, journal.latestForgotten())),
+      m_head(m_scenario, journal, keepingTotals(options)), m_log(m_scenario.policy.aggregates.size(), m_recordsMissed),
       m_checkpoints{m_head}, m_nextCheckpoint(m_recordsMissed + checkpointSpacing()) {}
+
+Run::Run(const Run&) = default;
+Run::Run(Run&&) noexcept = default;
+Run& Run::operator=(const Run&) = default;
+Run& Run::operator=(Run&&) noexcept = default;
+Run::~Run() = default;
 
 bool Run::advance(const Journal& journal, Seq limit) {
     bool done = false;
@@ -51,7 +62,7 @@ void Run::indexFirings() {
 }
 
 Engine& Run::engineAt(const Journal& journal, Position position) {
-    if (position >= head())
+    if (position >= std::min(head(), journal.end()))
         return m_head.engine();
     auto checkpoint = std::ranges::upper_bound(m_checkpoints, position, {}, &Replay::position);
     if (checkpoint != m_checkpoints.begin())

@@ -13,6 +13,12 @@ namespace tidemark {
 class Run {
 public:
     Run(Scenario scenario, const Journal& journal, const EngineOptions& options = {});
+    // These are defined once, since they are dear to compile.
+    Run(const Run&);
+    Run(Run&&) noexcept;
+    Run& operator=(const Run&);
+    Run& operator=(Run&&) noexcept;
+    ~Run();
 
     /// Takes at most `limit` more records. True once it has caught up with the journal, or cannot go on.
     bool advance(const Journal& journal, Seq limit = Replay::kUnlimited);
@@ -26,6 +32,7 @@ public:
     const DecisionLog& log() const { return m_log; }
     const Engine& engine() const { return m_head.engine(); }
     Position earliest() const { return m_checkpoints.front().position(); }
+    /// It lies beyond the end of the journal once an engine has run its last batches.
     Position head() const { return m_head.position(); }
     /// Ascending.
     const std::vector<FiringId>& firingsOf(KeyId key) const;

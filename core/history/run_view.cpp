@@ -5,20 +5,34 @@
 namespace tidemark {
 
 RunView::RunView(const Journal& facts, Run& decisions, Position at, TimeBase base)
-    : journal(facts), run(decisions), engine(decisions.engineAt(facts, at)), position(std::min(at, decisions.head())),
+    : journal(facts), run(decisions), engine(decisions.engineAt(facts, at)),
+      position(at >= facts.end() ? decisions.head() : std::min(at, decisions.head())),
       times{base, facts.firstArrival().value_or(std::max(facts.end().clock, Timestamp()))} {}
 
 Position RunView::arrivalOf(Seq seq) const {
     return journal.empty() ? position : journal.after(std::max(seq, journal.firstSeq()));
 }
 
-std::optional<Position> RunView::whenWatermarkReached(Timestamp value) const {
-    if (value > engine.watermark())
-        return std::nullopt;
-    if (!usesEventTime())
+TaskId RunView::taskOfRecord(Seq seq) const {
+    if (!engine.hasTasks())
+        return 0;
+    const Event event = journal.event(seq);
+    return event.kind == EventKind::Data ? engine.taskOf(event.key) : kNoTask;
+}
+
+std::optional<WatermarkStep> RunView::stepReaching(TaskId task, Timestamp value, Seq since) const {
+    const std::optional<WatermarkStep> step = log().stepReaching(task, value, since);
+    return step && positionOf(*step) <= position ? step : std::nullopt;
+}
+
+std::optional<Position> RunView::whenWatermarkReached(TaskId task, Timestamp value, Seq since) const {
+    const bool isReached = value <= engine.watermark(task);
+    if (!usesEventTime() && isReached)
         return std::min(position, {journal.at(minus(value, Duration(1))).seq, std::min(value, position.clock)});
-    const std::optional<WatermarkStep> step = log().stepReaching(value);
-    return step ? std::min(position, {step->after(), step->at}) : position;
+    if (const std::optional<WatermarkStep> step = stepReaching(task, value, since))
+        return positionOf(*step);
+    // One step stands for a whole ramp of following the clock, and the playhead may be on it.
+    return isReached ? std::optional(position) : std::nullopt;
 }
 
 std::string RunView::valueText(Cell cell) const {

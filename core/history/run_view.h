@@ -22,17 +22,24 @@ struct RunView {
     const Policy& policy() const { return run.scenario().policy; }
     const DecisionLog& log() const { return run.log(); }
     bool usesEventTime() const { return policy().time == TimeDomain::Event; }
-    /// Zero in processing time, whatever the scenario says.
-    Duration lateness() const { return usesEventTime() ? policy().allowedLateness : kNoTime; }
+    const Rules& rules() const { return engine.rules(); }
+    WindowTraits windowTraits() const { return policy().window.traits(); }
+    const EngineTraits& engineTraits() const { return traitsOf(policy().engine.type); }
 
     bool hasRecord(Seq seq) const { return journal.contains(seq) && seq <= position.seq; }
     /// The id after the last firing so far.
     FiringId firingEnd() const { return engine.counts().fired; }
     /// When the record arrived; for a forgotten one, the start of what is retained.
     Position arrivalOf(Seq seq) const;
-    /// When the watermark reached `value`, if it has.
-    std::optional<Position> whenWatermarkReached(Timestamp value) const;
-
+    /// The task of an event's key; `kNoTask` for a record that has no key where tasks differ.
+    TaskId taskOfRecord(Seq seq) const;
+    /// The watermark against which the record was judged, in event time.
+    Timestamp watermarkBefore(Seq seq) const { return log().watermarkBefore(taskOfRecord(seq), seq); }
+    /// The step so far that brought the task's watermark to `value`, as a window that record `since` opened saw it.
+    std::optional<WatermarkStep> stepReaching(TaskId task, Timestamp value, Seq since) const;
+    /// The same as a moment, which also works in processing time.
+    std::optional<Position> whenWatermarkReached(TaskId task, Timestamp value, Seq since) const;
+    std::string partitionLabel(PartitionId id) const { return rules().partitionLabel(id, journal.names()); }
     std::string keyLabel(KeyId key) const { return journal.names().keyLabel(key); }
     /// To six significant digits, or whole; a dash if missing.
     std::string valueText(Cell cell) const;

@@ -1,112 +1,96 @@
 #include "history/window_history.h"
 
+#include "history/result_set.h"
+
 #include <algorithm>
-#include <map>
 
 namespace tidemark {
 namespace {
 
-/// Oldest first.
-std::vector<FiringId> firingsOfKey(const RunView& view, KeyId key, const TimeSpan& range, std::size_t limit) {
+constexpr std::size_t kMostPanes = 200;
+
+/// Calls `visit` for each of the key's firings that overlap `range`, oldest first, until it returns false.
+template <typename Visitor>
+void forEachFiring(const RunView& view, KeyId key, const TimeSpan& range, Visitor visit) {
     const std::vector<FiringId>& all = view.run.firingsOf(key);
-    std::vector<std::span<const FiringId>> candidates;
-    std::size_t total = 0;
     for (const FiringRange& near : firingsNear(view, range)) {
-        candidates.emplace_back(std::ranges::lower_bound(all, near.begin), std::ranges::lower_bound(all, near.end));
-        total += candidates.back().size();
-    }
-    // A block of firings reaches beyond the range, so more than `limit` may have to be read to find a few.
-    const std::size_t stride = total <= limit + 2 * DecisionLog::kBlockSize ? 1 : total / limit + 1;
-    std::vector<FiringId> found;
-    for (const std::span<const FiringId> ids : candidates) {
-        for (std::size_t index = 0; index < ids.size(); index += stride) {
-            if (extentOf(view.log().firings()[ids[index]]).overlaps(range))
-                found.push_back(ids[index]);
+        for (auto id = std::ranges::lower_bound(all, near.begin); id != all.end() && *id < near.end; ++id) {
+            if (extentOf(view.log().firings()[*id]).overlaps(range) && !visit(*id))
+                return;
         }
     }
-    return found;
 }
 
-WindowRecord recordOf(const FiringFacts& facts, std::vector<Cell> values) {
-    return {.key = facts.key,
-            .extent = extentOf(facts),
-            .openedBy = facts.openedBy,
-            .count = facts.count,
-            .values = std::move(values)};
-}
-
-std::vector<WindowRecord> heldWindows(const RunView& view, KeyId key, const TimeSpan& range, std::size_t limit) {
+std::vector<WindowId> heldWindows(const RunView& view, KeyId key, const TimeSpan& range) {
     const WindowStore& store = view.engine.windows();
     std::vector<WindowId> ids;
-    if (key < store.keys().size()) {
-        for (const auto& [place, id] : store.keys()[key].windows) {
-            if (store[id].span.overlaps(range))
-                ids.push_back(id);
-        }
+    if (key >= store.keys().size())
+        return ids;
+    for (const auto& [place, id] : store.keys()[key].windows) {
+        const Window& window = store[id];
+        const bool isEmpty = window.span.isEndless() && (window.events == 0 || window.openedBy == 0);
+        if (!isEmpty && window.span.overlaps(range))
+            ids.push_back(id);
     }
-    std::vector<WindowRecord> records;
-    for (std::size_t index = 0; index < ids.size(); index += ids.size() / limit + 1) {
-        const Window& window = store[ids[index]];
-        Firing now = view.engine.peek(ids[index]);
-        if (window.span.isEndless() && (window.events == 0 || now.count == 0))
-            continue;
-        records.push_back(recordOf(now, std::move(now.values)));
-        records.back().state = WindowState::Open;
-        records.back().fill = window.events;
-    }
-    return records;
+    return ids;
 }
 
-/// Whether a counting or global window starts afresh after this firing.
-bool isFinal(const Policy& policy, const FiringFacts& firing) {
-    if (firing.cause == Cause::EndOfInput)
-        return true;
-    if (policy.window.type == WindowType::Global)
-        return policy.trigger.accumulation == Accumulation::Discarding;
-    return firing.timing == Timing::OnTime || firing.cause == Cause::Manual;
-}
-
-/// Adds each firing, newest first, to the window that it belongs to.
+/// Puts a key's windows together: first those that the engine holds, then their past and the closed ones.
 class WindowCollector {
 public:
-    WindowCollector(const RunView& view, std::vector<WindowRecord> held) : m_view(view), m_records(std::move(held)) {
-        for (std::size_t index = 0; index < m_records.size(); ++index)
-            m_byStart.emplace(m_records[index].extent.start, index);
+    /// It keeps one window in `stride`.
+    WindowCollector(const RunView& view, std::size_t stride) : m_view(view), m_stride(stride) {}
+
+    void addHeld(WindowId id) {
+        const Window& window = m_view.engine.windows()[id];
+        const std::size_t number = m_windowCount++;
+        for (const FiringId firing : m_view.engine.lastFirings(id))
+            m_chains.expect(firing, number);
+        if (number % m_stride != 0)
+            return;
+        Firing now = m_view.engine.peek(id);
+        WindowRecord& record = start(now, {now.count, std::move(now.values)});
+        record.state = WindowState::Open;
+        record.fill = window.events;
     }
 
-    void add(FiringId id) {
+    /// Newest first.
+    void addFiring(FiringId id) {
         const FiringFacts& firing = m_view.log().firings()[id];
-        const Position when{firing.after, firing.at};
-        WindowRecord* record = ownerOf(firing);
-        if (record == nullptr) {
-            if (m_view.policy().window.type == WindowType::Global && !m_records.empty())
-                m_records.back().openedBy = std::min(firing.after + 1, m_view.position.seq);
-            m_byStart.emplace(firing.window.start, m_records.size());
-            record = &m_records.emplace_back(recordOf(firing, m_view.log().values(id)));
-            record->ended = record->closed = when;
+        const std::size_t number = m_chains.meet(m_view.log(), id, m_windowCount);
+        const bool isNew = number == m_windowCount;
+        m_windowCount += isNew ? 1 : 0;
+        if (number % m_stride != 0)
+            return;
+        if (isNew) {
+            WindowRecord& closed = start(firing, m_view.log().result(id));
+            closed.ended = closed.closed = positionOf(firing);
         }
-        record->panes.push_back({id, when, firing.timing, extentOf(firing)});
+        WindowRecord& record = m_records[number / m_stride];
+        if (record.panes.size() < kMostPanes)
+            record.panes.push_back({id, positionOf(firing), firing.timing, extentOf(firing)});
+        else
+            ++record.earlierPanes;
     }
 
     std::vector<WindowRecord> take() { return std::move(m_records); }
 
 private:
-    WindowRecord* ownerOf(const FiringFacts& firing) {
-        if (firing.window.isEndless())
-            return m_records.empty() || isFinal(m_view.policy(), firing) ? nullptr : &m_records.back();
-        auto candidate = m_byStart.upper_bound(firing.window.start);
-        if (candidate == m_byStart.begin())
-            return nullptr;
-        WindowRecord& record = m_records[(--candidate)->second];
-        const bool isSession = m_view.policy().window.type == WindowType::Session;
-        const bool hasMergedIn =
-            isSession && record.extent.end >= firing.window.end && record.openedBy <= firing.openedBy;
-        return record.extent == firing.window || hasMergedIn ? &record : nullptr;
+    WindowRecord& start(const FiringFacts& facts, WindowValues result) {
+        return m_records.emplace_back(WindowRecord{.key = facts.key,
+                                                   .keyText = m_view.journal.names().keyText(facts.key),
+                                                   .task = m_view.engine.taskOf(facts.key),
+                                                   .extent = extentOf(facts),
+                                                   .openedBy = facts.openedBy,
+                                                   .count = result.count,
+                                                   .values = std::move(result.values)});
     }
 
     const RunView& m_view;
+    std::size_t m_stride;
+    std::size_t m_windowCount = 0;
+    FiringChains m_chains;
     std::vector<WindowRecord> m_records;
-    std::map<Timestamp, std::size_t> m_byStart;
 };
 
 } // namespace
@@ -128,57 +112,88 @@ std::vector<FiringRange> firingsNear(const RunView& view, const TimeSpan& range)
     return ranges;
 }
 
+std::vector<FiringId> firingsOfKey(const RunView& view, KeyId key, const TimeSpan& range) {
+    std::vector<FiringId> found;
+    forEachFiring(view, key, range, [&](FiringId id) {
+        found.push_back(id);
+        return true;
+    });
+    return found;
+}
+
+bool hasWindowIn(const RunView& view, KeyId key, const TimeSpan& range) {
+    bool hasFired = false;
+    forEachFiring(view, key, range, [&](FiringId) { return !(hasFired = true); });
+    return hasFired || !heldWindows(view, key, range).empty();
+}
+
 std::vector<WindowRecord> windowsOfKey(const RunView& view, KeyId key, const TimeSpan& range, std::size_t limit) {
-    WindowCollector collector(view, heldWindows(view, key, range, limit));
-    const std::vector<FiringId> firings = firingsOfKey(view, key, range, limit);
-    std::for_each(firings.rbegin(), firings.rend(), [&](FiringId id) { collector.add(id); });
+    const std::vector<WindowId> held = heldWindows(view, key, range);
+    const std::vector<FiringId> firings = firingsOfKey(view, key, range);
+    const auto firstFirings =
+        std::ranges::count(firings, kNoFiring, [&](FiringId id) { return view.log().firings()[id].follows; });
+    WindowCollector collector(view, (held.size() + static_cast<std::size_t>(firstFirings)) / (limit + 1) + 1);
+    std::ranges::for_each(held, [&](WindowId id) { collector.addHeld(id); });
+    std::for_each(firings.rbegin(), firings.rend(), [&](FiringId id) { collector.addFiring(id); });
 
     std::vector<WindowRecord> records = collector.take();
     std::erase_if(records, [&](const WindowRecord& record) { return !record.extent.overlaps(range); });
+    const bool isTimed = view.policy().window.isTimed();
     for (WindowRecord& record : records) {
         std::ranges::reverse(record.panes);
         record.opened = view.arrivalOf(record.openedBy);
-        if (view.policy().window.isTimed())
+        if (isTimed)
             traceWatermark(view, record);
-        record.isIncomplete = view.run.recordsMissed() > 0 &&
-                              (!view.policy().window.isTimed() || record.extent.start <= view.run.missedUntil());
+        record.isIncomplete =
+            view.run.recordsMissed() > 0 && (!isTimed || record.extent.start <= view.run.missedUntil());
     }
-    std::ranges::stable_sort(records, {}, [](const WindowRecord& record) { return record.extent.start; });
+    std::ranges::stable_sort(records, {}, &WindowRecord::extent);
     return records;
 }
 
 void traceWatermark(const RunView& view, WindowRecord& window) {
-    window.ended = view.whenWatermarkReached(window.extent.end);
-    window.closed = view.whenWatermarkReached(plus(window.extent.end, view.lateness()));
+    window.ended = view.whenWatermarkReached(window.task, window.extent.end, window.openedBy);
+    window.closed = view.whenWatermarkReached(window.task, view.rules().closingOf(window.extent), window.openedBy);
+    if (window.closed)
+        window.closed = std::max(*window.closed, window.opened);
     window.state = window.closed ? WindowState::Closed : window.ended ? WindowState::Fired : WindowState::Open;
 }
 
 std::optional<WindowRecord> findWindow(const RunView& view, const WindowRef& wanted) {
-    constexpr std::size_t kUnsampled = 100'000;
-    const WindowSettings& settings = view.policy().window;
-    // Overlapping sliding windows are all found again, so only the instant at one end is asked for.
+    constexpr std::size_t kUnsampled = 1'000'000;
+    const bool isAligned = view.policy().window.isAligned();
+    // Overlapping windows are all found again, so only the instant at one end is asked for.
     const TimeSpan range =
-        settings.isAligned() ? TimeSpan{wanted.extent.start, plus(wanted.extent.start, Duration(1))} : wanted.extent;
+        isAligned ? TimeSpan{minus(wanted.extent.end, Duration(1)), wanted.extent.end} : wanted.extent;
+    const auto isOver = [&](const WindowRecord& window) {
+        return window.closed && window.closed->seq < wanted.aliveAt;
+    };
+    const auto closing = [](const WindowRecord& window) {
+        return window.closed.value_or(Position{Replay::kUnlimited});
+    };
     std::optional<WindowRecord> found;
     for (WindowRecord& record : windowsOfKey(view, wanted.key, range, kUnsampled)) {
-        if (settings.isAligned() ? record.extent != wanted.extent
-                                 : record.closed && record.closed->seq < wanted.aliveAt)
+        if (isAligned ? record.extent != wanted.extent : isOver(record))
             continue;
-        const auto closing = [](const WindowRecord& window) {
-            return window.closed.value_or(Position{Replay::kUnlimited});
-        };
-        if (!found || closing(record) < closing(*found))
+        if (!found || std::pair(isOver(record), closing(record)) < std::pair(isOver(*found), closing(*found)))
             found = std::move(record);
+    }
+    if (!found || !view.windowTraits().merges || found->extent == range)
+        return found;
+    // The firings of the sessions that merged into it may lie outside the range that was asked for.
+    for (WindowRecord& whole : windowsOfKey(view, wanted.key, found->extent, kUnsampled)) {
+        if (whole.openedBy == found->openedBy)
+            return std::move(whole);
     }
     return found;
 }
 
 WindowRef referTo(const WindowRecord& window, Position now) {
-    return {window.key, window.extent, window.closed.value_or(now).seq};
+    return {window.key, window.extent, window.closed.value_or(now).seq, window.keyText};
 }
 
-WindowRef referTo(const FiringFacts& firing) {
-    return {firing.key, extentOf(firing), firing.after};
+WindowRef referTo(const FiringFacts& firing, const Names& names) {
+    return {firing.key, extentOf(firing), firing.after, names.keyText(firing.key)};
 }
 
 } // namespace tidemark

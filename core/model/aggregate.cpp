@@ -1,5 +1,6 @@
 #include "model/aggregate.h"
 
+#include "model/invariant.h"
 #include "model/text.h"
 
 #include <algorithm>
@@ -8,20 +9,44 @@
 namespace tidemark {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, AggregateKind>, 10> kFunctions{{
-    {"count", AggregateKind::Count},
-    {"sum", AggregateKind::Sum},
-    {"avg", AggregateKind::Avg},
-    {"min", AggregateKind::Min},
-    {"max", AggregateKind::Max},
-    {"stddev", AggregateKind::Stddev},
-    {"median", AggregateKind::Percentile},
-    {"first", AggregateKind::First},
-    {"last", AggregateKind::Last},
-    {"count_distinct", AggregateKind::CountDistinct},
+constexpr std::array<AggregateTraits, 10> kAggregates{{
+    {.kind = AggregateKind::Count,
+     .function = "count",
+     .isNumeric = false,
+     .counts = true,
+     .combination = Combination::Add,
+     .symbol = "n"},
+    {.kind = AggregateKind::Sum, .function = "sum", .combination = Combination::Add, .symbol = "Σ"},
+    {.kind = AggregateKind::Avg, .function = "avg"},
+    {.kind = AggregateKind::Min, .function = "min", .combination = Combination::Least},
+    {.kind = AggregateKind::Max, .function = "max", .combination = Combination::Greatest},
+    {.kind = AggregateKind::Stddev, .function = "stddev", .state = AggregateState::Summary},
+    {.kind = AggregateKind::Percentile, .function = "median", .state = AggregateState::EveryValue},
+    {.kind = AggregateKind::First,
+     .function = "first",
+     .isNumeric = false,
+     .isPositional = true,
+     .state = AggregateState::Summary},
+    {.kind = AggregateKind::Last,
+     .function = "last",
+     .isNumeric = false,
+     .isPositional = true,
+     .state = AggregateState::Summary},
+    {.kind = AggregateKind::CountDistinct,
+     .function = "count_distinct",
+     .isNumeric = false,
+     .counts = true,
+     .state = AggregateState::DistinctValues,
+     .symbol = "distinct"},
 }};
 
 } // namespace
+
+const AggregateTraits& traitsOf(AggregateKind kind) {
+    const auto* traits = std::ranges::find(kAggregates, kind, &AggregateTraits::kind);
+    ensure(traits != kAggregates.end(), "every kind of aggregate has its traits");
+    return *traits;
+}
 
 Expected<Aggregate> parseAggregate(std::string_view text) {
     text = trimmed(text);
@@ -37,10 +62,10 @@ Expected<Aggregate> parseAggregate(std::string_view text) {
         aggregate.field = field == "*" ? "" : field;
     }
 
-    const auto* known = std::ranges::find_if(kFunctions, [&](const auto& entry) { return entry.first == function; });
+    const auto* known = std::ranges::find(kAggregates, function, &AggregateTraits::function);
     const auto percent = function.starts_with('p') ? parseNumber(function.substr(1)) : std::nullopt;
-    if (known != kFunctions.end()) {
-        aggregate.kind = known->second;
+    if (known != kAggregates.end()) {
+        aggregate.kind = known->kind;
         aggregate.quantile = function == "median" ? 0.5 : 0;
     } else if (percent && *percent >= 0 && *percent <= 100) {
         aggregate.kind = AggregateKind::Percentile;

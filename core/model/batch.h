@@ -31,4 +31,37 @@ struct Batch {
     void clear();
 };
 
+/// What the records of a complete `Batch` decoded to, in narrow columns.
+class PackedEvents {
+public:
+    explicit PackedEvents(const Batch& batch);
+
+    Event operator[](std::size_t index) const {
+        return {.time = fromMicros(m_times.at(index)),
+                .arrival = fromMicros(m_arrivals.at(index)),
+                .key = m_keys.at<KeyId>(index),
+                .partition = m_partitions.at<PartitionId>(index),
+                .input = m_inputs.at<InputId>(index),
+                .kind = m_kinds.at<EventKind>(index)};
+    }
+    /// The same for many, from `first` on.
+    void unpack(std::size_t first, std::span<Event> events) const;
+    std::span<const Cell> cellsOf(std::size_t index) const {
+        return {m_cells.data() + index * m_columnCount, m_columnCount};
+    }
+    const std::string& reasonOf(std::size_t index) const { return m_reasons[m_keys.at<std::size_t>(index)]; }
+    bool operator==(const PackedEvents&) const = default;
+
+private:
+    PackedColumn m_times;
+    PackedColumn m_arrivals;
+    PackedColumn m_keys;
+    PackedColumn m_partitions;
+    PackedColumn m_inputs;
+    PackedColumn m_kinds;
+    std::vector<Cell> m_cells;
+    std::size_t m_columnCount;
+    std::vector<std::string> m_reasons;
+};
+
 } // namespace tidemark

@@ -1,8 +1,8 @@
 #include "model/condition.h"
 
 #include "model/condition_tree.h"
-
-#include <cassert>
+#include "model/invariant.h"
+#include "model/text.h"
 
 namespace tidemark {
 
@@ -18,6 +18,11 @@ Expected<Condition> Condition::parse(std::string_view text, Subject subject) {
     return Condition(std::make_shared<const Program>(Program{std::string(text), std::move(*tree)}));
 }
 
+std::string Condition::nameOf(const std::string& field) {
+    const Expected<Condition> plain = parse(field, Subject::Fields);
+    return plain && plain->variables() == std::vector{field} ? field : inQuotes(field, '`');
+}
+
 const std::string& Condition::text() const {
     return m_program->text;
 }
@@ -27,7 +32,7 @@ const std::vector<std::string>& Condition::variables() const {
 }
 
 bool Condition::holds(std::span<const ConditionValue> values) const {
-    assert(values.size() == variables().size());
+    ensure(values.size() == variables().size(), "a condition gets a value for each variable");
     return condition::isTrue(m_program->tree.root, values);
 }
 

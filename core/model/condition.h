@@ -27,6 +27,9 @@ public:
     /// An error names the column at which the text goes wrong.
     static Expected<Condition> parse(std::string_view text, Subject subject);
 
+    /// How a condition spells the name of a field: as it is, or else in quotes.
+    static std::string nameOf(const std::string& field);
+
     const std::string& text() const;
     /// The names that it reads, each once.
     const std::vector<std::string>& variables() const;

@@ -52,8 +52,10 @@ std::vector<PartitionName> initialPartitions(const std::vector<InputSettings>& i
 DecodePlan::DecodePlan(const Scenario& scenario)
     : inputs(scenario.inputs), time(scenario.policy.time), groupBy(scenario.groupBy), filter(scenario.filter),
       columns(scenario.policy), payloadField(scenario.join.valueField), payloadCodec(scenario.join.codec) {
-    if (time == TimeDomain::Event && std::ranges::any_of(inputs, hasMadeUpClock))
+    if (time == TimeDomain::Event && std::ranges::any_of(inputs, hasMadeUpClock)) {
         maxFutureSkew = scenario.policy.watermark.maxFutureSkew;
+        clockSkipsFiltered = filter && scenario.policy.watermark.skipsFiltered;
+    }
 }
 
 bool hasMadeUpClock(const InputSettings& input) {

@@ -47,6 +47,8 @@ struct DecodePlan {
     Codec payloadCodec;
     /// Shapes the made-up clock of a file that has only a time field; zero if there is no such input.
     Duration maxFutureSkew{};
+    /// That clock ignores filtered records.
+    bool clockSkipsFiltered = false;
 
     explicit DecodePlan(const Scenario& scenario);
     bool operator==(const DecodePlan&) const = default;

@@ -24,6 +24,16 @@ void Names::add(const NewNames& names) {
         m_texts.push(text);
 }
 
+std::optional<KeyId> Names::find(const KeyRef& key) const {
+    if (key.id < keyCount() && m_keys[key.id] == key.text)
+        return key.id;
+    for (KeyId id = 0; id < keyCount(); ++id) {
+        if (m_keys[id] == key.text)
+            return id;
+    }
+    return std::nullopt;
+}
+
 std::string Names::keyLabel(KeyId key) const {
     const std::vector<KeyPart> parts = keyParts(key);
     std::string label = parts.empty() ? "all" : "";

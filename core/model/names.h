@@ -17,6 +17,16 @@ using KeyPart = std::optional<std::string_view>;
 void appendKeyPart(std::string& key, KeyPart part);
 std::vector<KeyPart> splitKey(std::string_view key);
 
+/// Names a key in a way that outlasts its id, which is given anew whenever the records are decoded again.
+struct KeyRef {
+    /// The id that it had when it was last seen.
+    KeyId id = 0;
+    /// As it is interned.
+    std::string text;
+
+    bool operator==(const KeyRef& other) const { return text == other.text; }
+};
+
 struct PartitionName {
     InputId input = 0;
     /// Such as `events`, or `events/3` for one value of a partition field.
@@ -46,6 +56,10 @@ public:
 
     std::int64_t keyCount() const { return m_keys.endIndex(); }
     std::vector<KeyPart> keyParts(KeyId key) const { return splitKey(m_keys[key]); }
+    const std::string& keyText(KeyId key) const { return m_keys[key]; }
+    KeyRef referTo(KeyId key) const { return {key, m_keys[key]}; }
+    /// The id that the key has here, if it has one.
+    std::optional<KeyId> find(const KeyRef& key) const;
     /// The parts joined for display; `all` without `group_by`.
     std::string keyLabel(KeyId key) const;
     const PartitionName& partition(PartitionId partition) const { return m_partitions[partition]; }

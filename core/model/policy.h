@@ -2,7 +2,9 @@
 
 #include "model/aggregate.h"
 #include "model/condition.h"
+#include "model/engine_settings.h"
 #include "model/time.h"
+#include "model/window_geometry.h"
 
 #include <optional>
 #include <string>
@@ -11,31 +13,10 @@
 namespace tidemark {
 
 enum class TimeDomain { Processing, Event };
-enum class WindowType { Tumbling, Sliding, Session, Counting, Global };
-enum class Alignment { Epoch, FirstEvent };
 enum class IdleMode { Advance, Exclude };
 enum class Accumulation { Accumulating, Discarding, Retracting };
 enum class LateFiring { Each, OnClose };
 enum class OnEnd { Flush, Hold };
-
-struct WindowSettings {
-    WindowType type = WindowType::Tumbling;
-    Duration size{};
-    /// Equal to `size` for tumbling windows.
-    Duration slide{};
-    Duration offset{};
-    Alignment align = Alignment::Epoch;
-    /// An IANA name, or empty. With one, `size` and `slide` are whole days and `align` is `Epoch`.
-    std::string timezone;
-    Duration gap{};
-    std::int64_t count = 0;
-    /// Equal to `count` unless the counting window slides.
-    std::int64_t countSlide = 0;
-
-    bool isAligned() const { return type == WindowType::Tumbling || type == WindowType::Sliding; }
-    bool isTimed() const { return isAligned() || type == WindowType::Session; }
-    bool operator==(const WindowSettings&) const = default;
-};
 
 /// Zero turns `interval`, `idleTimeout` and `maxFutureSkew` off.
 struct WatermarkSettings {
@@ -46,6 +27,8 @@ struct WatermarkSettings {
     IdleMode idleMode = IdleMode::Advance;
     /// Set for the explicit strategy only.
     std::string explicitField;
+    /// The filter runs first, so the records that it removes move no watermark.
+    bool skipsFiltered = false;
 
     bool operator==(const WatermarkSettings&) const = default;
 };
@@ -59,7 +42,7 @@ struct TriggerSettings {
     Accumulation accumulation = Accumulation::Accumulating;
     LateFiring late = LateFiring::Each;
 
-    bool firesEarly() const { return count > 0 || delay > kNoTime || when; }
+    bool firesEarly() const { return count > 0 || delay > kZeroDuration || when; }
     bool operator==(const TriggerSettings&) const = default;
 };
 
@@ -73,6 +56,7 @@ struct Policy {
     std::vector<Aggregate> aggregates;
     OnEnd onEnd = OnEnd::Flush;
     std::int64_t maxOpenWindows = 5'000'000;
+    EngineSettings engine;
 
     bool operator==(const Policy&) const = default;
 };

@@ -68,15 +68,18 @@ void RawBatch::shrinkToFit() {
 }
 
 RawRecord RawBatch::operator[](std::size_t index) const {
-    const Entry& entry = m_entries[index];
-    RawRecord record{.text = {m_bytes.data() + entry.offset, entry.length},
+    return recordOf(m_entries[index], m_bytes.data(), endOf(index));
+}
+
+RawRecord RawBatch::recordOf(const Entry& entry, const char* bytes, std::size_t end) {
+    RawRecord record{.text = {bytes + entry.offset, entry.length},
                      .input = entry.input,
                      .line = entry.line,
                      .received = entry.received,
                      .dateOrder = entry.dateOrder};
     const std::size_t textEnd = entry.offset + std::size_t{entry.length};
-    if (textEnd != endOf(index)) {
-        Unpacker extras({m_bytes.data() + textEnd, endOf(index) - textEnd});
+    if (textEnd != end) {
+        Unpacker extras({bytes + textEnd, end - textEnd});
         unpackExtras(extras, record);
     }
     return record;
@@ -96,6 +99,30 @@ void RawBatch::addEntry(Entry entry, std::size_t offset, const std::shared_ptr<c
     entry.offset = offset & ((std::uint64_t{1} << 40) - 1);
     entry.layout = (m_layouts.size() - 1) & ((1U << 24) - 1);
     m_entries.push_back(entry);
+}
+
+PackedRawBatch::PackedRawBatch(const RawBatch& batch)
+    : m_bytes(batch.m_bytes.data(), batch.m_bytes.data() + batch.m_used + RawBatch::kPadding),
+      m_layouts(batch.m_layouts) {
+    const RawBatch::Entry* entries = batch.m_entries.data();
+    const std::size_t count = batch.size();
+    m_offsets = {count + 1, [&](std::size_t index) { return index < count ? entries[index].offset : batch.m_used; }};
+    m_lengths = {count, [=](std::size_t index) { return entries[index].length; }};
+    m_lines = {count, [=](std::size_t index) { return entries[index].line; }};
+    m_received = {count, [=](std::size_t index) { return toMicros(entries[index].received); }};
+    m_layoutIndexes = {count, [=](std::size_t index) { return std::uint64_t{entries[index].layout}; }};
+    m_inputs = {count, [=](std::size_t index) { return entries[index].input; }};
+    m_dateOrders = {count, [=](std::size_t index) { return entries[index].dateOrder; }};
+}
+
+RawRecord PackedRawBatch::operator[](std::size_t index) const {
+    return RawBatch::recordOf({.line = m_lines.at(index),
+                               .received = fromMicros(m_received.at(index)),
+                               .length = m_lengths.at<std::uint32_t>(index),
+                               .input = m_inputs.at<InputId>(index),
+                               .dateOrder = m_dateOrders.at<DateOrder>(index)},
+                              m_bytes.data() + m_offsets.at(index),
+                              static_cast<std::size_t>(m_offsets.at(index + 1) - m_offsets.at(index)));
 }
 
 } // namespace tidemark

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/event.h"
+#include "model/packed_column.h"
 
 #include <memory>
 #include <optional>
@@ -94,6 +95,8 @@ public:
     const std::vector<RawMark>& marks() const { return m_marks; }
 
 private:
+    friend class PackedRawBatch;
+
     /// The packed fault and envelope, if any, run from the end of the text to the next entry.
     struct Entry {
         std::int64_t line;
@@ -105,6 +108,7 @@ private:
         DateOrder dateOrder;
     };
 
+    static RawRecord recordOf(const Entry& entry, const char* bytes, std::size_t end);
     std::size_t endOf(std::size_t index) const { return index + 1 < size() ? m_entries[index + 1].offset : m_used; }
     void appendBytes(std::string_view bytes);
     void addEntry(Entry entry, std::size_t offset, const std::shared_ptr<const CsvLayout>& layout);
@@ -114,6 +118,28 @@ private:
     std::vector<Entry> m_entries;
     std::vector<std::shared_ptr<const CsvLayout>> m_layouts;
     std::vector<RawMark> m_marks;
+};
+
+/// The records of a `RawBatch` that is complete, in a few bytes each beyond their text.
+class PackedRawBatch {
+public:
+    explicit PackedRawBatch(const RawBatch& batch);
+
+    RawRecord operator[](std::size_t index) const;
+    const std::shared_ptr<const CsvLayout>& layout(std::size_t index) const {
+        return m_layouts[m_layoutIndexes.at<std::size_t>(index)];
+    }
+
+private:
+    std::vector<char> m_bytes;
+    std::vector<std::shared_ptr<const CsvLayout>> m_layouts;
+    PackedColumn m_offsets;
+    PackedColumn m_lengths;
+    PackedColumn m_lines;
+    PackedColumn m_received;
+    PackedColumn m_layoutIndexes;
+    PackedColumn m_inputs;
+    PackedColumn m_dateOrders;
 };
 
 } // namespace tidemark

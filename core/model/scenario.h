@@ -86,7 +86,10 @@ struct SourceSettings {
     GeneratorSettings generator;
     NetworkSettings network;
 
-    bool usesNetwork() const { return type >= InputType::Tcp && type <= InputType::Kafka; }
+    bool usesNetwork() const {
+        using enum InputType;
+        return type == Tcp || type == Udp || type == WebSocket || type == Mqtt || type == Kafka;
+    }
     bool isStandardInput() const { return type == InputType::File && path == "-"; }
     /// Its records come when they come, and cannot be read again.
     bool isLive() const { return usesNetwork() || follow || isStandardInput(); }

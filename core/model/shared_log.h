@@ -1,6 +1,7 @@
 #pragma once
 
-#include <cassert>
+#include "model/invariant.h"
+
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -19,7 +20,7 @@ public:
     bool empty() const { return beginIndex() == endIndex(); }
 
     const T& operator[](std::int64_t index) const {
-        assert(index >= beginIndex() && index < endIndex());
+        ensure(index >= beginIndex() && index < endIndex(), "only the retained entries of a log are read");
         const auto offset = static_cast<std::size_t>(index - m_begin);
         const std::size_t chunk = offset / kChunkSize;
         return (chunk < m_chunks.size() ? *m_chunks[chunk] : m_tail)[offset % kChunkSize];
@@ -49,8 +50,13 @@ public:
     /// The first index whose entry fails `isBefore`, which holds for a prefix of the entries.
     template <typename Predicate>
     std::int64_t partitionPoint(Predicate isBefore) const {
-        std::int64_t low = beginIndex();
-        for (std::int64_t high = endIndex(); low < high;) {
+        return partitionPoint(beginIndex(), endIndex(), isBefore);
+    }
+
+    /// The same among the entries from `low` up to `high`.
+    template <typename Predicate>
+    std::int64_t partitionPoint(std::int64_t low, std::int64_t high, Predicate isBefore) const {
+        while (low < high) {
             const std::int64_t middle = low + (high - low) / 2;
             if (isBefore((*this)[middle]))
                 low = middle + 1;

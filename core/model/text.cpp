@@ -47,4 +47,26 @@ std::string countOf(std::int64_t count, std::string_view noun) {
     return fmt::format("{} {}{}", formatCount(count), noun, count == 1 ? "" : "s");
 }
 
+std::string abridged(std::string_view text, std::size_t limit) {
+    if (text.size() <= limit)
+        return std::string(text);
+    while (limit > 0 && (text[limit] & 0xc0) == 0x80)
+        --limit;
+    return std::string(text.substr(0, limit)) + "…";
+}
+
+std::string capitalised(std::string_view text) {
+    std::string result(text);
+    if (!result.empty() && result.front() >= 'a' && result.front() <= 'z')
+        result.front() = static_cast<char>(result.front() - 'a' + 'A');
+    return result;
+}
+
+std::string inQuotes(std::string_view text, char quote) {
+    std::string result(1, quote);
+    for (const char c : text)
+        result.append(c == quote ? 2 : 1, c);
+    return result + quote;
+}
+
 } // namespace tidemark

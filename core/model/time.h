@@ -10,7 +10,7 @@ using Timestamp = std::chrono::sys_time<Duration>;
 
 constexpr Timestamp kMinusInfinity = Timestamp::min();
 constexpr Timestamp kPlusInfinity = Timestamp::max();
-constexpr Duration kNoTime = Duration::zero();
+constexpr Duration kZeroDuration = Duration::zero();
 constexpr Duration kMillisecond = std::chrono::milliseconds(1);
 constexpr Duration kSecond = std::chrono::seconds(1);
 constexpr Duration kMinute = std::chrono::minutes(1);
@@ -39,7 +39,7 @@ constexpr Timestamp plus(Timestamp time, Duration span) {
     if (!isFinite(time))
         return time;
     if (__builtin_add_overflow(toMicros(time), span.count(), &sum))
-        return span > kNoTime ? kPlusInfinity : kMinusInfinity;
+        return span > kZeroDuration ? kPlusInfinity : kMinusInfinity;
     return fromMicros(sum);
 }
 

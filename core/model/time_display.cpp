@@ -23,7 +23,7 @@ std::string fractionOf(std::int64_t micros) {
 std::string stopwatch(Duration since) {
     const std::int64_t micros = std::abs(std::max(since, -Duration::max()).count());
     const std::int64_t seconds = micros / kSecond.count();
-    std::string text = since < kNoTime ? "−" : "";
+    std::string text = since < kZeroDuration ? "−" : "";
     if (seconds >= 3600)
         text += fmt::format("{}:{:02}", seconds / 3600, seconds / 60 % 60);
     else
@@ -42,7 +42,7 @@ Duration TimeDisplay::shift(Timestamp time) const {
     if (base == TimeBase::Relative)
         return elapsed(origin, Timestamp());
     static const cctz::time_zone local = cctz::local_time_zone();
-    return base == TimeBase::Local ? local.lookup(time).offset * kSecond : kNoTime;
+    return base == TimeBase::Local ? local.lookup(time).offset * kSecond : kZeroDuration;
 }
 
 std::string TimeDisplay::exact(Timestamp time) const {

@@ -57,7 +57,7 @@ Expected<Duration> parseDuration(std::string_view text) {
     const bool negative = rest.starts_with('-');
     rest.remove_prefix(negative ? 1 : 0);
     if (rest == "0")
-        return kNoTime;
+        return kZeroDuration;
     std::int64_t total = 0;
     do {
         const std::string_view whole = takeWhile(rest, kDigits);
@@ -81,10 +81,10 @@ Expected<Duration> parseDuration(std::string_view text) {
 }
 
 std::string formatDuration(Duration span) {
-    if (span == kNoTime)
+    if (span == kZeroDuration)
         return "0s";
     for (const Unit& unit : kUnits) {
-        if (unit.length > kSecond && span % unit.length == kNoTime)
+        if (unit.length > kSecond && span % unit.length == kZeroDuration)
             return fmt::format("{}{}", span / unit.length, unit.name);
         if (unit.length <= kSecond && span / unit.length != 0)
             return decimal(span.count(), static_cast<std::uint64_t>(unit.length.count())).append(unit.name);

@@ -65,8 +65,9 @@ void Analyst::follow(const RunView& view, const RunView* pinned, const Selection
     m_remedies.cancel();
     m_knownRemedies.clear();
     if (lost != 0)
-        m_remedies.start(
-            [run = RunCopy(view), lost](const Progress& progress) { return keepWith(run, lost, progress)->fixes(); });
+        m_remedies.start([run = RunCopy(view), lost](const Progress& progress) {
+            return keepWith(run, lost, progress).value_or(KeepWith()).fixes();
+        });
 }
 
 Insights Analyst::insights(const RunView* pinned) const {

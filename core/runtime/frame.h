@@ -21,6 +21,17 @@ struct JoinDetail {
     std::vector<std::string> inputs;
 };
 
+/// The outcome of the last command that has one to report, and how many there have been.
+struct Notices {
+    std::string last;
+    std::int64_t count = 0;
+
+    void add(std::string notice) {
+        last = std::move(notice);
+        ++count;
+    }
+};
+
 /// One complete, immutable state of the screen.
 struct Frame {
     /// None until the first is ready.

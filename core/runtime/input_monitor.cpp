@@ -50,7 +50,8 @@ void InputMonitor::end(const std::optional<Error>& error) {
 
 Expected<void> InputMonitor::checkConnected(const InputSettings& input, bool isEnding, Timestamp now) const {
     const NetworkSettings& network = input.source.network;
-    const bool isOutOfTime = network.connectTimeout > kNoTime && m_start && now - *m_start >= network.connectTimeout;
+    const bool isOutOfTime =
+        network.connectTimeout > kZeroDuration && m_start && now - *m_start >= network.connectTimeout;
     if (!input.source.usesNetwork() || m_progress.hasBeenLive || m_progress.records > 0 || !(isEnding || isOutOfTime))
         return {};
     return failure("input \"{}\": cannot {}: {}", input.name, describeEndpoint(input.source),

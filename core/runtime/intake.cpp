@@ -9,7 +9,10 @@ void Intake::decodeAgain(const Scenario& scenario) {
     m_feed.halt();
     while (takeUpdate()) {
     }
-    m_feed.decodeAgain(scenario, std::exchange(m_journal, m_journal.emptied()));
+    Journal past = std::exchange(m_journal, m_journal.emptied());
+    m_feed.decodeAgain(scenario, past);
+    if (!m_past)
+        m_past = std::move(past);
     m_update.isLast = false;
     m_warnings.clear();
 }
@@ -20,7 +23,9 @@ bool Intake::takeUpdate() {
     m_warnings.insert(m_warnings.end(), m_update.warnings.begin(), m_update.warnings.end());
     m_errors.insert(m_errors.end(), m_update.errors.begin(), m_update.errors.end());
     m_journal.addNames(m_update.names);
-    m_journal.append(m_update.batch);
+    m_journal.append(m_update.batch, m_past ? &*m_past : nullptr);
+    if (m_past && m_journal.lastSeq() >= m_past->lastSeq())
+        m_past.reset();
     return true;
 }
 

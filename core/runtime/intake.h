@@ -35,6 +35,8 @@ private:
     FeedThread m_feed;
     FeedUpdate m_update;
     Journal m_journal;
+    /// The journal that is being decoded again, whose text the new one shares.
+    std::optional<Journal> m_past;
     std::vector<std::string> m_warnings;
     std::vector<Error> m_errors;
 };

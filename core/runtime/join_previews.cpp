@@ -160,7 +160,7 @@ void JoinPreviews::addTo(const RunView& view, const Selection& selection, Pictur
 void JoinPreviews::ask(const RunView& view, const std::vector<FiringId>& firings, std::optional<FiringId> detailed) {
     RunCopy run(view);
     const FiringFacts& last = view.log().firings()[std::ranges::max(firings)];
-    run.until = {last.after, last.at};
+    run.until = positionOf(last);
     run.options.trackMembers = true;
     m_detailAsked = detailed;
     m_work.start([run = std::move(run), firings, detailed](const Progress& progress) {

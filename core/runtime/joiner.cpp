@@ -11,10 +11,10 @@ Joiner::Joiner(const Scenario& scenario, const Journal& journal, const Engine& e
 
 void Joiner::readThrough(Seq seq) {
     while (m_lastRead < seq) {
-        const auto [batch, index] = m_journal.place(++m_lastRead);
-        const Event& event = batch.events[index];
+        const Event event = m_journal.event(++m_lastRead);
         if (isEvent(event) && m_query.reads(event.input))
-            m_held[m_lastRead] = {event.input, m_readers[event.input].read(batch.raw, index)};
+            m_held[m_lastRead] = {event.input,
+                                  m_readers[event.input].read(m_journal.raw(m_lastRead), m_journal.layout(m_lastRead))};
     }
 }
 

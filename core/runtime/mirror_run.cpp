@@ -16,7 +16,7 @@ bool MirrorRun::advance(const Journal& original) {
         event.time = usesArrivals || !isEvent(event) ? event.arrival : event.time;
     }
     m_journal.addNames(m_decoder.takeNewNames());
-    m_journal.append(m_batch);
+    m_journal.append(m_batch, &original);
     const bool hasTriggers = copyTriggers(original);
     m_run.advance(m_journal);
     return hasNews || hasTriggers;

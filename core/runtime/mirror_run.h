@@ -7,7 +7,8 @@
 namespace tidemark {
 
 /// A second run over a journal, under another scenario with the same inputs. It decodes the records for itself, since
-/// the two may differ in keys, fields or kind of time, and keeps their arrival times.
+/// the two may differ in keys, fields or kind of time, and keeps their arrival times. It shares their text, and their
+/// columns too where those come out the same.
 class MirrorRun {
 public:
     MirrorRun(const Scenario& scenario, const Journal& original, const EngineOptions& options = {});

@@ -1,27 +1,35 @@
 #pragma once
 
 #include "runtime/recorder.h"
+#include "runtime/session_input.h"
 
 namespace tidemark {
 
 /// The recording that a session may be making. One that fails stops, and says why.
 class SessionRecording {
 public:
-    void start(const std::string& path, const Scenario& scenario, std::string_view scenarioText,
-               const Journal& journal);
-    void stop(const Journal& journal);
-    /// Writes the next stretch. False if there was nothing to do.
-    bool advance(const Journal& journal);
+    /// Both outlive it.
+    SessionRecording(const SessionInput& input, Notices& notices) : m_input(input), m_notices(notices) {}
+    ~SessionRecording() { stop(); }
 
-    /// Null unless it is recording.
-    Recorder* recorder() { return m_recorder ? &*m_recorder : nullptr; }
+    /// Records all that the journal retains, and what follows. The text is from `scenarioToRecord`.
+    void start(const std::string& path, std::string_view scenarioText);
+    void stop();
+    /// These do nothing unless it is recording.
+    void addScenario(std::string_view scenarioText);
+    void addTrigger(Position position);
+    /// Writes the next stretch. False if there was nothing to do.
+    bool work();
+
     /// The journal must not forget any record after this one.
     Seq neededFrom(Seq otherwise) const { return m_recorder ? std::min(otherwise, m_recorder->seq()) : otherwise; }
     bool isOn() const { return m_recorder.has_value(); }
-    const std::string& path() const { return m_path; }
-    const std::optional<Error>& error() const { return m_error; }
+    /// Fills in what a frame says of the recording.
+    void describe(Frame& frame) const;
 
 private:
+    const SessionInput& m_input;
+    Notices& m_notices;
     std::optional<Recorder> m_recorder;
     std::string m_path;
     std::optional<Error> m_error;

@@ -57,12 +57,12 @@ void Worker::run() {
         if (*commands != shownCommands && !hasNews)
             lastChange = SteadyClock::now();
         const bool isBusy = session.work();
-        hasNews = hasNews || isBusy || *commands != shownCommands || session.isAnimated();
+        hasNews = hasNews || isBusy || *commands != shownCommands || session.transport().isAnimated();
         // A short replay finishes before the next frame, so that the picture does not flicker while a slider moves.
         const Duration interval = *commands == shownCommands ? session.frameInterval() : kFrameInterval;
         const bool isDue = since(lastFrame) >= interval && (!isBusy || since(lastChange) >= 2 * kFrameInterval);
         if (hasNews && isDue && isMailboxEmpty()) {
-            session.passTime(std::min(since(lastFrame), 10 * kFrameInterval));
+            session.transport().passTime(std::min(since(lastFrame), 10 * kFrameInterval));
             lastFrame = SteadyClock::now();
             Frame frame = session.frame();
             frame.commandCount = shownCommands = *commands;

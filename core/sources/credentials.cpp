@@ -19,8 +19,15 @@ Expected<std::string> passwordOf(const NetworkSettings& network) {
 }
 
 const char* nameOf(SaslMechanism mechanism) {
-    constexpr std::array kNames{"PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"};
-    return kNames.at(static_cast<std::size_t>(mechanism));
+    switch (mechanism) {
+    case SaslMechanism::ScramSha256:
+        return "SCRAM-SHA-256";
+    case SaslMechanism::ScramSha512:
+        return "SCRAM-SHA-512";
+    case SaslMechanism::Plain:
+        break;
+    }
+    return "PLAIN";
 }
 
 } // namespace tidemark

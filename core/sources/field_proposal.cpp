@@ -52,7 +52,7 @@ Timestamp likelyTime(const FieldValue& value, DateOrder order) {
         return kLikelyTimes.contains(time) ? time : kMinusInfinity;
     }
     const std::optional<WrittenTime> written = parseDateText(text, order);
-    return written ? written->local - written->utcOffset.value_or(kNoTime) : kMinusInfinity;
+    return written ? written->local - written->utcOffset.value_or(kZeroDuration) : kMinusInfinity;
 }
 
 /// What the sample shows of one field. Counts are doubles because they only ever go into shares.

@@ -62,7 +62,7 @@ Duration GeneratorSource::drawDelay() {
         factor = 2 * draw;
     else if (m_settings.delayDistribution == DelayDistribution::Exponential)
         factor = -std::log1p(-draw);
-    return scaled(m_settings.delay, factor) + (straggles ? extra : kNoTime);
+    return scaled(m_settings.delay, factor) + (straggles ? extra : kZeroDuration);
 }
 
 void GeneratorSource::schedule() {
@@ -73,7 +73,7 @@ void GeneratorSource::schedule() {
         m_nextRegular = toDuration(slot * 1e6 / m_settings.rate);
     }
     Duration active = *m_nextRegular;
-    const bool hasBursts = m_settings.burstEvery > kNoTime && m_settings.burstSize > 0;
+    const bool hasBursts = m_settings.burstEvery > kZeroDuration && m_settings.burstSize > 0;
     const std::int64_t burst = hasBursts ? m_burstEventCount / m_settings.burstSize + 1 : 0;
     if (hasBursts && burst <= active / m_settings.burstEvery) {
         active = burst * m_settings.burstEvery;
@@ -81,7 +81,7 @@ void GeneratorSource::schedule() {
     } else {
         m_nextRegular.reset();
     }
-    const std::int64_t pauses = m_settings.pauseEvery > kNoTime ? active / m_settings.pauseEvery : 0;
+    const std::int64_t pauses = m_settings.pauseEvery > kZeroDuration ? active / m_settings.pauseEvery : 0;
     const Duration sinceStart = active + scaled(m_settings.pauseLength, static_cast<double>(pauses));
     m_nextTime =
         plus(m_settings.start, isTemplate ? sinceStart : std::chrono::floor<std::chrono::milliseconds>(sinceStart));
@@ -93,7 +93,7 @@ void GeneratorSource::launch() {
         event.key = static_cast<std::int64_t>(m_random() % static_cast<std::uint64_t>(m_settings.keys));
         event.value = 1 + static_cast<std::int64_t>(m_random() % kLargestValue);
         event.arrival = plus(m_nextTime, std::chrono::floor<std::chrono::milliseconds>(drawDelay()));
-        event.time = plus(m_nextTime, event.key == 0 ? m_settings.clockSkew : kNoTime);
+        event.time = plus(m_nextTime, event.key == 0 ? m_settings.clockSkew : kZeroDuration);
     }
     m_inFlight.push(event);
     schedule();

@@ -44,7 +44,7 @@ void dropStandIns(SqlTable& result) {
 } // namespace
 
 JoinQuery::JoinQuery(const JoinSettings& settings, const std::vector<InputSettings>& inputs)
-    : m_settings(settings), m_sandbox(settings), m_indexedColumns(outerJoinColumns(settings.query)) {
+    : m_settings(settings), m_guarded(settings), m_indexedColumns(outerJoinColumns(settings.query)) {
     for (const InputSettings& input : inputs)
         m_inputNames += (m_inputNames.empty() ? "" : ", ") + quotedName(input.name);
     findTables(inputs);
@@ -93,12 +93,12 @@ JoinQuery::Prepared JoinQuery::prepare() {
         if (columns.empty())
             columns.push_back(quotedName(fmt::format("{} {}", kNoColumn, table.input)));
         const Expected<void> made =
-            m_sandbox.execute(fmt::format("DROP TABLE IF EXISTS {0}; CREATE TABLE {0} ({1}); {2}",
+            m_guarded.execute(fmt::format("DROP TABLE IF EXISTS {0}; CREATE TABLE {0} ({1}); {2}",
                                           quotedName(table.name), fmt::join(columns, ","), indexes));
         if (!made)
             return tl::unexpected(QueryError{made.error().message});
     }
-    return m_sandbox.prepareQuery(m_settings.query);
+    return m_guarded.prepareQuery(m_settings.query);
 }
 
 JoinQuery::Prepared JoinQuery::prepareWithAssumptions() {
@@ -191,10 +191,10 @@ Expected<SqlTable> JoinQuery::query(std::span<const InputRows> inputs, const Que
         return failure("{}", describe(m_prepared->error()));
     for (const Table& table : m_tables) {
         const std::size_t width = std::max<std::size_t>(table.seen.size() + table.assumed.size(), 1);
-        if (const Expected<void> filled = m_sandbox.fill(table.name, width, inputs[table.input].rows); !filled)
+        if (const Expected<void> filled = m_guarded.fill(table.name, width, inputs[table.input].rows); !filled)
             return tl::unexpected(filled.error());
     }
-    return m_sandbox.runQuery(**m_prepared, moment, goesOn);
+    return m_guarded.runQuery(**m_prepared, moment, goesOn);
 }
 
 void JoinQuery::warnOfAssumptions() {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/event.h"
-#include "sql/sandbox.h"
+#include "sql/guarded_database.h"
 
 #include <set>
 
@@ -55,7 +55,7 @@ private:
     std::string describe(const QueryError& error) const;
 
     JoinSettings m_settings;
-    Sandbox m_sandbox;
+    GuardedDatabase m_guarded;
     std::set<std::string> m_indexedColumns;
     std::vector<Table> m_tables;
     std::string m_inputNames;

@@ -22,7 +22,7 @@ struct Subject {
     Seq seq = 0;
     Seq other = 0;
 
-    const Event& event() const { return view.journal.event(seq); }
+    Event event() const { return view.journal.event(seq); }
     std::optional<WindowRecord> window() const { return mainWindowOfEvent(view, seq); }
     /// The last firing so far of the event's window.
     std::optional<Pane> pane() const {
@@ -56,7 +56,7 @@ std::string shareAWindow(const Subject& of) {
 
 std::string latenessToKeep(const Subject& of) {
     const std::optional<KeepWith> keep = of.view.hasRecord(of.seq) ? keepWith(RunCopy(of.view), of.seq) : std::nullopt;
-    return keep ? formatDuration(keep->allowedLateness) : kNone;
+    return keep && keep->allowedLateness ? formatDuration(*keep->allowedLateness) : kNone;
 }
 
 /// Repeats a run, to join the records of one of its firings.

@@ -2,6 +2,7 @@
 
 #include "analysis/phrases.h"
 #include "analysis/true_results.h"
+#include "history/result_set.h"
 #include "view/window_labels.h"
 #include "view/window_shapes.h"
 
@@ -20,18 +21,18 @@ ChartData chartResults(const RunView& view, const ViewRequest& request, const Ti
     const ShownAggregate shown(view.policy(), request.aggregate);
     ChartData chart{shown.aggregate().name, timeline.range};
     std::vector<KeyId> keys =
-        request.focusKey ? std::vector{*request.focusKey} : busiestKeys(view, timeline.range, kMostSeries);
+        request.focusKey ? std::vector{request.focusKey->id} : busiestKeys(view, timeline.range, kMostSeries);
     // The order of first appearance, so that a key keeps its colour as the others catch up.
     std::ranges::sort(keys);
     for (const KeyId key : keys) {
         ChartSeries& series = chart.series.emplace_back(ChartSeries{abridged(view.keyLabel(key), 24), key});
-        for (const WindowRecord& window : windowsOfKey(view, key, timeline.range, kMostPoints)) {
-            const bool showsEveryPane = view.policy().window.type == WindowType::Global;
-            for (const Pane& pane : window.panes) {
-                const Cell value = shown.of(view, pane.firing);
-                if (value.isNumber() && (showsEveryPane || &pane == &window.panes.back()))
-                    series.points.push_back({pane.extent.end, value.number(), referTo(window, view.position)});
-            }
+        const ResultSet results(view.log(), firingsOfKey(view, key, timeline.range));
+        for (std::size_t index = 0; index < results.all().size(); index += results.all().size() / kMostPoints + 1) {
+            const FiringId last = results.all()[index].last;
+            const WindowValues result = view.log().result(last);
+            const FiringFacts& firing = view.log().firings()[last];
+            if (const Cell value = shown.of(result.count, result.values); value.isNumber())
+                series.points.push_back({extentOf(firing).end, value.number(), referTo(firing, view.journal.names())});
         }
         std::ranges::stable_sort(series.points, {}, &ChartPoint::time);
     }
@@ -42,7 +43,7 @@ void addTruePoints(const RunView& view, const ViewRequest& request, const TrueRe
     const ShownAggregate shown(view.policy(), request.aggregate);
     for (ChartSeries& series : chart.series) {
         for (const TrueResult& result : truth.ofKey(series.key)) {
-            const Cell value = shown.of(result.truth.count, result.truth.values);
+            const Cell value = result.truth ? shown.of(result.truth->count, result.truth->values) : Cell();
             if (value.isNumber() && chart.range.contains(result.window.end) &&
                 series.truePoints.size() < kMostTruePoints)
                 series.truePoints.push_back({result.window.end, value.number(), EventRef{result.firstLost}});

@@ -4,7 +4,7 @@
 
 namespace tidemark {
 
-/// The last result of each window in the timeline's range, for the key in focus or the busiest few.
+/// The result of each window in the timeline's range, for the key in focus or the busiest few.
 ChartData chartResults(const RunView& view, const ViewRequest& request, const Timeline& timeline);
 
 /// How far, in seconds, the watermark was behind the clock while the timeline's events arrived.

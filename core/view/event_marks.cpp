@@ -152,24 +152,34 @@ void collectEvents(const RunView& view, std::optional<KeyId> focusKey, Duration 
     timeline.events = picker.take();
 }
 
-std::vector<WatermarkPoint> traceWatermarkPath(const RunView& view, const TimeSpan& range) {
-    const SharedLog<WatermarkStep>& steps = view.log().watermarkSteps();
-    const auto firstFrom = [&](Timestamp value) {
-        return steps.partitionPoint([&](const WatermarkStep& step) { return step.value < value; });
-    };
-    const std::int64_t taken = view.log().stepsBy(view.position);
-    const std::int64_t begin = std::max(steps.beginIndex(), std::min(firstFrom(range.start), taken) - 1);
-    const std::int64_t end = std::min(taken, firstFrom(range.end) + 1);
-    const std::int64_t stride = (end - begin) / kMostWatermarkPoints + 1;
-
+std::vector<WatermarkPoint> traceWatermarkPath(const RunView& view, TaskId task, const TimeSpan& range) {
+    const SharedLog<WatermarkStep>& steps = view.log().watermarkSteps(task);
+    const std::int64_t taken = view.log().stepsBy(task, view.position);
+    const auto stretches = view.log().risingSteps(task);
     std::vector<WatermarkPoint> path;
-    for (std::int64_t index = begin; index < end; index = index + 1 < end ? std::min(index + stride, end - 1) : end) {
+    const auto add = [&](std::int64_t index) {
         const WatermarkStep& step = steps[index];
-        const bool isRamp = step.cause == WatermarkCause::Clock || step.cause == WatermarkCause::ClockPassing;
-        path.push_back({{step.after(), step.at}, step.value, isRamp, step.cause});
+        path.push_back({positionOf(step), step.value, step.followsClock(), step.cause});
+    };
+    std::int64_t end = taken;
+    for (const auto& stretch : stretches) {
+        const std::int64_t from = stretch.first;
+        const std::int64_t to = std::min(stretch.second, taken);
+        if (from >= to)
+            continue;
+        const auto firstFrom = [&](Timestamp value) {
+            return steps.partitionPoint(from, to, [&](const WatermarkStep& step) { return step.value < value; });
+        };
+        const std::int64_t begin = std::max(from, firstFrom(range.start) - 1);
+        end = std::min(to, firstFrom(range.end) + 1);
+        if (begin > from && steps[from].cause == WatermarkCause::Restart)
+            add(from);
+        const std::int64_t stride = (end - begin) * std::ssize(stretches) / kMostWatermarkPoints + 1;
+        for (std::int64_t index = begin; index < end; index = index + 1 < end ? std::min(index + stride, end - 1) : end)
+            add(index);
     }
-    if (end == taken && view.engine.watermark() != kMinusInfinity)
-        path.push_back({view.position, view.engine.watermark(), true});
+    if (end == taken && view.engine.watermark(task) != kMinusInfinity)
+        path.push_back({view.position, view.engine.watermark(task), true});
     return path;
 }
 

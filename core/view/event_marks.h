@@ -10,7 +10,7 @@ EventMark markOf(const RunView& view, Seq seq);
 /// Events that arrived among them but lie far outside are listed too, for its edges.
 void collectEvents(const RunView& view, std::optional<KeyId> focusKey, Duration margin, Timeline& timeline);
 
-/// The watermark's path through the range.
-std::vector<WatermarkPoint> traceWatermarkPath(const RunView& view, const TimeSpan& range);
+/// The path of the task's watermark through the range.
+std::vector<WatermarkPoint> traceWatermarkPath(const RunView& view, TaskId task, const TimeSpan& range);
 
 } // namespace tidemark

@@ -24,7 +24,7 @@ TableRow errorRow(const RunView& view, const TrueResult& result, std::size_t agg
     if (const std::optional<double> amount = result.error(aggregate); amount && result.emitted)
         error = (*amount > 0 ? "+" : "") + formatValue(*amount);
     return {{windowName(view, result.key, result.window), result.emitted ? text(*result.emitted) : "never fired",
-             text(result.truth), error, formatCount(result.lost)},
+             result.truth ? text(*result.truth) : "unknown", error, formatCount(result.lost)},
             EventRef{result.firstLost},
             result.window.start,
             Tone::Lost};
@@ -44,7 +44,10 @@ TableRow resultRow(const RunView& a, const RunView& b, const ResultChange& chang
     };
     const auto text = [&](const RunView& view, std::optional<FiringId> id) {
         const ShownAggregate shown(view.policy(), aggregate);
-        return isKept(view, id) ? shown.label(view, shown.of(view, *id)) : "no result";
+        if (!isKept(view, id))
+            return std::string("no result");
+        const WindowValues result = view.log().result(*id);
+        return shown.label(view, shown.of(result.count, result.values));
     };
     TableRow row{{"–", text(a, change.a), text(b, change.b)}, {}, kMinusInfinity};
     const bool isInB = isKept(b, change.b);
@@ -52,7 +55,7 @@ TableRow resultRow(const RunView& a, const RunView& b, const ResultChange& chang
         return row;
     const FiringFacts& firing = isInB ? b.log().firings()[*change.b] : a.log().firings()[*change.a];
     row.cells.front() = windowName(isInB ? b : a, firing.key, extentOf(firing));
-    row.target = isInB ? Selection(referTo(firing)) : Selection(extentOf(firing));
+    row.target = isInB ? Selection(referTo(firing, b.journal.names())) : Selection(extentOf(firing));
     row.time = extentOf(firing).start;
     return row;
 }

@@ -1,6 +1,7 @@
 #include "view/partition_paths.h"
 
-#include "analysis/phrases.h"
+#include "model/text.h"
+#include "view/event_marks.h"
 
 #include <algorithm>
 
@@ -10,16 +11,13 @@ namespace {
 constexpr std::size_t kMostPaths = 6;
 constexpr Seq kMostRecordsToTrace = 50'000;
 
-/// Follows one partition as the engine does.
+/// Draws one partition's path from what its records proposed, and from the log of its idle spans.
 class PartitionTrace {
 public:
-    PartitionTrace(const RunView& view, PartitionId id, Timestamp lastHeard, Duration resolution)
-        : m_view(view), m_settings(view.policy().watermark), m_lastHeard(lastHeard), m_resolution(resolution),
-          m_path{abridged(view.journal.names().partition(id).label, 24)} {}
+    PartitionTrace(const RunView& view, PartitionId id, Duration resolution)
+        : m_resolution(resolution), m_path{abridged(view.partitionLabel(id), 24)} {}
 
     void hear(Position when, Timestamp proposed) {
-        passSilence({when.seq - 1, when.clock});
-        m_lastHeard = when.clock;
         if (proposed <= m_watermark)
             return;
         m_watermark = proposed;
@@ -27,37 +25,27 @@ public:
             m_path.points.push_back({when, proposed});
     }
 
-    PartitionPath finish(const PartitionState& state) {
+    void change(const IdleChange& change) {
+        m_watermark = change.watermark;
+        m_path.points.push_back(
+            {.when = positionOf(change), .value = m_watermark, .isRamp = !change.isIdle, .wasIdle = !change.isIdle});
+    }
+
+    PartitionPath finish(const RunView& view, PartitionId id) {
+        const PartitionState& state = view.engine.partitions().partitions()[id];
         if (state.status == PartitionStatus::Ended)
             return std::move(m_path);
-        if (m_path.points.empty()) {
-            m_watermark = state.watermark;
-            m_lastHeard = state.lastHeard;
-            m_path.points.push_back({m_view.arrivalOf(state.raisedBy), m_watermark});
-        }
-        passSilence(m_view.position);
-        m_path.points.push_back({m_view.position, m_watermark});
+        if (m_path.points.empty())
+            m_path.points.push_back({view.arrivalOf(state.raisedBy), state.watermark});
+        m_path.isIdle = state.status == PartitionStatus::Idle;
+        m_path.points.push_back({.when = view.position,
+                                 .value = view.engine.partitions().watermarkOf(id, view.position.clock),
+                                 .isRamp = m_path.isIdle,
+                                 .wasIdle = m_path.isIdle});
         return std::move(m_path);
     }
 
 private:
-    void passSilence(Position until) {
-        const Timestamp idleFrom = plus(m_lastHeard, m_settings.idleTimeout);
-        if (m_settings.idleTimeout == kNoTime || idleFrom > until.clock)
-            return;
-        const auto at = [&](Timestamp clock) {
-            return m_settings.idleMode == IdleMode::Advance
-                       ? std::max(m_watermark, minus(clock, m_settings.maxOutOfOrderness))
-                       : m_watermark;
-        };
-        m_path.points.push_back({m_view.journal.at(idleFrom), at(idleFrom)});
-        m_watermark = at(until.clock);
-        m_path.points.push_back({.when = until, .value = m_watermark, .isRamp = true, .wasIdle = true});
-    }
-
-    const RunView& m_view;
-    const WatermarkSettings& m_settings;
-    Timestamp m_lastHeard;
     Duration m_resolution;
     Timestamp m_watermark = kMinusInfinity;
     PartitionPath m_path;
@@ -78,40 +66,70 @@ std::vector<PartitionId> slowestPartitions(const RunView& view) {
     return ids;
 }
 
-} // namespace
-
-std::vector<PartitionPath> tracePartitions(const RunView& view, const TimeSpan& range) {
-    const WatermarkSettings& settings = view.policy().watermark;
-    const std::vector<PartitionId> ids = slowestPartitions(view);
-    if (view.position.seq < view.journal.firstSeq() || (ids.size() < 2 && settings.idleTimeout == kNoTime))
-        return {};
-    // Earlier records leave every watermark to the left of the view.
+/// The first and last record that can put a watermark near the range.
+std::pair<Seq, Seq> recordsNear(const RunView& view, const TimeSpan& range) {
     const TimeSpan relevant{minus(range.start, range.length()),
-                            plus(plus(range.end, range.length()), settings.maxOutOfOrderness)};
+                            view.rules().timeToPropose(plus(range.end, range.length()))};
     Seq first = view.position.seq + 1;
     Seq last = 0;
     view.journal.forEachBlock(view.position.seq, [&](const EventBlock& block, Seq from, Seq to) {
         first = block.latest >= relevant.start ? std::min(first, from) : first;
         last = block.earliest < relevant.end ? to : last;
     });
+    return {first, last};
+}
+
+std::vector<PartitionPath> traceFromRecords(const RunView& view, const std::vector<PartitionId>& ids,
+                                            const TimeSpan& range) {
+    const auto [first, last] = recordsNear(view, range);
     if (last - first > kMostRecordsToTrace)
         return {};
-
     std::vector<PartitionTrace> traces;
     traces.reserve(ids.size());
     for (const PartitionId id : ids)
-        traces.emplace_back(view, id, view.arrivalOf(std::min(first, view.position.seq)).clock, range.length() / 300);
+        traces.emplace_back(view, id, range.length() / 300);
+    const auto traceOf = [&](PartitionId id) {
+        const auto found = std::ranges::find(ids, id);
+        return found == ids.end() ? nullptr : &traces.begin()[found - ids.begin()];
+    };
+
+    const SharedLog<IdleChange>& changes = view.log().idleChanges();
+    std::int64_t next =
+        changes.partitionPoint([from = first](const IdleChange& change) { return change.after < from - 1; });
+    const auto changeUpTo = [&](Position until) {
+        for (; next < changes.endIndex() && positionOf(changes[next]) <= until; ++next) {
+            if (PartitionTrace* trace = traceOf(changes[next].partition))
+                trace->change(changes[next]);
+        }
+    };
     for (Seq seq = first; seq <= last; ++seq) {
-        const auto [batch, index] = view.journal.place(seq);
-        const Event& event = batch.events[index];
-        if (const auto id = std::ranges::find(ids, event.partition);
-            id != ids.end() && event.kind != EventKind::Rejected)
-            traces.begin()[id - ids.begin()].hear({seq, event.arrival},
-                                                  proposedWatermark(settings, event, batch.cellsOf(index)));
+        const Event event = view.journal.event(seq);
+        changeUpTo({seq, event.arrival});
+        if (PartitionTrace* trace = traceOf(view.engine.partitionOf(event)))
+            trace->hear({seq, event.arrival}, view.rules().proposal(event, view.journal.cells(seq)));
     }
+    changeUpTo(std::min(view.position, {std::max(first, last), kPlusInfinity}));
+
     std::vector<PartitionPath> paths;
     for (std::size_t index = 0; index < ids.size(); ++index)
-        paths.push_back(traces[index].finish(view.engine.partitions().partitions()[ids[index]]));
+        paths.push_back(traces[index].finish(view, ids[index]));
+    return paths;
+}
+
+} // namespace
+
+std::vector<PartitionPath> tracePartitions(const RunView& view, TaskId shownTask, const TimeSpan& range) {
+    const std::vector<PartitionId> ids = slowestPartitions(view);
+    if (view.position.seq < view.journal.firstSeq() ||
+        (ids.size() < 2 && view.policy().watermark.idleTimeout == kZeroDuration))
+        return {};
+    if (!view.engine.hasTasks())
+        return traceFromRecords(view, ids, range);
+    std::vector<PartitionPath> paths;
+    for (const TaskId task : ids) {
+        if (task != shownTask)
+            paths.push_back({"task " + abridged(view.partitionLabel(task), 24), traceWatermarkPath(view, task, range)});
+    }
     return paths;
 }
 

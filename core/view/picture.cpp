@@ -1,6 +1,7 @@
 #include "view/picture.h"
 
 #include "model/decode_plan.h"
+#include "model/text.h"
 #include "view/chart_data.h"
 #include "view/event_marks.h"
 #include "view/insight_pages.h"
@@ -36,39 +37,54 @@ void drawTimeline(const RunView& view, const ViewRequest& request, Picture& pict
     timeline.range = chooseRange(view, request, picture.extent);
     timeline.axis = request.axis.value_or(picture.hasMadeUpClock ? VerticalAxis::Order : VerticalAxis::Arrival);
     // A box at the edge may have been opened by an event outside the range.
-    collectEvents(view, request.focusKey, std::min(view.policy().window.size, timeline.range.length()), timeline);
+    collectEvents(view, request.focusId(),
+                  std::min(view.engine.grid() ? view.windowTraits().length : kZeroDuration, timeline.range.length()),
+                  timeline);
     timeline.heights = request.heights ? *request.heights : fitHeights(view, timeline);
-    if (view.usesEventTime()) {
-        timeline.watermark = traceWatermarkPath(view, timeline.range);
-        timeline.partitions = tracePartitions(view, timeline.range);
+    const std::vector<KeyId> boxed = keysWithBoxes(view, request, timeline.range);
+    if (view.engine.hasTasks()) {
+        timeline.task = boxed.empty() ? view.engine.slowestTask() : view.engine.taskOf(boxed.front());
+        if (hasSeveralTasks(view) && timeline.task != kNoTask)
+            timeline.taskName = abridged(view.partitionLabel(timeline.task), 24);
     }
-    timeline.boxes = drawBoxes(view, request, timeline);
+    if (view.usesEventTime()) {
+        timeline.watermark = traceWatermarkPath(view, timeline.task, timeline.range);
+        timeline.partitions = tracePartitions(view, timeline.task, timeline.range);
+    }
+    timeline.boxes = drawBoxes(view, request, boxed, timeline);
     drawLanes(view, request, timeline);
 
     const auto* event = std::get_if<EventRef>(&request.selection);
     if (event != nullptr && view.hasRecord(event->seq) && isEvent(view.journal.event(event->seq))) {
         timeline.selectedEvent = markOf(view, event->seq);
-        timeline.selectedEventWatermark = view.log().watermarkBefore(event->seq);
+        timeline.selectedEventWatermark = view.watermarkBefore(event->seq);
     }
 }
 
-/// Leaves out what refers to keys of another journal.
+} // namespace
+
 ViewRequest withKnownKeys(const RunView& view, ViewRequest request) {
-    const auto isUnknown = [&](KeyId key) { return key != kAllKeys && key >= view.journal.names().keyCount(); };
-    if (request.focusKey && isUnknown(*request.focusKey))
-        request.focusKey.reset();
-    if (const auto* window = std::get_if<WindowRef>(&request.selection); window != nullptr && isUnknown(window->key))
-        request.selection = {};
+    const Names& names = view.journal.names();
+    if (request.focusKey) {
+        const std::optional<KeyId> id = names.find(*request.focusKey);
+        request.focusKey = id ? std::optional(names.referTo(*id)) : std::nullopt;
+    }
+    if (auto* window = std::get_if<WindowRef>(&request.selection); window != nullptr && window->key != kAllKeys) {
+        if (const std::optional<KeyId> id = names.find({window->key, window->keyText}))
+            window->key = *id;
+        else
+            request.selection = {};
+    }
     return request;
 }
-
-} // namespace
 
 Picture drawPicture(const RunView& view, const ViewRequest& wanted, const Insights& insights) {
     const ViewRequest request = withKnownKeys(view, wanted);
     Picture picture{.policy = view.policy(),
                     .hasKeys = !view.scenario().groupBy.empty(),
                     .hasMadeUpClock = std::ranges::all_of(view.scenario().inputs, hasMadeUpClock),
+                    .firesEarly = view.policy().trigger.firesEarly() || view.rules().emission != EmissionRule::AtEnd,
+                    .firesAtEnd = view.rules().emission == EmissionRule::AtEnd,
                     .times = view.times,
                     .position = view.position,
                     .counts = view.engine.counts(),
@@ -86,8 +102,9 @@ Picture drawPicture(const RunView& view, const ViewRequest& wanted, const Insigh
         selected = window->key == kAllKeys ? std::nullopt : findWindow(view, *window);
         picture.timeline.selectedWindow = selected ? referTo(*selected, view.position) : *window;
     }
-    picture.table =
-        request.table >= TableKind::Errors ? insightPage(view, request, insights) : tablePage(view, request, selected);
+    picture.table = request.table == TableKind::Errors || request.table == TableKind::Changes
+                        ? insightPage(view, request, insights)
+                        : tablePage(view, request, selected);
     picture.results = chartResults(view, request, picture.timeline);
     if (insights.truth != nullptr) {
         addTruePoints(view, request, *insights.truth, picture.results);

@@ -35,6 +35,7 @@ struct WatermarkPoint {
 struct PartitionPath {
     std::string label;
     std::vector<WatermarkPoint> points;
+    bool isIdle = false;
 };
 
 /// A session's events, while they spanned `first` to `last`.
@@ -52,11 +53,13 @@ struct WindowShape : WindowRecord {
 };
 
 struct Lane {
-    KeyId key = 0;
+    KeyRef key;
     std::string label;
     std::int64_t events = 0;
     std::int64_t lost = 0;
     std::vector<WindowShape> windows;
+    /// That of the key's task.
+    Timestamp watermark = kMinusInfinity;
 };
 
 /// Where on the vertical axis something at event time `time` lies, at the moment `when`.
@@ -76,6 +79,9 @@ struct Timeline {
     std::vector<EventMark> events;
     /// There are more events than are listed; every place with a late or lost one still has a mark.
     bool isSampled = false;
+    /// The task whose watermark is drawn, and its name if the run has several.
+    TaskId task = 0;
+    std::string taskName;
     std::vector<WatermarkPoint> watermark;
     std::vector<PartitionPath> partitions;
     std::vector<WindowShape> boxes;
@@ -162,6 +168,9 @@ struct Picture {
     std::vector<std::string> inputNames;
     bool hasKeys = false;
     bool hasMadeUpClock = false;
+    /// Windows fire before their end, by a trigger or as updates.
+    bool firesEarly = false;
+    bool firesAtEnd = true;
     TimeDisplay times;
     Position position;
     Counts counts;
@@ -188,6 +197,9 @@ struct Insights {
     const Comparison* comparison = nullptr;
     const RunView* pinned = nullptr;
 };
+
+/// Gives the keys in a request the ids that they have in this run, and leaves out those that it lacks.
+ViewRequest withKnownKeys(const RunView& view, ViewRequest request);
 
 Picture drawPicture(const RunView& view, const ViewRequest& wanted, const Insights& insights = {});
 

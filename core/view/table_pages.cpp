@@ -40,8 +40,7 @@ public:
         std::vector<std::tuple<Timestamp, std::int64_t, WindowId>> order;
         for (WindowId id = 0; id < slots.size(); ++id) {
             const Window& window = slots[id];
-            const bool isEmptyCounting = m_view.policy().window.type == WindowType::Counting && window.events == 0;
-            if (window.serial != 0 && !window.isPastEnd && !isEmptyCounting)
+            if (m_view.engine.isOpen(window))
                 order.emplace_back(window.span.end, window.serial, id);
         }
         const auto at = [&](std::int64_t row) { return order.begin() + std::min(row, std::ssize(order)); };
@@ -64,8 +63,10 @@ public:
         m_page.toneColumn = m_page.columns.size() - 1;
         fillFrom(m_view.log().lostEvents(), [&](Seq seq) {
             const Timestamp time = m_view.journal.event(seq).time;
-            return eventRow(seq, {describeDuration(elapsed(time, m_view.log().watermarkBefore(seq))),
-                                  labelOf(m_view.log().fate(seq))});
+            const LossReason& reason = m_view.log().whyLost(seq);
+            return eventRow(
+                seq, {reason.dependsOnWatermark() ? describeDuration(elapsed(time, reason.watermark)) : "null key",
+                      labelOf(m_view.log().fate(seq))});
         });
         return std::move(m_page);
     }
@@ -140,7 +141,7 @@ private:
 
     TableRow windowRow(const FiringFacts& firing, const std::vector<Cell>& values, std::string state) const {
         const TimeSpan shown = firing.window.isEndless() ? TimeSpan{firing.first, firing.last} : firing.window;
-        TableRow row{{}, referTo(firing), shown.start};
+        TableRow row{{}, referTo(firing, m_view.journal.names()), shown.start};
         if (hasKeys())
             row.cells.push_back(abridged(m_view.keyLabel(firing.key), kLongestCell));
         row.cells.insert(row.cells.end(), {shown.start <= shown.end ? narrowSpan(m_view.times, shown) : "–",
@@ -169,12 +170,11 @@ private:
     }
 
     std::string waitOf(const Window& window) const {
-        const WindowSettings& settings = m_view.policy().window;
-        if (settings.type == WindowType::Counting)
-            return countOf(settings.countSlide - window.events, "more event");
-        if (settings.type == WindowType::Global)
+        if (const std::int64_t full = m_view.windowTraits().eventsPerFiring; full > 0)
+            return countOf(full - window.events, "more event");
+        if (window.span.isEndless())
             return "a trigger";
-        const Timestamp watermark = m_view.engine.watermark();
+        const Timestamp watermark = m_view.engine.watermark(window.task);
         if (!isFinite(watermark))
             return "a watermark";
         return describeDuration(elapsed(watermark, window.span.end)) + (m_view.usesEventTime() ? " of watermark" : "");

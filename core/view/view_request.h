@@ -39,7 +39,7 @@ struct ViewRequest {
     TimeBase timeBase = TimeBase::Utc;
     Selection selection;
     /// The key whose windows and events are shown alone.
-    std::optional<KeyId> focusKey;
+    std::optional<KeyRef> focusKey;
     std::string keySearch;
     RowRange lanes{0, 4};
     TableKind table = TableKind::Fired;
@@ -47,6 +47,7 @@ struct ViewRequest {
     /// Which aggregate labels the windows and is charted.
     std::size_t aggregate = 0;
 
+    std::optional<KeyId> focusId() const { return focusKey ? std::optional(focusKey->id) : std::nullopt; }
     bool operator==(const ViewRequest&) const = default;
 };
 

@@ -43,15 +43,16 @@ std::vector<double> sampleTimes(const Journal& journal, Seq first, Seq last) {
 
 /// How long ten windows last. Windows that count events go by the rate at the start of the run.
 Duration tenWindows(const Journal& journal, const WindowSettings& window) {
+    const WindowTraits traits = window.traits();
     if (window.isAligned())
-        return scaled(window.slide, 9) + scaled(window.size, 1);
-    if (window.type == WindowType::Session)
-        return scaled(window.gap, 20);
+        return scaled(traits.grid.step, 9) + scaled(traits.length, 1);
+    if (traits.merges)
+        return scaled(traits.length, 20);
     const Seq last = std::min(journal.lastSeq(), journal.firstSeq() + 2000);
     const auto perEvent = static_cast<double>(usualExtent(journal, last).length().count()) /
                           static_cast<double>(std::max<Seq>(1, last - journal.firstSeq()));
     const auto keys = static_cast<double>(std::clamp<std::int64_t>(journal.names().keyCount(), 1, 1000));
-    const double events = window.type == WindowType::Counting ? 6 * keys * static_cast<double>(window.count) : 150;
+    const double events = traits.eventsPerFiring > 0 ? 6 * keys * static_cast<double>(window.count) : 150;
     return perEvent < 1 ? 10 * kSecond : roundStep(toDuration(perEvent * events));
 }
 
@@ -72,8 +73,8 @@ Duration naturalWidth(const Journal& journal, const Policy& policy, bool isCompl
     const Duration width = std::max(tenWindows(journal, policy.window), Duration(10));
     if (!isComplete || journal.empty())
         return width;
-    const Duration oneWindow = std::max(policy.window.size, policy.window.gap);
-    const Duration margin = policy.window.isTimed() ? scaled(oneWindow, 2) : kNoTime;
+    const Duration oneWindow = policy.window.traits().length;
+    const Duration margin = policy.window.isTimed() ? scaled(oneWindow, 2) : kZeroDuration;
     const Duration whole = scaled(usualExtent(journal, journal.lastSeq()).length(), 1.15) + margin;
     return std::clamp(whole, std::min(width, kMillisecond), width);
 }
@@ -85,7 +86,7 @@ TimeSpan chooseRange(const RunView& view, const ViewRequest& request, const Time
         return {*request.left, plus(*request.left, width)};
     std::vector<double> recent = sampleTimes(view.journal, view.position.seq - 40, view.position.seq);
     const Timestamp clock = isFinite(view.position.clock) ? view.position.clock : view.times.origin;
-    if (recent.empty() && extent.length() == kNoTime)
+    if (recent.empty() && extent.length() == kZeroDuration)
         return {clock, plus(clock, width)};
 
     Timestamp front = extent.end;
@@ -116,8 +117,9 @@ Heights fitHeights(const RunView& view, const Timeline& timeline) {
                    ? Heights{start, start + width}
                    : Heights{0, timeline.axis == VerticalAxis::Order ? 10 : width / 10};
     if (timeline.axis == VerticalAxis::Delay) {
-        const Duration slack = view.usesEventTime() ? view.policy().watermark.maxOutOfOrderness : kNoTime;
-        const double tolerated = static_cast<double>(slack.count()) + static_cast<double>(view.lateness().count());
+        const Duration slack = view.usesEventTime() ? view.policy().watermark.maxOutOfOrderness : kZeroDuration;
+        const double tolerated =
+            static_cast<double>(slack.count()) + static_cast<double>(view.rules().lateness().count());
         const auto [low, high] = withoutOutliers(values, 200, width);
         return {std::min(low, 0.0), 1.1 * std::max({high, std::min(tolerated, width), width / 100})};
     }
@@ -145,7 +147,7 @@ Duration longDelay(const RunView& view) {
             delays.push_back(static_cast<double>(delayOf(view.journal.event(lost[index].seq))));
     }
     if (delays.empty())
-        return kNoTime;
+        return kZeroDuration;
     const auto [low, high] = withoutOutliers(delays, 200, static_cast<double>(kMinute.count()));
     return toDuration(high - low);
 }

@@ -20,27 +20,22 @@ Cell ShownAggregate::of(const RunView& view, FiringId firing) const {
 }
 
 std::string ShownAggregate::label(const RunView& view, Cell value) const {
-    const std::string function = m_aggregate.kind == AggregateKind::Sum     ? "Σ"
-                                 : m_aggregate.kind == AggregateKind::Count ? "n"
-                                 : m_aggregate.kind == AggregateKind::CountDistinct
-                                     ? "distinct"
-                                     : m_aggregate.name.substr(0, m_aggregate.name.find('('));
+    const std::string_view symbol = m_aggregate.traits().symbol;
+    const std::string function =
+        symbol.empty() ? m_aggregate.name.substr(0, m_aggregate.name.find('(')) : std::string(symbol);
     return function + " " + abridged(view.valueText(value), 40);
 }
 
 ShownAggregate ShownAggregate::totalled() const {
-    const AggregateKind kind = m_aggregate.kind;
-    const bool combines = kind == AggregateKind::Count || kind == AggregateKind::Sum || kind == AggregateKind::Min ||
-                          kind == AggregateKind::Max;
-    return combines ? *this : ShownAggregate();
+    return m_aggregate.traits().combination != Combination::None ? *this : ShownAggregate();
 }
 
 Cell ShownAggregate::combine(Cell total, Cell value) const {
     if (total.isMissing() || value.isMissing())
         return total.isMissing() ? value : total;
-    if (m_aggregate.kind == AggregateKind::Min)
+    if (m_aggregate.traits().combination == Combination::Least)
         return value.number() < total.number() ? value : total;
-    if (m_aggregate.kind == AggregateKind::Max)
+    if (m_aggregate.traits().combination == Combination::Greatest)
         return value.number() > total.number() ? value : total;
     return Cell::ofNumber(total.number() + value.number());
 }

@@ -19,12 +19,12 @@ constexpr std::size_t kMostStrips = 200;
 
 std::vector<WindowShape> shapesOfKey(const RunView& view, const ShownAggregate& shown, KeyId key, const TimeSpan& range,
                                      std::size_t limit) {
-    const WindowSettings& settings = view.policy().window;
+    const std::int64_t full = view.windowTraits().eventsPerFiring;
     std::vector<WindowShape> shapes;
     for (WindowRecord& record : windowsOfKey(view, key, range, limit)) {
         std::string label = shown.label(view, shown.of(record.count, record.values));
-        if (settings.type == WindowType::Counting && record.state == WindowState::Open)
-            label = fmt::format("{}/{} · {}", record.fill, settings.countSlide, label);
+        if (full > 0 && record.state == WindowState::Open)
+            label = fmt::format("{}/{} · {}", record.fill, full, label);
         shapes.push_back({std::move(record), std::move(label)});
     }
     return shapes;
@@ -33,12 +33,12 @@ std::vector<WindowShape> shapesOfKey(const RunView& view, const ShownAggregate& 
 /// Looking into every key is affordable only while they are few; otherwise all count as in view.
 bool isInView(const RunView& view, KeyId key, const TimeSpan& range) {
     constexpr std::size_t kMostKeysToLookInto = 128;
-    return view.engine.windows().keys().size() > kMostKeysToLookInto || !windowsOfKey(view, key, range, 1).empty();
+    return view.engine.windows().keys().size() > kMostKeysToLookInto || hasWindowIn(view, key, range);
 }
 
 /// Follows a session's events in arrival order, to draw how it grew and which sessions merged into it.
 std::vector<SessionStrip> traceSession(const RunView& view, const WindowRecord& session, Position until) {
-    const Duration gap = view.policy().window.gap;
+    const Duration gap = view.windowTraits().length;
     std::vector<SessionStrip> finished;
     std::vector<SessionStrip> growing;
     for (Seq seq = session.opened.seq; seq <= until.seq && finished.size() < kMostStrips; ++seq) {
@@ -76,20 +76,38 @@ void traceSessions(const RunView& view, std::vector<WindowShape>& sessions) {
 
 } // namespace
 
-std::vector<WindowShape> drawBoxes(const RunView& view, const ViewRequest& request, const Timeline& timeline) {
+bool hasSeveralTasks(const RunView& view) {
+    const auto isKnown = [](const PartitionState& task) { return task.status != PartitionStatus::Unknown; };
+    return view.engine.hasTasks() && std::ranges::count_if(view.engine.partitions().partitions(), isKnown) > 1;
+}
+
+std::vector<KeyId> keysWithBoxes(const RunView& view, const ViewRequest& request, const TimeSpan& range) {
+    if (hasSeveralTasks(view)) {
+        const auto* event = std::get_if<EventRef>(&request.selection);
+        if (event != nullptr && view.hasRecord(event->seq) && view.taskOfRecord(event->seq) != kNoTask)
+            return {view.journal.event(event->seq).key};
+        if (const auto* window = std::get_if<WindowRef>(&request.selection);
+            window != nullptr && window->key != kAllKeys)
+            return {window->key};
+    }
+    return request.focusKey ? std::vector{request.focusKey->id}
+                            : busiestKeys(view, range, hasSeveralTasks(view) ? 1 : kMostKeysWithBoxes);
+}
+
+std::vector<WindowShape> drawBoxes(const RunView& view, const ViewRequest& request, const std::vector<KeyId>& keys,
+                                   const Timeline& timeline) {
     const ShownAggregate shown(view.policy(), request.aggregate);
-    const std::vector<KeyId> keys =
-        request.focusKey ? std::vector{*request.focusKey} : busiestKeys(view, timeline.range, kMostKeysWithBoxes);
     if (keys.size() > 1 && view.engine.grid())
         return drawTotals(view, shown, timeline);
     std::vector<WindowShape> boxes;
     for (const KeyId key : keys)
         std::ranges::move(shapesOfKey(view, shown, key, timeline.range, 2 * kMostBoxes), std::back_inserter(boxes));
-    for (WindowShape& box : keys.size() > 1 ? std::span(boxes) : std::span<WindowShape>())
+    const bool namesKeys = keys.size() > 1 || (hasSeveralTasks(view) && !request.focusKey);
+    for (WindowShape& box : namesKeys ? std::span(boxes) : std::span<WindowShape>())
         box.label = abridged(view.keyLabel(box.key), 16) + " " + box.label;
     if (boxes.size() > kMostBoxes)
         return {};
-    if (view.policy().window.type == WindowType::Session)
+    if (view.windowTraits().merges)
         traceSessions(view, boxes);
     return boxes;
 }
@@ -114,8 +132,9 @@ void drawLanes(const RunView& view, const ViewRequest& request, Timeline& timeli
     const std::int64_t end = std::min(timeline.laneCount, timeline.firstLane + request.lanes.count);
     for (std::int64_t lane = timeline.firstLane; lane < end; ++lane) {
         const KeyId key = order[static_cast<std::size_t>(lane)];
-        timeline.lanes.push_back({key, abridged(view.keyLabel(key), 200), keys[key].events, keys[key].lost,
-                                  shapesOfKey(view, shown, key, timeline.range, kMostLaneWindows)});
+        timeline.lanes.push_back(
+            {view.journal.names().referTo(key), abridged(view.keyLabel(key), 200), keys[key].events, keys[key].lost,
+             shapesOfKey(view, shown, key, timeline.range, kMostLaneWindows), view.engine.watermark(keys[key].task)});
     }
 }
 

@@ -4,8 +4,15 @@
 
 namespace tidemark {
 
-/// The boxes of the timeline, whose events are already collected: one key's windows, or the total over all keys.
-std::vector<WindowShape> drawBoxes(const RunView& view, const ViewRequest& request, const Timeline& timeline);
+/// Tasks that have their own watermarks close the same window at different moments.
+bool hasSeveralTasks(const RunView& view);
+
+/// The keys whose windows the timeline draws. Of several tasks it shows one key, so that one watermark fits them.
+std::vector<KeyId> keysWithBoxes(const RunView& view, const ViewRequest& request, const TimeSpan& range);
+
+/// The boxes of the timeline, whose events are already collected: the windows of `keys`, or the total over all keys.
+std::vector<WindowShape> drawBoxes(const RunView& view, const ViewRequest& request, const std::vector<KeyId>& keys,
+                                   const Timeline& timeline);
 
 /// Fills in the lanes that are in view. Keys with lost events come first.
 void drawLanes(const RunView& view, const ViewRequest& request, Timeline& timeline);

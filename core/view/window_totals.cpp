@@ -1,6 +1,8 @@
 #include "view/window_totals.h"
 
-#include <absl/container/flat_hash_set.h>
+#include "history/result_set.h"
+
+#include <ranges>
 
 namespace tidemark {
 namespace {
@@ -11,7 +13,7 @@ constexpr std::size_t kMostLabels = 40;
 constexpr std::int64_t kMostTerms = 60'000;
 constexpr std::size_t kMostPanes = 24;
 
-/// Adds up the last result of each key in each box.
+/// Adds up the result of each key in each box.
 class Totals {
 public:
     Totals(const RunView& view, ShownAggregate shown, std::int64_t firstIndex, std::vector<WindowShape>& boxes)
@@ -21,29 +23,29 @@ public:
         const std::vector<Window>& slots = m_view.engine.windows().places();
         for (WindowId id = 0; id < slots.size(); ++id) {
             const auto box = static_cast<std::size_t>(slots[id].place - m_firstIndex);
-            if (slots[id].serial == 0 || slots[id].isPastEnd || box >= m_boxes.size())
+            if (!m_view.engine.isOpen(slots[id]) || box >= m_boxes.size())
                 continue;
             const Firing now = m_view.engine.peek(id);
             add(box, now.count, m_shown.of(now.count, now.values));
         }
     }
 
-    /// Newest first.
-    void addFiring(FiringId id) {
-        const FiringFacts& firing = m_view.log().firings()[id];
-        const auto box =
-            static_cast<std::size_t>(m_view.engine.grid()->lastStartingBy(firing.window.start) - m_firstIndex);
-        if (box >= m_boxes.size())
-            return;
-        if (firing.timing != Timing::OnTime && m_boxes[box].panes.size() < kMostPanes)
-            m_boxes[box].panes.push_back({id, {firing.after, firing.at}, firing.timing, firing.window});
-        const bool isDiscarding = m_view.policy().trigger.accumulation == Accumulation::Discarding;
-        if (m_boxes[box].state == WindowState::Open ||
-            (!isDiscarding && m_revised.contains(std::pair(firing.key, box))))
-            return;
-        if (firing.pane > 0)
-            m_revised.emplace(firing.key, box);
-        add(box, firing.count, m_shown.of(m_view, id));
+    /// Oldest first.
+    void addFirings(const std::vector<FiringId>& firings) {
+        for (const FiringId id : firings) {
+            const FiringFacts& firing = m_view.log().firings()[id];
+            const std::size_t box = boxOf(firing.window);
+            if (box < m_boxes.size() && firing.timing != Timing::OnTime && m_boxes[box].panes.size() < kMostPanes)
+                m_boxes[box].panes.push_back({id, positionOf(firing), firing.timing, firing.window});
+        }
+        const ResultSet results(m_view.log(), firings);
+        for (const WindowResult& result : results.all()) {
+            const std::size_t box = boxOf(result.window);
+            if (box >= m_boxes.size() || m_boxes[box].state == WindowState::Open)
+                continue;
+            const WindowValues values = m_view.log().result(result.last);
+            add(box, values.count, m_shown.of(values.count, values.values));
+        }
     }
 
     void label() {
@@ -54,6 +56,10 @@ public:
     }
 
 private:
+    std::size_t boxOf(const TimeSpan& window) const {
+        return static_cast<std::size_t>(m_view.engine.grid()->windowsAt(window.end).first - 1 - m_firstIndex);
+    }
+
     void add(std::size_t box, std::int64_t count, Cell value) {
         m_boxes[box].count += count;
         m_values[box] = m_shown.combine(m_values[box], value);
@@ -64,7 +70,6 @@ private:
     std::int64_t m_firstIndex;
     std::vector<WindowShape>& m_boxes;
     std::vector<Cell> m_values;
-    absl::flat_hash_set<std::pair<KeyId, std::size_t>> m_revised;
 };
 
 /// Each box opens with the first of the timeline's events that it took.
@@ -105,6 +110,7 @@ std::vector<WindowShape> drawTotals(const RunView& view, const ShownAggregate& s
     for (std::int64_t index = first; WindowShape & box : boxes) {
         box.key = kAllKeys;
         box.extent = grid.window(index++);
+        box.task = timeline.task;
         traceWatermark(view, box);
     }
     openBoxes(grid, timeline, first, boxes);
@@ -116,10 +122,10 @@ std::vector<WindowShape> drawTotals(const RunView& view, const ShownAggregate& s
     if (boxes.size() <= kMostLabels && terms <= kMostTerms) {
         Totals totals(view, shown.totalled(), first, boxes);
         totals.addOpenWindows();
-        for (auto range = firings.rbegin(); range != firings.rend(); ++range) {
-            for (FiringId id = range->end - 1; id >= range->begin; --id)
-                totals.addFiring(id);
-        }
+        std::vector<FiringId> ids;
+        for (const FiringRange& range : firings)
+            std::ranges::copy(std::views::iota(range.begin, range.end), std::back_inserter(ids));
+        totals.addFirings(ids);
         totals.label();
     }
     std::erase_if(boxes, [](const WindowShape& box) { return box.openedBy == 0; });

@@ -38,6 +38,7 @@ void commandLine();
 void shapes();
 void studies();
 void history(const std::string& window);
+void engines();
 void start();
 void live();
 void soak();

@@ -75,11 +75,21 @@ void commandLine() {
     const std::string path = referenceFile(kLines);
     const double parsing = bestOf(3, [&] { parseOnly(path); });
     report("reading and parsing only, 5M lines", parsing, "ms");
+    double tumblingSeconds = 0;
     for (const auto& [window, limit] :
          {std::pair("tumbling", 1.25), std::pair("session", 1.5), std::pair("sliding", 2.0)}) {
         Cost cost;
-        const double millis = bestOf(3, [&, kind = window] { cost = runSummary(referenceScenario(path, kind)); });
+        double seconds = std::numeric_limits<double>::infinity();
+        const double millis = bestOf(3, [&, kind = window] {
+            cost = runSummary(referenceScenario(path, kind));
+            seconds = std::min(seconds, cost.cpuSeconds);
+        });
         report(fmt::format("{}: {:.0f} ms, against parsing only", window, millis), millis / parsing, "times", limit);
+        if (tumblingSeconds == 0)
+            tumblingSeconds = seconds;
+        else
+            report(fmt::format("{}: processor time, against tumbling", window), seconds / tumblingSeconds, "times",
+                   1.3);
         report(fmt::format("{}: memory", window), cost.mebibytes, "MiB", 150);
     }
     for (const std::int64_t lines : {kLines, 10 * kLines}) {

@@ -1,6 +1,7 @@
 #include "bench/bench.h"
 #include "bench/load.h"
 #include "runtime/driven_session.h"
+#include "runtime/printed_run.h"
 #include "timeline/painters.h"
 
 #include <QApplication>
@@ -23,7 +24,7 @@ double frameMillis(Session& session) {
 
 /// As the worker does, it asks for a frame only now and then.
 void readToEnd(DrivenSession& session) {
-    session.seekEnd();
+    session.transport().seekEnd();
     do {
         for (const Stopwatch watch; watch.millis() < 200;) {
             if (!session.work())
@@ -52,7 +53,7 @@ void measureScrubbing(DrivenSession& session, const std::string& window) {
     std::mt19937 random(1);
     std::vector<double> times;
     for (int jump = 0; jump < 100; ++jump) {
-        session.seekShare(std::uniform_real_distribution()(random));
+        session.transport().seekShare(std::uniform_real_distribution()(random));
         times.push_back(frameMillis(session));
     }
     report(window + ": scrubbing in 10M events, the slowest of 100", std::ranges::max(times), "ms", 50);
@@ -81,7 +82,38 @@ void measureEdit(Seq events, const std::string& window, DrivenSession& session, 
     session.settle();
 }
 
+/// The whole run with its log and checkpoints, as after an edit.
+double replayMillis(const Scenario& scenario, const Journal& journal) {
+    return bestOf(3, [&] { Run(scenario, journal).advance(journal); });
+}
+
 } // namespace
+
+void engines() {
+    constexpr Seq kEvents = 5'000'000;
+    const std::string path = referenceFile(kEvents);
+    const auto scenario = [&](const std::string& window, const Edits& edits) {
+        return scenarioOf(referenceScenario(path, window, edits).dump());
+    };
+    const Journal journal = readJournal(scenario("tumbling", {}));
+    for (const std::string window : {"tumbling", "session", "sliding"}) {
+        const double ours = replayMillis(scenario(window, {}), journal);
+        reportAtLeast(window + ": replay of 5M events", kEvents / ours / 1000, "M/s", 10);
+        for (const auto& [engine, mode] : {std::pair<std::string, std::string>("flink", ""),
+                                           {"flink-sql", ""},
+                                           {"spark", "append"},
+                                           {"kafka-streams", "append"},
+                                           {"spark", "update"},
+                                           {"kafka-streams", "update"}}) {
+            // Spark cannot update sessions, and the updates of sliding windows are thirty results an event.
+            if (mode == "update" && (window == "sliding" || (window == "session" && engine == "spark")))
+                continue;
+            const Edits edits{{"engine.type", engine}, {"engine.output_mode", mode}, {"engine.repartition", "12"}};
+            report(fmt::format("{}: {} {}, against ours", window, engine, mode),
+                   replayMillis(scenario(window, edits), journal) / ours, "times", 1.5);
+        }
+    }
+}
 
 void history(const std::string& window) {
     double smallFrame = 0;

@@ -65,6 +65,7 @@ int main(int argc, char** argv) {
                                                                 {"tumbling", [] { history("tumbling"); }},
                                                                 {"session", [] { history("session"); }},
                                                                 {"sliding", [] { history("sliding"); }},
+                                                                {"engines", engines},
                                                                 {"soak", soak}};
     const std::vector<std::string> asked(argv + 1, argv + argc);
     if (asked.size() == 2 && asked[0] == "--first-picture") {
@@ -80,6 +81,7 @@ int main(int argc, char** argv) {
         }
     }
     if (ran == 0)
-        fmt::print(stderr, "The parts are cli, shapes, studies, live, start, tumbling, session, sliding and soak.\n");
+        fmt::print(stderr,
+                   "The parts are cli, shapes, studies, live, start, tumbling, session, sliding, engines and soak.\n");
     return ran == 0 ? 2 : 0;
 }

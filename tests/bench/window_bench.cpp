@@ -120,7 +120,7 @@ void live() {
            "events", 0);
     reportIdle("a live input, silent for 20 s and more");
     window.files().openExample();
-    window.workspace().link.post([](Session& session) { session.setPlaying(false); });
+    window.workspace().link.post([](Session& session) { session.transport().setPlaying(false); });
     waitFor(1000);
     reportIdle("paused");
 }

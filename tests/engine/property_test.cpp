@@ -26,7 +26,8 @@ public:
     void retracted(const Firing& firing, Timestamp at) override { note(firing, "retracted at " + describe(at)); }
 
     void lost(const Loss& loss) override {
-        std::string line = fmt::format("{} {} watermark {}", nameOf(loss.fate), loss.seq, describe(loss.watermark));
+        std::string line =
+            fmt::format("{} {} watermark {}", nameOf(loss.fate), loss.seq, describe(loss.reason.watermark));
         if (loss.fate == Fate::Partial) {
             for (const TimeSpan& span : std::multiset(loss.windows.begin(), loss.windows.end()))
                 line += fmt::format(" [{}, {})", describe(span.start), describe(span.end));
@@ -96,7 +97,7 @@ struct OrderedLog : DecisionSink {
 
     void lost(const Loss& /*loss*/) override { ++losses; }
 
-    void watermarkMoved(const WatermarkStep& step) override {
+    void watermarkMoved(TaskId /*task*/, const WatermarkStep& step) override {
         EXPECT_LT(std::exchange(watermark, step.value), step.value);
     }
 
@@ -273,13 +274,15 @@ TEST_P(RetractionProperty, ResultsLessRetractionsAreTheFinalResults) {
 }
 
 std::string typeName(const testing::TestParamInfo<WindowType>& info) {
-    return std::array{"Tumbling", "Sliding", "Session", "Counting", "Global"}[static_cast<std::size_t>(info.param)];
+    return std::array{
+        "Tumbling", "Sliding", "Session", "Counting", "Global", "Cumulating"}[static_cast<std::size_t>(info.param)];
 }
 
 using enum WindowType;
-INSTANTIATE_TEST_SUITE_P(Random, EngineProperty, testing::Values(Tumbling, Sliding, Session, Counting, Global),
+INSTANTIATE_TEST_SUITE_P(Random, EngineProperty,
+                         testing::Values(Tumbling, Sliding, Cumulating, Session, Counting, Global), typeName);
+INSTANTIATE_TEST_SUITE_P(Random, RetractionProperty, testing::Values(Tumbling, Sliding, Cumulating, Session, Global),
                          typeName);
-INSTANTIATE_TEST_SUITE_P(Random, RetractionProperty, testing::Values(Tumbling, Sliding, Session, Global), typeName);
 
 } // namespace
 } // namespace tidemark

@@ -37,21 +37,27 @@ public:
 
 private:
     Duration units(int low, int high) { return m_dice.between(low, high) * m_unit; }
-    Duration sometimes(int chances, int high) { return m_dice.oneIn(chances) ? units(1, high) : kNoTime; }
+    Duration sometimes(int chances, int high) { return m_dice.oneIn(chances) ? units(1, high) : kZeroDuration; }
 
     void chooseWindow(WindowSettings& window) {
-        if (window.isAligned() && m_dice.oneIn(12)) {
+        const bool cumulates = window.type == WindowType::Cumulating;
+        const bool isAligned = cumulates || window.type == WindowType::Tumbling || window.type == WindowType::Sliding;
+        if (isAligned && m_dice.oneIn(12)) {
             chooseLocalDays(window);
-        } else if (window.isAligned()) {
+        } else if (isAligned) {
             window.size = units(1, 10);
             window.slide = window.type == WindowType::Sliding ? units(1, 6) : window.size;
             window.align = m_dice.oneIn(3) ? Alignment::FirstEvent : Alignment::Epoch;
-            window.offset = window.align == Alignment::Epoch && m_dice.oneIn(2) ? units(-12, 12) : kNoTime;
+            window.offset = window.align == Alignment::Epoch && m_dice.oneIn(2) ? units(-12, 12) : kZeroDuration;
         } else if (window.type == WindowType::Session) {
             window.gap = units(1, 6);
         } else if (window.type == WindowType::Counting) {
             window.count = m_dice.between(1, 6);
             window.countSlide = m_dice.oneIn(2) ? window.count : m_dice.between(1, 6);
+        }
+        if (cumulates) {
+            window.step = window.size;
+            window.size *= m_dice.between(1, 4);
         }
     }
 
@@ -209,12 +215,13 @@ std::string describePolicy(const Policy& policy) {
         "trigger: count {} delay {} when '{}' {} late {}\naggregates:",
         nameAmong(policy.time, {"processing", "event"}), policy.allowedLateness.count(),
         nameAmong(policy.onEnd, {"flush", "hold"}),
-        nameAmong(window.type, {"tumbling", "sliding", "session", "counting", "global"}), window.size.count(),
-        window.slide.count(), window.offset.count(), nameAmong(window.align, {"epoch", "first_event"}), window.timezone,
-        window.gap.count(), window.count, window.countSlide, watermark.maxOutOfOrderness.count(),
-        watermark.interval.count(), watermark.idleTimeout.count(),
-        nameAmong(watermark.idleMode, {"advance", "exclude"}), watermark.maxFutureSkew.count(), watermark.explicitField,
-        trigger.count, trigger.delay.count(), trigger.when ? trigger.when->text() : "",
+        nameAmong(window.type, {"tumbling", "sliding", "session", "counting", "global", "cumulating"}),
+        window.size.count(), (window.type == WindowType::Cumulating ? window.step : window.slide).count(),
+        window.offset.count(), nameAmong(window.align, {"epoch", "first_event"}), window.timezone, window.gap.count(),
+        window.count, window.countSlide, watermark.maxOutOfOrderness.count(), watermark.interval.count(),
+        watermark.idleTimeout.count(), nameAmong(watermark.idleMode, {"advance", "exclude"}),
+        watermark.maxFutureSkew.count(), watermark.explicitField, trigger.count, trigger.delay.count(),
+        trigger.when ? trigger.when->text() : "",
         nameAmong(trigger.accumulation, {"accumulating", "discarding", "retracting"}),
         nameAmong(trigger.late, {"each", "on_close"}));
     for (const Aggregate& aggregate : policy.aggregates)

@@ -10,7 +10,7 @@ Model::Model(Policy policy, const std::vector<InputSettings>& inputs, Duration r
     : m_policy(std::move(policy)), m_resolution(resolution), m_sink(sink), m_ended(inputs.size()) {
     if (!inEventTime()) {
         m_policy.watermark = {};
-        m_policy.allowedLateness = kNoTime;
+        m_policy.allowedLateness = kZeroDuration;
     }
     PartitionId id = 0;
     for (const PartitionName& name : initialPartitions(inputs))
@@ -61,7 +61,8 @@ Counts Model::counts() const {
 
 bool Model::isIdle(const Partition& partition) const {
     const Duration timeout = m_policy.watermark.idleTimeout;
-    return timeout > kNoTime && m_firstArrival && m_clock - partition.silentSince.value_or(*m_firstArrival) >= timeout;
+    return timeout > kZeroDuration && m_firstArrival &&
+           m_clock - partition.silentSince.value_or(*m_firstArrival) >= timeout;
 }
 
 void Model::runClockTo(Timestamp time) {
@@ -89,7 +90,7 @@ void Model::visit(Timestamp instant) {
         if (isIdle(partition) && settings.idleMode == IdleMode::Advance)
             partition.watermark = std::max(partition.watermark, instant - settings.maxOutOfOrderness);
     }
-    if (settings.interval == kNoTime || (instant - *m_firstArrival) % settings.interval == kNoTime)
+    if (settings.interval == kZeroDuration || (instant - *m_firstArrival) % settings.interval == kZeroDuration)
         publishMinimum();
 }
 
@@ -100,12 +101,12 @@ void Model::raisePartition(const Event& event, std::span<const Cell> cells) {
     partition.silentSince = event.arrival;
     if (!settings.explicitField.empty())
         partition.watermark = std::max(partition.watermark, cells.back().time());
-    else if (settings.maxFutureSkew == kNoTime || event.time - event.arrival <= settings.maxFutureSkew)
+    else if (settings.maxFutureSkew == kZeroDuration || event.time - event.arrival <= settings.maxFutureSkew)
         partition.watermark = std::max(partition.watermark, event.time - settings.maxOutOfOrderness);
 }
 
 void Model::publishIfContinuous() {
-    if (inEventTime() && m_policy.watermark.interval == kNoTime)
+    if (inEventTime() && m_policy.watermark.interval == kZeroDuration)
         publishMinimum();
 }
 

@@ -39,7 +39,7 @@ Fate Model::place(const Event& event, const Member& member) {
     if (refused.empty())
         return fate;
     fate = refused.size() == spans.size() ? Fate::Dropped : Fate::Partial;
-    m_sink.lost({member.seq, fate, m_watermark, refused});
+    m_sink.lost({member.seq, fate, {m_watermark}, refused});
     return fate;
 }
 
@@ -63,14 +63,19 @@ std::vector<TimeSpan> Model::alignedSpans(Timestamp time) const {
     const WindowSettings& settings = m_policy.window;
     const bool fromFirst = settings.align == Alignment::FirstEvent;
     const Timestamp origin = fromFirst ? *m_firstEventTime : Timestamp(settings.offset);
-    const std::int64_t near = (time - origin) / settings.slide;
+    const bool cumulates = settings.type == WindowType::Cumulating;
+    const Duration slide = cumulates ? settings.size : settings.slide;
+    const std::int64_t near = (time - origin) / slide;
     std::vector<TimeSpan> spans;
-    for (std::int64_t k = near - settings.size / settings.slide - 3; k <= near + 2; ++k) {
-        const Timestamp start = origin + k * settings.slide;
-        const TimeSpan span{localMidnight(start, settings.timezone),
-                            localMidnight(start + settings.size, settings.timezone)};
-        if (span.contains(time) && (k >= 0 || !fromFirst))
-            spans.push_back(span);
+    for (std::int64_t k = near - settings.size / slide - 3; k <= near + 2; ++k) {
+        const Timestamp start = origin + k * slide;
+        const Duration step = cumulates ? settings.step : settings.size;
+        for (Duration length = step; length <= settings.size; length += step) {
+            const TimeSpan span{localMidnight(start, settings.timezone),
+                                localMidnight(start + length, settings.timezone)};
+            if (span.contains(time) && (k >= 0 || !fromFirst))
+                spans.push_back(span);
+        }
     }
     return spans;
 }
@@ -110,7 +115,7 @@ void Model::add(Window& window, const Member& member) {
         fire(window, Timing::Early, Cause::Count);
     } else if (conditionHolds(m_policy, contents(window))) {
         fire(window, Timing::Early, Cause::Condition);
-    } else if (trigger.delay > kNoTime) {
+    } else if (trigger.delay > kZeroDuration) {
         window.timer = std::min(window.timer, m_clock + trigger.delay);
     }
 }
@@ -136,7 +141,7 @@ void Model::fire(Window& window, Timing timing, Cause cause) {
                    .watermark = inEventTime() ? m_watermark : kPlusInfinity,
                    .first = kPlusInfinity,
                    .last = kMinusInfinity,
-                   .openedBy = window.members.front().seq,
+                   .openedBy = (m_policy.window.type == WindowType::Global ? members : window.members).front().seq,
                    .after = m_counts.records,
                    .count = std::ssize(members),
                    .key = window.key,

@@ -146,7 +146,7 @@ void checkJoinRows(Input input) {
     RowReader reader({.codec = static_cast<Codec>(input.choice(2)), .valueField = hasPayload ? "v" : ""});
     const RawBatch batch = frame({.expectsLines = true}, input.rest(), input.rest().size());
     for (std::size_t index = 0; index < batch.size(); ++index) {
-        for (const SqlRow& row : reader.read(batch, index))
+        for (const SqlRow& row : reader.read(batch[index], batch.layout(index)))
             require(row.size() <= reader.columns().size(), "each value of a row has a column");
     }
 }

@@ -70,7 +70,7 @@ TEST(MessageFramer, ReadsCsvAfterADamagedMessage) {
 TEST(Reconnecting, DoublesItsWaitUntilAConnectionLasts) {
     Backoff backoff;
     std::vector<std::int64_t> waits(9);
-    std::ranges::generate(waits, [&] { return backoff.after(kNoTime) / kMillisecond; });
+    std::ranges::generate(waits, [&] { return backoff.after(kZeroDuration) / kMillisecond; });
     EXPECT_THAT(waits, ElementsAre(50, 100, 200, 400, 800, 1600, 3200, 5000, 5000));
     EXPECT_EQ(backoff.after(kSecond), 5 * kSecond);
     EXPECT_EQ(backoff.after(6 * kSecond), 50 * kMillisecond);

@@ -2,6 +2,7 @@
 #include "analysis/comparison.h"
 #include "analysis/keep_with.h"
 #include "analysis/true_results.h"
+#include "history/result_set.h"
 #include "model/time_text.h"
 #include "runtime/extract/extract.h"
 #include "runtime/studied.h"
@@ -11,12 +12,14 @@
 namespace tidemark {
 namespace {
 
-class DebuggerProperty : public testing::TestWithParam<const char*> {
+using WindowAndEngine = std::pair<std::string, std::string>;
+
+class DebuggerProperty : public testing::TestWithParam<WindowAndEngine> {
 protected:
     template <typename Check>
     void forSeeds(unsigned count, Check check) {
         for (unsigned seed = 1; seed <= count && !HasFailure(); ++seed) {
-            Studied studied = randomlyStudied(seed, GetParam());
+            Studied studied = randomlyStudied(seed, GetParam().first, GetParam().second);
             SCOPED_TRACE(studied.json.dump());
             check(studied);
         }
@@ -46,7 +49,9 @@ TEST_P(DebuggerProperty, KeepWithKeepsTheEventAndAMillisecondLessDoesNot) {
             }
         });
     });
-    EXPECT_GT(checked, 30);
+    EXPECT_GT(checked,
+              traitsOf(randomlyStudied(1, "tumbling", GetParam().second).scenario.policy.engine.type).hasTriggers ? 30
+                                                                                                                  : 10);
 }
 
 TEST_P(DebuggerProperty, AdviceCountsAsPlainRunsDoAndIsTheLeastThatMeetsTheGoal) {
@@ -57,10 +62,14 @@ TEST_P(DebuggerProperty, AdviceCountsAsPlainRunsDoAndIsTheLeastThatMeetsTheGoal)
                 EXPECT_EQ(trial.counts, countsUnder(studied, trial.outOfOrderness, trial.lateness));
         }
         const PolicyTrial best = advice.recommended.value();
+        const bool hasLateness = traitsOf(best.engine).hasTriggers;
+        const Duration less = best.slack() - kMillisecond;
         EXPECT_LE(best.counts.lost(), 3);
         EXPECT_LE(best.revisedShare(), 0.05);
-        EXPECT_TRUE(best.slack() == kNoTime || countsUnder(studied, kNoTime, best.slack() - kMillisecond).lost() > 3);
-        EXPECT_TRUE(best.outOfOrderness == kNoTime ||
+        EXPECT_TRUE(
+            best.slack() == kZeroDuration ||
+            countsUnder(studied, hasLateness ? kZeroDuration : less, hasLateness ? less : kZeroDuration).lost() > 3);
+        EXPECT_TRUE(!hasLateness || best.outOfOrderness == kZeroDuration ||
                     tryPolicy(studied.copy(), best.outOfOrderness - kMillisecond, best.lateness + kMillisecond)
                             ->revisedShare() > 0.05);
     });
@@ -90,16 +99,21 @@ TEST_P(DebuggerProperty, TrueResultsAreThoseOfARunThatDropsNothing) {
         const TrueResults truth = TrueResults::of(studied.copy()).value();
         Studied patient = studied.edited({{"watermark.max_out_of_orderness", "1d"}});
         const DecisionLog& log = patient.run.log();
+        const ResultSet results(log, log.firings().endIndex());
+        // A window that opens again after a restart overwrites what it had reported.
+        const bool mayReopen = !studied.scenario.policy.engine.restarts.empty();
         std::size_t matched = 0;
-        for (FiringId id = 0; id < log.firings().endIndex(); ++id) {
+        for (const WindowResult& window : results.all()) {
+            const FiringId id = window.last;
             if (const TrueResult* result = truth.find(log.firings()[id].key, log.firings()[id].window)) {
-                EXPECT_EQ(result->truth.values, log.values(id));
-                EXPECT_LT(result->emitted ? result->emitted->count : 0, result->truth.count);
+                EXPECT_EQ(result->truth->values, log.values(id));
+                EXPECT_TRUE(mayReopen ||
+                            (result->emitted ? result->emitted->count : 0) + result->lost == result->truth->count);
                 ++matched;
             }
         }
         EXPECT_EQ(matched, truth.windows().size());
-        if (studied.scenario.policy.window.isAligned()) {
+        if (studied.scenario.policy.window.isAligned() && !mayReopen) {
             EXPECT_EQ(compareRuns(studied.copy(), patient.copy())->results.size(), matched);
         }
     });
@@ -123,7 +137,18 @@ TEST_P(DebuggerProperty, AnExtractIsSmallAndLosesTheSameEvent) {
     });
 }
 
-INSTANTIATE_TEST_SUITE_P(Random, DebuggerProperty, testing::Values("tumbling", "sliding", "session"));
+std::vector<WindowAndEngine> windowsAndEngines() {
+    std::vector<WindowAndEngine> cases;
+    for (const EngineTraits& engine : allEngines()) {
+        for (const std::string window : {"tumbling", "sliding", "session", "cumulating"}) {
+            if (window != "cumulating" || engine.hasCumulatingWindows)
+                cases.emplace_back(window, engine.name);
+        }
+    }
+    return cases;
+}
+
+INSTANTIATE_TEST_SUITE_P(Random, DebuggerProperty, testing::ValuesIn(windowsAndEngines()));
 
 } // namespace
 } // namespace tidemark

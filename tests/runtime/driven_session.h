@@ -29,7 +29,7 @@ public:
     }
 
     Picture settleAtEnd() {
-        seekEnd();
+        transport().seekEnd();
         return settle();
     }
 };

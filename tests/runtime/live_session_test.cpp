@@ -49,11 +49,11 @@ TEST_F(LiveSession, TheClockRunsThroughSilence) {
 
 TEST_F(LiveSession, PausingTheViewDoesNotPauseTheInput) {
     send("{}\n");
-    m_session.setPlaying(false);
-    pass(kNoTime);
+    m_session.transport().setPlaying(false);
+    pass(kZeroDuration);
     m_now = m_now.load() + kSecond;
     EXPECT_EQ(send("{}\n{}\n").picture->counts.records, 1);
-    m_session.seekEnd();
+    m_session.transport().seekEnd();
     EXPECT_EQ(m_session.frame().picture->counts.records, 3);
 }
 
@@ -68,24 +68,24 @@ TEST_F(LiveSession, ARecordingHasThePastTheTriggersAndTheClock) {
     send("{}\nbroken\n");
     pass(kSecond);
     m_session.fireNow();
-    m_session.startRecording(m_folder.path("r"), scenarioToRecord(Json::parse(kListener), scenarioOf(kListener)));
+    m_session.recording().start(m_folder.path("r"), scenarioToRecord(Json::parse(kListener), scenarioOf(kListener)));
     pass(kSecond);
     send("{}\n{}\n");
     pass(kSecond);
-    m_session.seekRecord(3);
+    m_session.transport().seekRecord(3);
     m_session.fireNow();
-    m_session.seekEnd();
+    m_session.transport().seekEnd();
     pass(10 * kSecond);
-    m_session.stopRecording();
+    m_session.recording().stop();
 
-    const std::string live = printRun(scenarioOf(kListener), m_session.snapshot().journal);
+    const std::string live = printRun(scenarioOf(kListener), m_session.input().snapshot().journal);
     const Scenario replay = parseScenario(loadReplayScenario(m_folder.path("r")).value(), m_folder.path())->scenario;
     EXPECT_EQ(printRun(replay, readJournal(replay)), live);
     EXPECT_THAT(live, testing::HasSubstr(R"("fired":3,)"));
 }
 
 TEST_F(LiveSession, AFullDiskStopsTheRecordingButNotTheRun) {
-    m_session.startRecording("/dev/full", "{}");
+    m_session.recording().start("/dev/full", "{}");
     const Frame frame = send("{}\n");
     EXPECT_FALSE(frame.isRecording);
     EXPECT_THAT(frame.errors, testing::ElementsAre(testing::HasSubstr("/dev/full: No space left")));
@@ -94,7 +94,7 @@ TEST_F(LiveSession, AFullDiskStopsTheRecordingButNotTheRun) {
 TEST_F(LiveSession, ExportsResultsAndLossesApart) {
     send("{}\n=cmd()\n");
     pass(kMinute);
-    const Snapshot run = m_session.snapshot();
+    const Snapshot run = m_session.input().snapshot();
     ASSERT_TRUE(exportRun(run, {.only = RecordChoice::Results}, m_folder.path("results")));
     ASSERT_TRUE(exportRun(run, {.format = OutputFormat::Csv, .only = RecordChoice::Lost}, m_folder.path("lost")));
     EXPECT_THAT(m_folder.read("results"), testing::MatchesRegex("\\{\"type\":\"fired\"[^\n]*\n"));

@@ -24,8 +24,8 @@ TEST(Session, AnEditGivesWhatAFreshRunGives) {
 TEST(Session, ShowsNothingThatArrivedAfterThePlayhead) {
     DrivenSession session(scenarioOf(kStragglers));
     session.settleAtEnd();
-    session.seekRecord(100);
-    session.step(-1);
+    session.transport().seekRecord(100);
+    session.transport().step(-1);
     const Picture picture = session.settle();
     EXPECT_EQ(picture.counts.records, 99);
     ASSERT_FALSE(picture.timeline.events.empty());
@@ -36,18 +36,18 @@ TEST(Session, ShowsNothingThatArrivedAfterThePlayhead) {
 TEST(Session, PlaysAtTheChosenSpeed) {
     DrivenSession session(scenarioOf(kStragglers));
     const Timestamp start = session.settle().position.clock;
-    session.setSpeed(10);
-    session.setPlaying(true);
-    session.passTime(2 * kSecond);
+    session.transport().setSpeed(10);
+    session.transport().setPlaying(true);
+    session.transport().passTime(2 * kSecond);
     EXPECT_EQ(session.settle().position.clock, std::chrono::round<std::chrono::milliseconds>(start + 20 * kSecond));
-    session.setPlaying(false);
-    session.passTime(2 * kSecond);
+    session.transport().setPlaying(false);
+    session.transport().passTime(2 * kSecond);
     EXPECT_EQ(session.settle().position.clock, std::chrono::round<std::chrono::milliseconds>(start + 20 * kSecond));
 }
 
 TEST(Session, AManualTriggerSurvivesEdits) {
     DrivenSession session(scenarioOf(kStragglers));
-    session.seekRecord(100);
+    session.transport().seekRecord(100);
     const Counts before = session.settle().counts;
     session.fireNow();
     const Counts after = session.settle().counts;
@@ -70,7 +70,7 @@ TEST(Session, TheHistoryCapLeavesTheRunAlone) {
     EXPECT_EQ(session.settleAtEnd().counts, countsOf(scenarioOf(kStragglers, longer)));
     const Seq forgotten = session.frame().forgottenRecords;
     EXPECT_GE(forgotten, 25'000);
-    session.seekRecord(0);
+    session.transport().seekRecord(0);
     EXPECT_EQ(session.settle().position.seq, forgotten);
 }
 
@@ -87,24 +87,24 @@ TEST(Session, GoesFromIncidentToIncident) {
     const auto countStops = [&](IncidentKind kind, bool isForward) {
         const std::int64_t before = session.frame().incidentCount;
         for (const std::int64_t notices = session.frame().noticeCount; session.frame().noticeCount == notices;)
-            session.seekIncident(kind, isForward);
+            session.transport().seekIncident(kind, isForward);
         const std::int64_t stops = session.frame().incidentCount - before;
-        isForward ? session.seekEnd() : session.seekRecord(0);
+        isForward ? session.transport().seekEnd() : session.transport().seekRecord(0);
         return stops;
     };
     EXPECT_EQ(countStops(IncidentKind::Stall, false), 2);
     EXPECT_EQ(countStops(IncidentKind::Drop, true), all.lost());
-    session.seekRecord(0);
+    session.transport().seekRecord(0);
     EXPECT_EQ(countStops(IncidentKind::LateFiring, true), all.of(Fate::Late));
 }
 
 TEST(Session, PausesAtADrop) {
     DrivenSession session(scenarioOf(kStragglers));
     session.settle();
-    session.setPausesOn(IncidentKind::Drop, true);
+    session.transport().setPausesOn(IncidentKind::Drop, true);
     for (const std::int64_t drops : {1, 2}) {
-        session.setPlaying(true);
-        session.passTime(kHour);
+        session.transport().setPlaying(true);
+        session.transport().passTime(kHour);
         const Picture picture = session.settle();
         EXPECT_EQ(picture.counts.lost(), drops);
         EXPECT_EQ(session.frame().incident.subject, Selection(EventRef{picture.position.seq}));
@@ -114,11 +114,11 @@ TEST(Session, PausesAtADrop) {
 
 TEST(Session, ComparesAPinnedPolicyAtTheSamePlayhead) {
     DrivenSession session(scenarioOf(kStragglers));
-    session.seekRecord(300);
+    session.transport().seekRecord(300);
     session.settle();
     session.fireNow();
     const Counts pinned = session.settle().counts;
-    session.setComparing(true);
+    session.comparison().setOn(true);
     session.change(scenarioOf(kStragglers, {{"allowed_lateness", "1m"}, {"aggregates", "max(ts),sum(value)"}}));
     session.setView({.table = TableKind::Changes});
     const Picture edited = session.settle();
@@ -140,6 +140,18 @@ TEST(Session, ShowsTheJoinOfTheLastFiring) {
 }
 
 /// Every table, axis and selection, for every kind of window, at a few moments.
+TEST(Session, KnowsASelectedKeyByItsText) {
+    DrivenSession session(scenarioOf(kStragglers));
+    const Lane last = session.settleAtEnd().timeline.lanes.back();
+    session.setView({.focusKey = last.key});
+    // Without the other keys, it gets another id.
+    session.change(scenarioOf(kStragglers, {{"filter", "key = '" + last.label + "'"}}));
+    const Timeline timeline = session.settleAtEnd().timeline;
+    ASSERT_NE(timeline.lanes.front().key.id, last.key.id);
+    EXPECT_THAT(timeline.events, testing::Not(testing::IsEmpty()));
+    EXPECT_EQ(timeline.boxes.at(0).keyText, last.key.text);
+}
+
 TEST(Session, DrawsEveryKindOfWindow) {
     for (const char* window : {R"({"type": "tumbling", "size": "5s"})", R"({"type": "session", "gap": "700ms"})",
                                R"({"type": "sliding", "size": "10s", "slide": "3s"})",
@@ -149,7 +161,7 @@ TEST(Session, DrawsEveryKindOfWindow) {
         json["window"] = Json::parse(window);
         DrivenSession session(scenarioOf(json.dump()));
         for (const Seq seq : {1, 37, 300, 599}) {
-            session.seekRecord(seq);
+            session.transport().seekRecord(seq);
             session.setView({.selection = EventRef{seq}, .table = TableKind::Open});
             const Picture picture = session.settle();
             EXPECT_EQ(picture.explanation.title, fmt::format("Event #{}", seq));

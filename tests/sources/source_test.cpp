@@ -109,14 +109,15 @@ TEST(GeneratorSource, AddsStragglersBurstsPausesAndSkew) {
     const auto count = [](const GeneratorSettings& settings, auto predicate) {
         return static_cast<double>(std::ranges::count_if(generate(settings), predicate));
     };
-    EXPECT_NEAR(count({.stragglerShare = 0.1}, [](const Generated& event) { return event.delay > kNoTime; }), 100, 30);
+    EXPECT_NEAR(count({.stragglerShare = 0.1}, [](const Generated& event) { return event.delay > kZeroDuration; }), 100,
+                30);
     EXPECT_EQ(count({.burstEvery = 10 * kSecond}, [](const Generated& event) { return event.time == 20 * kSecond; }),
               20);
     EXPECT_EQ(count({.pauseEvery = 5 * kSecond},
                     [](const Generated& event) { return event.time % (15 * kSecond) >= 5 * kSecond; }),
               0);
     for (const Generated& event : generate({.count = 50, .clockSkew = kMinute}))
-        EXPECT_EQ(event.delay, event.key == "pump" ? -kMinute : kNoTime);
+        EXPECT_EQ(event.delay, event.key == "pump" ? -kMinute : kZeroDuration);
 }
 
 TEST(GeneratorSource, SendsATemplateEvenly) {

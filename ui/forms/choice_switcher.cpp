@@ -3,10 +3,11 @@
 #include "formats/scenario/setting_path.h"
 #include "formats/scenario/setting_scope.h"
 #include "formats/scenario/setting_table.h"
-#include "forms/round_durations.h"
+#include "model/round_durations.h"
 #include "model/time_text.h"
 
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 namespace tidemark {
 namespace {
@@ -18,6 +19,11 @@ std::string starterFor(const SettingScope& scope, const Setting& setting) {
             return formatDuration(kDay);
         if (const auto size = parseDuration(scope.effective("window.size")))
             return formatDuration(roundDurationBelow(*size / kSlidesPerWindow));
+    }
+    if (const auto size = parseDuration(scope.effective("window.size")); size && setting.key == "window.step") {
+        const Duration round =
+            scope.effective("window.timezone").empty() ? roundDurationBelow(*size / kSlidesPerWindow) : kDay;
+        return formatDuration(Duration(std::gcd(size->count(), round.count())));
     }
     if (setting.key == "time_field" && scope.effective("type") == "inline")
         return "ts"; // as in the starter records
@@ -37,8 +43,9 @@ SettingEdits ChoiceSwitcher::switchTo(const ScenarioDocument& document, const Se
         setSetting(json, edits.back().first, text);
     };
     edit(choice, value);
-    // Event-time settings stay in the scenario, so that even a saved one can be switched back.
-    if (choice.key == "time" || before.effective(choice.key) == value)
+    // The settings of event time and of other engines stay in the scenario, so that even a saved one can be switched
+    // back.
+    if (choice.key == "time" || choice.key == kEngineKey || before.effective(choice.key) == value)
         return edits;
 
     // Another type of input has other records, so its fields go aside too.

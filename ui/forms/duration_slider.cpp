@@ -1,6 +1,6 @@
 #include "forms/duration_slider.h"
 
-#include "forms/round_durations.h"
+#include "model/round_durations.h"
 
 #include <QScopedValueRollback>
 

@@ -23,7 +23,7 @@ signals:
     void moved(tidemark::Duration value);
 
 private:
-    std::vector<Duration> m_stops{kNoTime};
+    std::vector<Duration> m_stops{kZeroDuration};
     bool m_isMoving = false;
 };
 

@@ -134,13 +134,13 @@ QLineEdit* OpenDataDialog::createTextBox(std::string& text, std::string_view key
 QComboBox* OpenDataDialog::createUnitBox() {
     auto* box = new QComboBox(this);
     for (const SettingChoice& choice : settingNamed("time_unit").choices)
-        box->addItem(formText(choice.label));
-    box->setCurrentIndex(static_cast<int>(m_choices.fields.timeUnit));
-    connect(box, &QComboBox::currentIndexChanged, this, [this](int index) {
+        box->addItem(formText(choice.label), static_cast<int>(choice.stored));
+    box->setCurrentIndex(box->findData(static_cast<int>(m_choices.fields.timeUnit)));
+    connect(box, &QComboBox::currentIndexChanged, this, [this, box](int index) {
         FieldSettings& fields = m_choices.fields;
         if (fields.arrivalUnit == fields.timeUnit)
             fields.arrivalUnit = TimeUnit::Guess;
-        fields.timeUnit = static_cast<TimeUnit>(index);
+        fields.timeUnit = static_cast<TimeUnit>(box->itemData(index).toInt());
         refresh();
     });
     return box;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "forms/scenario_proposal.h"
+#include "sources/scenario_proposal.h"
 
 #include <QTableWidget>
 

@@ -61,11 +61,12 @@ void SettingRow::refresh(bool showAll) {
     const std::string given = ownsKey ? scope.givenText(m_setting) : "";
     const std::string_view byDefault = scope.defaultOf(m_setting);
     m_applies = applying == &m_setting;
+    m_label->setText(formText(scope.labelOf(m_setting)));
 
     const bool isWrong = ownsKey && !m_context.document.errorAt(path).empty();
     const bool isSet = !given.empty() && given != byDefault && m_setting.key != "name";
     const bool matters = isWrong || (m_applies && (m_setting.common || isSet));
-    m_isExtra = !matters && (m_applies || !given.empty());
+    m_isExtra = !matters && (m_applies || (!given.empty() && scope.engineLacking(m_setting).empty()));
     // A field that is emptied while typing must not vanish under the cursor.
     const bool isInUse =
         m_editor->widget()->hasFocus() && (m_applies || (ownsKey && m_setting.kind != SettingKind::Choice));
@@ -169,7 +170,7 @@ void SettingRow::showProblem(const std::string& path) {
 
 void SettingRow::showSlider(const std::string& value) {
     const WindowSettings& window = m_context.document.scenario().policy.window;
-    const Duration length = window.isTimed() ? std::max(window.size, window.gap) : kSecond;
+    const Duration length = window.isTimed() ? window.traits().length : kSecond;
     // The slider waits while the value is half typed.
     if (const auto span = parseDuration(value.empty() ? m_setting.byDefault : value))
         m_slider->display(*span, std::max(length, m_context.delayScale));

@@ -36,6 +36,18 @@ QString explain(const SettingRule& rule) {
     return SettingsGroup::tr("Used only when %1 is %2.").arg(formText(governing.label), labels.join(", "));
 }
 
+/// The forms hide the settings that an engine lacks, so this names those of them that the scenario has.
+QString describeIgnored(const SettingScope& scope) {
+    QStringList labels;
+    for (const Setting& setting : allSettings()) {
+        if (scope.given(setting) != nullptr && scope.givenText(setting) != scope.defaultOf(setting) &&
+            !scope.engineLacking(setting).empty())
+            labels.append(formText(setting.label).toLower());
+    }
+    return labels.isEmpty() ? QString()
+                            : SettingsGroup::tr("Kept, but not used by this engine: %1.").arg(labels.join(", "));
+}
+
 } // namespace
 
 SettingsGroup::SettingsGroup(FormContext& context, Section section, std::size_t input, QWidget* parent)
@@ -86,9 +98,14 @@ void SettingsGroup::refresh() {
         row->refresh(m_more->isChecked());
     m_more->setText(m_more->isChecked() ? tr("Less ▴") : tr("More ▾"));
     m_more->setVisible(std::ranges::any_of(m_rows, &SettingRow::isExtra));
-    const SettingRule* broken = SettingScope(m_context.document.json(), m_input).brokenRule(m_rows.front()->setting());
+    const SettingScope scope(m_context.document.json(), m_input);
+    const SettingRule* broken = scope.brokenRule(m_rows.front()->setting());
     const bool isIdle = broken != nullptr && std::ranges::none_of(m_rows, &SettingRow::applies);
-    m_note->say(isIdle ? explain(*broken) : QString(), FormNote::Tone::Hint);
+    const std::string lacking = scope.engineLacking(m_rows.front()->setting());
+    const QString reason = !isIdle           ? QString()
+                           : lacking.empty() ? explain(*broken)
+                                             : tr("%1 takes no late events.").arg(formText(lacking));
+    m_note->say(isIdle || m_section != Section::Engine ? reason : describeIgnored(scope), FormNote::Tone::Hint);
     if (m_section == Section::Inputs)
         refreshInputHeading();
 }

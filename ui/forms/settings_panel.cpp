@@ -56,7 +56,7 @@ SettingsPanel::SettingsPanel(ScenarioDocument& document, QWidget* parent)
     connect(&document, &ScenarioDocument::replaced, this, [this] {
         m_context.switcher.forget();
         m_context.knownFields.clear();
-        m_context.delayScale = kNoTime;
+        m_context.delayScale = kZeroDuration;
     });
     refresh();
 }

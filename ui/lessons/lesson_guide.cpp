@@ -125,10 +125,10 @@ void LessonGuide::take(Expected<LessonPage> page) {
         m_workspace.view.set(&ViewRequest::selection, shown->selection);
         m_workspace.link.post([stop = shown->stop, staging, extent](Session& session) {
             // The whole lesson would play in at most five seconds.
-            session.setSpeed(toSeconds(roundStep(extent.length() / 5)));
+            session.transport().setSpeed(toSeconds(roundStep(extent.length() / 5)));
             if (staging == Staging::Jump)
-                session.seek(stop);
-            session.playTo(stop);
+                session.transport().seek(stop);
+            session.transport().playTo(stop);
         });
     }
     emit changed();

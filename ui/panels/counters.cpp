@@ -92,6 +92,7 @@ void Counters::refresh() {
                            .arg(counts.of(Fate::Partial)));
     m_open->showFigure(formatCount(counts.openWindows));
     m_fired->showFigure(formatCount(counts.fired));
+    m_lag->setAccessibleName(picture->timeline.taskName.empty() ? tr("watermark lag") : tr("slowest task's lag"));
     if (isFinite(picture->watermark))
         m_lag->showFigure(describeDuration(elapsed(picture->watermark, picture->position.clock)));
     else

@@ -16,7 +16,7 @@ namespace tidemark {
 namespace {
 
 Scenario withoutSlack(Scenario scenario) {
-    scenario.policy.allowedLateness = scenario.policy.watermark.maxOutOfOrderness = kNoTime;
+    scenario.policy.allowedLateness = scenario.policy.watermark.maxOutOfOrderness = kZeroDuration;
     return scenario;
 }
 
@@ -149,6 +149,7 @@ void TunePanel::display() {
     m_apply->setEnabled(m_advice.recommended && !isApplied);
     m_loss->display(m_advice, present);
     m_revision->display(m_advice, present);
+    m_revision->setVisible(traitsOf(present.engine.type).hasTriggers);
     m_others->clear();
     m_otherFixes.clear();
     for (const auto* curve : {&m_advice.slackCurve, &m_advice.splitCurve}) {

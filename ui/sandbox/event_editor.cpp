@@ -21,7 +21,7 @@ void EventEditor::setOn(bool isOn) {
     m_wantsFit = m_isOn && !m_workspace.view.request().heights;
     setSelected(std::nullopt);
     if (m_isOn)
-        m_workspace.link.post(&Session::seekEnd);
+        m_workspace.link.post([](Session& session) { session.transport().seekEnd(); });
     emit switched(m_isOn);
 }
 
@@ -105,7 +105,7 @@ bool EventEditor::apply(const EventEdit& edit) {
     m_selected = edit.place;
     m_isRenumbered = true;
     // Before the edit, so that the playhead cannot hide what it adds.
-    m_workspace.link.post(&Session::seekEnd);
+    m_workspace.link.post([](Session& session) { session.transport().seekEnd(); });
     return document.set(edit.path, edit.records).has_value();
 }
 

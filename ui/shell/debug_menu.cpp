@@ -14,7 +14,8 @@ void fillDebugMenu(QMenu& menu, Workspace& workspace) {
     for (const auto& [kind, name, title, key] : kinds) {
         const auto seek = [&workspace, kind = kind](bool isForward) {
             workspace.view.followPlayhead();
-            workspace.link.post([kind, isForward](Session& session) { session.seekIncident(kind, isForward); });
+            workspace.link.post(
+                [kind, isForward](Session& session) { session.transport().seekIncident(kind, isForward); });
         };
         addCommand(menu, {QString("next") + name, QMenu::tr("Next %1").arg(title), key}, [seek] {
             seek(true);
@@ -26,16 +27,18 @@ void fillDebugMenu(QMenu& menu, Workspace& workspace) {
     for (const auto& [kind, name, title, key] : kinds) {
         addToggle(pauses, {QString("pauseAt") + name, QMenu::tr("Each %1").arg(title)}, false,
                   [&workspace, kind = kind](bool isOn) {
-                      workspace.link.post([kind, isOn](Session& session) { session.setPausesOn(kind, isOn); });
+                      workspace.link.post(
+                          [kind, isOn](Session& session) { session.transport().setPausesOn(kind, isOn); });
                   });
     }
     menu.addSeparator();
-    QAction* compare = addToggle(menu,
-                                 {"compare", QMenu::tr("&Compare"), Qt::Key_C,
-                                  QMenu::tr("Pin these settings as A, and see your edits beside them as B")},
-                                 false, [&workspace](bool isOn) {
-                                     workspace.link.post([isOn](Session& session) { session.setComparing(isOn); });
-                                 });
+    QAction* compare =
+        addToggle(menu,
+                  {"compare", QMenu::tr("&Compare"), Qt::Key_C,
+                   QMenu::tr("Pin these settings as A, and see your edits beside them as B")},
+                  false, [&workspace](bool isOn) {
+                      workspace.link.post([isOn](Session& session) { session.comparison().setOn(isOn); });
+                  });
     QObject::connect(&workspace.link, &SessionLink::detailsChanged, compare, [compare, &link = workspace.link] {
         if (link.isUpToDate())
             compare->setChecked(link.frame().isComparing);

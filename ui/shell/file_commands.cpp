@@ -4,12 +4,12 @@
 #include "formats/scenario/scenario_file.h"
 #include "formats/scenario/scenario_parser.h"
 #include "forms/open_data_dialog.h"
-#include "forms/scenario_proposal.h"
 #include "lessons/lesson_catalog.h"
 #include "runtime/extract/extract.h"
 #include "runtime/session.h"
 #include "shell/actions.h"
 #include "shell/prompts.h"
+#include "sources/scenario_proposal.h"
 
 #include <QFileDialog>
 #include <QMessageBox>
@@ -74,7 +74,7 @@ bool FileCommands::open(const QString& path, Fields fields) {
     if (!loaded || !*loaded)
         return false;
     remember(path);
-    m_workspace.link.post([](Session& session) { session.setPlaying(true); });
+    m_workspace.link.post([](Session& session) { session.transport().setPlaying(true); });
     emit opened(QFileInfo(path).fileName());
     return true;
 }
@@ -116,8 +116,8 @@ Expected<bool> FileCommands::loadScenario(const std::filesystem::path& file, Fie
 void FileCommands::openExample() {
     m_workspace.document.replace(exampleNamed("first-start"), {});
     m_workspace.link.post([](Session& session) {
-        session.seekRecord(kExampleStart);
-        session.setPlaying(true);
+        session.transport().seekRecord(kExampleStart);
+        session.transport().setPlaying(true);
     });
     emit opened(tr("Generated stream"));
 }

@@ -40,7 +40,7 @@ bool ImportCommand::importFile(const QString& path) {
     if (!m_files.mayDiscard() || !mayUseNetwork(m_window, parseScenario(imported->json, folder).value().scenario))
         return false;
     m_workspace.document.replace(imported->json, folder);
-    m_workspace.link.post([](Session& session) { session.setPlaying(true); });
+    m_workspace.link.post([](Session& session) { session.transport().setPlaying(true); });
     emit m_files.opened(file.fileName());
     if (!imported->warnings.empty())
         m_warnings = showWarningList(m_window, "importWarnings", tr("Imported with warnings"),

@@ -11,12 +11,26 @@
 namespace tidemark {
 namespace {
 
+QString describeState(const InputProgress& input) {
+    switch (input.state) {
+    case InputState::Reading:
+        return StatusStrip::tr("reading");
+    case InputState::Connecting:
+        return StatusStrip::tr("connecting");
+    case InputState::Live:
+        return StatusStrip::tr("live");
+    case InputState::Idle:
+        return StatusStrip::tr("idle");
+    case InputState::Failed:
+        return StatusStrip::tr("failed");
+    case InputState::Ended:
+        break;
+    }
+    return input.hasBeenLive ? StatusStrip::tr("ended") : StatusStrip::tr("read to the end");
+}
+
 QString describeInput(const std::string& name, const InputProgress& input, bool showsDetail) {
-    const QStringList states{
-        StatusStrip::tr("reading"), StatusStrip::tr("connecting"),
-        StatusStrip::tr("live"),    StatusStrip::tr("idle"),
-        StatusStrip::tr("failed"),  input.hasBeenLive ? StatusStrip::tr("ended") : StatusStrip::tr("read to the end")};
-    QString text = QString::fromStdString(name) + ": " + states[static_cast<int>(input.state)];
+    QString text = QString::fromStdString(name) + ": " + describeState(input);
     if (input.hasBeenLive && !input.hasEnded())
         text += QString::fromStdString(", " + formatCount(input.rate) + "/s");
     if (input.lost > 0)
@@ -42,7 +56,8 @@ StatusStrip::StatusStrip(Workspace& workspace, QWidget* parent)
     addWidget(m_summary, 1);
     addPermanentWidget(m_progress);
     addPermanentWidget(m_stop);
-    connect(m_stop, &QToolButton::clicked, this, [this] { m_workspace.link.post(&Session::stopReading); });
+    connect(m_stop, &QToolButton::clicked, this,
+            [this] { m_workspace.link.post([](Session& session) { session.input().stopReading(); }); });
     connect(&workspace.link, &SessionLink::detailsChanged, this, &StatusStrip::refresh);
     refresh();
 }

@@ -42,7 +42,7 @@ TransportBar::TransportBar(Workspace& workspace, QMenu& menu, QWidget& window)
     m_backToLive = addCommand(menu, {"live", tr("Back to &Live"), Qt::Key_L, tr("Follow the playhead again")}, [this] {
         m_workspace.view.set(&ViewRequest::left, std::nullopt);
         if (m_workspace.link.frame().isLive)
-            m_workspace.link.post(&Session::seekEnd);
+            m_workspace.link.post([](Session& session) { session.transport().seekEnd(); });
     });
     m_backToLive->setIconText(tr("Back to live"));
     m_extras.push_back(addButton(m_backToLive, Qt::ToolButtonTextBesideIcon));
@@ -50,7 +50,7 @@ TransportBar::TransportBar(Workspace& workspace, QMenu& menu, QWidget& window)
     setPresenting(false);
 
     connect(m_scrubber, &Scrubber::sought, this, [this](double share) {
-        seek([share](Session& session) { session.seekShare(share); }, Worker::Topic::Seek);
+        seek([share](Session& session) { session.transport().seekShare(share); }, Worker::Topic::Seek);
     });
     connect(&workspace.link, &SessionLink::frameChanged, this, &TransportBar::refresh);
 }
@@ -58,21 +58,22 @@ TransportBar::TransportBar(Workspace& workspace, QMenu& menu, QWidget& window)
 void TransportBar::addPlayhead(QMenu& menu) {
     const auto seeking = [this](const Worker::Command& command) { return [this, command] { seek(command); }; };
     m_play = addCommand(menu, {"play", tr("&Play"), Qt::Key_Space, tr("Play or pause")}, [this] {
-        m_workspace.link.post(
-            [playing = !m_workspace.link.frame().isPlaying](Session& session) { session.setPlaying(playing); });
+        m_workspace.link.post([playing = !m_workspace.link.frame().isPlaying](Session& session) {
+            session.transport().setPlaying(playing);
+        });
     });
     addButton(addCommand(menu, {"restart", tr("&Restart"), Qt::Key_Home, tr("Go back to the start")},
-                         seeking([](Session& session) { session.seekRecord(0); })),
+                         seeking([](Session& session) { session.transport().seekRecord(0); })),
               Qt::ToolButtonIconOnly);
     addButton(addCommand(menu, {"back", tr("Step &Back"), Qt::Key_Left, tr("Go back one record")},
-                         seeking([](Session& session) { session.step(-1); })),
+                         seeking([](Session& session) { session.transport().step(-1); })),
               Qt::ToolButtonIconOnly);
     m_playButton = widgetForAction(addButton(m_play, Qt::ToolButtonTextBesideIcon));
     addButton(addCommand(menu, {"step", tr("&Step"), Qt::Key_Right, tr("Take the next record")},
-                         seeking([](Session& session) { session.step(1); })),
+                         seeking([](Session& session) { session.transport().step(1); })),
               Qt::ToolButtonIconOnly);
     addButton(addCommand(menu, {"end", tr("Go to &End"), Qt::Key_End, tr("Go to the last record")},
-                         seeking(&Session::seekEnd)),
+                         seeking([](Session& session) { session.transport().seekEnd(); })),
               Qt::ToolButtonIconOnly);
 }
 
@@ -98,7 +99,7 @@ void TransportBar::addSpeed(QMenu& menu) {
     addCommand(menu, {"faster", tr("F&aster"), Qt::Key_BracketRight}, [shift] { shift(1); });
     addCommand(menu, {"slower", tr("Slo&wer"), Qt::Key_BracketLeft}, [shift] { shift(-1); });
     addToggle(menu, {"skipSilences", tr("S&kip Silences")}, true, [this](bool skips) {
-        m_workspace.link.post([skips](Session& session) { session.setSkipsSilences(skips); });
+        m_workspace.link.post([skips](Session& session) { session.transport().setSkipsSilences(skips); });
     });
 }
 
@@ -113,12 +114,14 @@ void TransportBar::addJournal(QMenu& menu) {
     m_record = addToggle(
         menu,
         {"record", tr("Re&cord…"), Qt::CTRL | Qt::Key_R, tr("Write the events so far, and all that follow, to a file")},
-        false, [this](bool starts) { starts ? startRecording() : m_workspace.link.post(&Session::stopRecording); });
+        false, [this](bool starts) {
+            starts ? startRecording() : m_workspace.link.post([](Session& session) { session.recording().stop(); });
+        });
     m_record->setIconText(tr("Record"));
     m_extras.push_back(addButton(m_record, Qt::ToolButtonTextBesideIcon));
     m_stopReading = addCommand(
         menu, {"stopReading", tr("S&top Reading"), Qt::CTRL | Qt::Key_Period, tr("End the inputs where they stand")},
-        [&link] { link.post(&Session::stopReading); });
+        [&link] { link.post([](Session& session) { session.input().stopReading(); }); });
     addCommand(menu,
                {"reset", tr("Reset &Journal"), Qt::CTRL | Qt::SHIFT | Qt::Key_R,
                 tr("Discard all events and read the inputs afresh")},
@@ -142,7 +145,7 @@ void TransportBar::seek(Worker::Command command, Worker::Topic topic) {
 }
 
 void TransportBar::chooseSpeed(double speed) {
-    m_workspace.link.post([speed](Session& session) { session.setSpeed(speed); });
+    m_workspace.link.post([speed](Session& session) { session.transport().setSpeed(speed); });
 }
 
 QAction* TransportBar::addButton(QAction* action, Qt::ToolButtonStyle style) {

@@ -19,7 +19,7 @@ void SessionLink::post(Worker::Command command, Worker::Topic topic) {
 void SessionLink::withSnapshot(std::function<void(const Snapshot&)> use) {
     post([this, use = std::move(use)](Session& session) {
         QMetaObject::invokeMethod(
-            this, [use, snapshot = session.snapshot()] { use(snapshot); }, Qt::QueuedConnection);
+            this, [use, snapshot = session.input().snapshot()] { use(snapshot); }, Qt::QueuedConnection);
     });
 }
 

@@ -41,9 +41,9 @@ void Workspace::apply(const Fix& fix) {
 void Workspace::show(const Finding& finding) {
     link.post([moment = finding.moment](Session& session) {
         // What is pointed at should hold still.
-        session.setPlaying(false);
+        session.transport().setPlaying(false);
         if (moment)
-            session.seek(*moment);
+            session.transport().seek(*moment);
     });
     view.reveal(finding.target, finding.time);
 }
@@ -55,9 +55,7 @@ void Workspace::followScenario() {
     if (withoutInlineRecords(scenario.inputs) != withoutInlineRecords(m_running.inputs) ||
         scenario.policy.time != m_running.policy.time) {
         view.forgetPlace();
-    } else if (scenario.inputs != m_running.inputs || scenario.groupBy != m_running.groupBy ||
-               scenario.filter != m_running.filter) {
-        // Keys are numbered afresh.
+    } else if (scenario.groupBy != m_running.groupBy) {
         view.set(&ViewRequest::focusKey, std::nullopt);
         if (std::holds_alternative<WindowRef>(view.request().selection))
             view.set(&ViewRequest::selection, Selection());
@@ -68,7 +66,7 @@ void Workspace::followScenario() {
         [edited = withPasswords(scenario), text](Session& session) {
             session.change(edited);
             if (!text.empty())
-                session.recordScenario(text);
+                session.recording().addScenario(text);
         },
         Worker::Topic::Scenario);
 }
@@ -88,7 +86,7 @@ Scenario Workspace::withPasswords(Scenario scenario) {
 
 void Workspace::startRecording(const std::string& path) {
     link.post([path, text = scenarioToRecord(document.json(), m_running)](Session& session) {
-        session.startRecording(path, text);
+        session.recording().start(path, text);
     });
 }
 

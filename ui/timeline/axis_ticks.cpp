@@ -8,7 +8,7 @@ std::vector<TimeTick> timeTicks(const TimeSpan& range, double count, const TimeD
     const Duration step = roundStep(scaled(range.length(), 1 / std::max(count, 1.0)));
     const Duration pastTick(floorMod(toMicros(plus(range.start, display.shift(range.start))), step.count()));
     std::vector<TimeTick> ticks;
-    for (Timestamp time = plus(range.start, pastTick == kNoTime ? kNoTime : step - pastTick);
+    for (Timestamp time = plus(range.start, pastTick == kZeroDuration ? kZeroDuration : step - pastTick);
          time <= range.end && isFinite(time); time = plus(time, step))
         ticks.push_back({time, QString::fromStdString(display.tick(time, step))});
     return ticks;

@@ -1,36 +1,12 @@
 #include "timeline/hit_test.h"
 
-#include "analysis/phrases.h"
-#include "model/text.h"
-#include "model/time_text.h"
+#include "view/tooltips.h"
 
 namespace tidemark {
 namespace {
 
-Hit eventHit(const Scene& scene, const EventMark& mark) {
-    const TimeDisplay& times = scene.picture.times;
-    std::string text =
-        fmt::format("Event #{}: {}\nevent time {}", mark.seq, labelOf(mark.fate), times.exact(mark.time));
-    if (!scene.picture.hasMadeUpClock)
-        text += fmt::format("\narrival {}, a delay of {}", times.exact(mark.arrival),
-                            describeDuration(elapsed(mark.time, mark.arrival)));
-    if (scene.picture.inputNames.size() > 1)
-        text += "\nfrom " + scene.picture.inputNames[mark.input];
-    return {EventRef{mark.seq}, mark, std::nullopt, text};
-}
-
 Hit windowHit(const Scene& scene, const WindowShape& window) {
-    const Picture& picture = scene.picture;
-    std::string text = fmt::format("Window {}: {}", picture.times.span(window.extent), labelOf(window.state));
-    if (!window.label.empty())
-        text += fmt::format("\n{}, from {}", window.label, countOf(window.count, "event"));
-    if (window.ended)
-        text += "\ndue at " + picture.times.exact(window.ended->clock);
-    else if (picture.policy.window.isTimed())
-        text += fmt::format("\nfires when the {} reaches {}",
-                            picture.policy.time == TimeDomain::Event ? "watermark" : "clock",
-                            picture.times.exact(window.extent.end));
-    return {referTo(window, picture.position), std::nullopt, std::nullopt, text};
+    return {referTo(window, scene.picture.position), std::nullopt, std::nullopt, tooltipOf(scene.picture, window)};
 }
 
 Hit laneHit(const Scene& scene, QPointF point) {
@@ -38,8 +14,7 @@ Hit laneHit(const Scene& scene, QPointF point) {
     if (index >= scene.timeline.lanes.size())
         return {};
     const Lane& lane = scene.timeline.lanes[index];
-    Hit hit{.description = fmt::format("{}: {}, {} lost\nClick to show this key alone, or all keys again", lane.label,
-                                       countOf(lane.events, "event"), formatCount(lane.lost))};
+    Hit hit{.description = tooltipOf(lane)};
     const std::vector<QRectF> cells = scene.laneCells(index);
     for (std::size_t cell = 0; cell < cells.size(); ++cell) {
         if (point.x() >= scene.lanes.left() && cells[cell].contains(point))
@@ -71,10 +46,8 @@ std::optional<Hit> watermarkHit(const Scene& scene, QPointF point) {
         const QLineF tread = scene.line({steps[index - 1].value, step.value}, step.when);
         if (!step.cause || !QRectF(tread.p1(), tread.p2()).normalized().adjusted(-2, -3, 2, 3).contains(point))
             continue;
-        const TimeDisplay& times = scene.picture.times;
-        return Hit{.selection = step.cause == WatermarkCause::Record ? Selection(EventRef{step.when.seq}) : Selection(),
-                   .description = fmt::format("At {}, {} moved the watermark to {}", times.exact(step.when.clock),
-                                              describeMover(*step.cause, step.when.seq), times.exact(step.value))};
+        return Hit{.selection = isByRecord(*step.cause) ? Selection(EventRef{step.when.seq}) : Selection(),
+                   .description = tooltipOf(scene.picture, step)};
     }
     return std::nullopt;
 }
@@ -87,7 +60,7 @@ Hit hitTest(const Scene& scene, QPointF point) {
     if (!scene.plot.adjusted(-4, -4, 4, 4).contains(point))
         return {};
     if (const EventMark* mark = nearestEvent(scene, point))
-        return eventHit(scene, *mark);
+        return {EventRef{mark->seq}, *mark, std::nullopt, tooltipOf(scene.picture, *mark)};
     if (std::optional<Hit> step = watermarkHit(scene, point))
         return *step;
     // Of overlapping windows, the first is the one whose bar is overhead.

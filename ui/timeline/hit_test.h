@@ -9,7 +9,7 @@ struct Hit {
     Selection selection;
     std::optional<EventMark> event;
     /// The key of the lane, if it is in one.
-    std::optional<KeyId> lane;
+    std::optional<KeyRef> lane;
     /// Plain text.
     std::string description;
 };

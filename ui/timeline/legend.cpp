@@ -21,16 +21,24 @@ std::vector<Entry> entriesOf(const Picture& picture, const Theme& theme) {
         entries.push_back({QString::fromStdString(picture.inputNames[input]).left(16), {}, theme.series(input)});
     const bool canBeLate = picture.policy.time == TimeDomain::Event && picture.policy.window.isTimed();
     for (const Fate fate : {Fate::OnTime, Fate::Late, Fate::Dropped, Fate::Partial, Fate::Unassigned, Fate::Filtered}) {
-        const bool isExpected = canBeLate && (fate == Fate::Late || fate == Fate::Dropped);
+        const bool isExpected =
+            canBeLate &&
+            ((fate == Fate::Late && traitsOf(picture.policy.engine.type).hasTriggers) || fate == Fate::Dropped);
         if (fate == Fate::OnTime ? entries.empty() : isExpected || picture.counts.of(fate) > 0)
             entries.push_back({QString::fromStdString(labelOf(fate)), fate});
     }
-    entries.push_back({QObject::tr("watermark"), {}, theme.watermark, Qt::SolidLine});
-    entries.push_back({QObject::tr("fired"), {}, theme.fired, Qt::SolidLine});
-    if (picture.policy.watermark.idleTimeout > kNoTime)
+    const QString task = QString::fromStdString(picture.timeline.taskName);
+    entries.push_back({task.isEmpty() ? QObject::tr("watermark") : QObject::tr("watermark of task %1").arg(task),
+                       {},
+                       theme.watermark,
+                       Qt::SolidLine});
+    if (picture.firesAtEnd || traitsOf(picture.policy.engine.type).hasBatches)
+        entries.push_back({QObject::tr("fired"), {}, theme.fired, Qt::SolidLine});
+    if (picture.policy.watermark.idleTimeout > kZeroDuration)
         entries.push_back({QObject::tr("idle"), {}, theme.series(1), Qt::DotLine});
-    if (picture.policy.trigger.firesEarly())
-        entries.push_back({QObject::tr("fired early"), {}, theme.open, Qt::DotLine});
+    if (picture.firesEarly)
+        entries.push_back(
+            {picture.firesAtEnd ? QObject::tr("fired early") : QObject::tr("update"), {}, theme.open, Qt::DotLine});
     if (picture.counts.of(Fate::Late) > 0)
         entries.push_back({QObject::tr("fired late"), {}, theme.late, Qt::SolidLine});
     return entries;

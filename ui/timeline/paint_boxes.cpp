@@ -25,14 +25,6 @@ void stroke(QPainter& painter, const QPolygonF& region, const QColor& color, dou
     painter.drawPolygon(region);
 }
 
-/// The part of a window that carries its firing bar: for sliding windows only the last slide, so that they form stairs.
-TimeSpan barOf(const Scene& scene, const TimeSpan& window) {
-    const WindowSettings& settings = scene.picture.policy.window;
-    return settings.type == WindowType::Sliding
-               ? TimeSpan{std::max(window.start, minus(window.end, settings.slide)), window.end}
-               : window;
-}
-
 void paintBar(QPainter& painter, const Scene& scene, const QLineF& line, Timing timing) {
     painter.setPen(QPen(scene.theme.of(toneOf(timing)), (timing == Timing::OnTime ? 2.6 : 1.4) * scene.scale,
                         timing == Timing::Early ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap));
@@ -46,7 +38,7 @@ void paintSessionGrowth(QPainter& painter, const Scene& scene, const WindowShape
         if (to <= strip.from)
             continue;
         fill(painter, scene.region({strip.first, strip.last}, strip.from, to), withAlpha(color, color.alphaF() * 2));
-        fill(painter, scene.region({strip.last, plus(strip.last, scene.picture.policy.window.gap)}, strip.from, to),
+        fill(painter, scene.region({strip.last, plus(strip.last, scene.windows.length)}, strip.from, to),
              withAlpha(color, color.alphaF() * 0.7));
         painter.setPen(QPen(withAlpha(color, 0.55), 1));
         painter.drawLine(scene.point(strip.first, strip.from), scene.point(strip.first, to));
@@ -55,7 +47,7 @@ void paintSessionGrowth(QPainter& painter, const Scene& scene, const WindowShape
 
 void paintTimedBox(QPainter& painter, const Scene& scene, const WindowShape& box, bool lit) {
     const Theme& theme = scene.theme;
-    const bool isSliding = scene.picture.policy.window.type == WindowType::Sliding;
+    const bool isSliding = scene.hasOverlappingBoxes();
     const Position due = std::max(box.opened, box.ended.value_or(scene.picture.position));
     const QPolygonF open = scene.region(box.extent, box.opened, due);
     const QColor tint = withAlpha(theme.open, box.ended && !lit ? 0.11 : 0.2);
@@ -66,10 +58,12 @@ void paintTimedBox(QPainter& painter, const Scene& scene, const WindowShape& box
             fill(painter, open, isSliding ? withAlpha(theme.open, 0.08) : tint);
         stroke(painter, open, withAlpha(theme.open, isSliding && !lit ? 0.3 : 0.55), 1);
     }
-    const TimeSpan bar = lit ? box.extent : barOf(scene, box.extent);
+    const TimeSpan bar = lit ? box.extent : scene.lastStepOf(box.extent);
+    // Overlapping windows show only their last step, so that they form stairs.
     if (box.ended)
         fill(painter, scene.region(bar, due, box.closed.value_or(scene.picture.position)), withAlpha(theme.late, 0.26));
-    if (box.ended && *box.ended >= box.opened)
+    // A total has no firing of its own, and stands for those of its keys.
+    if (box.key == kAllKeys && scene.picture.firesAtEnd && box.ended && *box.ended >= box.opened)
         paintBar(painter, scene, scene.line(bar, due), Timing::OnTime);
 }
 
@@ -97,13 +91,13 @@ bool isLit(const Scene& scene, const Highlight& highlight, const WindowRecord& w
 void paintBoxes(QPainter& painter, const Scene& scene, const Highlight& highlight) {
     const bool isTimed = scene.picture.policy.window.isTimed();
     for (const WindowShape& box : scene.timeline.boxes) {
-        (isTimed ? paintTimedBox : paintBand)(painter, scene, box, isLit(scene, highlight, box));
+        const bool lit = isLit(scene, highlight, box);
+        (isTimed ? paintTimedBox : paintBand)(painter, scene, box, lit);
         for (const Pane& pane : box.panes) {
-            // The last firing of a band, and the on-time one at a window's present bounds, are drawn with the box.
-            const bool isDrawn =
-                box.ended == pane.when && pane.extent == box.extent && (!isTimed || pane.timing == Timing::OnTime);
-            if (!isDrawn)
-                paintBar(painter, scene, scene.line(barOf(scene, pane.extent), pane.when), pane.timing);
+            // The last firing of a band is drawn with it.
+            if (isTimed || box.ended != pane.when || pane.extent != box.extent)
+                paintBar(painter, scene, scene.line(lit ? pane.extent : scene.lastStepOf(pane.extent), pane.when),
+                         pane.timing);
         }
         const std::optional<WindowRef>& selected = scene.timeline.selectedWindow;
         if (selected && selected->extent == box.extent && isLit(scene, {}, box))
@@ -119,12 +113,13 @@ void paintBoxLabels(QPainter& painter, const Scene& scene, LabelSpace& space) {
     for (const WindowShape& box : scene.timeline.boxes) {
         const QString text = QString::fromStdString(box.label);
         const Position top = std::max(box.opened, box.ended.value_or(scene.picture.position));
-        const QLineF bar = scene.line(barOf(scene, box.extent), top);
+        const QLineF bar = scene.line(scene.lastStepOf(box.extent), top);
         QRectF rect(std::max(bar.x1(), scene.plot.left()) + 2, bar.y1() + 3, metrics.horizontalAdvance(text) + 6,
                     metrics.height());
         // A low box has no room for a label that leaves its events in sight.
         const bool isLow =
-            scene.point(barOf(scene, box.extent).start, {top.seq, barOf(scene, box.extent).start}).y() - bar.y1() <
+            scene.point(scene.lastStepOf(box.extent).start, {top.seq, scene.lastStepOf(box.extent).start}).y() -
+                bar.y1() <
             2.2 * rect.height();
         if (scene.picture.policy.window.isAligned() && isLow && scene.timeline.axis == VerticalAxis::Arrival)
             rect.moveBottom(scene.point(box.extent.end, box.closed.value_or(scene.picture.position)).y() - 1);

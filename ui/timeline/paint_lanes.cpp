@@ -88,17 +88,18 @@ void paintLaneNames(QPainter& painter, const Scene& scene, const Highlight& high
 }
 
 void paintLanes(QPainter& painter, const Scene& scene, const Highlight& highlight) {
-    if (scene.timeline.range.contains(scene.picture.watermark) && scene.picture.policy.window.isTimed()) {
-        const double x = scene.x(scene.picture.watermark);
-        painter.setPen(QPen(withAlpha(scene.theme.watermark, 0.8), 2 * scene.scale));
-        painter.drawLine(QPointF(x, scene.lanes.top() - 2), QPointF(x, scene.lanes.bottom() + 1));
-    }
     for (std::size_t index = 0; index < shownLanes(scene); ++index) {
         const Lane& lane = scene.timeline.lanes[index];
+        if (scene.timeline.range.contains(lane.watermark) && scene.picture.policy.window.isTimed()) {
+            const QRectF row = scene.laneRect(index);
+            painter.setPen(QPen(withAlpha(scene.theme.watermark, 0.8), 2 * scene.scale, Qt::SolidLine, Qt::FlatCap));
+            painter.drawLine(QPointF(scene.x(lane.watermark), row.top()),
+                             QPointF(scene.x(lane.watermark), row.bottom()));
+        }
         const std::vector<QRectF> cells = scene.laneCells(index);
         for (std::size_t cell = 0; cell < cells.size(); ++cell)
             paintCell(painter, scene, lane.windows[cell], cells[cell], isLit(scene, highlight, lane.windows[cell]));
-        paintLosses(painter, scene, lane.key, scene.laneRect(index));
+        paintLosses(painter, scene, lane.key.id, scene.laneRect(index));
     }
 }
 

@@ -41,10 +41,10 @@ void paintPartitions(QPainter& painter, const Scene& scene) {
             scene.theme.series(input < inputs.size() && inputs.size() > 1 ? input : inputs.size() + index);
         const std::vector<WatermarkPoint>& points = paths[index].points;
         paintSteps(painter, scene, points, QPen(withAlpha(color, 0.85), 1.2 * scene.scale));
-        if (paths.size() == 1)
+        if (paths.size() == 1 && scene.timeline.taskName.empty())
             continue;
         // Events come after they happen, so the lower right corner is free for the names.
-        const bool isIdle = points.size() > 1 && points[points.size() - 2].wasIdle;
+        const bool isIdle = paths[index].isIdle;
         const bool isUnheard = !points.empty() && !isFinite(points.back().value);
         const QString text = "― " + QString::fromStdString(paths[index].label) +
                              (isIdle      ? QObject::tr(", idle")

@@ -15,7 +15,7 @@ namespace tidemark {
 struct Highlight {
     std::optional<EventMark> hovered;
     std::optional<TimeSpan> range;
-    std::optional<KeyId> focusKey;
+    std::optional<KeyRef> focusKey;
     std::optional<Callout> callout;
     std::map<Seq, QString> labels;
 };

@@ -9,21 +9,15 @@ namespace {
 constexpr double kFarAway = 20'000;
 constexpr std::int64_t kMostSubLanes = 3;
 
-std::int64_t overlapOf(const WindowSettings& window) {
-    if (window.type == WindowType::Sliding)
-        return (window.size - Duration(1)) / window.slide + 1;
-    return window.type == WindowType::Counting ? (window.count - 1) / window.countSlide + 1 : 1;
-}
-
 } // namespace
 
 Scene::Scene(const Picture& shown, const QRectF& area, const QFont& textFont, const QPalette& palette)
-    : picture(shown), timeline(shown.timeline), theme(palette), font(textFont), metrics(textFont), bounds(area),
-      scale(std::max(1.0, metrics.height() / 15)) {
+    : picture(shown), timeline(shown.timeline), windows(shown.policy.window.traits()), theme(palette), font(textFont),
+      metrics(textFont), bounds(area), scale(std::max(1.0, metrics.height() / 15)) {
     const double line = metrics.height();
     // Out-of-order events make one counting window reach back into the one before.
-    const bool reachesBack = picture.policy.window.type == WindowType::Counting && picture.counts.outOfOrder > 0;
-    const std::int64_t overlap = std::max<std::int64_t>(overlapOf(picture.policy.window), reachesBack ? 2 : 1);
+    const bool reachesBack = windows.eventsPerFiring > 0 && picture.counts.outOfOrder > 0;
+    const std::int64_t overlap = std::max<std::int64_t>(windows.overlap, reachesBack ? 2 : 1);
     laneHeight = overlap > 1 && overlap <= kMostSubLanes ? (line + 2) * static_cast<double>(overlap) + 5 : line + 12;
     laneCapacity = std::max(1, static_cast<int>(bounds.height() * 0.32 / laneHeight));
     const double lanesHeight =
@@ -104,18 +98,16 @@ QRectF Scene::laneRect(std::size_t lane) const {
 }
 
 bool Scene::showsLastSlideOnly() const {
-    return picture.policy.window.type == WindowType::Sliding && overlapOf(picture.policy.window) > kMostSubLanes;
+    return hasOverlappingBoxes() && windows.overlap > kMostSubLanes;
 }
 
 std::vector<QRectF> Scene::laneCells(std::size_t lane) const {
-    const WindowSettings& settings = picture.policy.window;
-    const std::vector<WindowShape>& windows = timeline.lanes[lane].windows;
+    const std::vector<WindowShape>& shapes = timeline.lanes[lane].windows;
     std::vector<TimeSpan> spans;
     std::vector<std::size_t> rows;
     std::vector<Timestamp> rowEnds;
-    for (const WindowShape& window : windows) {
-        spans.push_back(showsLastSlideOnly() ? TimeSpan{minus(window.extent.end, settings.slide), window.extent.end}
-                                             : window.extent);
+    for (const WindowShape& window : shapes) {
+        spans.push_back(showsLastSlideOnly() ? lastStepOf(window.extent) : window.extent);
         auto row = std::ranges::find_if(rowEnds, [&](Timestamp end) { return end <= spans.back().start; });
         if (row == rowEnds.end())
             row = std::ssize(rowEnds) < kMostSubLanes ? rowEnds.emplace(rowEnds.end())
@@ -123,10 +115,10 @@ std::vector<QRectF> Scene::laneCells(std::size_t lane) const {
         *row = spans.back().end;
         rows.push_back(static_cast<std::size_t>(row - rowEnds.begin()));
     }
-    const bool isStacked = settings.type == WindowType::Sliding && !showsLastSlideOnly();
+    const bool isStacked = hasOverlappingBoxes() && !showsLastSlideOnly();
     const QRectF area = laneRect(lane).adjusted(0, 2, 0, -2);
     std::vector<QRectF> cells;
-    for (std::size_t index = 0; index < windows.size(); ++index) {
+    for (std::size_t index = 0; index < shapes.size(); ++index) {
         std::size_t row = rows[index];
         std::size_t depth = rowEnds.size();
         const auto overlapsNeighbour = [&](std::size_t other) {
@@ -134,9 +126,9 @@ std::vector<QRectF> Scene::laneCells(std::size_t lane) const {
         };
         if (isStacked) {
             // By its place in the grid, so that a window keeps its row as the view moves.
-            depth = static_cast<std::size_t>(overlapOf(settings));
+            depth = static_cast<std::size_t>(windows.overlap);
             row = static_cast<std::size_t>(
-                floorMod(floorDiv(toMicros(spans[index].start), settings.slide.count()), overlapOf(settings)));
+                floorMod(floorDiv(toMicros(spans[index].end), windows.grid.step.count()), windows.overlap));
         } else if (row == 0 && !overlapsNeighbour(index - 1) && !overlapsNeighbour(index + 1)) {
             depth = 1;
         }

@@ -20,6 +20,7 @@ public:
 
     const Picture& picture;
     const Timeline& timeline;
+    WindowTraits windows;
     Theme theme;
     QFont font;
     QFontMetricsF metrics;
@@ -49,6 +50,15 @@ public:
     QPolygonF region(const TimeSpan& times, Position from, Position to) const;
     /// All of the window's life so far.
     QPolygonF outline(const WindowRecord& window) const;
+
+    /// Windows on a grid overlap, as sliding and cumulating ones do.
+    bool hasOverlappingBoxes() const { return windows.grid.step > kZeroDuration && windows.overlap > 1; }
+    /// The part of such a window that the one before it does not have. Other windows are left whole.
+    TimeSpan lastStepOf(const TimeSpan& window) const {
+        return hasOverlappingBoxes()
+                   ? TimeSpan{std::max(window.start, minus(window.end, windows.grid.step)), window.end}
+                   : window;
+    }
 
     QRectF laneRect(std::size_t lane) const;
     /// One for each of the lane's windows; those that overlap are stacked.

@@ -12,19 +12,18 @@
 namespace tidemark {
 namespace {
 
-/// Its late-data settings, and its window if the other policy has another.
+/// Its late-data settings, and its engine and windows if the other policy has others.
 QString describePolicy(const Policy& policy, const Policy& other) {
-    const WindowSettings& window = policy.window;
-    const std::string length =
-        window.isTimed() ? formatDuration(std::max(window.size, window.gap)) : std::to_string(window.count);
-    const std::string prefix = window == other.window              ? ""
-                               : window.type == WindowType::Global ? "global window, "
-                                                                   : "windows of " + length + ", ";
+    const EngineTraits& engine = traitsOf(policy.engine.type);
+    std::string text = policy.engine.type == other.engine.type ? "" : std::string(engine.label) + ", ";
+    if (policy.window != other.window)
+        text += policy.window.describe() + ", ";
     if (policy.time == TimeDomain::Processing)
-        return QString::fromStdString(prefix + "processing time");
-    return QString::fromStdString(fmt::format("{}out-of-orderness {}, lateness {}", prefix,
-                                              formatDuration(policy.watermark.maxOutOfOrderness),
-                                              formatDuration(policy.allowedLateness)));
+        return QString::fromStdString(text + "processing time");
+    text += fmt::format("{} {}", engine.waitWord, formatDuration(policy.watermark.maxOutOfOrderness));
+    if (engine.hasTriggers)
+        text += ", lateness " + formatDuration(policy.allowedLateness);
+    return QString::fromStdString(text);
 }
 
 } // namespace

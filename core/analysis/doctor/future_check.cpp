@@ -1,4 +1,5 @@
 #include "analysis/doctor/checks.h"
+#include "analysis/doctor/clock_filter.h"
 #include "model/decode_plan.h"
 #include "model/text.h"
 #include "model/time_text.h"
@@ -23,7 +24,7 @@ public:
         }
         std::ranges::sort(delays);
         if (!delays.empty())
-            m_usualLead = std::max(kNoTime, -std::max(delays[delays.size() * 2 / 3], -Duration::max() / 2));
+            m_usualLead = std::max(kZeroDuration, -std::max(delays[delays.size() * 2 / 3], -Duration::max() / 2));
     }
 
     /// `newest` is the highest time so far of the other events.
@@ -63,11 +64,11 @@ private:
 
 /// The watermark came as far as this event before the next publishing was over.
 bool hasDraggedWatermark(const RunCopy& run, Seq seq) {
-    const WatermarkSettings& settings = run.policy().watermark;
-    const Event& event = run.journal.event(seq);
-    const std::optional<WatermarkStep> step = run.log.stepReaching(minus(event.time, settings.maxOutOfOrderness));
-    return step && isFinite(step->value) && Position{step->after(), step->at} <= run.until &&
-           step->at <= plus(event.arrival, settings.interval) && (settings.interval > kNoTime || step->after() == seq);
+    const Event event = run.journal.event(seq);
+    const std::optional<WatermarkStep> step =
+        run.log.stepReaching(run.taskOf(event), run.rules.proposal(event, run.journal.cells(seq)), seq);
+    return step && isFinite(step->value) && positionOf(*step) <= run.until &&
+           (isByRecord(step->cause) ? step->after() == seq : run.rules.arrivalsBehind(*step).contains(event.arrival));
 }
 
 } // namespace
@@ -82,17 +83,19 @@ std::optional<Finding> checkFutureTimestamp(const RunCopy& run, const Progress& 
     Duration usualLead{};
     Duration leastLead = Duration::max();
     Seq culprit = 0;
+    std::vector<Seq> odd;
     for (Seq seq = run.journal.firstSeq(); seq <= run.until.seq && (seq % 65'536 != 0 || progress(0)); ++seq) {
         const Event& event = run.journal.event(seq);
-        if (!isEvent(event) || event.time <= newest)
+        if (!isEvent(event) || event.time <= newest || run.partitionOf(event) == kNoPartition)
             continue;
         const Duration lead =
             elapsed(hasMadeUpClock(run.scenario.inputs[event.input]) ? newest : event.arrival, event.time);
         if (!outliers.isFarAhead(seq, newest)) {
-            usualLead = std::max(usualLead, isFinite(newest) ? lead : kNoTime);
+            usualLead = std::max(usualLead, isFinite(newest) ? lead : kZeroDuration);
             newest = event.time;
             continue;
         }
+        odd.push_back(seq);
         leastLead = std::min(leastLead, lead);
         if (culprit == 0 && hasDraggedWatermark(run, seq)) {
             culprit = seq;
@@ -117,11 +120,13 @@ std::optional<Finding> checkFutureTimestamp(const RunCopy& run, const Progress& 
     // Wide enough for the other events. A made-up clock that the guard once stops would never catch up.
     const Duration guard =
         std::min(roundStep(std::max(scaled(usualLead, 2), kSecond)), usualLead + (leastLead - usualLead) / 2);
-    if (isFinite(newestBeforeCulprit) || !hasMadeUpClock(run.scenario.inputs[event.input])) {
-        if (usualLead < leastLead)
-            finding.fix =
-                durationFix("future guard", "watermark.max_future_skew", millisecondAbove(guard - Duration(1)));
-    }
+    const Duration wholeGuard = millisecondAbove(guard - Duration(1));
+    const bool canGuard =
+        usualLead < leastLead && (isFinite(newestBeforeCulprit) || !hasMadeUpClock(run.scenario.inputs[event.input]));
+    if (!run.engineTraits().hasClockOptions)
+        finding.fix = clockFilter(run, odd, wholeGuard, progress);
+    else if (canGuard)
+        finding.fix = durationFix("future guard", "watermark.max_future_skew", wholeGuard);
     return finding;
 }
 

@@ -1,5 +1,4 @@
 #include "analysis/doctor/checks.h"
-#include "analysis/keep_with.h"
 #include "analysis/phrases.h"
 #include "model/text.h"
 #include "model/time_text.h"
@@ -57,24 +56,44 @@ std::optional<Finding> checkRejected(const RunCopy& run, const Progress& /*progr
 
 std::optional<Finding> checkDropped(const RunCopy& run, const Progress& /*progress*/) {
     Seq worst = 0;
+    Seq firstNull = 0;
+    std::int64_t nulls = 0;
     Duration shortfall = Duration::min();
     run.forEach(run.log.lostEvents(), [&](Seq seq) {
-        if (const Duration own = shortfallOf(run, seq); own > shortfall) {
-            shortfall = own;
+        const LossReason& reason = run.log.whyLost(seq);
+        if (!reason.dependsOnWatermark()) {
+            firstNull = nulls++ == 0 ? seq : firstNull;
+        } else if (reason.shortfall() > shortfall) {
+            shortfall = reason.shortfall();
             worst = seq;
         }
     });
-    if (worst == 0)
+    if (worst == 0 && nulls == 0)
         return std::nullopt;
-    const std::int64_t events = run.counts.records - run.counts.of(Fate::Rejected) - run.counts.of(Fate::Control);
+
+    const std::int64_t events = run.counts.records - run.counts.of(Fate::Rejected) - run.counts.of(Fate::Control) -
+                                run.counts.of(Fate::Filtered);
+    Finding finding =
+        findingAt(run, worst != 0 ? worst : firstNull, shareOf(run.counts.lost(), events, "event") + " dropped", "");
+    if (nulls > 0)
+        finding.text =
+            fmt::format("{} a null key, which {} drops whatever the time. The first is #{}.",
+                        countOf(nulls, "event") + (nulls == 1 ? " has" : " have"), run.engineTraits().label, firstNull);
+    if (worst == 0)
+        return finding;
     const std::int64_t partial = run.counts.of(Fate::Partial);
-    Finding finding = findingAt(
-        run, worst, shareOf(run.counts.lost(), events, "event") + " dropped",
-        fmt::format("Their windows had closed, so results lack them{}. The worst, #{}, came {} behind the watermark.",
+    finding.text +=
+        fmt::format("{} had closed, so results lack them{}. The worst, #{}, came {} behind the watermark.",
+                    nulls > 0 ? " The windows of the others" : "Their windows",
                     partial > 0 ? fmt::format(" ({} only in some of their windows)", formatCount(partial)) : "", worst,
-                    describeDuration(elapsed(run.journal.event(worst).time, run.log.watermarkBefore(worst)))));
-    finding.fix =
-        durationFix("lateness", "allowed_lateness", millisecondAbove(run.policy().allowedLateness + shortfall));
+                    describeDuration(elapsed(run.journal.event(worst).time, run.log.whyLost(worst).watermark)));
+    const WatermarkSettings& watermark = run.policy().watermark;
+    if (run.engineTraits().hasTriggers)
+        finding.fix =
+            durationFix("lateness", "allowed_lateness", millisecondAbove(run.policy().allowedLateness + shortfall));
+    else if (watermark.explicitField.empty())
+        finding.fix = durationFix(run.engineTraits().waitWord, "watermark.max_out_of_orderness",
+                                  millisecondAbove(watermark.maxOutOfOrderness + shortfall));
     return finding;
 }
 
@@ -91,7 +110,7 @@ std::optional<Finding> checkJoinInputs(const RunCopy& run, const Progress& progr
         .title = shareOf(missing.skipped, run.counts.fired, "join") + " skipped",
         .text = fmt::format("A table that the query reads had no rows. The first was at {}, with no records of {}.",
                             run.times.exact(missing.first.at), missing.firstMissing),
-        .target = referTo(missing.first),
+        .target = referTo(missing.first, run.journal.names()),
         .time = extentOf(missing.first).start,
         .fix = Fix{"Run the query anyway", {{"join.on_missing", "empty"}}}};
 }

@@ -1,6 +1,7 @@
 #include "analysis/doctor/checks.h"
 #include "formats/records/field_reader.h"
 #include "formats/records/time_reader.h"
+#include "formats/scenario/setting_table.h"
 #include "model/decode_plan.h"
 #include "model/text.h"
 #include "model/time_text.h"
@@ -29,11 +30,11 @@ Duration delayOf(const RunCopy& run, Seq seq) {
 
 /// What the record's event time would be under other settings.
 Timestamp timeUnder(const RunCopy& run, Seq seq, const FieldSettings& fields) {
-    const auto [batch, index] = run.journal.place(seq);
+    const RawRecord record = run.journal.raw(seq);
     FieldReader reader;
-    if (!reader.read(batch.raw, index))
+    if (!reader.read(record, run.journal.layout(seq)))
         return kMinusInfinity;
-    return TimeReader::forEventTime(fields).read(reader.find(fields.timeField), batch.raw[index].dateOrder);
+    return TimeReader::forEventTime(fields).read(reader.find(fields.timeField), record.dateOrder);
 }
 
 bool isOfThisAge(Timestamp time) {
@@ -79,11 +80,8 @@ std::optional<Finding> checkUnitOf(const RunCopy& run, std::size_t input, const 
         const Event& event = run.journal.event(seq);
         const bool arrivalIsRight = isOfThisAge(event.arrival) || !isOfThisAge(timeUnder(run, seq, other.fields));
         if (!fields.arrivalField.empty() && fields.arrivalUnit == fields.timeUnit && arrivalIsRight)
-            finding.fix->edits.emplace_back(
-                fmt::format("inputs[{}].arrival_unit", input),
-                fields.arrivalUnit == TimeUnit::Guess
-                    ? "auto"
-                    : std::get<1>(kUnits.at(static_cast<std::size_t>(fields.arrivalUnit) - 1)));
+            finding.fix->edits.emplace_back(fmt::format("inputs[{}].arrival_unit", input),
+                                            spellingOf("time_unit", fields.arrivalUnit));
         return finding;
     }
     return std::nullopt;

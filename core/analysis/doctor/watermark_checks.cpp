@@ -66,7 +66,7 @@ public:
         if (isEvent(event))
             m_earliest = std::min(m_earliest, event.time);
         // An idle timeout ends a passing blockage by itself.
-        if (seq == m_run.until.seq || (seq % m_stride == 0 && m_run.policy().watermark.idleTimeout == kNoTime))
+        if (seq == m_run.until.seq || (seq % m_stride == 0 && m_run.policy().watermark.idleTimeout == kZeroDuration))
             look(seq == m_run.until.seq);
     }
 
@@ -100,10 +100,10 @@ private:
 
     void countWaiting(Blockage& blockage) const {
         for (const Window& window : m_engine.windows().places()) {
-            if (window.serial == 0 || window.isPastEnd || window.span.end > blockage.lead)
+            if (!m_engine.isOpen(window) || window.span.end > blockage.lead)
                 continue;
             if (blockage.waiting++ == 0 || window.span.end < blockage.oldest.extent.end)
-                blockage.oldest = {window.key, window.span, m_engine.seq()};
+                blockage.oldest = {window.key, window.span, m_engine.seq(), m_run.journal.names().keyText(window.key)};
         }
     }
 
@@ -121,10 +121,10 @@ bool hasSeveralPartitions(const Scenario& scenario) {
 
 std::optional<Finding> checkIdleOvertook(const RunCopy& run, const Progress& progress) {
     const Duration timeout = run.policy().watermark.idleTimeout;
-    if (timeout == kNoTime || run.counts.lost() == 0)
+    if (timeout == kZeroDuration || run.counts.lost() == 0)
         return std::nullopt;
     Snapshot patient = run;
-    patient.scenario.policy.watermark.idleTimeout = kNoTime;
+    patient.scenario.policy.watermark.idleTimeout = kZeroDuration;
     Replay replay = patient.start();
     IdleVictims victims(run);
     if (!patient.finish(replay, victims, progress) || victims.count == 0)
@@ -140,8 +140,10 @@ std::optional<Finding> checkIdleOvertook(const RunCopy& run, const Progress& pro
     return finding;
 }
 
+/// A task with a watermark of its own holds no other back.
 std::optional<Finding> checkBlockingPartition(const RunCopy& run, const Progress& progress) {
-    if (!run.usesEventTime() || !run.policy().window.isTimed() || !hasSeveralPartitions(run.scenario))
+    if (!run.usesEventTime() || !run.policy().window.isTimed() || !hasSeveralPartitions(run.scenario) ||
+        !run.tasksByKey.empty())
         return std::nullopt;
     Replay replay = run.start();
     BlockageWatch watch(run, replay.engine());
@@ -153,26 +155,29 @@ std::optional<Finding> checkBlockingPartition(const RunCopy& run, const Progress
     const std::string state = found.partition.raisedBy == 0 ? "it had sent nothing"
                               : isSilent                    ? "it had been silent for " + describeDuration(silence)
                                          : "its events were " + describeDuration(found.behind) + " behind";
-    Finding finding{.title = fmt::format("Partition {} holds the watermark back",
-                                         abridged(run.journal.names().partition(found.id).label, 60)),
+    Finding finding{.title =
+                        fmt::format("{} {} holds the watermark back", capitalised(run.engineTraits().partitionWord),
+                                    abridged(run.rules.partitionLabel(found.id, run.journal.names()), 60)),
                     .text = fmt::format("At {}, {}, while the others had reached {}. It kept {} from firing.",
                                         run.times.exact(found.when.clock), state, run.times.exact(found.lead),
                                         countOf(found.waiting, "window")),
                     .target = found.oldest,
                     .time = found.oldest.extent.start,
                     .moment = found.when};
-    if (isSilent) {
+    if (isSilent && run.engineTraits().hasWatermarkOptions) {
         const Duration usual = roundStep(longSilence(run, replay.engine().partitions().partitions().size()));
         const Duration timeout = std::min(std::max(usual, kSecond), millisecondAbove(silence / 2 - Duration(1)));
         finding.fix = durationFix("idle timeout", "watermark.idle_timeout", timeout);
-        finding.fix->edits.emplace_back("watermark.idle_mode", "exclude");
+        if (run.engineTraits().hasClockOptions)
+            finding.fix->edits.emplace_back("watermark.idle_mode", "exclude");
     }
     return finding;
 }
 
 std::optional<Finding> checkStalled(const RunCopy& run, const Progress& /*progress*/) {
     const WatermarkSettings& settings = run.policy().watermark;
-    if (run.counts.openWindows == 0 || !run.policy().window.isTimed())
+    // Where windows are emitted as they change, an open one keeps nothing back.
+    if (run.counts.openWindows == 0 || !run.policy().window.isTimed() || run.rules.emission != EmissionRule::AtEnd)
         return std::nullopt;
     const std::string title =
         countOf(run.counts.openWindows, "window") + (run.counts.openWindows == 1 ? " waits" : " wait");
@@ -186,14 +191,17 @@ std::optional<Finding> checkStalled(const RunCopy& run, const Progress& /*progre
     const Duration silence = elapsed(run.journal.event(run.until.seq).arrival, run.until.clock);
     const Duration tolerated = std::max({std::min(run.windowLength(), kMinute), longSilence(run, 1), 2 * kSecond});
     const bool movesByItself =
-        !run.usesEventTime() || (settings.idleTimeout > kNoTime && settings.idleMode == IdleMode::Advance);
+        !run.usesEventTime() || (run.engineTraits().hasClockOptions && settings.idleTimeout > kZeroDuration &&
+                                 settings.idleMode == IdleMode::Advance);
     if (movesByItself || silence < tolerated)
         return std::nullopt;
     Finding finding{.title = title + " for the next event",
                     .text = fmt::format("Nothing has come since {}. Only events move the watermark, so {}.",
-                                        run.times.exact(run.journal.event(run.until.seq).arrival), standing),
-                    .fix = durationFix("idle timeout", "watermark.idle_timeout", roundStep(tolerated))};
-    finding.fix->edits.emplace_back("watermark.idle_mode", "advance");
+                                        run.times.exact(run.journal.event(run.until.seq).arrival), standing)};
+    if (run.engineTraits().hasClockOptions) {
+        finding.fix = durationFix("idle timeout", "watermark.idle_timeout", roundStep(tolerated));
+        finding.fix->edits.emplace_back("watermark.idle_mode", "advance");
+    }
     return finding;
 }
 

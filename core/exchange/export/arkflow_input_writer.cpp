@@ -126,7 +126,7 @@ private:
             m_notes.add("url", fmt::format("loses its parameter {}, because it may be a secret", name), m_index);
         begin("websocket", "url");
         set("url", yamlString(url));
-        if (m_network.connectTimeout >= kSecond && m_network.connectTimeout % kSecond == kNoTime) {
+        if (m_network.connectTimeout >= kSecond && m_network.connectTimeout % kSecond == kZeroDuration) {
             set("timeout", m_network.connectTimeout / kSecond);
             m_notes.carry("connect_timeout", m_index);
         }

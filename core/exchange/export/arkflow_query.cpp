@@ -8,22 +8,38 @@ namespace {
 
 /// Without quotes, DataFusion would read it in lower case.
 std::string dataFusionName(std::string_view name) {
-    return importing::inQuotes(name, '"');
+    return inQuotes(name, '"');
+}
+
+const char* dataFusionCall(const Aggregate& aggregate) {
+    switch (aggregate.kind) {
+    case AggregateKind::Count:
+        return "count({})";
+    case AggregateKind::Sum:
+        return "sum({})";
+    case AggregateKind::Avg:
+        return "avg({})";
+    case AggregateKind::Min:
+        return "min({})";
+    case AggregateKind::Max:
+        return "max({})";
+    case AggregateKind::Stddev:
+        return "stddev({})";
+    case AggregateKind::Percentile:
+        return aggregate.quantile == 0.5 ? "median({})" : "approx_percentile_cont({}, {})";
+    case AggregateKind::First:
+        return "first_value({})";
+    case AggregateKind::Last:
+        return "last_value({})";
+    case AggregateKind::CountDistinct:
+        return "count(DISTINCT {})";
+    }
+    return "";
 }
 
 std::string dataFusionAggregate(const Aggregate& aggregate) {
-    constexpr std::array kCalls{"count({})",
-                                "sum({})",
-                                "avg({})",
-                                "min({})",
-                                "max({})",
-                                "stddev({})",
-                                "approx_percentile_cont({}, {})",
-                                "first_value({})",
-                                "last_value({})",
-                                "count(DISTINCT {})"};
-    const char* call = aggregate.quantile == 0.5 ? "median({})" : kCalls.at(static_cast<std::size_t>(aggregate.kind));
-    return fmt::format(fmt::runtime(call), aggregate.field.empty() ? "*" : dataFusionName(aggregate.field),
+    return fmt::format(fmt::runtime(dataFusionCall(aggregate)),
+                       aggregate.field.empty() ? "*" : dataFusionName(aggregate.field),
                        fmt::format("{:#.6g}", aggregate.quantile));
 }
 
@@ -40,8 +56,8 @@ std::string arkFlowQuery(const Scenario& scenario) {
     }
     std::string query = fmt::format("SELECT {} FROM flow", joined(selected, ", "));
     if (scenario.filter)
-        query += " WHERE " + respell(*scenario.filter, dataFusionName,
-                                     [](std::string_view text) { return importing::inQuotes(text, '\''); });
+        query += " WHERE " +
+                 respell(*scenario.filter, dataFusionName, [](std::string_view text) { return inQuotes(text, '\''); });
     return keys.empty() ? query : query + " GROUP BY " + joined(keys, ", ");
 }
 

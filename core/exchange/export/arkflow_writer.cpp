@@ -29,24 +29,36 @@ YamlLines tumblingBuffer(Duration size) {
     return {"type: tumbling_window", "interval: " + wholeDuration(size)};
 }
 
-YamlLines windowBuffer(const Policy& policy, Notes& notes) {
-    const WindowSettings& window = policy.window;
-    notes.carry("window.type window.size window.slide window.gap window.count");
-    if (window.slide != window.size)
-        notes.drop("window.slide", "ArkFlow's sliding window counts messages, so a tumbling one stands in");
-    if (window.isAligned())
-        return tumblingBuffer(window.size);
-    if (window.type == WindowType::Session)
-        return {"type: session_window", "gap: " + wholeDuration(window.gap)};
-    if (window.type == WindowType::Counting) {
-        notes.add("window.type", "counting becomes a sliding_window, which fires only when it is full");
-        return countingBuffer(window.count, window.countSlide);
-    }
-    const TriggerSettings& trigger = policy.trigger;
+YamlLines globalBuffer(const TriggerSettings& trigger, Notes& notes) {
     notes.add("window.type", fmt::format("global does not carry over: a {} window stands in",
                                          trigger.count > 0 ? "counting" : "tumbling"));
     return trigger.count > 0 ? countingBuffer(trigger.count, trigger.count)
-                             : tumblingBuffer(trigger.delay > kNoTime ? trigger.delay : kMinute);
+                             : tumblingBuffer(trigger.delay > kZeroDuration ? trigger.delay : kMinute);
+}
+
+YamlLines windowBuffer(const Policy& policy, Notes& notes) {
+    notes.carry("window.type window.size window.slide window.gap window.count");
+    return std::visit(
+        Overloaded{[](const TumblingWindows& windows) { return tumblingBuffer(windows.size); },
+                   [&](const SlidingWindows& windows) {
+                       if (windows.slide != windows.size)
+                           notes.drop("window.slide",
+                                      "ArkFlow's sliding window counts messages, so a tumbling one stands in");
+                       return tumblingBuffer(windows.size);
+                   },
+                   [&](const CumulatingWindows& windows) {
+                       notes.drop("window.step", "ArkFlow has no cumulating windows, so a tumbling one stands in");
+                       return tumblingBuffer(windows.size);
+                   },
+                   [](const SessionWindows& windows) {
+                       return YamlLines{"type: session_window", "gap: " + wholeDuration(windows.gap)};
+                   },
+                   [&](const CountingWindows& windows) {
+                       notes.add("window.type", "counting becomes a sliding_window, which fires only when it is full");
+                       return countingBuffer(windows.count, windows.slide);
+                   },
+                   [&](const GlobalWindows&) { return globalBuffer(policy.trigger, notes); }},
+        policy.window.geometry());
 }
 
 YamlLines joinOf(const JoinSettings& join, Notes& notes) {

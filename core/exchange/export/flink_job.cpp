@@ -10,11 +10,35 @@ std::string javaMillis(Duration span) {
     return fmt::format("{}L", span / kMillisecond);
 }
 
+const char* javaKind(const Aggregate& aggregate) {
+    switch (aggregate.kind) {
+    case AggregateKind::Count:
+        return "COUNT";
+    case AggregateKind::Sum:
+        return "SUM";
+    case AggregateKind::Avg:
+        return "AVG";
+    case AggregateKind::Min:
+        return "MIN";
+    case AggregateKind::Max:
+        return "MAX";
+    case AggregateKind::Stddev:
+        return "STDDEV";
+    case AggregateKind::Percentile:
+        return "PERCENTILE";
+    case AggregateKind::First:
+        return "FIRST";
+    case AggregateKind::Last:
+        return "LAST";
+    case AggregateKind::CountDistinct:
+        return "COUNT_DISTINCT";
+    }
+    return "";
+}
+
 std::string javaAggregate(const Aggregate& aggregate) {
-    constexpr std::string_view kKinds = "COUNT SUM AVG MIN MAX STDDEV PERCENTILE FIRST LAST COUNT_DISTINCT";
-    return fmt::format("\n        new Aggregate({}, Kind.{}, {}, {})", javaString(aggregate.name),
-                       wordsOf(kKinds).at(static_cast<std::size_t>(aggregate.kind)), javaString(aggregate.field),
-                       aggregate.quantile);
+    return fmt::format("\n        new Aggregate({}, Kind.{}, {}, {})", javaString(aggregate.name), javaKind(aggregate),
+                       javaString(aggregate.field), aggregate.quantile);
 }
 
 class JobWriter {
@@ -49,12 +73,15 @@ private:
         set("ALLOWED_LATENESS", javaMillis(m_policy.allowedLateness));
         set("WATERMARK_INTERVAL", javaMillis(watermark.interval));
         set("IDLE_TIMEOUT", javaMillis(watermark.idleTimeout));
-        set("IDLE_FOLLOWS_CLOCK", watermark.idleMode == IdleMode::Advance);
+        set("IDLE_FOLLOWS_CLOCK",
+            traitsOf(m_policy.engine.type).hasClockOptions && watermark.idleMode == IdleMode::Advance);
         set("MAX_FUTURE_SKEW", javaMillis(watermark.maxFutureSkew));
         set("WATERMARK_FIELD", watermark.explicitField.empty() ? "null" : javaString(watermark.explicitField));
         set("FLUSHES_AT_END", m_policy.onEnd == OnEnd::Flush);
         m_notes.carry("time allowed_lateness on_end watermark.max_out_of_orderness watermark.interval watermark.field "
                       "watermark.idle_timeout watermark.idle_mode watermark.max_future_skew watermark.strategy");
+        if (m_policy.engine.type == EngineType::Flink)
+            m_notes.carry("engine.type");
         if (m_policy.time == TimeDomain::Processing && m_job.features.contains("replay"))
             m_notes.add("time", m_hasKafka ? "processing is the wall clock, also for the stored inputs"
                                            : "processing is replayed: the arrival times are Flink's event times, "
@@ -65,47 +92,57 @@ private:
         const WindowSettings& window = m_policy.window;
         m_notes.carry("window.type window.size window.slide window.gap window.count window.align window.offset "
                       "window.timezone");
-        if (window.isAligned()) {
-            writeAlignedWindow();
-        } else if (window.type == WindowType::Session) {
-            addConstant("GAP", javaMillis(window.gap));
-            m_calls.push_back(fmt::format("window({}TimeSessionWindows.withGap(Duration.ofMillis(GAP)))", domain()));
-        } else {
-            m_calls.emplace_back("window(GlobalWindows.create())");
-        }
-        if (window.type == WindowType::Counting) {
-            m_job.enable("counting");
-            addConstant("COUNT", fmt::format("{}L", window.count));
-            addConstant("COUNT_SLIDE", fmt::format("{}L", window.countSlide));
-            if (window.countSlide != window.count)
-                m_calls.emplace_back("evictor(CountEvictor.of(COUNT))");
-        }
+        std::visit([this](const auto& windows) { writeWindow(windows); }, window.geometry());
         if (window.isTimed() && m_policy.time == TimeDomain::Event)
             m_calls.emplace_back("allowedLateness(Duration.ofMillis(ALLOWED_LATENESS))");
         set("WINDOW_CONSTANTS", joined(m_constants, "\n"));
     }
 
-    void writeAlignedWindow() {
+    void writeWindow(const TumblingWindows& windows) { writeAlignedWindow(windows.size, windows.size, "Tumbling"); }
+    void writeWindow(const SlidingWindows& windows) { writeAlignedWindow(windows.size, windows.slide, "Sliding"); }
+    void writeWindow(const GlobalWindows& /*windows*/) { m_calls.emplace_back("window(GlobalWindows.create())"); }
+
+    void writeWindow(const CumulatingWindows& windows) {
+        m_notes.add("window.step",
+                    "does not carry over: only Flink SQL has cumulating windows, so the job has the longest of them");
+        writeWindow(TumblingWindows{windows.size});
+    }
+
+    void writeWindow(const SessionWindows& windows) {
+        addConstant("GAP", javaMillis(windows.gap));
+        m_calls.push_back(fmt::format("window({}TimeSessionWindows.withGap(Duration.ofMillis(GAP)))", domain()));
+    }
+
+    void writeWindow(const CountingWindows& windows) {
+        writeWindow(GlobalWindows{});
+        m_job.enable("counting");
+        addConstant("COUNT", fmt::format("{}L", windows.count));
+        addConstant("COUNT_SLIDE", fmt::format("{}L", windows.slide));
+        if (windows.slide != windows.count)
+            m_calls.emplace_back("evictor(CountEvictor.of(COUNT))");
+    }
+
+    void writeAlignedWindow(Duration size, Duration slide, std::string_view assigner) {
         const WindowSettings& window = m_policy.window;
         const bool startsAtFirstEvent = window.align == Alignment::FirstEvent && !m_hasKafka;
         if (window.align == Alignment::FirstEvent && m_hasKafka)
             m_notes.add("window.align", "first_event becomes epoch: Flink's tasks share no first event");
-        addConstant("SIZE", javaMillis(window.size));
-        addConstant("SLIDE", javaMillis(window.slide));
-        addConstant("OFFSET", javaMillis(Duration(floorMod(window.offset.count(), window.slide.count()))));
-        m_job.enable("hops", window.slide > window.size && window.timezone.empty() && m_usesWatermarks);
+        addConstant("SIZE", javaMillis(size));
+        addConstant("SLIDE", javaMillis(slide));
+        addConstant("OFFSET", javaMillis(Duration(floorMod(window.offset.count(), slide.count()))));
+        m_job.enable("hops", slide > size && window.timezone.empty() && m_usesWatermarks);
         m_job.enable("first_event", startsAtFirstEvent);
         if (startsAtFirstEvent || !window.timezone.empty()) {
             m_job.enable("grid");
             set("WINDOW_ZONE", javaString(window.timezone.empty() ? "UTC" : window.timezone));
             m_calls.emplace_back("window(new Grid())");
         } else {
-            const bool slides = window.type == WindowType::Sliding;
+            const bool slides = assigner == "Sliding";
             m_calls.push_back(
                 fmt::format("window({}{}TimeWindows.of(Duration.ofMillis(SIZE), {}Duration.ofMillis(OFFSET)))",
-                            slides ? "Sliding" : "Tumbling", domain(), slides ? "Duration.ofMillis(SLIDE), " : ""));
+                            assigner, domain(), slides ? "Duration.ofMillis(SLIDE), " : ""));
         }
-        if (window.slide < window.size && m_policy.time == TimeDomain::Event)
+        if (slide < size && m_policy.time == TimeDomain::Event)
             m_notes.add("window.slide", "makes windows overlap, and Flink reports no partial events: only one that "
                                         "all its windows refuse is a dropped line");
     }
@@ -115,11 +152,11 @@ private:
         const WindowSettings& window = m_policy.window;
         const bool discards = trigger.accumulation == Accumulation::Discarding;
         m_notes.carry("trigger.count trigger.when trigger.late trigger.accumulation");
-        if (window.type == WindowType::Counting && window.countSlide != window.count) {
+        if (window.countSlide != window.count) {
             m_notes.drop("trigger.when", "a trigger cannot see which events a sliding count has let go");
             trigger.when.reset();
         }
-        if (trigger.delay > kNoTime)
+        if (trigger.delay > kZeroDuration)
             m_notes.add("trigger.delay", "counts Flink's wall clock, not the arrival times of a replay");
         if (trigger.accumulation == Accumulation::Retracting)
             m_notes.add("trigger.accumulation", "retracting becomes accumulating: the job prints no retract lines");
@@ -154,9 +191,7 @@ private:
         set("AGGREGATES", joined(aggregates, ","));
         m_notes.carry("group_by filter aggregates");
         m_notes.drop("join.query", "the inputs share their windows, and no rows are joined");
-        const auto goesByArrival = [](const Aggregate& each) {
-            return each.kind == AggregateKind::First || each.kind == AggregateKind::Last;
-        };
+        const auto goesByArrival = [](const Aggregate& each) { return each.traits().isPositional; };
         if (m_hasKafka && std::ranges::any_of(m_policy.aggregates, goesByArrival))
             m_notes.add("aggregates",
                         "have first or last, which hold only for a key that stays in one Kafka partition");

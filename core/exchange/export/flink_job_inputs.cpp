@@ -48,7 +48,7 @@ private:
 
     void setScale(std::string_view member, TimeUnit unit) {
         if (unit != TimeUnit::Guess)
-            set(member, std::to_string(3 * (static_cast<int>(TimeUnit::Milliseconds) - static_cast<int>(unit))));
+            set(member, std::to_string(digitsToMillis(unit)));
     }
 
     void writeTimes() {
@@ -173,7 +173,7 @@ private:
         const WatermarkSettings& watermark = policy.watermark;
         const bool readsClock =
             policy.time == TimeDomain::Processing ||
-            std::max({watermark.interval, watermark.idleTimeout, watermark.maxFutureSkew}) > kNoTime;
+            std::max({watermark.interval, watermark.idleTimeout, watermark.maxFutureSkew}) > kZeroDuration;
         if (readsClock && m_input.source.isLive() && m_input.fields.arrivalField.empty())
             m_notes.add("arrival_field", "is not set, so the job makes its clock up, as Tidemark does for a file",
                         m_index);

@@ -53,7 +53,7 @@ bool hasFineTimes(const RawBatch& records, const std::string& field, TimeReader 
     for (std::size_t i = 0; i < records.size(); ++i) {
         const Timestamp time =
             reader.read(records, i) ? times.read(reader.find(field), records[i].dateOrder) : kMinusInfinity;
-        if (isFinite(time) && time.time_since_epoch() % kMillisecond != kNoTime)
+        if (isFinite(time) && time.time_since_epoch() % kMillisecond != kZeroDuration)
             return true;
     }
     return false;
@@ -61,20 +61,35 @@ bool hasFineTimes(const RawBatch& records, const std::string& field, TimeReader 
 
 } // namespace
 
+int digitsToMillis(TimeUnit unit) {
+    switch (unit) {
+    case TimeUnit::Seconds:
+        return 3;
+    case TimeUnit::Microseconds:
+        return -3;
+    case TimeUnit::Nanoseconds:
+        return -6;
+    case TimeUnit::Guess:
+    case TimeUnit::Milliseconds:
+        break;
+    }
+    return 0;
+}
+
 Policy inWholeMilliseconds(Policy policy, Notes& notes) {
     WindowSettings& window = policy.window;
     WatermarkSettings& watermark = policy.watermark;
-    for (const auto& [key, span] :
-         {std::pair("window.size", &window.size),
-          {window.type == WindowType::Sliding ? "window.slide" : "window.size", &window.slide},
-          {"window.offset", &window.offset},
-          {"window.gap", &window.gap},
-          {"watermark.max_out_of_orderness", &watermark.maxOutOfOrderness},
-          {"watermark.interval", &watermark.interval},
-          {"watermark.idle_timeout", &watermark.idleTimeout},
-          {"watermark.max_future_skew", &watermark.maxFutureSkew},
-          {"allowed_lateness", &policy.allowedLateness},
-          {"trigger.delay", &policy.trigger.delay}}) {
+    for (const auto& [key, span] : {std::pair("window.size", &window.size),
+                                    {window.slide != window.size ? "window.slide" : "window.size", &window.slide},
+                                    {"window.step", &window.step},
+                                    {"window.offset", &window.offset},
+                                    {"window.gap", &window.gap},
+                                    {"watermark.max_out_of_orderness", &watermark.maxOutOfOrderness},
+                                    {"watermark.interval", &watermark.interval},
+                                    {"watermark.idle_timeout", &watermark.idleTimeout},
+                                    {"watermark.max_future_skew", &watermark.maxFutureSkew},
+                                    {"allowed_lateness", &policy.allowedLateness},
+                                    {"trigger.delay", &policy.trigger.delay}}) {
         const Duration whole = std::chrono::ceil<std::chrono::milliseconds>(*span);
         if (std::exchange(*span, whole) != whole)
             notes.add(key, fmt::format("is rounded up to {}: Flink counts milliseconds", formatDuration(whole)));
@@ -120,7 +135,7 @@ void noteTimeField(const FieldSettings& fields, bool isArrival, const InputSampl
     if (!text.empty() && fields.timeFormat.empty() && !EpochNumber::parse(text) && !startsLikeIso(text))
         notes.add(key, fmt::format("is written like {}, which the export cannot read: set time_format", text), input);
     const TimeReader times = isArrival ? TimeReader::forArrival(fields) : TimeReader::forEventTime(fields);
-    const bool mayBeFine = sample.records.size() == 0 && times.unit() > TimeUnit::Milliseconds;
+    const bool mayBeFine = sample.records.size() == 0 && digitsToMillis(times.unit()) < 0;
     if (!field.empty() && (mayBeFine || hasFineTimes(sample.records, field, times)))
         notes.add(key, "is floored to Flink's milliseconds", input);
 }
@@ -157,7 +172,7 @@ void noteKafka(const Scenario& scenario, std::size_t input, Notes& notes) {
     notes.drop("arrival_field arrival_unit", "Flink's clock is the wall clock", input);
     notes.drop("partition_field partitions", "Flink keeps a watermark for each Kafka partition", input);
     const WatermarkSettings& watermark = scenario.policy.watermark;
-    if (watermark.idleTimeout == kNoTime)
+    if (watermark.idleTimeout == kZeroDuration)
         return;
     if (watermark.idleMode == IdleMode::Advance)
         notes.add("watermark.idle_mode", "advance becomes exclude: Flink's watermark never follows the clock");

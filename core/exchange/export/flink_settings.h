@@ -35,4 +35,13 @@ std::string_view kafkaLoginModule(const NetworkSettings& network);
 /// Carries and notes what the job and the SQL have in common for a Kafka input.
 void noteKafka(const Scenario& scenario, std::size_t input, Notes& notes);
 
+/// An offset that is longer by this gives the same windows. It is zero unless they lie on a grid.
+inline Duration offsetPeriod(const WindowSettings& window) {
+    const GridShape grid = window.traits().grid;
+    return grid.step * grid.windowsPerStart;
+}
+
+/// By how many digits the decimal point moves to the right, to make milliseconds of the unit.
+int digitsToMillis(TimeUnit unit);
+
 } // namespace tidemark::exporting

@@ -8,12 +8,35 @@
 namespace tidemark::exporting {
 namespace {
 
+const char* flinkSqlCall(const Aggregate& aggregate) {
+    switch (aggregate.kind) {
+    case AggregateKind::Count:
+        return "COUNT({})";
+    case AggregateKind::Sum:
+        return "SUM({})";
+    case AggregateKind::Avg:
+        return "AVG({})";
+    case AggregateKind::Min:
+        return "MIN({})";
+    case AggregateKind::Max:
+        return "MAX({})";
+    case AggregateKind::Stddev:
+        return "STDDEV_SAMP({})";
+    case AggregateKind::Percentile:
+        return "PERCENTILE({}, {})";
+    case AggregateKind::First:
+        return "FIRST_VALUE({})";
+    case AggregateKind::Last:
+        return "LAST_VALUE({})";
+    case AggregateKind::CountDistinct:
+        return "COUNT(DISTINCT {})";
+    }
+    return "";
+}
+
 std::string flinkSqlAggregate(const Aggregate& aggregate) {
-    constexpr std::array kCalls{
-        "COUNT({})",          "SUM({})",         "AVG({})",        "MIN({})",           "MAX({})", "STDDEV_SAMP({})",
-        "PERCENTILE({}, {})", "FIRST_VALUE({})", "LAST_VALUE({})", "COUNT(DISTINCT {})"};
     const std::string column = aggregate.field.empty() ? "*" : flinkSqlAlias(aggregate.field);
-    return fmt::format(fmt::runtime(kCalls.at(static_cast<std::size_t>(aggregate.kind))),
+    return fmt::format(fmt::runtime(flinkSqlCall(aggregate)),
                        aggregate.isNumeric() ? fmt::format("TRY_CAST({} AS DOUBLE)", column) : column,
                        fmt::format("{:.10g}", aggregate.quantile));
 }
@@ -84,7 +107,7 @@ private:
                         flinkSqlString(window().timezone.empty() ? "UTC" : window().timezone));
         if (!hasKafka())
             return text + "-- A watermark after each record.\nSET 'pipeline.auto-watermark-interval' = '0 ms';\n";
-        if (policy.watermark.interval > kNoTime)
+        if (policy.watermark.interval > kZeroDuration)
             text += fmt::format("SET 'pipeline.auto-watermark-interval' = '{} ms';\n",
                                 policy.watermark.interval / kMillisecond);
         return text;
@@ -106,9 +129,9 @@ private:
     std::vector<std::string> writeAggregates(std::string_view over = {}) {
         std::vector<std::string> items{fmt::format("COUNT(*){} AS `count`", over)};
         const bool merges =
-            window().type == WindowType::Session || (window().isAligned() && window().slide != window().size);
+            window().traits().merges || (window().isAligned() && window().traits().grid.step != window().size);
         for (const Aggregate& aggregate : m_scenario.policy.aggregates) {
-            const bool isPositional = aggregate.kind == AggregateKind::First || aggregate.kind == AggregateKind::Last;
+            const bool isPositional = aggregate.traits().isPositional;
             if (isPositional && merges)
                 m_notes.add("aggregates", "lose " + aggregate.name + ": Flink SQL cannot merge it in such a window");
             else if (aggregate.name != "count")
@@ -131,42 +154,66 @@ private:
     std::string writeQuery() {
         m_notes.carry("group_by aggregates window.type window.size window.slide window.gap window.count window.align "
                       "window.offset window.timezone");
-        if (window().type == WindowType::Counting)
-            return writeCountingQuery();
-        if (window().type == WindowType::Global) {
-            m_notes.add("window.type", "global becomes a plain GROUP BY, which accumulates and updates at every event");
-            return fmt::format("SELECT {}\nFROM tm_events{}", afterKeys(writeAggregates(), ",\n  "),
-                               m_keys.empty() ? "" : "\nGROUP BY " + afterKeys({}));
-        }
+        m_notes.carry("window.step");
+        if (window().isTimed())
+            noteBoundaries();
+        return std::visit([this](const auto& windows) { return writeQuery(windows); }, window().geometry());
+    }
+
+    void noteBoundaries() {
         if (window().isAligned() && window().align == Alignment::FirstEvent)
             m_notes.add("window.align", "first_event becomes epoch: Flink SQL aligns windows to round times");
-        if (m_shift == kNoTime && window().offset % std::max(window().slide, kMillisecond) != kNoTime)
+        if (m_shift == kZeroDuration &&
+            window().offset % std::max(offsetPeriod(window()), kMillisecond) != kZeroDuration)
             m_notes.add("window.offset", "does not carry over: Flink SQL cannot shift the wall clock");
-        if (m_shift != kNoTime && !window().timezone.empty())
+        if (m_shift != kZeroDuration && !window().timezone.empty())
             m_notes.add("window.offset", "counts elapsed time, also on a day when the clocks change");
-        if (window().isAligned() && window().size % window().slide != kNoTime)
-            return writeUnevenHopQuery();
+    }
+
+    std::string writeQuery(const TumblingWindows& windows) {
+        return writeGridQuery("TUMBLE", flinkSqlInterval(windows.size));
+    }
+
+    std::string writeQuery(const SlidingWindows& windows) {
+        if (windows.slide == windows.size)
+            return writeQuery(TumblingWindows{windows.size});
+        return windows.size % windows.slide != kZeroDuration
+                   ? writeUnevenHopQuery()
+                   : writeGridQuery("HOP", flinkSqlInterval(windows.slide) + ", " + flinkSqlInterval(windows.size));
+    }
+
+    std::string writeQuery(const CumulatingWindows& windows) {
+        return writeGridQuery("CUMULATE", flinkSqlInterval(windows.step) + ", " + flinkSqlInterval(windows.size));
+    }
+
+    std::string writeQuery(const SessionWindows& windows) {
+        return writeTableQuery(fmt::format("SESSION(TABLE tm_events{}, DESCRIPTOR(tm_rowtime), {})",
+                                           m_keys.empty() ? "" : fmt::format(" PARTITION BY ({})", afterKeys({})),
+                                           flinkSqlInterval(windows.gap)));
+    }
+
+    std::string writeQuery(const GlobalWindows& /*windows*/) {
+        m_notes.add("window.type", "global becomes a plain GROUP BY, which accumulates and updates at every event");
+        return fmt::format("SELECT {}\nFROM tm_events{}", afterKeys(writeAggregates(), ",\n  "),
+                           m_keys.empty() ? "" : "\nGROUP BY " + afterKeys({}));
+    }
+
+    std::string writeGridQuery(std::string_view function, const std::string& intervals) {
+        return writeTableQuery(fmt::format("{}(TABLE tm_events, DESCRIPTOR(tm_rowtime), {})", function, intervals));
+    }
+
+    std::string writeTableQuery(const std::string& function) {
         return fmt::format("SELECT {},\n  {}\nFROM TABLE({})\nGROUP BY {}",
                            afterKeys(bounds("window_start", "window_end")), joined(writeAggregates(), ",\n  "),
-                           windowFunction(), afterKeys({"window_start", "window_end"}));
+                           function, afterKeys({"window_start", "window_end"}));
     }
 
     std::vector<std::string> bounds(const std::string& start, const std::string& end) const {
         const auto column = [&](const std::string& value, const std::string& name) {
-            const std::string shifted = m_shift == kNoTime ? value : value + " + " + flinkSqlInterval(m_shift);
+            const std::string shifted = m_shift == kZeroDuration ? value : value + " + " + flinkSqlInterval(m_shift);
             return shifted == name ? name : shifted + " AS " + name;
         };
         return {column(start, "window_start"), column(end, "window_end")};
-    }
-
-    std::string windowFunction() const {
-        if (window().type == WindowType::Session)
-            return fmt::format("SESSION(TABLE tm_events{}, DESCRIPTOR(tm_rowtime), {})",
-                               m_keys.empty() ? "" : fmt::format(" PARTITION BY ({})", afterKeys({})),
-                               flinkSqlInterval(window().gap));
-        const bool slides = window().slide != window().size;
-        return fmt::format("{}(TABLE tm_events, DESCRIPTOR(tm_rowtime), {}{})", slides ? "HOP" : "TUMBLE",
-                           slides ? flinkSqlInterval(window().slide) + ", " : "", flinkSqlInterval(window().size));
     }
 
     /// The table function insists on a slide that divides the size, and the older syntax does not.
@@ -179,7 +226,7 @@ private:
     }
 
     /// Flink SQL has no counting window, so every `slide`-th row of a key reports the rows up to it.
-    std::string writeCountingQuery() {
+    std::string writeQuery(const CountingWindows& windows) {
         if (m_scenario.policy.onEnd == OnEnd::Flush)
             m_notes.add("on_end", "flush differs: Flink SQL never fires a counting window that is not full");
         m_notes.carry("on_end");
@@ -193,11 +240,13 @@ private:
             "UNBOUNDED PRECEDING) AS tm_number FROM tm_events)\n  WINDOW w AS ({3}ORDER BY tm_rowtime "
             "ROWS BETWEEN {4} PRECEDING AND CURRENT ROW)\n) WHERE MOD(tm_number, {5}) = 0",
             afterKeys(names), afterKeys({"tm_number"}), joined(writeAggregates(" OVER w"), ",\n    "), partitioning(),
-            window().count - 1, window().countSlide);
+            windows.count - 1, windows.slide);
     }
 
     void noteTheRest(int parallelism) {
         const Policy& policy = m_scenario.policy;
+        if (policy.engine.type == EngineType::FlinkSql)
+            m_notes.carry("engine.type");
         m_notes.drop("allowed_lateness", "Flink SQL closes a window as it fires. To keep those events, add it to "
                                          "watermark.max_out_of_orderness, or export to flink");
         m_notes.drop("trigger.count trigger.delay trigger.when trigger.late trigger.accumulation",
@@ -207,7 +256,7 @@ private:
         m_notes.drop("join.query", "the inputs share their windows, and no rows are joined");
         if (std::max({window().size, window().slide, window().gap}) >= 1000 * kDay)
             m_notes.add("window", "is too long: Flink SQL refuses one of 1,000 days or more");
-        if (window().type != WindowType::Counting)
+        if (window().traits().eventsPerFiring == 0)
             m_notes.drop("on_end", "Flink fires the open windows when its input ends");
         if (policy.time == TimeDomain::Event && window().isTimed())
             m_notes.add("time",

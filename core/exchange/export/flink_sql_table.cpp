@@ -17,7 +17,7 @@ constexpr std::string_view kNullText = "CAST(NULL AS STRING)";
 
 /// Flink's names cannot hold a line break.
 std::string backticked(std::string_view name) {
-    return importing::inQuotes(onOneLine(name), '`');
+    return inQuotes(onOneLine(name), '`');
 }
 
 std::string jsonPathOf(std::span<const PathStep> steps) {
@@ -32,9 +32,11 @@ std::string jsonPathOf(std::span<const PathStep> steps) {
 }
 
 std::string millisOfNumber(const std::string& text, TimeUnit unit) {
-    constexpr std::array kScalings{"", " * 1000", "", " / 1000", " / 1000000"};
-    return fmt::format("CAST(FLOOR(TRY_CAST({} AS DECIMAL(26, 6)){}) AS BIGINT)", text,
-                       kScalings.at(static_cast<std::size_t>(unit)));
+    const int digits = digitsToMillis(unit);
+    const std::string scaling = digits == 0 ? ""
+                                            : fmt::format(" {} 1{}", digits > 0 ? '*' : '/',
+                                                          std::string(static_cast<std::size_t>(std::abs(digits)), '0'));
+    return fmt::format("CAST(FLOOR(TRY_CAST({} AS DECIMAL(26, 6)){}) AS BIGINT)", text, scaling);
 }
 
 /// Flink's own casts pass over an offset, so the text is taken apart.
@@ -175,7 +177,7 @@ private:
             "-- A row without a time, such as a header, would stop the job.\n  tm_rowtime AS COALESCE({}, "
             "TO_TIMESTAMP_LTZ(0, 3)){}",
             time,
-            shift == kNoTime
+            shift == kZeroDuration
                 ? ""
                 : "\n    -- The windows' offset. Given as their argument, it makes Flink 2.1 lose events.\n    - " +
                       flinkSqlInterval(shift)));
@@ -241,9 +243,9 @@ private:
                                   kafkaLoginModule(network), toJsonText(network.username)));
             m_notes.add("password_env", "does not carry over: put the password in the place of PASSWORD", m_index);
         }
-        if (m_scenario.policy.time == TimeDomain::Event && watermark.interval == kNoTime)
+        if (m_scenario.policy.time == TimeDomain::Event && watermark.interval == kZeroDuration)
             addOption("scan.watermark.emit.strategy", "on-event");
-        if (watermark.idleTimeout > kNoTime)
+        if (watermark.idleTimeout > kZeroDuration)
             addOption("scan.watermark.idle-timeout", fmt::format("{} ms", watermark.idleTimeout / kMillisecond));
         m_notes.carry("watermark.interval watermark.idle_mode");
     }
@@ -266,7 +268,7 @@ SqlTable flinkSqlTable(const Scenario& scenario, std::size_t input, SqlClock clo
 
 Duration rowtimeShift(const WindowSettings& window, SqlClock clock) {
     const bool shifts = window.isAligned() && clock != SqlClock::WallClock;
-    return shifts ? Duration(floorMod(window.offset.count(), window.slide.count())) : kNoTime;
+    return shifts ? Duration(floorMod(window.offset.count(), offsetPeriod(window).count())) : kZeroDuration;
 }
 
 std::string flinkSqlAlias(std::string_view name) {
@@ -278,7 +280,7 @@ std::string flinkSqlInterval(Duration span) {
     // Flink takes two digits in these units.
     for (const auto& [unit, name] :
          {std::pair(kDay, "DAY"), {kHour, "HOUR"}, {kMinute, "MINUTE"}, {kSecond, "SECOND"}}) {
-        if (span % unit == kNoTime && span < 100 * unit)
+        if (span % unit == kZeroDuration && span < 100 * unit)
             return fmt::format("INTERVAL '{}' {}", span / unit, name);
     }
     const std::int64_t millis = span % kSecond / kMillisecond;

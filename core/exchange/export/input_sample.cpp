@@ -75,8 +75,7 @@ std::string fileOrStandIn(const InputSettings& input) {
 }
 
 void noteStandIn(const InputSettings& input, std::size_t index, Notes& notes) {
-    const std::string_view type =
-        settingsNamed("type").front()->choices.at(static_cast<std::size_t>(input.source.type)).value;
+    const std::string_view type = spellingOf("type", input.source.type);
     notes.carrySource(index);
     notes.add("type",
               fmt::format("{} does not carry over, nor do its settings: save the records as {}, or change the source",

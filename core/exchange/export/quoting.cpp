@@ -103,8 +103,8 @@ std::string yamlString(std::string_view text) {
 
 std::string flinkSqlString(std::string_view text) {
     if (onOneLine(text) == text)
-        return importing::inQuotes(text, '\'');
-    return "U&" + importing::inQuotes(withEscapes(replaced(std::string(text), "\\", "\\005c"), "\\"), '\'');
+        return inQuotes(text, '\'');
+    return "U&" + inQuotes(withEscapes(replaced(std::string(text), "\\", "\\005c"), "\\"), '\'');
 }
 
 bool isPlainWord(std::string_view text) {
@@ -115,7 +115,7 @@ bool isPlainWord(std::string_view text) {
 
 std::string wholeDuration(Duration span) {
     for (const auto& [unit, name] : {std::pair(kHour, "h"), {kMinute, "m"}, {kSecond, "s"}, {kMillisecond, "ms"}}) {
-        if (span % unit == kNoTime)
+        if (span % unit == kZeroDuration)
             return fmt::format("{}{}", span / unit, name);
     }
     return fmt::format("{}us", span.count());

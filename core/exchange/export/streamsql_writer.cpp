@@ -4,6 +4,7 @@
 #include "exchange/sql_tokens.h"
 #include "formats/records/epoch_number.h"
 #include "formats/records/field_path.h"
+#include "formats/scenario/setting_table.h"
 #include "model/condition_tokens.h"
 #include "model/text.h"
 
@@ -24,6 +25,32 @@ bool needsNoQuotes(std::string_view name) {
     for (const PathStep& step : steps)
         plain += step.index ? fmt::format("[{}]", *step.index) : isPlainWord(step.member) ? "." + step.member : "?";
     return plain == "." + std::string(name);
+}
+
+const char* streamSqlCall(const Aggregate& aggregate) {
+    switch (aggregate.kind) {
+    case AggregateKind::Count:
+        return "COUNT({})";
+    case AggregateKind::Sum:
+        return "SUM({})";
+    case AggregateKind::Avg:
+        return "AVG({})";
+    case AggregateKind::Min:
+        return "MIN({})";
+    case AggregateKind::Max:
+        return "MAX({})";
+    case AggregateKind::Stddev:
+        return "STDDEVS({})";
+    case AggregateKind::Percentile:
+        return "PERCENTILE({}, {})";
+    case AggregateKind::First:
+        return "FIRST_VALUE({})";
+    case AggregateKind::Last:
+        return "LAST_VALUE({})";
+    case AggregateKind::CountDistinct:
+        return "COUNT(DISTINCT {})";
+    }
+    return "";
 }
 
 class StatementWriter {
@@ -57,7 +84,7 @@ private:
     std::string quoted(std::string_view text, char quote, std::string_view key) {
         if (text.find(quote) != std::string_view::npos || onOneLine(text) != text)
             m_notes.add(key, fmt::format("has {}, whose quotes or control characters StreamSQL may not read", text));
-        return importing::inQuotes(text, quote);
+        return inQuotes(text, quote);
     }
 
     std::string name(std::string_view field, std::string_view key) {
@@ -73,16 +100,13 @@ private:
     }
 
     std::string call(const Aggregate& aggregate) {
-        constexpr std::array kCalls{
-            "COUNT({})",          "SUM({})",         "AVG({})",        "MIN({})",           "MAX({})", "STDDEVS({})",
-            "PERCENTILE({}, {})", "FIRST_VALUE({})", "LAST_VALUE({})", "COUNT(DISTINCT {})"};
         const bool isMedian = lowerCase(aggregate.name).starts_with("median");
         if (aggregate.kind == AggregateKind::Percentile && !isMedian)
             m_notes.add("aggregates", "have " + aggregate.name + ", which StreamSQL may not interpolate");
         if (aggregate.kind == AggregateKind::CountDistinct)
             m_notes.add("aggregates",
                         "have " + aggregate.name + ", which needs a version of StreamSQL with COUNT(DISTINCT)");
-        return fmt::format(fmt::runtime(isMedian ? "MEDIAN({})" : kCalls.at(static_cast<std::size_t>(aggregate.kind))),
+        return fmt::format(fmt::runtime(isMedian ? "MEDIAN({})" : streamSqlCall(aggregate)),
                            name(aggregate.field, "aggregates"), fmt::format("{:.12g}", aggregate.quantile));
     }
 
@@ -108,22 +132,34 @@ private:
     }
 
     std::string window() {
-        const WindowSettings& window = m_policy.window;
         m_notes.carry("window.type window.size window.gap window.count window.slide");
-        switch (window.type) {
-        case WindowType::Tumbling:
-            return fmt::format("TumblingWindow('{}')", wholeDuration(window.size));
-        case WindowType::Sliding:
-            return fmt::format("SlidingWindow('{}', '{}')", wholeDuration(window.size), wholeDuration(window.slide));
-        case WindowType::Session:
-            return fmt::format("SessionWindow('{}')", wholeDuration(window.gap));
-        case WindowType::Counting:
-            if (window.countSlide != window.count)
-                m_notes.drop("window.slide", "StreamSQL's counting windows do not slide");
-            return fmt::format("CountingWindow({})", window.count);
-        case WindowType::Global:
-            break;
-        }
+        return std::visit([this](const auto& windows) { return this->window(windows); }, m_policy.window.geometry());
+    }
+
+    static std::string window(const TumblingWindows& windows) {
+        return fmt::format("TumblingWindow('{}')", wholeDuration(windows.size));
+    }
+
+    static std::string window(const SlidingWindows& windows) {
+        return fmt::format("SlidingWindow('{}', '{}')", wholeDuration(windows.size), wholeDuration(windows.slide));
+    }
+
+    static std::string window(const SessionWindows& windows) {
+        return fmt::format("SessionWindow('{}')", wholeDuration(windows.gap));
+    }
+
+    std::string window(const CumulatingWindows& windows) {
+        m_notes.drop("window.step", "StreamSQL has no cumulating windows, so a tumbling one stands in");
+        return window(TumblingWindows{windows.size});
+    }
+
+    std::string window(const CountingWindows& windows) {
+        if (windows.slide != windows.count)
+            m_notes.drop("window.slide", "StreamSQL's counting windows do not slide");
+        return fmt::format("CountingWindow({})", windows.count);
+    }
+
+    std::string window(const GlobalWindows& /*windows*/) {
         std::string when = condition(m_policy.trigger.when, "trigger.when");
         if (const std::int64_t count = m_policy.trigger.count; count > 0) {
             m_notes.add("trigger.count", "becomes a part of TRIGGER WHEN");
@@ -155,11 +191,13 @@ private:
         }
         std::vector<std::string> options{
             "TIMESTAMP=" + text(fields.timeField.empty() ? "ts" : fields.timeField, "time_field"),
-            fmt::format("TIMEUNIT='{}'", wordsOf("ms ss ms us ns").at(static_cast<std::size_t>(unit)))};
+            fmt::format("TIMEUNIT='{}'", unit == TimeUnit::Seconds ? "ss"
+                                         : unit == TimeUnit::Guess ? "ms"
+                                                                   : spellingOf("time_unit", unit))};
         for (const auto& [option, span] : {std::pair("MAXOUTOFORDERNESS", m_policy.watermark.maxOutOfOrderness),
                                            {"ALLOWEDLATENESS", m_policy.allowedLateness},
                                            {"IDLETIMEOUT", m_policy.watermark.idleTimeout}}) {
-            if (span > kNoTime)
+            if (span > kZeroDuration)
                 options.push_back(fmt::format("{}='{}'", option, wholeDuration(span)));
         }
         return options;
@@ -172,7 +210,7 @@ private:
             m_notes.carrySource(input);
             m_notes.drop("partition_field partitions", "StreamSQL keeps one watermark", input);
         }
-        if (m_policy.window.type != WindowType::Global)
+        if (!std::holds_alternative<GlobalWindows>(m_policy.window.geometry()))
             m_notes.drop("trigger.count trigger.when", "only a global window has a trigger in StreamSQL");
         m_notes.drop("watermark.idle_mode", "an idle stream's watermark follows the clock");
         m_notes.drop("join.query", "StreamSQL does not join the windows of several streams");

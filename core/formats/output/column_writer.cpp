@@ -54,7 +54,7 @@ void ColumnWriter::loss(const Loss& loss, const Event& event, std::string_view r
     Row row{.type = std::string(nameOf(loss.fate)),
             .at = m_context.time(event.arrival),
             .key = keyCells(event.key),
-            .watermark = m_context.time(loss.watermark),
+            .watermark = m_context.time(loss.reason.watermark),
             .seq = std::to_string(loss.seq),
             .time = m_context.time(event.time),
             .record = std::string(record)};

@@ -31,7 +31,9 @@ void JsonLinesWriter::result(const Firing& firing, std::optional<Timestamp> retr
 void JsonLinesWriter::loss(const Loss& loss, const Event& event, std::string_view record) {
     JsonLine line(m_context, nameOf(loss.fate));
     line.time("at", event.arrival).number("seq", loss.seq).key(event.key).time("time", event.time);
-    line.time("watermark", loss.watermark).text("record", record);
+    line.time("watermark", loss.reason.watermark).text("record", record);
+    if (!loss.reason.dependsOnWatermark())
+        line.text("reason", "its key is null");
     if (loss.fate == Fate::Partial) {
         line.beginArray("windows");
         for (const TimeSpan& window : loss.windows)

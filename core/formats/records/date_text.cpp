@@ -181,7 +181,7 @@ private:
         const int minute = isMarked || isDigit(peek()) ? number(2, 2) : 0;
         const bool hasSeconds = isMarked ? skip(':') : isDigit(peek());
         const int second = hasSeconds ? number(2, 2) : 0;
-        const Duration fraction = hasSeconds && (skip('.') || skip(',')) ? readFraction() : kNoTime;
+        const Duration fraction = hasSeconds && (skip('.') || skip(',')) ? readFraction() : kZeroDuration;
         m_timeOfDay = hourOfDay(hour) * kHour + minute * kMinute + second * kSecond + fraction;
         require(minute < 60 && second <= 60 && (hour < 24 || m_timeOfDay == kDay));
     }
@@ -215,7 +215,7 @@ private:
         const std::string_view before = m_rest;
         skipGap();
         if (skip('Z') || skip('z'))
-            m_time.utcOffset = kNoTime;
+            m_time.utcOffset = kZeroDuration;
         else
             readZoneName();
         if (const bool isWest = skip('-'); isWest || skip('+'))

@@ -105,7 +105,9 @@ void InputDecoder::decodeFields(const RawRecord& record, Batch& batch, std::size
     Event& event = batch.events[index];
     Cell* const cells = batch.cells.data() + index * batch.columnCount;
     const Timestamp time = m_slots.time ? readTime(m_times, *m_slots.time, record) : record.envelope.timestamp;
-    event.arrival = m_slots.arrival ? arrivalByField(*m_slots.arrival, record) : advanceClock(record, time);
+    const bool movesClock = !m_plan.clockSkipsFiltered || passesFilter(*m_plan.filter);
+    event.arrival = m_slots.arrival ? arrivalByField(*m_slots.arrival, record)
+                                    : advanceClock(record, movesClock ? time : kMinusInfinity);
     event.time = event.arrival;
     const Timestamp watermark = readWatermark(record);
     if (m_plan.time == TimeDomain::Event) {
@@ -174,7 +176,7 @@ Timestamp InputDecoder::advanceClock(const RawRecord& record, Timestamp eventTim
         m_clock = std::max(m_clock, record.received);
     } else if (!m_slots.time) {
         m_clock = isFinite(m_clock) ? plus(m_clock, kMillisecond) : fromMicros(0);
-    } else if (m_plan.maxFutureSkew == kNoTime || !isFinite(m_clock) ||
+    } else if (m_plan.maxFutureSkew == kZeroDuration || !isFinite(m_clock) ||
                eventTime <= plus(m_clock, m_plan.maxFutureSkew)) {
         m_clock = std::max(m_clock, eventTime);
     }

@@ -2,10 +2,10 @@
 
 #include "formats/records/json_text.h"
 #include "formats/records/record_limits.h"
+#include "model/invariant.h"
 
 #include <absl/strings/numbers.h>
 
-#include <cassert>
 #include <charconv>
 #include <utility>
 
@@ -56,8 +56,8 @@ bool isSameName(std::string_view one, std::string_view other) {
 FieldValue numberOf(std::string_view source) {
     FieldValue value{.kind = FieldKind::Number, .text = source};
     // As in simdjson, a number too small for a double is zero. One too large becomes infinite.
-    [[maybe_unused]] const bool isNumber = absl::SimpleAtod({source.data(), source.size()}, &value.number);
-    assert(isNumber);
+    const bool isNumber = absl::SimpleAtod({source.data(), source.size()}, &value.number);
+    ensure(isNumber, "a JSON number can be read as one");
     const auto [end, error] = std::from_chars(source.data(), source.data() + source.size(), value.integer);
     if (error == std::errc() && end == source.data() + source.size())
         value.kind = FieldKind::Integer;
@@ -123,8 +123,8 @@ Expected<void> JsonFields::parse() {
 
 void JsonFields::parseIfSkipped() {
     if (std::exchange(m_skippedParse, false)) {
-        [[maybe_unused]] const Expected<void> parsed = parse();
-        assert(parsed);
+        const Expected<void> parsed = parse();
+        ensure(parsed.has_value(), "a record that was parsed once can be parsed again");
     }
 }
 

@@ -1,9 +1,9 @@
 #include "formats/records/record_decoder.h"
 
 #include "formats/records/input_decoder.h"
+#include "model/invariant.h"
 
 #include <algorithm>
-#include <cassert>
 
 namespace tidemark {
 
@@ -45,7 +45,7 @@ void RecordDecoder::decode(Batch& batch) {
     const auto decodeUpTo = [&](std::size_t end) {
         for (; index < end; ++index) {
             const RawRecord record = batch.raw[index];
-            assert(record.input < state.inputs.size());
+            ensure(record.input < state.inputs.size(), "a record comes from one of the inputs");
             state.inputs[record.input].decode(record, batch, index);
         }
     };

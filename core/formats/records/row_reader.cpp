@@ -27,9 +27,9 @@ SqlValue sqlValueOf(const FieldValue& value) {
 
 } // namespace
 
-std::vector<SqlRow> RowReader::read(const RawBatch& batch, std::size_t index) {
+std::vector<SqlRow> RowReader::read(const RawRecord& record, const std::shared_ptr<const CsvLayout>& layout) {
     std::vector<SqlRow> rows;
-    if (!m_reader.read(batch, index))
+    if (!m_reader.read(record, layout))
         return rows;
     if (m_payloadField.empty())
         rows.push_back(rowOf(m_reader.fields()));

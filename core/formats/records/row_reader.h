@@ -15,7 +15,7 @@ public:
     explicit RowReader(const JoinSettings& join) : m_payloadField(join.valueField), m_payloads(join.codec) {}
 
     /// One row, unless a payload holds several.
-    std::vector<SqlRow> read(const RawBatch& batch, std::size_t index);
+    std::vector<SqlRow> read(const RawRecord& record, const std::shared_ptr<const CsvLayout>& layout);
 
     const std::vector<std::string>& columns() const { return m_columns; }
     /// Some fields were left out, because there were too many.

@@ -83,7 +83,7 @@ Timestamp TimeReader::readDate(std::string_view text, DateOrder order) const {
     if (!written || written->isAmbiguous)
         return kMinusInfinity;
     if (written->utcOffset || m_zoneName.empty())
-        return written->local - written->utcOffset.value_or(kNoTime);
+        return written->local - written->utcOffset.value_or(kZeroDuration);
     if (!m_zone)
         return kMinusInfinity;
     const auto wholeSeconds = std::chrono::floor<std::chrono::seconds>(written->local);

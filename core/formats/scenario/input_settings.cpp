@@ -14,15 +14,15 @@ std::vector<Setting> sourceRows() {
          .kind = SettingKind::Choice,
          .store = into<&SourceSettings::type>,
          .help = "Where the records come from.",
-         .choices = {{"file", "File"},
-                     {"inline", "Inline records"},
-                     {"generator", "Generator"},
-                     {"tcp", "TCP"},
-                     {"udp", "UDP"},
-                     {"websocket", "WebSocket"},
-                     {"mqtt", "MQTT"},
-                     {"kafka", "Kafka"},
-                     {"recording", "Recording"}},
+         .choices = {{"file", "File", InputType::File},
+                     {"inline", "Inline records", InputType::Inline},
+                     {"generator", "Generator", InputType::Generator},
+                     {"tcp", "TCP", InputType::Tcp},
+                     {"udp", "UDP", InputType::Udp},
+                     {"websocket", "WebSocket", InputType::WebSocket},
+                     {"mqtt", "MQTT", InputType::Mqtt},
+                     {"kafka", "Kafka", InputType::Kafka},
+                     {"recording", "Recording", InputType::Recording}},
          .byDefault = "file",
          .common = true,
          .reopens = true},
@@ -47,7 +47,10 @@ std::vector<Setting> sourceRows() {
          .kind = SettingKind::Choice,
          .store = into<&SourceSettings::format>,
          .help = "How the records are written.",
-         .choices = {{"auto", "Guess"}, {"jsonl", "JSON lines"}, {"json", "JSON document"}, {"csv", "CSV"}},
+         .choices = {{"auto", "Guess", RecordFormat::Guess},
+                     {"jsonl", "JSON lines", RecordFormat::JsonLines},
+                     {"json", "JSON document", RecordFormat::Json},
+                     {"csv", "CSV", RecordFormat::Csv}},
          .when = {{"type", {"inline", "generator", "recording"}, true}},
          .byDefault = "auto",
          .reopens = true},
@@ -89,8 +92,11 @@ std::vector<Setting> sourceRows() {
 }
 
 std::vector<Setting> fieldRows() {
-    const std::vector<SettingChoice> units{
-        {"auto", "Guess"}, {"s", "Seconds"}, {"ms", "Milliseconds"}, {"us", "Microseconds"}, {"ns", "Nanoseconds"}};
+    const std::vector<SettingChoice> units{{"auto", "Guess", TimeUnit::Guess},
+                                           {"s", "Seconds", TimeUnit::Seconds},
+                                           {"ms", "Milliseconds", TimeUnit::Milliseconds},
+                                           {"us", "Microseconds", TimeUnit::Microseconds},
+                                           {"ns", "Nanoseconds", TimeUnit::Nanoseconds}};
     const SettingRule recorded{"type", {"generator"}, true};
     return {
         {.key = "time_field",

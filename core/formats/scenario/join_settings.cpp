@@ -18,7 +18,7 @@ std::vector<Setting> joinSettingRows() {
          .store = into<&JoinSettings::onMissing>,
          .help = "Whether the query is skipped when a table that it reads has no rows, or run anyway, as an outer join "
                  "needs.",
-         .choices = {{"skip", "Skip the query"}, {"empty", "Run it anyway"}},
+         .choices = {{"skip", "Skip the query", OnMissing::Skip}, {"empty", "Run it anyway", OnMissing::Empty}},
          .when = {hasQuery},
          .byDefault = "skip",
          .common = true},
@@ -34,7 +34,7 @@ std::vector<Setting> joinSettingRows() {
          .kind = SettingKind::Choice,
          .store = into<&JoinSettings::codec>,
          .help = "How the text in join.value_field is written.",
-         .choices = {{"json", "JSON"}, {"csv", "CSV"}},
+         .choices = {{"json", "JSON", Codec::Json}, {"csv", "CSV", Codec::Csv}},
          .when = {hasQuery},
          .byDefault = "json"},
         {.key = "join.max_steps",

@@ -22,7 +22,7 @@ std::string naturalName(const SourceSettings& source) {
         return "stdin";
     if (std::string stem = std::filesystem::path(source.path).stem().string(); !stem.empty())
         return stem;
-    return std::string(settingsNamed("type").front()->choices.at(static_cast<std::size_t>(source.type)).value);
+    return std::string(spellingOf("type", source.type));
 }
 
 std::string freeName(const std::vector<InputSettings>& inputs, const std::string& wanted) {
@@ -78,23 +78,54 @@ void checkInput(const Scenario& scenario, std::size_t index, Problems& problems)
 }
 
 void checkWindow(const WindowSettings& window, Problems& problems) {
-    if (!window.timezone.empty()) {
-        const std::string message = "must be whole days, such as 1d, when window.timezone is set";
-        if (window.size % kDay != kNoTime)
-            problems.push_back({"window.size", message});
-        else if (window.slide % kDay != kNoTime)
-            problems.push_back({"window.slide", message});
+    const auto report = [&](std::string key, std::string message) {
+        problems.push_back({std::move(key), std::move(message)});
+    };
+    if (window.step > kZeroDuration && window.size % window.step != kZeroDuration) {
+        report("window.step", fmt::format("must divide the size of {}", formatDuration(window.size)));
+        return;
     }
-    const bool counts = window.type == WindowType::Counting;
-    const std::int64_t size = counts ? window.count : window.size.count();
-    const std::int64_t slide = counts ? window.countSlide : window.slide.count();
-    if (slide > 0 && (size - 1) / slide >= kMaxWindowsPerEvent) {
-        const std::int64_t least = (size - 1) / kMaxWindowsPerEvent + 1;
-        problems.push_back(
-            {"window.slide", fmt::format("puts each event in {} windows, more than {}: use at least {}",
-                                         formatCount((size - 1) / slide + 1), formatCount(kMaxWindowsPerEvent),
-                                         counts ? std::to_string(least) : formatDuration(Duration(least)))});
+    const WindowTraits traits = window.traits();
+    const char* stepKey = window.step > kZeroDuration ? "window.step" : "window.slide";
+    if (!window.timezone.empty() && (window.size % kDay != kZeroDuration || traits.grid.step % kDay != kZeroDuration))
+        report(window.size % kDay != kZeroDuration ? "window.size" : stepKey,
+               "must be whole days, such as 1d, when window.timezone is set");
+    if (traits.overlap > kMaxWindowsPerEvent) {
+        const bool counts = traits.eventsPerFiring > 0;
+        const std::int64_t least = ((counts ? window.count : window.size.count()) - 1) / kMaxWindowsPerEvent + 1;
+        report(stepKey, fmt::format("puts each event in {} windows, more than {}: use at least {}",
+                                    formatCount(traits.overlap), formatCount(kMaxWindowsPerEvent),
+                                    counts ? std::to_string(least) : formatDuration(Duration(least))));
     }
+}
+
+/// Why the engine cannot run such windows, if it cannot.
+std::optional<SettingProblem> checkEngine(const Policy& policy) {
+    using Problem = std::optional<SettingProblem>;
+    const EngineTraits& engine = traitsOf(policy.engine.type);
+    const auto unless = [&](bool isFine, const char* key, std::string_view message) {
+        return isFine ? Problem()
+                      : SettingProblem{key, fmt::format(fmt::runtime(message), engine.label,
+                                                        spellingOf("window.type", policy.window.type))};
+    };
+    const auto needs = [&](bool EngineTraits::*feature) {
+        return unless(engine.*feature, "window.type", "{} has no {} windows: choose another type, or another engine");
+    };
+    const auto checkSlide = [&](const SlidingWindows& windows) {
+        if (engine.type == EngineType::FlinkSql)
+            return unless(windows.size % windows.slide == kZeroDuration, "window.slide", "must divide the size in {}");
+        return unless(engine.type != EngineType::KafkaStreams || windows.slide <= windows.size, "window.slide",
+                      "must not exceed the size in {}");
+    };
+    return std::visit(Overloaded{[](const TumblingWindows&) { return Problem(); }, checkSlide,
+                                 [&](const CumulatingWindows&) { return needs(&EngineTraits::hasCumulatingWindows); },
+                                 [&](const SessionWindows&) {
+                                     return unless(!engine.hasBatches || policy.engine.outputMode == OutputMode::Append,
+                                                   "engine.output_mode", "must be append for sessions in {}");
+                                 },
+                                 [&](const CountingWindows&) { return needs(&EngineTraits::hasTriggers); },
+                                 [&](const GlobalWindows&) { return needs(&EngineTraits::hasTriggers); }},
+                      policy.window.geometry());
 }
 
 } // namespace
@@ -104,6 +135,10 @@ void fillDerivedDefaults(Scenario& scenario) {
         if (input.name.empty())
             input.name = freeName(scenario.inputs, naturalName(input.source));
     }
+    for (const InputSettings& input :
+         scenario.policy.engine.type == EngineType::Spark ? std::span(scenario.inputs) : std::span<InputSettings>())
+        scenario.policy.engine.filterReadsTime.push_back(
+            scenario.filter && std::ranges::count(scenario.filter->variables(), input.fields.timeField) > 0);
     WindowSettings& window = scenario.policy.window;
     if (window.type == WindowType::Tumbling)
         window.slide = window.size;
@@ -116,11 +151,22 @@ Problems checkScenario(const Scenario& scenario) {
     for (std::size_t i = 0; i < scenario.inputs.size(); ++i)
         checkInput(scenario, i, problems);
     checkWindow(scenario.policy.window, problems);
+    if (const std::optional<SettingProblem> problem = checkEngine(scenario.policy))
+        problems.push_back(*problem);
     if (problems.empty() && !scenario.join.query.empty()) {
         if (const Expected<void> valid = JoinQuery(scenario.join, scenario.inputs).check(); !valid)
             problems.push_back({"join.query", valid.error().message});
     }
     return problems;
+}
+
+Problems warnOfScenario(const Scenario& scenario) {
+    const EngineTraits& engine = traitsOf(scenario.policy.engine.type);
+    if (scenario.policy.time == TimeDomain::Event || !engine.hasOutputModes)
+        return {};
+    return {
+        {std::string(kEngineKey),
+         fmt::format("has no effect in processing time, since the rules of {} are those of event time", engine.label)}};
 }
 
 } // namespace tidemark

@@ -13,4 +13,7 @@ void fillDerivedDefaults(Scenario& scenario);
 /// Finds settings that are valid alone, but not together.
 std::vector<SettingProblem> checkScenario(const Scenario& scenario);
 
+/// What is allowed, but will not do what it seems to.
+std::vector<SettingProblem> warnOfScenario(const Scenario& scenario);
+
 } // namespace tidemark

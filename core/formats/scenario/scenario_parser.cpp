@@ -44,6 +44,7 @@ public:
         if (m_errors.empty()) {
             fillDerivedDefaults(m_parsed.scenario);
             m_errors = checkScenario(m_parsed.scenario);
+            std::ranges::move(warnOfScenario(m_parsed.scenario), std::back_inserter(m_parsed.warnings));
         }
         if (!m_errors.empty())
             return tl::unexpected(std::move(m_errors));
@@ -71,9 +72,9 @@ private:
 
     void readRows(const SettingScope& scope, InputSettings& input, bool perInput) {
         Policy& policy = m_parsed.scenario.policy;
-        const SettingTargets targets{m_parsed.scenario,    policy,       policy.window,         policy.watermark,
-                                     policy.trigger,       input,        input.source,          input.source.generator,
-                                     input.source.network, input.fields, m_parsed.scenario.join};
+        const SettingTargets targets{m_parsed.scenario,    policy,       policy.window,          policy.watermark,
+                                     policy.trigger,       input,        input.source,           input.source.generator,
+                                     input.source.network, input.fields, m_parsed.scenario.join, policy.engine};
         for (const Setting& setting : allSettings()) {
             if (setting.isPerInput() != perInput)
                 continue;
@@ -123,8 +124,11 @@ private:
         if (valid == rows.end()) {
             m_errors.push_back({scope.pathOf(setting), readSetting(setting, given).error().message});
         } else {
+            const std::string lacking = scope.engineLacking(**valid);
             m_parsed.warnings.push_back(
-                {scope.pathOf(setting), "has no effect unless " + describe(*scope.brokenRule(**valid))});
+                {scope.pathOf(setting), lacking.empty()
+                                            ? "has no effect unless " + describe(*scope.brokenRule(**valid))
+                                            : fmt::format("has no effect, since {} has no such setting", lacking)});
         }
     }
 

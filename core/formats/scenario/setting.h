@@ -14,7 +14,7 @@
 namespace tidemark {
 
 /// The settings of `Inputs` exist once per input.
-enum class Section { Inputs, Window, Watermark, LateData, Results };
+enum class Section { Inputs, Window, Engine, Watermark, LateData, Results };
 
 enum class SettingKind {
     Text,
@@ -27,6 +27,7 @@ enum class SettingKind {
     Number,
     Span,
     Time,
+    Times,
     List,
     /// A list that may also be written as one text with commas, as Kafka's own tools take it.
     Addresses,
@@ -42,6 +43,12 @@ enum class SettingKind {
 struct SettingChoice {
     std::string_view value;
     std::string_view label;
+    /// The enumerator that it is stored as.
+    std::int64_t stored = 0;
+
+    template <typename Enum = int>
+    constexpr SettingChoice(std::string_view spelling, std::string_view words, Enum enumerator = {})
+        : value(spelling), label(words), stored(static_cast<std::int64_t>(enumerator)) {}
 };
 
 /// Holds if the setting `key` has one of `values`, or none of them if `negated`.
@@ -57,20 +64,26 @@ struct ConditionalDefault {
     std::string_view value;
 };
 
+/// Another label for a setting, in the words of some engines.
+struct ConditionalLabel {
+    SettingRule when;
+    std::string label;
+};
+
 /// Inclusive; a duration counts microseconds.
 struct SettingRange {
     double min = 0;
     double max = std::numeric_limits<double>::infinity();
 };
 
-/// A choice is its index.
+/// A choice is its enumerator.
 using SettingValue = std::variant<std::int64_t, double, Duration, Timestamp, std::string, std::vector<std::string>,
-                                  std::vector<Aggregate>, Condition>;
+                                  std::vector<Timestamp>, std::vector<Aggregate>, Condition>;
 
 /// The structures that settings are stored in.
 using SettingTargets =
     std::tuple<Scenario&, Policy&, WindowSettings&, WatermarkSettings&, TriggerSettings&, InputSettings&,
-               SourceSettings&, GeneratorSettings&, NetworkSettings&, FieldSettings&, JoinSettings&>;
+               SourceSettings&, GeneratorSettings&, NetworkSettings&, FieldSettings&, JoinSettings&, EngineSettings&>;
 
 /// One row of the table that parsing, forms, `--set` and the reference all read.
 /// Rows may share a key if their rules exclude each other.
@@ -81,7 +94,6 @@ struct Setting {
     SettingKind kind = SettingKind::Text;
     void (*store)(const SettingTargets&, SettingValue&&) = nullptr;
     std::string_view help;
-    /// In the order of the enumeration that they are stored in.
     std::vector<SettingChoice> choices;
     SettingRange range;
     /// It has an effect only if all of these hold.
@@ -89,6 +101,7 @@ struct Setting {
     /// The default, as `--set` would spell it. The first of `defaultWhen` that holds comes before it.
     std::string_view byDefault;
     std::vector<ConditionalDefault> defaultWhen;
+    std::vector<ConditionalLabel> labelWhen;
     /// What leaving it out means, where that says more than the default's value.
     std::string_view whenUnset;
     bool required = false;

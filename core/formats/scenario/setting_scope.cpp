@@ -66,6 +66,23 @@ std::string_view SettingScope::defaultOf(const Setting& setting) const {
     return setting.byDefault;
 }
 
+std::string_view SettingScope::labelOf(const Setting& setting) const {
+    for (const ConditionalLabel& candidate : setting.labelWhen) {
+        if (holds(candidate.when))
+            return candidate.label;
+    }
+    return setting.label;
+}
+
+std::string SettingScope::engineLacking(const Setting& setting) const {
+    const auto excludes = [this](const SettingRule& rule) { return rule.key == kEngineKey && !holds(rule); };
+    if (std::ranges::none_of(setting.when, excludes))
+        return {};
+    const std::string name = effective(kEngineKey);
+    const auto engine = std::ranges::find(allEngines(), name, &EngineTraits::name);
+    return engine == allEngines().end() ? name : std::string(engine->label);
+}
+
 const SettingRule* SettingScope::brokenRule(const Setting& setting) const {
     const auto broken = std::ranges::find_if(setting.when, [this](const SettingRule& rule) { return !holds(rule); });
     return broken == setting.when.end() ? nullptr : &*broken;
@@ -85,7 +102,7 @@ std::string SettingScope::effective(std::string_view key) const {
         return {};
     std::string text = given(*setting) == nullptr ? std::string(defaultOf(*setting)) : givenText(*setting);
     // Rules know zero by one spelling.
-    if (setting->kind == SettingKind::Span && parseDuration(text) == kNoTime)
+    if (setting->kind == SettingKind::Span && parseDuration(text) == kZeroDuration)
         return "0s";
     return text;
 }

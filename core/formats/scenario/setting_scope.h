@@ -24,6 +24,11 @@ public:
     /// As a form shows it; empty if it is not given.
     std::string givenText(const Setting& setting) const;
     std::string_view defaultOf(const Setting& setting) const;
+    /// In the words of the scenario's engine.
+    std::string_view labelOf(const Setting& setting) const;
+    /// The name of the scenario's engine if it has no such setting, and otherwise empty.
+    std::string engineLacking(const Setting& setting) const;
+
     /// The first rule that keeps the setting from having an effect, or null.
     const SettingRule* brokenRule(const Setting& setting) const;
     bool applies(const Setting& setting) const { return brokenRule(setting) == nullptr; }

@@ -6,6 +6,7 @@ namespace tidemark {
 namespace {
 
 struct SectionRows {
+    Section section;
     std::string_view title;
     std::vector<Setting> (*rows)();
 };
@@ -17,18 +18,19 @@ std::vector<Setting> resultAndJoinRows() {
 }
 
 constexpr std::array<SectionRows, kSections.size()> kSectionRows{{
-    {"Inputs", inputSettingRows},
-    {"Window", windowSettingRows},
-    {"Watermark", watermarkSettingRows},
-    {"Late data", lateDataSettingRows},
-    {"Results", resultAndJoinRows},
+    {Section::Inputs, "Inputs", inputSettingRows},
+    {Section::Window, "Window", windowSettingRows},
+    {Section::Engine, "Engine", engineSettingRows},
+    {Section::Watermark, "Watermark", watermarkSettingRows},
+    {Section::LateData, "Late data", lateDataSettingRows},
+    {Section::Results, "Results", resultAndJoinRows},
 }};
 
 std::vector<Setting> collectSettings() {
     std::vector<Setting> settings;
-    for (const Section section : kSections) {
-        for (Setting& row : kSectionRows.at(static_cast<std::size_t>(section)).rows()) {
-            row.section = section;
+    for (const SectionRows& part : kSectionRows) {
+        for (Setting& row : part.rows()) {
+            row.section = part.section;
             settings.push_back(std::move(row));
         }
     }
@@ -38,7 +40,7 @@ std::vector<Setting> collectSettings() {
 } // namespace
 
 std::string_view titleOf(Section section) {
-    return kSectionRows.at(static_cast<std::size_t>(section)).title;
+    return std::ranges::find(kSectionRows, section, &SectionRows::section)->title;
 }
 
 const std::vector<Setting>& allSettings() {

@@ -8,8 +8,8 @@ namespace tidemark {
 namespace {
 
 bool isList(SettingKind kind) {
-    return kind == SettingKind::List || kind == SettingKind::Addresses || kind == SettingKind::FieldList ||
-           kind == SettingKind::Aggregates;
+    return kind == SettingKind::List || kind == SettingKind::Times || kind == SettingKind::Addresses ||
+           kind == SettingKind::FieldList || kind == SettingKind::Aggregates;
 }
 
 /// A comma inside round brackets is part of its item.

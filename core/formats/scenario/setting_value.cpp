@@ -47,7 +47,7 @@ Expected<SettingValue> readChoice(const Setting& setting, const std::string& tex
     std::vector<std::string_view> values(setting.choices.size());
     std::ranges::transform(setting.choices, values.begin(), &SettingChoice::value);
     if (const auto found = std::ranges::find(values, text); found != values.end())
-        return SettingValue(std::int64_t{found - values.begin()});
+        return SettingValue(setting.choices.begin()[found - values.begin()].stored);
     if (const std::string_view meant = closestTo(text, values); !meant.empty())
         return failure(R"("{}" is not one of {}; did you mean "{}"?)", text, listAlternatives(values), meant);
     return failure("\"{}\" is not a choice: use {}", text, listAlternatives(values));
@@ -127,6 +127,20 @@ Expected<SettingValue> readNames(SettingKind kind, const Json& value) {
     return SettingValue(std::move(aggregates));
 }
 
+Expected<SettingValue> readTimes(const Json& value) {
+    const Expected<Texts> texts = readList(value);
+    if (!texts)
+        return tl::unexpected(texts.error());
+    std::vector<Timestamp> times;
+    for (const std::string& text : *texts) {
+        Expected<SettingValue> time = readTime(text);
+        if (!time)
+            return time;
+        times.push_back(std::get<Timestamp>(*time));
+    }
+    return SettingValue(std::move(times));
+}
+
 Expected<SettingValue> readRecord(const Json& value) {
     if (!value.is_object())
         return failure(R"(must be a JSON object, such as {{"value": 1}})");
@@ -179,6 +193,8 @@ Expected<SettingValue> readSetting(const Setting& setting, const Json& value) {
     switch (setting.kind) {
     case SettingKind::List:
         return asValue(readList(value));
+    case SettingKind::Times:
+        return readTimes(value);
     case SettingKind::Addresses:
         return asValue(readList(value.is_string() ? settingFromText(SettingKind::List, plainText(value)) : value));
     case SettingKind::FieldList:

@@ -25,11 +25,10 @@ Json jsonOfCell(const FieldValue& cell) {
 }
 
 Json inlineRecord(const Snapshot& run, Seq seq) {
-    const auto [batch, index] = run.journal.place(seq);
-    const RawRecord raw = batch.raw[index];
-    const Event& event = batch.events[index];
+    const RawRecord raw = run.journal.raw(seq);
+    const Event event = run.journal.event(seq);
     Json record = Json::object();
-    if (FieldReader reader; batch.raw.layout(index) && reader.read(batch.raw, index)) {
+    if (FieldReader reader; run.journal.layout(seq) && reader.read(raw, run.journal.layout(seq))) {
         for (const Field& field : reader.fields())
             record[field.name] = jsonOfCell(field.value);
     } else if (Expected<Json> parsed = parseJson(raw.text); parsed && parsed->is_object()) {

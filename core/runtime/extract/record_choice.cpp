@@ -29,8 +29,8 @@ std::set<Seq> momentsOf(const RunCopy& run, const ExtractSubject& subject) {
             moments.insert(seq - 1);
         if (!isLost(run.log.fate(seq)))
             continue;
-        const Timestamp end = run.firstWindowEnd(run.journal.event(seq).time);
-        if (const auto closing = run.log.stepReaching(plus(end, run.policy().allowedLateness)))
+        const LossReason& reason = run.log.whyLost(seq);
+        if (const auto closing = run.log.stepReaching(reason.task, reason.firstThreshold, seq))
             moments.insert(closing->after());
     }
     for (const FiringId id : subject.firings)
@@ -94,27 +94,40 @@ std::set<Seq> chooseRecords(const RunCopy& run, const ExtractSubject& subject, s
         Timestamp watermark = kMinusInfinity;
         Seq raisedBy = 0;
         Seq last = 0;
+        /// What `raisedBy` was at the end of each of the last two batches.
+        std::array<Seq, 2> raisedEarlier{};
+
+        void keepForBatches() { raisedEarlier = {raisedBy, raisedEarlier.front()}; }
     };
     std::map<PartitionId, Heard> partitions;
+    std::optional<Timestamp> batch;
+    bool hasKey = false;
     const WatermarkSettings& settings = run.policy().watermark;
     const bool hasOrigin =
-        settings.interval > kNoTime || (run.grid && run.policy().window.align == Alignment::FirstEvent);
+        settings.interval > kZeroDuration || (run.grid && run.policy().window.align == Alignment::FirstEvent);
     for (Seq seq = run.journal.firstSeq(); seq <= last; ++seq) {
-        const auto [batch, index] = run.journal.place(seq);
-        const Event& event = batch.events[index];
+        const Event event = run.journal.event(seq);
+        // A task is known by where its keys first came, and a batch by the records before it.
+        if (event.kind == EventKind::Data && subject.key == event.key && !run.tasksByKey.empty() &&
+            !std::exchange(hasKey, true))
+            chosen.insert(seq);
+        if (const std::optional<Timestamp> own = run.rules.batchTaking(event.arrival); std::exchange(batch, own) != own)
+            std::ranges::for_each(partitions, [](auto& each) { each.second.keepForBatches(); });
         if (event.kind != EventKind::Rejected) {
-            Heard& heard = partitions[event.partition];
+            Heard& heard = partitions[run.partitionOf(event)];
             if (heard.last == 0 && (hasOrigin || !run.scenario.inputs[event.input].fields.partitionField.empty()))
                 chosen.insert(seq);
-            const Timestamp proposed = proposedWatermark(settings, event, batch.cellsOf(index));
-            heard = {std::max(heard.watermark, proposed), proposed > heard.watermark ? seq : heard.raisedBy, seq};
+            const Timestamp proposed = run.rules.proposal(event, run.journal.cells(seq));
+            heard = {std::max(heard.watermark, proposed), proposed > heard.watermark ? seq : heard.raisedBy, seq,
+                     heard.raisedEarlier};
         }
         if (lookBack && seq >= *subject.events.begin() - *lookBack)
             chosen.insert(seq);
         if (!moments.contains(seq))
             continue;
         for (const auto& [id, heard] : partitions)
-            chosen.insert({heard.raisedBy, settings.idleTimeout > kNoTime ? heard.last : 0});
+            chosen.insert({heard.raisedBy, heard.raisedEarlier.front(), heard.raisedEarlier.back(),
+                           settings.idleTimeout > kZeroDuration ? heard.last : 0});
     }
     chosen.erase(0);
     return chosen;

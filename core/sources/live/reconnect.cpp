@@ -33,7 +33,7 @@ Expected<void> keepConnected(Channel& channel, const std::function<Breakdown()>&
         if (channel.isStopping())
             return {};
         const auto lasted = std::chrono::floor<Duration>(std::chrono::steady_clock::now() - start);
-        const Duration wait = backoff.after(channel.status().state == InputState::Live ? lasted : kNoTime);
+        const Duration wait = backoff.after(channel.status().state == InputState::Live ? lasted : kZeroDuration);
         if (Expected<void> reported = reportBreakdown(channel, breakdown); !reported)
             return reported;
         if (!channel.pause(wait))

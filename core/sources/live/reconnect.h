@@ -18,7 +18,7 @@ public:
     Duration after(Duration connected);
 
 private:
-    Duration m_wait = kNoTime;
+    Duration m_wait = kZeroDuration;
 };
 
 /// The breakdown for a certificate that failed its check.

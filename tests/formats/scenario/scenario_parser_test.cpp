@@ -6,6 +6,7 @@
 #include "formats/scenario/setting_table.h"
 #include "support/source_path.h"
 
+#include <fstream>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
@@ -40,12 +41,20 @@ Json everyKey() {
     return loadScenarioFile(sourcePath("tests/formats/scenario/every_key_v1.json")).value();
 }
 
-TEST(ScenarioParser, TheSampleUsesEveryKey) {
-    const Json json = everyKey();
+/// Some settings shut each other out, so it takes several samples.
+TEST(ScenarioParser, TheSamplesUseEveryKey) {
+    std::vector<Json> samples{everyKey()};
+    std::ifstream others(sourcePath("tests/formats/scenario/engine_keys_v1.json"));
+    for (const Json& json : Json::parse(others)) {
+        EXPECT_EQ(problemsOf(json), "valid");
+        samples.push_back(json);
+    }
     for (const Setting& setting : allSettings()) {
         bool used = false;
-        for (std::size_t i = 0; i < inputCount(json); ++i)
-            used = used || SettingScope(json, i).given(setting) != nullptr;
+        for (const Json& json : samples) {
+            for (std::size_t i = 0; i < inputCount(json); ++i)
+                used = used || SettingScope(json, i).given(setting) != nullptr;
+        }
         EXPECT_TRUE(used) << setting.key;
     }
 }

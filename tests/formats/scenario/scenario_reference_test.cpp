@@ -16,12 +16,28 @@ constexpr std::string_view kMarker = "<!-- Made from the table of settings. To u
                                      "TIDEMARK_UPDATE_DOCS=1. -->\n";
 
 std::string valuesOf(const Setting& setting) {
-    constexpr std::array<std::string_view, 19> kKinds{
-        "text",          "path",         "field",          "zone",           "",
-        "true or false", "whole number", "number",         "duration",       "time",
-        "list",          "list",         "list of fields", "list",           "condition",
-        "condition",     "SQL",          "object",         "list of objects"};
-    std::string text(kKinds.at(static_cast<std::size_t>(setting.kind)));
+    using enum SettingKind;
+    static const std::map<SettingKind, std::string> kKinds{{Text, "text"},
+                                                           {Path, "path"},
+                                                           {Field, "field"},
+                                                           {Zone, "zone"},
+                                                           {Choice, ""},
+                                                           {Flag, "true or false"},
+                                                           {Integer, "whole number"},
+                                                           {Number, "number"},
+                                                           {Span, "duration"},
+                                                           {Time, "time"},
+                                                           {Times, "list of times"},
+                                                           {List, "list"},
+                                                           {Addresses, "list"},
+                                                           {FieldList, "list of fields"},
+                                                           {Aggregates, "list"},
+                                                           {FieldCondition, "condition"},
+                                                           {AggregateCondition, "condition"},
+                                                           {Query, "SQL"},
+                                                           {Record, "object"},
+                                                           {Records, "list of objects"}};
+    std::string text = kKinds.at(setting.kind);
     for (const SettingChoice& choice : setting.choices)
         text += fmt::format("{}`{}`", text.empty() ? "" : ", ", choice.value);
     return text;

@@ -1,4 +1,5 @@
 #include "forms/open_data_dialog.h"
+#include "ui/widget_test.h"
 
 #include "state/scenario_document.h"
 
@@ -95,7 +96,8 @@ private:
     QTemporaryDir m_folder;
 };
 
+const WidgetTest<OpenDataDialogTest> kOpenDataDialogTest("open_data_dialog_test");
+
 } // namespace tidemark
 
-QTEST_MAIN(tidemark::OpenDataDialogTest)
 #include "open_data_dialog_test.moc"

@@ -1,4 +1,5 @@
 #include "state/scenario_document.h"
+#include "ui/widget_test.h"
 
 #include <QSignalSpy>
 #include <QTemporaryDir>
@@ -76,7 +77,8 @@ private:
     ScenarioDocument m_document;
 };
 
+const WidgetTest<ScenarioDocumentTest> kScenarioDocumentTest("scenario_document_test");
+
 } // namespace tidemark
 
-QTEST_MAIN(tidemark::ScenarioDocumentTest)
 #include "scenario_document_test.moc"

@@ -1,8 +1,9 @@
 #include "forms/settings_panel.h"
+#include "ui/widget_test.h"
 
 #include "forms/form_note.h"
 #include "forms/records_dialog.h"
-#include "forms/round_durations.h"
+#include "model/round_durations.h"
 
 #include <QComboBox>
 #include <QDialogButtonBox>
@@ -33,6 +34,22 @@ private slots:
     }
 
     void cleanup() { m_panel.reset(); }
+
+    void usesAnEnginesWordsAndKeepsWhatItLacks() {
+        choose("engine.type", "kafka-streams");
+        QVERIFY(control("engine.repartition")->isVisible());
+        QVERIFY(!control("allowed_lateness")->isVisible());
+        QVERIFY(!control("watermark.interval")->isVisible());
+        QStringList texts;
+        for (const QLabel* label : m_panel->findChildren<QLabel*>())
+            texts << (label->isVisible() ? label->text() : "");
+        QVERIFY(texts.contains("Grace period"));
+        QVERIFY(texts.join(' ').contains("not used by this engine: allowed lateness"));
+        choose("engine.type", "tidemark");
+        QCOMPARE(policy().allowedLateness, kSecond);
+        choose("window.type", "cumulating");
+        QCOMPARE(policy().window.step, kSecond);
+    }
 
     void showsWhatAppliesWithoutScrolling() {
         QVERIFY(control("allowed_lateness")->isVisible());
@@ -88,7 +105,7 @@ private slots:
         auto* slider = control<QSlider>("allowed_lateness.slider");
         slider->setSliderDown(true);
         slider->setSliderPosition(0);
-        QCOMPARE(policy().allowedLateness, kNoTime);
+        QCOMPARE(policy().allowedLateness, kZeroDuration);
         slider->setSliderPosition(slider->maximum());
         QCOMPARE(control<QLineEdit>("allowed_lateness")->text(), "1m");
         slider->setSliderDown(false);
@@ -96,7 +113,7 @@ private slots:
     }
 
     void sliderStopsAscendAtAnyScale() {
-        for (const Duration reach : {kNoTime, kMillisecond, 7 * kSecond, kDay, Duration::max()}) {
+        for (const Duration reach : {kZeroDuration, kMillisecond, 7 * kSecond, kDay, Duration::max()}) {
             const std::vector<Duration> stops = sliderStops(reach);
             QVERIFY(std::ranges::adjacent_find(stops, std::greater_equal()) == stops.end());
             QVERIFY(stops.size() > 1 && stops.size() < 100);
@@ -179,7 +196,8 @@ private:
     std::unique_ptr<SettingsPanel> m_panel;
 };
 
+const WidgetTest<SettingsPanelTest> kSettingsPanelTest("settings_panel_test");
+
 } // namespace tidemark
 
-QTEST_MAIN(tidemark::SettingsPanelTest)
 #include "settings_panel_test.moc"

@@ -1,4 +1,5 @@
 #include "shell/import_command.h"
+#include "ui/widget_test.h"
 
 #include "runtime/session.h"
 #include "ui/shell/window_fixture.h"
@@ -77,7 +78,8 @@ private:
     QString m_question;
 };
 
+const WidgetTest<ImportCommandTest> kImportCommandTest("import_command_test");
+
 } // namespace tidemark
 
-QTEST_MAIN(tidemark::ImportCommandTest)
 #include "import_command_test.moc"

@@ -2,6 +2,7 @@
 #include "runtime/session.h"
 #include "tables/page_model.h"
 #include "ui/shell/window_fixture.h"
+#include "ui/widget_test.h"
 
 #include <QAbstractItemModelTester>
 #include <QApplication>
@@ -156,7 +157,8 @@ private:
     }
 };
 
+const WidgetTest<MainWindowTest> kMainWindowTest("main_window_test");
+
 } // namespace tidemark
 
-QTEST_MAIN(tidemark::MainWindowTest)
 #include "main_window_test.moc"

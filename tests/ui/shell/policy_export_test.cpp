@@ -1,4 +1,5 @@
 #include "ui/shell/window_fixture.h"
+#include "ui/widget_test.h"
 
 #include <QFileDialog>
 #include <QPlainTextEdit>
@@ -58,7 +59,8 @@ private:
     }
 };
 
+const WidgetTest<PolicyExportTest> kPolicyExportTest("policy_export_test");
+
 } // namespace tidemark
 
-QTEST_MAIN(tidemark::PolicyExportTest)
 #include "policy_export_test.moc"

@@ -3,6 +3,7 @@
 #include "timeline/timeline_canvas.h"
 #include "timeline/timeline_image.h"
 #include "ui/shell/window_fixture.h"
+#include "ui/widget_test.h"
 
 #include <QMenuBar>
 #include <QMessageBox>
@@ -177,7 +178,8 @@ private:
     }
 };
 
+const WidgetTest<TeachingTest> kTeachingTest("teaching_test");
+
 } // namespace tidemark
 
-QTEST_MAIN(tidemark::TeachingTest)
 #include "teaching_test.moc"

@@ -20,7 +20,7 @@ using Row = std::map<std::string, Value>;
 
 enum class Fate { OnTime, Late, Partial, Dropped, Unassigned, Filtered, Rejected, Control, Refused };
 enum class Timing { Early, OnTime, Late };
-enum class Cause { Watermark, Clock, Event, Count, Delay, Condition, Manual, EndOfInput };
+enum class Cause { Watermark, Clock, Event, Count, Delay, Condition, Manual, EndOfInput, Batch };
 
 /// The names that the command line prints, such as `on_time`.
 TIDEMARK_EXPORT std::string nameOf(Fate fate);

@@ -1,6 +1,5 @@
 #include "formats/records/framing/byte_decoder.h"
 
-#define ZLIB_CONST
 #include <zlib.h>
 
 #include <utility>

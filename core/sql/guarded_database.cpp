@@ -1,4 +1,4 @@
-#include "sql/sandbox.h"
+#include "sql/guarded_database.h"
 
 #include "model/text.h"
 #include "sql/functions.h"
@@ -61,13 +61,10 @@ void SqliteCloser::operator()(sqlite3_stmt* statement) const {
 }
 
 std::string quotedName(std::string_view name) {
-    std::string quoted = "\"";
-    for (const char c : name)
-        quoted.append(c == '"' ? 2 : 1, c);
-    return quoted + '"';
+    return inQuotes(name, '"');
 }
 
-Sandbox::Sandbox(const JoinSettings& settings)
+GuardedDatabase::GuardedDatabase(const JoinSettings& settings)
     : m_maxSteps(settings.maxSteps), m_maxBytes(settings.maxMebibytes << 20) {
     // SQLite has one limit for the whole process.
     sqlite3_hard_heap_limit64(m_maxBytes);
@@ -87,35 +84,35 @@ Sandbox::Sandbox(const JoinSettings& settings)
     sqlite3_set_authorizer(database, authorize, this);
 }
 
-int Sandbox::authorize(void* self, int action, const char* first, const char* second, const char* /*database*/,
-                       const char* /*trigger*/) {
-    auto& sandbox = *static_cast<Sandbox*>(self);
-    if (!sandbox.m_isGuarded || action == SQLITE_SELECT || action == SQLITE_RECURSIVE)
+int GuardedDatabase::authorize(void* self, int action, const char* first, const char* second, const char* /*database*/,
+                               const char* /*trigger*/) {
+    auto& guarded = *static_cast<GuardedDatabase*>(self);
+    if (!guarded.m_isGuarded || action == SQLITE_SELECT || action == SQLITE_RECURSIVE)
         return SQLITE_OK;
     if (action == SQLITE_READ && !lowerCase(first).starts_with("sqlite_") && !lowerCase(first).starts_with("pragma_"))
         return SQLITE_OK;
     if (action == SQLITE_FUNCTION && !isRefusedFunction(second))
         return SQLITE_OK;
-    sandbox.m_objection = action == SQLITE_FUNCTION
+    guarded.m_objection = action == SQLITE_FUNCTION
                               ? fmt::format("{}() is refused: a query must give the same result every time", second)
                               : fmt::format("{}, and read only the inputs", kOnlySelect);
     return SQLITE_DENY;
 }
 
-int Sandbox::spendSteps(void* self) {
-    auto& sandbox = *static_cast<Sandbox*>(self);
-    sandbox.m_steps += kStepsPerCheck;
-    if (sandbox.m_steps > sandbox.m_maxSteps)
-        sandbox.m_objection = fmt::format("the query took more than {} steps: simplify it, or raise join.max_steps",
-                                          formatCount(sandbox.m_maxSteps));
-    else if (std::chrono::steady_clock::now() > sandbox.m_deadline)
-        sandbox.m_objection = "the query's steps take far too long: use shorter values, or raise join.max_steps";
-    else if (sandbox.m_goesOn && !sandbox.m_goesOn())
-        sandbox.m_objection = "the query was interrupted";
-    return sandbox.m_objection.empty() ? 0 : 1;
+int GuardedDatabase::spendSteps(void* self) {
+    auto& guarded = *static_cast<GuardedDatabase*>(self);
+    guarded.m_steps += kStepsPerCheck;
+    if (guarded.m_steps > guarded.m_maxSteps)
+        guarded.m_objection = fmt::format("the query took more than {} steps: simplify it, or raise join.max_steps",
+                                          formatCount(guarded.m_maxSteps));
+    else if (std::chrono::steady_clock::now() > guarded.m_deadline)
+        guarded.m_objection = "the query's steps take far too long: use shorter values, or raise join.max_steps";
+    else if (guarded.m_goesOn && !guarded.m_goesOn())
+        guarded.m_objection = "the query was interrupted";
+    return guarded.m_objection.empty() ? 0 : 1;
 }
 
-std::string Sandbox::lastError() const {
+std::string GuardedDatabase::lastError() const {
     const int code = sqlite3_errcode(m_database.get());
     if (code == SQLITE_NOMEM || code == SQLITE_TOOBIG)
         return fmt::format("the join needs more than {} MiB, or makes too long a value: raise join.max_memory_mib",
@@ -123,7 +120,7 @@ std::string Sandbox::lastError() const {
     return m_objection.empty() ? sqlite3_errmsg(m_database.get()) : m_objection;
 }
 
-Expected<void> Sandbox::execute(const std::string& sql) {
+Expected<void> GuardedDatabase::execute(const std::string& sql) {
     m_isGuarded = false;
     m_objection.clear();
     if (!m_database || sqlite3_exec(m_database.get(), sql.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK)
@@ -131,7 +128,7 @@ Expected<void> Sandbox::execute(const std::string& sql) {
     return {};
 }
 
-Expected<void> Sandbox::fill(const std::string& table, std::size_t width, std::span<const SqlRow* const> rows) {
+Expected<void> GuardedDatabase::fill(const std::string& table, std::size_t width, std::span<const SqlRow* const> rows) {
     if (Expected<void> begun = execute("DELETE FROM " + quotedName(table) + "; BEGIN"); !begun)
         return begun;
     std::string sql = "INSERT INTO " + quotedName(table) + " VALUES (?";
@@ -154,7 +151,7 @@ Expected<void> Sandbox::fill(const std::string& table, std::size_t width, std::s
     return failure("{}", reason);
 }
 
-tl::expected<Statement, QueryError> Sandbox::prepareQuery(const std::string& query) {
+tl::expected<Statement, QueryError> GuardedDatabase::prepareQuery(const std::string& query) {
     m_isGuarded = true;
     m_objection.clear();
     sqlite3_stmt* prepared = nullptr;
@@ -175,8 +172,8 @@ tl::expected<Statement, QueryError> Sandbox::prepareQuery(const std::string& que
     return statement;
 }
 
-Expected<SqlTable> Sandbox::runQuery(const Statement& query, const QueryMoment& moment,
-                                     const std::function<bool()>& goesOn) {
+Expected<SqlTable> GuardedDatabase::runQuery(const Statement& query, const QueryMoment& moment,
+                                             const std::function<bool()>& goesOn) {
     // One step on a huge value can take as long as millions of others, so values are capped and time has a backstop.
     constexpr std::int64_t kLongestValueShare = 64;
     constexpr std::int64_t kSlowestStepsPerMillisecond = 10'000;
@@ -201,7 +198,7 @@ Expected<SqlTable> Sandbox::runQuery(const Statement& query, const QueryMoment& 
     return result;
 }
 
-Expected<SqlTable> Sandbox::collectRows(sqlite3_stmt* query) {
+Expected<SqlTable> GuardedDatabase::collectRows(sqlite3_stmt* query) {
     SqlTable table;
     std::int64_t bytes = 0;
     int code = SQLITE_OK;

@@ -1,9 +1,9 @@
-#include "forms/scenario_proposal.h"
+#include "sources/scenario_proposal.h"
 
 #include "formats/scenario/scenario_file.h"
 #include "formats/scenario/setting_path.h"
 #include "formats/scenario/setting_table.h"
-#include "forms/round_durations.h"
+#include "model/round_durations.h"
 #include "model/time_text.h"
 
 #include <nlohmann/json.hpp>
@@ -27,12 +27,11 @@ Duration usualSpacing(const PreviewTimes& times) {
     if (quarter == 0)
         return mean;
     const Duration middle = elapsed(rows.begin()[quarter], rows.begin()[3 * quarter]) / (2 * quarter);
-    return middle > kNoTime && mean / kAbsurdFactor > middle ? middle : mean;
+    return middle > kZeroDuration && mean / kAbsurdFactor > middle ? middle : mean;
 }
 
 std::string unitName(TimeUnit unit) {
-    const auto& choices = settingsNamed("time_unit").front()->choices;
-    return unit == TimeUnit::Guess ? "" : std::string(choices.at(static_cast<std::size_t>(unit)).value);
+    return unit == TimeUnit::Guess ? "" : std::string(spellingOf("time_unit", unit));
 }
 
 std::string listOf(const std::string& item) {

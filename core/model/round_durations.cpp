@@ -1,4 +1,4 @@
-#include "forms/round_durations.h"
+#include "model/round_durations.h"
 
 #include <algorithm>
 
@@ -39,7 +39,7 @@ std::vector<Duration> sliderStops(Duration reach) {
     constexpr int kFinestShare = 200;
     constexpr int kStepsPerValue = 5;
     const Duration end = roundDurationAbove(reach);
-    std::vector<Duration> stops{kNoTime};
+    std::vector<Duration> stops{kZeroDuration};
     while (stops.back() < end) {
         const Duration step = roundDurationBelow(std::max(end / kFinestShare, stops.back() / kStepsPerValue));
         stops.push_back(std::min(end, (stops.back() / step + 1) * step));

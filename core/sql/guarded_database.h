@@ -35,11 +35,11 @@ struct QueryMoment {
 };
 
 /// A database in memory, in which a stranger's query can do nothing but read, within a budget.
-class Sandbox {
+class GuardedDatabase {
 public:
-    explicit Sandbox(const JoinSettings& settings);
-    Sandbox(const Sandbox&) = delete;
-    Sandbox& operator=(const Sandbox&) = delete;
+    explicit GuardedDatabase(const JoinSettings& settings);
+    GuardedDatabase(const GuardedDatabase&) = delete;
+    GuardedDatabase& operator=(const GuardedDatabase&) = delete;
 
     /// For our own statements, which may write.
     Expected<void> execute(const std::string& sql);

@@ -1,0 +1,106 @@
+#pragma once
+
+#include "engine/watermark_tracker.h"
+#include "engine/window_operator.h"
+
+#include <variant>
+
+namespace tidemark {
+
+/// What a way of measuring progress works on: it keeps the partitions' watermarks, and tells the operator when to move
+/// its own.
+struct Stage {
+    WindowOperator& windows;
+    WatermarkTracker& partitions;
+    Moment moment;
+};
+
+/// In processing time the watermark is the clock. The other ways replace the members that they need.
+struct ClockProgress {
+    /// The task whose watermark judges the event.
+    static TaskId route(const Event& /*event*/) { return 0; }
+    /// The record has been placed, and its partition has heard of it.
+    static void afterRecord(PartitionId /*partition*/, const Stage& /*stage*/) {}
+
+    /// The next instant after `now` at which something happens with no further record.
+    static Timestamp nextInstant(Timestamp now, const WindowOperator& windows, const WatermarkTracker& partitions);
+    /// The clock comes up to `time`, and nothing fires or closes on the way.
+    static void passSilently(Timestamp time, const Stage& stage);
+    static void runInstant(const Stage& stage) { stage.windows.followClock(stage.moment); }
+
+    /// An input has ended while others go on, and is not held.
+    static void leaveOut(InputId /*input*/, const Stage& /*stage*/) {}
+    /// How far the clock runs on after the last input has ended at `now`.
+    static Timestamp lastInstant(Timestamp now, const Rules& /*rules*/) { return now; }
+};
+
+/// The lowest watermark of the partitions is published, after each record or at ticks.
+struct PartitionProgress : ClockProgress {
+    static void afterRecord(PartitionId partition, const Stage& stage);
+    static Timestamp nextInstant(Timestamp now, const WindowOperator& windows, const WatermarkTracker& partitions);
+    static void passSilently(Timestamp time, const Stage& stage);
+    static void runInstant(const Stage& stage);
+    static void leaveOut(InputId input, const Stage& stage);
+};
+
+/// Spark's batches. Batch n emits by the watermark W(n), which comes from the batches before it, and refuses by
+/// W(n − 1). That is the watermark which stood while its records arrived, so they can be judged as they come.
+class BatchProgress : public ClockProgress {
+public:
+    void afterRecord(PartitionId /*partition*/, const Stage& /*stage*/) { m_hasRecords = true; }
+    Timestamp nextInstant(Timestamp now, const WindowOperator& windows, const WatermarkTracker& partitions) const;
+    static void passSilently(Timestamp /*time*/, const Stage& /*stage*/) {}
+    void runInstant(const Stage& stage);
+    static void leaveOut(InputId input, const Stage& stage);
+    /// The batch with the last records runs, and one more.
+    static Timestamp lastInstant(Timestamp now, const Rules& rules) {
+        return *rules.batchTaking(*rules.batchTaking(now));
+    }
+
+    /// The batch that will publish `watermark`, which the records so far have earned.
+    Timestamp batchReaching(Timestamp watermark, Timestamp now, const Rules& rules) const {
+        return m_nextWatermark >= watermark ? *rules.batchTaking(now) : lastInstant(now, rules);
+    }
+
+private:
+    Timestamp m_nextWatermark = kMinusInfinity;
+    bool m_hasRecords = false;
+};
+
+/// Kafka Streams' tasks. Each key belongs to one, and each task's watermark moves with its own records.
+class TaskProgress : public ClockProgress {
+public:
+    /// A record whose key had already been seen in another partition.
+    struct Stray {
+        KeyId key;
+        PartitionId first;
+        PartitionId other;
+    };
+
+    explicit TaskProgress(const EngineSettings& settings);
+
+    void learnKeys(const Names& names);
+    TaskId route(const Event& event);
+    static void afterRecord(PartitionId partition, const Stage& stage);
+    Timestamp nextInstant(Timestamp now, const WindowOperator& windows, const WatermarkTracker& partitions) const;
+    static void passSilently(Timestamp /*time*/, const Stage& /*stage*/) {}
+    static void runInstant(const Stage& stage);
+
+    const std::optional<Stray>& firstStray() const { return m_firstStray; }
+
+private:
+    /// The key will go to the partition that first has it.
+    static constexpr TaskId kUnrouted = kNoTask - 1;
+
+    std::uint32_t m_taskCount;
+    std::vector<Timestamp> m_restarts;
+    std::vector<TaskId> m_taskOfKey;
+    std::optional<Stray> m_firstStray;
+};
+
+using AnyProgress = std::variant<PartitionProgress, ClockProgress, BatchProgress, TaskProgress>;
+
+/// The partition that Kafka's default partitioner gives a key.
+std::uint32_t kafkaPartitionOf(std::string_view key, std::uint32_t partitions);
+
+} // namespace tidemark

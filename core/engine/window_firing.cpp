@@ -1,0 +1,162 @@
+#include "engine/window_operator.h"
+#include "model/invariant.h"
+
+namespace tidemark {
+
+void WindowOperator::fireUnreported(WindowId id, const Moment& moment, Cause cause) {
+    Window& window = m_windows[id];
+    assemble(window);
+    if (window.unreported() == 0)
+        return;
+    fire(id, moment, window.isPastEnd ? Timing::Late : Timing::Early, cause);
+    if (m_traits.eventsPerFiring > 0)
+        restartCounting(id, false);
+}
+
+[[gnu::noinline]] void WindowOperator::fire(WindowId id, const Moment& moment, Timing timing, Cause cause) {
+    Window& window = m_windows[id];
+    const AccumulatorId content = assemble(window, timing != Timing::Early);
+    describe(id, content, m_firing);
+    m_firing.at = moment.now;
+    m_firing.watermark = m_policy.time == TimeDomain::Event ? watermark(window.task) : kPlusInfinity;
+    m_firing.after = moment.seq;
+    m_firing.timing = timing;
+    m_firing.cause = cause;
+    window.lastFiring = m_firedCount++;
+    if (!m_firing.alsoFollows.empty())
+        m_inherited.erase(id);
+    if (m_policy.trigger.accumulation == Accumulation::Discarding)
+        discard(window, content);
+
+    if (m_rules.retracts) {
+        std::vector<Firing>& standing = m_standing[id];
+        for (const Firing& replaced : standing)
+            moment.sink.retracted(replaced, moment.now);
+        m_firing.retracts = !standing.empty();
+        moment.sink.fired(m_firing);
+        standing.assign(1, m_firing);
+    } else {
+        moment.sink.fired(m_firing);
+    }
+
+    ++window.pane;
+    window.reported = window.events;
+    window.hasUnreportedLate = false;
+    window.delayDue = kPlusInfinity;
+}
+
+/// Empties a window whose pane has been described.
+void WindowOperator::discard(Window& window, AccumulatorId content) {
+    const bool isGlobal = window.span.isEndless() && m_traits.eventsPerFiring == 0;
+    if (isGlobal) {
+        // It never ends, so each of its panes is a result of its own.
+        window.lastFiring = kNoFiring;
+        window.openedBy = 0;
+    } else if (m_keepsTotals) {
+        if (window.total == kNoAccumulator)
+            window.total = m_accumulators.create();
+        m_accumulators.mergeValues(window.total, content);
+        m_firing.total = m_accumulators.valuesOf(window.total);
+    }
+    if (window.content != kNoAccumulator)
+        m_accumulators.clear(window.content);
+}
+
+Firing WindowOperator::peek(WindowId id) {
+    Firing firing;
+    describe(id, assemble(m_windows[id]), firing);
+    return firing;
+}
+
+std::vector<FiringId> WindowOperator::lastFirings(WindowId id) const {
+    const auto inherited = m_inherited.find(id);
+    std::vector<FiringId> firings = inherited == m_inherited.end() ? std::vector<FiringId>() : inherited->second;
+    if (m_windows[id].lastFiring != kNoFiring)
+        firings.push_back(m_windows[id].lastFiring);
+    return firings;
+}
+
+void WindowOperator::describe(WindowId id, AccumulatorId content, Firing& firing) {
+    const Window& window = m_windows[id];
+    m_accumulators.report(content, firing);
+    firing.window = window.span;
+    firing.openedBy = window.openedBy;
+    firing.key = window.key;
+    firing.pane = window.pane;
+    firing.follows = window.lastFiring;
+    firing.alsoFollows.clear();
+    if (const auto inherited = m_inherited.empty() ? m_inherited.end() : m_inherited.find(id);
+        inherited != m_inherited.end())
+        firing.alsoFollows = inherited->second;
+}
+
+/// Makes what two sessions have reported the past of the one that stays.
+void WindowOperator::inheritResults(WindowId keptId, WindowId first, WindowId second) {
+    const WindowId goneId = keptId == first ? second : first;
+    Window& kept = m_windows[keptId];
+    Window& gone = m_windows[goneId];
+    if (gone.lastFiring == kNoFiring)
+        return;
+    std::vector<FiringId> others = std::move(m_inherited[goneId]);
+    if (kept.lastFiring == kNoFiring)
+        kept.lastFiring = gone.lastFiring;
+    else
+        others.push_back(gone.lastFiring);
+    if (!others.empty())
+        std::ranges::copy(others, std::back_inserter(m_inherited[keptId]));
+
+    if (kept.total == kNoAccumulator)
+        std::swap(kept.total, gone.total);
+    else if (gone.total != kNoAccumulator)
+        m_accumulators.mergeValues(kept.total, gone.total);
+    if (m_rules.retracts) {
+        std::vector<Firing> standing = std::move(m_standing[first]);
+        std::ranges::move(m_standing[second], std::back_inserter(standing));
+        m_standing[keptId] = std::move(standing);
+    }
+}
+
+void WindowOperator::forgetResults(WindowId id) {
+    Window& window = m_windows[id];
+    window.lastFiring = kNoFiring;
+    if (window.total != kNoAccumulator)
+        m_accumulators.release(std::exchange(window.total, kNoAccumulator));
+    if (!m_standing.empty())
+        m_standing.erase(id);
+    if (!m_inherited.empty())
+        m_inherited.erase(id);
+}
+
+/// The stacks decide the order in which numbers are added, so only firings at or past a window's end may use them.
+/// Looking at a window must not change the last digit of a later sum.
+AccumulatorId WindowOperator::assemble(Window& window, bool mayUseStacks) {
+    if (window.content != kNoAccumulator)
+        return window.content;
+
+    const Slices& slices = m_windows.key(window.key).slices;
+    if (m_grid && m_traits.overlap == 1) {
+        const auto only = slices.find(toMicros(window.span.start));
+        ensure(only != slices.end(), "a window keeps its slice until it closes");
+        window.events = m_accumulators.count(only->second.content);
+        return only->second.content;
+    }
+
+    m_accumulators.clear(m_assembly);
+    const bool hasValues = mayUseStacks && m_grid && m_accumulators.areSmall() &&
+                           m_stacks.addUp(window.key, window.span, slices, m_accumulators, m_assembly);
+    if (!hasValues || m_accumulators.tracksMembers()) {
+        auto slice = slices.lower_bound(toMicros(window.span.start));
+        if (!m_grid && m_policy.trigger.accumulation == Accumulation::Discarding)
+            std::advance(slice, std::max<std::int64_t>(std::ssize(slices) - window.unreported(), 0));
+        for (const auto end = slices.end(); slice != end && slice->first < toMicros(window.span.end); ++slice) {
+            if (!hasValues)
+                m_accumulators.mergeValues(m_assembly, slice->second.content);
+            m_accumulators.mergeMembers(m_assembly, slice->second.content);
+        }
+    }
+    if (m_grid)
+        window.events = m_accumulators.count(m_assembly);
+    return m_assembly;
+}
+
+} // namespace tidemark

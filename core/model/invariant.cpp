@@ -1,0 +1,15 @@
+#include "model/invariant.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+namespace tidemark {
+
+void breakInvariant(const char* promise, const std::source_location& where) {
+    throw BrokenInvariant(fmt::format("internal error at {}:{}: it should hold that {}. Please report this",
+                                      std::filesystem::path(where.file_name()).filename().string(), where.line(),
+                                      promise));
+}
+
+} // namespace tidemark

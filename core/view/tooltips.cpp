@@ -1,0 +1,46 @@
+#include "view/tooltips.h"
+
+#include "analysis/phrases.h"
+#include "model/time_text.h"
+
+namespace tidemark {
+
+std::string tooltipOf(const Picture& picture, const EventMark& mark) {
+    const TimeDisplay& times = picture.times;
+    std::string text =
+        fmt::format("Event #{}: {}\nevent time {}", mark.seq, labelOf(mark.fate), times.exact(mark.time));
+    if (!picture.hasMadeUpClock)
+        text += fmt::format("\narrival {}, a delay of {}", times.exact(mark.arrival),
+                            describeDuration(elapsed(mark.time, mark.arrival)));
+    if (picture.inputNames.size() > 1)
+        text += "\nfrom " + picture.inputNames[mark.input];
+    return text;
+}
+
+std::string tooltipOf(const Picture& picture, const WindowShape& window) {
+    std::string text = fmt::format("Window {}: {}", picture.times.span(window.extent), labelOf(window.state));
+    if (!window.label.empty())
+        text += fmt::format("\n{}, from {}", window.label, countOf(window.count, "event"));
+    if (!window.panes.empty() && window.key != kAllKeys)
+        text += fmt::format("\nlast fired {} at {}", labelOf(window.panes.back().timing),
+                            picture.times.exact(window.panes.back().when.clock));
+    if (window.closed)
+        text += "\nclosed at " + picture.times.exact(window.closed->clock);
+    if (!window.ended && picture.policy.window.isTimed())
+        text += fmt::format("\n{} when the {} reaches {}", picture.firesAtEnd ? "fires" : "closes",
+                            picture.policy.time == TimeDomain::Event ? "watermark" : "clock",
+                            picture.times.exact(window.extent.end));
+    return text;
+}
+
+std::string tooltipOf(const Lane& lane) {
+    return fmt::format("{}: {}, {} lost\nClick to show this key alone, or all keys again", lane.label,
+                       countOf(lane.events, "event"), formatCount(lane.lost));
+}
+
+std::string tooltipOf(const Picture& picture, const WatermarkPoint& step) {
+    return fmt::format("At {}, {} moved the watermark to {}", picture.times.exact(step.when.clock),
+                       describeMover(step.cause.value(), step.when.seq), picture.times.exact(step.value));
+}
+
+} // namespace tidemark
