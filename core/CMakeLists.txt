@@ -28,6 +28,9 @@ include(exchange/export/embed_java.cmake)
 # These read a page of text now and then, so optimising them only slows the build.
 target_compile_options(tidemark_exchange PRIVATE $<$<CONFIG:Release>:-Og>)
 target_compile_options(tidemark_teaching PRIVATE $<$<CONFIG:Release>:-Og>)
+# These spend their time in the layers below them.
+target_compile_options(tidemark_analysis PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(tidemark_runtime PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # As one unit, the path of an event through the engine is inlined from end to end.
 set_target_properties(tidemark_engine PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE BATCH UNITY_BUILD_BATCH_SIZE 0)

@@ -34,7 +34,7 @@ tidemark_tests(runtime tidemark_runtime)
 tidemark_tests(teaching tidemark_teaching)
 tidemark_tests(live tidemark_runtime Qt6::WebSockets PkgConfig::mosquitto PkgConfig::rdkafka ZLIB::ZLIB)
 tidemark_tests(exchange tidemark_exchange tidemark_runtime)
-tidemark_tests(cli tidemark_model Qt6::Core)
+tidemark_tests(cli tidemark_formats Qt6::Core)
 add_dependencies(cli_tests tidemark-cli)
 
 file(GLOB suites CONFIGURE_DEPENDS conformance/suites/*)

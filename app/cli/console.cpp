@@ -47,6 +47,11 @@ void catchInterrupts() {
     std::signal(SIGXFSZ, SIG_IGN);
 }
 
+void stopCatchingInterrupts() {
+    std::signal(SIGINT, SIG_DFL);
+    std::signal(SIGTERM, SIG_DFL);
+}
+
 bool wasInterrupted() {
     return interrupted;
 }

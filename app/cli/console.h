@@ -18,6 +18,8 @@ std::string askForPassword(std::string_view prompt);
 /// From now on, SIGINT and SIGTERM only make `wasInterrupted` true. A second one ends the program.
 void catchInterrupts();
 bool wasInterrupted();
+/// From now on, they end the program again.
+void stopCatchingInterrupts();
 
 /// Flushes standard output. False, with an error printed, if it could not be written.
 bool flushOutput();

@@ -1,5 +1,6 @@
 #include "analysis/doctor/doctor.h"
 #include "analysis/event_windows.h"
+#include "analysis/fix_trial.h"
 #include "analysis/keep_with.h"
 #include "analysis/phrases.h"
 #include "analysis/true_results.h"
@@ -94,6 +95,36 @@ void explainOpenWindows(const RunView& view, Report& report) {
     }
 }
 
+std::string shellQuoted(std::string_view text) {
+    std::string quoted = "'";
+    for (const char c : text)
+        quoted += c == '\'' ? std::string(R"('\'')") : std::string(1, c);
+    return quoted + "'";
+}
+
+Json findingLine(const Finding& finding, OutputFormat format) {
+    std::string text = finding.title + ". " + finding.text;
+    Json line{{"type", "finding"}, {"code", finding.code}, {"text", ""}, {"fix", nullptr}};
+    if (finding.fix && finding.effect) {
+        text += fmt::format(" Fix: {}. {}", finding.fix->label, describeEffect(*finding.effect));
+        for (const auto& [path, value] : finding.fix->edits) {
+            line["fix"][path] = value;
+            if (format == OutputFormat::Table)
+                text += (line["fix"].size() == 1 ? " Try --set " : " --set ") + shellQuoted(path + "=" + value);
+        }
+        for (const auto& [side, counts] :
+             {std::pair("_before", finding.effect->before), std::pair("_after", finding.effect->after)}) {
+            line["effect"][std::string("lost") + side] = counts.lost();
+            for (const Fate fate : {Fate::Late, Fate::Filtered, Fate::Rejected})
+                line["effect"][std::string(nameOf(fate)) + side] = counts.of(fate);
+        }
+    }
+    line["text"] = text;
+    if (const auto* event = std::get_if<EventRef>(&finding.target))
+        line["seq"] = event->seq;
+    return line;
+}
+
 Expected<Timestamp> timeOption(std::string_view name, const std::string& text) {
     const Timestamp time = TimeReader::forEventTime({.timeUnit = TimeUnit::Milliseconds})
                                .read({.kind = FieldKind::Text, .text = text}, DateOrder::Unknown);
@@ -126,21 +157,8 @@ int doctorCommand(const LoadedScenario& loaded, const OutputOptions& output) {
         return kCouldNotRun;
     Report report(output);
     const std::vector<Finding> findings = diagnose(RunCopy(run->viewAtEnd())).value();
-    for (const Finding& finding : findings) {
-        Json line{{"type", "finding"},
-                  {"code", finding.code},
-                  {"text", finding.title + ". " + finding.text},
-                  {"fix", nullptr}};
-        for (const auto& [path, value] : finding.fix.value_or(Fix()).edits) {
-            line["fix"][path] = value;
-            if (output.format == OutputFormat::Table)
-                line["text"] = fmt::format(
-                    "{} --set '{}={}'", line.value("text", "") + (line["fix"].size() == 1 ? " Try" : ""), path, value);
-        }
-        if (const auto* event = std::get_if<EventRef>(&finding.target))
-            line["seq"] = event->seq;
-        report.add(std::move(line));
-    }
+    for (const Finding& finding : findings)
+        report.add(findingLine(finding, output.format));
     if (findings.empty() && output.format == OutputFormat::Table)
         report.add({{"text", "No findings."}});
     return report.print();

@@ -26,25 +26,62 @@ Reading::Reading(const LoadedScenario& loaded)
     : m_loaded(loaded), m_intake(readyToRead(loaded.scenario)), m_reportedStates(loaded.scenario.inputs.size()) {}
 
 bool Reading::record(const std::string& path) {
-    const Scenario& scenario = m_loaded.scenario;
     std::error_code error;
-    Expected<Recorder> recorder =
-        std::filesystem::equivalent(path, m_loaded.path, error)
-            ? failure("cannot record to {}: it is the file being run", path)
-            : Recorder::start(path, scenario, scenarioToRecord(m_loaded.json, scenario), journal());
-    if (recorder)
-        m_recorder.emplace(std::move(*recorder));
+    const Expected<void> allowed = std::filesystem::equivalent(path, m_loaded.path, error)
+                                       ? failure("cannot record to {}: it is the file being run", path)
+                                       : Recorder::checkIsNoInput(path, m_loaded.scenario);
+    if (allowed)
+        m_pathToRecord = path;
     else
-        printError(recorder.error().message);
-    return recorder.has_value();
+        printError(allowed.error().message);
+    return allowed.has_value();
+}
+
+void Reading::startRecording() {
+    const auto isConnecting = [](const InputProgress& input) { return input.state == InputState::Connecting; };
+    const bool hasStarted = journal().lastSeq() > 0 ||
+                            (m_intake.errors().empty() && std::ranges::none_of(m_intake.inputs(), isConnecting) &&
+                             (m_loaded.scenario.isLive() || m_intake.isComplete()));
+    if (m_pathToRecord.empty() || !hasStarted)
+        return;
+    const Scenario& scenario = m_loaded.scenario;
+    Expected<Recorder> recorder = Recorder::start(std::exchange(m_pathToRecord, {}), scenario,
+                                                  scenarioToRecord(m_loaded.json, scenario), journal());
+    checkRecording(recorder.map([&](Recorder& started) { m_recorder.emplace(std::move(started)); }));
+    m_wasRecording = m_recorder.has_value();
+    if (m_recorder && !m_recorder->notice().empty())
+        printWarning(m_recorder->notice());
+}
+
+bool Reading::isOutOfTime() {
+    if (wasInterrupted() && !m_giveUpAt)
+        m_giveUpAt = systemTime() + 400 * kMillisecond;
+    return m_giveUpAt && systemTime() >= *m_giveUpAt;
+}
+
+bool Reading::catchUp(const Engine& engine, const std::function<bool(Seq limit)>& advance) {
+    constexpr Seq kSlice = 8192;
+    // Plain records that were waiting when the signal came are finished, however slow the machine is.
+    constexpr std::int64_t kMostExtraEffort = 200'000;
+    while (!advance(kSlice)) {
+        const std::int64_t extra = engine.effort() - engine.seq();
+        if (wasInterrupted() && !m_effortAtSignal)
+            m_effortAtSignal = extra;
+        if (isOutOfTime() && extra - m_effortAtSignal.value_or(extra) > kMostExtraEffort) {
+            printWarning(fmt::format("interrupted at record {}; the records after it are left out", engine.seq()));
+            return false;
+        }
+    }
+    return true;
 }
 
 bool Reading::readToEnd(const std::function<bool()>& onProgress) {
     const auto takeUpdate = [&] {
         reportStates();
+        startRecording();
         if (m_recorder)
             checkRecording(m_recorder->catchUp(journal()));
-        return onProgress();
+        return (!m_hasRecordingFailed || m_wasRecording) && onProgress();
     };
     m_intake.readToEnd(
         {takeUpdate, printWarning, printError, [&] { return wasInterrupted() || m_hasRecordingFailed; }});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/scenario_options.h"
+#include "engine/engine.h"
 #include "runtime/blocking_intake.h"
 #include "runtime/recorder.h"
 
@@ -11,21 +12,31 @@ class Reading {
 public:
     explicit Reading(const LoadedScenario& loaded);
 
-    /// False, with an error printed, if the file cannot be written.
+    /// The file is not touched until the inputs have started. False, with an error printed, if the run needs it.
     bool record(const std::string& path);
     /// `onProgress` is called after each addition to the journal, and returns false to stop.
     /// False if an input or the recording failed; the error has been printed.
     bool readToEnd(const std::function<bool()>& onProgress);
 
+    /// Calls `advance` until it says that `engine` has caught up. False if that took too long after a signal.
+    bool catchUp(const Engine& engine, const std::function<bool(Seq limit)>& advance);
+    /// A signal came so long ago that slow work should be given up.
+    bool isOutOfTime();
+
     Journal& journal() { return m_intake.journal(); }
 
 private:
     void reportStates();
+    void startRecording();
     void checkRecording(const Expected<void>& outcome);
 
     const LoadedScenario& m_loaded;
     BlockingIntake m_intake;
+    std::string m_pathToRecord;
     std::optional<Recorder> m_recorder;
+    std::optional<Timestamp> m_giveUpAt;
+    std::optional<std::int64_t> m_effortAtSignal;
+    bool m_wasRecording = false;
     bool m_hasRecordingFailed = false;
     std::vector<std::string> m_reportedStates;
 };

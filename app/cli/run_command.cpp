@@ -32,21 +32,15 @@ int runCommand(const LoadedScenario& loaded, const OutputOptions& output, const 
         return kCouldNotRun;
     Journal& journal = reading.journal();
     // After a signal, a slow query must not hold up the summary.
-    std::optional<Timestamp> giveUpAt;
-    ResultPrinter printer(scenario, journal, output, std::cout, {}, [&] {
-        if (wasInterrupted() && !giveUpAt)
-            giveUpAt = systemTime() + 500 * kMillisecond;
-        return !giveUpAt || systemTime() < *giveUpAt;
-    });
-
+    ResultPrinter printer(scenario, journal, output, std::cout, {}, [&] { return !reading.isOutOfTime(); });
     std::size_t warningsShown = 0;
     bool isSound = reading.readToEnd([&] {
-        printer.advance();
+        const bool hasCaughtUp = reading.catchUp(printer.engine(), [&](Seq limit) { return printer.advance(limit); });
         std::ranges::for_each(printer.takeWarnings(), printWarning);
         for (const auto warnings = printer.engine().warnings(journal.names()); warningsShown < warnings.size();)
             printWarning(warnings[warningsShown++]);
         journal.forgetThrough(journal.lastSeq());
-        return flushOutput() && !printer.engine().isOverfull();
+        return flushOutput() && hasCaughtUp && !printer.engine().isOverfull();
     });
     if (printer.engine().isOverfull()) {
         printError(describeOverfull(printer.engine()));

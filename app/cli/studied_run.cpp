@@ -10,16 +10,20 @@ std::optional<StudiedRun> StudiedRun::read(const LoadedScenario& loaded, std::op
     Reading reading(loaded);
     Journal& journal = reading.journal();
     Run run(loaded.scenario, journal);
+    // A signal is how a live input is ended. With stored inputs, it cancels the command.
+    if (!loaded.scenario.isLive())
+        stopCatchingInterrupts();
     const bool isSound = reading.readToEnd([&] {
-        run.advance(journal);
+        const bool hasCaughtUp = reading.catchUp(run.engine(), [&](Seq limit) { return run.advance(journal, limit); });
         run.trim(journal, lastSeq ? *lastSeq - 1 : journal.lastSeq());
         // A file is read on while that costs no history, for what came of the record's windows.
         const Seq enough = lastSeq.value_or(0) + (loaded.scenario.isLive() ? 0 : loaded.scenario.maxHistory);
-        return !run.engine().isOverfull() && (!lastSeq || journal.lastSeq() < enough);
+        return hasCaughtUp && !run.hasStopped() && (!lastSeq || journal.lastSeq() < enough);
     });
-    if (run.engine().isOverfull())
-        printError(describeOverfull(run.engine()));
-    if (!isSound || run.engine().isOverfull())
+    stopCatchingInterrupts();
+    if (run.hasStopped())
+        printError(run.whyStopped());
+    if (!isSound || run.hasStopped())
         return std::nullopt;
     std::ranges::for_each(run.engine().warnings(journal.names()), printWarning);
     if (journal.firstSeq() > 1)

@@ -57,7 +57,16 @@ private:
                                m_view.windowTraits().noun, ofKey(m_view, m_event.key));
         if (!m_view.usesEventTime())
             return belonging() + " In processing time an event's time is its arrival, so nothing is late.";
-        const char* wasOpen = m_windows.size() > 1 ? "all were still open" : "that was still open";
+        const char* wasOpen = m_windows.size() > 1 ? "all of them were still open" : "the window was still open";
+        const std::optional<WatermarkStep> ending =
+            m_view.policy().engine.restarts.empty()
+                ? std::nullopt
+                : m_view.log().stepReaching(m_view.taskOfRecord(m_seq), m_windows.front().end, 0);
+        if (ending && ending->after() < m_seq)
+            return fmt::format("{} That had closed at {}, but a restart made its task forget the stream time. So the "
+                               "event counts, in a window that starts from nothing and whose result replaces the "
+                               "earlier one.",
+                               belonging(), m_view.times.exact(ending->at));
         if (m_event.time < m_watermark)
             return fmt::format("{} It came {} behind the watermark, but {}, so it counts.", belonging(),
                                describeDuration(elapsed(m_event.time, m_watermark)), wasOpen);
@@ -108,6 +117,8 @@ private:
                                    ? "It is judged before it can join a session" + ofKey(m_view, m_event.key)
                                    : "It touches no unclosed session" + ofKey(m_view, m_event.key),
                                m_view.times.span(m_windows.front()));
+        else if (m_windows.size() > 1 && reason.refusals == 1)
+            text = belonging() + " The first of them had closed";
         else if (m_windows.size() > 1)
             text = fmt::format("{} {} of them had closed, the last", belonging(),
                                reason.refusals == m_windows.size() ? "All" : formatCount(reason.refusals));

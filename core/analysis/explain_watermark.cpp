@@ -30,6 +30,7 @@ TextTable partitionTable(const RunView& view) {
         table.rows.push_back({abridged(view.partitionLabel(id), 60), view.times.exact(watermark),
                               status == PartitionStatus::Idle    ? "idle"
                               : status == PartitionStatus::Ended ? "ended"
+                              : tracker.isAwaited(id)            ? "not read up"
                                                                  : "active"});
     }
     return table;

@@ -1,9 +1,27 @@
 #pragma once
 
+#include "model/decision.h"
+
 #include <string>
 #include <vector>
 
 namespace tidemark {
+
+/// What a real run with a fix gave, beside the run without it.
+struct FixEffect {
+    Counts before;
+    Counts after;
+
+    /// How many more records have this fate with the fix.
+    std::int64_t gain(Fate fate) const { return after.of(fate) - before.of(fate); }
+
+    /// It loses, filters out or rejects records that were kept before.
+    bool hasCost() const {
+        return after.lost() > before.lost() || gain(Fate::Filtered) > 0 || gain(Fate::Rejected) > 0;
+    }
+
+    bool operator==(const FixEffect&) const = default;
+};
 
 /// A change of settings that can be applied as it stands.
 struct Fix {

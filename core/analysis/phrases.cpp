@@ -28,7 +28,7 @@ std::optional<Seq> recordBehind(const RunView& view, const WatermarkStep& step, 
 std::string describeStreamTime(const RunView& view, KeyId key, const WatermarkStep& step, Timestamp value) {
     const KeyId mover = view.hasRecord(step.after()) ? view.journal.event(step.after()).key : key;
     const Duration grace = view.policy().watermark.maxOutOfOrderness;
-    return fmt::format("event #{}{} moved the stream time of {} to {}, which {}is past {}", step.after(),
+    return fmt::format("event #{}{} moved the stream time of {} to {}, which {}reaches {}", step.after(),
                        mover == key ? "" : fmt::format(", of the other key {},", abridged(view.keyLabel(mover), 60)),
                        describePartition(view, view.engine.taskOf(key)),
                        view.times.exact(view.rules().timeToPropose(step.value)),
@@ -74,6 +74,10 @@ std::string describeRelease(const RunView& view, const HoldUp& holdUp, Timestamp
                            record);
     if (partition.status == PartitionStatus::Idle)
         return fmt::format("It is idle and follows the clock, which releases it at {}.", time);
+    if (view.engine.partitions().isAwaited(holdUp.lagging.front()))
+        return fmt::format("{} would release it. Tidemark cannot read it or has not caught up with it, so it does not "
+                           "count as idle.",
+                           capitalised(record));
     return fmt::format("{} would release it{}{}.", capitalised(record),
                        view.rules().batchTaking(view.position.clock) ? ", in the batch after its own" : "",
                        isFinite(partition.idleAt) ? "; it counts as idle from " + view.times.exact(partition.idleAt)
@@ -140,7 +144,8 @@ std::string describeCrossing(const RunView& view, KeyId key, Timestamp value, Ti
         return fmt::format("the watermark's next update{} moved it past {}",
                            record ? fmt::format(" after event #{}", *record) : "", target);
     case WatermarkCause::Batch:
-        return fmt::format("a batch ran with the watermark {} from {}, which is past {}", view.times.exact(step->value),
+        return fmt::format("a batch ran with the watermark {}, since {} had brought it as far as {}",
+                           view.times.exact(step->value),
                            record ? fmt::format("event #{} of the batch before", *record) : "earlier batches", target);
     case WatermarkCause::PartitionIdle:
         return "the idle timeout let the watermark pass " + target;

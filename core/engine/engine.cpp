@@ -102,7 +102,34 @@ void Engine::apply(const Mark& mark, DecisionSink& sink) {
         break;
     case MarkKind::ClockRan:
         break;
+    case MarkKind::InputDown:
+    case MarkKind::InputBehind:
+        m_partitions.countReasonToWait(mark.input, 1, m_clock, m_seq, sink);
+        break;
+    case MarkKind::InputUp:
+    case MarkKind::InputCaughtUp:
+        m_partitions.countReasonToWait(mark.input, -1, m_clock, m_seq, sink);
+        break;
+    case MarkKind::PartitionBehind:
+    case MarkKind::PartitionCaughtUp:
+        setBehind(mark, mark.kind == MarkKind::PartitionBehind, sink);
+        break;
+    case MarkKind::PartitionGone:
+        setBehind(mark, false, sink);
+        if (m_usesBrokerPartitions[mark.input]) {
+            m_partitions.remove(mark.partition, m_clock, m_seq, sink);
+            PartitionProgress::afterLeaving(stage(sink));
+        }
+        break;
     }
+}
+
+/// If the scenario has partitions of its own, any of them may have records in the broker's partition that is behind.
+void Engine::setBehind(const Mark& mark, bool isBehind, DecisionSink& sink) {
+    if (m_usesBrokerPartitions[mark.input])
+        m_partitions.setBehind(mark.partition, isBehind, m_clock, m_seq, sink);
+    else if (isBehind ? m_behind.insert(mark.partition).second : m_behind.erase(mark.partition) > 0)
+        m_partitions.countReasonToWait(mark.input, isBehind ? 1 : -1, m_clock, m_seq, sink);
 }
 
 void Engine::endInput(InputId input, DecisionSink& sink) {

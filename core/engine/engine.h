@@ -5,6 +5,7 @@
 #include "model/scenario.h"
 
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -60,6 +61,10 @@ public:
     Timestamp newestEventTime() const { return m_newestEventTime; }
     Counts counts() const;
     bool hasEnded() const;
+
+    /// The work done so far, in units of about what a plain record takes.
+    std::int64_t effort() const { return m_counts.records + m_operator.effort(); }
+
     /// More windows are held than `Policy::maxOpenWindows` allows; the caller should stop.
     bool isOverfull() const { return std::ssize(windows()) > policy().maxOpenWindows; }
     /// What the user should know of how the rules met the records.
@@ -102,6 +107,7 @@ private:
     void runClockBy(Progress& progress, Timestamp time, DecisionSink& sink);
     Stage stage(DecisionSink& sink) { return {m_operator, m_partitions, {m_clock, m_seq, sink}}; }
     void start(Timestamp firstArrival, DecisionSink& sink);
+    void setBehind(const Mark& mark, bool isBehind, DecisionSink& sink);
     void endInput(InputId input, DecisionSink& sink);
 
     WindowOperator m_operator;
@@ -109,6 +115,8 @@ private:
     AnyProgress m_progress;
     std::vector<bool> m_inputEnded;
     std::vector<bool> m_usesBrokerPartitions;
+    /// The partitions of brokers that are behind, of inputs that do not go by them.
+    std::set<PartitionId> m_behind;
     std::optional<Timestamp> m_tickOrigin;
 
     bool m_hasStarted = false;

@@ -68,6 +68,10 @@ void PartitionProgress::runInstant(const Stage& stage) {
 
 void PartitionProgress::leaveOut(InputId input, const Stage& stage) {
     stage.partitions.endInput(input, stage.moment.now, stage.moment.seq, stage.moment.sink);
+    afterLeaving(stage);
+}
+
+void PartitionProgress::afterLeaving(const Stage& stage) {
     if (publishesAtOnce(stage))
         publishMinimum(WatermarkCause::InputEnded, stage);
 }

@@ -41,6 +41,8 @@ struct PartitionProgress : ClockProgress {
     static void passSilently(Timestamp time, const Stage& stage);
     static void runInstant(const Stage& stage);
     static void leaveOut(InputId input, const Stage& stage);
+    /// Partitions have stopped counting for good.
+    static void afterLeaving(const Stage& stage);
 };
 
 /// Spark's batches. Batch n emits by the watermark W(n), which comes from the batches before it, and refuses by

@@ -13,7 +13,9 @@ void WatermarkTracker::start(Timestamp now, Timestamp firstArrival) {
 }
 
 void WatermarkTracker::announce(PartitionId partition, InputId input, Timestamp now) {
-    if (partition < m_partitions.size() && m_partitions[partition].status != PartitionStatus::Unknown)
+    const PartitionStatus status =
+        partition < m_partitions.size() ? m_partitions[partition].status : PartitionStatus::Unknown;
+    if (status == PartitionStatus::Active || status == PartitionStatus::Idle)
         return;
     activate(partition, input, now);
     startSilence(partition, now, false);
@@ -48,8 +50,45 @@ void WatermarkTracker::startSilence(PartitionId partition, Timestamp now, bool h
 }
 
 void WatermarkTracker::setIdleAt(PartitionId partition, Timestamp instant) {
-    m_partitions[partition].idleAt = instant;
-    m_idleAt.set(partition, instant);
+    m_partitions[partition].idleAt = isAwaited(partition) ? kPlusInfinity : instant;
+    m_idleAt.set(partition, m_partitions[partition].idleAt);
+}
+
+void WatermarkTracker::setBehind(PartitionId partition, bool isBehind, Timestamp now, Seq seq, DecisionSink& sink) {
+    if (partition < m_partitions.size() && std::exchange(m_partitions[partition].isBehind, isBehind) != isBehind)
+        restartSilence(partition, now, seq, sink);
+}
+
+void WatermarkTracker::countReasonToWait(InputId input, int change, Timestamp now, Seq seq, DecisionSink& sink) {
+    m_reasonsToWait.resize(std::max(m_reasonsToWait.size(), input + std::size_t{1}));
+    m_reasonsToWait[input] = std::max(m_reasonsToWait[input] + change, 0);
+    for (PartitionId id = 0; id < m_partitions.size(); ++id) {
+        if (m_partitions[id].input == input)
+            restartSilence(id, now, seq, sink);
+    }
+}
+
+void WatermarkTracker::restartSilence(PartitionId partition, Timestamp now, Seq seq, DecisionSink& sink) {
+    PartitionState& state = m_partitions[partition];
+    if (state.status == PartitionStatus::Idle && isAwaited(partition))
+        wake(partition, {.arrival = now, .input = state.input}, seq, sink);
+    if (state.status != PartitionStatus::Active)
+        return;
+    const Timestamp lastHeard = state.lastHeard;
+    startSilence(partition, now, false);
+    state.lastHeard = lastHeard;
+}
+
+void WatermarkTracker::remove(PartitionId partition, Timestamp now, Seq seq, DecisionSink& sink) {
+    if (partition >= m_partitions.size() || m_partitions[partition].status == PartitionStatus::Unknown)
+        return;
+    PartitionState& state = m_partitions[partition];
+    if (state.status == PartitionStatus::Idle)
+        sink.idleChanged({now, seq, watermarkOf(partition, now), partition, false});
+    state.status = PartitionStatus::Ended;
+    m_active.unset(partition);
+    m_following.unset(partition);
+    setIdleAt(partition, kPlusInfinity);
 }
 
 void WatermarkTracker::activate(PartitionId partition, InputId input, Timestamp now) {
@@ -65,15 +104,8 @@ void WatermarkTracker::activate(PartitionId partition, InputId input, Timestamp 
 
 void WatermarkTracker::endInput(InputId input, Timestamp now, Seq seq, DecisionSink& sink) {
     for (PartitionId id = 0; id < m_partitions.size(); ++id) {
-        PartitionState& state = m_partitions[id];
-        if (state.input != input || state.status == PartitionStatus::Unknown)
-            continue;
-        if (state.status == PartitionStatus::Idle)
-            sink.idleChanged({now, seq, watermarkOf(id, now), id, false});
-        state.status = PartitionStatus::Ended;
-        m_active.unset(id);
-        m_following.unset(id);
-        setIdleAt(id, kPlusInfinity);
+        if (m_partitions[id].input == input)
+            remove(id, now, seq, sink);
     }
 }
 

@@ -23,6 +23,8 @@ struct PartitionState {
     Seq raisedBy = 0;
     InputId input = 0;
     PartitionStatus status = PartitionStatus::Unknown;
+    /// It has records that have not been read, or cannot be asked whether it has.
+    bool isBehind = false;
 };
 
 /// Keeps the watermark of each partition, and says what could be published and when. A partition is whatever has a
@@ -42,6 +44,12 @@ public:
     /// A record arrived that proposes `watermark` for its partition; minus infinity proposes nothing.
     void hear(PartitionId id, const Event& event, Timestamp watermark, Seq seq, DecisionSink& sink);
     void endInput(InputId input, Timestamp now, Seq seq, DecisionSink& sink);
+    /// A partition that is behind is not idle, and its silence counts from when it has caught up.
+    void setBehind(PartitionId partition, bool isBehind, Timestamp now, Seq seq, DecisionSink& sink);
+    /// The same for all partitions of an input, which may have several reasons at once. `change` is 1 or −1.
+    void countReasonToWait(InputId input, int change, Timestamp now, Seq seq, DecisionSink& sink);
+    /// It no longer counts, until it is announced again.
+    void remove(PartitionId partition, Timestamp now, Seq seq, DecisionSink& sink);
     /// Every partition goes back to minus infinity.
     void forgetWatermarks();
     /// True if any partition became idle.
@@ -72,6 +80,12 @@ public:
         return status == PartitionStatus::Active ||
                (status == PartitionStatus::Idle && m_settings.idleMode == IdleMode::Advance);
     }
+    /// Tidemark cannot tell whether the partition is silent, since it has not read all that it may have.
+    bool isAwaited(PartitionId partition) const {
+        const PartitionState& state = m_partitions[partition];
+        return state.isBehind || (state.input < m_reasonsToWait.size() && m_reasonsToWait[state.input] > 0);
+    }
+
     /// The partition that sets the minimum.
     std::optional<PartitionId> slowest(Timestamp now) const;
 
@@ -82,6 +96,7 @@ private:
     void activate(PartitionId partition, InputId input, Timestamp now);
     void wake(PartitionId partition, const Event& event, Seq seq, DecisionSink& sink);
     void startSilence(PartitionId partition, Timestamp now, bool hasHadRecord);
+    void restartSilence(PartitionId partition, Timestamp now, Seq seq, DecisionSink& sink);
     void setIdleAt(PartitionId partition, Timestamp instant);
 
     WatermarkSettings m_settings;
@@ -89,6 +104,7 @@ private:
     Timestamp m_firstArrival = kMinusInfinity;
     std::int64_t m_tickPhase = 0;
     std::vector<PartitionState> m_partitions;
+    std::vector<int> m_reasonsToWait;
     EarliestTree m_active;
     /// Idle partitions that follow the clock; excluded ones are in neither tree.
     EarliestTree m_following;

@@ -127,6 +127,7 @@ Fate WindowOperator::assignToGrid(const Arrival& arrival) {
                    ? refuse(arrival, Refusal::BetweenWindows, threshold)
                    : Fate::Unassigned;
     }
+    m_effort += all.last - all.first;
     if (m_rules.closingOf(m_grid->window(all.last)) <= watermark)
         return refuseFrom(arrival, all, Fate::Dropped);
 

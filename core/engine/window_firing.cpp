@@ -17,6 +17,8 @@ void WindowOperator::fireUnreported(WindowId id, const Moment& moment, Cause cau
     Window& window = m_windows[id];
     const AccumulatorId content = assemble(window, timing != Timing::Early);
     describe(id, content, m_firing);
+    constexpr std::int64_t kEffortOfFiring = 4;
+    m_effort += kEffortOfFiring + (m_accumulators.areSmall() && m_firing.members.empty() ? 0 : m_firing.count / 4);
     m_firing.at = moment.now;
     m_firing.watermark = m_policy.time == TimeDomain::Event ? watermark(window.task) : kPlusInfinity;
     m_firing.after = moment.seq;
@@ -152,6 +154,7 @@ AccumulatorId WindowOperator::assemble(Window& window, bool mayUseStacks) {
             if (!hasValues)
                 m_accumulators.mergeValues(m_assembly, slice->second.content);
             m_accumulators.mergeMembers(m_assembly, slice->second.content);
+            ++m_effort;
         }
     }
     if (m_grid)

@@ -77,6 +77,9 @@ public:
     std::int64_t openCount() const { return m_openCount; }
     std::int64_t firedCount() const { return m_firedCount; }
 
+    /// Counts the windows, slices and values that were visited, beyond one window for each event.
+    std::int64_t effort() const { return m_effort; }
+
 private:
     struct Task {
         Timestamp watermark = kMinusInfinity;
@@ -149,6 +152,7 @@ private:
     absl::flat_hash_map<WindowId, std::vector<FiringId>> m_inherited;
     std::int64_t m_openCount = 0;
     std::int64_t m_firedCount = 0;
+    std::int64_t m_effort = 0;
 
     AccumulatorId m_assembly;
     Firing m_firing;

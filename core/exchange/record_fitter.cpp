@@ -45,7 +45,7 @@ void RecordFitter::survey(const Node& node, Part& part) const {
     if (node.operation == Operation::Variable)
         part.fields.push_back(m_fields[node.variable]);
     else if (node.operation == Operation::Number)
-        part.candidates.push_back(numberValue(node.number));
+        part.candidates.push_back(numberValue(static_cast<double>(node.number)));
     else if (node.operation == Operation::Text)
         part.candidates.insert(part.candidates.end(), {Json(textLike(node.text)), Json(node.text)});
     else if (node.operation == Operation::IsNull)

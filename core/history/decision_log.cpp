@@ -5,9 +5,9 @@ namespace tidemark {
 void DecisionLog::judged(Seq seq, const Event& event, Fate fate) {
     m_fates.push(fate);
     if (isLost(fate))
-        m_lost.push({seq, event.time});
+        m_lost.push({seq, event.time, event.key});
     else if (fate == Fate::Late)
-        m_late.push({seq, event.time});
+        m_late.push({seq, event.time, event.key});
     else if (fate == Fate::Rejected)
         m_rejected.push({seq, event.time});
 }
@@ -31,8 +31,10 @@ void DecisionLog::fired(Firing& firing) {
 }
 
 void DecisionLog::watermarkMoved(TaskId task, const WatermarkStep& step) {
-    if (task >= m_steps.size())
+    if (task >= m_steps.size()) {
         m_steps.resize(task + std::size_t{1});
+        m_lagBlocks.resize(m_steps.size());
+    }
     SharedLog<WatermarkStep>& steps = m_steps[task];
     if (step.cause == WatermarkCause::Restart && (m_restarts.empty() || m_restarts.back() != positionOf(step)))
         m_restarts.push_back(positionOf(step));
@@ -42,6 +44,42 @@ void DecisionLog::watermarkMoved(TaskId task, const WatermarkStep& step) {
         steps.back() = step;
     else
         steps.push(step);
+    // The newest step may still be replaced, so a block is full only once another follows it.
+    if (const std::int64_t first = m_lagBlocks[task].endIndex() * kBlockSize; steps.endIndex() > first + kBlockSize)
+        m_lagBlocks[task].push(lagRange(task, first, first + kBlockSize));
+}
+
+absl::InlinedVector<Lag, 2> DecisionLog::lagsAround(TaskId task, std::int64_t step) const {
+    const SharedLog<WatermarkStep>& steps = m_steps[task];
+    const WatermarkStep& now = steps[step];
+    absl::InlinedVector<Lag, 2> lags;
+    if (step > steps.beginIndex() && isFinite(steps[step - 1].value)) {
+        // Between steps it falls behind as fast as the clock runs, until it sets off to follow the clock.
+        const WatermarkStep& before = steps[step - 1];
+        const Timestamp until =
+            now.followsClock() ? std::max(before.at, minus(now.at, elapsed(before.value, now.value))) : now.at;
+        lags.push_back({until, elapsed(before.value, until)});
+    }
+    if (isFinite(now.value))
+        lags.push_back({now.at, elapsed(now.value, now.at)});
+    return lags;
+}
+
+LagRange DecisionLog::lagRange(TaskId task, std::int64_t from, std::int64_t to) const {
+    LagRange range;
+    while (from < to) {
+        if (from % kBlockSize == 0 && from + kBlockSize <= to && from / kBlockSize < m_lagBlocks[task].endIndex()) {
+            if (const LagRange& block = m_lagBlocks[task][from / kBlockSize]; !block.empty()) {
+                range.include(block.least);
+                range.include(block.most);
+            }
+            from += kBlockSize;
+            continue;
+        }
+        for (const Lag& lag : lagsAround(task, from++))
+            range.include(lag);
+    }
+    return range;
 }
 
 void DecisionLog::forget(Seq seq, FiringId firing) {
@@ -59,8 +97,10 @@ void DecisionLog::forget(Seq seq, FiringId firing) {
     m_totals.forgetBefore(firing * (m_aggregateCount + 1));
     m_alsoFollows.forgetBefore(m_alsoFollows.partitionPoint([&](const auto& link) { return link.first < firing; }));
     m_firingBlocks.forgetBefore(firing / kBlockSize);
-    for (TaskId task = 0; task < m_steps.size(); ++task)
+    for (TaskId task = 0; task < m_steps.size(); ++task) {
         m_steps[task].forgetBefore(stepsBy(task, {seq, kMinusInfinity}) - 1);
+        m_lagBlocks[task].forgetBefore(m_steps[task].beginIndex() / kBlockSize);
+    }
 }
 
 const LossReason& DecisionLog::whyLost(Seq seq) const {

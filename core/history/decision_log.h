@@ -13,6 +13,26 @@ namespace tidemark {
 struct NotableEvent {
     Seq seq;
     Timestamp time;
+    KeyId key = 0;
+};
+
+/// How far the watermark was behind the clock at one instant.
+struct Lag {
+    Timestamp at;
+    Duration behind;
+};
+
+/// The extremes of the lag over some steps of a watermark.
+struct LagRange {
+    Lag least{kMinusInfinity, Duration::max()};
+    Lag most{kMinusInfinity, Duration::min()};
+
+    bool empty() const { return least.behind > most.behind; }
+
+    void include(const Lag& lag) {
+        least = lag.behind < least.behind ? lag : least;
+        most = lag.behind > most.behind ? lag : most;
+    }
 };
 
 inline Position positionOf(const FiringFacts& firing) {
@@ -79,6 +99,10 @@ public:
     /// The step that first brought the task's watermark to `value` or beyond. Steps that a restart had undone by
     /// record `since` do not count.
     std::optional<WatermarkStep> stepReaching(TaskId task, Timestamp value, Seq since) const;
+    /// The lag just before one of the task's steps, and just after it. An infinite watermark has none.
+    absl::InlinedVector<Lag, 2> lagsAround(TaskId task, std::int64_t step) const;
+    /// Over the task's steps from `from` up to `to`.
+    LagRange lagRange(TaskId task, std::int64_t from, std::int64_t to) const;
     /// The stretches of the task's steps within which the watermark only rises, as indexes from and up to.
     std::vector<std::pair<std::int64_t, std::int64_t>> risingSteps(TaskId task) const;
 
@@ -104,6 +128,8 @@ private:
     SharedLog<TimeSpan> m_firingBlocks;
 
     std::vector<SharedLog<WatermarkStep>> m_steps;
+    /// By task, for each full block of its steps.
+    std::vector<SharedLog<LagRange>> m_lagBlocks;
     std::vector<Position> m_restarts;
 };
 

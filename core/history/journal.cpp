@@ -69,6 +69,7 @@ void Journal::summarise(const Event& event, Seq seq) {
     EventBlock& block = m_blocks.back();
     if (!isEvent(event))
         return;
+    block.ahead += isAheadOfArrival(event) ? 1 : 0;
     if (event.time < block.earliest) {
         block.earliest = event.time;
         block.earliestSeq = seq;

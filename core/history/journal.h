@@ -26,6 +26,8 @@ struct EventBlock {
     Timestamp latest = kMinusInfinity;
     Seq earliestSeq = 0;
     Seq latestSeq = 0;
+    /// How many of its events are dated after their arrival.
+    std::int64_t ahead = 0;
 
     bool overlaps(const TimeSpan& range) const { return earliest < range.end && latest >= range.start; }
 };
@@ -145,11 +147,6 @@ private:
 /// Whether the mark takes effect by `position`.
 inline bool isReached(const Mark& mark, Position position) {
     return Position{mark.after, mark.at} <= position;
-}
-
-/// The record has an event time of its own.
-inline bool isEvent(const Event& event) {
-    return event.kind == EventKind::Data || event.kind == EventKind::Filtered;
 }
 
 } // namespace tidemark

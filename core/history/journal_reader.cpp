@@ -9,8 +9,7 @@ bool JournalReader::read(const Journal& journal, RawBatch& batch) {
         if (mark.kind == MarkKind::ManualTrigger || count++ < m_marksRead || mark.after > last)
             continue;
         readRecords(journal, mark.after, batch);
-        const bool isNamed = mark.kind == MarkKind::PartitionAnnounced;
-        batch.addMark({mark, isNamed ? journal.names().partition(mark.partition).value : ""});
+        batch.addMark({mark, mark.isOfPartition() ? journal.names().partition(mark.partition).value : ""});
         ++m_marksRead;
     }
     readRecords(journal, last, batch);

@@ -27,7 +27,9 @@ bool Replay::advance(const Journal& journal, Position target, RunObserver& obser
     target = std::min(target, journal.end());
     m_engine.learnKeys(journal.names());
     const Seq last = m_engine.seq() + std::min(limit, target.seq - m_engine.seq());
-    while (m_engine.seq() < last && !m_engine.isOverfull()) {
+    constexpr std::int64_t kLeastEffort = 16'384;
+    m_effortLimit = limit == kUnlimited ? kUnlimited : m_engine.effort() + std::max(limit, kLeastEffort);
+    while (m_engine.seq() < last && mayGoOn()) {
         applyMarks(journal, {m_engine.seq(), kPlusInfinity}, observer);
         const std::vector<Mark>& marks = journal.marks();
         takeRecords(journal, m_nextMark < marks.size() ? std::min(last, marks[m_nextMark].after) : last, observer);
@@ -55,7 +57,7 @@ void Replay::takeRecords(const Journal& journal, Seq last, RunObserver& observer
     const std::span<const Event> events =
         journal.events(first, std::span(buffer).first(static_cast<std::size_t>(std::min(kStretch, last - first + 1))));
     std::span<const Cell> cells = journal.cells(first);
-    for (std::size_t index = 0; index < events.size() && !m_engine.isOverfull(); ++index) {
+    for (std::size_t index = 0; index < events.size() && mayGoOn(); ++index) {
         if (index + kLookahead < events.size())
             prefetchKey(m_engine.windows().keys(), events[index + kLookahead].key);
         const Fate fate = m_engine.take(events[index], cells, observer);

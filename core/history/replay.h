@@ -21,7 +21,8 @@ public:
     /// Starts at the journal's first retained record. `options` says what the forgotten ones were aligned to.
     Replay(const Scenario& scenario, const Journal& journal, EngineOptions options = {});
 
-    /// Goes towards `target` by at most `limit` records. True once it is there, or cannot go on.
+    /// Goes towards `target` by at most `limit` records, and by fewer if they are dear, so that the time of a call
+    /// is bounded. True once it is there, or cannot go on.
     bool advance(const Journal& journal, Position target, RunObserver& observer, Seq limit = kUnlimited);
 
     Position position() const { return {m_engine.seq(), m_engine.clock()}; }
@@ -31,11 +32,14 @@ public:
     const Engine& engine() const { return m_engine; }
 
 private:
+    bool mayGoOn() const { return m_engine.effort() < m_effortLimit && !m_engine.isOverfull(); }
+
     void applyMarks(const Journal& journal, Position reached, RunObserver& observer);
     void takeRecords(const Journal& journal, Seq last, RunObserver& observer);
 
     Engine m_engine;
     std::size_t m_nextMark = 0;
+    std::int64_t m_effortLimit = kUnlimited;
 };
 
 } // namespace tidemark

@@ -1,5 +1,7 @@
 #include "history/run.h"
 
+#include "model/text.h"
+
 #include <algorithm>
 
 namespace tidemark {
@@ -9,6 +11,9 @@ namespace {
 constexpr Seq kCheckpointSpacing = 65'536;
 /// A large state is copied less often, so that checkpoints cost at most this much per record.
 constexpr Seq kCheckpointBytesPerRecord = 32;
+
+/// A run that works harder than this for each record gets its checkpoints by work, and not by records.
+constexpr std::int64_t kEffortPerRecord = 8;
 
 EngineOptions keepingTotals(EngineOptions options) {
     options.keepTotals = true;
@@ -29,22 +34,47 @@ Run& Run::operator=(const Run&) = default;
 Run& Run::operator=(Run&&) noexcept = default;
 Run::~Run() = default;
 
-bool Run::advance(const Journal& journal, Seq limit) {
+bool Run::advanceTo(const Journal& journal, Position target, Seq limit) {
     bool done = false;
-    while (!done && limit > 0) {
-        const Seq before = head().seq;
-        done = m_head.advance(journal, journal.end(), m_log, std::min(limit, m_nextCheckpoint - before));
-        limit -= head().seq - before;
-        if (head().seq < m_nextCheckpoint)
-            continue;
-        const Seq since = head().seq - m_checkpoints.back().position().seq;
-        const bool isAffordable = since * kCheckpointBytesPerRecord >= static_cast<Seq>(engine().footprint());
-        if (isAffordable || since >= m_scenario.maxHistory / 4)
-            m_checkpoints.push_back(m_head);
-        m_nextCheckpoint += checkpointSpacing();
+    while (!done && !hasStopped() && limit > 0) {
+        const std::int64_t before = engine().effort();
+        done = m_head.advance(journal, target, m_log, std::min(limit, m_nextCheckpoint - head().seq));
+        limit -= engine().effort() - before;
+        keepCheckpoint();
     }
     indexFirings();
-    return done;
+    return done || hasStopped();
+}
+
+void Run::keepCheckpoint() {
+    const Replay& last = m_checkpoints.back();
+    const Seq records = head().seq - last.position().seq;
+    const std::int64_t worth = std::max(records, (engine().effort() - last.engine().effort()) / kEffortPerRecord);
+    if (head().seq < m_nextCheckpoint && (worth == records || worth < kCheckpointSpacing))
+        return;
+    const bool isAffordable = worth * kCheckpointBytesPerRecord >= static_cast<Seq>(engine().footprint());
+    if (isAffordable || records >= m_scenario.maxHistory / 4)
+        m_checkpoints.push_back(m_head);
+    if (head().seq >= m_nextCheckpoint)
+        m_nextCheckpoint += checkpointSpacing();
+}
+
+std::string Run::whyStopped() const {
+    if (engine().isOverfull())
+        return describeOverfull(engine());
+    if (m_isCancelled)
+        return fmt::format("the replay was cancelled at record {}. Change a setting, or undo, to run again",
+                           engine().seq());
+    return fmt::format("stopped at record {}: there are more than {} results to keep. Use fewer keys, windows or "
+                       "triggers, or raise limits.max_results",
+                       engine().seq(), formatCount(m_scenario.maxResults));
+}
+
+bool Run::isOverCap(const Journal& journal) const {
+    // A live run would rather forget than stop.
+    const FiringId results = m_log.firings().endIndex() - m_checkpoints.front().engine().counts().fired;
+    return journal.lastSeq() - earliest().seq > m_scenario.maxHistory ||
+           (results > m_scenario.maxResults / 2 && m_scenario.isLive());
 }
 
 Seq Run::checkpointSpacing() const {
@@ -76,8 +106,7 @@ Engine& Run::engineAt(const Journal& journal, Position position) {
 
 void Run::trim(Journal& journal, Seq keepFrom) {
     const Position before = earliest();
-    while (m_checkpoints.size() > 1 && journal.lastSeq() - earliest().seq > m_scenario.maxHistory &&
-           m_checkpoints[1].position().seq <= keepFrom)
+    while (m_checkpoints.size() > 1 && isOverCap(journal) && m_checkpoints[1].position().seq <= keepFrom)
         m_checkpoints.pop_front();
     if (earliest() == before)
         return;

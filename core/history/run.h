@@ -20,8 +20,24 @@ public:
     Run& operator=(Run&&) noexcept;
     ~Run();
 
-    /// Takes at most `limit` more records. True once it has caught up with the journal, or cannot go on.
-    bool advance(const Journal& journal, Seq limit = Replay::kUnlimited);
+    /// Does the work of about `limit` plain records. True once it has caught up with the journal, or has stopped.
+    bool advance(const Journal& journal, Seq limit = Replay::kUnlimited) {
+        return advanceTo(journal, journal.end(), limit);
+    }
+
+    bool advanceTo(const Journal& journal, Position target, Seq limit);
+
+    /// It goes no further than it has come.
+    void cancel() { m_isCancelled = true; }
+
+    /// It was cancelled, or has met one of the scenario's limits.
+    bool hasStopped() const {
+        return m_isCancelled || engine().isOverfull() ||
+               m_log.firings().endIndex() - m_log.firstFiring() > m_scenario.maxResults;
+    }
+
+    std::string whyStopped() const;
+
     /// The engine as it stood at `position`, which lies between `earliest()` and `head()`. Valid until the next call.
     Engine& engineAt(const Journal& journal, Position position);
     /// Forgets the oldest records, here and in the journal, while over `Scenario::maxHistory`, but none after
@@ -43,6 +59,8 @@ public:
 
 private:
     Seq checkpointSpacing() const;
+    void keepCheckpoint();
+    bool isOverCap(const Journal& journal) const;
     void indexFirings();
 
     Scenario m_scenario;
@@ -55,6 +73,7 @@ private:
     std::optional<Replay> m_cursor;
     std::vector<std::vector<FiringId>> m_firingsByKey;
     FiringId m_indexedFirings = 0;
+    bool m_isCancelled = false;
 };
 
 } // namespace tidemark

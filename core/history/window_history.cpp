@@ -67,6 +67,10 @@ public:
             closed.ended = closed.closed = positionOf(firing);
         }
         WindowRecord& record = m_records[number / m_stride];
+        // A window without bounds reaches as far as its events, and a discarding pane takes some of those away.
+        if (firing.window.isEndless())
+            record.extent = {std::min(record.extent.start, extentOf(firing).start),
+                             std::max(record.extent.end, extentOf(firing).end)};
         if (record.panes.size() < kMostPanes)
             record.panes.push_back({id, positionOf(firing), firing.timing, extentOf(firing)});
         else

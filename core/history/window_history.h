@@ -40,7 +40,7 @@ struct WindowRecord {
     std::int64_t fill = 0;
     /// Oldest first, with those of the sessions that merged into it.
     std::vector<Pane> panes;
-    /// How many firings it had before those in `panes`, which are limited.
+    /// How many firings it had besides those in `panes`, which are limited.
     std::int64_t earlierPanes = 0;
     /// Some of its events may have come before the retained history.
     bool isIncomplete = false;

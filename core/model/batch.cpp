@@ -15,6 +15,22 @@ void Batch::append(const Batch& other, std::size_t from, std::size_t to) {
     }
 }
 
+void Batch::keepClockRising(Timestamp& clock, bool usesArrivalsAsTimes) {
+    auto event = events.begin();
+    const auto raiseUpTo = [&](Seq end) {
+        for (; event < events.begin() + end; ++event) {
+            event->arrival = clock = std::max(clock, event->arrival);
+            if (usesArrivalsAsTimes || !isEvent(*event))
+                event->time = event->arrival;
+        }
+    };
+    for (Mark& mark : marks) {
+        raiseUpTo(mark.after);
+        mark.at = clock = std::max(clock, mark.at);
+    }
+    raiseUpTo(std::ssize(events));
+}
+
 void Batch::clear() {
     raw.clear();
     events.clear();

@@ -27,6 +27,8 @@ struct Batch {
 
     /// Appends records [from, to) of `other`, without its marks.
     void append(const Batch& other, std::size_t from, std::size_t to);
+    /// Lets no arrival or mark come before `clock` or the one before it, and runs `clock` on to the last.
+    void keepClockRising(Timestamp& clock, bool usesArrivalsAsTimes);
     /// Keeps the buffers for reuse.
     void clear();
 };

@@ -4,7 +4,18 @@
 #include "model/invariant.h"
 #include "model/text.h"
 
+#include <charconv>
+
 namespace tidemark {
+
+std::optional<ExactNumber> parseExactNumber(std::string_view text) {
+    const std::string_view digits = text.substr(text.starts_with('-') || text.starts_with('+') ? 1 : 0);
+    std::uint64_t magnitude = 0;
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), magnitude);
+    if (error != std::errc() || end != digits.data() + digits.size())
+        return parseNumber(text);
+    return static_cast<ExactNumber>(magnitude) * (text.starts_with('-') ? -1 : 1);
+}
 
 struct Condition::Program {
     std::string text;

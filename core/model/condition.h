@@ -2,7 +2,9 @@
 
 #include "model/error.h"
 
+#include <limits>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,8 +13,15 @@
 
 namespace tidemark {
 
+/// Any double, or any integer of 64 bits, so that an id is never taken for its neighbour.
+using ExactNumber = long double;
+static_assert(std::numeric_limits<ExactNumber>::digits >= 64);
+
+/// As `parseNumber`, but an integer of up to 64 bits is not rounded.
+std::optional<ExactNumber> parseExactNumber(std::string_view text);
+
 /// NULL, a number or text. True and false are 1 and 0.
-using ConditionValue = std::variant<std::monostate, double, std::string_view>;
+using ConditionValue = std::variant<std::monostate, ExactNumber, std::string_view>;
 
 /// A condition in SQL expression syntax, with SQL's three-valued logic. Immutable, and cheap to copy.
 class Condition {

@@ -125,12 +125,12 @@ private:
     std::optional<std::string_view> textOf(const ConditionValue& value) {
         if (const auto* text = std::get_if<std::string_view>(&value))
             return *text;
-        const auto* number = std::get_if<double>(&value);
+        const auto* number = std::get_if<ExactNumber>(&value);
         if (!number)
             return std::nullopt;
-        constexpr std::size_t kLongestNumber = 32;
-        char* text = m_scratch.allocate(kLongestNumber);
-        return std::string_view(text, fmt::format_to_n(text, kLongestNumber, "{}", *number).out);
+        const std::string digits = spell(*number);
+        char* text = m_scratch.allocate(digits.size());
+        return std::string_view(text, std::ranges::copy(digits, text).out);
     }
 
     std::span<const ConditionValue> m_values;

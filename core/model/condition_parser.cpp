@@ -202,7 +202,7 @@ private:
             return failExpecting("a value");
         ++m_next;
         if (token.kind == TokenKind::Number)
-            return {.operation = Operation::Number, .number = parseNumber(token.source).value_or(0)};
+            return {.operation = Operation::Number, .number = parseExactNumber(token.source).value_or(0)};
         if (token.kind == TokenKind::Text)
             return {.operation = Operation::Text, .text = token.value};
         return token.kind == TokenKind::Word && sees("(") ? call(token) : named(token);

@@ -43,7 +43,7 @@ struct Node {
     Operation operation = Operation::Null;
     /// `And`, `Or`, `In` and `Coalesce` take any number, so long lists do not make the tree deep.
     std::vector<Node> operands;
-    double number = 0;
+    ExactNumber number = 0;
     std::string text;
     std::size_t variable = 0;
     int height = 0;

@@ -27,12 +27,18 @@ bool satisfies(Operation comparison, std::partial_ordering order) {
     }
 }
 
-double rounded(double number, double digits) {
-    const double scale = std::pow(10, std::trunc(digits));
+bool isInteger(ExactNumber number) {
+    return std::abs(number) < 0x1p64L && number == std::trunc(number);
+}
+
+template <typename Number>
+Number rounded(Number number, Number digits) {
+    const Number scale = std::pow(Number{10}, std::trunc(digits));
     return std::isfinite(number * scale) ? std::round(number * scale) / scale : number;
 }
 
-double resultOf(Operation operation, double left, double right) {
+template <typename Number>
+Number resultOf(Operation operation, Number left, Number right) {
     switch (operation) {
     case Operation::Add:
         return left + right;
@@ -60,8 +66,14 @@ std::size_t afterCharacter(std::string_view text, std::size_t position) {
 
 } // namespace
 
-std::optional<double> numberOf(const ConditionValue& value) {
-    if (const auto* number = std::get_if<double>(&value))
+std::string spell(ExactNumber number) {
+    const bool isBeyondDoubles = isInteger(number) && std::abs(number) >= 0x1p53L;
+    return isBeyondDoubles ? fmt::format("{}{}", number < 0 ? "-" : "", static_cast<std::uint64_t>(std::abs(number)))
+                           : fmt::format("{}", static_cast<double>(number));
+}
+
+std::optional<ExactNumber> numberOf(const ConditionValue& value) {
+    if (const auto* number = std::get_if<ExactNumber>(&value))
         return *number;
     const auto* text = std::get_if<std::string_view>(&value);
     if (!text)
@@ -71,7 +83,7 @@ std::optional<double> numberOf(const ConditionValue& value) {
         return 1;
     if (spells("false"))
         return 0;
-    return parseNumber(trimmed(*text));
+    return parseExactNumber(trimmed(*text));
 }
 
 Truth truthOf(const ConditionValue& value) {
@@ -98,7 +110,12 @@ ConditionValue calculate(Operation operation, const ConditionValue& left, const 
     const auto rightNumber = numberOf(right);
     if (!leftNumber || !rightNumber)
         return {};
-    const double result = resultOf(operation, *leftNumber, *rightNumber);
+    if (isInteger(*leftNumber) && isInteger(*rightNumber)) {
+        if (const ExactNumber exact = resultOf(operation, *leftNumber, *rightNumber); isInteger(exact))
+            return exact;
+    }
+    // Fractions are doubles throughout, so that a result equals the same number written out.
+    const double result = resultOf(operation, static_cast<double>(*leftNumber), static_cast<double>(*rightNumber));
     return std::isfinite(result) ? ConditionValue(result) : ConditionValue();
 }
 

@@ -10,7 +10,10 @@ namespace tidemark::condition {
 using Truth = std::optional<bool>;
 
 /// Text counts if it reads as a number, or is `true` or `false`.
-std::optional<double> numberOf(const ConditionValue& value);
+std::optional<ExactNumber> numberOf(const ConditionValue& value);
+
+/// In the fewest digits that read as the same number.
+std::string spell(ExactNumber number);
 
 Truth truthOf(const ConditionValue& value);
 

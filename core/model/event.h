@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <string>
 
 namespace tidemark {
 
@@ -30,6 +31,15 @@ struct Event {
     InputId input = 0;
     EventKind kind = EventKind::Data;
 };
+
+/// The record has an event time of its own.
+inline bool isEvent(const Event& event) {
+    return event.kind == EventKind::Data || event.kind == EventKind::Filtered;
+}
+
+inline bool isAheadOfArrival(const Event& event) {
+    return isEvent(event) && event.time > event.arrival;
+}
 
 /// A field's value in eight bytes: missing, a finite number, or interned text.
 class Cell {
@@ -64,7 +74,24 @@ private:
     std::uint64_t m_bits = kMissing;
 };
 
-enum class MarkKind : std::uint8_t { InputEnded, ManualTrigger, PartitionAnnounced, ClockRan };
+/// Recordings hold these numbers, so a new kind goes last.
+enum class MarkKind : std::uint8_t {
+    InputEnded,
+    ManualTrigger,
+    PartitionAnnounced,
+    ClockRan,
+    /// A live input has lost its connection, or has it again.
+    InputDown,
+    InputUp,
+    /// Tidemark has not taken in all that a live input has for it, or has done so again.
+    InputBehind,
+    InputCaughtUp,
+    /// The same for one of a broker's partitions. A note says why, if it cannot be read at all.
+    PartitionBehind,
+    PartitionCaughtUp,
+    /// The broker no longer has the partition.
+    PartitionGone
+};
 
 /// A fact of the journal that is not a record.
 struct Mark {
@@ -75,6 +102,9 @@ struct Mark {
     MarkKind kind = MarkKind::ClockRan;
     InputId input = 0;
     PartitionId partition = 0;
+    std::string note;
+
+    bool isOfPartition() const { return kind == MarkKind::PartitionAnnounced || kind >= MarkKind::PartitionBehind; }
 
     bool operator==(const Mark&) const = default;
 };

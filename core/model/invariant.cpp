@@ -12,4 +12,9 @@ void breakInvariant(const char* promise, const std::source_location& where) {
                                       promise));
 }
 
+std::string describeFault(std::string_view work, const std::exception& fault) {
+    const bool isOutOfMemory = dynamic_cast<const std::bad_alloc*>(&fault) != nullptr;
+    return fmt::format("{} stopped: {}", work, isOutOfMemory ? "there is no more memory" : fault.what());
+}
+
 } // namespace tidemark

@@ -2,6 +2,8 @@
 
 #include <source_location>
 #include <stdexcept>
+#include <string>
+#include <string_view>
 
 namespace tidemark {
 
@@ -19,5 +21,8 @@ inline void ensure(bool holds, const char* promise,
     if (!holds) [[unlikely]]
         breakInvariant(promise, where);
 }
+
+/// The error for an exception that ended some work, such as "reading".
+std::string describeFault(std::string_view work, const std::exception& fault);
 
 } // namespace tidemark

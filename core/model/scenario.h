@@ -5,6 +5,7 @@
 #include "model/time.h"
 
 #include <algorithm>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -133,6 +134,15 @@ struct JoinSettings {
     bool operator==(const JoinSettings&) const = default;
 };
 
+struct ScenarioText;
+
+/// What a scenario was read from, so that it can be read again with edits. It has no say in whether two are equal.
+struct ScenarioOrigin {
+    std::shared_ptr<const ScenarioText> text;
+
+    bool operator==(const ScenarioOrigin& /*other*/) const { return true; }
+};
+
 /// A valid scenario, with all defaults filled in.
 struct Scenario {
     std::vector<InputSettings> inputs;
@@ -142,6 +152,9 @@ struct Scenario {
     JoinSettings join;
     /// How many records the window keeps for rewinding and replay.
     std::int64_t maxHistory = 10'000'000;
+    /// How many firings it keeps.
+    std::int64_t maxResults = 10'000'000;
+    ScenarioOrigin origin;
 
     bool isLive() const {
         return std::ranges::any_of(inputs, [](const InputSettings& input) { return input.source.isLive(); });

@@ -3,7 +3,7 @@
 #include "history/snapshot.h"
 #include "runtime/latest_job.h"
 
-#include <mutex>
+#include <future>
 
 namespace tidemark {
 
@@ -16,41 +16,35 @@ public:
 
     /// Takes the place of any work under way.
     void start(std::function<Result(const Progress&)> work) {
-        m_slot = std::make_shared<Slot>();
-        m_job.start([slot = m_slot, work = std::move(work), onDone = m_onDone](const std::stop_token& stop) {
-            Result result = work([&](double) { return !stop.stop_requested(); });
-            const std::lock_guard lock(slot->mutex);
-            slot->result = std::move(result);
+        const auto promise = std::make_shared<std::promise<Result>>();
+        m_result = promise->get_future();
+        m_job.start([promise, work = std::move(work), onDone = m_onDone](const std::stop_token& stop) {
+            try {
+                promise->set_value(work([&](double) { return !stop.stop_requested(); }));
+            } catch (const std::exception&) {
+                promise->set_exception(std::current_exception());
+            }
             onDone();
         });
     }
 
     void cancel() {
         m_job.cancel();
-        m_slot.reset();
+        m_result = {};
     }
 
-    bool isBusy() const { return m_slot != nullptr; }
+    bool isBusy() const { return m_result.valid(); }
 
-    /// Gives a finished result once.
+    /// Gives a finished result once, or throws what the work threw.
     std::optional<Result> collect() {
-        if (!m_slot)
+        if (!isBusy() || m_result.wait_for(kZeroDuration) != std::future_status::ready)
             return std::nullopt;
-        const std::shared_ptr<Slot> slot = m_slot;
-        const std::lock_guard lock(slot->mutex);
-        if (slot->result)
-            m_slot.reset();
-        return std::exchange(slot->result, std::nullopt);
+        return m_result.get();
     }
 
 private:
-    struct Slot {
-        std::mutex mutex;
-        std::optional<Result> result;
-    };
-
     std::function<void()> m_onDone;
-    std::shared_ptr<Slot> m_slot;
+    std::future<Result> m_result;
     LatestJob m_job;
 };
 

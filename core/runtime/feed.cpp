@@ -43,16 +43,19 @@ void Feed::decodeAgain(const Scenario& scenario, const Journal& past) {
     m_past.emplace(std::move(whole), reader);
 }
 
-bool Feed::read(FeedUpdate& update) {
+bool Feed::read(FeedUpdate& update, bool wasHeldUp) {
     update.batch.clear();
     update.warnings.clear();
     update.errors.clear();
     bool isBusy = true;
+    m_wasHeldUp = m_wasHeldUp || wasHeldUp || m_past;
     if (m_past)
         readPast(update.batch);
+    else if (std::exchange(m_wasHeldUp, false) && m_wallClock() >= plus(m_now, kShortestStall) && isFinite(m_now))
+        markStall(update.batch);
     else
         isBusy = readLanes(update);
-    keepClockRising(update.batch);
+    update.batch.keepClockRising(m_clock, m_scenario.policy.time == TimeDomain::Processing);
 
     update.names = m_decoder.takeNewNames();
     std::ranges::move(m_decoder.takeWarnings(), std::back_inserter(update.warnings));
@@ -124,6 +127,8 @@ bool Feed::refill(FeedLane& lane, FeedUpdate& update) {
         if (!m_hasEndMark[input])
             m_scratch.raw.addMark({{.kind = MarkKind::InputEnded, .input = input}});
     }
+    if (lane.mayBeSilent && !lane.hasEnded)
+        followBacklog(lane, *state);
     stamp(lane, m_scratch.raw);
     m_decoder.decode(m_scratch);
     lane.add(m_scratch);
@@ -139,21 +144,34 @@ void Feed::stamp(const FeedLane& lane, RawBatch& batch) {
         batch.setMarkTime(index, m_now);
 }
 
-void Feed::keepClockRising(Batch& batch) {
-    const bool usesArrivals = m_scenario.policy.time == TimeDomain::Processing;
-    auto event = batch.events.begin();
-    const auto raiseUpTo = [&](Seq end) {
-        for (; event < batch.events.begin() + end; ++event) {
-            event->arrival = m_clock = std::max(m_clock, event->arrival);
-            if (usesArrivals || !isEvent(*event))
-                event->time = event->arrival;
-        }
-    };
-    for (Mark& mark : batch.marks) {
-        raiseUpTo(mark.after);
-        mark.at = m_clock = std::max(m_clock, mark.at);
+/// The silence of an input that is not being read says nothing, so the engine is told when that begins and ends.
+void Feed::markBehind(FeedLane& lane, Timestamp since, RawBatch& batch) {
+    lane.isBehind = true;
+    batch.addMark({{.at = lane.followsWallClock ? since : kMinusInfinity,
+                    .kind = MarkKind::InputBehind,
+                    .input = lane.inputs.front()}});
+}
+
+/// The marks go before the clock jumps.
+void Feed::markStall(Batch& batch) {
+    for (FeedLane& lane : m_lanes) {
+        if (!lane.mayBeSilent || lane.hasEnded || lane.isBehind)
+            continue;
+        markBehind(lane, m_now, batch.raw);
+        batch.marks.push_back(batch.raw.marks().back().mark);
     }
-    raiseUpTo(std::ssize(batch));
+}
+
+void Feed::followBacklog(FeedLane& lane, ReadState state) {
+    if (state == ReadState::Waiting) {
+        lane.readsSinceWaiting = 0;
+        if (std::exchange(lane.isBehind, false))
+            m_scratch.raw.addMark({{.kind = MarkKind::InputCaughtUp, .input = lane.inputs.front()}});
+    } else if (lane.readsSinceWaiting++ == 0) {
+        lane.busySince = m_now;
+    } else if (!lane.isBehind && lane.readsSinceWaiting > kLongestBurst && m_now - lane.busySince >= kShortestStall) {
+        markBehind(lane, m_now, m_scratch.raw);
+    }
 }
 
 } // namespace tidemark

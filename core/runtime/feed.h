@@ -25,6 +25,9 @@ struct FeedUpdate {
 /// Reads and decodes a scenario's inputs, and merges them by arrival time.
 class Feed {
 public:
+    /// A live input that waits this long for Tidemark counts as behind.
+    static constexpr Duration kShortestStall = 400 * kMillisecond;
+
     /// `onNews` is called on another thread when a source that was waiting has something.
     static Expected<Feed> open(const Scenario& scenario, const std::function<void()>& onNews, WallClock clock);
     Feed(Feed&&) = default;
@@ -32,7 +35,8 @@ public:
 
     /// Does about a millisecond's work. `update` keeps its buffers; it may come back empty.
     /// False if there is no more to do until there is news, or time has passed.
-    bool read(FeedUpdate& update);
+    /// `wasHeldUp` says that the caller could not ask for `kShortestStall` or longer.
+    bool read(FeedUpdate& update, bool wasHeldUp = false);
     /// Every input ends where it stands; a live one first hands over what it has received.
     void endInputs() { m_isEnding = true; }
     /// Delivers `past` again and goes on from there, all decoded for another scenario with the same sources.
@@ -47,7 +51,12 @@ private:
     bool refill(FeedLane& lane, FeedUpdate& update);
     Expected<ReadState> readSource(FeedLane& lane);
     void stamp(const FeedLane& lane, RawBatch& batch);
-    void keepClockRising(Batch& batch);
+    static void markBehind(FeedLane& lane, Timestamp since, RawBatch& batch);
+    void markStall(Batch& batch);
+    void followBacklog(FeedLane& lane, ReadState state);
+
+    /// So many reads in a row that all bring something are no sign of a backlog yet.
+    static constexpr std::int64_t kLongestBurst = 8;
 
     Scenario m_scenario;
     WallClock m_wallClock;
@@ -61,6 +70,7 @@ private:
     Timestamp m_now = kMinusInfinity;
     Timestamp m_clock = kMinusInfinity;
     bool m_isEnding = false;
+    bool m_wasHeldUp = false;
 };
 
 } // namespace tidemark

@@ -1,5 +1,7 @@
 #include "runtime/feed_thread.h"
 
+#include "model/invariant.h"
+
 namespace tidemark {
 namespace {
 
@@ -59,12 +61,22 @@ void FeedThread::run() {
     for (bool isLast = false; !isLast;) {
         if (const std::lock_guard lock(m_mutex); m_isEnding)
             m_feed->endInputs();
-        const bool isBusy = m_feed->read(update);
+        const bool isBusy = read(update);
         isLast = update.isLast;
         if (!deliver(update))
             return;
         if (!isBusy && !isLast)
             m_news.wait(kClockTick);
+    }
+}
+
+bool FeedThread::read(FeedUpdate& update) {
+    const auto now = std::chrono::steady_clock::now();
+    try {
+        return m_feed->read(update, now - std::exchange(m_lastRead, now) >= Feed::kShortestStall);
+    } catch (const std::exception& fault) {
+        update = {.errors = {{describeFault("reading", fault)}}, .isLast = true};
+        return false;
     }
 }
 

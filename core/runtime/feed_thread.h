@@ -28,6 +28,7 @@ public:
 
 private:
     void run();
+    bool read(FeedUpdate& update);
     /// False once the thread should stop.
     bool deliver(FeedUpdate& update);
 
@@ -40,6 +41,7 @@ private:
     std::vector<FeedUpdate> m_spares;
     bool m_isEnding = false;
     bool m_isHalting = false;
+    std::chrono::steady_clock::time_point m_lastRead = std::chrono::steady_clock::now();
     std::thread m_thread;
 };
 

@@ -49,6 +49,8 @@ struct Frame {
 
     /// The picture is from before the latest change, and a replay is under way.
     bool isStale = false;
+    /// A replay is under way, and can be cancelled.
+    bool isReplaying = false;
     /// How far reading or replay has come, from 0 to 1, while either is under way.
     std::optional<double> progress;
     /// All input is read and replayed, and the picture shows it.
@@ -64,6 +66,8 @@ struct Frame {
     std::vector<InputProgress> inputs;
     Seq records = 0;
     Seq forgottenRecords = 0;
+    /// Those that came from a live input and are in no recording, so that discarding them is for good.
+    Seq unsavedRecords = 0;
     std::vector<std::string> warnings;
     std::vector<std::string> errors;
     /// The outcome of the last command that has one to report, and how many there have been.

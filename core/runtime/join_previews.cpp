@@ -1,5 +1,6 @@
 #include "runtime/join_previews.h"
 
+#include "analysis/event_windows.h"
 #include "analysis/phrases.h"
 #include "analysis/run_copy.h"
 #include "formats/output/join_output.h"
@@ -30,6 +31,10 @@ std::string titleOf(const std::string& name, std::size_t rows) {
 }
 
 std::optional<FiringId> firingToShow(const RunView& view, const Selection& selection) {
+    if (const auto* event = std::get_if<EventRef>(&selection); event != nullptr && view.hasRecord(event->seq)) {
+        const std::optional<WindowRecord> own = mainWindowOfEvent(view, event->seq);
+        return own && !own->panes.empty() ? std::optional(own->panes.back().firing) : std::nullopt;
+    }
     const auto* wanted = std::get_if<WindowRef>(&selection);
     if (wanted == nullptr || wanted->key >= view.journal.names().keyCount())
         return view.firingEnd() > view.log().firstFiring() ? std::optional(view.firingEnd() - 1) : std::nullopt;
@@ -141,19 +146,21 @@ void JoinPreviews::addTo(const RunView& view, const Selection& selection, Pictur
     }
     const std::optional<FiringId> shown = firingToShow(view, selection);
     const bool lacksDetail = shown && (!m_known.detail || m_known.detail->firing != *shown);
+    const bool isPicked = std::holds_alternative<WindowRef>(selection) || std::holds_alternative<EventRef>(selection);
     // What the user has just picked does not wait for slow queries in the table.
-    const bool isUrgent = lacksDetail && m_detailAsked != shown && std::holds_alternative<WindowRef>(selection);
+    const bool isUrgent = lacksDetail && m_detailAsked != shown && isPicked;
     if (lacksDetail && (!isBusy() || isUrgent))
         ask(view, {*shown}, shown);
     else if (!unknown.empty() && !isBusy())
         ask(view, unknown, std::nullopt);
 
-    const bool mayShowEarlier =
-        m_known.detail && shown && !std::holds_alternative<WindowRef>(selection) && m_known.detail->firing < *shown;
+    const bool mayShowEarlier = m_known.detail && shown && !isPicked && m_known.detail->firing < *shown;
     frame.join = shown && (!lacksDetail || mayShowEarlier)
                      ? m_known.detail
-                     : std::make_shared<const JoinDetail>(
-                           JoinDetail{-1, shown ? "Running the query…" : "The query runs when a window fires."});
+                     : std::make_shared<const JoinDetail>(JoinDetail{
+                           -1, shown      ? "Running the query…"
+                               : isPicked ? "The selection is in no window that has fired, so no query has run on it."
+                                          : "The query runs when a window fires."});
     frame.warnings.insert(frame.warnings.end(), m_known.warnings.begin(), m_known.warnings.end());
 }
 

@@ -17,6 +17,11 @@ struct FeedLane : OpenSource {
     bool hasClock = false;
     bool isEnding = false;
     bool hasEnded = false;
+    /// Its source has more than has been taken in.
+    bool isBehind = false;
+    /// How often, and since when, its source has had something at every read.
+    std::int64_t readsSinceWaiting = 0;
+    Timestamp busySince;
 
     bool isDrained() const { return nextRecord == pending.size() && nextMark == pending.marks.size(); }
     bool isDone() const { return hasEnded && isDrained(); }

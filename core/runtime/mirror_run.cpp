@@ -7,6 +7,10 @@ MirrorRun::MirrorRun(const Scenario& scenario, const Journal& original, const En
       m_run(scenario, m_journal, options) {}
 
 bool MirrorRun::advance(const Journal& original) {
+    if (m_isReplaying) {
+        m_isReplaying = !m_run.advance(m_journal, Journal::kChunkSize);
+        return true;
+    }
     m_batch.clear();
     const bool hasNews = m_reader.read(original, m_batch.raw);
     m_decoder.decode(m_batch);
@@ -18,7 +22,7 @@ bool MirrorRun::advance(const Journal& original) {
     m_journal.addNames(m_decoder.takeNewNames());
     m_journal.append(m_batch, &original);
     const bool hasTriggers = copyTriggers(original);
-    m_run.advance(m_journal);
+    m_isReplaying = !m_run.advance(m_journal, 2 * Journal::kChunkSize);
     return hasNews || hasTriggers;
 }
 

@@ -33,6 +33,8 @@ private:
     Journal m_journal;
     std::size_t m_triggersCopied = 0;
     Run m_run;
+    /// The run has yet to catch up with the last stretch.
+    bool m_isReplaying = false;
 };
 
 } // namespace tidemark

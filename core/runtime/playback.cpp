@@ -60,9 +60,10 @@ void Playback::advance(const Journal& journal, const Run& run, Duration played, 
 bool Playback::settle(const Journal& journal, const Run& run, bool isComplete) {
     if (!m_isAtEnd && m_position.seq > journal.lastSeq() && !isComplete)
         return false;
-    m_isAtEnd = m_isAtEnd || (isComplete && m_position >= journal.end());
+    m_isAtEnd =
+        m_isAtEnd || (isComplete && m_position >= journal.end()) || (run.hasStopped() && m_position >= run.head());
     if (m_isAtEnd) {
-        m_position = journal.end();
+        m_position = run.hasStopped() ? std::min(run.head(), journal.end()) : journal.end();
         m_isPlaying = m_isPlaying && !isComplete;
     } else {
         m_position = onPath(journal, std::max(m_position, run.earliest()));

@@ -6,11 +6,8 @@ namespace tidemark {
 
 Expected<Recorder> Recorder::start(const std::string& path, const Scenario& scenario, std::string_view scenarioText,
                                    const Journal& journal) {
-    for (const InputSettings& input : scenario.inputs) {
-        if (std::error_code error; std::filesystem::equivalent(path, input.source.path, error))
-            return failure("cannot record to {}: input \"{}\" reads it", path, input.name);
-    }
-    Expected<RecordingWriter> writer = RecordingWriter::create(path);
+    Expected<RecordingWriter> writer =
+        checkIsNoInput(path, scenario).and_then([&] { return RecordingWriter::create(path); });
     if (!writer)
         return tl::unexpected(writer.error());
     Recorder recorder(std::move(*writer), journal);
@@ -20,6 +17,15 @@ Expected<Recorder> Recorder::start(const std::string& path, const Scenario& scen
             recorder.addTrigger({mark.after, mark.at});
     }
     return recorder.m_writer.flush().map([&] { return std::move(recorder); });
+}
+
+Expected<void> Recorder::checkIsNoInput(const std::string& path, const Scenario& scenario) {
+    for (const InputSettings& input : scenario.inputs) {
+        const std::string read = input.source.isStandardInput() ? "/dev/stdin" : input.source.path;
+        if (std::error_code error; std::filesystem::equivalent(path, read, error))
+            return failure("cannot record to {}: input \"{}\" reads it", path, input.name);
+    }
+    return {};
 }
 
 Recorder::Recorder(RecordingWriter writer, const Journal& journal)

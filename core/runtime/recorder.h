@@ -13,6 +13,11 @@ public:
     static Expected<Recorder> start(const std::string& path, const Scenario& scenario, std::string_view scenarioText,
                                     const Journal& journal);
 
+    static Expected<void> checkIsNoInput(const std::string& path, const Scenario& scenario);
+
+    /// Says where an earlier file of that name has gone. Empty if there was none.
+    const std::string& notice() const { return m_writer.notice(); }
+
     /// Writes the next stretch. False if there was nothing new.
     Expected<bool> advance(const Journal& journal);
     /// Writes all that is new.

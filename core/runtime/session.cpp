@@ -16,7 +16,8 @@ void Session::open(const Scenario& scenario) {
 }
 
 void Session::startAfresh(const Scenario& scenario) {
-    m_recording.stop();
+    m_fault.clear();
+    m_recording.finishJournal();
     m_comparison.setOn(false);
     m_presenter.forgetJournal();
     m_input.open(scenario);
@@ -40,6 +41,7 @@ void Session::change(const Scenario& scenario) {
     }
     if (edit == SessionInput::Edit::Reread)
         m_recording.stop();
+    m_fault.clear();
     m_input.change(scenario);
     m_presenter.forgetRun();
 }
@@ -70,6 +72,8 @@ bool Session::wantsInput() const {
 bool Session::work() {
     if (!m_input.isOpen())
         return false;
+    if (!m_fault.empty())
+        return m_recording.work();
     const bool hadCaughtUp = m_input.hasCaughtUp();
     const Position before = m_input.run().head();
     const bool hasAdvanced = m_input.work(wantsInput());
@@ -108,6 +112,8 @@ bool Session::isQuiet() const {
 }
 
 Duration Session::frameInterval() const {
+    if (!m_fault.empty())
+        return kShortestFrameInterval;
     if (isQuiet())
         return journal().empty() ? 5 * kSecond : std::clamp(silence() / 3, kSecond, 10 * kSecond);
     // Reading needs the processor more than the screen does, unless there is a result to show.
@@ -116,7 +122,26 @@ Duration Session::frameInterval() const {
     return isOnlyReading ? 27 * kMillisecond : kShortestFrameInterval;
 }
 
+void Session::fail(const std::exception& fault) {
+    m_fault = describeFault("the run", fault) + ". The records are kept, and Run > Record saves them";
+    m_transport.rewind();
+}
+
+/// It asks nothing of the run, which may be broken.
+Frame Session::frameOfFault() const {
+    Frame frame = m_shown;
+    frame.isStale = frame.isSettled = true;
+    frame.errors = {m_fault};
+    frame.notice = m_notices.last;
+    frame.noticeCount = m_notices.count;
+    if (m_input.isOpen())
+        m_recording.describe(frame);
+    return frame;
+}
+
 Frame Session::frame() {
+    if (!m_fault.empty())
+        return frameOfFault();
     if (!m_input.isOpen())
         return {};
     const bool isInJournal = m_transport.settle();

@@ -30,6 +30,8 @@ public:
     /// Discards the journal, and starts on the inputs again.
     void reset();
     void fireNow();
+    /// Shows an exception that a call threw. Until the next edit, the session does nothing but record its journal.
+    void fail(const std::exception& fault);
     void setView(ViewRequest request) { m_presenter.setView(std::move(request)); }
     RunCopy copyAtPlayhead() { return RunCopy(viewAtPlayhead()); }
 
@@ -48,6 +50,7 @@ private:
         return {journal(), m_input.run(), playhead().position(), m_presenter.request().timeBase};
     }
     void startAfresh(const Scenario& scenario);
+    Frame frameOfFault() const;
     bool wantsInput() const;
     Seq oldestNeeded() const;
     /// Changes whenever there is more to show than the passing of time.
@@ -64,6 +67,7 @@ private:
 
     /// What stays on screen while a replay is under way.
     Frame m_shown;
+    std::string m_fault;
     std::int64_t m_shownActivity = 0;
     std::int64_t m_shownNews = 0;
 };

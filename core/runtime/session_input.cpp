@@ -10,15 +10,15 @@ namespace {
 
 constexpr Seq kRecordsPerSlice = 16'384;
 
-bool readsSameSources(const Scenario& first, const Scenario& second) {
+} // namespace
+
+bool SessionInput::readsSameSources(const Scenario& first, const Scenario& second) {
     return std::ranges::equal(first.inputs, second.inputs, [](const InputSettings& one, const InputSettings& other) {
         // The arrival field decides whether a live input runs by the wall clock.
         return one.source == other.source &&
                (!one.source.isLive() || one.fields.arrivalField == other.fields.arrivalField);
     });
 }
-
-} // namespace
 
 void SessionInput::open(const Scenario& scenario) {
     m_pendingTriggers.clear();
@@ -112,8 +112,6 @@ bool SessionInput::work(bool wantsMore) {
         return false;
     restoreTriggers();
     m_hasCaughtUp = m_run->advance(journal(), kRecordsPerSlice);
-    if (m_run->engine().isOverfull())
-        m_intake->endInputs();
     return true;
 }
 
@@ -132,8 +130,9 @@ void SessionInput::describe(bool isReading, Frame& frame) const {
         frame.progress = m_intake->share();
     for (const Error& error : m_intake->errors())
         frame.errors.push_back(error.message);
-    if (m_run->engine().isOverfull())
-        frame.errors.push_back(describeOverfull(m_run->engine()));
+    if (m_run->hasStopped())
+        frame.errors.push_back(m_run->whyStopped());
+    frame.isReplaying = !m_hasCaughtUp;
 }
 
 } // namespace tidemark

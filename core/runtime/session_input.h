@@ -34,6 +34,14 @@ public:
     void change(const Scenario& scenario);
     /// Every input ends where it stands.
     void stopReading() { m_intake->endInputs(); }
+    /// A replay that is under way stops where it stands.
+    void cancelReplay() {
+        if (!m_hasCaughtUp)
+            m_run->cancel();
+    }
+
+    static bool readsSameSources(const Scenario& first, const Scenario& second);
+
     /// Adds a manual trigger. True if it lies in the run's past, so that the run starts again.
     bool addTrigger(Position position);
 
@@ -51,7 +59,7 @@ public:
     /// The whole run so far.
     Snapshot snapshot() const;
     bool hasCaughtUp() const { return m_hasCaughtUp; }
-    bool isComplete() const { return m_intake->isComplete() || m_run->engine().isOverfull(); }
+    bool isComplete() const { return m_intake->isComplete() || m_run->hasStopped(); }
     bool isLive() const { return scenario().isLive(); }
     /// A generator that never ends is among the inputs.
     bool isEndless() const;

@@ -15,6 +15,10 @@ public:
     /// Records all that the journal retains, and what follows. The text is from `scenarioToRecord`.
     void start(const std::string& path, std::string_view scenarioText);
     void stop();
+    /// Stops, since the journal is about to be replaced.
+    void finishJournal();
+    /// Writes all that is new. False if it is not recording, or has just failed.
+    bool catchUp();
     /// These do nothing unless it is recording.
     void addScenario(std::string_view scenarioText);
     void addTrigger(Position position);
@@ -33,6 +37,8 @@ private:
     std::optional<Recorder> m_recorder;
     std::string m_path;
     std::optional<Error> m_error;
+    /// The last record of a recording that has stopped.
+    Seq m_savedThrough = 0;
 };
 
 } // namespace tidemark

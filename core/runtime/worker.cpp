@@ -15,6 +15,26 @@ Duration since(SteadyClock::time_point then) {
     return std::chrono::duration_cast<Duration>(SteadyClock::now() - then);
 }
 
+/// False if `work` threw, which the session then shows.
+bool attempt(Session& session, const std::function<void()>& work) {
+    try {
+        work();
+        return true;
+    } catch (const std::exception& fault) {
+        session.fail(fault);
+        return false;
+    }
+}
+
+Frame frameAfter(Duration passed, Session& session) {
+    Frame frame;
+    const bool isMade = attempt(session, [&] {
+        session.transport().passTime(passed);
+        frame = session.frame();
+    });
+    return isMade ? frame : session.frame();
+}
+
 } // namespace
 
 Worker::Worker(std::function<void()> onFrame)
@@ -34,8 +54,13 @@ Worker::~Worker() {
 
 std::int64_t Worker::post(Command command, Topic topic) {
     const std::lock_guard lock(m_mutex);
-    if (topic != Topic::None)
-        std::erase_if(m_commands, [&](const auto& waiting) { return waiting.first == topic; });
+    // A command without a topic must see all that was posted before it.
+    for (auto waiting = m_commands.rbegin(); waiting != m_commands.rend() && waiting->first != Topic::None; ++waiting) {
+        if (waiting->first == topic) {
+            m_commands.erase(std::next(waiting).base());
+            break;
+        }
+    }
     m_commands.emplace_back(topic, std::move(command));
     m_wakeup.ring();
     return ++m_commandCount;
@@ -56,15 +81,16 @@ void Worker::run() {
     while (const std::optional<std::int64_t> commands = runCommands(session)) {
         if (*commands != shownCommands && !hasNews)
             lastChange = SteadyClock::now();
-        const bool isBusy = session.work();
+        bool isBusy = true;
+        attempt(session, [&] { isBusy = session.work(); });
         hasNews = hasNews || isBusy || *commands != shownCommands || session.transport().isAnimated();
         // A short replay finishes before the next frame, so that the picture does not flicker while a slider moves.
         const Duration interval = *commands == shownCommands ? session.frameInterval() : kFrameInterval;
         const bool isDue = since(lastFrame) >= interval && (!isBusy || since(lastChange) >= 2 * kFrameInterval);
         if (hasNews && isDue && isMailboxEmpty()) {
-            session.transport().passTime(std::min(since(lastFrame), 10 * kFrameInterval));
+            const Duration passed = std::min(since(lastFrame), 10 * kFrameInterval);
             lastFrame = SteadyClock::now();
-            Frame frame = session.frame();
+            Frame frame = frameAfter(passed, session);
             frame.commandCount = shownCommands = *commands;
             hasNews = false;
             deliver(std::move(frame));
@@ -81,8 +107,8 @@ std::optional<std::int64_t> Worker::runCommands(Session& session) {
     const auto commands = std::exchange(m_commands, {});
     const std::int64_t count = m_commandCount;
     lock.unlock();
-    for (const auto& [topic, command] : commands)
-        command(session);
+    for (const auto& waiting : commands)
+        attempt(session, [&] { waiting.second(session); });
     return count;
 }
 

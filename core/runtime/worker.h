@@ -19,7 +19,7 @@ class Session;
 class Worker {
 public:
     using Command = std::function<void(Session&)>;
-    /// Of the waiting commands on one topic, only the newest is run.
+    /// Of the waiting commands on one topic, only the newest is run, unless one without a topic lies between.
     enum class Topic { None, Scenario, View, Seek };
 
     /// `onFrame` is called on the worker's thread when the mailbox has been filled.

@@ -45,7 +45,7 @@ Expected<ReadState> SortedSource::gather() {
     if (!state)
         return state;
     for (std::uint32_t index = 0; index < batch.size(); ++index) {
-        Timestamp arrival = m_decoder.arrivalOf(batch, index);
+        Timestamp arrival = m_decoder.sortingTimeOf(batch, index);
         if (!isFinite(arrival) && !m_places.empty())
             arrival = m_places.back().arrival;
         m_places.push_back({arrival, static_cast<std::uint32_t>(m_batches.size()), index});

@@ -5,8 +5,8 @@
 
 namespace tidemark {
 
-/// Reads all of another source into memory, then delivers it in the order of its arrival field.
-/// Equal arrivals keep their order, and a record without a usable one stays behind its predecessor.
+/// Reads all of another source into memory, then delivers it in the order of its arrival field, or else of its
+/// time field. Equal times keep their order, and a record without a usable one stays behind its predecessor.
 class SortedSource final : public Source {
 public:
     SortedSource(std::unique_ptr<Source> unsorted, const InputSettings& input, InputId id);

@@ -65,8 +65,7 @@ RecordingSource::Inputs inputsOfRecording(const std::vector<InputSettings>& inpu
 Expected<std::unique_ptr<Source>> openSource(const InputSettings& input, InputId id,
                                              const std::function<void()>& onNews) {
     Expected<std::unique_ptr<Source>> source = openUnsorted(input, id, onNews);
-    const bool sorts =
-        input.source.sort && !input.fields.arrivalField.empty() && input.source.type != InputType::Generator;
+    const bool sorts = input.source.sort && input.source.type != InputType::Generator;
     if (source && sorts)
         return std::make_unique<SortedSource>(std::move(*source), input, id);
     return source;

@@ -65,9 +65,7 @@ std::string quotedName(std::string_view name) {
 }
 
 GuardedDatabase::GuardedDatabase(const JoinSettings& settings)
-    : m_maxSteps(settings.maxSteps), m_maxBytes(settings.maxMebibytes << 20) {
-    // SQLite has one limit for the whole process.
-    sqlite3_hard_heap_limit64(m_maxBytes);
+    : m_maxSteps(settings.maxSteps), m_maxBytes(settings.maxMebibytes << 20), m_budget(m_maxBytes) {
     sqlite3* database = nullptr;
     sqlite3_open_v2(":memory:", &database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, firingClockVfs());
     m_database.reset(database);
@@ -82,6 +80,10 @@ GuardedDatabase::GuardedDatabase(const JoinSettings& settings)
     // The first use of a table-valued function declares its table, which the guard would refuse.
     execute("PRAGMA temp_store = MEMORY; PRAGMA journal_mode = MEMORY; SELECT * FROM json_each('[]'), json_tree('[]')");
     sqlite3_set_authorizer(database, authorize, this);
+}
+
+GuardedDatabase::~GuardedDatabase() {
+    m_budget.makeCurrent();
 }
 
 int GuardedDatabase::authorize(void* self, int action, const char* first, const char* second, const char* /*database*/,
@@ -121,6 +123,7 @@ std::string GuardedDatabase::lastError() const {
 }
 
 Expected<void> GuardedDatabase::execute(const std::string& sql) {
+    m_budget.makeCurrent();
     m_isGuarded = false;
     m_objection.clear();
     if (!m_database || sqlite3_exec(m_database.get(), sql.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK)
@@ -152,6 +155,7 @@ Expected<void> GuardedDatabase::fill(const std::string& table, std::size_t width
 }
 
 tl::expected<Statement, QueryError> GuardedDatabase::prepareQuery(const std::string& query) {
+    m_budget.makeCurrent();
     m_isGuarded = true;
     m_objection.clear();
     sqlite3_stmt* prepared = nullptr;
@@ -178,6 +182,7 @@ Expected<SqlTable> GuardedDatabase::runQuery(const Statement& query, const Query
     constexpr std::int64_t kLongestValueShare = 64;
     constexpr std::int64_t kSlowestStepsPerMillisecond = 10'000;
     sqlite3* database = m_database.get();
+    m_budget.makeCurrent();
     m_isGuarded = true;
     m_objection.clear();
     m_moment = moment;

@@ -3,6 +3,7 @@
 #include "model/error.h"
 #include "model/join_result.h"
 #include "model/scenario.h"
+#include "sql/memory_budget.h"
 
 #include <functional>
 #include <memory>
@@ -38,6 +39,7 @@ struct QueryMoment {
 class GuardedDatabase {
 public:
     explicit GuardedDatabase(const JoinSettings& settings);
+    ~GuardedDatabase();
     GuardedDatabase(const GuardedDatabase&) = delete;
     GuardedDatabase& operator=(const GuardedDatabase&) = delete;
 
@@ -58,6 +60,7 @@ private:
 
     std::int64_t m_maxSteps;
     std::int64_t m_maxBytes;
+    MemoryBudget m_budget;
     std::unique_ptr<sqlite3, SqliteCloser> m_database;
     bool m_isGuarded = false;
     /// Why we stopped the query, which SQLite's own message would not say.

@@ -7,6 +7,7 @@
 #include "view/window_shapes.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace tidemark {
 namespace {
@@ -15,26 +16,59 @@ constexpr std::size_t kMostSeries = 4;
 constexpr std::size_t kMostPoints = 300;
 constexpr std::size_t kMostTruePoints = 60;
 
+struct ResultPoint {
+    Timestamp time;
+    double value;
+    FiringId firing;
+};
+
+/// All of them if they are few, and otherwise the lowest and the highest of each bucket of neighbours.
+std::vector<ResultPoint> extremesOf(std::span<const ResultPoint> points) {
+    const std::size_t size = 2 * (points.size() / kMostPoints + 1);
+    std::vector<ResultPoint> kept;
+    for (std::size_t first = 0; first < points.size(); first += size) {
+        const auto bucket = points.subspan(first, std::min(size, points.size() - first));
+        const auto [low, high] = std::ranges::minmax_element(bucket, {}, &ResultPoint::value);
+        kept.push_back(*std::min(low, high));
+        if (low != high)
+            kept.push_back(*std::max(low, high));
+    }
+    return kept;
+}
+
+std::int64_t countAhead(const RunView& view) {
+    std::int64_t ahead = 0;
+    view.journal.forEachBlock(view.position.seq, [&](const EventBlock& block, Seq first, Seq last) {
+        const bool isWhole = last - first + 1 == Journal::kBlockSize;
+        ahead += isWhole ? block.ahead : 0;
+        for (Seq seq = first; !isWhole && block.ahead > 0 && seq <= last; ++seq)
+            ahead += isAheadOfArrival(view.journal.event(seq)) ? 1 : 0;
+    });
+    return ahead;
+}
+
 } // namespace
 
 ChartData chartResults(const RunView& view, const ViewRequest& request, const Timeline& timeline) {
     const ShownAggregate shown(view.policy(), request.aggregate);
     ChartData chart{shown.aggregate().name, timeline.range};
-    std::vector<KeyId> keys =
-        request.focusKey ? std::vector{request.focusKey->id} : busiestKeys(view, timeline.range, kMostSeries);
+    std::vector<KeyId> keys = request.focusKey ? std::vector{request.focusKey->id}
+                                               : busiestKeys(view, timeline.range, kMostSeries, KeysWith::Results);
     // The order of first appearance, so that a key keeps its colour as the others catch up.
     std::ranges::sort(keys);
     for (const KeyId key : keys) {
         ChartSeries& series = chart.series.emplace_back(ChartSeries{abridged(view.keyLabel(key), 24), key});
         const ResultSet results(view.log(), firingsOfKey(view, key, timeline.range));
-        for (std::size_t index = 0; index < results.all().size(); index += results.all().size() / kMostPoints + 1) {
-            const FiringId last = results.all()[index].last;
-            const WindowValues result = view.log().result(last);
-            const FiringFacts& firing = view.log().firings()[last];
-            if (const Cell value = shown.of(result.count, result.values); value.isNumber())
-                series.points.push_back({extentOf(firing).end, value.number(), referTo(firing, view.journal.names())});
+        std::vector<ResultPoint> points;
+        for (const WindowResult& result : results.all()) {
+            const WindowValues values = view.log().result(result.last);
+            if (const Cell value = shown.of(values.count, values.values); value.isNumber())
+                points.push_back({extentOf(view.log().firings()[result.last]).end, value.number(), result.last});
         }
-        std::ranges::stable_sort(series.points, {}, &ChartPoint::time);
+        std::ranges::stable_sort(points, {}, &ResultPoint::time);
+        for (const ResultPoint& point : extremesOf(points))
+            series.points.push_back(
+                {point.time, point.value, referTo(view.log().firings()[point.firing], view.journal.names())});
     }
     return chart;
 }
@@ -45,8 +79,10 @@ void addTruePoints(const RunView& view, const ViewRequest& request, const TrueRe
         for (const TrueResult& result : truth.ofKey(series.key)) {
             const Cell value = result.truth ? shown.of(result.truth->count, result.truth->values) : Cell();
             if (value.isNumber() && chart.range.contains(result.window.end) &&
-                series.truePoints.size() < kMostTruePoints)
-                series.truePoints.push_back({result.window.end, value.number(), EventRef{result.firstLost}});
+                series.truePoints.size() < kMostTruePoints) {
+                const ChartPoint point{result.window.end, value.number(), EventRef{result.firstLost}};
+                series.truePoints.push_back(point);
+            }
         }
     }
 }
@@ -55,13 +91,13 @@ DelayHistogram chartDelays(const RunView& view) {
     // Each sample of a long run is a wait for memory.
     const auto strideFor = [](Seq total) { return total <= 10'000 ? 1 : total / 2000; };
     constexpr double kBinsPerDecade = 5;
-    DelayHistogram histogram;
+    DelayHistogram histogram{.ahead = view.usesEventTime() ? countAhead(view) : 0};
     const auto count = [&](std::vector<double>& bins, Seq seq, Seq weight) {
         const Event& event = view.journal.event(seq);
         const double millis = toSeconds(elapsed(event.time, event.arrival)) * 1000;
         const auto bin = static_cast<std::size_t>(std::log10(std::max(millis, 1.0)) * kBinsPerDecade);
         bins.resize(std::max(bins.size(), bin + 1));
-        bins[bin] += isEvent(event) ? static_cast<double>(weight) : 0;
+        bins[bin] += isEvent(event) && !isAheadOfArrival(event) ? static_cast<double>(weight) : 0;
     };
     const Seq first = view.journal.firstSeq();
     const Seq stride = strideFor(view.position.seq - first);
@@ -87,22 +123,32 @@ DelayHistogram chartDelays(const RunView& view) {
 ChartData chartLag(const RunView& view, const Timeline& timeline) {
     ChartData chart{"seconds behind the clock", timeline.range, {{"watermark lag"}}};
     std::vector<ChartPoint>& points = chart.series.front().points;
-    const auto plot = [&](Timestamp at, Timestamp watermark) {
-        if (isFinite(watermark))
-            points.push_back({at, toSeconds(elapsed(watermark, at))});
+    const auto plot = [&](const Lag& lag) {
+        points.emplace_back().time = lag.at;
+        points.back().value = toSeconds(lag.behind);
     };
-    Timestamp previous = kMinusInfinity;
-    for (const WatermarkPoint& point : timeline.watermark) {
-        // Between its steps the watermark falls behind as fast as the clock runs.
-        plot(point.isRamp && isFinite(previous) ? minus(point.when.clock, elapsed(previous, point.value))
-                                                : point.when.clock,
-             previous);
-        plot(point.when.clock, point.value);
-        previous = point.value;
+    const auto stepBy = [&](const WatermarkPoint& point) { return view.log().stepsBy(timeline.task, point.when); };
+    const std::int64_t begin = timeline.watermark.empty() ? 0 : stepBy(timeline.watermark.front()) - 1;
+    const std::int64_t end = timeline.watermark.empty() ? 0 : stepBy(timeline.watermark.back());
+    // A power of two, so that buckets keep their bounds as the view moves, and match the log's blocks.
+    const auto stride =
+        static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(end - begin) / (2 * kMostPoints) + 1));
+    for (std::int64_t from = std::max(begin, view.log().watermarkSteps(timeline.task).beginIndex()); from < end;) {
+        const std::int64_t to = std::min(end, (from / stride + 1) * stride);
+        const LagRange range = view.log().lagRange(timeline.task, std::exchange(from, to), to);
+        const bool isMostFirst = range.most.at <= range.least.at;
+        if (!range.empty()) {
+            plot(isMostFirst ? range.most : range.least);
+            plot(isMostFirst ? range.least : range.most);
+        }
     }
-    if (!view.usesEventTime() && view.position.seq > 0)
-        points = {{timeline.range.start, 0},
-                  {std::clamp(view.position.clock, timeline.range.start, timeline.range.end), 0}};
+    if (const WatermarkPoint* now = timeline.watermark.empty() ? nullptr : &timeline.watermark.back();
+        now != nullptr && !now->cause && isFinite(now->value))
+        plot({now->when.clock, elapsed(now->value, now->when.clock)});
+    if (!view.usesEventTime() && view.position.seq > 0) {
+        plot({timeline.range.start});
+        plot({std::clamp(view.position.clock, timeline.range.start, timeline.range.end)});
+    }
     if (!points.empty() && !timeline.range.contains(points[points.size() / 2].time))
         chart.range = {points.front().time, std::max(points.back().time, plus(points.front().time, kSecond))};
     return chart;

@@ -55,7 +55,8 @@ public:
         std::vector<bool> isTaken((kColumns + 1) * (kRows + 1));
         const std::int64_t end = countThrough(events, last);
         for (std::int64_t index = countThrough(events, first - 1); index < end; ++index) {
-            const auto [seq, time] = events[index];
+            const Seq seq = events[index].seq;
+            const Timestamp time = events[index].time;
             if (!m_range.contains(time) && (seq < during.first || seq > during.last))
                 continue;
             const double column = static_cast<double>(elapsed(m_range.start, time).count()) * columnScale;
@@ -174,9 +175,17 @@ std::vector<WatermarkPoint> traceWatermarkPath(const RunView& view, TaskId task,
         end = std::min(to, firstFrom(range.end) + 1);
         if (begin > from && steps[from].cause == WatermarkCause::Restart)
             add(from);
-        const std::int64_t stride = (end - begin) * std::ssize(stretches) / kMostWatermarkPoints + 1;
-        for (std::int64_t index = begin; index < end; index = index + 1 < end ? std::min(index + stride, end - 1) : end)
+        // Steps are left out only where together they are narrower than a pixel, so a stall or a jump keeps its shape.
+        const Duration narrow = end - begin > kMostWatermarkPoints
+                                    ? range.length() / kMostWatermarkPoints * 2 * std::ssize(stretches)
+                                    : kZeroDuration;
+        for (std::int64_t index = begin; index < end;) {
             add(index);
+            const std::int64_t next = std::clamp(firstFrom(plus(steps[index].value, narrow)), index + 1, end);
+            if (next - 1 > index)
+                add(next - 1);
+            index = next;
+        }
     }
     if (end == taken && view.engine.watermark(task) != kMinusInfinity)
         path.push_back({view.position, view.engine.watermark(task), true});

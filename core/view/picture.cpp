@@ -51,7 +51,7 @@ void drawTimeline(const RunView& view, const ViewRequest& request, Picture& pict
         timeline.watermark = traceWatermarkPath(view, timeline.task, timeline.range);
         timeline.partitions = tracePartitions(view, timeline.task, timeline.range);
     }
-    timeline.boxes = drawBoxes(view, request, boxed, timeline);
+    drawBoxes(view, request, boxed, timeline);
     drawLanes(view, request, timeline);
 
     const auto* event = std::get_if<EventRef>(&request.selection);

@@ -50,6 +50,16 @@ struct WindowShape : WindowRecord {
     /// Such as `Σ 44`; empty if there is nothing to show.
     std::string label;
     std::vector<SessionStrip> strips;
+    /// For a box, what each of its panes reported, index for index.
+    std::vector<std::string> paneLabels;
+    /// For a total, what its keys reported on time, taken together.
+    std::string onTimeLabel;
+};
+
+/// Several things of a lane that lie too close together to be drawn one by one.
+struct Crowd {
+    TimeSpan extent;
+    std::int64_t count = 0;
 };
 
 struct Lane {
@@ -60,6 +70,11 @@ struct Lane {
     std::vector<WindowShape> windows;
     /// That of the key's task.
     Timestamp watermark = kMinusInfinity;
+    /// Every firing in view is in one of these, if there are too many windows to list them all.
+    std::vector<Crowd> firings;
+    /// Every dropped event in view is in one of these, and every partly dropped one.
+    std::vector<Crowd> dropped;
+    std::vector<Crowd> partial;
 };
 
 /// Where on the vertical axis something at event time `time` lies, at the moment `when`.
@@ -85,6 +100,8 @@ struct Timeline {
     std::vector<WatermarkPoint> watermark;
     std::vector<PartitionPath> partitions;
     std::vector<WindowShape> boxes;
+    /// There are none, since they would be too many to tell apart.
+    bool hidesBoxes = false;
     std::vector<Lane> lanes;
     std::int64_t firstLane = 0;
     /// How many keys match the search.
@@ -127,6 +144,8 @@ struct DelayHistogram {
     std::vector<Duration> edges;
     std::vector<double> events;
     std::vector<double> lost;
+    /// The events that are dated after their arrival, and so are in no bin.
+    std::int64_t ahead = 0;
 
     bool operator==(const DelayHistogram&) const = default;
 };

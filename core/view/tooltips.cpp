@@ -24,6 +24,8 @@ std::string tooltipOf(const Picture& picture, const WindowShape& window) {
     if (!window.panes.empty() && window.key != kAllKeys)
         text += fmt::format("\nlast fired {} at {}", labelOf(window.panes.back().timing),
                             picture.times.exact(window.panes.back().when.clock));
+    if (window.earlierPanes > 0)
+        text += fmt::format("\nnot drawn: {} of it", countOf(window.earlierPanes, "more firing"));
     if (window.closed)
         text += "\nclosed at " + picture.times.exact(window.closed->clock);
     if (!window.ended && picture.policy.window.isTimed())

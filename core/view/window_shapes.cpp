@@ -30,10 +30,100 @@ std::vector<WindowShape> shapesOfKey(const RunView& view, const ShownAggregate& 
     return shapes;
 }
 
-/// Looking into every key is affordable only while they are few; otherwise all count as in view.
-bool isInView(const RunView& view, KeyId key, const TimeSpan& range) {
+/// By key. Of very many keys, it marks only those of the last few thousand firings and windows in the range.
+std::vector<bool> keysInView(const RunView& view, const TimeSpan& range, KeysWith wanted) {
     constexpr std::size_t kMostKeysToLookInto = 128;
-    return view.engine.windows().keys().size() > kMostKeysToLookInto || hasWindowIn(view, key, range);
+    constexpr std::int64_t kMostVisits = 20'000;
+    std::vector<bool> isInView(view.engine.windows().keys().size());
+    if (isInView.size() <= kMostKeysToLookInto) {
+        for (KeyId key = 0; key < isInView.size(); ++key)
+            isInView[key] = hasWindowIn(view, key, range);
+        return isInView;
+    }
+    std::int64_t visits = 0;
+    const std::vector<FiringRange> near = firingsNear(view, range);
+    for (auto firings = near.rbegin(); firings != near.rend(); ++firings) {
+        for (FiringId id = firings->end - 1; id >= firings->begin && visits++ < kMostVisits; --id) {
+            if (const FiringFacts& firing = view.log().firings()[id]; extentOf(firing).overlaps(range))
+                isInView[firing.key] = true;
+        }
+    }
+    const std::vector<Window>& windows = view.engine.windows().places();
+    visits = wanted == KeysWith::Results ? kMostVisits : 0;
+    for (auto window = windows.begin(); window != windows.end() && visits < kMostVisits; ++window) {
+        if (window->serial != 0 && window->span.overlaps(range)) {
+            isInView[window->key] = true;
+            ++visits;
+        }
+    }
+    return isInView;
+}
+
+/// Joins the spans that are less than about a pixel apart.
+std::vector<Crowd> crowdsOf(std::vector<TimeSpan> spans, const TimeSpan& range) {
+    const Duration pixel = range.length() / 1000;
+    std::ranges::sort(spans);
+    std::vector<Crowd> crowds;
+    for (const TimeSpan& span : spans) {
+        if (crowds.empty() || span.start > plus(crowds.back().extent.end, pixel))
+            crowds.push_back({span});
+        crowds.back().extent.end = std::max(crowds.back().extent.end, span.end);
+        ++crowds.back().count;
+    }
+    return crowds;
+}
+
+void addCrowds(const RunView& view, Timeline& timeline) {
+    std::map<KeyId, std::array<std::vector<TimeSpan>, 2>> losses;
+    for (Lane& lane : timeline.lanes) {
+        if (lane.lost > 0)
+            losses[lane.key.id];
+        if (lane.windows.size() < kMostLaneWindows / 2)
+            continue;
+        std::vector<TimeSpan> spans;
+        for (const FiringId id : firingsOfKey(view, lane.key.id, timeline.range))
+            spans.push_back(extentOf(view.log().firings()[id]));
+        lane.firings = crowdsOf(std::move(spans), timeline.range);
+    }
+    const SharedLog<NotableEvent>& lost = view.log().lostEvents();
+    const std::int64_t end = losses.empty() ? 0 : countThrough(lost, view.position.seq);
+    for (std::int64_t index = countThrough(lost, view.journal.firstSeq() - 1); index < end; ++index) {
+        const NotableEvent& event = lost[index];
+        if (const auto spans = timeline.range.contains(event.time) ? losses.find(event.key) : losses.end();
+            spans != losses.end())
+            spans->second[view.log().fate(event.seq) == Fate::Partial ? 1 : 0].push_back({event.time, event.time});
+    }
+    for (Lane& lane : timeline.lanes) {
+        lane.dropped = crowdsOf(std::move(losses[lane.key.id][0]), timeline.range);
+        lane.partial = crowdsOf(std::move(losses[lane.key.id][1]), timeline.range);
+    }
+}
+
+/// Whether sessions that had fired became one between their last results and this.
+bool followsMerge(const RunView& view, FiringId id) {
+    constexpr std::int64_t kMostVisits = 2000;
+    const FiringFacts& firing = view.log().firings()[id];
+    if (!view.windowTraits().merges || firing.follows < view.log().firstFiring())
+        return false;
+    if (view.log().predecessors(id).size() > 1)
+        return true;
+    const SharedLog<Merge>& merges = view.log().merges();
+    const std::int64_t first = countThrough(merges, view.log().firings()[firing.follows].after);
+    const std::int64_t end = std::min(countThrough(merges, firing.after), first + kMostVisits);
+    for (std::int64_t index = first; index < end; ++index) {
+        if (merges[index].key == firing.key && merges[index].later.overlaps(firing.window))
+            return true;
+    }
+    return false;
+}
+
+void labelPanes(const RunView& view, const ShownAggregate& shown, bool namesKeys, WindowShape& box) {
+    for (const Pane& pane : box.panes) {
+        const std::string key =
+            namesKeys ? abridged(view.keyLabel(view.log().firings()[pane.firing].key), 16) + " " : "";
+        box.paneLabels.push_back(key + shown.label(view, shown.of(view, pane.firing)) +
+                                 (followsMerge(view, pane.firing) ? ", merged" : ""));
+    }
 }
 
 /// Follows a session's events in arrival order, to draw how it grew and which sessions merged into it.
@@ -94,22 +184,25 @@ std::vector<KeyId> keysWithBoxes(const RunView& view, const ViewRequest& request
                             : busiestKeys(view, range, hasSeveralTasks(view) ? 1 : kMostKeysWithBoxes);
 }
 
-std::vector<WindowShape> drawBoxes(const RunView& view, const ViewRequest& request, const std::vector<KeyId>& keys,
-                                   const Timeline& timeline) {
+void drawBoxes(const RunView& view, const ViewRequest& request, const std::vector<KeyId>& keys, Timeline& timeline) {
     const ShownAggregate shown(view.policy(), request.aggregate);
-    if (keys.size() > 1 && view.engine.grid())
-        return drawTotals(view, shown, timeline);
-    std::vector<WindowShape> boxes;
-    for (const KeyId key : keys)
-        std::ranges::move(shapesOfKey(view, shown, key, timeline.range, 2 * kMostBoxes), std::back_inserter(boxes));
     const bool namesKeys = keys.size() > 1 || (hasSeveralTasks(view) && !request.focusKey);
-    for (WindowShape& box : namesKeys ? std::span(boxes) : std::span<WindowShape>())
-        box.label = abridged(view.keyLabel(box.key), 16) + " " + box.label;
-    if (boxes.size() > kMostBoxes)
-        return {};
-    if (view.windowTraits().merges)
-        traceSessions(view, boxes);
-    return boxes;
+    std::vector<WindowShape>& boxes = timeline.boxes;
+    if (keys.size() > 1 && view.engine.grid()) {
+        drawTotals(view, shown, timeline);
+    } else {
+        for (const KeyId key : keys)
+            std::ranges::move(shapesOfKey(view, shown, key, timeline.range, 2 * kMostBoxes), std::back_inserter(boxes));
+        for (WindowShape& box : namesKeys ? std::span(boxes) : std::span<WindowShape>())
+            box.label = abridged(view.keyLabel(box.key), 16) + " " + box.label;
+        timeline.hidesBoxes = boxes.size() > kMostBoxes;
+        if (timeline.hidesBoxes)
+            boxes.clear();
+        if (view.windowTraits().merges)
+            traceSessions(view, boxes);
+    }
+    for (WindowShape& box : boxes)
+        labelPanes(view, shown, namesKeys, box);
 }
 
 void drawLanes(const RunView& view, const ViewRequest& request, Timeline& timeline) {
@@ -124,8 +217,10 @@ void drawLanes(const RunView& view, const ViewRequest& request, Timeline& timeli
     order.insert(order.end(), untroubled.begin(), untroubled.end());
 
     timeline.laneCount = std::ssize(order);
-    if (timeline.laneCount > request.lanes.count)
-        std::ranges::stable_partition(order, [&](KeyId key) { return isInView(view, key, timeline.range); });
+    if (timeline.laneCount > request.lanes.count) {
+        const std::vector<bool> isInView = keysInView(view, timeline.range, KeysWith::Windows);
+        std::ranges::stable_partition(order, [&](KeyId key) { return isInView[key]; });
+    }
     timeline.firstLane =
         std::max<std::int64_t>(0, std::min(request.lanes.first, timeline.laneCount - request.lanes.count));
     const ShownAggregate shown(view.policy(), request.aggregate);
@@ -136,14 +231,17 @@ void drawLanes(const RunView& view, const ViewRequest& request, Timeline& timeli
             {view.journal.names().referTo(key), abridged(view.keyLabel(key), 200), keys[key].events, keys[key].lost,
              shapesOfKey(view, shown, key, timeline.range, kMostLaneWindows), view.engine.watermark(keys[key].task)});
     }
+    addCrowds(view, timeline);
 }
 
-std::vector<KeyId> busiestKeys(const RunView& view, const TimeSpan& range, std::size_t limit) {
+std::vector<KeyId> busiestKeys(const RunView& view, const TimeSpan& range, std::size_t limit, KeysWith wanted) {
     const std::vector<KeyState>& keys = view.engine.windows().keys();
+    const std::vector<bool> isInView =
+        keys.size() > limit ? keysInView(view, range, wanted) : std::vector<bool>(keys.size(), true);
     std::vector<KeyId> busiest;
     for (KeyId key = 0; key < keys.size(); ++key) {
         const std::int64_t least = busiest.size() < limit ? 0 : keys[busiest.back()].events;
-        if (keys[key].events <= least || (keys.size() > limit && !isInView(view, key, range)))
+        if (keys[key].events <= least || !isInView[key])
             continue;
         busiest.insert(
             std::ranges::find_if(busiest, [&](KeyId other) { return keys[other].events < keys[key].events; }), key);

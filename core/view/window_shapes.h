@@ -10,14 +10,17 @@ bool hasSeveralTasks(const RunView& view);
 /// The keys whose windows the timeline draws. Of several tasks it shows one key, so that one watermark fits them.
 std::vector<KeyId> keysWithBoxes(const RunView& view, const ViewRequest& request, const TimeSpan& range);
 
-/// The boxes of the timeline, whose events are already collected: the windows of `keys`, or the total over all keys.
-std::vector<WindowShape> drawBoxes(const RunView& view, const ViewRequest& request, const std::vector<KeyId>& keys,
-                                   const Timeline& timeline);
+/// Fills in the boxes of the timeline, whose events are already collected: the windows of `keys`, or the total over all
+/// keys.
+void drawBoxes(const RunView& view, const ViewRequest& request, const std::vector<KeyId>& keys, Timeline& timeline);
 
 /// Fills in the lanes that are in view. Keys with lost events come first.
 void drawLanes(const RunView& view, const ViewRequest& request, Timeline& timeline);
 
-/// At most `limit` keys, those with the most events first.
-std::vector<KeyId> busiestKeys(const RunView& view, const TimeSpan& range, std::size_t limit);
+enum class KeysWith { Windows, Results };
+
+/// At most `limit` keys that have something in `range`, those with the most events first.
+std::vector<KeyId> busiestKeys(const RunView& view, const TimeSpan& range, std::size_t limit,
+                               KeysWith wanted = KeysWith::Windows);
 
 } // namespace tidemark

@@ -17,7 +17,8 @@ constexpr std::size_t kMostPanes = 24;
 class Totals {
 public:
     Totals(const RunView& view, ShownAggregate shown, std::int64_t firstIndex, std::vector<WindowShape>& boxes)
-        : m_view(view), m_shown(std::move(shown)), m_firstIndex(firstIndex), m_boxes(boxes), m_values(boxes.size()) {}
+        : m_view(view), m_shown(std::move(shown)), m_firstIndex(firstIndex), m_boxes(boxes), m_values(boxes.size()),
+          m_onTimeValues(boxes.size()) {}
 
     void addOpenWindows() {
         const std::vector<Window>& slots = m_view.engine.windows().places();
@@ -25,6 +26,7 @@ public:
             const auto box = static_cast<std::size_t>(slots[id].place - m_firstIndex);
             if (!m_view.engine.isOpen(slots[id]) || box >= m_boxes.size())
                 continue;
+            openBy(box, slots[id].openedBy);
             const Firing now = m_view.engine.peek(id);
             add(box, now.count, m_shown.of(now.count, now.values));
         }
@@ -35,8 +37,15 @@ public:
         for (const FiringId id : firings) {
             const FiringFacts& firing = m_view.log().firings()[id];
             const std::size_t box = boxOf(firing.window);
-            if (box < m_boxes.size() && firing.timing != Timing::OnTime && m_boxes[box].panes.size() < kMostPanes)
+            if (box >= m_boxes.size())
+                continue;
+            openBy(box, firing.openedBy);
+            if (firing.timing == Timing::OnTime)
+                m_onTimeValues[box] = m_shown.combine(m_onTimeValues[box], m_shown.of(m_view, id));
+            else if (m_boxes[box].panes.size() < kMostPanes)
                 m_boxes[box].panes.push_back({id, positionOf(firing), firing.timing, firing.window});
+            else
+                ++m_boxes[box].earlierPanes;
         }
         const ResultSet results(m_view.log(), firings);
         for (const WindowResult& result : results.all()) {
@@ -52,12 +61,22 @@ public:
         for (std::size_t box = 0; box < m_boxes.size(); ++box) {
             if (m_boxes[box].count > 0)
                 m_boxes[box].label = m_shown.label(m_view, m_values[box]);
+            if (!m_onTimeValues[box].isMissing())
+                m_boxes[box].onTimeLabel = m_shown.label(m_view, m_onTimeValues[box]);
         }
     }
 
 private:
     std::size_t boxOf(const TimeSpan& window) const {
         return static_cast<std::size_t>(m_view.engine.grid()->windowsAt(window.end).first - 1 - m_firstIndex);
+    }
+
+    /// The timeline's events may be a sample, which lacks the one that opened a box.
+    void openBy(std::size_t box, Seq seq) {
+        if (WindowShape& shape = m_boxes[box]; shape.openedBy == 0 || seq < shape.openedBy) {
+            shape.openedBy = seq;
+            shape.opened = m_view.arrivalOf(seq);
+        }
     }
 
     void add(std::size_t box, std::int64_t count, Cell value) {
@@ -70,6 +89,7 @@ private:
     std::int64_t m_firstIndex;
     std::vector<WindowShape>& m_boxes;
     std::vector<Cell> m_values;
+    std::vector<Cell> m_onTimeValues;
 };
 
 /// Each box opens with the first of the timeline's events that it took.
@@ -100,12 +120,13 @@ void openBoxes(const WindowGrid& grid, const Timeline& timeline, std::int64_t fi
 
 } // namespace
 
-std::vector<WindowShape> drawTotals(const RunView& view, const ShownAggregate& shown, const Timeline& timeline) {
+void drawTotals(const RunView& view, const ShownAggregate& shown, Timeline& timeline) {
     const WindowGrid& grid = *view.engine.grid();
     const std::int64_t first = grid.windowsAt(timeline.range.start).first;
     const std::int64_t last = grid.lastStartingBy(timeline.range.end);
-    if (last < first || last - first >= kMostTotals)
-        return {};
+    timeline.hidesBoxes = last - first >= kMostTotals;
+    if (last < first || timeline.hidesBoxes)
+        return;
     std::vector<WindowShape> boxes(static_cast<std::size_t>(last - first + 1));
     for (std::int64_t index = first; WindowShape & box : boxes) {
         box.key = kAllKeys;
@@ -119,17 +140,18 @@ std::vector<WindowShape> drawTotals(const RunView& view, const ShownAggregate& s
     std::int64_t terms = std::ssize(view.engine.windows().places());
     for (const FiringRange& range : firings)
         terms += range.end - range.begin;
-    if (boxes.size() <= kMostLabels && terms <= kMostTerms) {
+    if (terms <= kMostTerms) {
         Totals totals(view, shown.totalled(), first, boxes);
         totals.addOpenWindows();
         std::vector<FiringId> ids;
         for (const FiringRange& range : firings)
             std::ranges::copy(std::views::iota(range.begin, range.end), std::back_inserter(ids));
         totals.addFirings(ids);
-        totals.label();
+        if (boxes.size() <= kMostLabels)
+            totals.label();
     }
     std::erase_if(boxes, [](const WindowShape& box) { return box.openedBy == 0; });
-    return boxes;
+    timeline.boxes = std::move(boxes);
 }
 
 } // namespace tidemark

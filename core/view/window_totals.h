@@ -7,6 +7,6 @@ namespace tidemark {
 
 /// One box for each window of the grid in the timeline's range, standing for all its keys.
 /// None if they are too many to tell apart.
-std::vector<WindowShape> drawTotals(const RunView& view, const ShownAggregate& shown, const Timeline& timeline);
+void drawTotals(const RunView& view, const ShownAggregate& shown, Timeline& timeline);
 
 } // namespace tidemark

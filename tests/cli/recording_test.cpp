@@ -1,4 +1,5 @@
 #include "cli/cli_process.h"
+#include "formats/recording/frames.h"
 #include "support/loopback_client.h"
 #include "support/source_path.h"
 #include "support/temporary_folder.h"
@@ -89,8 +90,58 @@ TEST_F(Recording, RefusesWhatItCannotDo) {
     EXPECT_THAT(cli({"run", "tcp.json", "--record", "/dev/full"}).err, HasSubstr("No space left"));
     EXPECT_EQ(cli({"run", "tcp.json", "--record", "tcp.json"}).status, 1);
     EXPECT_THAT(m_folder.read("tcp.json"), HasSubstr("inputs"));
-    m_folder.write("newer", "TIDEMARK-RECORDING 2\n");
+    m_folder.write("newer", "TIDEMARK-RECORDING 3\n");
     EXPECT_THAT(cli({"run", "newer"}).err, HasSubstr("install a newer one"));
+}
+
+TEST_F(Recording, LeavesAFileAloneUntilTheInputsHaveStartedAndThenKeepsIt) {
+    m_folder.write("r.tidemark", "yesterday");
+    m_folder.write("typo.json", R"({"inputs": [{"path": "evnets.csv"}], "window": {"size": "1s"}})");
+    EXPECT_EQ(cli({"run", "typo.json", "--record", "r.tidemark"}).status, 1);
+    EXPECT_EQ(m_folder.read("r.tidemark"), "yesterday");
+
+    m_folder.write("evnets.csv", "v\n1\n");
+    EXPECT_THAT(cli({"run", "typo.json", "--record", "r.tidemark"}).err, HasSubstr("r.1.tidemark"));
+    EXPECT_THAT(cli({"run", "typo.json", "--record", "r.tidemark"}).err, HasSubstr("r.2.tidemark"));
+    EXPECT_EQ(m_folder.read("r.1.tidemark"), "yesterday");
+    EXPECT_THAT(cli({"run", "r.2.tidemark"}).out, HasSubstr(R"("records":1,)"));
+}
+
+TEST_F(Recording, RefusesAFileThatAnotherRunIsWriting) {
+    CliProcess live({"run", "tcp.json", "--record", "r"}, m_folder.path());
+    LoopbackClient(live.firstMessage()).send("{\"ts\":1}\n{\"ts\":20000}\n");
+    ASSERT_TRUE(live.bytesAvailable() > 0 || live.waitForReadyRead());
+    const CliOutcome second = cli({"run", "tcp.json", "--record", "r"});
+    EXPECT_EQ(second.status, 1);
+    EXPECT_THAT(second.err, HasSubstr("another run is recording to it"));
+    live.terminate();
+    live.finish();
+    EXPECT_THAT(cli({"run", "r"}).out, HasSubstr(R"("records":2,)"));
+}
+
+TEST_F(Recording, RefusesTheFileOnStandardInput) {
+    const QString events = QString::fromStdString(m_folder.write("f", "{}\n"));
+    QProcess run;
+    run.setStandardInputFile(events);
+    run.start(QString::fromStdString(programPath("tidemark-cli")),
+              {"run", "-", "--tumbling", "1s", "--record", events});
+    run.waitForFinished();
+    EXPECT_EQ(run.exitCode(), 1);
+    EXPECT_EQ(m_folder.read("f"), "{}\n");
+}
+
+TEST_F(Recording, VersionTwoReplaysPastAFrameOfAnUnknownKind) {
+    std::ostringstream expected;
+    expected << std::ifstream(sourcePath("tests/cli/samples/recording-v2.jsonl")).rdbuf();
+    std::ostringstream sample;
+    sample << std::ifstream(sourcePath("tests/cli/samples/recording-v2.tidemark")).rdbuf();
+    std::string bytes = sample.str();
+    appendFrame(bytes, FrameKind{'?'}, "of a later Tidemark");
+    m_folder.write("r", bytes);
+    const CliOutcome replay = cli({"run", "r"});
+    EXPECT_EQ(replay.status, 0);
+    EXPECT_EQ(replay.out, expected.str());
+    EXPECT_THAT(cli({"doctor", "r"}).out, HasSubstr(R"("code":"input_down")"));
 }
 
 TEST_F(Recording, StandardInputRunsByTheWallClock) {

@@ -58,6 +58,20 @@ TEST_F(Run, ExitStatusTellsUsageFromFailure) {
     EXPECT_THAT(hopeless.err, HasSubstr("every record was rejected"));
 }
 
+TEST_F(Run, LeavesDearRecordsOutWhenTerminatedAndHasNoLimitOnResults) {
+    m_folder.write("dear.json", R"({"inputs": [{"type": "generator", "rate": 0.001, "count": 100000}],
+        "window": {"type": "sliding", "size": "1h", "slide": "100ms"}, "limits": {"max_results": 10}})");
+    CliProcess cli({"run", "dear.json"}, m_folder.path());
+    ASSERT_TRUE(cli.waitForReadyRead());
+    cli.terminate();
+    const CliOutcome outcome = cli.finish();
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.err, HasSubstr("interrupted at record"));
+    const CliOutcome doctor = runCli({"doctor", "dear.json"}, m_folder.path());
+    EXPECT_EQ(doctor.status, 1);
+    EXPECT_THAT(doctor.err, HasSubstr("raise limits.max_results"));
+}
+
 TEST_F(Run, PrintsTheSummaryWhenTerminated) {
     m_folder.write("endless.json", R"({"inputs": [{"type": "generator", "count": 0}], "window": {"size": "1h"}})");
     CliProcess cli({"run", "endless.json"}, m_folder.path());

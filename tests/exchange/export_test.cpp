@@ -158,6 +158,7 @@ const std::map<std::string, Edits> kOtherValues{
     {"trigger.accumulation", {{"trigger.accumulation", "retracting"}}},
     {"on_end", {{"on_end", "hold"}}},
     {"limits.max_open_windows", {{"limits.max_open_windows", "9000"}}},
+    {"limits.max_results", {{"limits.max_results", "90000"}}},
     {"limits.max_history", {{"limits.max_history", "90000"}}},
     {"join.query", {{"join.query", "SELECT 1"}}},
     {"join.on_missing", {{"join.query", "SELECT 1"}, {"join.on_missing", "empty"}}},

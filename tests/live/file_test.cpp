@@ -54,6 +54,21 @@ TEST_F(FollowedFile, FinishesARotatedFileBeforeTheNewOne) {
     EXPECT_EQ(run.texts(), numbered(1, 5));
 }
 
+TEST_F(FollowedFile, WarnsOfAFileThatWasRotatedAwayUnread) {
+    // So much that the input is still on the first file, waiting for its reader, while the others come and go.
+    constexpr int kPadded = 4000;
+    append(asLines(Texts(kPadded, R"({"pad":")" + std::string(10'000, 'x') + "\"}")));
+    LiveRun run(followed());
+    run.waitForRecords(1);
+    for (const int number : {1, 2}) {
+        rotate();
+        append(numbered(number) + "\n");
+    }
+    run.waitForRecords(kPadded + 1);
+    EXPECT_EQ(run.texts().back(), numbered(2));
+    EXPECT_THAT(run.warnings(), ElementsAre(HasSubstr("the records of 1 file are missing")));
+}
+
 TEST_F(FollowedFile, StartsAgainAfterTruncationEvenIfTheFileHasGrownBack) {
     append(asLines(numbered(1, 2)));
     LiveRun run(followed());

@@ -1,5 +1,6 @@
 #include "live/live_run.h"
 #include "live/peers.h"
+#include "sources/live/kafka_cursor.h"
 
 #include <QSslServer>
 #include <gmock/gmock.h>
@@ -146,6 +147,62 @@ TEST_F(Kafka, WarnsWhenItsPlaceInAPartitionIsGone) {
     failNext(Fetch, RD_KAFKA_RESP_ERR_OFFSET_OUT_OF_RANGE);
     run.waitUntil([&] { return !run.warnings().empty(); });
     EXPECT_THAT(run.warnings().front(), HasSubstr("records may be missing or repeated"));
+}
+
+TEST_F(Kafka, NamesThePartitionsThatItCannotRead) {
+    rd_kafka_mock_partition_set_leader(m_cluster, "events", 1, -1);
+    LiveRun run(input());
+    run.waitUntilLive();
+    EXPECT_EQ(run.status().detail, "reading 1 of 2 partitions; cannot read events/1: it has no leader");
+    EXPECT_THAT(run.stop(), HasSubstr("cannot read events/1"));
+}
+
+TEST_F(Kafka, NoPartitionIsIdleWhileTheBrokerIsDown) {
+    LiveRun run(input(), {{"time", "event"}, {"watermark.idle_timeout", "1h"}});
+    produce({numbered(1)}, {.second = 1});
+    run.waitForRecords(1);
+    run.waitUntilLive();
+    rd_kafka_mock_broker_set_down(m_cluster, kBroker);
+    run.waitUntil([&] { return std::ranges::count(run.journal().marks(), MarkKind::InputDown, &Mark::kind) > 0; });
+    const Timestamp later = run.journal().end().clock + 2 * kHour;
+    run.skip(2 * kHour);
+    run.waitUntil([&] { return run.journal().end().clock >= later; });
+    EXPECT_THAT(run.results(), IsEmpty());
+}
+
+TEST_F(Kafka, GoesOnWithTheOtherTopicsWhenOneIsDeleted) {
+    rd_kafka_mock_topic_create(m_cluster, "alarms", 1, 1);
+    LiveRun run(input({{"topics", {"alarms", "events"}}}), {{"time", "event"}});
+    run.waitUntilLive();
+    rd_kafka_mock_topic_set_error(m_cluster, "alarms", RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART);
+    run.waitUntil([&] { return !run.warnings().empty(); });
+    EXPECT_THAT(run.warnings().front(), HasSubstr(R"(topic "alarms" was deleted)"));
+    produce({numbered(1)}, {.second = 1});
+    produce({numbered(2)}, {.second = 35});
+    produce({numbered(3)}, {.partition = 1, .second = 35});
+    run.waitForRecords(3);
+    EXPECT_THAT(run.results(), SizeIs(1));
+}
+
+TEST(KafkaCursor, TellsATopicThatWasMadeAnewFromOneThatWasOnlyAway) {
+    KafkaCursor cursor;
+    EXPECT_EQ(cursor.meet(99, 1), KafkaCursor::Verdict::Take);
+    EXPECT_EQ(cursor.beginCheck(), 99);
+    EXPECT_EQ(cursor.meet(99, 1), KafkaCursor::Verdict::Skip);
+    EXPECT_EQ(cursor.takeWarning(), "");
+    cursor.beginCheck();
+    EXPECT_EQ(cursor.meet(99, 2), KafkaCursor::Verdict::StartOver);
+    cursor.startOver();
+    EXPECT_EQ(cursor.meet(0, 3), KafkaCursor::Verdict::Take);
+    EXPECT_THAT(cursor.takeWarning(), HasSubstr("after offset 99, and is read again from offset 0"));
+}
+
+TEST(KafkaCursor, CountsAndPlacesRecordsThatWereDeletedUnread) {
+    KafkaCursor cursor;
+    cursor.meet(99, 1);
+    cursor.startOver();
+    cursor.meet(350, 2);
+    EXPECT_EQ(cursor.takeWarning(), "250 records were deleted before being read, at offsets 100 to 349");
 }
 
 TEST_F(Kafka, NeverAsksAboutAGroupOrCommits) {

@@ -53,7 +53,7 @@ protected:
     }
 
     /// Returns once the broker has acknowledged them all.
-    void publish(const char* topic, const Texts& messages) const {
+    void publish(const char* topic, const Texts& messages, bool isRetained = false) const {
         std::size_t unacknowledged = messages.size();
         const std::unique_ptr<mosquitto, decltype(&mosquitto_destroy)> client(
             mosquitto_new(nullptr, true, &unacknowledged), mosquitto_destroy);
@@ -61,7 +61,7 @@ protected:
                                        [](mosquitto*, void* count, int) { --*static_cast<std::size_t*>(count); });
         ASSERT_EQ(mosquitto_connect(client.get(), "127.0.0.1", m_publishingPort.number(), 60), MOSQ_ERR_SUCCESS);
         for (const std::string& text : messages)
-            mosquitto_publish(client.get(), nullptr, topic, static_cast<int>(text.size()), text.data(), 1, false);
+            mosquitto_publish(client.get(), nullptr, topic, static_cast<int>(text.size()), text.data(), 1, isRetained);
         while (unacknowledged > 0)
             ASSERT_EQ(mosquitto_loop(client.get(), 1000, 1), MOSQ_ERR_SUCCESS);
     }
@@ -106,6 +106,31 @@ TEST_F(Mqtt, WaitsForTheBrokerAndSubscribesAgainAfterItsRestart) {
     EXPECT_EQ(run.stop(), "");
     EXPECT_EQ(run.texts(), numbered(1, 1000));
     EXPECT_THAT(run.warnings(), ElementsAre(HasSubstr("the connection broke")));
+}
+
+TEST_F(Mqtt, DoesNotJoinASharedSubscription) {
+    startBroker();
+    const Json shared = input("mqtt", {{"topics", {"$share/workers/orders"}}});
+    LiveRun first(shared);
+    LiveRun second(shared);
+    first.waitUntilLive();
+    second.waitUntilLive();
+    publish("orders", numbered(1, 100));
+    first.waitForRecords(100);
+    second.waitForRecords(100);
+    EXPECT_THAT(first.warnings(), ElementsAre(HasSubstr(R"(is watched as "orders")")));
+}
+
+TEST_F(Mqtt, CountsARetainedMessageOnce) {
+    startBroker();
+    publish("plant/pump", {numbered(0)}, true);
+    // The broker sends it for each subscription, as it does after a reconnect.
+    LiveRun run(input("mqtt", {{"topics", {"plant/+", "plant/pump"}}}));
+    run.waitForRecords(1);
+    publish("plant/fan", {numbered(1), numbered(1)});
+    run.waitForRecords(3);
+    EXPECT_THAT(run.texts(), ElementsAre(numbered(0), numbered(1), numbered(1)));
+    EXPECT_THAT(run.warnings(), ElementsAre(HasSubstr("counted only once")));
 }
 
 TEST_F(Mqtt, WarnsWhenItKeepsTheBrokerWaiting) {

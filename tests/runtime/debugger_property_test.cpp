@@ -1,5 +1,6 @@
 #include "analysis/advice.h"
 #include "analysis/comparison.h"
+#include "analysis/doctor/doctor.h"
 #include "analysis/keep_with.h"
 #include "analysis/true_results.h"
 #include "history/result_set.h"
@@ -64,11 +65,13 @@ TEST_P(DebuggerProperty, AdviceCountsAsPlainRunsDoAndIsTheLeastThatMeetsTheGoal)
         const PolicyTrial best = advice.recommended.value();
         const bool hasLateness = traitsOf(best.engine).hasTriggers;
         const Duration less = best.slack() - kMillisecond;
-        EXPECT_LE(best.counts.lost(), 3);
+        const std::int64_t allowed = best.events() / 50;
+        EXPECT_LE(best.counts.lost(), allowed);
         EXPECT_LE(best.revisedShare(), 0.05);
         EXPECT_TRUE(
             best.slack() == kZeroDuration ||
-            countsUnder(studied, hasLateness ? kZeroDuration : less, hasLateness ? less : kZeroDuration).lost() > 3);
+            countsUnder(studied, hasLateness ? kZeroDuration : less, hasLateness ? less : kZeroDuration).lost() >
+                allowed);
         EXPECT_TRUE(!hasLateness || best.outOfOrderness == kZeroDuration ||
                     tryPolicy(studied.copy(), best.outOfOrderness - kMillisecond, best.lateness + kMillisecond)
                             ->revisedShare() > 0.05);
@@ -106,7 +109,7 @@ TEST_P(DebuggerProperty, TrueResultsAreThoseOfARunThatDropsNothing) {
         for (const WindowResult& window : results.all()) {
             const FiringId id = window.last;
             if (const TrueResult* result = truth.find(log.firings()[id].key, log.firings()[id].window)) {
-                EXPECT_EQ(result->truth->values, log.values(id));
+                EXPECT_EQ(result->truth->values, log.result(id).values);
                 EXPECT_TRUE(mayReopen ||
                             (result->emitted ? result->emitted->count : 0) + result->lost == result->truth->count);
                 ++matched;
@@ -134,6 +137,21 @@ TEST_P(DebuggerProperty, AnExtractIsSmallAndLosesTheSameEvent) {
         });
         const Timestamp start = run.journal.event(60).arrival;
         EXPECT_TRUE(extractScenario(run, studied.json, TimeSpan{start - 2 * kSecond, start + kSecond}));
+    });
+}
+
+TEST_P(DebuggerProperty, EveryFixDoesWhatItsEffectSays) {
+    forSeeds(6, [](Studied& studied) {
+        const std::vector<Finding> findings = diagnose(studied.copy()).value();
+        for (const Finding& finding : findings) {
+            if (!finding.fix)
+                continue;
+            Studied fixed = studied.edited(finding.fix->edits);
+            EXPECT_EQ(finding.effect, (FixEffect{studied.counts(), fixed.counts()})) << finding.code;
+            const std::vector<Finding> left = diagnose(fixed.copy()).value();
+            for (const Finding& other : left)
+                EXPECT_FALSE(other.code == finding.code && other.subject == finding.subject) << finding.code;
+        }
     });
 }
 

@@ -1,6 +1,8 @@
 #include "analysis/advice.h"
 #include "analysis/doctor/doctor.h"
+#include "analysis/fix_trial.h"
 #include "runtime/studied.h"
+#include "support/temporary_folder.h"
 
 #include <gmock/gmock.h>
 
@@ -8,6 +10,7 @@ namespace tidemark {
 namespace {
 
 using testing::ElementsAre;
+using testing::HasSubstr;
 
 std::vector<std::string> codesOf(Studied studied) {
     std::vector<std::string> codes;
@@ -102,6 +105,108 @@ TEST(Doctor, CuresASkippedJoin) {
                             {{"inputs[1]", R"({"name":"b","type":"inline","records":[],"time_field":"t"})"},
                              {"join.query", R"(SELECT * FROM "in", b)"}}),
                 "join_input_missing");
+}
+
+/// A CSV file of times in seconds from a day in 2026, without arrival times.
+class DoctorOfFile : public testing::Test {
+protected:
+    std::vector<Finding> findingsOf(const std::vector<std::int64_t>& seconds, Edits edits = {}) {
+        std::string text = "ts\n";
+        for (const std::int64_t second : seconds)
+            text += std::to_string(kDayStart + second) + "\n";
+        edits.emplace_back("inputs[0].path", m_folder.write("in.csv", text));
+        Studied studied(R"({"inputs": [{"time_field": "ts", "time_unit": "s"}], "time": "event",
+                            "window": {"size": "10s"}})",
+                        edits);
+        std::vector<Finding> findings = diagnose(studied.copy()).value();
+        for (const Finding& finding : findings) {
+            if (finding.fix) {
+                EXPECT_EQ(finding.effect->after, studied.edited(finding.fix->edits).counts()) << finding.code;
+            }
+        }
+        return findings;
+    }
+
+    static std::vector<std::int64_t> rising(std::int64_t from, std::int64_t count,
+                                            std::vector<std::int64_t> before = {}) {
+        for (std::int64_t index = 0; index < count; ++index)
+            before.push_back(from + 5 * index);
+        return before;
+    }
+
+    static constexpr std::int64_t kDayStart = 1'772'452'800;
+    TemporaryFolder m_folder;
+};
+
+TEST_F(DoctorOfFile, BlamesTheOrderOfAFileAndOffersNoLateness) {
+    const std::vector<std::int64_t> inOrder = rising(0, 300);
+    std::vector<std::int64_t> shuffled = inOrder;
+    std::ranges::shuffle(shuffled, std::mt19937(1));
+    for (const auto& seconds : {std::vector(inOrder.rbegin(), inOrder.rend()), rising(1, 100, rising(0, 100)),
+                                rising(0, 100, rising(600, 100)), shuffled}) {
+        const std::vector<Finding> findings = findingsOf(seconds);
+        ASSERT_EQ(findings.size(), 2);
+        EXPECT_EQ(findings[0].code, "read_order");
+        EXPECT_THAT(findings[0].text, HasSubstr("reads a backlog"));
+        EXPECT_EQ(findings[0].effect->after.lost(), 0);
+        EXPECT_FALSE(findings[1].fix);
+    }
+}
+
+TEST_F(DoctorOfFile, TakesASenderThatCatchesUpForLateData) {
+    EXPECT_EQ(findingsOf(rising(300, 300, rising(0, 20, rising(0, 60)))).front().code, "dropped_events");
+}
+
+TEST_F(DoctorOfFile, FindsAStretchOfFutureTimesWhereverItLies) {
+    constexpr std::int64_t kMonth = 2'592'000;
+    for (const std::int64_t before : {0, 40}) {
+        const Finding finding = findingsOf(rising(5 * before, 60, rising(kMonth, 12, rising(0, before)))).front();
+        EXPECT_EQ(finding.code, "future_timestamp");
+        EXPECT_THAT(finding.text,
+                    testing::AllOf(HasSubstr("2026-04-01"), HasSubstr("2026-03-02"), HasSubstr("12 events")));
+        EXPECT_EQ(finding.effect.value().after.lost(), 0);
+    }
+}
+
+TEST_F(DoctorOfFile, AsksNoLatenessForATimeOfZero) {
+    std::vector<std::int64_t> seconds = rising(0, 40);
+    seconds[10] = -kDayStart;
+    seconds[30] = 131;
+    const std::vector<Finding> findings = findingsOf(seconds);
+    ASSERT_EQ(findings.size(), 2);
+    EXPECT_EQ(findings[0].code, "bad_timestamp");
+    EXPECT_EQ(describeEffect(findings[0].effect.value()),
+              "With the fix, 1 event is lost instead of 2. It filters out 1 record.");
+    EXPECT_THAT(findings[1].fix.value().edits, testing::Contains(testing::Pair("allowed_lateness", "5.001s")));
+}
+
+TEST(Doctor, BlamesAClockOnlyForWhatItsFixKeeps) {
+    Studied studied = studiedRecords({{1, 1}, {12, 12}, {13, 2}, {14, 9000}, {15, 15}, {16, 16}, {17, 17}});
+    const std::vector<Finding> findings = diagnose(studied.copy()).value();
+    EXPECT_EQ(describeEffect(findings.at(0).effect.value()), "With the fix, 1 event is lost instead of 4.");
+    EXPECT_THAT(findings.at(1).text, HasSubstr("1 is still lost"));
+}
+
+TEST(Doctor, SaysWhatAFixCosts) {
+    Studied studied = studiedRecords({{1, 1, "a", 1}, {2, 2}, {12, 12}, {25, 25}, {38, 38}, {39, 3, "a", 1}},
+                                     {{"inputs[0].partition_field", "p"}});
+    const Finding finding = diagnose(studied.copy()).value().at(0);
+    EXPECT_EQ(finding.code, "blocking_partition");
+    EXPECT_TRUE(finding.effect.value().hasCost());
+    EXPECT_EQ(describeEffect(*finding.effect), "With the fix, 1 event is lost instead of 0.");
+}
+
+TEST(Doctor, LeavesFilteredRecordsOutOfTheShareLost) {
+    Studied studied = studiedRecords({{1, 1}, {2, 2, "b"}, {3, 3, "b"}, {9, 9}, {10, 2}}, {{"filter", "k = 'a'"}});
+    EXPECT_EQ(diagnose(studied.copy()).value().at(0).title, "1 of 3 events was dropped");
+}
+
+TEST(Doctor, NamesEachFieldThatNoRecordHas) {
+    const std::string records = R"([{"t":1,"at":1,"device":"a","value":null},{"t":2,"at":2,"rare":1}])";
+    expectCured(withRecords(records, {{"group_by", "devcie"}}), "missing_field");
+    EXPECT_THAT(codesOf(withRecords(records, {{"aggregates", "sum(valeu)"}, {"filter", "sight IS NULL"}})),
+                ElementsAre("missing_field", "missing_field"));
+    EXPECT_THAT(codesOf(withRecords(records, {{"aggregates", "sum(value)"}, {"group_by", "rare"}})), ElementsAre());
 }
 
 TEST(Advice, SaysWhenNoPolicyCanMeetTheGoal) {

@@ -43,7 +43,7 @@ TEST(Spark, RefusesByTheWatermarkOfTheBatchBefore) {
     EXPECT_EQ(studied.run.log().firings()[0].count, 2);
     const std::string text = explainEvent(studied.view(), 4).text;
     EXPECT_THAT(text,
-                HasSubstr("closed at 00:00:09.000, when a batch ran with the watermark 00:00:07.000 from event #2"));
+                HasSubstr("closed at 00:00:09.000, when a batch ran with the watermark 00:00:07.000, since event #2"));
     EXPECT_THAT(text, HasSubstr("It is in the batch at 00:00:10.000"));
     EXPECT_FALSE(keepWith(studied.copy(), 4)->allowedLateness);
     EXPECT_EQ(keepWith(studied.copy(), 4)->maxOutOfOrderness, 2001 * kMillisecond);

@@ -35,6 +35,23 @@ TEST(Feed, ReportsAnInputThatCannotBeOpened) {
     EXPECT_THAT(intake.errors().front().message, testing::HasSubstr("/no/such.csv"));
 }
 
+TEST(Filter, TellsIdsOfSixtyFourBitsFromTheirNeighbours) {
+    const auto kept = [](const std::string& filter) {
+        const Journal journal =
+            readJournal(scenarioOf(R"({"window": {"size": "1s"}, "inputs": [{"type": "inline", "records": [
+            {"id": 1234567890123456789}, {"id": "1234567890123456790"}, {"id": 18446744073709551615}]}]})",
+                                   {{"filter", filter}}));
+        std::string places;
+        for (Seq seq = 1; seq <= journal.lastSeq(); ++seq)
+            places += journal.event(seq).kind == EventKind::Data ? std::to_string(seq) : "";
+        return places;
+    };
+    EXPECT_EQ(kept("id = 1234567890123456790"), "2");
+    EXPECT_EQ(kept("id % 2 = 1"), "13");
+    EXPECT_EQ(kept("id - 1 = 1234567890123456788 OR id = 18446744073709551614"), "1");
+    EXPECT_EQ(kept("id LIKE '%789'"), "1");
+}
+
 TEST(Replay, BatchSizeChangesNoByte) {
     const Scenario scenario = scenarioOf(kStragglers, {{"watermark.interval", "200ms"}, {"trigger.delay", "2s"}});
     const Journal journal = readJournal(scenario);

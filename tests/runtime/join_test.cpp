@@ -1,3 +1,4 @@
+#include "runtime/driven_session.h"
 #include "runtime/printed_run.h"
 #include "support/scenarios.h"
 
@@ -133,6 +134,14 @@ TEST(Join, SeesExactlyTheWindowsRecordsInEveryKindOfWindow) {
         }
         EXPECT_GT(results, 5);
     }
+}
+
+TEST(Join, ShowsTheQueryOfTheSelectedEventsOwnWindow) {
+    DrivenSession session(
+        scenarioOf(kTwoInputs, {{"group_by", "id"}, {"join.query", "SELECT * FROM a JOIN b USING (id)"}}));
+    session.setView({.selection = EventRef{2}});
+    session.settleAtEnd();
+    EXPECT_THAT(session.frame().join->caption, HasSubstr(" of 2, fired"));
 }
 
 } // namespace

@@ -72,13 +72,22 @@ inline Studied randomlyStudied(unsigned seed, std::string_view windowType, std::
          {"engine.restarts", pick({"", "", "2026-01-01T12:00:12Z"})},
          {"window.size", pick({"1s", "2500ms", "4s"})},
          {"window.step", "500ms"},
-         {"window.slide", engine == "flink-sql" || engine == "kafka-streams" ? "500ms" : pick({"700ms", "1s", "3s"})},
+         {"window.slide", windowType == "counting"                             ? pick({"7", "3"})
+                          : engine == "flink-sql" || engine == "kafka-streams" ? "500ms"
+                                                                               : pick({"700ms", "1s", "3s"})},
          {"window.gap", pick({"300ms", "1s"})},
          {"watermark.max_out_of_orderness", pick({"0s", "250ms", "1500us"})},
          {"watermark.interval", pick({"0s", "0s", "200ms"})},
          {"watermark.idle_timeout", pick({"0s", "0s", "2s"})},
          {"watermark.idle_mode", pick({"advance", "exclude"})},
-         {"allowed_lateness", pick({"0s", "400ms"})}});
+         {"allowed_lateness", pick({"0s", "400ms"})},
+         {"window.count", "7"},
+         {"filter", pick({"", "", "value > 3"})},
+         {"watermark.skip_filtered", pick({"false", "true"})},
+         {"trigger.count", pick({"", "", "3"})},
+         {"trigger.delay", pick({"", "", "600ms"})},
+         {"trigger.late", pick({"each", "on_close"})},
+         {"trigger.accumulation", pick({"accumulating", "discarding", "retracting"})}});
 }
 
 } // namespace tidemark

@@ -34,7 +34,7 @@ void DelayChart::refresh() {
         return;
     const DelayHistogram& delays = picture->delays;
     const auto firstUsed = std::ranges::find_if(delays.events, [](double count) { return count > 0; });
-    if (firstUsed == delays.events.end()) {
+    if (firstUsed == delays.events.end() && delays.ahead == 0) {
         setContent({.note = picture->policy.time == TimeDomain::Event ? tr("No events yet")
                                                                       : tr("In processing time there are no delays")});
         return;
@@ -42,12 +42,22 @@ void DelayChart::refresh() {
     const Theme theme(palette());
     const std::size_t first =
         static_cast<std::size_t>(firstUsed - delays.events.begin()) / kBinsPerDecade * kBinsPerDecade;
+    const auto ahead = static_cast<double>(delays.ahead);
+    const double tallest = delays.events.empty() ? ahead : std::max(ahead, std::ranges::max(delays.events));
     PlotContent content{.x = {static_cast<double>(first) - 0.3, static_cast<double>(delays.events.size()) + 0.8},
-                        .y = {-0.1, heightOfCount(std::ranges::max(delays.events)) + 0.4},
+                        .y = {-0.1, heightOfCount(tallest) + 0.4},
                         .lines = {{.color = theme.open, .points = outlineOf(delays.events, first)},
                                   {.color = theme.lost, .points = outlineOf(delays.lost, first)}}};
     content.x.title = picture->hasMadeUpClock ? tr("behind the newest event") : tr("delay");
     content.y.title = tr("events, and lost");
+    if (delays.ahead > 0) {
+        const double left = static_cast<double>(first) - kBinsPerDecade;
+        const double top = heightOfCount(ahead);
+        content.lines.push_back(
+            {.color = theme.late, .points = {{left, 0}, {left, top}, {left + 1, top}, {left + 1, 0}}});
+        content.x.low = left - 1.5;
+        content.x.ticks.emplace_back(left + 0.5, "< 0");
+    }
     const double decades = static_cast<double>(delays.edges.size() - first) / kBinsPerDecade;
     const auto step =
         kBinsPerDecade * static_cast<std::size_t>(std::ceil(decades / std::max(tickRoom("100ms").width(), 2.0)));

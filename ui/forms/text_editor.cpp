@@ -62,7 +62,9 @@ TextEditor::TextEditor(const Setting& setting, EditorHooks hooks, QWidget* paren
 }
 
 void TextEditor::display(const QString& given, const QString& byDefault) {
-    setPlaceholderText(m_setting.whenUnset.empty() ? byDefault : formText(m_setting.whenUnset));
+    // The word stands for the usual default, and an engine may have another.
+    const bool hasWord = !m_setting.whenUnset.empty() && byDefault == formText(m_setting.byDefault);
+    setPlaceholderText(hasWord ? formText(m_setting.whenUnset) : byDefault);
     setToolTip(formToolTip((given + "\n\n" + formText(m_setting.help)).trimmed()));
     if (namesFields(m_setting.kind))
         m_picker->setVisible(!m_hooks.knownFields().isEmpty());

@@ -8,6 +8,8 @@
 namespace tidemark {
 
 LessonGuide::LessonGuide(Workspace& workspace, QObject* parent) : QObject(parent), m_workspace(workspace) {
+    for (const BackgroundJob* job : {&m_job, &m_check})
+        connect(job, &BackgroundJob::failed, this, &LessonGuide::faulted);
     connect(&workspace.document, &ScenarioDocument::replaced, this, [this] {
         if (!m_isLoading)
             close();

@@ -1,5 +1,6 @@
 #include "panels/findings_list.h"
 
+#include "analysis/fix_trial.h"
 #include "forms/form_text.h"
 #include "panels/card.h"
 #include "state/theme.h"
@@ -15,7 +16,7 @@ class FindingsList::Entry : public QWidget {
 public:
     Entry(Workspace& workspace, FindingsList& list)
         : m_title(makeParagraph()), m_text(makeParagraph()), m_show(new QPushButton(FindingsList::tr("Show me"))),
-          m_tune(new QPushButton(FindingsList::tr("Tune…"))), m_fix(new QPushButton) {
+          m_tune(new QPushButton(FindingsList::tr("Tune…"))), m_fix(new QPushButton), m_effect(makeParagraph()) {
         QFont bold;
         bold.setBold(true);
         m_title->setFont(bold);
@@ -30,6 +31,7 @@ public:
         layout->addWidget(m_text);
         layout->addLayout(buttons);
         layout->addWidget(m_fix);
+        layout->addWidget(m_effect);
         connect(m_show, &QPushButton::clicked, this, [this, &workspace] { workspace.show(m_finding); });
         connect(m_fix, &QPushButton::clicked, this, [this, &workspace] { workspace.apply(m_finding.fix.value()); });
         connect(m_tune, &QPushButton::clicked, &list, &FindingsList::tuningWanted);
@@ -41,8 +43,13 @@ public:
         m_text->setText(formText(finding.text));
         m_show->setObjectName(formText(finding.code + ".show"));
         m_fix->setObjectName(formText(finding.code + ".fix"));
-        m_fix->setText(finding.fix ? formText(finding.fix->label) : QString());
+        m_fix->setText(finding.fix ? formText(finding.fix->label).replace('&', "&&") : QString());
         m_fix->setVisible(finding.fix.has_value());
+        m_fix->setToolTip(finding.fix ? formToolTip(formText(finding.fix->label)) : QString());
+        m_effect->setObjectName(formText(finding.code + ".effect"));
+        m_effect->setText(finding.effect ? formText(describeEffect(*finding.effect)) : QString());
+        m_effect->setFont(finding.effect && finding.effect->hasCost() ? m_title->font() : font());
+        m_effect->setVisible(finding.effect.has_value());
         m_tune->setVisible(finding.code == "dropped_events");
     }
 
@@ -60,6 +67,7 @@ private:
     QPushButton* m_show;
     QPushButton* m_tune;
     QPushButton* m_fix;
+    QLabel* m_effect;
 };
 
 FindingsList::FindingsList(Workspace& workspace, QWidget* parent)

@@ -70,7 +70,7 @@ QWidget* Inspector::makeRemedies() {
     grid->setContentsMargins({});
     grid->setVerticalSpacing(4);
     grid->setColumnStretch(0, 1);
-    grid->addWidget(makeHeading(tr("To keep it, either")), 0, 0, 1, 2);
+    grid->addWidget(makeHeading(tr("What would keep it")), 0, 0, 1, 2);
     for (std::size_t index = 0; index < m_remedyRows.size(); ++index) {
         auto& [label, apply] = m_remedyRows[index] = {makeParagraph(), new QPushButton(tr("Apply"))};
         apply->setObjectName(QString("keepWith%1").arg(index));

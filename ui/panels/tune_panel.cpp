@@ -58,8 +58,13 @@ TunePanel::TunePanel(Workspace& workspace, QWidget* parent)
     connect(m_apply, &QPushButton::clicked, this, [this] { m_workspace.apply(fixFor(m_advice.recommended.value())); });
     connect(m_others, &QComboBox::activated, this,
             [this](int index) { m_workspace.apply(Fix(m_otherFixes.at(static_cast<std::size_t>(index)))); });
+    connect(&workspace.document, &ScenarioDocument::replaced, this, [this] {
+        m_swept = {};
+        forgetAdvice();
+    });
     connect(&workspace.document, &ScenarioDocument::scenarioChanged, this, &TunePanel::followScenario);
     connect(&workspace.link, &SessionLink::detailsChanged, this, &TunePanel::followScenario);
+    connect(&m_job, &BackgroundJob::failed, m_verdict, &QLabel::setText);
     connect(&m_job, &BackgroundJob::progressed, m_progress, &QProgressBar::setValue);
     connect(&m_job, &BackgroundJob::runningChanged, this, [this](bool isRunning) {
         m_sweep->setText(isRunning ? tr("Cancel") : tr("Sweep"));
@@ -111,6 +116,7 @@ void TunePanel::followScenario() {
         return;
     const Frame& frame = m_workspace.link.frame();
     if (withoutSlack(m_workspace.document.scenario()) != m_swept) {
+        forgetAdvice();
         // A file is swept once it has been read.
         if (m_workspace.link.isUpToDate() && !frame.isStale && (!frame.progress || frame.isLive))
             sweep();
@@ -119,13 +125,19 @@ void TunePanel::followScenario() {
     }
 }
 
+/// The curves of other events or settings must not stand while new ones are worked out.
+void TunePanel::forgetAdvice() {
+    m_job.cancel();
+    m_advice = {.verdict = tr("Waiting for the run…").toStdString()};
+    display();
+}
+
 void TunePanel::sweep() {
+    forgetAdvice();
     m_swept = withoutSlack(m_workspace.document.scenario());
     const Expected<double> maxLost = parseShare(m_maxLost->text().toStdString());
     const Expected<double> maxRevised = parseShare(m_maxRevised->text().toStdString());
     if (!maxLost || !maxRevised) {
-        m_job.cancel();
-        m_apply->setEnabled(false);
         m_verdict->setText(formText((maxLost ? maxRevised : maxLost).error().message));
         return;
     }

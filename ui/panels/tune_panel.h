@@ -28,6 +28,7 @@ protected:
 
 private:
     QLayout* makeHeader();
+    void forgetAdvice();
     void sweep();
     /// Sweeps again unless only the settings that it tries have changed.
     void followScenario();

@@ -15,6 +15,7 @@ namespace tidemark {
 
 ExportCommands::ExportCommands(Workspace& workspace, QWidget& window, QMenu& menu)
     : QObject(&window), m_workspace(workspace), m_window(window) {
+    connect(&m_job, &BackgroundJob::failed, this, &ExportCommands::failed);
     addCommand(menu, {"exportResults", tr("&Results…"), Qt::CTRL | Qt::Key_E},
                [this] { askAndExport(RecordChoice::Results, tr("Export the results"), "results"); });
     addCommand(menu, {"exportDropped", tr("&Dropped and Rejected Records…")},

@@ -163,11 +163,12 @@ void FileCommands::startSandbox(Json json) {
 
 bool FileCommands::mayDiscard() {
     if (!m_workspace.document.isModified())
-        return true;
+        return m_workspace.mayDiscardCapture();
     const auto answer =
         QMessageBox::question(&m_window, tr("Unsaved edits"), tr("The scenario has unsaved edits. Save them?"),
                               QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
-    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save(false));
+    return (answer == QMessageBox::Discard || (answer == QMessageBox::Save && save(false))) &&
+           m_workspace.mayDiscardCapture();
 }
 
 bool FileCommands::save(bool asksForName) {

@@ -28,7 +28,7 @@ public:
     void openSandbox();
     /// Asks whether to copy the records before the playhead into a sandbox, and does.
     void offerSandboxCopy();
-    /// Asks what to do with unsaved edits. False if the user wants to keep working on them.
+    /// Asks what to do with unsaved edits and an unsaved capture. False if the user wants to keep working on them.
     bool mayDiscard();
 
 signals:

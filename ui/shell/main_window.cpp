@@ -61,6 +61,7 @@ MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent) {
     m_timeline->canvas().setFocus();
 
     m_workspace.askForPassword = [this](const InputSettings& input) { return promptForPassword(*this, input); };
+    m_workspace.askToSaveCapture = [this](Seq records) { return promptToSaveCapture(*this, records); };
     connect(m_files, &FileCommands::failed, m_banner, &Banner::say);
     connect(m_files, &FileCommands::opened, this, [this](const QString& title) {
         m_title = title;

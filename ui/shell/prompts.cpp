@@ -2,6 +2,7 @@
 
 #include "forms/form_text.h"
 #include "model/address.h"
+#include "model/text.h"
 
 #include <QBoxLayout>
 #include <QDialogButtonBox>
@@ -32,6 +33,23 @@ bool mayUseNetwork(QWidget& parent, const Scenario& scenario) {
     box.setDefaultButton(QMessageBox::Cancel);
     box.exec();
     return box.clickedButton() == allow;
+}
+
+std::optional<std::string> promptToSaveCapture(QWidget& parent, std::int64_t records) {
+    const auto answer = QMessageBox::question(
+        &parent, QObject::tr("Unsaved capture"),
+        QObject::tr("This would discard %1 from a live input. Save the capture as a recording first?")
+            .arg(formText(countOf(records, "record"))),
+        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
+    if (answer == QMessageBox::Discard)
+        return "";
+    const QString path = answer == QMessageBox::Save ? chooseRecordingFile(parent) : QString();
+    return path.isEmpty() ? std::nullopt : std::optional(path.toStdString());
+}
+
+QString chooseRecordingFile(QWidget& parent) {
+    return chooseFileToWrite(parent, QObject::tr("Record to a file"), "capture.tidemark",
+                             {QObject::tr("Recordings (*.tidemark)")});
 }
 
 std::string promptForPassword(QWidget& parent, const InputSettings& input) {

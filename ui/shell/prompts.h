@@ -12,6 +12,12 @@ namespace tidemark {
 /// Asks before a scenario from a file may listen or connect. True at once if it does neither.
 bool mayUseNetwork(QWidget& parent, const Scenario& scenario);
 
+/// Empty if cancelled.
+QString chooseRecordingFile(QWidget& parent);
+
+/// As `Workspace::askToSaveCapture`.
+std::optional<std::string> promptToSaveCapture(QWidget& parent, std::int64_t records);
+
 std::string promptForPassword(QWidget& parent, const InputSettings& input);
 
 /// Not modal, so that it can stay open while the settings are mended. `name` is the object name of its list.

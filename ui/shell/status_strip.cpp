@@ -44,7 +44,7 @@ QString describeInput(const std::string& name, const InputProgress& input, bool 
 
 StatusStrip::StatusStrip(Workspace& workspace, QWidget* parent)
     : QStatusBar(parent), m_workspace(workspace), m_summary(new QLabel), m_progress(new QProgressBar),
-      m_stop(new QToolButton) {
+      m_stop(new QToolButton), m_cancel(new QToolButton) {
     m_summary->setObjectName("status");
     m_summary->setTextFormat(Qt::PlainText);
     m_summary->setContentsMargins(8, 0, 0, 0);
@@ -55,7 +55,14 @@ StatusStrip::StatusStrip(Workspace& workspace, QWidget* parent)
     m_stop->setFixedHeight(fontMetrics().height() + 4);
     addWidget(m_summary, 1);
     addPermanentWidget(m_progress);
+    addPermanentWidget(m_cancel);
     addPermanentWidget(m_stop);
+    m_cancel->setObjectName("cancelReplay");
+    m_cancel->setText(tr("Cancel"));
+    m_cancel->setToolTip(tr("Stop the replay where it stands"));
+    m_cancel->setFixedHeight(m_stop->maximumHeight());
+    connect(m_cancel, &QToolButton::clicked, this,
+            [this] { m_workspace.link.post([](Session& session) { session.input().cancelReplay(); }); });
     connect(m_stop, &QToolButton::clicked, this,
             [this] { m_workspace.link.post([](Session& session) { session.input().stopReading(); }); });
     connect(&workspace.link, &SessionLink::detailsChanged, this, &StatusStrip::refresh);
@@ -66,6 +73,7 @@ void StatusStrip::refresh() {
     const Frame& frame = m_workspace.link.frame();
     m_progress->setVisible(frame.progress.has_value());
     m_progress->setValue(qRound(frame.progress.value_or(0) * 100));
+    m_cancel->setVisible(frame.isReplaying && (frame.isStale || !frame.isLive));
     m_stop->setVisible((frame.progress || frame.isLive) &&
                        !std::ranges::all_of(frame.inputs, &InputProgress::hasEnded));
     if (std::exchange(m_noticeCount, frame.noticeCount) != frame.noticeCount)

@@ -24,6 +24,7 @@ private:
     QLabel* m_summary;
     QProgressBar* m_progress;
     QToolButton* m_stop;
+    QToolButton* m_cancel;
     std::int64_t m_noticeCount = 0;
 };
 

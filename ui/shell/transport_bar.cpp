@@ -126,6 +126,8 @@ void TransportBar::addJournal(QMenu& menu) {
                {"reset", tr("Reset &Journal"), Qt::CTRL | Qt::SHIFT | Qt::Key_R,
                 tr("Discard all events and read the inputs afresh")},
                [this] {
+                   if (!m_workspace.mayDiscardCapture())
+                       return;
                    m_workspace.view.forgetPlace();
                    m_workspace.link.post(&Session::reset);
                });
@@ -133,8 +135,7 @@ void TransportBar::addJournal(QMenu& menu) {
 
 void TransportBar::startRecording() {
     m_record->setChecked(false);
-    const QString path =
-        chooseFileToWrite(*this, tr("Record to a file"), "capture.tidemark", {tr("Recordings (*.tidemark)")});
+    const QString path = chooseRecordingFile(*this);
     if (!path.isEmpty())
         m_workspace.startRecording(path.toStdString());
 }

@@ -12,11 +12,16 @@ void BackgroundJob::start(Work work) {
     };
     m_job.start([this, tell, work = std::move(work)](const std::stop_token& stop) {
         int told = -1;
-        const Outcome outcome = work([&](double share) {
-            if (const int percent = static_cast<int>(share * 100); std::exchange(told, percent) != percent)
-                tell([this, percent] { emit progressed(percent); });
-            return !stop.stop_requested();
-        });
+        Outcome outcome;
+        try {
+            outcome = work([&](double share) {
+                if (const int percent = static_cast<int>(share * 100); std::exchange(told, percent) != percent)
+                    tell([this, percent] { emit progressed(percent); });
+                return !stop.stop_requested();
+            });
+        } catch (const std::exception& fault) {
+            outcome = [this, text = describeFault("the work", fault)] { emit failed(QString::fromStdString(text)); };
+        }
         tell([this, outcome] {
             setRunning(false);
             if (outcome)

@@ -26,12 +26,14 @@ public:
 signals:
     void progressed(int percent);
     void runningChanged(bool isRunning);
+    /// The work threw an exception.
+    void failed(const QString& message);
 
 private:
     void setRunning(bool isRunning);
 
     bool m_isRunning = false;
-    /// Tells a late word from cancelled work apart.
+    /// Counts the pieces of work, so that a message from one that was cancelled can be ignored.
     int m_generation = 0;
     LatestJob m_job;
 };

@@ -1,10 +1,13 @@
 #include "state/workspace.h"
 
 #include "formats/recording/recorded_scenario.h"
+#include "formats/scenario/scenario_parser.h"
 #include "model/address.h"
 #include "runtime/session.h"
 #include "sources/credentials.h"
 
+#include <QEventLoop>
+#include <QUndoStack>
 #include <nlohmann/json.hpp>
 
 namespace tidemark {
@@ -22,16 +25,26 @@ std::vector<InputSettings> withoutInlineRecords(std::vector<InputSettings> input
 Workspace::Workspace() {
     connect(&document, &ScenarioDocument::replaced, this, [this] {
         m_running = document.scenario();
+        m_runningStep = 0;
         view.forgetPlace();
         m_passwords.clear();
         link.post([scenario = withPasswords(m_running)](Session& session) { session.open(scenario); });
     });
-    connect(&document, &ScenarioDocument::scenarioChanged, this, &Workspace::followScenario);
+    connect(&document, &ScenarioDocument::scenarioChanged, this, &Workspace::noticeEdit);
+    connect(document.undoStack(), &QUndoStack::indexChanged, this, [this](int step) {
+        if (document.isValid() && document.scenario() == m_running)
+            m_runningStep = step;
+    });
     connect(&link, &SessionLink::frameChanged, this, [this] {
         const Frame& frame = link.frame();
         if (std::exchange(m_incidentCount, frame.incidentCount) != frame.incidentCount)
             view.reveal(frame.incident.subject, frame.incident.time);
     });
+}
+
+/// The undo history signals once more as it goes.
+Workspace::~Workspace() {
+    document.undoStack()->disconnect(this);
 }
 
 void Workspace::apply(const Fix& fix) {
@@ -48,6 +61,41 @@ void Workspace::show(const Finding& finding) {
     view.reveal(finding.target, finding.time);
 }
 
+bool Workspace::mayDiscardCapture() {
+    const Seq records = link.frame().unsavedRecords;
+    if (records == 0 || !askToSaveCapture)
+        return true;
+    const std::optional<std::string> path = askToSaveCapture(records);
+    if (!path || path->empty())
+        return path.has_value();
+    startRecording(*path);
+    QEventLoop waiting;
+    link.post([&waiting](Session& session) {
+        const bool isSaved = session.recording().catchUp();
+        QMetaObject::invokeMethod(
+            &waiting, [&waiting, isSaved] { waiting.exit(isSaved ? 0 : 1); }, Qt::QueuedConnection);
+    });
+    return waiting.exec(QEventLoop::ExcludeUserInputEvents) == 0;
+}
+
+void Workspace::noticeEdit() {
+    if (link.frame().unsavedRecords == 0 || SessionInput::readsSameSources(document.scenario(), m_running))
+        followScenario();
+    else if (!std::exchange(m_isAsking, true)) // later, since the edit cannot be undone while it is being made
+        QMetaObject::invokeMethod(this, &Workspace::confirmNewSources, Qt::QueuedConnection);
+}
+
+void Workspace::confirmNewSources() {
+    document.finishEdit();
+    if (SessionInput::readsSameSources(document.scenario(), m_running) || mayDiscardCapture()) {
+        followScenario();
+        m_runningStep = document.undoStack()->index();
+    } else {
+        document.undoStack()->setIndex(m_runningStep);
+    }
+    m_isAsking = false;
+}
+
 void Workspace::followScenario() {
     const Scenario& scenario = document.scenario();
     if (scenario == m_running)
@@ -60,6 +108,8 @@ void Workspace::followScenario() {
         if (std::holds_alternative<WindowRef>(view.request().selection))
             view.set(&ViewRequest::selection, Selection());
     }
+    if (!SessionInput::readsSameSources(scenario, m_running) && scenario.isLive())
+        document.finishEdit();
     m_running = scenario;
     const std::string text = link.frame().isRecording ? scenarioToRecord(document.json(), scenario) : "";
     link.post(
@@ -85,7 +135,7 @@ Scenario Workspace::withPasswords(Scenario scenario) {
 }
 
 void Workspace::startRecording(const std::string& path) {
-    link.post([path, text = scenarioToRecord(document.json(), m_running)](Session& session) {
+    link.post([path, text = scenarioToRecord(sourceOf(m_running), m_running)](Session& session) {
         session.recording().start(path, text);
     });
 }

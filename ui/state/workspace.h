@@ -10,6 +10,7 @@ namespace tidemark {
 class Workspace : public QObject {
 public:
     Workspace();
+    ~Workspace() override;
 
     ScenarioDocument document;
     SessionLink link;
@@ -17,17 +18,28 @@ public:
     /// Asks the user for the password of an input. Empty if there is none to be had.
     std::function<std::string(const InputSettings&)> askForPassword;
 
+    /// Asks what to do with so many live records that are in no recording. It gives the file to save them to, an empty
+    /// name to discard them, or none to keep working.
+    std::function<std::optional<std::string>(Seq records)> askToSaveCapture;
+
+    /// Offers to save a live capture that is in no recording. False if it must stay.
+    bool mayDiscardCapture();
     /// One undo step.
     void apply(const Fix& fix);
     void show(const Finding& finding);
     void startRecording(const std::string& path);
 
 private:
+    void noticeEdit();
+    void confirmNewSources();
     void followScenario();
     Scenario withPasswords(Scenario scenario);
 
     /// What the worker was last given.
     Scenario m_running;
+    /// The place in the undo history at which the document last meant that.
+    int m_runningStep = 0;
+    bool m_isAsking = false;
     std::int64_t m_incidentCount = 0;
     /// By user and peer, so that no password goes to a peer that it was not given for.
     std::map<std::string, std::string> m_passwords;

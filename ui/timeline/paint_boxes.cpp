@@ -75,6 +75,39 @@ void paintBand(QPainter& painter, const Scene& scene, const WindowShape& band, b
         paintBar(painter, scene, {outline[3], outline[2]}, band.panes.back().timing);
 }
 
+/// The pane whose bar is the top of the box.
+bool isOnTop(const Scene& scene, const WindowShape& box, const Pane& pane) {
+    return box.key != kAllKeys && box.ended == pane.when && pane.extent == box.extent &&
+           (pane.timing == Timing::OnTime || !scene.picture.policy.window.isTimed());
+}
+
+/// What an open box holds, or what the bar on top of it reported. Later results stand at their own bars.
+std::string topLabel(const Scene& scene, const WindowShape& box) {
+    if (!box.ended || !scene.picture.firesAtEnd)
+        return box.label;
+    for (std::size_t index = 0; index < box.panes.size(); ++index) {
+        if (isOnTop(scene, box, box.panes[index]))
+            return box.paneLabels[index];
+    }
+    return box.onTimeLabel;
+}
+
+void paintPaneLabels(QPainter& painter, const Scene& scene, const WindowShape& box, const QFontMetricsF& metrics,
+                     LabelSpace& space) {
+    // The last result matters most, so it has the first choice of room.
+    for (std::size_t index = box.panes.size(); index-- > 0;) {
+        const Pane& pane = box.panes[index];
+        const QString text = QString::fromStdString(box.paneLabels[index]);
+        const QLineF bar = scene.line(scene.lastStepOf(pane.extent), pane.when);
+        const QSizeF size(metrics.horizontalAdvance(text) + 6, metrics.height());
+        const QRectF rect(QPointF(bar.x2() - size.width(), bar.y2() - size.height() - 2), size);
+        const bool fits =
+            scene.plot.contains(rect) && (rect.left() >= bar.x1() || !scene.picture.policy.window.isAligned());
+        if (fits && !(isOnTop(scene, box, pane) && scene.picture.firesAtEnd) && space.take(size, {rect.topLeft()}))
+            paintTag(painter, scene.theme, rect, text, scene.theme.textOf(toneOf(pane.timing)));
+    }
+}
+
 } // namespace
 
 bool isLit(const Scene& scene, const Highlight& highlight, const WindowRecord& window) {
@@ -111,7 +144,7 @@ void paintBoxLabels(QPainter& painter, const Scene& scene, LabelSpace& space) {
     const QFontMetricsF metrics(bold);
     painter.setFont(bold);
     for (const WindowShape& box : scene.timeline.boxes) {
-        const QString text = QString::fromStdString(box.label);
+        const QString text = QString::fromStdString(topLabel(scene, box));
         const Position top = std::max(box.opened, box.ended.value_or(scene.picture.position));
         const QLineF bar = scene.line(scene.lastStepOf(box.extent), top);
         QRectF rect(std::max(bar.x1(), scene.plot.left()) + 2, bar.y1() + 3, metrics.horizontalAdvance(text) + 6,
@@ -130,6 +163,8 @@ void paintBoxLabels(QPainter& painter, const Scene& scene, LabelSpace& space) {
             continue;
         paintTag(painter, scene.theme, rect, text, scene.theme.textOf(box.ended ? Tone::Good : Tone::Open));
     }
+    for (const WindowShape& box : scene.timeline.boxes)
+        paintPaneLabels(painter, scene, box, metrics, space);
     painter.setFont(scene.font);
 }
 

@@ -59,13 +59,26 @@ void paintName(QPainter& painter, const Scene& scene, const Lane& lane, const QR
 }
 
 /// On the lane's upper edge, clear of its text.
-void paintLosses(QPainter& painter, const Scene& scene, KeyId key, const QRectF& row) {
-    double last = -1;
-    for (const EventMark& mark : scene.timeline.events) {
-        if (mark.key != key || !isLost(mark.fate) || std::abs(scene.x(mark.time) - last) < 3)
-            continue;
-        last = scene.x(mark.time);
-        paintFate(painter, scene.theme, mark.fate, {last, row.top() + 3}, 2 * scene.scale);
+void paintLosses(QPainter& painter, const Scene& scene, const std::vector<Crowd>& losses, Fate fate,
+                 const QRectF& row) {
+    constexpr double kClosest = 3;
+    double last = -kClosest;
+    for (const Crowd& crowd : losses) {
+        const double first = std::max(scene.x(crowd.extent.start), last + kClosest);
+        for (int step = 0; first + step * kClosest <= scene.x(crowd.extent.end); ++step) {
+            last = first + step * kClosest;
+            paintFate(painter, scene.theme, fate, {last, row.top() + 3}, 2 * scene.scale);
+        }
+    }
+}
+
+/// They stand for closed windows that are too many to draw one by one, so that a gap in a lane is a real one.
+void paintFirings(QPainter& painter, const Scene& scene, const Lane& lane, const QRectF& row) {
+    for (const Crowd& crowd : lane.firings) {
+        const double left = std::max(scene.x(crowd.extent.start), row.left());
+        const double right = std::min(scene.x(crowd.extent.end), row.right());
+        painter.fillRect(QRectF(left, row.top() + 2, std::max(right - left, 1.0), row.height() - 4),
+                         withAlpha(scene.theme.of(toneOf(WindowState::Closed)), 0.35));
     }
 }
 
@@ -97,9 +110,14 @@ void paintLanes(QPainter& painter, const Scene& scene, const Highlight& highligh
                              QPointF(scene.x(lane.watermark), row.bottom()));
         }
         const std::vector<QRectF> cells = scene.laneCells(index);
-        for (std::size_t cell = 0; cell < cells.size(); ++cell)
-            paintCell(painter, scene, lane.windows[cell], cells[cell], isLit(scene, highlight, lane.windows[cell]));
-        paintLosses(painter, scene, lane.key.id, scene.laneRect(index));
+        paintFirings(painter, scene, lane, scene.laneRect(index));
+        for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+            const bool lit = isLit(scene, highlight, lane.windows[cell]);
+            if (lit || lane.firings.empty() || lane.windows[cell].state != WindowState::Closed)
+                paintCell(painter, scene, lane.windows[cell], cells[cell], lit);
+        }
+        paintLosses(painter, scene, lane.partial, Fate::Partial, scene.laneRect(index));
+        paintLosses(painter, scene, lane.dropped, Fate::Dropped, scene.laneRect(index));
     }
 }
 

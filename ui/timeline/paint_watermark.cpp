@@ -45,7 +45,7 @@ void paintPartitions(QPainter& painter, const Scene& scene) {
             continue;
         // Events come after they happen, so the lower right corner is free for the names.
         const bool isIdle = paths[index].isIdle;
-        const bool isUnheard = !points.empty() && !isFinite(points.back().value);
+        const bool isUnheard = !points.empty() && points.back().value == kMinusInfinity;
         const QString text = "― " + QString::fromStdString(paths[index].label) +
                              (isIdle      ? QObject::tr(", idle")
                               : isUnheard ? QObject::tr(", nothing yet")

@@ -38,6 +38,12 @@ void TimelineCanvas::followFrame() {
     // An older picture numbers its records differently from the document.
     if (link.isUpToDate() && !link.frame().isStale && picture != nullptr)
         m_labels = labelEvents(*picture, m_workspace.document.scenario(), m_workspace.view.request().aggregate);
+    // An edit may have moved the event under the pointer, or given its number to another.
+    const auto isHovered = [this](const EventMark& mark) {
+        return mark.position() == m_hovered->position() && mark.time == m_hovered->time && mark.key == m_hovered->key;
+    };
+    if (m_hovered && (picture == nullptr || std::ranges::none_of(picture->timeline.events, isHovered)))
+        m_hovered.reset();
     fitLanes();
     update();
 }
@@ -103,6 +109,10 @@ void TimelineCanvas::paintEvent(QPaintEvent* /*event*/) {
     if (const std::optional<Scene> shown = scene()) {
         paintTimeline(painter, *shown, highlight());
         noteArea = shown->plot;
+        painter.setPen(theme.muted);
+        if (shown->timeline.hidesBoxes)
+            painter.drawText(noteArea.adjusted(0, 0, -6, -4), Qt::AlignRight | Qt::AlignBottom,
+                             tr("Zoom in to see the windows"));
     }
     painter.setPen(theme.muted);
     painter.drawText(noteArea, Qt::AlignCenter | Qt::TextWordWrap, emptyNote());

@@ -5,6 +5,8 @@
 #include "model/text.h"
 
 #include <cmath>
+#include <fmt/format.h>
+#include <set>
 
 namespace tidemark {
 namespace {
@@ -35,29 +37,62 @@ std::string withoutValue(const FieldShare& share) {
     return share.hasNulls ? fmt::format("({} IS NULL OR {})", field, test) : test;
 }
 
-} // namespace
-
-std::optional<Fix> clockFilter(const RunCopy& run, const std::vector<Seq>& odd, Duration guard,
-                               const Progress& progress) {
-    const auto reads = [&](const std::string& field) {
-        return run.scenario.filter && std::ranges::count(run.scenario.filter->variables(), field) > 0;
-    };
-    const bool mayReadTime = !run.rules.runsTimeFiltersLate();
-    if (!mayReadTime && reads(run.scenario.inputs[run.journal.event(odd.front()).input].fields.timeField))
-        return std::nullopt;
-    // A value names the culprit, but it should not take many sound records with it.
-    const std::optional<FieldShare> share = rarestSharedValue(run, odd, progress);
-    std::optional<std::string> condition = mayReadTime ? boundOnLead(run, odd.front(), guard) : std::nullopt;
-    if (share && (!condition || (odd.size() > 1 && share->records == std::ssize(odd))))
-        condition = withoutValue(*share);
-    if (!condition)
-        return std::nullopt;
-    Fix fix{"Keep only " + abridged(*condition, 80),
+Fix keepingOnly(const RunCopy& run, const std::string& condition) {
+    Fix fix{"Keep only " + abridged(condition, 80),
             {{"filter",
-              run.scenario.filter ? fmt::format("({}) AND {}", run.scenario.filter->text(), *condition) : *condition}}};
+              run.scenario.filter ? fmt::format("({}) AND {}", run.scenario.filter->text(), condition) : condition}}};
     if (run.engineTraits().hasWatermarkOptions)
         fix.edits.emplace_back("watermark.skip_filtered", "true");
     return fix;
+}
+
+/// The time field of a record as it is written, and its number if it is one.
+std::pair<std::string, std::optional<double>> writtenTime(const RunCopy& run, Seq seq) {
+    FieldReader reader;
+    if (!reader.read(run.journal.raw(seq), run.journal.layout(seq)))
+        return {};
+    const FieldValue value = reader.find(run.scenario.inputs[run.journal.event(seq).input].fields.timeField);
+    return {std::string(value.text), value.toNumber()};
+}
+
+} // namespace
+
+std::optional<Fix> timeFilter(const RunCopy& run, const std::vector<Seq>& odd, Side side) {
+    constexpr std::size_t kMostValues = 5;
+    const Event first = run.journal.event(odd.front());
+    const std::string& field = run.scenario.inputs[first.input].fields.timeField;
+    const auto readsAlike = [&](const InputSettings& input) { return input.fields.timeField == field; };
+    if (field.empty() || !std::ranges::all_of(run.scenario.inputs, readsAlike))
+        return std::nullopt;
+    const bool isBefore = side == Side::Before;
+    const auto extremes = std::ranges::minmax(odd, {}, [&](Seq seq) { return run.journal.event(seq).time; });
+    const Seq nearest = isBefore ? extremes.max : extremes.min;
+    if (const std::optional<double> number = writtenTime(run, nearest).second)
+        return keepingOnly(run, fmt::format("{} {} {}", Condition::nameOf(field), isBefore ? '>' : '<', *number));
+    std::set<std::string> values;
+    for (auto seq = odd.begin(); seq != odd.end() && values.size() <= kMostValues; ++seq)
+        values.insert(inQuotes(writtenTime(run, *seq).first, '\''));
+    if (values.size() <= kMostValues)
+        return keepingOnly(run, fmt::format("{} NOT IN ({})", Condition::nameOf(field), fmt::join(values, ", ")));
+    // Times in ISO 8601 compare as text, and the trial shows whether these do.
+    return keepingOnly(run, fmt::format("{} {} {}", Condition::nameOf(field), isBefore ? '>' : '<',
+                                        inQuotes(writtenTime(run, nearest).first, '\'')));
+}
+
+std::vector<Fix> clockFilters(const RunCopy& run, const std::vector<Seq>& odd, Duration guard,
+                              const Progress& progress) {
+    std::vector<Fix> fixes;
+    const bool mayReadTime = !run.rules.runsTimeFiltersLate();
+    if (const std::optional<std::string> bound = mayReadTime ? boundOnLead(run, odd.front(), guard) : std::nullopt)
+        fixes.push_back(keepingOnly(run, *bound));
+    if (const std::optional<Fix> byTime = mayReadTime ? timeFilter(run, odd, Side::After) : std::nullopt)
+        fixes.push_back(*byTime);
+    // A value names the culprit, but it should not take many sound records with it.
+    if (const std::optional<FieldShare> share = rarestSharedValue(run, odd, progress)) {
+        const bool isExact = odd.size() > 1 && share->records == std::ssize(odd);
+        fixes.insert(isExact ? fixes.begin() : fixes.end(), keepingOnly(run, withoutValue(*share)));
+    }
+    return fixes;
 }
 
 } // namespace tidemark

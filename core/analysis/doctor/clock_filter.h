@@ -5,9 +5,14 @@
 
 namespace tidemark {
 
-/// A filter that keeps the `odd` records, whose clock is wrong, from the watermark. It is the fix for an engine without
-/// a future guard. No other record is further than `guard` ahead of its arrival.
-std::optional<Fix> clockFilter(const RunCopy& run, const std::vector<Seq>& odd, Duration guard,
-                               const Progress& progress);
+/// Filters that may keep the `odd` records, whose clock is ahead, from the watermark. They are the fix where there is
+/// no future guard. No other record is further than `guard` ahead of its arrival. The best is first.
+std::vector<Fix> clockFilters(const RunCopy& run, const std::vector<Seq>& odd, Duration guard,
+                              const Progress& progress);
+
+enum class Side { Before, After };
+
+/// A filter on the time field that leaves out the `odd` records, whose times all lie on one side of the rest.
+std::optional<Fix> timeFilter(const RunCopy& run, const std::vector<Seq>& odd, Side side);
 
 } // namespace tidemark

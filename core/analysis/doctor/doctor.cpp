@@ -1,14 +1,156 @@
 #include "analysis/doctor/checks.h"
+#include "analysis/fix_trial.h"
+#include "model/text.h"
 #include "model/time_text.h"
 
 namespace tidemark {
 
-Finding findingAt(const RunCopy& run, Seq seq, std::string title, std::string text) {
+namespace {
+
+/// What a kind of finding has to do with lost events.
+enum class Role {
+    None,
+    /// It can be why events were lost.
+    Cause,
+    /// The same, but a file in the wrong order looks just like it.
+    CauseInOrder,
+    /// It is the losses themselves.
+    Losses
+};
+
+struct Kind {
+    const char* code;
+    Check* check;
+    Role role;
+};
+
+constexpr std::array kKinds{Kind{"input_down", checkInputDown, Role::None},
+                            Kind{"rejected_records", checkRejected, Role::None},
+                            Kind{"missing_field", checkMissingFields, Role::Cause},
+                            Kind{"unused_time_field", checkUnusedTimeField, Role::None},
+                            Kind{"suspect_time_unit", checkTimeUnit, Role::Cause},
+                            Kind{"zone_mismatch", checkZone, Role::Cause},
+                            Kind{"read_order", checkReadOrder, Role::Cause},
+                            Kind{"future_timestamp", checkFutureTimestamp, Role::CauseInOrder},
+                            Kind{"bad_timestamp", checkBadTimestamp, Role::Cause},
+                            Kind{"idle_overtook_data", checkIdleOvertook, Role::CauseInOrder},
+                            Kind{"blocking_partition", checkBlockingPartition, Role::CauseInOrder},
+                            Kind{"dropped_events", checkDropped, Role::Losses},
+                            Kind{"stalled_watermark", checkStalled, Role::None},
+                            Kind{"join_input_missing", checkJoinInputs, Role::None}};
+
+/// Goes through the checks, tries each fix, and keeps track of which losses are explained.
+class Examination {
+public:
+    Examination(const RunCopy& run, Progress progress) : m_run(run), m_progress(std::move(progress)) {}
+
+    void check(const Kind& kind) {
+        if (kind.role == Role::CauseInOrder && std::ranges::count(findings, "read_order", &Finding::code) > 0)
+            return;
+        for (Suspicion& suspicion : kind.check(m_run, m_progress)) {
+            suspicion.code = kind.code;
+            if (kind.role == Role::Losses)
+                judgeRemainingLosses(suspicion);
+            std::optional<RunCopy> cured = tryCandidates(kind, suspicion);
+            if (kind.role == Role::Cause || kind.role == Role::CauseInOrder)
+                takeAsCause(suspicion, std::move(cured));
+            findings.push_back(std::move(suspicion));
+        }
+    }
+
+    std::vector<Finding> findings;
+
+private:
+    /// Returns the run with the first fix that cures it.
+    std::optional<RunCopy> tryCandidates(const Kind& kind, Suspicion& suspicion) {
+        for (const Fix& fix : suspicion.candidates) {
+            std::optional<RunCopy> trial = tryFix(m_run, fix, m_progress);
+            if (!trial || std::ranges::count(kind.check(*trial, m_progress), suspicion.subject, &Finding::subject) > 0)
+                continue;
+            suspicion.fix = fix;
+            suspicion.effect = FixEffect{countsToCompare(), trial->counts};
+            return trial;
+        }
+        return std::nullopt;
+    }
+
+    /// A trial has only the retained records, so it is held against a run of those.
+    const Counts& countsToCompare() {
+        if (m_run.journal.firstSeq() == 1)
+            return m_run.counts;
+        if (!m_retainedCounts) {
+            Replay replay = m_run.start();
+            RunObserver nobody;
+            m_run.finish(replay, nobody, m_progress);
+            m_retainedCounts = replay.engine().counts();
+        }
+        return *m_retainedCounts;
+    }
+
+    void takeAsCause(const Finding& finding, std::optional<RunCopy> cured) {
+        m_hasUncuredCause = m_hasUncuredCause || (!finding.fix && finding.code.ends_with("_timestamp"));
+        if (!finding.fix || finding.effect->after.lost() >= finding.effect->before.lost())
+            return;
+        if (m_remaining) {
+            // Two filters would undo each other, so the second is added to the first.
+            Fix next = *finding.fix;
+            for (auto& [path, value] : next.edits) {
+                if (path == "filter" && m_remaining->scenario.filter != m_run.scenario.filter)
+                    value = fmt::format("({}) AND {}", m_remaining->scenario.filter->text(), value);
+            }
+            if ((cured = tryFix(*m_remaining, next, m_progress)))
+                addToCures(next);
+        } else {
+            addToCures(*finding.fix);
+        }
+        if (cured)
+            m_remaining = std::move(cured);
+    }
+
+    void addToCures(const Fix& fix) {
+        for (const auto& edit : fix.edits) {
+            std::erase_if(m_cures.edits, [&](const auto& earlier) { return earlier.first == edit.first; });
+            m_cures.edits.push_back(edit);
+        }
+    }
+
+    /// Waiting longer is offered only for the losses that no cause explains.
+    void judgeRemainingLosses(Suspicion& losses) {
+        const std::optional<Fix> wait =
+            m_hasUncuredCause ? std::nullopt : fixForLosses(m_remaining ? *m_remaining : m_run);
+        if (m_remaining) {
+            const std::int64_t left = m_remaining->counts.lost();
+            losses.text += left == 0 ? " With the fixes above, none is lost."
+                                     : fmt::format(" With the fixes above, {} still lost.",
+                                                   formatCount(left) + (left == 1 ? " is" : " are"));
+        }
+        if (!wait)
+            return;
+        addToCures(*wait);
+        losses.candidates = {{m_remaining ? wait->label + ", with the fixes above" : wait->label, m_cures.edits}};
+    }
+
+    const RunCopy& m_run;
+    Progress m_progress;
+    std::optional<Counts> m_retainedCounts;
+    /// The fixes so far that keep events, and the run with all of them.
+    Fix m_cures;
+    std::optional<RunCopy> m_remaining;
+    bool m_hasUncuredCause = false;
+};
+
+} // namespace
+
+Suspicion findingAt(const RunCopy& run, Seq seq, std::string title, std::string text) {
     const Event& event = run.journal.event(seq);
-    return {.title = std::move(title),
-            .text = std::move(text),
-            .target = EventRef{seq},
-            .time = isEvent(event) ? event.time : kMinusInfinity};
+    return {{.title = std::move(title),
+             .text = std::move(text),
+             .target = EventRef{seq},
+             .time = isEvent(event) ? event.time : kMinusInfinity}};
+}
+
+std::string shareOf(std::int64_t part, std::int64_t whole, std::string_view noun) {
+    return fmt::format("{} of {} {}", formatCount(part), countOf(whole, noun), part == 1 ? "was" : "were");
 }
 
 Fix durationFix(std::string_view label, std::string path, Duration value) {
@@ -16,28 +158,15 @@ Fix durationFix(std::string_view label, std::string path, Duration value) {
 }
 
 std::optional<std::vector<Finding>> diagnose(const RunCopy& run, const Progress& progress) {
-    static const std::vector<std::pair<const char*, Check*>> kChecks{{"rejected_records", checkRejected},
-                                                                     {"unused_time_field", checkUnusedTimeField},
-                                                                     {"suspect_time_unit", checkTimeUnit},
-                                                                     {"zone_mismatch", checkZone},
-                                                                     {"future_timestamp", checkFutureTimestamp},
-                                                                     {"idle_overtook_data", checkIdleOvertook},
-                                                                     {"blocking_partition", checkBlockingPartition},
-                                                                     {"dropped_events", checkDropped},
-                                                                     {"stalled_watermark", checkStalled},
-                                                                     {"join_input_missing", checkJoinInputs}};
-    std::vector<Finding> findings;
-    if (run.until.seq < run.journal.firstSeq())
-        return findings;
     const Progress goesOn = progress ? progress : [](double) { return true; };
-    for (const auto& [code, check] : kChecks) {
-        std::optional<Finding> finding = check(run, goesOn);
+    Examination examination(run, goesOn);
+    // Without records, only the first check has anything to look at.
+    for (const Kind& kind : std::span(kKinds).first(run.until.seq < run.journal.firstSeq() ? 1 : kKinds.size())) {
+        examination.check(kind);
         if (!goesOn(0))
             return std::nullopt;
-        if (finding)
-            findings.emplace_back(std::move(*finding)).code = code;
     }
-    return findings;
+    return std::move(examination.findings);
 }
 
 } // namespace tidemark

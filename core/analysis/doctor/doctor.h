@@ -16,7 +16,11 @@ struct Finding {
     Timestamp time = kMinusInfinity;
     /// The moment to go to, if the trouble no longer shows at the end.
     std::optional<Position> moment;
+    /// Tells apart findings with the same code, such as the name of a missing field.
+    std::string subject;
+    /// It has been tried: the finding goes away with it, and `effect` is what else it does.
     std::optional<Fix> fix;
+    std::optional<FixEffect> effect;
 
     bool operator==(const Finding&) const = default;
 };

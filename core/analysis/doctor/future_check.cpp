@@ -22,6 +22,7 @@ public:
             if (const Event& event = run.journal.event(seq); isEvent(event))
                 delays.push_back(elapsed(event.time, event.arrival));
         }
+        findFalls();
         std::ranges::sort(delays);
         if (!delays.empty())
             m_usualLead = std::max(kZeroDuration, -std::max(delays[delays.size() * 2 / 3], -Duration::max() / 2));
@@ -38,11 +39,26 @@ public:
     }
 
 private:
+    void findFalls() {
+        Timestamp previous = kMinusInfinity;
+        const bool isNeeded = std::ranges::any_of(m_run.scenario.inputs, hasMadeUpClock);
+        for (Seq seq = m_run.journal.firstSeq(); isNeeded && seq <= m_run.until.seq; ++seq) {
+            const Event event = m_run.journal.event(seq);
+            if (isEvent(event) && elapsed(event.time, std::exchange(previous, event.time)) > m_least)
+                m_falls.push_back(seq);
+        }
+    }
+
     /// Without arrival times, the sign is that the stream goes on where it was before.
     bool isLeftBehind(Seq seq, Timestamp newest) const {
         constexpr Seq kFollowers = 9;
+        constexpr Seq kLongestStretch = 10'000;
+        const auto fall = std::ranges::upper_bound(m_falls, seq);
+        const Seq records = m_run.until.seq - m_run.journal.firstSeq() + 1;
+        if (fall == m_falls.end() || *fall - seq > std::clamp<Seq>(records / 3, 1, kLongestStretch))
+            return false;
         std::vector<Timestamp> next;
-        for (Seq later = seq + 1; later <= std::min(seq + kFollowers, m_run.until.seq); ++later) {
+        for (Seq later = *fall; later < *fall + kFollowers && later <= m_run.until.seq; ++later) {
             if (isEvent(m_run.journal.event(later)))
                 next.push_back(m_run.journal.event(later).time);
         }
@@ -60,6 +76,8 @@ private:
     Duration m_least;
     /// How far most events are ahead of their arrival, as with a wrong zone.
     Duration m_usualLead{};
+    /// The events that are far behind the one before them, which is where a stretch of future times ends.
+    std::vector<Seq> m_falls;
 };
 
 /// The watermark came as far as this event before the next publishing was over.
@@ -73,10 +91,10 @@ bool hasDraggedWatermark(const RunCopy& run, Seq seq) {
 
 } // namespace
 
-std::optional<Finding> checkFutureTimestamp(const RunCopy& run, const Progress& progress) {
+std::vector<Suspicion> checkFutureTimestamp(const RunCopy& run, const Progress& progress) {
     const WatermarkSettings& settings = run.policy().watermark;
     if (!run.usesEventTime() || !run.policy().window.isTimed() || !settings.explicitField.empty())
-        return std::nullopt;
+        return {};
     const Outliers outliers(run);
     Timestamp newest = kMinusInfinity;
     Timestamp newestBeforeCulprit = kMinusInfinity;
@@ -103,19 +121,22 @@ std::optional<Finding> checkFutureTimestamp(const RunCopy& run, const Progress& 
         }
     }
     if (culprit == 0)
-        return std::nullopt;
+        return {};
 
     const Event& event = run.journal.event(culprit);
-    const std::int64_t lostAfter =
-        countThrough(run.log.lostEvents(), run.until.seq) - countThrough(run.log.lostEvents(), culprit);
-    const Timestamp rest = isFinite(newestBeforeCulprit) ? newestBeforeCulprit
-                                                         : run.journal.event(std::min(culprit + 1, run.until.seq)).time;
-    Finding finding =
-        findingAt(run, culprit, "A timestamp from the future dragged the watermark",
-                  fmt::format("Event #{} is dated {}, {} ahead of the rest. The watermark followed it and cannot "
-                              "go back, so windows closed early; {} lost after it.",
-                              culprit, run.times.exact(event.time), describeDuration(elapsed(rest, event.time)),
-                              countOf(lostAfter, "event") + (lostAfter == 1 ? " was" : " were")));
+    Seq sound = culprit;
+    while (sound < run.until.seq && (std::ranges::binary_search(odd, sound) || !isEvent(run.journal.event(sound))))
+        ++sound;
+    const Timestamp rest = isFinite(newestBeforeCulprit) ? newestBeforeCulprit : run.journal.event(sound).time;
+    const bool isFar = elapsed(rest, event.time) >= kDay / 2;
+    const auto shown = [&](Timestamp time) { return isFar ? formatIso(time) : run.times.exact(time); };
+    Suspicion finding = findingAt(
+        run, culprit, "A timestamp from the future dragged the watermark",
+        fmt::format("Event #{} is dated {}, {} ahead of the rest, which were at {}.{} The watermark followed it and "
+                    "cannot go back, so windows closed early.",
+                    culprit, shown(event.time), describeDuration(elapsed(rest, event.time)), shown(rest),
+                    odd.size() > 1 ? fmt::format(" In all, {} are far ahead.", countOf(std::ssize(odd), "event"))
+                                   : ""));
     finding.time = rest;
     // Wide enough for the other events. A made-up clock that the guard once stops would never catch up.
     const Duration guard =
@@ -123,11 +144,11 @@ std::optional<Finding> checkFutureTimestamp(const RunCopy& run, const Progress& 
     const Duration wholeGuard = millisecondAbove(guard - Duration(1));
     const bool canGuard =
         usualLead < leastLead && (isFinite(newestBeforeCulprit) || !hasMadeUpClock(run.scenario.inputs[event.input]));
-    if (!run.engineTraits().hasClockOptions)
-        finding.fix = clockFilter(run, odd, wholeGuard, progress);
-    else if (canGuard)
-        finding.fix = durationFix("future guard", "watermark.max_future_skew", wholeGuard);
-    return finding;
+    if (run.engineTraits().hasClockOptions && canGuard)
+        finding.candidates.push_back(durationFix("future guard", "watermark.max_future_skew", wholeGuard));
+    else
+        finding.candidates = clockFilters(run, odd, wholeGuard, progress);
+    return {finding};
 }
 
 } // namespace tidemark

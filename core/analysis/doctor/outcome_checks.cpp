@@ -7,9 +7,26 @@
 namespace tidemark {
 namespace {
 
-std::string shareOf(std::int64_t part, std::int64_t whole, std::string_view noun) {
-    return fmt::format("{} of {} {}", formatCount(part), countOf(whole, noun), part == 1 ? "was" : "were");
-}
+struct Losses {
+    /// The event that needed the longest wait, and how much longer that is.
+    Seq worst = 0;
+    Duration shortfall = Duration::min();
+    /// Those that were dropped for their null key.
+    Seq firstNull = 0;
+    std::int64_t nulls = 0;
+
+    explicit Losses(const RunCopy& run) {
+        run.forEach(run.log.lostEvents(), [&](Seq seq) {
+            const LossReason& reason = run.log.whyLost(seq);
+            if (!reason.dependsOnWatermark()) {
+                firstNull = nulls++ == 0 ? seq : firstNull;
+            } else if (reason.shortfall() > shortfall) {
+                shortfall = reason.shortfall();
+                worst = seq;
+            }
+        });
+    }
+};
 
 /// Counts the firings that lack rows of an input that the query reads.
 class MissingInputs : public RunObserver {
@@ -42,77 +59,64 @@ private:
 
 } // namespace
 
-std::optional<Finding> checkRejected(const RunCopy& run, const Progress& /*progress*/) {
-    const SharedLog<NotableEvent>& rejected = run.log.rejectedRecords();
-    const std::int64_t first = countThrough(rejected, run.journal.firstSeq() - 1);
-    if (first == countThrough(rejected, run.until.seq))
+std::optional<Fix> fixForLosses(const RunCopy& run) {
+    const Losses losses(run);
+    const WatermarkSettings& watermark = run.policy().watermark;
+    if (losses.worst == 0)
         return std::nullopt;
-    const Seq seq = rejected[first].seq;
-    const RawRecord raw = run.journal.raw(seq);
-    return findingAt(run, seq, shareOf(run.counts.of(Fate::Rejected), run.counts.records, "record") + " rejected",
-                     fmt::format("The first is #{}, line {} of {}: {}.", seq, raw.line,
-                                 run.scenario.inputs[raw.input].name, abridged(run.journal.reason(seq), 300)));
+    if (run.engineTraits().hasTriggers)
+        return durationFix("lateness", "allowed_lateness",
+                           millisecondAbove(run.policy().allowedLateness + losses.shortfall));
+    if (!watermark.explicitField.empty())
+        return std::nullopt;
+    return durationFix(run.engineTraits().waitWord, "watermark.max_out_of_orderness",
+                       millisecondAbove(watermark.maxOutOfOrderness + losses.shortfall));
 }
 
-std::optional<Finding> checkDropped(const RunCopy& run, const Progress& /*progress*/) {
-    Seq worst = 0;
-    Seq firstNull = 0;
-    std::int64_t nulls = 0;
-    Duration shortfall = Duration::min();
-    run.forEach(run.log.lostEvents(), [&](Seq seq) {
-        const LossReason& reason = run.log.whyLost(seq);
-        if (!reason.dependsOnWatermark()) {
-            firstNull = nulls++ == 0 ? seq : firstNull;
-        } else if (reason.shortfall() > shortfall) {
-            shortfall = reason.shortfall();
-            worst = seq;
-        }
-    });
+std::vector<Suspicion> checkDropped(const RunCopy& run, const Progress& /*progress*/) {
+    const auto [worst, shortfall, firstNull, nulls] = Losses(run);
     if (worst == 0 && nulls == 0)
-        return std::nullopt;
+        return {};
 
     const std::int64_t events = run.counts.records - run.counts.of(Fate::Rejected) - run.counts.of(Fate::Control) -
                                 run.counts.of(Fate::Filtered);
-    Finding finding =
+    Suspicion finding =
         findingAt(run, worst != 0 ? worst : firstNull, shareOf(run.counts.lost(), events, "event") + " dropped", "");
     if (nulls > 0)
         finding.text =
             fmt::format("{} a null key, which {} drops whatever the time. The first is #{}.",
                         countOf(nulls, "event") + (nulls == 1 ? " has" : " have"), run.engineTraits().label, firstNull);
     if (worst == 0)
-        return finding;
+        return {finding};
+    const bool isOne = run.counts.lost() == 1;
     const std::int64_t partial = run.counts.of(Fate::Partial);
-    finding.text +=
-        fmt::format("{} had closed, so results lack them{}. The worst, #{}, came {} behind the watermark.",
-                    nulls > 0 ? " The windows of the others" : "Their windows",
-                    partial > 0 ? fmt::format(" ({} only in some of their windows)", formatCount(partial)) : "", worst,
-                    describeDuration(elapsed(run.journal.event(worst).time, run.log.whyLost(worst).watermark)));
-    const WatermarkSettings& watermark = run.policy().watermark;
-    if (run.engineTraits().hasTriggers)
-        finding.fix =
-            durationFix("lateness", "allowed_lateness", millisecondAbove(run.policy().allowedLateness + shortfall));
-    else if (watermark.explicitField.empty())
-        finding.fix = durationFix(run.engineTraits().waitWord, "watermark.max_out_of_orderness",
-                                  millisecondAbove(watermark.maxOutOfOrderness + shortfall));
-    return finding;
+    finding.text += fmt::format(
+        "{} had closed, so results lack {}{}. #{} needed the longest wait: it came {} behind the watermark.",
+        nulls > 0 ? " The windows of the others"
+        : isOne   ? "Its window"
+                  : "Their windows",
+        isOne ? "it" : "them",
+        partial > 0 ? fmt::format(" ({} only in some of their windows)", formatCount(partial)) : "", worst,
+        describeDuration(elapsed(run.journal.event(worst).time, run.log.whyLost(worst).watermark)));
+    return {finding};
 }
 
-std::optional<Finding> checkJoinInputs(const RunCopy& run, const Progress& progress) {
+std::vector<Suspicion> checkJoinInputs(const RunCopy& run, const Progress& progress) {
     if (run.scenario.join.query.empty() || run.scenario.join.onMissing != OnMissing::Skip)
-        return std::nullopt;
+        return {};
     Snapshot tracked = run;
     tracked.options.trackMembers = true;
     Replay replay = tracked.start();
     MissingInputs missing(run);
     if (!tracked.finish(replay, missing, progress) || missing.skipped == 0)
-        return std::nullopt;
-    return Finding{
+        return {};
+    const Finding finding{
         .title = shareOf(missing.skipped, run.counts.fired, "join") + " skipped",
         .text = fmt::format("A table that the query reads had no rows. The first was at {}, with no records of {}.",
                             run.times.exact(missing.first.at), missing.firstMissing),
         .target = referTo(missing.first, run.journal.names()),
-        .time = extentOf(missing.first).start,
-        .fix = Fix{"Run the query anyway", {{"join.on_missing", "empty"}}}};
+        .time = extentOf(missing.first).start};
+    return {{finding, {{"Run the query anyway", {{"join.on_missing", "empty"}}}}}};
 }
 
 } // namespace tidemark

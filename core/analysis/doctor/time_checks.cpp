@@ -1,4 +1,5 @@
 #include "analysis/doctor/checks.h"
+#include "analysis/doctor/clock_filter.h"
 #include "formats/records/field_reader.h"
 #include "formats/records/time_reader.h"
 #include "formats/scenario/setting_table.h"
@@ -56,7 +57,7 @@ std::vector<Seq> betterRead(const RunCopy& run, const std::vector<Seq>& sample, 
     return better;
 }
 
-std::optional<Finding> checkUnitOf(const RunCopy& run, std::size_t input, const std::vector<Seq>& sample) {
+std::vector<Suspicion> checkUnitOf(const RunCopy& run, std::size_t input, const std::vector<Seq>& sample) {
     static const std::array<std::tuple<TimeUnit, std::string, std::string>, 4> kUnits{
         {{TimeUnit::Seconds, "s", "seconds"},
          {TimeUnit::Milliseconds, "ms", "milliseconds"},
@@ -70,21 +71,22 @@ std::optional<Finding> checkUnitOf(const RunCopy& run, std::size_t input, const 
         if (better.size() * 2 <= sample.size())
             continue;
         const Seq seq = better.front();
-        Finding finding =
+        Suspicion finding =
             findingAt(run, seq, "The time unit looks wrong",
                       fmt::format("Most values of {} make sense only as {}: event #{} reads as {}, and would be {}.",
                                   fields.timeField, name, seq, formatIso(run.journal.event(seq).time),
                                   formatIso(timeUnder(run, seq, other.fields))));
-        finding.fix = {"Read it as " + name, {{fmt::format("inputs[{}].time_unit", input), code}}};
+        finding.subject = other.name;
+        finding.candidates = {{"Read it as " + name, {{fmt::format("inputs[{}].time_unit", input), code}}}};
         // The arrival unit follows the time unit unless it is set, and may have been right.
         const Event& event = run.journal.event(seq);
         const bool arrivalIsRight = isOfThisAge(event.arrival) || !isOfThisAge(timeUnder(run, seq, other.fields));
         if (!fields.arrivalField.empty() && fields.arrivalUnit == fields.timeUnit && arrivalIsRight)
-            finding.fix->edits.emplace_back(fmt::format("inputs[{}].arrival_unit", input),
-                                            spellingOf("time_unit", fields.arrivalUnit));
-        return finding;
+            finding.candidates.front().edits.emplace_back(fmt::format("inputs[{}].arrival_unit", input),
+                                                          spellingOf("time_unit", fields.arrivalUnit));
+        return {finding};
     }
-    return std::nullopt;
+    return {};
 }
 
 /// A zone without summer time that puts the event `hours` later, if its text has no offset of its own.
@@ -99,49 +101,51 @@ std::optional<Fix> zoneFix(const RunCopy& run, std::size_t input, Seq seq, std::
     return std::nullopt;
 }
 
-std::optional<Finding> checkZoneOf(const RunCopy& run, std::size_t input, std::vector<Seq> sample) {
+std::vector<Suspicion> checkZoneOf(const RunCopy& run, std::size_t input, std::vector<Seq> sample) {
     constexpr Duration kTolerance = 5 * kMinute;
     std::ranges::sort(sample, {}, [&](Seq seq) { return delayOf(run, seq); });
     const Seq typical = sample[sample.size() / 2];
     const std::int64_t hours = std::llround(toSeconds(delayOf(run, typical)) / 3600);
     if (hours == 0 || std::abs(hours) > 26)
-        return std::nullopt;
+        return {};
     const auto near = std::ranges::count_if(sample, [&](Seq seq) {
         return delayOf(run, seq) > hours * kHour - kTolerance && delayOf(run, seq) < hours * kHour + kTolerance;
     });
     if (near * 2 <= std::ssize(sample))
-        return std::nullopt;
-    Finding finding =
+        return {};
+    Suspicion finding =
         findingAt(run, typical, "The time zone looks wrong",
                   fmt::format("Most events of {} are dated {} {} they arrive, such as #{}. That is what a local "
                               "time read in another zone looks like.",
                               run.scenario.inputs[input].name, countOf(std::abs(hours), "hour"),
                               hours > 0 ? "before" : "after", typical));
-    finding.fix = zoneFix(run, input, typical, hours);
-    return finding;
+    finding.subject = run.scenario.inputs[input].name;
+    if (const std::optional<Fix> fix = zoneFix(run, input, typical, hours))
+        finding.candidates = {*fix};
+    return {finding};
 }
 
 } // namespace
 
-std::optional<Finding> checkUnusedTimeField(const RunCopy& run, const Progress& /*progress*/) {
+std::vector<Suspicion> checkUnusedTimeField(const RunCopy& run, const Progress& /*progress*/) {
     const std::vector<InputSettings>& inputs = run.scenario.inputs;
     // A generator has its time field without being asked.
     const auto named = std::ranges::find_if(inputs, [](const InputSettings& input) {
         return !input.fields.timeField.empty() && input.source.type != InputType::Generator;
     });
     if (run.usesEventTime() || named == inputs.end())
-        return std::nullopt;
-    Finding finding =
+        return {};
+    Suspicion finding =
         findingAt(run, run.journal.firstSeq(), "The time field is not used",
                   fmt::format("Input {} has the time field {}, but windows use processing time: events are "
                               "placed by when they arrived, not by when they happened.",
                               named->name, named->fields.timeField));
     if (std::ranges::none_of(inputs, [](const InputSettings& input) { return input.fields.timeField.empty(); }))
-        finding.fix = {"Use event time", {{"time", "event"}}};
-    return finding;
+        finding.candidates = {{"Use event time", {{"time", "event"}}}};
+    return {finding};
 }
 
-std::optional<Finding> checkTimeUnit(const RunCopy& run, const Progress& /*progress*/) {
+std::vector<Suspicion> checkTimeUnit(const RunCopy& run, const Progress& /*progress*/) {
     const std::vector<std::vector<Seq>> samples = sampleByInput(run);
     for (std::size_t input = 0; run.usesEventTime() && input < samples.size(); ++input) {
         const auto isOdd = [&](Seq seq) { return !isOfThisAge(run.journal.event(seq).time); };
@@ -150,21 +154,51 @@ std::optional<Finding> checkTimeUnit(const RunCopy& run, const Progress& /*progr
         std::vector<Seq> few;
         for (std::size_t index = 0; index < samples[input].size(); index += samples[input].size() / 50 + 1)
             few.push_back(samples[input][index]);
-        if (std::optional<Finding> finding = checkUnitOf(run, input, few))
-            return finding;
+        if (std::vector<Suspicion> found = checkUnitOf(run, input, few); !found.empty())
+            return found;
     }
-    return std::nullopt;
+    return {};
 }
 
-std::optional<Finding> checkZone(const RunCopy& run, const Progress& /*progress*/) {
+std::vector<Suspicion> checkBadTimestamp(const RunCopy& run, const Progress& /*progress*/) {
+    std::vector<Timestamp> times;
+    for (const std::vector<Seq>& sample : sampleByInput(run))
+        std::ranges::transform(sample, std::back_inserter(times), [&](Seq seq) { return run.journal.event(seq).time; });
+    if (!run.usesEventTime() || times.size() < 3)
+        return {};
+    std::ranges::sort(times);
+    const Timestamp usual = times[(times.size() + 1) / 4];
+    const Duration spread = std::min(elapsed(usual, times[times.size() * 3 / 4]), Duration::max() / 100);
+    const Timestamp border = minus(usual, std::max(365 * kDay, 20 * spread));
+    std::vector<Seq> odd;
+    run.journal.forEachBlock(run.until.seq, [&](const EventBlock& block, Seq first, Seq last) {
+        for (Seq seq = first; block.earliest < border && seq <= last; ++seq) {
+            if (const Event event = run.journal.event(seq); event.kind == EventKind::Data && event.time < border)
+                odd.push_back(seq);
+        }
+    });
+    if (odd.empty())
+        return {};
+    Suspicion finding = findingAt(
+        run, odd.front(), countOf(std::ssize(odd), "event") + (odd.size() == 1 ? " has" : " have") + " an absurd time",
+        fmt::format("Event #{} is dated {}, while the rest are around {}. That is what a clock which was never set "
+                    "gives, and no lateness should wait for it.",
+                    odd.front(), formatIso(run.journal.event(odd.front()).time), formatIso(times[times.size() / 2])));
+    finding.time = run.journal.event(std::min(odd.front() + 1, run.until.seq)).time;
+    if (const std::optional<Fix> fix = timeFilter(run, odd, Side::Before))
+        finding.candidates = {*fix};
+    return {finding};
+}
+
+std::vector<Suspicion> checkZone(const RunCopy& run, const Progress& /*progress*/) {
     const std::vector<std::vector<Seq>> samples = sampleByInput(run);
     for (std::size_t input = 0; run.usesEventTime() && input < samples.size(); ++input) {
         if (samples[input].empty() || hasMadeUpClock(run.scenario.inputs[input]))
             continue;
-        if (std::optional<Finding> finding = checkZoneOf(run, input, samples[input]))
-            return finding;
+        if (std::vector<Suspicion> found = checkZoneOf(run, input, samples[input]); !found.empty())
+            return found;
     }
-    return std::nullopt;
+    return {};
 }
 
 } // namespace tidemark

@@ -1,5 +1,6 @@
 #include "analysis/doctor/checks.h"
 #include "analysis/phrases.h"
+#include "model/decode_plan.h"
 #include "model/text.h"
 #include "model/time_text.h"
 
@@ -82,7 +83,7 @@ private:
                 isFinite(tracker.partitions()[id].watermark))
                 others.push_back(tracker.partitions()[id].watermark);
         }
-        if (others.empty())
+        if (others.empty() || tracker.isAwaited(*slowest))
             return;
         const auto middle = others.begin() + std::ssize(others) / 2;
         std::ranges::nth_element(others, middle);
@@ -93,9 +94,22 @@ private:
         const bool isUnheard = isLast && found.partition.raisedBy == 0;
         if ((found.behind < tolerated && !isUnheard) || (worst && found.behind <= worst->behind))
             return;
+        if (!isLast && comesLaterInFile(found))
+            return;
         countWaiting(found);
         if (found.waiting > 0 && (isLast || elapsed(found.oldest.extent.end, found.lead) >= m_run.windowLength()))
             worst = found;
+    }
+
+    /// Without arrival times, a partition whose records just stand further down in the file has held nothing up.
+    bool comesLaterInFile(const Blockage& blockage) {
+        if (!hasMadeUpClock(m_run.scenario.inputs[blockage.partition.input]))
+            return false;
+        Seq& next = m_nextRecords[blockage.id];
+        next = std::max(next, blockage.when.seq + 1);
+        while (next <= m_run.until.seq && m_run.partitionOf(m_run.journal.event(next)) != blockage.id)
+            ++next;
+        return next <= m_run.until.seq && m_run.journal.event(next).time < blockage.lead;
     }
 
     void countWaiting(Blockage& blockage) const {
@@ -111,6 +125,7 @@ private:
     const Engine& m_engine;
     Seq m_stride;
     Timestamp m_earliest = kPlusInfinity;
+    std::map<PartitionId, Seq> m_nextRecords;
 };
 
 bool hasSeveralPartitions(const Scenario& scenario) {
@@ -119,90 +134,92 @@ bool hasSeveralPartitions(const Scenario& scenario) {
 
 } // namespace
 
-std::optional<Finding> checkIdleOvertook(const RunCopy& run, const Progress& progress) {
+std::vector<Suspicion> checkIdleOvertook(const RunCopy& run, const Progress& progress) {
     const Duration timeout = run.policy().watermark.idleTimeout;
     if (timeout == kZeroDuration || run.counts.lost() == 0)
-        return std::nullopt;
+        return {};
     Snapshot patient = run;
     patient.scenario.policy.watermark.idleTimeout = kZeroDuration;
     Replay replay = patient.start();
     IdleVictims victims(run);
     if (!patient.finish(replay, victims, progress) || victims.count == 0)
-        return std::nullopt;
-    Finding finding =
+        return {};
+    Suspicion finding =
         findingAt(run, victims.first, "The idle timeout overtook the data",
                   fmt::format("After {} of silence the watermark moved on and closed windows whose events then "
                               "came. That lost {}, first #{}. The silence lasted up to {}.",
                               formatDuration(timeout), countOf(victims.count, "event"), victims.first,
                               describeDuration(victims.longestSilence)));
-    finding.fix =
-        durationFix("idle timeout", "watermark.idle_timeout", roundStep(millisecondAbove(victims.longestSilence)));
-    return finding;
+    finding.candidates = {
+        durationFix("idle timeout", "watermark.idle_timeout", roundStep(millisecondAbove(victims.longestSilence))),
+        {"Turn the idle timeout off", {{"watermark.idle_timeout", "0s"}}}};
+    return {finding};
 }
 
 /// A task with a watermark of its own holds no other back.
-std::optional<Finding> checkBlockingPartition(const RunCopy& run, const Progress& progress) {
+std::vector<Suspicion> checkBlockingPartition(const RunCopy& run, const Progress& progress) {
     if (!run.usesEventTime() || !run.policy().window.isTimed() || !hasSeveralPartitions(run.scenario) ||
         !run.tasksByKey.empty())
-        return std::nullopt;
+        return {};
     Replay replay = run.start();
     BlockageWatch watch(run, replay.engine());
     if (!run.finish(replay, watch, progress) || !watch.worst)
-        return std::nullopt;
+        return {};
     const Blockage& found = *watch.worst;
     const Duration silence = elapsed(found.partition.lastHeard, found.when.clock);
     const bool isSilent = silence >= found.behind / 2 && silence > kMillisecond;
     const std::string state = found.partition.raisedBy == 0 ? "it had sent nothing"
                               : isSilent                    ? "it had been silent for " + describeDuration(silence)
                                          : "its events were " + describeDuration(found.behind) + " behind";
-    Finding finding{.title =
-                        fmt::format("{} {} holds the watermark back", capitalised(run.engineTraits().partitionWord),
-                                    abridged(run.rules.partitionLabel(found.id, run.journal.names()), 60)),
-                    .text = fmt::format("At {}, {}, while the others had reached {}. It kept {} from firing.",
-                                        run.times.exact(found.when.clock), state, run.times.exact(found.lead),
-                                        countOf(found.waiting, "window")),
-                    .target = found.oldest,
-                    .time = found.oldest.extent.start,
-                    .moment = found.when};
+    Suspicion finding{
+        {.title = fmt::format("{} {} holds the watermark back", capitalised(run.engineTraits().partitionWord),
+                              abridged(run.rules.partitionLabel(found.id, run.journal.names()), 60)),
+         .text = fmt::format("At {}, {}, while the others had reached {}. It kept {} from firing.",
+                             run.times.exact(found.when.clock), state, run.times.exact(found.lead),
+                             countOf(found.waiting, "window")),
+         .target = found.oldest,
+         .time = found.oldest.extent.start,
+         .moment = found.when}};
+    finding.subject = run.rules.partitionLabel(found.id, run.journal.names());
     if (isSilent && run.engineTraits().hasWatermarkOptions) {
         const Duration usual = roundStep(longSilence(run, replay.engine().partitions().partitions().size()));
         const Duration timeout = std::min(std::max(usual, kSecond), millisecondAbove(silence / 2 - Duration(1)));
-        finding.fix = durationFix("idle timeout", "watermark.idle_timeout", timeout);
+        finding.candidates = {durationFix("idle timeout", "watermark.idle_timeout", timeout)};
         if (run.engineTraits().hasClockOptions)
-            finding.fix->edits.emplace_back("watermark.idle_mode", "exclude");
+            finding.candidates.front().edits.emplace_back("watermark.idle_mode", "exclude");
     }
-    return finding;
+    return {finding};
 }
 
-std::optional<Finding> checkStalled(const RunCopy& run, const Progress& /*progress*/) {
+std::vector<Suspicion> checkStalled(const RunCopy& run, const Progress& /*progress*/) {
     const WatermarkSettings& settings = run.policy().watermark;
     // Where windows are emitted as they change, an open one keeps nothing back.
     if (run.counts.openWindows == 0 || !run.policy().window.isTimed() || run.rules.emission != EmissionRule::AtEnd)
-        return std::nullopt;
+        return {};
     const std::string title =
         countOf(run.counts.openWindows, "window") + (run.counts.openWindows == 1 ? " waits" : " wait");
     const std::string standing =
         run.usesEventTime() ? "the watermark stands at " + run.times.exact(run.watermark) : "the clock has stopped";
     if (run.hasEnded)
-        return Finding{.title = title + " at the end of the input",
-                       .text = fmt::format(
-                           "The input has ended and is held, so {}, as in a stream that has gone quiet.", standing),
-                       .fix = Fix{"Fire them at the end", {{"on_end", "flush"}}}};
+        return {{{.title = title + " at the end of the input",
+                  .text = fmt::format("The input has ended and is held, so {}, as in a stream that has gone quiet.",
+                                      standing)},
+                 {{"Fire them at the end", {{"on_end", "flush"}}}}}};
     const Duration silence = elapsed(run.journal.event(run.until.seq).arrival, run.until.clock);
     const Duration tolerated = std::max({std::min(run.windowLength(), kMinute), longSilence(run, 1), 2 * kSecond});
     const bool movesByItself =
         !run.usesEventTime() || (run.engineTraits().hasClockOptions && settings.idleTimeout > kZeroDuration &&
                                  settings.idleMode == IdleMode::Advance);
-    if (movesByItself || silence < tolerated)
-        return std::nullopt;
-    Finding finding{.title = title + " for the next event",
-                    .text = fmt::format("Nothing has come since {}. Only events move the watermark, so {}.",
-                                        run.times.exact(run.journal.event(run.until.seq).arrival), standing)};
+    if (movesByItself || silence < tolerated || isAnyInputDown(run))
+        return {};
+    Suspicion finding{{.title = title + " for the next event",
+                       .text = fmt::format("Nothing has come since {}. Only events move the watermark, so {}.",
+                                           run.times.exact(run.journal.event(run.until.seq).arrival), standing)}};
     if (run.engineTraits().hasClockOptions) {
-        finding.fix = durationFix("idle timeout", "watermark.idle_timeout", roundStep(tolerated));
-        finding.fix->edits.emplace_back("watermark.idle_mode", "advance");
+        finding.candidates = {durationFix("idle timeout", "watermark.idle_timeout", roundStep(tolerated))};
+        finding.candidates.front().edits.emplace_back("watermark.idle_mode", "advance");
     }
-    return finding;
+    return {finding};
 }
 
 } // namespace tidemark

@@ -119,7 +119,9 @@ private:
         setText("path", source.isStandardInput() ? "-" : fileOrStandIn(m_input));
         if (m_sample.format == RecordFormat::Json)
             set("recordsPath", javaString(m_sample.recordsPath));
-        if (source.sort)
+        if (source.sort && m_input.fields.arrivalField.empty())
+            m_notes.drop("sort", "the job sorts only by an arrival field", m_index);
+        else if (source.sort)
             set("isSorted", "true");
         if (m_sample.isWindows1252)
             set("charset", R"(Charset.forName("windows-1252"))");

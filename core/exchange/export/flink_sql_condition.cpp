@@ -2,6 +2,7 @@
 
 #include "exchange/export/quoting.h"
 #include "model/condition_tree.h"
+#include "model/condition_values.h"
 
 namespace tidemark::exporting {
 namespace {
@@ -68,7 +69,7 @@ public:
         case Operation::Null:
             return fmt::format("CAST(NULL AS {})", wordsOf("BOOLEAN DOUBLE STRING")[static_cast<std::size_t>(wanted)]);
         case Operation::Number:
-            return converted(fmt::format("{}", node.number), SqlType::Number, wanted);
+            return converted(condition::spell(node.number), SqlType::Number, wanted);
         case Operation::Text:
             return converted(flinkSqlString(node.text), SqlType::Text, wanted);
         case Operation::Variable:

@@ -17,7 +17,7 @@ std::string javaExpression(const condition::Node& node, const std::vector<std::s
     case Operation::Null:
         return "(Object) null";
     case Operation::Number:
-        return fmt::format("{}d", node.number);
+        return fmt::format("{}d", static_cast<double>(node.number));
     case Operation::Text:
         return javaString(node.text);
     case Operation::Variable:

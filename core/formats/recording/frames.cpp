@@ -47,7 +47,8 @@ Expected<void> FrameReader::readMagic() {
     if (!m_in || !text.starts_with(kRecordingMagic))
         return failure("it is not a recording");
     const std::string_view version = text.substr(kRecordingMagic.size());
-    if (version != std::to_string(kRecordingVersion))
+    m_version = version.size() == 1 ? version.front() - '0' : 0;
+    if (m_version < 1 || m_version > kRecordingVersion)
         return failure("it is a recording of version {}, but this Tidemark reads only up to {}: install a newer one",
                        version, kRecordingVersion);
     return {};

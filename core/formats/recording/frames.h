@@ -8,7 +8,7 @@ namespace tidemark {
 
 /// A recording is this line, then frames. docs/recordings.md has the layout.
 constexpr std::string_view kRecordingMagic = "TIDEMARK-RECORDING ";
-constexpr int kRecordingVersion = 1;
+constexpr int kRecordingVersion = 2;
 
 enum class FrameKind : char { Scenario = 'S', Layout = 'L', Record = 'R', Mark = 'M', Trigger = 'T' };
 
@@ -24,6 +24,9 @@ public:
 
     FrameKind kind() const { return static_cast<FrameKind>(m_frame.front()); }
     std::string_view payload() const { return std::string_view(m_frame).substr(1); }
+    /// From version 2 on, a reader passes over the kinds of frame and mark that it does not know.
+    bool maySkipUnknown() const { return m_version >= 2; }
+
     bool isCutShort() const { return m_isCutShort; }
     std::int64_t bytesRead() const { return m_bytesRead; }
     /// The error for a frame that makes no sense.
@@ -37,6 +40,7 @@ private:
     std::string m_frame;
     std::int64_t m_bytesRead = 0;
     std::int64_t m_frameStart = 0;
+    int m_version = 0;
     bool m_isCutShort = false;
 };
 

@@ -16,12 +16,15 @@ namespace {
 Json replayInput(const Json& scenario, std::size_t index, const std::string& name, const std::string& path) {
     const SettingScope scope(scenario, index);
     Json input{{"name", name}, {"type", "recording"}, {"path", path}};
-    for (const char* key : {"time_field", "time_unit", "time_format", "timezone", "partition_field", "partitions"}) {
-        const Setting* setting = scope.applying(key);
-        if (setting != nullptr && scope.given(*setting) != nullptr)
-            input[key] = *scope.given(*setting);
-        else if (setting != nullptr && scope.defaultOf(*setting) != setting->byDefault)
-            input[key] = scope.defaultOf(*setting);
+    for (const Setting& setting : allSettings()) {
+        // The recording is the source now, and has the arrival times.
+        const std::string key(setting.key);
+        if (!setting.isPerInput() || setting.reopens || key.starts_with("arrival_") || !scope.applies(setting))
+            continue;
+        if (scope.given(setting) != nullptr)
+            input[key] = *scope.given(setting);
+        else if (scope.defaultOf(setting) != setting.byDefault)
+            input[key] = scope.defaultOf(setting);
     }
     return input;
 }

@@ -40,7 +40,8 @@ Expected<bool> RecordingReader::read(RawBatch& batch) {
         return more;
     }
     const FrameKind kind = m_frames.kind();
-    if (kind == FrameKind::Scenario || kind == FrameKind::Trigger)
+    const bool isOfInput = kind == FrameKind::Layout || kind == FrameKind::Record || kind == FrameKind::Mark;
+    if (kind == FrameKind::Scenario || kind == FrameKind::Trigger || (!isOfInput && m_frames.maySkipUnknown()))
         return true;
     Unpacker payload(m_frames.payload());
     const std::uint64_t input = payload.unsignedNumber();
@@ -79,12 +80,15 @@ bool RecordingReader::readMark(Unpacker& payload, std::size_t input, RawBatch& b
     const std::uint64_t kind = payload.unsignedNumber();
     const Timestamp at = fromMicros(payload.signedNumber());
     const std::string_view partition = payload.text();
-    if (payload.overran() || at == kPlusInfinity || kind > static_cast<std::uint64_t>(MarkKind::ClockRan))
+    const std::string_view note = payload.atEnd() ? "" : payload.text();
+    const bool isKnown = kind <= static_cast<std::uint64_t>(MarkKind::PartitionGone);
+    if (payload.overran() || at == kPlusInfinity || (!isKnown && !m_frames.maySkipUnknown()))
         return false;
     addTriggersBefore(at, batch);
-    if (m_inputs[input])
+    if (m_inputs[input] && isKnown)
         batch.addMark(
-            {{.at = at, .kind = static_cast<MarkKind>(kind), .input = *m_inputs[input]}, std::string(partition)});
+            {{.at = at, .kind = static_cast<MarkKind>(kind), .input = *m_inputs[input], .note = std::string(note)},
+             std::string(partition)});
     else
         batch.addMark({{.at = at}});
     return true;

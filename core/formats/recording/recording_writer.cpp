@@ -1,16 +1,50 @@
 #include "formats/recording/recording_writer.h"
 
+#include "formats/atomic_file.h"
 #include "model/packing.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 
 namespace tidemark {
 
+namespace {
+
+/// Gives a file the first free name like `capture.1.tidemark`, and returns that. It is empty if that fails.
+std::string moveAside(const std::filesystem::path& path) {
+    for (int number = 1;; ++number) {
+        const std::filesystem::path aside =
+            path.parent_path() / fmt::format("{}.{}{}", path.stem().string(), number, path.extension().string());
+        if (std::error_code error; !exists(symlink_status(aside, error)))
+            return std::rename(path.c_str(), aside.c_str()) == 0 ? aside.string() : "";
+    }
+}
+
+} // namespace
+
 Expected<RecordingWriter> RecordingWriter::create(const std::string& path) {
-    Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666));
-    if (!file)
-        return failure("cannot record to {}: {}", path, systemError());
-    return RecordingWriter(path, std::move(file));
+    const std::filesystem::path target = resolvedPath(path);
+    std::string notice;
+    for (;;) {
+        Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
+        struct stat status {};
+        if (!file || fstat(file.get(), &status) != 0)
+            return failure("cannot record to {}: {}", path, systemError());
+        // The lock lasts as long as the file is open.
+        if (S_ISREG(status.st_mode) && flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+            return failure("cannot record to {}: another run is recording to it", path);
+        if (!S_ISREG(status.st_mode) || status.st_size == 0) {
+            RecordingWriter writer(path, std::move(file));
+            writer.m_notice = std::move(notice);
+            return writer;
+        }
+        const std::string aside = moveAside(target);
+        if (aside.empty())
+            return failure("cannot record to {}: the file that is there cannot be moved aside: {}", path,
+                           systemError());
+        notice = fmt::format("{} was already there, and is kept as {}", path, aside);
+    }
 }
 
 RecordingWriter::RecordingWriter(std::string path, Descriptor file)
@@ -64,6 +98,8 @@ void RecordingWriter::addMark(const RawMark& mark) {
     packUnsigned(m_payload, static_cast<std::uint64_t>(mark.mark.kind));
     packSigned(m_payload, toMicros(mark.mark.at));
     packOptionalText(m_payload, mark.partition);
+    if (!mark.mark.note.empty())
+        packOptionalText(m_payload, mark.mark.note);
     appendFrame(m_pending, FrameKind::Mark, m_payload);
 }
 

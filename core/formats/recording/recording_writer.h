@@ -11,8 +11,11 @@ namespace tidemark {
 /// Appends to a recording. Nothing reaches the file before `flush`.
 class RecordingWriter {
 public:
-    /// Replaces the file, if there is one.
+    /// A file that is there is moved aside, unless another run is recording to it.
     static Expected<RecordingWriter> create(const std::string& path);
+
+    /// Says where that file has gone. Empty if there was none.
+    const std::string& notice() const { return m_notice; }
 
     /// The last one in a recording is the one that it opens with. Every input must have its name.
     void addScenario(std::string_view json) { appendFrame(m_pending, FrameKind::Scenario, json); }
@@ -33,6 +36,7 @@ private:
     tl::unexpected<Error> writeError() const;
 
     std::string m_path;
+    std::string m_notice;
     Descriptor m_file;
     std::string m_pending;
     std::string m_payload;

@@ -25,16 +25,6 @@ bool isCode(std::string_view text) {
     return text.size() > 1 && (text.front() == '0' || text.front() == '+') && isIntegerText(text.substr(1));
 }
 
-ConditionValue conditionValueOf(const FieldValue& value) {
-    if (value.isNull())
-        return {};
-    if (value.isJsonNumber() || value.kind == FieldKind::Boolean)
-        return value.number;
-    if (const std::optional<double> number = value.kind == FieldKind::Cell ? value.toNumber() : std::nullopt)
-        return *number;
-    return value.text;
-}
-
 } // namespace
 
 InputDecoder::Slots::Slots(const DecodePlan& plan, const FieldSettings& fields) {
@@ -71,6 +61,10 @@ InputDecoder::InputDecoder(const DecodePlan& plan, InputId id, PartitionId first
       m_warnings(warnings), m_slots(plan, m_input.fields), m_reader(m_input.name, m_slots.wanted),
       m_values(m_reader.wanted()), m_payloads(plan.payloadCodec), m_times(TimeReader::forEventTime(m_input.fields)),
       m_arrivals(TimeReader::forArrival(m_input.fields)) {
+    for (std::size_t slot = 0; slot < m_values.size(); ++slot) {
+        if (slot != m_slots.arrival)
+            m_unseen.push_back(slot);
+    }
     if (m_slots.partition) {
         for (const std::string& value : m_input.fields.partitions)
             names.bindPartition(id, value, firstPartition++);
@@ -89,16 +83,16 @@ void InputDecoder::decode(const RawRecord& record, Batch& batch, std::size_t ind
         reject(batch, event, std::move(outcome.error().message));
         return;
     }
-    if (layout && !m_checkedColumns)
-        warnOfMissingColumns(record);
+    if (!m_unseen.empty())
+        lookForUnseen(record, layout != nullptr);
     decodeFields(record, batch, index);
 }
 
-Timestamp InputDecoder::arrivalOf(const RawBatch& batch, std::size_t index) {
+Timestamp InputDecoder::sortingTimeOf(const RawBatch& batch, std::size_t index) {
     const RawRecord record = batch[index];
-    if (!m_slots.arrival || !m_reader.read(record, batch.layout(index)))
+    if (!(m_slots.arrival || m_slots.time) || !m_reader.read(record, batch.layout(index)))
         return kMinusInfinity;
-    return readTime(m_arrivals, *m_slots.arrival, record);
+    return m_slots.arrival ? readTime(m_arrivals, *m_slots.arrival, record) : readTime(m_times, *m_slots.time, record);
 }
 
 void InputDecoder::decodeFields(const RawRecord& record, Batch& batch, std::size_t index) {
@@ -191,10 +185,27 @@ bool InputDecoder::hasSoundPayload(Batch& batch, Event& event) {
     return outcome.has_value();
 }
 
+ConditionValue InputDecoder::conditionValueOf(std::size_t slot) {
+    const FieldValue& value = m_values[slot];
+    if (value.isNull())
+        return {};
+    if (value.kind == FieldKind::Integer || value.kind == FieldKind::Boolean)
+        return static_cast<ExactNumber>(value.integer);
+    const std::optional<double> number = value.kind == FieldKind::Number ? value.number
+                                         : value.kind == FieldKind::Cell ? value.toNumber()
+                                                                         : std::nullopt;
+    if (!number)
+        return value.text;
+    if (std::abs(*number) < kFirstInexactInteger)
+        return *number;
+    std::string scratch;
+    return parseExactNumber(withText(slot).plainText(scratch)).value_or(*number);
+}
+
 bool InputDecoder::passesFilter(const Condition& filter) {
     m_filterValues.clear();
     for (const std::size_t slot : m_slots.filter)
-        m_filterValues.push_back(conditionValueOf(m_values[slot]));
+        m_filterValues.push_back(conditionValueOf(slot));
     return filter.holds(m_filterValues);
 }
 

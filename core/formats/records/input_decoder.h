@@ -19,7 +19,10 @@ public:
 
     /// Fills the event and the cells of `record`, which is at `index`.
     void decode(const RawRecord& record, Batch& batch, std::size_t index);
-    Timestamp arrivalOf(const RawBatch& batch, std::size_t index);
+    /// By its arrival field, or without one, by its time field.
+    Timestamp sortingTimeOf(const RawBatch& batch, std::size_t index);
+    /// Names the fields that no record has had, and stops looking for them.
+    void warnOfUnseen();
     TimeUnit timeUnit() const { return m_times.unit(); }
 
 private:
@@ -49,6 +52,7 @@ private:
     Timestamp advanceClock(const RawRecord& record, Timestamp eventTime);
     /// Rejects the record if not.
     bool hasSoundPayload(Batch& batch, Event& event);
+    ConditionValue conditionValueOf(std::size_t slot);
     bool passesFilter(const Condition& filter);
     PartitionId readPartition(const RawRecord& record);
     KeyId readKey();
@@ -59,7 +63,7 @@ private:
     std::string whyNoTime(const TimeReader& times, std::size_t slot, const RawRecord& record);
     void warnOfGuess(const TimeReader& times, std::size_t slot, const RawRecord& record, Timestamp time);
     void warnOfArrival(std::size_t slot, const RawRecord& record, Timestamp arrival);
-    void warnOfMissingColumns(const RawRecord& record);
+    void lookForUnseen(const RawRecord& record, bool hasHeader);
     bool isFirst(Concern concern, std::size_t slot) { return m_warned.emplace(concern, slot).second; }
     void warn(const RawRecord& record, std::string_view text);
     std::string fieldNames();
@@ -78,7 +82,10 @@ private:
     TimeReader m_times;
     TimeReader m_arrivals;
     Timestamp m_clock = kMinusInfinity;
-    bool m_checkedColumns = false;
+    /// The slots that no record has had so far, how many records that was, and the fields of the first.
+    std::vector<std::size_t> m_unseen;
+    std::int64_t m_recordsLookedAt = 0;
+    std::string m_firstFields;
     std::set<std::pair<Concern, std::size_t>> m_warned;
     std::string m_key;
     std::vector<ConditionValue> m_filterValues;

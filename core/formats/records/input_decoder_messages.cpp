@@ -61,12 +61,29 @@ void InputDecoder::warnOfArrival(std::size_t slot, const RawRecord& record, Time
     warn(record, cause + ". Such records arrive with the one before; if the file is not in arrival order, set sort");
 }
 
-void InputDecoder::warnOfMissingColumns(const RawRecord& record) {
-    m_checkedColumns = true;
-    for (std::size_t slot = 0; slot < m_values.size(); ++slot) {
-        if (m_values[slot].kind == FieldKind::Missing && slot != m_slots.arrival)
+void InputDecoder::lookForUnseen(const RawRecord& record, bool hasHeader) {
+    // A live input has no end at which to say so.
+    constexpr std::int64_t kMostRecordsLookedAt = 1000;
+    std::erase_if(m_unseen, [&](std::size_t slot) { return m_values[slot].kind != FieldKind::Missing; });
+    if (m_recordsLookedAt++ == 0 && !m_unseen.empty())
+        m_firstFields = fieldNames();
+    if (hasHeader) {
+        for (const std::size_t slot : std::exchange(m_unseen, {}))
             warn(record, fmt::format("there is no column {}; the header has {}",
                                      quotedExcerpt(m_slots.wanted[slot].name), fieldNames()));
+    } else if (m_recordsLookedAt == kMostRecordsLookedAt) {
+        warnOfUnseen();
+    }
+}
+
+void InputDecoder::warnOfUnseen() {
+    for (const std::size_t slot : std::exchange(m_unseen, {})) {
+        // A record without these is rejected, or is meant to lack them.
+        if (m_recordsLookedAt == 0 || slot == m_slots.time || slot == m_slots.payload || slot == m_slots.watermark)
+            continue;
+        m_warnings.push_back(fmt::format("input {}: no field {} is in its first {}; the first has {}",
+                                         quotedExcerpt(m_input.name), quotedExcerpt(m_slots.wanted[slot].name),
+                                         countOf(m_recordsLookedAt, "record"), m_firstFields));
     }
 }
 

@@ -53,15 +53,17 @@ void RecordDecoder::decode(Batch& batch) {
     for (const auto& [mark, partition] : batch.raw.marks()) {
         decodeUpTo(static_cast<std::size_t>(mark.after));
         batch.marks.push_back(mark);
-        if (mark.kind == MarkKind::PartitionAnnounced)
+        if (mark.kind == MarkKind::InputEnded)
+            state.inputs[mark.input].warnOfUnseen();
+        if (mark.isOfPartition())
             batch.marks.back().partition =
                 state.names.partition(mark.input, state.plan.inputs[mark.input].name, partition);
     }
     decodeUpTo(batch.raw.size());
 }
 
-Timestamp RecordDecoder::arrivalOf(const RawBatch& batch, std::size_t index) {
-    return m_state->inputs[batch[index].input].arrivalOf(batch, index);
+Timestamp RecordDecoder::sortingTimeOf(const RawBatch& batch, std::size_t index) {
+    return m_state->inputs[batch[index].input].sortingTimeOf(batch, index);
 }
 
 NewNames RecordDecoder::takeNewNames() {

@@ -22,7 +22,7 @@ public:
     /// Until an input has had an arrival time, its events arrive at minus infinity.
     void decode(Batch& batch);
     /// The value of the record's arrival field; minus infinity if it is unusable. Leaves the clock alone.
-    Timestamp arrivalOf(const RawBatch& batch, std::size_t index);
+    Timestamp sortingTimeOf(const RawBatch& batch, std::size_t index);
 
     /// The first call includes the initial partitions, and without `group_by` the empty key.
     NewNames takeNewNames();

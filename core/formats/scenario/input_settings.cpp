@@ -70,10 +70,11 @@ std::vector<Setting> sourceRows() {
          .byDefault = "false",
          .reopens = true},
         {.key = "sort",
-         .label = "Sort by arrival",
+         .label = "Sort by time",
          .kind = SettingKind::Flag,
          .store = into<&SourceSettings::sort>,
-         .help = "Puts the records in the order of their arrival field before playing them.",
+         .help = "Puts the records in the order of their arrival field before playing them. Without one, it goes by "
+                 "their time field.",
          .when = {typeIs("file"), {"follow", {"false"}}},
          .byDefault = "false",
          .reopens = true},

@@ -317,6 +317,13 @@ std::vector<Setting> resultSettingRows() {
          .help = "How many records are kept for rewinding and replay.",
          .range = kPositive,
          .byDefault = "10000000"},
+        {.key = "limits.max_results",
+         .label = "Result limit",
+         .kind = SettingKind::Integer,
+         .store = into<&Scenario::maxResults>,
+         .help = "How many results are kept for looking back. The run command keeps none, and has no such limit.",
+         .range = kPositive,
+         .byDefault = "10000000"},
     };
 }
 

@@ -73,8 +73,8 @@ void checkInput(const Scenario& scenario, std::size_t index, Problems& problems)
     const bool mayHaveTimestamps = input.source.type == InputType::Kafka || input.source.type == InputType::Recording;
     if (scenario.policy.time == TimeDomain::Event && input.fields.timeField.empty() && !mayHaveTimestamps)
         report("time_field", "is missing: event time needs the field that says when an event happened");
-    if (input.source.sort && input.fields.arrivalField.empty())
-        report("sort", "needs an arrival_field to sort by");
+    if (input.source.sort && input.fields.arrivalField.empty() && input.fields.timeField.empty())
+        report("sort", "needs an arrival_field or a time_field to sort by");
 }
 
 void checkWindow(const WindowSettings& window, Problems& problems) {

@@ -2,17 +2,25 @@
 
 #include "formats/scenario/scenario_checks.h"
 #include "formats/scenario/setting_keys.h"
+#include "formats/scenario/setting_path.h"
 #include "formats/scenario/setting_scope.h"
 #include "formats/scenario/setting_table.h"
 #include "formats/scenario/setting_text.h"
 #include "formats/scenario/setting_value.h"
 #include "model/event.h"
+#include "model/invariant.h"
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 
 namespace tidemark {
+
+struct ScenarioText {
+    Json json;
+    std::filesystem::path folder;
+};
+
 namespace {
 
 using Problems = std::vector<SettingProblem>;
@@ -48,6 +56,7 @@ public:
         }
         if (!m_errors.empty())
             return tl::unexpected(std::move(m_errors));
+        m_parsed.scenario.origin.text = std::make_shared<const ScenarioText>(ScenarioText{m_json, m_folder});
         return std::move(m_parsed);
     }
 
@@ -144,6 +153,31 @@ tl::expected<ParsedScenario, Problems> parseScenario(const Json& json, const std
     if (const auto problem = checkFormat(json))
         return tl::unexpected(Problems{*problem});
     return ScenarioReader(json, folder).read();
+}
+
+const Json& sourceOf(const Scenario& scenario) {
+    ensure(scenario.origin.text != nullptr, "the scenario was read from JSON");
+    return scenario.origin.text->json;
+}
+
+std::optional<Scenario> withEdits(const Scenario& scenario,
+                                  const std::vector<std::pair<std::string, std::string>>& edits) {
+    if (!scenario.origin.text)
+        return std::nullopt;
+    Json json = scenario.origin.text->json;
+    for (const auto& [path, value] : edits) {
+        if (!setSetting(json, path, value))
+            return std::nullopt;
+    }
+    auto parsed = parseScenario(json, scenario.origin.text->folder);
+    if (!parsed || parsed->scenario.inputs.size() != scenario.inputs.size())
+        return std::nullopt;
+    // These may have been completed since the scenario was read.
+    for (std::size_t index = 0; index < scenario.inputs.size(); ++index) {
+        parsed->scenario.inputs[index].source.path = scenario.inputs[index].source.path;
+        parsed->scenario.inputs[index].source.network = scenario.inputs[index].source.network;
+    }
+    return std::move(parsed->scenario);
 }
 
 } // namespace tidemark

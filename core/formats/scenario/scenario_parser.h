@@ -19,4 +19,12 @@ struct ParsedScenario {
 tl::expected<ParsedScenario, std::vector<SettingProblem>> parseScenario(const Json& json,
                                                                         const std::filesystem::path& folder);
 
+/// What `parseScenario` read the scenario from.
+const Json& sourceOf(const Scenario& scenario);
+
+/// The scenario that `parseScenario` would have given with these paths set to these values. None if that is invalid.
+/// Its inputs stay where they are.
+std::optional<Scenario> withEdits(const Scenario& scenario,
+                                  const std::vector<std::pair<std::string, std::string>>& edits);
+
 } // namespace tidemark

@@ -54,6 +54,11 @@ void Channel::deliver(RawBatch& batch) {
 
 void Channel::setState(InputState state, std::string detail) {
     const std::lock_guard lock(m_mutex);
+    const bool isDown = state == InputState::Connecting && !detail.empty();
+    // The mark takes its place among the records, so the engine hears of it at the right moment.
+    if (std::exchange(m_isDown, isDown) != isDown && m_onNews)
+        m_queue.emplace_back().addMark(
+            {{.kind = isDown ? MarkKind::InputDown : MarkKind::InputUp, .input = m_id, .note = isDown ? detail : ""}});
     m_status.state = state;
     m_status.detail = std::move(detail);
     m_status.hasBeenLive = m_status.hasBeenLive || state != InputState::Connecting;

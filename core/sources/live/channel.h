@@ -24,6 +24,7 @@ public:
     /// Moves the batch's content into the queue, and waits while that is full.
     void deliver(RawBatch& batch);
     bool isBackedUp() const;
+    /// `Connecting` with a reason means that the input is down.
     void setState(InputState state, std::string detail);
     void setLost(std::int64_t datagrams);
     /// Each text is passed on once.
@@ -64,6 +65,7 @@ private:
     std::deque<RawBatch> m_queue;
     std::size_t m_queuedBytes = 0;
     SourceStatus m_status{.state = InputState::Connecting};
+    bool m_isDown = false;
     std::set<std::string> m_warned;
     std::vector<std::string> m_warnings;
     std::optional<Clock::time_point> m_stopRequested;

@@ -1,140 +1,100 @@
 #include "formats/records/framing/message_framer.h"
 #include "model/text.h"
 #include "sources/batch_size.h"
-#include "sources/credentials.h"
 #include "sources/framer_settings.h"
 #include "sources/live/connections.h"
+#include "sources/live/kafka_client.h"
+#include "sources/live/kafka_cursor.h"
 #include "sources/live/login.h"
 #include "sources/live/reconnect.h"
 
 #include <fmt/format.h>
-#include <librdkafka/rdkafka.h>
-
-#include <array>
-#include <map>
 
 namespace tidemark {
 namespace {
 
-template <auto Destroy>
-struct KafkaDeleter {
-    template <typename Handle>
-    void operator()(Handle* handle) const {
-        Destroy(handle);
-    }
-};
+using SteadyTime = std::chrono::steady_clock::time_point;
 
-template <typename Handle, auto Destroy>
-using KafkaHandle = std::unique_ptr<Handle, KafkaDeleter<Destroy>>;
-
-std::map<std::string, std::string> kafkaProperties(const NetworkSettings& network, const std::string& password) {
-    const bool logsIn = !network.username.empty();
-    std::map<std::string, std::string> properties{
-        {"bootstrap.servers", fmt::format("{}", fmt::join(network.brokers, ","))},
-        {"client.id", "tidemark"},
-        {"security.protocol", std::string(logsIn ? "sasl_" : "") + (network.tls ? "ssl" : "plaintext")},
-        {"ssl.endpoint.identification.algorithm", "https"},
-        {"enable.auto.commit", "false"},
-        {"enable.auto.offset.store", "false"},
-        {"allow.auto.create.topics", "false"},
-        // The first end of each partition shows that "latest" has been pinned down.
-        {"enable.partition.eof", "true"},
-        {"queued.max.messages.kbytes", "16384"},
-        {"fetch.wait.max.ms", "100"},
-        {"reconnect.backoff.max.ms", "5000"},
-        {"socket.keepalive.enable", "true"}};
-    if (!network.caFile.empty())
-        properties["ssl.ca.location"] = network.caFile;
-    if (logsIn) {
-        properties["sasl.mechanism"] = nameOf(network.saslMechanism);
-        properties["sasl.username"] = network.username;
-        properties["sasl.password"] = password;
-    }
-    return properties;
+Duration timeSince(SteadyTime then) {
+    return std::chrono::floor<Duration>(std::chrono::steady_clock::now() - then);
 }
 
-/// Reads partitions directly. It has no group id, so it can neither join a group nor commit an offset.
-/// The library reconnects by itself, and goes on from the last record read.
+struct KafkaPartition {
+    std::string name;
+    KafkaCursor cursor;
+    int leader = -1;
+    /// The broker has it, and it is being fetched.
+    bool isPresent = false;
+    /// Fetching has stopped, since the broker did not know it.
+    bool isStopped = false;
+    bool hasBeenRead = false;
+    /// Its topic may have been deleted and made again since its last record.
+    bool isInDoubt = false;
+    /// The broker's last complaint, until something comes from it again.
+    std::string complaint;
+    SteadyTime lastHeard;
+    /// What the last mark said: that it is behind, and why it cannot be read if it cannot.
+    bool isBehind = false;
+    std::string trouble;
+};
+
+struct KafkaTopic {
+    std::vector<KafkaPartition> partitions;
+    /// Why the broker does not describe it. Empty if it does.
+    std::string trouble;
+    bool wasMissing = false;
+};
+
+/// Reads every partition of some topics, and tells the engine which of them it has not read to their end.
 class KafkaReader {
 public:
     explicit KafkaReader(Channel& channel)
         : m_channel(channel), m_network(channel.input().source.network),
-          m_framer(framerSettings(channel.input().source, channel.id())) {}
-    KafkaReader(const KafkaReader&) = delete;
-    KafkaReader& operator=(const KafkaReader&) = delete;
-
-    ~KafkaReader() {
-        for (const Topic& topic : m_topics) {
-            for (int partition = 0; partition < topic.partitions; ++partition)
-                rd_kafka_consume_stop(topic.handle.get(), partition);
-        }
+          m_framer(framerSettings(channel.input().source, channel.id())),
+          m_client([this](rd_kafka_resp_err_t code, const std::string& reason) { hear(code, reason); }) {
+        for (const std::string& name : m_network.topics)
+            m_topics[name];
     }
 
-    Expected<void> open(const std::string& password) {
-        std::array<char, 512> error{};
-        KafkaHandle<rd_kafka_conf_t, rd_kafka_conf_destroy> config(rd_kafka_conf_new());
-        for (const auto& [name, value] : kafkaProperties(m_network, password)) {
-            if (rd_kafka_conf_set(config.get(), name.c_str(), value.c_str(), error.data(), error.size()) !=
-                RD_KAFKA_CONF_OK)
-                return failure("{}", error.data());
-        }
-        rd_kafka_conf_set_opaque(config.get(), this);
-        rd_kafka_conf_set_log_cb(config.get(), [](const rd_kafka_t* client, int, const char* facility, const char*) {
-            // The library tells of it nowhere else. This runs on its threads.
-            if (std::string_view(facility) == "OFFSET")
-                static_cast<KafkaReader*>(rd_kafka_opaque(client))
-                    ->m_channel.warn("a partition no longer holds the next record, and is read from its earliest; "
-                                     "records may be missing or repeated");
-        });
-        rd_kafka_conf_set_error_cb(config.get(), [](rd_kafka_t*, int code, const char* reason, void* self) {
-            static_cast<KafkaReader*>(self)->hear(static_cast<rd_kafka_resp_err_t>(code), reason);
-        });
-        m_client.reset(rd_kafka_new(RD_KAFKA_CONSUMER, config.get(), error.data(), error.size()));
-        if (!m_client)
-            return failure("{}", error.data());
-        static_cast<void>(config.release()); // the client owns it now
-        m_queue.reset(rd_kafka_queue_new(m_client.get()));
-        for (const std::string& name : m_network.topics) {
-            rd_kafka_topic_conf_t* settings = rd_kafka_topic_conf_new();
-            rd_kafka_topic_conf_set(settings, "auto.commit.enable", "false", nullptr, 0);
-            rd_kafka_topic_conf_set(settings, "auto.offset.reset", "earliest", nullptr, 0);
-            m_topics.push_back({name, TopicHandle(rd_kafka_topic_new(m_client.get(), name.c_str(), settings))});
-            if (!m_topics.back().handle)
-                return failure("\"{}\" is not a Kafka topic's name", name);
-        }
-        return {};
-    }
-
-    Expected<void> run() {
-        using Clock = std::chrono::steady_clock;
-        for (Clock::time_point nextLook; m_outcome && !m_channel.isStopping();) {
-            if (Clock::now() >= nextLook) {
-                m_isReachable = lookForPartitions();
-                nextLook = Clock::now() + (m_isReachable ? 10 * kSecond : 100 * kMillisecond);
-            }
-            rd_kafka_poll(m_client.get(), 0);
-            if (!m_isReachable)
-                nextLook = std::min(nextLook, Clock::now() + 100 * kMillisecond);
+    Expected<void> run(const std::string& password) {
+        m_outcome = m_client.open(m_network, password);
+        while (m_outcome && !m_channel.isStopping()) {
+            m_client.poll();
             consume();
-            if (m_isReachable && m_unsettled.empty() && m_channel.status().state != InputState::Live)
-                m_channel.setState(InputState::Live, "reading " + countOf(m_partitionCount, "partition"));
+            // Records wait for this look, so that none can move the watermark past a partition that is not known yet.
+            const Duration interval =
+                m_held.empty() && m_isReachable && m_hasStarted ? kIdleLookInterval : kLookInterval;
+            if (timeSince(m_lastLook) >= interval || m_held.size() >= kMostHeldBatches) {
+                lookForPartitions();
+                deliver();
+            }
         }
-        return m_outcome;
+        deliver();
+        return m_outcome.and_then([&] { return checkAllWereRead(); });
     }
 
 private:
-    using TopicHandle = KafkaHandle<rd_kafka_topic_t, rd_kafka_topic_destroy>;
+    static constexpr Duration kLookInterval = 100 * kMillisecond;
+    static constexpr Duration kIdleLookInterval = 400 * kMillisecond;
+    static constexpr std::size_t kMostHeldBatches = 64;
+    /// A partition or a broker that gives nothing for this long, though it should, is more than slow.
+    static constexpr Duration kLongPause = kSecond;
 
-    struct Topic {
-        std::string name;
-        TopicHandle handle;
-        int partitions = 0;
-    };
+    template <typename Visitor>
+    void forEachPartition(Visitor visit) {
+        for (auto& [name, topic] : m_topics) {
+            for (int number = 0; KafkaPartition & partition : topic.partitions) {
+                if (partition.isPresent)
+                    visit(name, number, partition);
+                ++number;
+            }
+        }
+    }
 
     void hear(rd_kafka_resp_err_t code, const std::string& reason) {
         if (code == RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN) {
             m_isReachable = false;
-            m_channel.setState(InputState::Connecting, m_lastComplaint);
+            doubtAll();
             return;
         }
         m_lastComplaint = reason.substr(0, reason.find(" (after "));
@@ -146,99 +106,298 @@ private:
             m_outcome = reportBreakdown(m_channel, {m_lastComplaint, true});
     }
 
-    /// False if the brokers do not answer, or lack a topic.
-    bool lookForPartitions() {
-        std::vector<int> counts;
-        for (const Topic& topic : m_topics) {
-            const rd_kafka_metadata_t* found = nullptr;
-            const auto answer = rd_kafka_metadata(m_client.get(), 0, topic.handle.get(), &found, m_patienceMillis);
-            if (answer == RD_KAFKA_RESP_ERR__TIMED_OUT)
-                m_patienceMillis = std::min(m_patienceMillis * 3 / 2, 5000);
-            if (answer != RD_KAFKA_RESP_ERR_NO_ERROR)
-                return false;
-            const KafkaHandle<const rd_kafka_metadata_t, rd_kafka_metadata_destroy> owner(found);
-            const auto error = found->topic_cnt > 0 ? found->topics->err : RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART;
-            if (error != RD_KAFKA_RESP_ERR_NO_ERROR) {
-                m_channel.setState(InputState::Connecting,
-                                   fmt::format("topic \"{}\": {}", topic.name, rd_kafka_err2str(error)));
-                return false;
-            }
-            counts.push_back(found->topics->partition_cnt);
-        }
-        // All are announced before any is read, so that no topic runs ahead of one that is not yet known.
-        const bool skipsPast = m_network.from == KafkaStart::Latest && m_partitionCount == 0;
-        for (std::size_t index = 0; index < m_topics.size(); ++index) {
-            while (m_topics[index].partitions < counts[index])
-                startPartition(m_topics[index], skipsPast ? RD_KAFKA_OFFSET_END : RD_KAFKA_OFFSET_BEGINNING);
-        }
-        return true;
+    void doubtAll() {
+        forEachPartition([](const std::string&, int, KafkaPartition& partition) { partition.isInDoubt = true; });
     }
 
-    void startPartition(Topic& topic, std::int64_t offset) {
-        const int partition = topic.partitions++;
-        ++m_partitionCount;
-        const std::string name = brokerPartitionName(topic.name, partition);
-        m_batch.addMark({{.kind = MarkKind::PartitionAnnounced, .input = m_channel.id()}, name});
-        if (rd_kafka_consume_start_queue(topic.handle.get(), partition, offset, m_queue.get()) != 0)
-            m_outcome = failure("cannot read {}: {}", name, rd_kafka_err2str(rd_kafka_last_error()));
-        if (offset == RD_KAFKA_OFFSET_END)
-            m_unsettled.insert(name);
+    /// A topic can be made anew unseen only while fetching from it is interrupted, or while Tidemark is held up.
+    void noticeInterruptions() {
+        const SteadyTime now = std::chrono::steady_clock::now();
+        if (now - std::exchange(m_lastAwake, now) > 2 * kLongPause)
+            doubtAll();
+        for (const auto& [name, number] : m_client.takeInterrupted()) {
+            const auto topic = m_topics.find(name);
+            if (topic != m_topics.end() && static_cast<std::size_t>(number) < topic->second.partitions.size())
+                topic->second.partitions[static_cast<std::size_t>(number)].isInDoubt = true;
+        }
+    }
+
+    void lookForPartitions() {
+        std::map<std::string, KafkaTopicInfo> found;
+        for (auto& [name, topic] : m_topics) {
+            const std::optional<KafkaTopicInfo> info = m_client.describe(name);
+            m_isReachable = info.has_value();
+            if (!info)
+                break;
+            const bool isMissing = info->error == RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART;
+            topic.trouble = info->error == RD_KAFKA_RESP_ERR_NO_ERROR ? "" : rd_kafka_err2str(info->error);
+            topic.wasMissing = topic.wasMissing || isMissing;
+            if (topic.trouble.empty() || (isMissing && m_hasStarted))
+                found[name] = *info;
+        }
+        m_lastLook = std::chrono::steady_clock::now();
+        // All are announced before any is read, so that no topic runs ahead of one that is not yet known.
+        if (!m_hasStarted && found.size() < m_topics.size())
+            return;
+        for (const auto& [name, info] : found)
+            follow(name, info.leaders);
+        m_hasStarted = true;
+    }
+
+    /// Brings the partitions that are being read in line with those that the topic has.
+    void follow(const std::string& name, const std::vector<int>& leaders) {
+        KafkaTopic& topic = m_topics[name];
+        topic.partitions.resize(std::max(topic.partitions.size(), leaders.size()));
+        for (std::size_t index = 0; index < topic.partitions.size(); ++index) {
+            KafkaPartition& partition = topic.partitions[index];
+            const int number = static_cast<int>(index);
+            if (index >= leaders.size()) {
+                drop(name, number, partition);
+                continue;
+            }
+            partition.leader = leaders[index];
+            if (!partition.isPresent)
+                add(name, number, partition);
+            else if (partition.isInDoubt)
+                check(name, number, partition);
+            partition.isInDoubt = false;
+        }
+    }
+
+    void add(const std::string& topic, int number, KafkaPartition& partition) {
+        partition.name = brokerPartitionName(topic, number);
+        partition.isPresent = true;
+        partition.isStopped = false;
+        partition.lastHeard = std::chrono::steady_clock::now();
+        mark(MarkKind::PartitionAnnounced, partition);
+        const bool skipsPast = m_network.from == KafkaStart::Latest && !m_hasStarted && !m_topics[topic].wasMissing;
+        const std::optional<std::int64_t> landmark = partition.cursor.beginCheck();
+        if (!landmark && !skipsPast)
+            partition.cursor.startOver();
+        start(topic, number, landmark.value_or(skipsPast ? RD_KAFKA_OFFSET_END : RD_KAFKA_OFFSET_BEGINNING));
+    }
+
+    void drop(const std::string& topic, int number, KafkaPartition& partition) {
+        if (!std::exchange(partition.isPresent, false))
+            return;
+        m_client.stop(topic, number);
+        partition.isBehind = false;
+        partition.trouble.clear();
+        // Its records that are waiting go first, since a record makes a partition count again.
+        if (m_held.empty())
+            m_held.emplace_back();
+        m_held.back().addMark({{.kind = MarkKind::PartitionGone, .input = m_channel.id()}, partition.name});
+        m_channel.warn(m_topics[topic].trouble.empty()
+                           ? partition.name + " no longer exists, and no longer holds the watermark back"
+                           : fmt::format("topic \"{}\" was deleted, and no longer holds the watermark back", topic));
+    }
+
+    void check(const std::string& topic, int number, KafkaPartition& partition) {
+        const bool wasStopped = std::exchange(partition.isStopped, false);
+        if (const std::optional<std::int64_t> landmark = partition.cursor.beginCheck()) {
+            start(topic, number, *landmark);
+        } else if (wasStopped) {
+            partition.cursor.startOver();
+            start(topic, number, RD_KAFKA_OFFSET_BEGINNING);
+        }
+    }
+
+    void start(const std::string& topic, int number, std::int64_t offset) {
+        m_outcome = m_outcome.and_then([&] { return m_client.start(topic, number, offset); });
+    }
+
+    void mark(MarkKind kind, const KafkaPartition& partition) {
+        m_marks.addMark({{.kind = kind, .input = m_channel.id(), .note = partition.trouble}, partition.name});
     }
 
     void consume() {
-        for (int waitMillis = 50; !isFull(m_batch); waitMillis = 0) {
-            const KafkaHandle<rd_kafka_message_t, rd_kafka_message_destroy> message(
-                rd_kafka_consume_queue(m_queue.get(), waitMillis));
-            if (!message)
+        for (Duration wait = 25 * kMillisecond; m_held.size() < kMostHeldBatches; wait = kZeroDuration) {
+            const KafkaMessage message = m_client.next(wait);
+            noticeInterruptions();
+            if (!message) {
+                m_lastDry = std::chrono::steady_clock::now();
                 break;
-            take(*message);
+            }
+            if (message->rkt != nullptr)
+                take(rd_kafka_topic_name(message->rkt), *message);
         }
         m_channel.warnAll(m_framer.takeWarnings());
-        m_channel.deliver(m_batch);
     }
 
-    void take(const rd_kafka_message_t& message) {
-        const std::string_view topic = message.rkt != nullptr ? rd_kafka_topic_name(message.rkt) : "";
-        if (!m_unsettled.empty())
-            m_unsettled.erase(brokerPartitionName(topic, message.partition));
-        if (message.err != RD_KAFKA_RESP_ERR_NO_ERROR) {
-            if (message.err != RD_KAFKA_RESP_ERR__PARTITION_EOF)
-                m_channel.warn(brokerPartitionName(topic, message.partition) + ": " + rd_kafka_err2str(message.err));
+    void take(const std::string& topicName, const rd_kafka_message_t& message) {
+        KafkaTopic& topic = m_topics[topicName];
+        if (static_cast<std::size_t>(message.partition) >= topic.partitions.size())
             return;
+        KafkaPartition& partition = topic.partitions[static_cast<std::size_t>(message.partition)];
+        bool startsOver = message.err == RD_KAFKA_RESP_ERR__AUTO_OFFSET_RESET;
+        if (message.err == RD_KAFKA_RESP_ERR_NO_ERROR || message.err == RD_KAFKA_RESP_ERR__PARTITION_EOF) {
+            // The next look fetches it again, if it is of the same topic.
+            if (partition.isInDoubt && partition.cursor.canCheck())
+                return;
+            partition.hasBeenRead = true;
+            partition.complaint.clear();
+            partition.lastHeard = m_lastLook;
+            if (message.err == RD_KAFKA_RESP_ERR__PARTITION_EOF)
+                partition.cursor.reachEnd(message.offset);
+            else
+                startsOver = !takeRecord(topicName, message, partition.cursor);
+        } else if (message.err == RD_KAFKA_RESP_ERR__UNKNOWN_PARTITION ||
+                   message.err == RD_KAFKA_RESP_ERR__UNKNOWN_TOPIC ||
+                   message.err == RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART) {
+            // Whatever comes next may be of a new topic of that name, so nothing is fetched until the next look.
+            topic.wasMissing = partition.isInDoubt = true;
+            m_client.stop(topicName, message.partition);
+            partition.isStopped = true;
+        } else if (!startsOver) {
+            partition.complaint = rd_kafka_err2str(message.err);
         }
+        if (startsOver && partition.isPresent)
+            startOver(topicName, message, partition);
+        if (const std::string warning = partition.cursor.takeWarning(); !warning.empty())
+            m_channel.warn(partition.name + ": " + warning);
+    }
+
+    void startOver(const std::string& topic, const rd_kafka_message_t& message, KafkaPartition& partition) {
+        // The same error comes if the broker would not say where "latest" is.
+        const bool seeksLatest = !partition.hasBeenRead && !partition.cursor.hasStartedOver();
+        if (!partition.hasBeenRead)
+            partition.complaint = rd_kafka_message_errstr(&message);
+        if (!seeksLatest)
+            partition.cursor.startOver();
+        start(topic, message.partition, seeksLatest ? RD_KAFKA_OFFSET_END : RD_KAFKA_OFFSET_BEGINNING);
+    }
+
+    /// False if the partition has to be read from its start.
+    bool takeRecord(std::string_view topic, const rd_kafka_message_t& message, KafkaCursor& cursor) {
+        const std::string_view payload(static_cast<const char*>(message.payload), message.len);
+        const std::int64_t millis = rd_kafka_message_timestamp(&message, nullptr);
+        const KafkaCursor::Verdict verdict =
+            cursor.meet(message.offset, std::hash<std::string_view>()(payload) ^ static_cast<std::size_t>(millis));
+        if (verdict != KafkaCursor::Verdict::Take)
+            return verdict == KafkaCursor::Verdict::Skip;
         Envelope envelope{.topic = topic, .partition = message.partition};
         if (message.key != nullptr)
             envelope.key = std::string_view(static_cast<const char*>(message.key), message.key_len);
-        if (const std::int64_t millis = rd_kafka_message_timestamp(&message, nullptr);
-            millis >= 0 && millis < toMicros(kPlusInfinity) / 1000)
+        if (millis >= 0 && millis < toMicros(kPlusInfinity) / 1000)
             envelope.timestamp = fromMillis(millis);
-        m_framer.push({static_cast<const char*>(message.payload), message.len}, envelope, m_batch);
+        if (m_held.empty() || isFull(m_held.back()))
+            m_held.emplace_back();
+        m_framer.push(payload, envelope, m_held.back());
+        return true;
+    }
+
+    /// Empty if, as far as is known, it can be read.
+    std::string troubleOf(const KafkaTopic& topic, const KafkaPartition& partition) const {
+        if (!topic.trouble.empty() || !partition.complaint.empty())
+            return topic.trouble.empty() ? partition.complaint : topic.trouble;
+        if (timeSince(partition.lastHeard) < kLongPause)
+            return "";
+        if (partition.leader < 0)
+            return "it has no leader";
+        const auto broker = m_client.brokers().find(partition.leader);
+        if (broker == m_client.brokers().end() || broker->second.isUp)
+            return "";
+        return fmt::format("its leader, broker {} at {}, cannot be reached", partition.leader, broker->second.address);
+    }
+
+    /// Whether it may have records that have not been taken. One that is delivering is not silent in any case.
+    bool isBehind(const std::string& topic, int number, const KafkaPartition& partition) const {
+        const auto broker = m_client.brokers().find(partition.leader);
+        const bool isUnanswered = broker != m_client.brokers().end() && broker->second.silence > kLongPause;
+        const bool hasUnread = m_client.endOf(topic, number) > partition.cursor.position();
+        return !partition.hasBeenRead || partition.isInDoubt || isUnanswered || timeSince(m_lastDry) > kLongPause ||
+               (hasUnread && (partition.isBehind || timeSince(partition.lastHeard) > kLongPause / 2));
+    }
+
+    void markPartitions() {
+        forEachPartition([&](const std::string& topic, int number, KafkaPartition& partition) {
+            const std::string trouble = m_isReachable ? troubleOf(m_topics[topic], partition) : "";
+            const bool behind = !m_isReachable || !trouble.empty() || isBehind(topic, number, partition);
+            const bool isNews = std::exchange(partition.trouble, trouble) != trouble;
+            if (std::exchange(partition.isBehind, behind) != behind || isNews)
+                mark(behind ? MarkKind::PartitionBehind : MarkKind::PartitionCaughtUp, partition);
+        });
+    }
+
+    /// The partitions that cannot be read, and why the first of them cannot. Empty if there is none.
+    std::string describeUnreadable(bool onlyIfNeverRead) {
+        constexpr std::size_t kMostNames = 6;
+        std::vector<std::string> names;
+        std::string reason;
+        forEachPartition([&](const std::string&, int, const KafkaPartition& partition) {
+            if (partition.trouble.empty() || (onlyIfNeverRead && partition.hasBeenRead))
+                return;
+            reason = names.empty() ? partition.trouble : reason;
+            names.push_back(partition.name);
+        });
+        if (names.size() > kMostNames) {
+            names[kMostNames - 1] = fmt::format("and {} more", names.size() - kMostNames + 1);
+            names.resize(kMostNames);
+        }
+        return names.empty() ? "" : fmt::format("cannot read {}: {}", fmt::join(names, ", "), reason);
+    }
+
+    void reportState() {
+        std::int64_t present = 0;
+        std::int64_t readable = 0;
+        bool isSettled = true;
+        forEachPartition([&](const std::string&, int, const KafkaPartition& partition) {
+            ++present;
+            readable += partition.trouble.empty() ? 1 : 0;
+            isSettled = isSettled && (partition.hasBeenRead || !partition.trouble.empty());
+        });
+        std::string trouble = m_isReachable ? describeUnreadable(false) : m_lastComplaint;
+        for (const auto& [name, topic] : m_topics) {
+            if (m_isReachable && trouble.empty() && !topic.trouble.empty())
+                trouble = fmt::format("topic \"{}\": {}", name, topic.trouble);
+        }
+        if (!m_isReachable || readable == 0) {
+            m_channel.setState(InputState::Connecting, trouble);
+        } else if (isSettled) {
+            const std::string share = readable < present ? formatCount(readable) + " of " : "";
+            m_channel.setState(InputState::Live, fmt::format("reading {}{}{}{}", share, countOf(present, "partition"),
+                                                             trouble.empty() ? "" : "; ", trouble));
+        }
+    }
+
+    void deliver() {
+        markPartitions();
+        m_channel.deliver(m_marks);
+        for (RawBatch& batch : std::exchange(m_held, {}))
+            m_channel.deliver(batch);
+        reportState();
+    }
+
+    /// A run that could read only some of the partitions must not pass for a whole one.
+    Expected<void> checkAllWereRead() {
+        const std::string unread = describeUnreadable(true);
+        return unread.empty() ? Expected<void>() : failure("{}", unread);
     }
 
     Channel& m_channel;
     const NetworkSettings& m_network;
     MessageFramer m_framer;
-    RawBatch m_batch;
+    std::map<std::string, KafkaTopic> m_topics;
+    /// The records since the last look for partitions, and the marks that go before them.
+    std::vector<RawBatch> m_held;
+    RawBatch m_marks;
     Expected<void> m_outcome;
     std::string m_lastComplaint;
     bool m_isReachable = false;
-    /// Short at first, so that a stop need not wait; longer for a slow network.
-    int m_patienceMillis = 300;
-    std::int64_t m_partitionCount = 0;
-    std::set<std::string> m_unsettled;
-    KafkaHandle<rd_kafka_t, rd_kafka_destroy> m_client;
-    KafkaHandle<rd_kafka_queue_t, rd_kafka_queue_destroy> m_queue;
-    std::vector<Topic> m_topics;
+    bool m_hasStarted = false;
+    SteadyTime m_lastLook;
+    SteadyTime m_lastAwake;
+    /// When the library last had nothing more to hand over.
+    SteadyTime m_lastDry;
+    KafkaClient m_client;
 };
 
 } // namespace
 
 Expected<void> connectKafka(Channel& channel) {
-    const NetworkSettings& network = channel.input().source.network;
-    KafkaReader reader(channel);
-    return prepareLogin(channel, network.tls)
-        .and_then([&](const std::string& password) { return reader.open(password); })
-        .and_then([&] { return reader.run(); });
+    return prepareLogin(channel, channel.input().source.network.tls).and_then([&](const std::string& password) {
+        return KafkaReader(channel).run(password);
+    });
 }
 
 } // namespace tidemark

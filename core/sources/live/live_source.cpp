@@ -1,5 +1,7 @@
 #include "sources/live/live_source.h"
 
+#include "model/invariant.h"
+
 #include <atomic>
 #include <csignal>
 #include <cstdio>
@@ -26,7 +28,12 @@ void runConnection(Connection connection, const std::shared_ptr<Channel>& channe
     pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 
     ++runningConnections;
-    const Expected<void> outcome = connection(*channel);
+    Expected<void> outcome;
+    try {
+        outcome = connection(*channel);
+    } catch (const std::exception& fault) {
+        outcome = failure("{}", describeFault("reading", fault));
+    }
     --runningConnections;
     channel->finish(outcome);
 }

@@ -9,15 +9,48 @@
 #include <mosquitto.h>
 #include <mqtt_protocol.h>
 #include <poll.h>
+#include <unordered_map>
 
 namespace tidemark {
 namespace {
 
+/// A shared subscription would take its messages away from the other members of its group.
+std::string withoutSharing(const std::string& topic) {
+    const std::size_t slash = topic.starts_with("$share/")   ? topic.find('/', std::size("$share/") - 1)
+                              : topic.starts_with("$queue/") ? topic.find('/')
+                                                             : std::string::npos;
+    return slash == std::string::npos ? topic : withoutSharing(topic.substr(slash + 1));
+}
+
+/// Knows the last message of each topic, since the broker sends a retained one again at every subscription.
+class LastMessages {
+public:
+    bool isRepeat(std::string_view topic, std::string_view payload, bool isRetained) {
+        constexpr std::size_t kMostTopics = 1'000'000;
+        const std::hash<std::string_view> hash;
+        if (m_byTopic.size() >= kMostTopics && !m_byTopic.contains(hash(topic)))
+            return false;
+        const auto [entry, isNew] = m_byTopic.try_emplace(hash(topic));
+        Last& last = entry->second;
+        const bool isKnown = !isNew && (hash(payload) == last.message || hash(payload) == last.retained);
+        (isRetained ? last.retained : last.message) = hash(payload);
+        return isRetained && isKnown;
+    }
+
+private:
+    struct Last {
+        std::optional<std::size_t> message;
+        std::optional<std::size_t> retained;
+    };
+
+    std::unordered_map<std::size_t, Last> m_byTopic;
+};
+
 /// One session with the broker. It is a clean one, so that nothing queues up there for a monitor that has left.
 class MqttAttempt {
 public:
-    MqttAttempt(Channel& channel, MessageFramer& framer)
-        : m_channel(channel), m_framer(framer), m_network(channel.input().source.network),
+    MqttAttempt(Channel& channel, MessageFramer& framer, LastMessages& lastMessages)
+        : m_channel(channel), m_framer(framer), m_lastMessages(lastMessages), m_network(channel.input().source.network),
           m_url(parseUrl(m_network.url, InputType::Mqtt).value()),
           m_client(mosquitto_new(nullptr, true, this), mosquitto_destroy) {
         mosquitto* client = m_client.get();
@@ -100,7 +133,8 @@ private:
                 m_refusal = mosquitto_connack_string(connectCode);
             return;
         }
-        std::vector<std::string> topics = m_network.topics;
+        std::vector<std::string> topics;
+        std::ranges::transform(m_network.topics, std::back_inserter(topics), withoutSharing);
         std::vector<char*> names(topics.size());
         std::ranges::transform(topics, names.begin(), [](std::string& topic) { return topic.data(); });
         mosquitto_subscribe_multiple(m_client.get(), nullptr, static_cast<int>(names.size()), names.data(), 1, 0,
@@ -117,13 +151,18 @@ private:
     }
 
     void take(const mosquitto_message& message) {
-        m_framer.push({static_cast<const char*>(message.payload), static_cast<std::size_t>(message.payloadlen)},
-                      {.topic = message.topic}, m_batch);
+        const std::string_view payload(static_cast<const char*>(message.payload),
+                                       static_cast<std::size_t>(message.payloadlen));
+        if (m_lastMessages.isRepeat(message.topic, payload, message.retain))
+            m_channel.warn("retained messages that the broker sent again are counted only once");
+        else
+            m_framer.push(payload, {.topic = message.topic}, m_batch);
         m_channel.warnAll(m_framer.takeWarnings());
     }
 
     Channel& m_channel;
     MessageFramer& m_framer;
+    LastMessages& m_lastMessages;
     const NetworkSettings& m_network;
     Url m_url;
     RawBatch m_batch;
@@ -144,11 +183,15 @@ Expected<void> connectMqtt(Channel& channel) {
     for (const std::string& topic : source.network.topics) {
         if (mosquitto_sub_topic_check(topic.c_str()) != MOSQ_ERR_SUCCESS)
             return failure("\"{}\" is not an MQTT topic: + and # stand for a whole level, and # comes last", topic);
+        if (const std::string plain = withoutSharing(topic); plain != topic)
+            channel.warn(fmt::format("\"{}\" is watched as \"{}\", so that its group loses no message to Tidemark",
+                                     topic, plain));
     }
     return prepareLogin(channel, parseUrl(source.network.url, source.type)->isSecure)
         .and_then([&](const std::string& password) {
             MessageFramer framer(framerSettings(source, channel.id()));
-            return keepConnected(channel, [&] { return MqttAttempt(channel, framer).run(password); });
+            LastMessages lastMessages;
+            return keepConnected(channel, [&] { return MqttAttempt(channel, framer, lastMessages).run(password); });
         });
 }
 

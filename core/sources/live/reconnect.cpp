@@ -21,7 +21,7 @@ Expected<void> reportBreakdown(Channel& channel, const Breakdown& breakdown) {
     if (breakdown.isRefusal && !status.hasBeenLive)
         return failure("cannot {}: {}", describeEndpoint(channel.input().source), breakdown.reason);
     if (status.state == InputState::Live)
-        channel.warn("the connection broke, and is made again; what was sent meanwhile may be missing");
+        channel.warn("the connection broke; what is sent until it can be made again may be missing");
     channel.setState(InputState::Connecting, breakdown.reason);
     return {};
 }

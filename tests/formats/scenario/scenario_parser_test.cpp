@@ -151,7 +151,7 @@ TEST(ScenarioParser, ErrorsNameTheKeyAndTheMend) {
         {{{"window.type", "sliding"}, {"window.slide", "49us"}}, "use at least 50us"},
         {{{"window.type", "counting"}, {"window.count", "2.5"}}, "is not a whole number"},
         {{{"time", "event"}, {"inputs[0].time_field", ""}}, "inputs[0].time_field: is missing"},
-        {{{"inputs[0].sort", "true"}}, "inputs[0].sort: needs an arrival_field"},
+        {{{"inputs[0].sort", "true"}, {"inputs[0].time_field", ""}}, "inputs[0].sort: needs an arrival_field"},
         {{{"inputs[0].name", "x"}, {"inputs[1]", R"({"name": "x", "path": "b"})"}}, "inputs[1].name: another input"},
         {{{"inputs[0]", ""}}, "inputs: must list"},
         {{{"inputs[0]", "3"}}, "inputs[0]: must be an object"},

@@ -1,8 +1,13 @@
 #include "forms/open_data_dialog.h"
+#include "panels/tune_panel.h"
 #include "runtime/session.h"
+#include "support/loopback_client.h"
 #include "tables/page_model.h"
 #include "ui/shell/window_fixture.h"
 #include "ui/widget_test.h"
+
+#include <QComboBox>
+#include <QLabel>
 
 #include <QAbstractItemModelTester>
 #include <QApplication>
@@ -133,6 +138,53 @@ private slots:
                 [&] { opened = document.scenario().inputs[0].source.type; });
         trigger("newSandbox");
         QVERIFY(opened == InputType::Inline);
+    }
+
+    void asksBeforeAnythingDiscardsALiveCapture() {
+        Workspace& workspace = m_window->workspace();
+        workspace.document.replace(
+            Json::parse(R"({"inputs": [{"type": "tcp", "listen": "0"}], "window": {"size": "5s"}})"), {});
+        QTRY_VERIFY(!link().frame().inputs.empty() && link().frame().inputs[0].state == InputState::Live);
+        LoopbackClient(link().frame().inputs[0].detail).send("{}\n{}\n");
+        QTRY_COMPARE(link().frame().unsavedRecords, 2);
+        int questions = 0;
+        std::optional<std::string> answer;
+        workspace.askToSaveCapture = [&](Seq) {
+            ++questions;
+            return answer;
+        };
+        trigger("reset");
+        trigger("new");
+        QVERIFY(!m_window->close());
+        workspace.document.addInput();
+        QTRY_COMPARE(questions, 4);
+        QCOMPARE(workspace.document.scenario().inputs.size(), 1);
+        QTRY_VERIFY(link().isUpToDate());
+        QCOMPARE(link().frame().records, 2);
+
+        answer = m_folder.path("saved");
+        trigger("reset");
+        QTRY_COMPARE(link().frame().records, 0);
+        QVERIFY(m_window->files().open(QString::fromStdString(*answer)));
+        QTRY_COMPARE(link().frame().records, 2);
+        QCOMPARE(questions, 5);
+        workspace.askToSaveCapture = nullptr;
+    }
+
+    void showsAFixsEffectBesideItsButton() {
+        openExampleAtEnd();
+        QTRY_VERIFY(child<QLabel>("dropped_events.effect") != nullptr);
+        QVERIFY(
+            child<QLabel>("dropped_events.effect")->text().startsWith("With the fix, 0 events are lost instead of"));
+    }
+
+    void takesTheLastSweepDownAsSoonAsAnotherFileIsOpened() {
+        openExampleAtEnd();
+        trigger("tune");
+        auto* others = m_window->findChild<TunePanel*>()->findChild<QComboBox*>();
+        QTRY_VERIFY(others->count() > 0);
+        trigger("newSandbox");
+        QCOMPARE(others->count(), 0);
     }
 
     void closesDuringAReplay() {

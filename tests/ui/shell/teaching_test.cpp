@@ -87,6 +87,8 @@ private slots:
         QTRY_COMPARE(link().picture()->counts.records, 9);
         QTRY_VERIFY(link().isSettled() && link().picture()->timeline.selectedEvent);
 
+        QTest::mouseMove(&canvas(), pointAt(11, 11));
+        QTRY_VERIFY(canvas().highlight().hovered);
         QTest::mousePress(&canvas(), Qt::LeftButton, {}, pointAt(11, 11));
         QTest::mouseMove(&canvas(), pointAt(6, 14));
         QTest::mouseMove(&canvas(), pointAt(2, 16));
@@ -94,6 +96,8 @@ private slots:
         QTRY_COMPARE(counter("lostCount"), "2");
         QTRY_VERIFY(link().isSettled());
         QCOMPARE(link().picture()->timeline.selectedEvent->seq, 8);
+        const std::optional<EventMark> outlined = canvas().highlight().hovered;
+        QVERIFY(!outlined || outlined->time == link().picture()->timeline.selectedEvent->time);
         trigger("undo");
         QTRY_COMPARE(counter("lostCount"), "1");
         QCOMPARE(link().picture()->counts.records, 9);

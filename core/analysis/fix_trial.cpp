@@ -1,0 +1,161 @@
+#include "analysis/fix_trial.h"
+
+#include "analysis/fix_trial.h"
+#include "formats/records/record_decoder.h"
+#include "formats/scenario/scenario_parser.h"
+#include "history/journal_reader.h"
+#include "model/text.h"
+
+namespace tidemark {
+namespace {
+
+/// Makes a journal of raw records under one scenario.
+class JournalBuilder {
+public:
+    JournalBuilder(const Scenario& scenario, const Journal& original)
+        : m_decoder(DecodePlan(scenario)), m_usesArrivals(scenario.policy.time == TimeDomain::Processing),
+          m_journal(original.emptied()) {}
+
+    RawBatch& raw() { return m_batch.raw; }
+
+    /// `twin` has the same records in the same order.
+    void flush(const Journal* twin = nullptr) {
+        m_decoder.decode(m_batch);
+        m_batch.keepClockRising(m_clock, m_usesArrivals);
+        m_journal.addNames(m_decoder.takeNewNames());
+        m_journal.append(m_batch, twin);
+        m_batch.clear();
+    }
+
+    Journal& journal() { return m_journal; }
+
+private:
+    RecordDecoder m_decoder;
+    bool m_usesArrivals;
+    Journal m_journal;
+    Batch m_batch;
+    Timestamp m_clock = kMinusInfinity;
+};
+
+std::optional<Journal> decodedInPlace(const RunCopy& run, const Scenario& scenario, const Progress& progress) {
+    JournalBuilder builder(scenario, run.journal);
+    for (JournalReader reader(run.journal); reader.seq() <= run.until.seq && reader.read(run.journal, builder.raw());) {
+        builder.flush(&run.journal);
+        if (!progress(0))
+            return std::nullopt;
+    }
+    return std::move(builder.journal());
+}
+
+struct Turn {
+    Timestamp time;
+    InputId input;
+    Seq seq;
+
+    auto operator<=>(const Turn&) const = default;
+};
+
+/// The order in which the sources and the feed would deliver the records. None if it was cancelled.
+std::optional<std::vector<Turn>> turnsUnder(const RunCopy& run, const Scenario& scenario, const Progress& progress) {
+    RecordDecoder decoder{DecodePlan(scenario)};
+    std::vector<Turn> turns;
+    std::vector<Timestamp> lastTimes(scenario.inputs.size(), kMinusInfinity);
+    Batch batch;
+    for (JournalReader reader(run.journal); reader.seq() < run.until.seq; batch.clear()) {
+        const Seq first = reader.seq() + 1;
+        reader.read(run.journal, batch.raw);
+        decoder.decode(batch);
+        for (std::size_t index = 0; index < batch.size() && first + static_cast<Seq>(index) <= run.until.seq; ++index) {
+            const Event& event = batch.events[index];
+            const bool sorts = scenario.inputs[event.input].source.sort;
+            const Timestamp time = sorts ? decoder.sortingTimeOf(batch.raw, index) : event.arrival;
+            lastTimes[event.input] = isFinite(time) ? time : lastTimes[event.input];
+            turns.push_back({lastTimes[event.input], event.input, first + static_cast<Seq>(index)});
+        }
+        if (!progress(0))
+            return std::nullopt;
+    }
+    std::ranges::sort(turns);
+    return turns;
+}
+
+std::optional<Journal> decodedInNewOrder(const RunCopy& run, const Scenario& scenario, const Progress& progress) {
+    const std::optional<std::vector<Turn>> turns = turnsUnder(run, scenario, progress);
+    if (!turns)
+        return std::nullopt;
+    std::vector<Seq> lastOfInput(scenario.inputs.size());
+    for (const Turn& turn : *turns)
+        lastOfInput[turn.input] = turn.seq;
+    JournalBuilder builder(scenario, run.journal);
+    const auto endInputs = [&](Seq last) {
+        for (const Mark& mark : run.journal.marks()) {
+            if (mark.kind == MarkKind::InputEnded && lastOfInput[mark.input] == last && isReached(mark, run.until))
+                builder.raw().addMark({{.kind = MarkKind::InputEnded, .input = mark.input}});
+        }
+    };
+    endInputs(0);
+    for (const Turn& turn : *turns) {
+        builder.raw().add(run.journal.raw(turn.seq), run.journal.layout(turn.seq));
+        if (turn.seq == lastOfInput[turn.input])
+            endInputs(turn.seq);
+        if (static_cast<Seq>(builder.raw().size()) < Journal::kChunkSize)
+            continue;
+        builder.flush();
+        if (!progress(0))
+            return std::nullopt;
+    }
+    builder.flush();
+    return std::move(builder.journal());
+}
+
+/// What came live or was recorded keeps its order. Files are sorted, and merged, by times that the fix may change.
+bool mayChangeOrder(const Scenario& scenario) {
+    const auto isFixed = [](const InputSettings& input) {
+        return input.source.isLive() || input.source.type == InputType::Recording;
+    };
+    return std::ranges::none_of(scenario.inputs, isFixed) &&
+           (scenario.inputs.size() > 1 || scenario.inputs.front().source.sort);
+}
+
+} // namespace
+
+std::optional<RunCopy> tryFix(const RunCopy& run, const Fix& fix, const Progress& progress) {
+    constexpr Seq kRecordsPerSlice = 16'384;
+    const std::optional<Scenario> scenario = withEdits(run.scenario, fix.edits);
+    if (!scenario || *scenario == run.scenario)
+        return std::nullopt;
+    const bool keepsColumns = DecodePlan(*scenario) == DecodePlan(run.scenario);
+    const std::optional<Journal> journal = keepsColumns                ? run.journal
+                                           : mayChangeOrder(*scenario) ? decodedInNewOrder(run, *scenario, progress)
+                                                                       : decodedInPlace(run, *scenario, progress);
+    if (!journal)
+        return std::nullopt;
+    const bool keepsClock = keepsColumns || scenario->isLive();
+    const Position until = keepsClock                            ? run.until
+                           : run.until.seq == journal->lastSeq() ? journal->end()
+                                                                 : journal->after(run.until.seq);
+    Run trial(*scenario, *journal, keepsColumns ? run.options : EngineOptions());
+    while (!trial.advanceTo(*journal, until, kRecordsPerSlice)) {
+        if (!progress(0))
+            return std::nullopt;
+    }
+    if (trial.hasStopped())
+        return std::nullopt;
+    return RunCopy(RunView(*journal, trial, until, run.times.base));
+}
+
+std::string describeEffect(const FixEffect& effect) {
+    const std::int64_t before = effect.before.lost();
+    const std::int64_t after = effect.after.lost();
+    const std::string lost = countOf(after, "event") + (after == 1 ? " is" : " are");
+    std::string text = after != before ? fmt::format("With the fix, {} lost instead of {}.", lost, formatCount(before))
+                       : after == 0    ? "With the fix, no event is lost."
+                                       : fmt::format("With the fix, {} lost, as before.", lost);
+    if (const std::int64_t filtered = effect.gain(Fate::Filtered); filtered > 0)
+        text += fmt::format(" It filters out {}.", countOf(filtered, "record"));
+    if (const std::int64_t rejected = effect.gain(Fate::Rejected); rejected > 0)
+        text += fmt::format(" It rejects {}.", countOf(rejected, "record"));
+    return text;
+}
+
+} // namespace tidemark

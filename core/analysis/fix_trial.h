@@ -1,0 +1,15 @@
+#pragma once
+
+#include "analysis/fix.h"
+#include "analysis/run_copy.h"
+
+namespace tidemark {
+
+/// Runs the same records, as far as `run` went, under its scenario with the fix. None if it was cancelled, or if the
+/// fix is invalid, changes nothing or meets one of the scenario's limits.
+std::optional<RunCopy> tryFix(const RunCopy& run, const Fix& fix, const Progress& progress);
+
+/// In whole sentences, such as `With it, 0 events are lost instead of 8.`
+std::string describeEffect(const FixEffect& effect);
+
+} // namespace tidemark

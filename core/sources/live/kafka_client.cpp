@@ -1,0 +1,161 @@
+#include "sources/live/kafka_client.h"
+
+#include "formats/scenario/json.h"
+#include "model/text.h"
+#include "sources/credentials.h"
+#include "sources/live/kafka_client.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace tidemark {
+namespace {
+
+std::map<std::string, std::string> kafkaProperties(const NetworkSettings& network, const std::string& password) {
+    const bool logsIn = !network.username.empty();
+    std::map<std::string, std::string> properties{
+        {"bootstrap.servers", fmt::format("{}", fmt::join(network.brokers, ","))},
+        {"client.id", "tidemark"},
+        {"security.protocol", std::string(logsIn ? "sasl_" : "") + (network.tls ? "ssl" : "plaintext")},
+        {"ssl.endpoint.identification.algorithm", "https"},
+        {"enable.auto.commit", "false"},
+        {"enable.auto.offset.store", "false"},
+        {"allow.auto.create.topics", "false"},
+        // The end of a partition shows that it can be read, and where "latest" is.
+        {"enable.partition.eof", "true"},
+        {"queued.max.messages.kbytes", "16384"},
+        {"fetch.wait.max.ms", "100"},
+        {"isolation.level", "read_committed"},
+        // Only these say whether the broker that leads a partition can be reached.
+        {"statistics.interval.ms", "250"},
+        // Only this log says that a broker has turned a fetch away.
+        {"debug", "topic"},
+        {"reconnect.backoff.max.ms", "5000"},
+        {"socket.keepalive.enable", "true"}};
+    if (!network.caFile.empty())
+        properties["ssl.ca.location"] = network.caFile;
+    if (logsIn) {
+        properties["sasl.mechanism"] = nameOf(network.saslMechanism);
+        properties["sasl.username"] = network.username;
+        properties["sasl.password"] = password;
+    }
+    return properties;
+}
+
+} // namespace
+
+KafkaClient::~KafkaClient() {
+    for (const auto& [topic, partition] : m_started)
+        rd_kafka_consume_stop(m_topics[topic].get(), partition);
+}
+
+Expected<void> KafkaClient::open(const NetworkSettings& network, const std::string& password) {
+    std::array<char, 512> error{};
+    KafkaHandle<rd_kafka_conf_t, rd_kafka_conf_destroy> config(rd_kafka_conf_new());
+    for (const auto& [name, value] : kafkaProperties(network, password)) {
+        if (rd_kafka_conf_set(config.get(), name.c_str(), value.c_str(), error.data(), error.size()) !=
+            RD_KAFKA_CONF_OK)
+            return failure("{}", error.data());
+    }
+    rd_kafka_conf_set_opaque(config.get(), this);
+    rd_kafka_conf_set_log_cb(config.get(), [](const rd_kafka_t* client, int, const char* facility, const char* text) {
+        if (void* self = client != nullptr ? rd_kafka_opaque(client) : nullptr)
+            static_cast<KafkaClient*>(self)->takeLogLine(facility, text);
+    });
+    rd_kafka_conf_set_error_cb(config.get(), [](rd_kafka_t*, int code, const char* reason, void* self) {
+        static_cast<KafkaClient*>(self)->m_onError(static_cast<rd_kafka_resp_err_t>(code), reason);
+    });
+    rd_kafka_conf_set_stats_cb(config.get(), [](rd_kafka_t*, char* text, std::size_t size, void* self) {
+        static_cast<KafkaClient*>(self)->takeStatistics({text, size});
+        return 0;
+    });
+    m_client.reset(rd_kafka_new(RD_KAFKA_CONSUMER, config.get(), error.data(), error.size()));
+    if (!m_client)
+        return failure("{}", error.data());
+    static_cast<void>(config.release()); // the client owns it now
+    m_queue.reset(rd_kafka_queue_new(m_client.get()));
+    for (const std::string& name : network.topics) {
+        rd_kafka_topic_conf_t* settings = rd_kafka_topic_conf_new();
+        rd_kafka_topic_conf_set(settings, "auto.commit.enable", "false", nullptr, 0);
+        // The library would otherwise jump over missing records in silence.
+        rd_kafka_topic_conf_set(settings, "auto.offset.reset", "error", nullptr, 0);
+        m_topics[name].reset(rd_kafka_topic_new(m_client.get(), name.c_str(), settings));
+        if (!m_topics[name])
+            return failure("\"{}\" is not a Kafka topic's name", name);
+    }
+    return {};
+}
+
+void KafkaClient::takeStatistics(std::string_view text) {
+    // The topics follow the brokers, and are far longer.
+    const Json statistics =
+        parseJson(std::string(text.substr(0, text.find(R"(, "topics":)"))) + "}").value_or(Json::object());
+    m_brokers.clear();
+    for (const Json& broker : statistics.value("brokers", Json::object()))
+        m_brokers[broker.value("nodeid", -1)] = {broker.value("nodename", ""), broker.value("state", "") == "UP",
+                                                 Duration(broker.value("rxidle", std::int64_t{0}))};
+    m_brokers.erase(-1);
+}
+
+/// The line is like `[thrd:…]: orders [3]: broker unavailable: …`.
+void KafkaClient::takeLogLine(std::string_view facility, std::string_view text) {
+    const std::size_t end = facility == "BROKERUA" ? text.find("]: broker unavailable") : std::string_view::npos;
+    const std::size_t number = end != std::string_view::npos ? text.rfind(" [", end) : end;
+    if (number == std::string_view::npos)
+        return;
+    const std::size_t topic = text.rfind(' ', number - 1) + 1;
+    const std::lock_guard lock(m_mutex);
+    m_interrupted.emplace_back(text.substr(topic, number - topic),
+                               static_cast<int>(parseNumber(text.substr(number + 2, end - number - 2)).value_or(-1)));
+}
+
+std::vector<std::pair<std::string, int>> KafkaClient::takeInterrupted() {
+    const std::lock_guard lock(m_mutex);
+    return std::exchange(m_interrupted, {});
+}
+
+std::optional<KafkaTopicInfo> KafkaClient::describe(const std::string& topic) {
+    const rd_kafka_metadata_t* found = nullptr;
+    const auto answer = rd_kafka_metadata(m_client.get(), 0, m_topics[topic].get(), &found, m_patienceMillis);
+    if (answer == RD_KAFKA_RESP_ERR__TIMED_OUT)
+        m_patienceMillis = std::min(m_patienceMillis * 3 / 2, 5000);
+    if (answer != RD_KAFKA_RESP_ERR_NO_ERROR)
+        return std::nullopt;
+    const KafkaHandle<const rd_kafka_metadata_t, rd_kafka_metadata_destroy> owner(found);
+    if (found->topic_cnt == 0)
+        return KafkaTopicInfo{RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART};
+    const std::span partitions(found->topics->partitions, static_cast<std::size_t>(found->topics->partition_cnt));
+    KafkaTopicInfo info{found->topics->err, std::vector<int>(partitions.size(), -1)};
+    for (const rd_kafka_metadata_partition_t& partition : partitions) {
+        if (const auto index = static_cast<std::size_t>(partition.id); index < info.leaders.size())
+            info.leaders[index] = partition.leader;
+    }
+    return info;
+}
+
+Expected<void> KafkaClient::start(const std::string& topic, int partition, std::int64_t offset) {
+    stop(topic, partition);
+    if (rd_kafka_consume_start_queue(m_topics[topic].get(), partition, offset, m_queue.get()) != 0)
+        return failure("cannot read {}/{}: {}", topic, partition, rd_kafka_err2str(rd_kafka_last_error()));
+    m_started.emplace(topic, partition);
+    return {};
+}
+
+void KafkaClient::stop(const std::string& topic, int partition) {
+    if (m_started.erase({topic, partition}) > 0)
+        rd_kafka_consume_stop(m_topics[topic].get(), partition);
+}
+
+KafkaMessage KafkaClient::next(Duration wait) {
+    return KafkaMessage(rd_kafka_consume_queue(m_queue.get(), static_cast<int>(wait / kMillisecond)));
+}
+
+std::int64_t KafkaClient::endOf(const std::string& topic, int partition) const {
+    std::int64_t low = -1;
+    std::int64_t high = -1;
+    rd_kafka_get_watermark_offsets(m_client.get(), topic.c_str(), partition, &low, &high);
+    return high;
+}
+
+} // namespace tidemark
