@@ -2,6 +2,7 @@
 #include "analysis/event_windows.h"
 #include "analysis/fix_trial.h"
 #include "analysis/keep_with.h"
+#include "analysis/partners.h"
 #include "analysis/phrases.h"
 #include "analysis/true_results.h"
 #include "cli/console.h"
@@ -24,6 +25,17 @@ void addTruth(const RunCopy& run, const TrueResult& result, Json& line) {
     line["lost"] = result.lost;
     line["emitted"] = result.emitted ? Report::result(run.scenario, names, *result.emitted) : Json();
     line["true"] = result.truth ? Report::result(run.scenario, names, *result.truth) : Json();
+}
+
+void addPartner(const RunCopy& run, Seq seq, Json& line) {
+    const std::optional<Partners> partners = Partners::of(run);
+    if (!partners)
+        return;
+    line["join"] = {{"matched", partners->hasMatched(seq)}, {"nearest_partner", nullptr}};
+    if (const Unmatched* record = partners->find(seq)) {
+        line["join"]["nearest_partner"] = record->nearest != 0 ? Json(record->nearest) : Json();
+        line["text"] = line.value("text", "") + " " + partners->describe(*record, run.journal);
+    }
 }
 
 Json eventLine(const RunView& view, Seq seq, const Report& report) {
@@ -50,6 +62,7 @@ Json eventLine(const RunView& view, Seq seq, const Report& report) {
         line["task"] = view.partitionLabel(task);
     if (const std::optional<Timestamp> batch = view.rules().batchTaking(view.journal.event(seq).arrival))
         line["batch"] = report.time(*batch);
+    addPartner(run, seq, line);
     if (const std::optional<KeepWith> keep = keepWith(run, seq)) {
         line["keep_with"] = {{"allowed_lateness", Report::duration(keep->allowedLateness)},
                              {"max_out_of_orderness", Report::duration(keep->maxOutOfOrderness)}};
@@ -102,9 +115,17 @@ std::string shellQuoted(std::string_view text) {
     return quoted + "'";
 }
 
-Json findingLine(const Finding& finding, OutputFormat format) {
+Json findingLine(const Finding& finding, const Report& report, OutputFormat format) {
     std::string text = finding.title + ". " + finding.text;
-    Json line{{"type", "finding"}, {"code", finding.code}, {"text", ""}, {"fix", nullptr}};
+    Json line{{"type", "finding"}, {"code", finding.code}, {"text", ""}, {"fix", nullptr}, {"culprit", nullptr}};
+    if (finding.culprit)
+        line["culprit"] = {{"field", finding.culprit->field}, {"value", finding.culprit->value}};
+    if (finding.size > 0)
+        line["size"] = finding.size;
+    if (finding.during) {
+        line["from"] = report.time(finding.during->start);
+        line["to"] = report.time(finding.during->end);
+    }
     if (finding.fix && finding.effect) {
         text += fmt::format(" Fix: {}. {}", finding.fix->label, describeEffect(*finding.effect));
         for (const auto& [path, value] : finding.fix->edits) {
@@ -158,7 +179,7 @@ int doctorCommand(const LoadedScenario& loaded, const OutputOptions& output) {
     Report report(output);
     const std::vector<Finding> findings = diagnose(RunCopy(run->viewAtEnd())).value();
     for (const Finding& finding : findings)
-        report.add(findingLine(finding, output.format));
+        report.add(findingLine(finding, report, output.format));
     if (findings.empty() && output.format == OutputFormat::Table)
         report.add({{"text", "No findings."}});
     return report.print();

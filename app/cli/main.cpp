@@ -75,6 +75,9 @@ struct Arguments {
     std::optional<Seq> atSeq;
     std::string from;
     std::string to;
+    std::string text;
+    std::string where;
+    std::string field;
     Goal goal;
     std::string otherPath;
     ExportOptions exporting;
@@ -163,6 +166,30 @@ void addStudies(CLI::App& app, Arguments& given) {
     extract.add_option("--to", given.to, "... up to here")->type_name("TIME")->excludes(record);
 }
 
+void addSearches(CLI::App& app, Arguments& given) {
+    CLI::App& find = addCommand(
+        app, given, "find", "List the records that contain a text or meet a condition",
+        [&](const LoadedScenario& loaded) { return findCommand(loaded, given.output, given.text, given.where); });
+    find.add_option("TEXT", given.text, "Any part of a record, in any letter case");
+    find.add_option("--where", given.where, "A condition, such as \"device = 'a' AND $fate = 'dropped'\"")
+        ->type_name("CONDITION");
+    addCommand(app, given, "keys", "Rank the keys by the events that they lost",
+               [&](const LoadedScenario& loaded) { return keysCommand(loaded, given.output, given.field); })
+        .add_option("--by", given.field, "Rank the values of this field instead")
+        ->type_name("FIELD");
+    const auto report = [&](const LoadedScenario& loaded) {
+        if (given.otherPath.empty())
+            return reportCommand(loaded, nullptr);
+        ScenarioOptions options = given.scenario;
+        options.path = given.otherPath;
+        const auto other = loadScenario(options);
+        return other ? reportCommand(loaded, &*other) : other.error();
+    };
+    addCommand(app, given, "report", "Print the policy, the findings and the worst keys as Markdown", report)
+        .add_option("--against", given.otherPath, "Also compare with this scenario; options apply to both")
+        ->type_name("SCENARIO");
+}
+
 void addExchange(CLI::App& app, Arguments& given) {
     app.add_subcommand("import", "Print the scenario for an ArkFlow configuration or a StreamSQL statement")
         ->callback([&] { given.status = importCommand(given.otherPath); })
@@ -191,6 +218,7 @@ int runProgram(int argc, char** argv) {
     Arguments given;
     addRun(app, given);
     addStudies(app, given);
+    addSearches(app, given);
     addExchange(app, given);
     try {
         app.parse(argc, argv);

@@ -32,6 +32,7 @@ Json policyLine(const PolicyTrial& trial, const Advice& advice) {
         {"dropped", trial.counts.of(Fate::Dropped)},
         {"partial", trial.counts.of(Fate::Partial)},
         {"recommended", isRecommended},
+        {"suggested", isSamePolicy(trial, advice.suggested)},
         {"current", isCurrent},
         {"events", trial.events()},
         {"late", trial.counts.of(Fate::Late)},
@@ -43,11 +44,12 @@ Json policyLine(const PolicyTrial& trial, const Advice& advice) {
         {"peak_windows", trial.peakWindows},
         {"text",
          fmt::format("{} {:>8}{}  lost {:>7}  revised {:>7}  first after {:>8} "
-                     " final after {:>8}{}{}",
+                     " final after {:>8}{}{}{}",
                      engine.waitWord, formatDuration(trial.outOfOrderness),
                      engine.hasTriggers ? fmt::format("  lateness {:>8}", formatDuration(trial.lateness)) : "",
                      formatShare(trial.lostShare()), formatShare(trial.revisedShare()), wait(trial.timeToFirst),
-                     wait(trial.timeToFinal), isCurrent ? "  (current)" : "", isRecommended ? "  (recommended)" : "")}};
+                     wait(trial.timeToFinal), isCurrent ? "  (current)" : "", isRecommended ? "  (recommended)" : "",
+                     isSamePolicy(trial, advice.suggested) ? "  (suggested)" : "")}};
 }
 
 Json windowLine(const RunView& a, const RunView& b, const ResultChange& change, const Report& report) {
@@ -105,6 +107,8 @@ int adviseCommand(const LoadedScenario& loaded, const OutputOptions& output, con
     trials.insert(trials.end(), advice.splitCurve.begin(), advice.splitCurve.end());
     if (advice.current)
         trials.push_back(*advice.current);
+    if (advice.suggested)
+        trials.push_back(*advice.suggested);
     for (const PolicyTrial& trial : trials) {
         if (!trial.isOverfull)
             candidates.emplace(std::pair(trial.slack(), trial.outOfOrderness), trial);
@@ -114,6 +118,8 @@ int adviseCommand(const LoadedScenario& loaded, const OutputOptions& output, con
         report.add(policyLine(trial, advice));
     const int status = report.print();
     (advice.recommended ? printProgress : printWarning)(advice.verdict);
+    if (!advice.outlook.empty())
+        printProgress(advice.outlook);
     return status;
 }
 

@@ -12,6 +12,12 @@ namespace tidemark {
 int explainCommand(const LoadedScenario& loaded, const OutputOptions& output, std::optional<Seq> seq,
                    std::optional<Seq> atSeq);
 int doctorCommand(const LoadedScenario& loaded, const OutputOptions& output);
+/// The records that contain `text` and meet the condition `where`. One of the two may be empty.
+int findCommand(const LoadedScenario& loaded, const OutputOptions& output, const std::string& text,
+                const std::string& where);
+/// By `field`, or by key if that is empty.
+int keysCommand(const LoadedScenario& loaded, const OutputOptions& output, const std::string& field);
+int reportCommand(const LoadedScenario& loaded, const LoadedScenario* against);
 int errorsCommand(const LoadedScenario& loaded, const OutputOptions& output);
 int adviseCommand(const LoadedScenario& loaded, const OutputOptions& output, const Goal& goal);
 int compareCommand(const LoadedScenario& a, const LoadedScenario& b, const OutputOptions& output);

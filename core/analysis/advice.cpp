@@ -1,6 +1,7 @@
 #include "analysis/advice.h"
 
 #include "analysis/run_copy.h"
+#include "model/round_durations.h"
 #include "model/text.h"
 #include "model/time_text.h"
 
@@ -59,6 +60,8 @@ public:
             advice.recommended = best;
         advice.verdict = verdictOn(best, advice.recommended.has_value());
 
+        if (advice.recommended)
+            suggest(advice);
         for (const Duration point : slackPoints(slack))
             advice.slackCurve.push_back(trialAt(point, std::min(point, split)));
         // With no slack there is nothing to split, so that curve is drawn at the present policy's.
@@ -69,6 +72,39 @@ public:
     }
 
 private:
+    void suggest(Advice& advice) {
+        const auto withMargin = [](Duration least) { return withTwoDigitsAbove(scaled(least, 1.2)); };
+        const PolicyTrial& round =
+            trial(withMargin(advice.recommended->outOfOrderness), withMargin(advice.recommended->lateness));
+        if (round.isOverfull)
+            return;
+        advice.suggested = round;
+        advice.outlook = fmt::format("With a margin, {} loses {}.{}", describePolicy(round, " and"),
+                                     countOf(round.counts.lost(), "event"), tryOnSecondHalf());
+    }
+
+    std::string tryOnSecondHalf() {
+        constexpr Seq kFewestRecords = 20;
+        const Seq records = m_run.until.seq - m_run.journal.firstSeq() + 1;
+        if (records < kFewestRecords)
+            return "";
+        Snapshot half = m_run;
+        half.until = m_run.journal.after(m_run.until.seq - records / 2);
+        const Progress goesOn = [this](double) { return report(0); };
+        Sweep first(half, m_goal, goesOn);
+        first.measureNeeds();
+        const Duration slack = first.leastSlack(std::max(
+            allowedOf(m_goal.maxLost, first.trialAt(kZeroDuration, kZeroDuration).events()), first.m_beyondHelp));
+        const PolicyTrial& before = first.trialAt(slack, kZeroDuration);
+        const PolicyTrial& whole = trialAt(slack, kZeroDuration);
+        const std::int64_t lost = whole.counts.lost() - before.counts.lost();
+        const std::int64_t events = whole.events() - before.events();
+        return fmt::format(" The first half alone asks for a wait of {} in all. That loses {} of the {} in the second "
+                           "half, which {} the goal.",
+                           describeDuration(slack), formatCount(lost), countOf(events, "event"),
+                           lost <= allowedOf(m_goal.maxLost, events) ? "meets" : "misses");
+    }
+
     bool report(double shareOfTrial) {
         constexpr double kUsualTrials = 40;
         const double share = std::min((static_cast<double>(m_trials.size()) + shareOfTrial) / kUsualTrials, 0.99);

@@ -25,6 +25,10 @@ struct Advice {
     std::optional<PolicyTrial> current;
     /// The least slack that meets the goal for losses, split with the least out-of-orderness that meets the other.
     std::optional<PolicyTrial> recommended;
+    /// The same in round figures, with a margin for what the capture does not show.
+    std::optional<PolicyTrial> suggested;
+    /// What that gives, and how a policy that was chosen on the first half of the records did on the second.
+    std::string outlook;
     /// What the recommendation gives, or why there is none.
     std::string verdict;
 };

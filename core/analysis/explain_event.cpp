@@ -1,5 +1,6 @@
 #include "analysis/event_windows.h"
 #include "analysis/explanation.h"
+#include "analysis/field_scan.h"
 #include "analysis/phrases.h"
 #include "model/decode_plan.h"
 #include "model/text.h"
@@ -201,6 +202,11 @@ Explanation explainEvent(const RunView& view, Seq seq) {
     explanation.tone = toneOf(fate);
     explanation.text = EventStory(view, seq).tell(fate);
     explanation.facts = factsOf(view, seq);
+    constexpr std::size_t kMostFields = 30;
+    for (const auto& [name, value] : fieldsOfRecord(view.scenario(), view.journal, seq)) {
+        if (explanation.fields.size() < kMostFields)
+            explanation.fields.push_back({abridged(name, 24), abridged(value, 60)});
+    }
     explanation.record = abridged(view.journal.raw(seq).text, kLongestRecord);
     return explanation;
 }

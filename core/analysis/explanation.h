@@ -55,6 +55,8 @@ struct Explanation {
     std::vector<TextTable> tables;
     /// What would have kept a lost event.
     std::vector<Fix> remedies;
+    /// The first of the record's fields.
+    std::vector<Fact> fields;
     /// The raw record, cut short if it is very long.
     std::string record;
 

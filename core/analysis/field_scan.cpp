@@ -58,6 +58,30 @@ std::shared_ptr<const FieldColumn> fieldColumn(const Snapshot& run, const std::s
     return run.journal.fieldColumns().get(field, first, last, [&] { return buildColumn(run, field, first, last); });
 }
 
+std::optional<ExactNumber> numberIn(std::string_view text) {
+    const bool isCode = text.size() > 1 && (text[0] == '+' || (text[0] == '0' && text[1] != '.'));
+    return isCode ? std::nullopt : parseExactNumber(text);
+}
+
+std::vector<std::pair<std::string, std::string>> fieldsOfRecord(const Scenario& scenario, const Journal& journal,
+                                                                Seq seq) {
+    const RawRecord record = journal.raw(seq);
+    FieldReader reader(scenario.inputs[record.input].name);
+    std::vector<std::pair<std::string, std::string>> fields;
+    if (!reader.read(record, journal.layout(seq)))
+        return fields;
+    for (const Field& field : reader.leaves()) {
+        if (!field.value.isNull())
+            fields.emplace_back(field.name, field.value.text);
+    }
+    for (const std::string_view name : {"$topic", "$partition", "$key", "$input"}) {
+        if (const FieldValue value = reader.find(name);
+            !value.isNull() && (name != "$input" || scenario.inputs.size() > 1))
+            fields.emplace_back(name, value.text);
+    }
+    return fields;
+}
+
 std::optional<FieldShare> rarestSharedValue(const Snapshot& run, const std::vector<Seq>& records,
                                             const Progress& progress) {
     std::optional<FieldShare> rarest;

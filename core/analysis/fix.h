@@ -32,4 +32,7 @@ struct Fix {
     bool operator==(const Fix&) const = default;
 };
 
+/// The same fix with its lateness or out-of-orderness rounded up. Its label keeps the least value beside the round one.
+Fix withRoundWait(Fix fix);
+
 } // namespace tidemark

@@ -1,6 +1,5 @@
 #include "analysis/fix_trial.h"
 
-#include "analysis/fix_trial.h"
 #include "formats/records/record_decoder.h"
 #include "formats/scenario/scenario_parser.h"
 #include "history/journal_reader.h"

@@ -14,7 +14,7 @@ std::optional<Incident> search(const SharedLog<Entry>& log, Position from, Posit
          index >= log.beginIndex() && index < log.endIndex(); index += isForward ? 1 : -1) {
         if (isForward && whenOf(log[index]) > to)
             break;
-        const std::optional<Incident> incident = describe(index);
+        std::optional<Incident> incident = describe(index);
         if (incident &&
             (isForward ? incident->when > from && incident->when <= to : incident->when < from && incident->when >= to))
             return incident;
@@ -40,8 +40,7 @@ std::optional<Incident> findStall(const Run& run, const Journal& journal, TaskId
             return std::nullopt;
         return Incident{journal.at(plus(since, patience))};
     };
-    const std::optional<Incident> atStart =
-        stallAfter(journal.firstArrival().value_or(kPlusInfinity), steps.beginIndex());
+    std::optional<Incident> atStart = stallAfter(journal.firstArrival().value_or(kPlusInfinity), steps.beginIndex());
     const bool isOnTheWay =
         atStart && atStart->when != from && atStart->when >= std::min(from, to) && atStart->when <= std::max(from, to);
     if (isOnTheWay && from < to)

@@ -1,5 +1,6 @@
 #include "analysis/keep_with.h"
 
+#include "model/round_durations.h"
 #include "model/text.h"
 #include "model/time_text.h"
 
@@ -14,6 +15,17 @@ public:
 };
 
 } // namespace
+
+Fix withRoundWait(Fix fix) {
+    for (auto& [path, value] : fix.edits) {
+        const bool isWait = path == "allowed_lateness" || path == "watermark.max_out_of_orderness";
+        const std::string round = isWait ? formatDuration(withTwoDigitsAbove(parseDuration(value).value())) : value;
+        if (const std::size_t place = fix.label.rfind(value); round != value && place != std::string::npos)
+            fix.label.replace(place, value.size(), fmt::format("{} (the least is {})", round, value));
+        value = round;
+    }
+    return fix;
+}
 
 std::vector<Fix> KeepWith::fixes() const {
     std::vector<Fix> found;

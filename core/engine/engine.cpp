@@ -26,7 +26,7 @@ Engine::Engine(const Policy& policy, const std::vector<InputSettings>& inputs, c
     case ProgressRule::Partitions:
         for (PartitionId id = 0; const PartitionName& partition : initialPartitions(inputs))
             m_partitions.announce(id++, partition.input, kMinusInfinity);
-        for (std::size_t input = 0; input < inputs.size(); ++input)
+        for (std::size_t input = 0; input < static_cast<InputId>(inputs.size()); ++input)
             m_usesBrokerPartitions[input] = inputs[input].fields.usesBrokerPartitions();
         break;
     case ProgressRule::Batches:
@@ -145,7 +145,7 @@ void Engine::endInput(InputId input, DecisionSink& sink) {
                    sink);
     if (!flushes)
         return;
-    for (InputId each = 0; each < m_inputEnded.size(); ++each) {
+    for (InputId each = 0; each < static_cast<InputId>(m_inputEnded.size()); ++each) {
         if (each == input || hasTasks())
             m_partitions.endInput(each, m_clock, m_seq, sink);
     }

@@ -35,6 +35,16 @@ Duration roundDurationBelow(Duration span) {
     return *std::prev(std::ranges::upper_bound(all, std::max(span, all.front())));
 }
 
+Duration withTwoDigitsAbove(Duration span) {
+    constexpr std::int64_t kMostUnits = 99;
+    for (const Duration unit : {kMillisecond, 10 * kMillisecond, 100 * kMillisecond, kSecond, kMinute, kHour, kDay,
+                                10 * kDay, 100 * kDay, 1000 * kDay}) {
+        if (span <= kMostUnits * unit)
+            return (span + unit - Duration(1)) / unit * unit;
+    }
+    return span;
+}
+
 std::vector<Duration> sliderStops(Duration reach) {
     constexpr int kFinestShare = 200;
     constexpr int kStepsPerValue = 5;

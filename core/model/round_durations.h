@@ -12,6 +12,9 @@ Duration roundDurationAbove(Duration span);
 /// The longest of the same that is at most `span`, down to 1us.
 Duration roundDurationBelow(Duration span);
 
+/// The shortest duration of at least `span` that takes two significant digits at most, such as 4.2s, 85m or 7d.
+Duration withTwoDigitsAbove(Duration span);
+
 /// Round values from zero to about `reach`, ascending. They are closer together near zero, so that one straggler does
 /// not squeeze all ordinary delays into a slider's first pixel.
 std::vector<Duration> sliderStops(Duration reach);

@@ -6,11 +6,11 @@ namespace tidemark {
 
 void Analyst::reset() {
     m_studies.cancel();
-    m_remedies.cancel();
+    m_details.cancel();
     m_studied.reset();
     m_study = {};
-    m_remediesFor = 0;
-    m_knownRemedies.clear();
+    m_detailOf = {};
+    m_detail = {};
 }
 
 bool Analyst::collect() {
@@ -18,13 +18,14 @@ bool Analyst::collect() {
     if (study) {
         m_study = std::move(*study);
         m_findings = m_study.findings.value_or(m_findings);
+        std::erase_if(m_findings, std::mem_fn(&Finding::isExplained));
         const Clock::time_point now = Clock::now();
         m_restsUntil = now + std::max<Clock::duration>(4 * (now - m_started), 250 * kMillisecond);
     }
-    std::optional<std::vector<Fix>> remedies = m_remedies.collect();
-    if (remedies)
-        m_knownRemedies = std::move(*remedies);
-    return study || remedies;
+    std::optional<Detail> detail = m_details.collect();
+    if (detail)
+        m_detail = std::move(*detail);
+    return study || detail;
 }
 
 bool Analyst::isOutOfDate(const RunView& view, bool isMoving) const {
@@ -52,30 +53,42 @@ void Analyst::follow(const RunView& view, const RunView* pinned, const Selection
         m_started = Clock::now();
         const std::optional<RunCopy> other = pinned != nullptr ? std::optional<RunCopy>(*pinned) : std::nullopt;
         m_studies.start([run = RunCopy(view), other](const Progress& progress) {
-            return Study{diagnose(run, progress), TrueResults::of(run, progress),
-                         other ? compareRuns(*other, run, progress) : std::nullopt};
+            return Study{diagnose(run, progress, Waits::Round), TrueResults::of(run, progress),
+                         other ? compareRuns(*other, run, progress) : std::nullopt, Partners::of(run, progress)};
         });
     }
 
+    followSelection(view, selection);
+}
+
+void Analyst::followSelection(const RunView& view, const Selection& selection) {
     const auto* event = std::get_if<EventRef>(&selection);
-    const Seq lost =
-        event != nullptr && view.hasRecord(event->seq) && isLost(view.log().fate(event->seq)) ? event->seq : 0;
-    if (std::exchange(m_remediesFor, lost) == lost)
+    const bool isLostEvent = event != nullptr && view.hasRecord(event->seq) && isLost(view.log().fate(event->seq));
+    const Selection subject = isLostEvent || std::holds_alternative<TimeSpan>(selection) ? selection : Selection();
+    if (std::exchange(m_detailOf, subject) == subject)
         return;
-    m_remedies.cancel();
-    m_knownRemedies.clear();
-    if (lost != 0)
-        m_remedies.start([run = RunCopy(view), lost](const Progress& progress) {
-            return keepWith(run, lost, progress).value_or(KeepWith()).fixes();
+    m_details.cancel();
+    m_detail = {};
+    if (isLostEvent)
+        m_details.start([run = RunCopy(view), seq = event->seq](const Progress& progress) {
+            Detail detail{keepWith(run, seq, progress).value_or(KeepWith()).fixes()};
+            std::ranges::transform(detail.remedies, detail.remedies.begin(), withRoundWait);
+            return detail;
+        });
+    else if (const auto* range = std::get_if<TimeSpan>(&selection))
+        m_details.start([run = RunCopy(view), times = *range](const Progress& progress) {
+            return Detail{.losses = describeLossesIn(run, times, progress)};
         });
 }
 
 Insights Analyst::insights(const RunView* pinned) const {
-    return {m_study.truth ? &*m_study.truth : nullptr, m_study.comparison ? &*m_study.comparison : nullptr, pinned};
+    return {m_study.truth ? &*m_study.truth : nullptr, m_study.comparison ? &*m_study.comparison : nullptr, pinned,
+            m_study.partners ? &*m_study.partners : nullptr};
 }
 
 void Analyst::addTo(Picture& picture, Frame& frame) const {
-    picture.explanation.remedies = m_knownRemedies;
+    picture.explanation.remedies = m_detail.remedies;
+    picture.explanation.text += m_detail.losses.empty() ? "" : " " + m_detail.losses;
     frame.findings = m_findings;
     frame.comparison = m_study.comparison ? m_study.comparison->summary : "";
 }

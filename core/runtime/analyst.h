@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/comparison.h"
+#include "analysis/partners.h"
 #include "analysis/true_results.h"
 #include "runtime/background.h"
 #include "runtime/frame.h"
@@ -11,14 +12,14 @@ namespace tidemark {
 /// would have kept the selected event.
 class Analyst {
 public:
-    explicit Analyst(const std::function<void()>& onDone) : m_studies(onDone), m_remedies(onDone) {}
+    explicit Analyst(const std::function<void()>& onDone) : m_studies(onDone), m_details(onDone) {}
 
     /// For a new run. The findings stay up until there are new ones, so that they do not flicker.
     void reset();
     void forgetFindings() { m_findings.clear(); }
     /// True if there is something new to show.
     bool collect();
-    bool isBusy() const { return m_studies.isBusy() || m_remedies.isBusy(); }
+    bool isBusy() const { return m_studies.isBusy() || m_details.isBusy(); }
 
     /// Starts what is out of date. While the playhead moves, it rests between studies.
     void follow(const RunView& view, const RunView* pinned, const Selection& selection, bool isMoving);
@@ -33,8 +34,16 @@ private:
         std::optional<std::vector<Finding>> findings;
         std::optional<TrueResults> truth;
         std::optional<Comparison> comparison;
+        std::optional<Partners> partners;
     };
 
+    /// What would have kept the selected event, or who lost the events of the selected range.
+    struct Detail {
+        std::vector<Fix> remedies;
+        std::string losses;
+    };
+
+    void followSelection(const RunView& view, const Selection& selection);
     bool isOutOfDate(const RunView& view, bool isMoving) const;
 
     std::optional<Position> m_studied;
@@ -43,10 +52,10 @@ private:
     Clock::time_point m_restsUntil;
     Study m_study;
     std::vector<Finding> m_findings;
-    Seq m_remediesFor = 0;
-    std::vector<Fix> m_knownRemedies;
+    Selection m_detailOf;
+    Detail m_detail;
     Background<Study> m_studies;
-    Background<std::vector<Fix>> m_remedies;
+    Background<Detail> m_details;
 };
 
 } // namespace tidemark

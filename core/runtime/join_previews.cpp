@@ -129,21 +129,25 @@ bool JoinPreviews::collect() {
     return true;
 }
 
+std::vector<FiringId> JoinPreviews::addSummaries(TablePage& page) const {
+    if (page.kind != TableKind::Fired)
+        return {};
+    std::vector<FiringId> unknown;
+    const auto column = static_cast<std::ptrdiff_t>(page.toneColumn) + 1;
+    page.columns.insert(page.columns.begin() + column, "join");
+    for (TableRow& row : page.rows) {
+        const auto known = m_known.summaries.find(row.firing);
+        row.cells.insert(row.cells.begin() + column, known != m_known.summaries.end() ? known->second : "…");
+        if (known == m_known.summaries.end() && row.firing != kNoFiring)
+            unknown.push_back(row.firing);
+    }
+    return unknown;
+}
+
 void JoinPreviews::addTo(const RunView& view, const Selection& selection, Picture& picture, Frame& frame) {
     if (view.scenario().join.query.empty())
         return;
-    std::vector<FiringId> unknown;
-    if (TablePage& page = picture.table; page.kind == TableKind::Fired) {
-        const auto column = static_cast<std::ptrdiff_t>(page.toneColumn) + 1;
-        page.columns.insert(page.columns.begin() + column, "join");
-        for (FiringId id = view.firingEnd() - 1 - page.firstRow; TableRow & row : page.rows) {
-            const auto known = m_known.summaries.find(id);
-            row.cells.insert(row.cells.begin() + column, known != m_known.summaries.end() ? known->second : "…");
-            if (known == m_known.summaries.end())
-                unknown.push_back(id);
-            --id;
-        }
-    }
+    const std::vector<FiringId> unknown = addSummaries(picture.table);
     const std::optional<FiringId> shown = firingToShow(view, selection);
     const bool lacksDetail = shown && (!m_known.detail || m_known.detail->firing != *shown);
     const bool isPicked = std::holds_alternative<WindowRef>(selection) || std::holds_alternative<EventRef>(selection);

@@ -31,6 +31,8 @@ private:
 
     class Observer;
 
+    /// Gives a table of firings its join column. Returns the firings for which the query has yet to run.
+    std::vector<FiringId> addSummaries(TablePage& page) const;
     void ask(const RunView& view, const std::vector<FiringId>& firings, std::optional<FiringId> detailed);
 
     Joined m_known;

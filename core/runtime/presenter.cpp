@@ -1,9 +1,12 @@
 #include "runtime/presenter.h"
 
+#include "model/decode_plan.h"
+
 namespace tidemark {
 
 void Presenter::forgetRun() {
     m_analyst.reset();
+    m_searcher.reset();
     m_joins.reset();
 }
 
@@ -15,8 +18,9 @@ void Presenter::forgetJournal() {
 bool Presenter::work() {
     const bool hasAnalysis = m_analyst.collect();
     const bool hasJoins = m_joins.collect();
-    m_newsCount += hasAnalysis || hasJoins ? 1 : 0;
-    return hasAnalysis || hasJoins;
+    const bool hasNews = m_searcher.collect() || hasAnalysis || hasJoins;
+    m_newsCount += hasNews ? 1 : 0;
+    return hasNews;
 }
 
 void Presenter::present(const RunView& view, Position playhead, const SessionComparison& comparison, bool isMoving,
@@ -28,22 +32,29 @@ void Presenter::present(const RunView& view, Position playhead, const SessionCom
     const ViewRequest request = withKnownKeys(view, m_request);
     m_analyst.follow(view, other, request.selection, isMoving);
 
-    Picture picture = drawPicture(view, request, m_analyst.insights(other));
+    Insights insights = m_analyst.insights(other);
+    m_searcher.follow(view, request, isMoving, insights);
+    Picture picture = drawPicture(view, request, insights);
     m_analyst.addTo(picture, frame);
     m_joins.addTo(view, request.selection, picture, frame);
     frame.isComparing = comparison.isOn();
+    // What was found goes by the ids of keys, which are the same in both only if they are grouped alike.
+    const bool sharesKeys = pinned && DecodePlan(pinned->scenario()) == DecodePlan(view.scenario());
     if (pinned)
-        frame.pinned = std::make_shared<const Picture>(drawPinned(*pinned, picture));
+        frame.pinned =
+            std::make_shared<const Picture>(drawPinned(*pinned, picture, sharesKeys ? insights.matches : nullptr));
     frame.picture = std::make_shared<const Picture>(std::move(picture));
 }
 
-Picture Presenter::drawPinned(const RunView& pinned, const Picture& main) const {
+Picture Presenter::drawPinned(const RunView& pinned, const Picture& main, const Matches* matches) const {
     ViewRequest request = m_request;
     request.left = main.timeline.range.start;
     request.width = main.timeline.range.length();
     request.axis = main.timeline.axis;
     request.rows = {};
-    Picture picture = drawPicture(pinned, request);
+    request.kind = main.kind;
+    std::ranges::transform(main.timeline.lanes, std::back_inserter(request.laneKeys), &Lane::key);
+    Picture picture = drawPicture(pinned, request, {.matches = matches});
     picture.timeline.heights = main.timeline.heights;
     return picture;
 }

@@ -2,6 +2,7 @@
 
 #include "runtime/analyst.h"
 #include "runtime/join_previews.h"
+#include "runtime/searcher.h"
 #include "runtime/session_comparison.h"
 
 namespace tidemark {
@@ -10,7 +11,7 @@ namespace tidemark {
 class Presenter {
 public:
     /// `onNews` is called on another thread when `work` has something new to do.
-    explicit Presenter(const std::function<void()>& onNews) : m_analyst(onNews), m_joins(onNews) {}
+    explicit Presenter(const std::function<void()>& onNews) : m_analyst(onNews), m_searcher(onNews), m_joins(onNews) {}
 
     const ViewRequest& request() const { return m_request; }
     void setView(ViewRequest request) { m_request = std::move(request); }
@@ -21,7 +22,7 @@ public:
     void forgetJournal();
     /// Collects finished analysis. False if there was none.
     bool work();
-    bool isBusy() const { return m_analyst.isBusy() || m_joins.isBusy(); }
+    bool isBusy() const { return m_analyst.isBusy() || m_searcher.isBusy() || m_joins.isBusy(); }
     /// How many results of analysis have come in.
     std::int64_t newsCount() const { return m_newsCount; }
 
@@ -29,10 +30,11 @@ public:
                  Frame& frame);
 
 private:
-    Picture drawPinned(const RunView& pinned, const Picture& main) const;
+    Picture drawPinned(const RunView& pinned, const Picture& main, const Matches* matches) const;
 
     ViewRequest m_request;
     Analyst m_analyst;
+    Searcher m_searcher;
     JoinPreviews m_joins;
     std::int64_t m_comparisonChanges = 0;
     std::int64_t m_newsCount = 0;

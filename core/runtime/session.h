@@ -35,6 +35,13 @@ public:
     void setView(ViewRequest request) { m_presenter.setView(std::move(request)); }
     RunCopy copyAtPlayhead() { return RunCopy(viewAtPlayhead()); }
 
+    /// The same of the pinned run, while comparing.
+    std::optional<RunCopy> pinnedAtPlayhead() const {
+        const std::optional<RunView> pinned =
+            m_comparison.viewAt(playhead().position(), m_presenter.request().timeBase);
+        return pinned ? std::optional<RunCopy>(*pinned) : std::nullopt;
+    }
+
     /// Reads and replays for a millisecond or so. False if there was nothing to do.
     bool work();
     /// Nothing but a live input's clock has moved since the last frame, so the next is in no hurry.

@@ -3,6 +3,7 @@
 #include "view/viewport.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace tidemark {
 
@@ -24,6 +25,16 @@ void Transport::seekShare(double share) {
     const Seq before = journal().firstSeq() - 1;
     const Seq seq = before + std::llround(share * static_cast<double>(journal().lastSeq() - before));
     m_playback.seek(seq >= journal().lastSeq() ? journal().end() : Position{seq});
+}
+
+void Transport::seekArrival(Timestamp time) {
+    const Journal& journal = m_input.journal();
+    Seq arrived = journal.firstSeq() - 1;
+    for (Seq waiting = journal.lastSeq() + 1; waiting - arrived > 1;) {
+        const Seq middle = std::midpoint(arrived, waiting);
+        (journal.event(middle).arrival <= time ? arrived : waiting) = middle;
+    }
+    seekRecord(arrived);
 }
 
 void Transport::seekEnd() {

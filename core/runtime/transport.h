@@ -24,6 +24,7 @@ public:
     void seekRecord(Seq seq) { m_playback.seek({seq}); }
     /// From 0 to 1, over the retained records.
     void seekShare(double share);
+    void seekArrival(Timestamp time);
     void seekEnd();
     /// Pauses at the next or previous incident, or says that there is none.
     void seekIncident(IncidentKind kind, bool isForward);

@@ -151,6 +151,12 @@ double arrivalScore(const Profile& field) {
     return 1 + points(!field.goesBack, 2) + points(field.mostly(field.numbers), 1);
 }
 
+double partitionScore(const Profile& field) {
+    const bool isFew = field.countByText.size() >= 2 && field.variety() <= 0.5;
+    return points(field.has(" partition shard ") && !field.has(kKeyWords) && isFew && field.present == field.records,
+                  1);
+}
+
 double keyScore(const Profile& field) {
     const bool isNamed = field.has(kKeyWords);
     const bool isQuantity = field.mostly(field.numbers) && (field.fractions > 0 || !(isNamed || field.has(kIdWords)));
@@ -186,6 +192,7 @@ FieldProposal proposeFields(const RawBatch& sample, const std::string& timeField
     std::erase_if(profiles, [&](const Profile& field) { return field.name == timeField; });
     FieldProposal proposal{timeField.empty() ? takeBest(profiles, timeScore) : timeField};
     proposal.arrival = takeBest(profiles, arrivalScore);
+    proposal.partition = takeBest(profiles, partitionScore);
     proposal.key = takeBest(profiles, keyScore);
     proposal.value = takeBest(profiles, valueScore);
     return proposal;

@@ -12,6 +12,7 @@ struct FieldProposal {
     std::string arrival;
     std::string key;
     std::string value;
+    std::string partition;
 };
 
 /// Judges by the fields' names and by their values in `sample`. A `timeField` that is not empty is kept.

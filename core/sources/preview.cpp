@@ -2,11 +2,13 @@
 
 #include "formats/records/field_reader.h"
 #include "formats/records/time_reader.h"
+#include "model/address.h"
 #include "sources/field_proposal.h"
 #include "sources/file_source.h"
 
 #include <algorithm>
 #include <filesystem>
+#include <thread>
 
 namespace tidemark {
 namespace {
@@ -120,10 +122,10 @@ PreviewTimes Preview::timesFor(const FieldSettings& settings) const {
     return result;
 }
 
-Expected<Preview> previewInput(const InputSettings& input) {
-    Preview preview;
-    if (const Expected<void> sampled = sampleInput(input, preview); !sampled)
-        return tl::unexpected(sampled.error());
+namespace {
+
+/// Fills in all but the sample.
+Preview studySample(const InputSettings& input, Preview preview) {
     fillTable(preview);
     const FieldProposal proposal = proposeFields(preview.sample, input.fields.timeField);
     preview.keyField = proposal.key;
@@ -132,6 +134,8 @@ Expected<Preview> previewInput(const InputSettings& input) {
     proposed.timeField = proposal.time;
     if (proposed.arrivalField.empty())
         proposed.arrivalField = proposal.arrival;
+    if (proposed.partitionField.empty())
+        proposed.partitionField = proposal.partition;
     if (proposed.timeUnit == TimeUnit::Guess) {
         // The arrival unit follows a time unit that is set, so it must be named where it differs.
         TimeReader arrivals = TimeReader::forArrival(proposed);
@@ -142,6 +146,38 @@ Expected<Preview> previewInput(const InputSettings& input) {
     }
     preview.proposedTimes = preview.timesFor(proposed);
     return preview;
+}
+
+} // namespace
+
+Expected<Preview> previewInput(const InputSettings& input) {
+    Preview preview;
+    return sampleInput(input, preview).map([&] { return studySample(input, std::move(preview)); });
+}
+
+Expected<Preview> previewLiveInput(const InputSettings& input, Duration patience, const std::function<bool()>& goesOn) {
+    constexpr std::size_t kEnoughRecords = 200;
+    const Expected<std::unique_ptr<Source>> source = openSource(input, 0);
+    if (!source)
+        return tl::unexpected(source.error());
+    Preview preview;
+    const auto deadline = std::chrono::steady_clock::now() + patience;
+    for (RawBatch batch;
+         preview.sample.size() < kEnoughRecords && std::chrono::steady_clock::now() < deadline && goesOn();
+         batch.clear()) {
+        const Expected<ReadState> state = (*source)->read(batch);
+        if (!state)
+            return tl::unexpected(state.error());
+        preview.sample.append(batch, 0, batch.size());
+        if (*state != ReadState::More)
+            std::this_thread::sleep_for(20 * kMillisecond);
+    }
+    const SourceStatus status = (*source)->status();
+    if (status.state == InputState::Connecting && preview.sample.empty())
+        return failure("cannot {}: {}", describeEndpoint(input.source),
+                       status.detail.empty() ? "no answer" : status.detail);
+    preview.warnings = (*source)->takeWarnings();
+    return studySample(input, std::move(preview));
 }
 
 } // namespace tidemark

@@ -4,6 +4,7 @@
 #include "model/raw_batch.h"
 #include "model/scenario.h"
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -64,5 +65,12 @@ struct Preview {
 
 /// Fails for standard input and pipes, which cannot be read twice.
 Expected<Preview> previewInput(const InputSettings& input);
+
+/// Connects to a live input, and takes its first records, for at most `patience`. A connection with no records gives a
+/// preview with no rows. It fails with the reason if there is no connection by then.
+Expected<Preview> previewLiveInput(const InputSettings& input, Duration patience, const std::function<bool()>& goesOn);
+
+/// The topics of the brokers that `network` names, in order of name.
+Expected<std::vector<std::string>> listKafkaTopics(NetworkSettings network, const std::function<bool()>& goesOn);
 
 } // namespace tidemark

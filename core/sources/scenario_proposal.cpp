@@ -58,11 +58,15 @@ Duration proposeWindowSize(const PreviewTimes& times) {
     return roundDurationAbove(std::max(kMillisecond, std::min(usualSpacing(times), 1000 * kDay) * events));
 }
 
-Json scenarioForData(const std::filesystem::path& path, const DataChoices& choices, const PreviewTimes& times) {
+Json inputForFile(const std::filesystem::path& path) {
+    return {{"type", "file"}, {"path", (resolvedPath(path.parent_path()) / path.filename()).string()}};
+}
+
+Json scenarioForData(const Json& input, const DataChoices& choices, const PreviewTimes& times) {
     const FieldSettings& fields = choices.fields;
+    const std::string type = input.value("type", "");
     const bool hasArrivals = !fields.arrivalField.empty();
     const std::vector<std::pair<std::string_view, std::string>> settings{
-        {"inputs[0].path", (resolvedPath(path.parent_path()) / path.filename()).string()},
         {"inputs[0].records", choices.recordsPath},
         {"inputs[0].time_field", fields.timeField},
         {"inputs[0].time_unit", unitName(fields.timeUnit)},
@@ -71,22 +75,24 @@ Json scenarioForData(const std::filesystem::path& path, const DataChoices& choic
         {"inputs[0].arrival_field", fields.arrivalField},
         {"inputs[0].arrival_unit",
          hasArrivals && fields.arrivalUnit != fields.timeUnit ? unitName(fields.arrivalUnit) : ""},
-        {"inputs[0].sort", hasArrivals && choices.sort ? "true" : ""},
-        {"time", fields.timeField.empty() ? "processing" : "event"},
+        {"inputs[0].partition_field", fields.usesBrokerPartitions() ? "" : fields.partitionField},
+        {"inputs[0].sort", hasArrivals && choices.sort && type == "file" ? "true" : ""},
+        {"time", fields.timeField.empty() && type != "kafka" ? "processing" : "event"},
         {"group_by", listOf(choices.keyField)},
         {"window.type", "tumbling"},
         {"window.size", formatDuration(proposeWindowSize(times))},
         {"aggregates", choices.valueField.empty() ? "" : listOf("avg(" + choices.valueField + ")")},
     };
-    Json scenario{{"version", kScenarioVersion}, {"inputs", Json::array({Json{{"type", "file"}}})}};
+    Json scenario{{"version", kScenarioVersion}, {"inputs", Json::array({input})}};
     for (const auto& [key, text] : settings)
         setSetting(scenario, key, text);
     return scenario;
 }
 
 Expected<Json> proposeScenario(const std::filesystem::path& path) {
-    return previewDataFile(path).map(
-        [&](const Preview& preview) { return scenarioForData(path, proposeChoices(preview), preview.proposedTimes); });
+    return previewDataFile(path).map([&](const Preview& preview) {
+        return scenarioForData(inputForFile(path), proposeChoices(preview), preview.proposedTimes);
+    });
 }
 
 } // namespace tidemark

@@ -23,8 +23,11 @@ DataChoices proposeChoices(const Preview& preview);
 /// A round size that holds a few dozen events, and gives even a short file several windows.
 Duration proposeWindowSize(const PreviewTimes& times);
 
-/// Tumbling windows, in event time if there is a time field. The input's path is absolute.
-Json scenarioForData(const std::filesystem::path& path, const DataChoices& choices, const PreviewTimes& times);
+/// A file as an entry of `inputs`. Its path is absolute.
+Json inputForFile(const std::filesystem::path& path);
+
+/// Tumbling windows over `input`, in event time if there is a time field or the broker gives the times.
+Json scenarioForData(const Json& input, const DataChoices& choices, const PreviewTimes& times);
 
 /// The scenario that `OpenDataDialog` starts from.
 Expected<Json> proposeScenario(const std::filesystem::path& path);

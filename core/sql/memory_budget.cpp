@@ -1,7 +1,5 @@
 #include "sql/memory_budget.h"
 
-#include "sql/memory_budget.h"
-
 #include <algorithm>
 #include <sqlite3.h>
 

@@ -36,6 +36,27 @@ std::vector<ResultPoint> extremesOf(std::span<const ResultPoint> points) {
     return kept;
 }
 
+std::vector<Lag> lagOfSteps(const RunView& view, TaskId task, std::int64_t begin, std::int64_t end) {
+    // A power of two, so that buckets keep their bounds as the view moves, and match the log's blocks.
+    const auto stride =
+        static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(end - begin) / (2 * kMostPoints) + 1));
+    const SharedLog<WatermarkStep>& steps = view.log().watermarkSteps(task);
+    begin = std::max(begin, steps.beginIndex());
+    // Where steps are rare, a bucket is cut short, or the line would pass over a long stretch that it knows nothing of.
+    const Duration longest = begin < end ? elapsed(steps[begin].at, steps[end - 1].at) / 100 : kZeroDuration;
+    std::vector<Lag> lags;
+    for (std::int64_t from = begin; from < end;) {
+        std::int64_t to = std::min(end, (from / stride + 1) * stride);
+        while (to - from > 1 && elapsed(steps[from].at, steps[to - 1].at) > longest)
+            to = from + (to - from) / 2;
+        const LagRange range = view.log().lagRange(task, std::exchange(from, to), to);
+        const bool isMostFirst = range.most.at <= range.least.at;
+        if (!range.empty())
+            lags.insert(lags.end(), {isMostFirst ? range.most : range.least, isMostFirst ? range.least : range.most});
+    }
+    return lags;
+}
+
 std::int64_t countAhead(const RunView& view) {
     std::int64_t ahead = 0;
     view.journal.forEachBlock(view.position.seq, [&](const EventBlock& block, Seq first, Seq last) {
@@ -49,11 +70,13 @@ std::int64_t countAhead(const RunView& view) {
 
 } // namespace
 
-ChartData chartResults(const RunView& view, const ViewRequest& request, const Timeline& timeline) {
+ChartData chartResults(const RunView& view, const ViewRequest& request, const Timeline& timeline,
+                       const Matches* matches) {
     const ShownAggregate shown(view.policy(), request.aggregate);
     ChartData chart{shown.aggregate().name, timeline.range};
-    std::vector<KeyId> keys = request.focusKey ? std::vector{request.focusKey->id}
-                                               : busiestKeys(view, timeline.range, kMostSeries, KeysWith::Results);
+    std::vector<KeyId> keys = request.focusKey
+                                  ? std::vector{request.focusKey->id}
+                                  : busiestKeys(view, timeline.range, kMostSeries, matches, KeysWith::Results);
     // The order of first appearance, so that a key keeps its colour as the others catch up.
     std::ranges::sort(keys);
     for (const KeyId key : keys) {
@@ -87,11 +110,11 @@ void addTruePoints(const RunView& view, const ViewRequest& request, const TrueRe
     }
 }
 
-DelayHistogram chartDelays(const RunView& view) {
+DelayHistogram chartDelays(const RunView& view, const Matches* matches) {
     // Each sample of a long run is a wait for memory.
     const auto strideFor = [](Seq total) { return total <= 10'000 ? 1 : total / 2000; };
     constexpr double kBinsPerDecade = 5;
-    DelayHistogram histogram{.ahead = view.usesEventTime() ? countAhead(view) : 0};
+    DelayHistogram histogram{.ahead = view.usesEventTime() && matches == nullptr ? countAhead(view) : 0};
     const auto count = [&](std::vector<double>& bins, Seq seq, Seq weight) {
         const Event& event = view.journal.event(seq);
         const double millis = toSeconds(elapsed(event.time, event.arrival)) * 1000;
@@ -101,14 +124,22 @@ DelayHistogram chartDelays(const RunView& view) {
     };
     const Seq first = view.journal.firstSeq();
     const Seq stride = strideFor(view.position.seq - first);
-    for (Seq seq = (first + stride - 1) / stride * stride; view.usesEventTime() && seq <= view.position.seq;
-         seq += stride)
+    for (Seq seq = (first + stride - 1) / stride * stride;
+         view.usesEventTime() && matches == nullptr && seq <= view.position.seq; seq += stride)
         count(histogram.events, seq, stride);
+    const std::span<const Seq> found =
+        matches != nullptr && view.usesEventTime() ? matches->records() : std::span<const Seq>();
+    for (Seq index = 0, step = strideFor(std::ssize(found)); index < std::ssize(found); index += step) {
+        if (const Seq seq = found.begin()[index]; view.hasRecord(seq)) {
+            count(histogram.events, seq, step);
+            histogram.ahead += isAheadOfArrival(view.journal.event(seq)) ? step : 0;
+        }
+    }
     const SharedLog<NotableEvent>& lost = view.log().lostEvents();
     const std::int64_t begin = countThrough(lost, first - 1);
     const std::int64_t end = countThrough(lost, view.position.seq);
     for (std::int64_t index = begin, step = strideFor(end - begin); index < end; index += step)
-        count(histogram.lost, lost[index].seq, step);
+        count(histogram.lost, lost[index].seq, matches == nullptr || matches->has(lost[index].seq) ? step : 0);
 
     const std::size_t bins = std::max(histogram.events.size(), histogram.lost.size());
     histogram.events.resize(bins);
@@ -118,6 +149,19 @@ DelayHistogram chartDelays(const RunView& view) {
     std::ranges::transform(histogram.events, histogram.lost, histogram.events.begin(),
                            [](double all, double part) { return std::max(all, part); });
     return histogram;
+}
+
+std::vector<Lag> traceLag(const RunView& view, TaskId task, const TimeSpan& arrivals) {
+    const SharedLog<WatermarkStep>& steps = view.log().watermarkSteps(task);
+    const auto firstFrom = [&](Timestamp time) {
+        return steps.partitionPoint([&](const WatermarkStep& step) { return step.at < time; });
+    };
+    const std::int64_t end = std::min(firstFrom(arrivals.end) + 1, view.log().stepsBy(task, view.position));
+    std::vector<Lag> lags = lagOfSteps(view, task, std::min(firstFrom(arrivals.start), end), end);
+    if (const Timestamp watermark = view.engine.watermark(task);
+        isFinite(watermark) && view.position.clock < arrivals.end)
+        lags.push_back({view.position.clock, elapsed(watermark, view.position.clock)});
+    return lags;
 }
 
 ChartData chartLag(const RunView& view, const Timeline& timeline) {
@@ -130,18 +174,7 @@ ChartData chartLag(const RunView& view, const Timeline& timeline) {
     const auto stepBy = [&](const WatermarkPoint& point) { return view.log().stepsBy(timeline.task, point.when); };
     const std::int64_t begin = timeline.watermark.empty() ? 0 : stepBy(timeline.watermark.front()) - 1;
     const std::int64_t end = timeline.watermark.empty() ? 0 : stepBy(timeline.watermark.back());
-    // A power of two, so that buckets keep their bounds as the view moves, and match the log's blocks.
-    const auto stride =
-        static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(end - begin) / (2 * kMostPoints) + 1));
-    for (std::int64_t from = std::max(begin, view.log().watermarkSteps(timeline.task).beginIndex()); from < end;) {
-        const std::int64_t to = std::min(end, (from / stride + 1) * stride);
-        const LagRange range = view.log().lagRange(timeline.task, std::exchange(from, to), to);
-        const bool isMostFirst = range.most.at <= range.least.at;
-        if (!range.empty()) {
-            plot(isMostFirst ? range.most : range.least);
-            plot(isMostFirst ? range.least : range.most);
-        }
-    }
+    std::ranges::for_each(lagOfSteps(view, timeline.task, begin, end), plot);
     if (const WatermarkPoint* now = timeline.watermark.empty() ? nullptr : &timeline.watermark.back();
         now != nullptr && !now->cause && isFinite(now->value))
         plot({now->when.clock, elapsed(now->value, now->when.clock)});

@@ -17,8 +17,8 @@ struct Stretch {
 /// Picks the records that get a mark.
 class EventPicker {
 public:
-    EventPicker(const RunView& view, std::optional<KeyId> focusKey, const TimeSpan& range)
-        : m_view(view), m_focusKey(focusKey), m_range(range) {}
+    EventPicker(const RunView& view, std::optional<KeyId> focusKey, const Matches* matches, const TimeSpan& range)
+        : m_view(view), m_focusKey(focusKey), m_matches(matches), m_range(range) {}
 
     /// Returns the stride that it needed.
     Seq pickWithin(const TimeSpan& times) {
@@ -30,6 +30,9 @@ public:
                 total += last - first + 1;
             }
         });
+        m_candidates = stretches.empty() ? Stretch{1, 0} : Stretch{stretches.front().first, stretches.back().last};
+        if (m_matches != nullptr)
+            return pickMatches(times);
         const Seq stride =
             std::max(total / kMostVisits, static_cast<Seq>(share() * static_cast<double>(total)) / kMostMarks) + 1;
         for (const Stretch& stretch : stretches) {
@@ -39,7 +42,6 @@ public:
                     pick(seq, event);
             }
         }
-        m_candidates = stretches.empty() ? Stretch{1, 0} : Stretch{stretches.front().first, stretches.back().last};
         return stride;
     }
 
@@ -108,6 +110,18 @@ public:
     }
 
 private:
+    Seq pickMatches(const TimeSpan& times) {
+        const std::vector<Seq>& all = m_matches->records();
+        const auto first = std::ranges::lower_bound(all, m_candidates.first) - all.begin();
+        const auto end = std::ranges::upper_bound(all, m_candidates.last) - all.begin();
+        const Seq stride = std::max<Seq>(end - first, 0) / kMostMarks + 1;
+        for (Seq index = (first + stride - 1) / stride * stride; index < end; index += stride) {
+            if (const Event event = m_view.journal.event(all.begin()[index]); times.contains(event.time))
+                pick(all.begin()[index], event);
+        }
+        return stride;
+    }
+
     double share() const {
         const std::vector<KeyState>& keys = m_view.engine.windows().keys();
         if (!m_focusKey || *m_focusKey >= keys.size())
@@ -116,7 +130,8 @@ private:
     }
 
     bool pick(Seq seq, const Event& event) {
-        if (!isEvent(event) || (m_focusKey && event.key != *m_focusKey))
+        if (!isEvent(event) || (m_focusKey && event.key != *m_focusKey) ||
+            (m_matches != nullptr && !m_matches->has(seq)))
             return false;
         m_marks.push_back(markOf(m_view, seq));
         return true;
@@ -124,6 +139,7 @@ private:
 
     const RunView& m_view;
     std::optional<KeyId> m_focusKey;
+    const Matches* m_matches;
     TimeSpan m_range;
     Stretch m_candidates{1, 0};
     std::vector<EventMark> m_marks;
@@ -143,8 +159,9 @@ EventMark markOf(const RunView& view, Seq seq) {
             isInline ? static_cast<std::uint32_t>(view.journal.raw(seq).line) : 0};
 }
 
-void collectEvents(const RunView& view, std::optional<KeyId> focusKey, Duration margin, Timeline& timeline) {
-    EventPicker picker(view, focusKey, timeline.range);
+void collectEvents(const RunView& view, std::optional<KeyId> focusKey, const Matches* matches, Duration margin,
+                   Timeline& timeline) {
+    EventPicker picker(view, focusKey, matches, timeline.range);
     timeline.isSampled = picker.pickWithin({minus(timeline.range.start, margin), plus(timeline.range.end, margin)}) > 1;
     const Stretch during = picker.arrivalsInView();
     picker.pickNotable(view.log().lostEvents(), during);

@@ -8,7 +8,8 @@ EventMark markOf(const RunView& view, Seq seq);
 
 /// Lists the events near the timeline's range, as far as `margin` beyond it, or a sample of them if they are many.
 /// Events that arrived among them but lie far outside are listed too, for its edges.
-void collectEvents(const RunView& view, std::optional<KeyId> focusKey, Duration margin, Timeline& timeline);
+void collectEvents(const RunView& view, std::optional<KeyId> focusKey, const Matches* matches, Duration margin,
+                   Timeline& timeline);
 
 /// The path of the task's watermark through the range.
 std::vector<WatermarkPoint> traceWatermarkPath(const RunView& view, TaskId task, const TimeSpan& range);

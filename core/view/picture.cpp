@@ -1,13 +1,16 @@
 #include "view/picture.h"
 
+#include "analysis/partners.h"
 #include "model/decode_plan.h"
 #include "model/text.h"
 #include "view/chart_data.h"
 #include "view/event_marks.h"
 #include "view/insight_pages.h"
+#include "view/overview.h"
 #include "view/partition_paths.h"
 #include "view/table_pages.h"
 #include "view/viewport.h"
+#include "view/window_rows.h"
 #include "view/window_shapes.h"
 
 #include <algorithm>
@@ -32,16 +35,41 @@ ScrubberData drawScrubber(const RunView& view) {
     return {shareAt(view.position.seq), ticksOf(view.log().lostEvents()), ticksOf(view.log().lateEvents())};
 }
 
-void drawTimeline(const RunView& view, const ViewRequest& request, Picture& picture) {
+/// Delay shows the most where delays are tiny beside the span in view, and the events would make a thin line.
+TimelineKind chooseKind(const RunView& view, const ViewRequest& request, const Picture& picture) {
+    constexpr Seq kFewestRecords = 2000;
+    const bool isWhole = request.showsAll && !request.left && !request.width;
+    const bool isThin = isWhole && view.usesEventTime() && !picture.hasMadeUpClock &&
+                        view.journal.lastSeq() >= kFewestRecords &&
+                        naturalWidth(view.journal, view.policy(), false) <
+                            usualExtent(view.journal, view.journal.lastSeq()).length() / 4;
+    return request.kind.value_or(isThin ? TimelineKind::Delay : TimelineKind::EventByArrival);
+}
+
+TimeSpan rangeInView(const RunView& view, const ViewRequest& request, const Picture& picture) {
+    const TimeSpan usual = chooseRange(view, request, picture.extent);
+    const bool isDelay = picture.kind == TimelineKind::Delay;
+    if (!request.showsAll || request.left || request.width || view.journal.empty() ||
+        picture.kind == TimelineKind::Windows)
+        return usual;
+    const TimeSpan whole = isDelay ? picture.strip.arrivals : usualExtent(view.journal, view.journal.lastSeq());
+    const Duration margin = whole.length() / 100;
+    return whole.length() > scaled(usual.length(), 0.9) || (isDelay && margin > kZeroDuration)
+               ? TimeSpan{minus(whole.start, margin), plus(whole.end, margin)}
+               : usual;
+}
+
+void drawTimeline(const RunView& view, const ViewRequest& request, const Insights& insights, Picture& picture) {
     Timeline& timeline = picture.timeline;
-    timeline.range = chooseRange(view, request, picture.extent);
     timeline.axis = request.axis.value_or(picture.hasMadeUpClock ? VerticalAxis::Order : VerticalAxis::Arrival);
     // A box at the edge may have been opened by an event outside the range.
-    collectEvents(view, request.focusId(),
-                  std::min(view.engine.grid() ? view.windowTraits().length : kZeroDuration, timeline.range.length()),
-                  timeline);
+    if (picture.kind != TimelineKind::Delay)
+        collectEvents(
+            view, request.focusId(), insights.matches,
+            std::min(view.engine.grid() ? view.windowTraits().length : kZeroDuration, timeline.range.length()),
+            timeline);
     timeline.heights = request.heights ? *request.heights : fitHeights(view, timeline);
-    const std::vector<KeyId> boxed = keysWithBoxes(view, request, timeline.range);
+    const std::vector<KeyId> boxed = keysWithBoxes(view, request, timeline.range, insights.matches);
     if (view.engine.hasTasks()) {
         timeline.task = boxed.empty() ? view.engine.slowestTask() : view.engine.taskOf(boxed.front());
         if (hasSeveralTasks(view) && timeline.task != kNoTask)
@@ -51,14 +79,39 @@ void drawTimeline(const RunView& view, const ViewRequest& request, Picture& pict
         timeline.watermark = traceWatermarkPath(view, timeline.task, timeline.range);
         timeline.partitions = tracePartitions(view, timeline.task, timeline.range);
     }
-    drawBoxes(view, request, boxed, timeline);
-    drawLanes(view, request, timeline);
+    if (picture.kind == TimelineKind::EventByArrival) {
+        drawBoxes(view, request, boxed, timeline);
+        drawLanes(view, request, insights.matches, timeline);
+    } else if (picture.kind == TimelineKind::Windows) {
+        picture.windowRows = drawWindowRows(view, request, boxed, timeline);
+    } else {
+        picture.delayField = drawDelayField(view, timeline, insights.matches);
+    }
 
     const auto* event = std::get_if<EventRef>(&request.selection);
     if (event != nullptr && view.hasRecord(event->seq) && isEvent(view.journal.event(event->seq))) {
         timeline.selectedEvent = markOf(view, event->seq);
         timeline.selectedEventWatermark = view.watermarkBefore(event->seq);
     }
+}
+
+void addPartners(const RunView& view, const Selection& selection, const Partners& partners, Picture& picture) {
+    for (EventMark& mark : picture.timeline.events)
+        mark.isUnmatched = partners.find(mark.seq) != nullptr;
+    const auto* event = std::get_if<EventRef>(&selection);
+    if (event == nullptr || !view.hasRecord(event->seq))
+        return;
+    if (const Unmatched* record = partners.find(event->seq))
+        picture.explanation.text += " " + partners.describe(*record, view.journal);
+    else if (partners.hasMatched(event->seq))
+        picture.explanation.text += " It found its partner in the join.";
+}
+
+Counts countFound(const RunView& view, const Matches& matches) {
+    Counts counts = matches.counts();
+    for (const Window& window : view.engine.windows().places())
+        counts.openWindows += view.engine.isOpen(window) && matches.touches(window.key, window.span) ? 1 : 0;
+    return counts;
 }
 
 } // namespace
@@ -95,22 +148,36 @@ Picture drawPicture(const RunView& view, const ViewRequest& wanted, const Insigh
                     .explanation = explain(view, request.selection)};
     for (const InputSettings& input : view.scenario().inputs)
         picture.inputNames.push_back(input.name);
-    drawTimeline(view, request, picture);
+    if (insights.matches != nullptr) {
+        picture.found = countFound(view, *insights.matches);
+        if (picture.found->records == 1)
+            picture.onlyFound = insights.matches->records().front();
+    }
+    picture.keyCount = view.journal.names().keyCount();
+    if (request.focusKey)
+        picture.focusLabel = view.journal.names().keyLabel(request.focusKey->id);
+    picture.strip = drawStrip(view, insights.matches);
+    picture.kind = chooseKind(view, request, picture);
+    picture.timeline.range = rangeInView(view, request, picture);
+    drawTimeline(view, request, insights, picture);
+    if (insights.partners != nullptr)
+        addPartners(view, request.selection, *insights.partners, picture);
 
     std::optional<WindowRecord> selected;
     if (const auto* window = std::get_if<WindowRef>(&request.selection)) {
         selected = window->key == kAllKeys ? std::nullopt : findWindow(view, *window);
         picture.timeline.selectedWindow = selected ? referTo(*selected, view.position) : *window;
     }
-    picture.table = request.table == TableKind::Errors || request.table == TableKind::Changes
-                        ? insightPage(view, request, insights)
-                        : tablePage(view, request, selected);
-    picture.results = chartResults(view, request, picture.timeline);
+    picture.table =
+        request.table == TableKind::Errors || request.table == TableKind::Changes || request.table == TableKind::Keys
+            ? insightPage(view, request, insights)
+            : tablePage(view, request, selected, insights);
+    picture.results = chartResults(view, request, picture.timeline, insights.matches);
     if (insights.truth != nullptr) {
         addTruePoints(view, request, *insights.truth, picture.results);
         addTrueValues(view, request.selection, *insights.truth, picture.explanation);
     }
-    picture.delays = chartDelays(view);
+    picture.delays = chartDelays(view, insights.matches);
     picture.lag = chartLag(view, picture.timeline);
     return picture;
 }

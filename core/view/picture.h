@@ -2,6 +2,7 @@
 
 #include "view/view_request.h"
 
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ struct EventMark {
     Fate fate = Fate::OnTime;
     /// Its number among the records of an `inline` input, from 1; 0 for other inputs.
     std::uint32_t inlineNumber = 0;
+    /// It found no partner in a join.
+    bool isUnmatched = false;
 
     Position position() const { return {seq, arrival}; }
 };
@@ -156,6 +159,11 @@ struct TableRow {
     /// Where on the timeline it is.
     Timestamp time;
     Tone tone = Tone::Neutral;
+    /// What narrows the views to its key, or to its value.
+    std::optional<KeyRef> key;
+    std::optional<Chip> value;
+    /// Set in the table of firings.
+    FiringId firing = kNoFiring;
 
     bool operator==(const TableRow&) const = default;
 };
@@ -170,6 +178,8 @@ struct TablePage {
     std::int64_t firstRow = 0;
     std::vector<TableRow> rows;
     std::optional<std::int64_t> selectedRow;
+    /// Its rows are still being searched or sorted.
+    bool isPending = false;
 
     bool operator==(const TablePage&) const = default;
 };
@@ -179,6 +189,58 @@ struct ScrubberData {
     double playhead = 0;
     std::vector<double> lost;
     std::vector<double> late;
+};
+
+/// The whole capture by arrival time, in equal steps.
+struct Strip {
+    TimeSpan arrivals;
+    std::vector<std::int64_t> records;
+    /// Up to the playhead.
+    std::vector<std::int64_t> lost;
+};
+
+/// The Delay view: arrival runs to the right, and delay runs up.
+struct DelayField {
+    static constexpr std::size_t kColumns = 220;
+    static constexpr std::size_t kRows = 80;
+
+    /// The scale is even for delays below this, and logarithmic beyond it on both sides.
+    Duration unit = kMillisecond;
+    Heights heights;
+    /// How many of the sampled events each cell has, row by row from the bottom. Empty if every event has a mark.
+    std::vector<std::uint32_t> density;
+    /// One event in `stride` was sampled.
+    Seq stride = 1;
+    /// An event for each cell that has a late or a lost one, or one with a rare delay.
+    std::vector<EventMark> marks;
+    std::vector<Lag> lag;
+
+    double heightOf(Duration delay) const { return std::asinh(toSeconds(delay) / toSeconds(unit)); }
+};
+
+/// In the Windows view, a window or one firing of a session.
+struct WindowBar {
+    TimeSpan extent;
+    std::string label;
+    Tone tone = Tone::Neutral;
+    WindowRef target;
+    /// The earlier bars of its row that it replaces.
+    std::vector<std::size_t> replaces;
+    /// For a window without bounds: the events that it has, and that it takes to fire.
+    std::int64_t events = 0;
+    std::int64_t places = 0;
+    /// It is selected, or has the selected event.
+    bool isLit = false;
+};
+
+/// One key in the Windows view.
+struct WindowRow {
+    std::string key;
+    std::vector<EventMark> events;
+    std::vector<WindowBar> bars;
+    Timestamp watermark = kMinusInfinity;
+    /// There are more windows in the range than these.
+    bool isCut = false;
 };
 
 /// All that the screen shows of a run at one moment.
@@ -198,7 +260,19 @@ struct Picture {
     TimeSpan extent;
     /// A delay that few events exceed.
     Duration longDelay{};
+    /// Those of what the search has found, once it has.
+    std::optional<Counts> found;
+    /// The record that it found, if there is only one.
+    std::optional<Seq> onlyFound;
+    std::int64_t keyCount = 0;
+    /// The label of the key that is shown alone.
+    std::string focusLabel;
+    Strip strip;
+    TimelineKind kind = TimelineKind::EventByArrival;
+    /// Its range and its selection hold for every kind.
     Timeline timeline;
+    DelayField delayField;
+    std::vector<WindowRow> windowRows;
     ChartData results;
     ChartData lag;
     DelayHistogram delays;
@@ -208,6 +282,8 @@ struct Picture {
 };
 
 struct Comparison;
+struct Listing;
+class Partners;
 
 /// What slower work has found out about the run, as far as that is ready.
 struct Insights {
@@ -215,6 +291,11 @@ struct Insights {
     /// With the pinned run as A, and this one as B.
     const Comparison* comparison = nullptr;
     const RunView* pinned = nullptr;
+    const Partners* partners = nullptr;
+    /// Null unless the view is narrowed, and the search has been made.
+    const Matches* matches = nullptr;
+    /// Null unless it is for the table in view.
+    const Listing* listing = nullptr;
 };
 
 /// Gives the keys in a request the ids that they have in this run, and leaves out those that it lacks.

@@ -12,6 +12,8 @@ std::string tooltipOf(const Picture& picture, const EventMark& mark) {
     if (!picture.hasMadeUpClock)
         text += fmt::format("\narrival {}, a delay of {}", times.exact(mark.arrival),
                             describeDuration(elapsed(mark.time, mark.arrival)));
+    if (mark.isUnmatched)
+        text += "\nfound no partner in the join";
     if (picture.inputNames.size() > 1)
         text += "\nfrom " + picture.inputNames[mark.input];
     return text;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/explanation.h"
+#include "analysis/search.h"
 #include "model/time_display.h"
 
 #include <optional>
@@ -9,7 +10,18 @@
 namespace tidemark {
 
 enum class VerticalAxis { Arrival, Delay, Order };
-enum class TableKind { Fired, Open, Dropped, Rejected, Events, Errors, Changes };
+enum class TableKind { Fired, Open, Dropped, Rejected, Events, Errors, Changes, Keys };
+
+/// The three views of the timeline. They share their range, the selection and the playhead.
+enum class TimelineKind { Delay, EventByArrival, Windows };
+
+struct TableSort {
+    /// The column's title. Without one, a table keeps its own order.
+    std::string column;
+    bool isDescending = false;
+
+    bool operator==(const TableSort&) const = default;
+};
 
 struct RowRange {
     std::int64_t first = 0;
@@ -32,6 +44,10 @@ struct ViewRequest {
     std::optional<Timestamp> left;
     /// Without one, about ten windows.
     std::optional<Duration> width;
+    /// Unless an edge or a width is set, the whole capture is in view.
+    bool showsAll = false;
+    /// Without one, the view that shows the most.
+    std::optional<TimelineKind> kind;
     /// Without one, arrival time, or arrival order if the clock is made up.
     std::optional<VerticalAxis> axis;
     /// Without them, the vertical axis fits the events in view.
@@ -40,14 +56,24 @@ struct ViewRequest {
     Selection selection;
     /// The key whose windows and events are shown alone.
     std::optional<KeyRef> focusKey;
-    std::string keySearch;
+    /// What the search has narrowed every view to, besides `focusKey`.
+    std::vector<Chip> chips;
+    /// These keys get the lanes, in this order, if there are any.
+    std::vector<KeyRef> laneKeys;
     RowRange lanes{0, 4};
     TableKind table = TableKind::Fired;
     RowRange rows{0, 100};
+    TableSort sort;
+    /// Fields that the tables of records show as columns.
+    std::vector<std::string> shownFields;
+    /// The field whose values the Keys table ranks. Without one, it ranks the keys.
+    std::string breakdownField;
     /// Which aggregate labels the windows and is charted.
     std::size_t aggregate = 0;
 
     std::optional<KeyId> focusId() const { return focusKey ? std::optional(focusKey->id) : std::nullopt; }
+    bool isNarrowed() const { return focusKey || !chips.empty(); }
+
     bool operator==(const ViewRequest&) const = default;
 };
 

@@ -73,6 +73,18 @@ std::vector<Crowd> crowdsOf(std::vector<TimeSpan> spans, const TimeSpan& range) 
     return crowds;
 }
 
+/// None unless the request names the keys, and this run has them all.
+std::optional<std::vector<KeyId>> givenLanes(const RunView& view, const ViewRequest& request) {
+    std::vector<KeyId> keys;
+    for (const KeyRef& key : request.laneKeys) {
+        const std::optional<KeyId> id = view.journal.names().find(key);
+        if (!id || *id >= view.engine.windows().keys().size())
+            return std::nullopt;
+        keys.push_back(*id);
+    }
+    return keys.empty() ? std::nullopt : std::optional(keys);
+}
+
 void addCrowds(const RunView& view, Timeline& timeline) {
     std::map<KeyId, std::array<std::vector<TimeSpan>, 2>> losses;
     for (Lane& lane : timeline.lanes) {
@@ -171,22 +183,24 @@ bool hasSeveralTasks(const RunView& view) {
     return view.engine.hasTasks() && std::ranges::count_if(view.engine.partitions().partitions(), isKnown) > 1;
 }
 
-std::vector<KeyId> keysWithBoxes(const RunView& view, const ViewRequest& request, const TimeSpan& range) {
-    if (hasSeveralTasks(view)) {
+std::vector<KeyId> keysWithBoxes(const RunView& view, const ViewRequest& request, const TimeSpan& range,
+                                 const Matches* matches) {
+    if (hasSeveralTasks(view) || request.kind == TimelineKind::Windows) {
         const auto* event = std::get_if<EventRef>(&request.selection);
-        if (event != nullptr && view.hasRecord(event->seq) && view.taskOfRecord(event->seq) != kNoTask)
+        if (event != nullptr && view.hasRecord(event->seq) && view.taskOfRecord(event->seq) != kNoTask &&
+            view.journal.event(event->seq).kind == EventKind::Data)
             return {view.journal.event(event->seq).key};
         if (const auto* window = std::get_if<WindowRef>(&request.selection);
             window != nullptr && window->key != kAllKeys)
             return {window->key};
     }
     return request.focusKey ? std::vector{request.focusKey->id}
-                            : busiestKeys(view, range, hasSeveralTasks(view) ? 1 : kMostKeysWithBoxes);
+                            : busiestKeys(view, range, hasSeveralTasks(view) ? 1 : kMostKeysWithBoxes, matches);
 }
 
 void drawBoxes(const RunView& view, const ViewRequest& request, const std::vector<KeyId>& keys, Timeline& timeline) {
     const ShownAggregate shown(view.policy(), request.aggregate);
-    const bool namesKeys = keys.size() > 1 || (hasSeveralTasks(view) && !request.focusKey);
+    const bool namesKeys = keys.size() > 1 || (view.journal.names().keyCount() > 1 && !request.focusKey);
     std::vector<WindowShape>& boxes = timeline.boxes;
     if (keys.size() > 1 && view.engine.grid()) {
         drawTotals(view, shown, timeline);
@@ -205,13 +219,14 @@ void drawBoxes(const RunView& view, const ViewRequest& request, const std::vecto
         labelPanes(view, shown, namesKeys, box);
 }
 
-void drawLanes(const RunView& view, const ViewRequest& request, Timeline& timeline) {
+void drawLanes(const RunView& view, const ViewRequest& request, const Matches* matches, Timeline& timeline) {
     const std::vector<KeyState>& keys = view.engine.windows().keys();
-    const std::string search = lowerCase(trimmed(request.keySearch));
+    // The other lanes stay beside a key in focus, so that a click can move the focus.
+    const bool isSearched = matches != nullptr && !request.chips.empty();
     std::vector<KeyId> order;
     std::vector<KeyId> untroubled;
     for (KeyId key = 0; key < keys.size(); ++key) {
-        if (keys[key].events > 0 && (search.empty() || lowerCase(view.keyLabel(key)).find(search) != std::string::npos))
+        if (keys[key].events > 0 && (!isSearched || matches->hasKey(key)))
             (keys[key].lost > 0 ? order : untroubled).push_back(key);
     }
     order.insert(order.end(), untroubled.begin(), untroubled.end());
@@ -224,9 +239,11 @@ void drawLanes(const RunView& view, const ViewRequest& request, Timeline& timeli
     timeline.firstLane =
         std::max<std::int64_t>(0, std::min(request.lanes.first, timeline.laneCount - request.lanes.count));
     const ShownAggregate shown(view.policy(), request.aggregate);
-    const std::int64_t end = std::min(timeline.laneCount, timeline.firstLane + request.lanes.count);
-    for (std::int64_t lane = timeline.firstLane; lane < end; ++lane) {
-        const KeyId key = order[static_cast<std::size_t>(lane)];
+    order.erase(order.begin(), order.begin() + timeline.firstLane);
+    order.resize(std::min(order.size(), static_cast<std::size_t>(request.lanes.count)));
+    if (const std::optional<std::vector<KeyId>> given = givenLanes(view, request))
+        order = *given;
+    for (const KeyId key : order) {
         timeline.lanes.push_back(
             {view.journal.names().referTo(key), abridged(view.keyLabel(key), 200), keys[key].events, keys[key].lost,
              shapesOfKey(view, shown, key, timeline.range, kMostLaneWindows), view.engine.watermark(keys[key].task)});
@@ -234,14 +251,15 @@ void drawLanes(const RunView& view, const ViewRequest& request, Timeline& timeli
     addCrowds(view, timeline);
 }
 
-std::vector<KeyId> busiestKeys(const RunView& view, const TimeSpan& range, std::size_t limit, KeysWith wanted) {
+std::vector<KeyId> busiestKeys(const RunView& view, const TimeSpan& range, std::size_t limit, const Matches* matches,
+                               KeysWith wanted) {
     const std::vector<KeyState>& keys = view.engine.windows().keys();
     const std::vector<bool> isInView =
         keys.size() > limit ? keysInView(view, range, wanted) : std::vector<bool>(keys.size(), true);
     std::vector<KeyId> busiest;
     for (KeyId key = 0; key < keys.size(); ++key) {
         const std::int64_t least = busiest.size() < limit ? 0 : keys[busiest.back()].events;
-        if (keys[key].events <= least || !isInView[key])
+        if (keys[key].events <= least || !isInView[key] || (matches != nullptr && !matches->hasKey(key)))
             continue;
         busiest.insert(
             std::ranges::find_if(busiest, [&](KeyId other) { return keys[other].events < keys[key].events; }), key);

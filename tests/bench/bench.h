@@ -37,6 +37,7 @@ const TemporaryFolder& workFolder();
 void commandLine();
 void shapes();
 void studies();
+void investigation();
 void history(const std::string& window);
 void engines();
 void start();

@@ -60,6 +60,7 @@ int main(int argc, char** argv) {
     const std::vector<std::pair<std::string, void (*)()>> parts{{"cli", commandLine},
                                                                 {"shapes", shapes},
                                                                 {"studies", studies},
+                                                                {"investigation", investigation},
                                                                 {"live", live},
                                                                 {"start", start},
                                                                 {"tumbling", [] { history("tumbling"); }},
@@ -81,7 +82,7 @@ int main(int argc, char** argv) {
         }
     }
     if (ran == 0)
-        fmt::print(stderr,
-                   "The parts are cli, shapes, studies, live, start, tumbling, session, sliding, engines and soak.\n");
+        fmt::print(stderr, "The parts are cli, shapes, studies, investigation, live, start, tumbling, session, "
+                           "sliding, engines and soak.\n");
     return ran == 0 ? 2 : 0;
 }

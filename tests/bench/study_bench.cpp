@@ -1,8 +1,10 @@
 #include "analysis/advice.h"
+#include "analysis/doctor/doctor.h"
 #include "bench/bench.h"
 #include "bench/load.h"
 #include "runtime/blocking_intake.h"
 #include "sql/join_query.h"
+#include "view/listing.h"
 
 #include <sqlite3.h>
 
@@ -59,6 +61,29 @@ void measureJoin(const std::string& kind) {
 }
 
 } // namespace
+
+void investigation() {
+    for (const std::int64_t lines : {1'000'000, 4'000'000}) {
+        const Scenario scenario = scenarioOf(referenceScenario(referenceFile(lines), "tumbling").dump());
+        BlockingIntake intake(scenario);
+        intake.readToEnd();
+        Run run(scenario, intake.journal());
+        run.advance(intake.journal());
+        const RunCopy copy(RunView(intake.journal(), run, intake.journal().end()));
+        const double millions = static_cast<double>(lines) / 1e6;
+        const auto measure = [&](const char* name, const ViewRequest& request) {
+            report(fmt::format("{}, {}M events", name, millions),
+                   bestOf(1, [&] { makeListing(copy, ListingRequest(request), nullptr, [](double) { return true; }); }),
+                   "ms", 300 * millions);
+        };
+        measure("search for a text", {.chips = {{Chip::Kind::Text, "no such text"}}});
+        measure("search by a condition", {.chips = {{Chip::Kind::Condition, "value > 5 AND $fate = 'dropped'"}}});
+        measure("sort by delay", {.table = TableKind::Events, .sort = {"delay", true}});
+        measure("the Keys table", {.table = TableKind::Keys});
+        report(fmt::format("findings with culprits, {}M events", millions), bestOf(1, [&] { diagnose(copy); }), "ms",
+               2000 * millions);
+    }
+}
 
 void studies() {
     measureJoin("JOIN");

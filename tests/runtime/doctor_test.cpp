@@ -80,6 +80,21 @@ TEST(Doctor, CuresAFutureTimestampWithOrWithoutArrivalTimes) {
     expectCured(withRecords(records, {{"inputs[0].arrival_field", ""}}), "future_timestamp");
 }
 
+TEST(Doctor, FindsAWrongClockThatSendsOftenFromTheFirstRecordOrToTheLast) {
+    for (const int phase : {0, 4}) {
+        std::vector<Spelt> records;
+        records.reserve(300);
+        for (int index = 0; index < 300; ++index)
+            records.push_back({0, index + (index % 5 == phase ? 86'400.0 : 0), index % 5 == phase ? "bad" : "good"});
+        const Finding finding =
+            diagnose(studiedRecords(records, {{"inputs[0].arrival_field", ""}}).copy()).value().at(0);
+        EXPECT_EQ(finding.code, "future_timestamp");
+        EXPECT_EQ(finding.size, 60);
+        EXPECT_EQ(finding.effect.value().after.lost(), 0);
+        EXPECT_EQ(finding.effect.value().after.of(Fate::Filtered), phase == 0 ? 60 : 0);
+    }
+}
+
 TEST(Doctor, CuresTheWatermark) {
     expectCured(withRecords(R"([{"t":1,"at":1},{"t":3,"at":15}])", {{"watermark.idle_timeout", "5s"}}),
                 "idle_overtook_data");

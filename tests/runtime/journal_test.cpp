@@ -57,7 +57,8 @@ TEST(Journal, MakesAColumnOfAnyFieldOnce) {
     const auto column = fieldColumn(run, "key", 5000);
     EXPECT_EQ(std::pair(column->first, column->last), std::pair(Seq{4097}, Seq{8192}));
     EXPECT_EQ(column->values.size(), 3U);
-    EXPECT_EQ(column->values[column->codeOf(5000)].value(), Json::parse(run.journal.raw(5000).text)["key"]);
+    EXPECT_EQ(column->values[column->codeOf(5000)].value(),
+              Json::parse(run.journal.raw(5000).text)["key"].get<std::string>());
     EXPECT_EQ(fieldColumn(studied.copy(), "key", 4097), column);
     EXPECT_FALSE(fieldColumn(run, "nothing", 1)->values.front());
 }

@@ -30,7 +30,7 @@ TimeChart::TimeChart(Workspace& workspace, Options options, QWidget* parent)
 void TimeChart::addErrors(const ChartData& data, const Theme& theme, PlotContent& content,
                           std::vector<double>& values) {
     constexpr std::size_t kMostErrorBars = 24;
-    PlotLine dots{.name = tr("true"), .color = theme.lost, .style = Qt::NoPen, .dotSize = 3.2};
+    PlotLine dots{.name = tr("true value"), .color = theme.lost, .style = Qt::NoPen, .dotSize = 3.2};
     std::vector<Selection> targets;
     for (const ChartSeries& series : data.series) {
         for (const ChartPoint& point : series.truePoints) {

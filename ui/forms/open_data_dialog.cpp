@@ -32,9 +32,12 @@ bool hasNoTime(const std::vector<Expected<Timestamp>>& times) {
 
 } // namespace
 
-OpenDataDialog::OpenDataDialog(std::filesystem::path path, QWidget* parent)
-    : QDialog(parent), m_path(std::move(path)), m_note(new FormNote(this)) {
-    setWindowTitle(tr("Open %1").arg(formText(m_path.filename().string())));
+OpenDataDialog::OpenDataDialog(const std::filesystem::path& path, QWidget* parent)
+    : OpenDataDialog(formText(path.filename().string()), inputForFile(path), previewDataFile(path), parent) {}
+
+OpenDataDialog::OpenDataDialog(const QString& name, const Json& input, Expected<Preview> preview, QWidget* parent)
+    : QDialog(parent), m_input(toJsonText(input)), m_note(new FormNote(this)) {
+    setWindowTitle(tr("Open %1").arg(name));
     m_note->setObjectName("note");
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);
     m_open = buttons->button(QDialogButtonBox::Open);
@@ -42,7 +45,7 @@ OpenDataDialog::OpenDataDialog(std::filesystem::path path, QWidget* parent)
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
     auto* layout = new QVBoxLayout(this);
-    if (auto preview = previewDataFile(m_path)) {
+    if (preview) {
         m_preview = std::move(*preview);
         m_choices = proposeChoices(m_preview);
         layout->addLayout(createForm());
@@ -60,7 +63,7 @@ OpenDataDialog::OpenDataDialog(std::filesystem::path path, QWidget* parent)
 }
 
 Json OpenDataDialog::scenarioJson() const {
-    return scenarioForData(m_path, m_choices, m_times);
+    return scenarioForData(parseJson(m_input).value(), m_choices, m_times);
 }
 
 QLayout* OpenDataDialog::createForm() {
@@ -76,6 +79,7 @@ QLayout* OpenDataDialog::createForm() {
     addRow(*fields, "arrival_field", createFieldBox(m_choices.fields.arrivalField));
     addRow(*fields, "group_by", createFieldBox(m_choices.keyField));
     addRow(*fields, "aggregates", createFieldBox(m_choices.valueField));
+    addRow(*times, "partition_field", createFieldBox(m_choices.fields.partitionField));
     m_unit = createUnitBox();
     addRow(*times, "time_unit", m_unit);
     addRow(*times, "time_format", createTextBox(m_choices.fields.timeFormat, "time_format"));
@@ -182,7 +186,7 @@ QString OpenDataDialog::summary() const {
                                   formText(describeDuration(elapsed(m_times.earliest, m_times.latest))), size));
     }
     if (m_choices.fields.arrivalField.empty())
-        sentences.append(tr("Without an arrival field, records arrive in the file's order."));
+        sentences.append(tr("Without an arrival field, records arrive in the order in which they are read."));
     for (const std::string& warning : m_preview.warnings)
         sentences.append(formText(warning));
     return sentences.join('\n');

@@ -14,12 +14,14 @@ namespace tidemark {
 class FormNote;
 class PreviewTable;
 
-/// Shows the start of a data file, and asks which fields hold its times and its key.
+/// Shows the start of an input, and asks which fields hold its times and its key.
 class OpenDataDialog : public QDialog {
     Q_OBJECT
 
 public:
-    explicit OpenDataDialog(std::filesystem::path path, QWidget* parent = nullptr);
+    explicit OpenDataDialog(const std::filesystem::path& path, QWidget* parent = nullptr);
+    /// For any entry of `inputs`, such as a live one.
+    OpenDataDialog(const QString& name, const Json& input, Expected<Preview> preview, QWidget* parent);
 
     /// Valid whenever the dialog can be accepted. The input's path is absolute.
     Json scenarioJson() const;
@@ -34,7 +36,8 @@ private:
     QString findError() const;
     QString summary() const;
 
-    std::filesystem::path m_path;
+    /// As JSON.
+    std::string m_input;
     Preview m_preview;
     DataChoices m_choices;
     PreviewTimes m_times;

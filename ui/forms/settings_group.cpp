@@ -73,7 +73,7 @@ SettingsGroup::SettingsGroup(FormContext& context, Section section, std::size_t 
     if (section == Section::Inputs) {
         if (input == 0) {
             QToolButton* add = addButton(*heading, tr("Add"), tr("Add an input"), "inputs.add");
-            connect(add, &QToolButton::clicked, document, &ScenarioDocument::addInput);
+            connect(add, &QToolButton::clicked, document, [document] { document->addInput(); });
         }
         m_remove = addButton(*heading, tr("Remove"), tr("Remove input %1").arg(input + 1), name + ".remove");
         connect(m_remove, &QToolButton::clicked, document, [document, input] { document->removeInput(input); });

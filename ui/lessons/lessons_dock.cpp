@@ -72,7 +72,8 @@ QWidget* LessonsDock::makeStartPage(QWidget& window) {
     layout->addWidget(makeHeading(tr("Explore")));
     layout->addWidget(makeParagraph(tr("Click any event or window on the timeline to have it explained.")));
     for (const auto& [name, text] :
-         {std::pair("open", tr("Open your own data…")), std::pair("newSandbox", tr("Draw events in a sandbox"))}) {
+         {std::pair("open", tr("Open your own data…")), std::pair("connect", tr("Connect to a live stream…")),
+          std::pair("newSandbox", tr("Draw events in a sandbox"))}) {
         auto* button = new QPushButton(text);
         connect(button, &QPushButton::clicked, window.findChild<QAction*>(name), &QAction::trigger);
         layout->addWidget(button);

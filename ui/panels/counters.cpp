@@ -82,7 +82,7 @@ void Counters::refresh() {
     const Picture* picture = m_workspace.link.picture();
     if (picture == nullptr)
         return;
-    const Counts& counts = picture->counts;
+    const Counts& counts = picture->found ? *picture->found : picture->counts;
     m_onTime->showFigure(formatCount(counts.of(Fate::OnTime)));
     m_late->showFigure(formatCount(counts.of(Fate::Late)));
     m_lost->showFigure(formatCount(counts.lost()));

@@ -37,20 +37,24 @@ public:
         connect(m_tune, &QPushButton::clicked, &list, &FindingsList::tuningWanted);
     }
 
-    void display(const Finding& finding) {
+    void display(const Finding& finding, std::size_t number) {
         m_finding = finding;
-        m_title->setText(formText(finding.title));
+        m_title->setText(QString::number(number) + ". " + formText(finding.title));
         m_text->setText(formText(finding.text));
         m_show->setObjectName(formText(finding.code + ".show"));
         m_fix->setObjectName(formText(finding.code + ".fix"));
-        m_fix->setText(finding.fix ? formText(finding.fix->label).replace('&', "&&") : QString());
+        // A button cannot wrap, so a long label is written out below it.
+        const QString label = finding.fix ? formText(finding.fix->label) : QString();
+        const bool fits = fontMetrics().horizontalAdvance(label) < fontMetrics().averageCharWidth() * 27;
+        m_fix->setText(fits ? QString(label).replace('&', "&&") : FindingsList::tr("Apply the fix"));
         m_fix->setVisible(finding.fix.has_value());
         m_fix->setToolTip(finding.fix ? formToolTip(formText(finding.fix->label)) : QString());
         m_effect->setObjectName(formText(finding.code + ".effect"));
-        m_effect->setText(finding.effect ? formText(describeEffect(*finding.effect)) : QString());
+        m_effect->setText((fits ? QString() : label + ". ") +
+                          (finding.effect ? formText(describeEffect(*finding.effect)) : QString()));
         m_effect->setFont(finding.effect && finding.effect->hasCost() ? m_title->font() : font());
         m_effect->setVisible(finding.effect.has_value());
-        m_tune->setVisible(finding.code == "dropped_events");
+        m_tune->setVisible(finding.code == "dropped_events" || finding.code == "late_group");
     }
 
 protected:
@@ -85,7 +89,7 @@ void FindingsList::refresh() {
     for (std::size_t index = 0; index < m_entries.size(); ++index) {
         m_entries[index]->setVisible(index < findings.size());
         if (index < findings.size())
-            m_entries[index]->display(findings[index]);
+            m_entries[index]->display(findings[index], index + 1);
     }
     setVisible(!findings.empty());
 }

@@ -5,6 +5,7 @@
 #include "panels/rich_text.h"
 
 #include <QBoxLayout>
+#include <QCheckBox>
 #include <QEvent>
 #include <QFontDatabase>
 #include <QLabel>
@@ -17,7 +18,9 @@ Inspector::Inspector(Workspace& workspace, QWidget* parent)
     : QScrollArea(parent), m_workspace(workspace), m_title(makeParagraph()), m_badge(makeHeading({})),
       m_text(makeParagraph()), m_details(makeParagraph()), m_zoom(new QPushButton(tr("Zoom to this range"))),
       m_extract(new QPushButton(tr("Save as a small scenario…"))), m_recordHeading(makeHeading(tr("Record"))),
-      m_record(new QPlainTextEdit), m_notesHeading(makeHeading(tr("Notes"))), m_notes(makeParagraph()) {
+      m_record(new QPlainTextEdit), m_notesHeading(makeHeading(tr("Notes"))), m_notes(makeParagraph()),
+      m_onlyRange(new QPushButton(tr("Show only this range"))), m_fields(makeParagraph()),
+      m_raw(new QCheckBox(tr("Raw text"))) {
     setAccessibleName(tr("Inspector"));
     setWidgetResizable(true);
     setFrameShape(QFrame::NoFrame);
@@ -35,8 +38,15 @@ Inspector::Inspector(Workspace& workspace, QWidget* parent)
     m_record->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     m_record->setFixedHeight(m_record->fontMetrics().lineSpacing() * 4 + 12);
 
-    auto* findings = new FindingsList(workspace);
-    connect(findings, &FindingsList::tuningWanted, this, &Inspector::tuningWanted);
+    m_fields->setTextFormat(Qt::RichText);
+    m_raw->setObjectName("rawRecord");
+    connect(m_raw, &QCheckBox::toggled, this, [this] { display(Explanation(m_shown)); });
+    connect(m_onlyRange, &QPushButton::clicked, this, [this] {
+        if (const auto* range = std::get_if<TimeSpan>(&m_workspace.view.request().selection))
+            m_workspace.view.narrow(chipForTimes(*range, m_workspace.link.picture()->times));
+    });
+    m_findings = new FindingsList(workspace);
+    connect(m_findings, &FindingsList::tuningWanted, this, &Inspector::tuningWanted);
     connect(m_extract, &QPushButton::clicked, this, &Inspector::extractWanted);
     m_extract->setToolTip(tr("A scenario that stands alone and shows the same outcome, for a bug report"));
 
@@ -48,8 +58,9 @@ Inspector::Inspector(Workspace& workspace, QWidget* parent)
     layout->setContentsMargins(12, 10, 12, 10);
     layout->setSpacing(8);
     layout->addLayout(header);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_text, makeRemedies(), m_details, m_zoom, m_recordHeading,
-                                                         m_record, m_extract, findings, m_notesHeading, m_notes})
+    for (QWidget* part :
+         std::initializer_list<QWidget*>{m_text, makeRemedies(), m_details, m_zoom, m_onlyRange, m_recordHeading,
+                                         m_fields, m_raw, m_record, m_extract, m_findings, m_notesHeading, m_notes})
         layout->addWidget(part);
     layout->addStretch(1);
     setWidget(content);
@@ -94,7 +105,16 @@ void Inspector::refresh() {
         display(frame.picture->explanation);
     m_zoom->setVisible(std::holds_alternative<TimeSpan>(m_workspace.view.request().selection));
 
-    m_extract->setVisible(!std::holds_alternative<std::monostate>(m_workspace.view.request().selection));
+    m_onlyRange->setVisible(!m_zoom->isHidden());
+    const bool hasSelection = !std::holds_alternative<std::monostate>(m_workspace.view.request().selection);
+    m_extract->setVisible(hasSelection);
+    // Findings come first, unless the user has asked about something.
+    auto* parts = static_cast<QBoxLayout*>(widget()->layout());
+    if ((parts->indexOf(m_findings) == 0) == hasSelection) {
+        parts->removeWidget(m_findings);
+        parts->insertWidget(hasSelection ? parts->indexOf(m_notesHeading) : 0, m_findings);
+        ensureVisible(0, 0);
+    }
     QStringList notes;
     if (frame.picture && frame.picture->hasMadeUpClock)
         notes << tr("The input has no arrival times, so the clock is made up. Set an arrival field if there is one.");
@@ -132,7 +152,11 @@ void Inspector::display(const Explanation& explanation) {
     m_details->setText(details);
     if (explanation.record != m_shown.record)
         m_record->setPlainText(QString::fromStdString(explanation.record));
-    m_record->setVisible(!explanation.record.empty());
+    const bool showsFields = !explanation.fields.empty() && !m_raw->isChecked();
+    m_fields->setText(factsHtml(explanation.fields, theme));
+    m_fields->setVisible(showsFields);
+    m_raw->setVisible(!explanation.fields.empty());
+    m_record->setVisible(!explanation.record.empty() && !showsFields);
     m_recordHeading->setVisible(!explanation.record.empty());
     m_shown = explanation;
 }

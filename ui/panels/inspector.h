@@ -4,11 +4,14 @@
 
 #include <QScrollArea>
 
+class QCheckBox;
 class QLabel;
 class QPlainTextEdit;
 class QPushButton;
 
 namespace tidemark {
+
+class FindingsList;
 
 /// Says what the selection means.
 class Inspector : public QScrollArea {
@@ -45,6 +48,10 @@ private:
     QPlainTextEdit* m_record;
     QLabel* m_notesHeading;
     QLabel* m_notes;
+    QPushButton* m_onlyRange;
+    QLabel* m_fields;
+    QCheckBox* m_raw;
+    FindingsList* m_findings = nullptr;
 };
 
 } // namespace tidemark

@@ -29,7 +29,7 @@ TunePanel::TunePanel(Workspace& workspace, QWidget* parent)
       m_loss(new TradeOffChart(TradeOffChart::Kind::Loss)),
       m_revision(new TradeOffChart(TradeOffChart::Kind::Revision)) {
     setAccessibleName(tr("Tune"));
-    setMinimumHeight(fontMetrics().height() * 15);
+    setMinimumHeight(fontMetrics().height() * 18);
     m_verdict->setObjectName("verdict");
     m_apply->setObjectName("applyAdvice");
     m_apply->setAccessibleName(tr("Apply the recommended policy"));
@@ -51,6 +51,14 @@ TunePanel::TunePanel(Workspace& workspace, QWidget* parent)
     layout->setSpacing(3);
     layout->addLayout(makeHeader());
     layout->addLayout(verdict);
+    auto* outlook = new QHBoxLayout;
+    outlook->addWidget(m_outlook = makeParagraph(), 1);
+    outlook->addWidget(m_applyRound = new QPushButton(tr("Apply the round one")));
+    m_outlook->setObjectName("outlook");
+    m_applyRound->setEnabled(false);
+    connect(m_applyRound, &QPushButton::clicked, this,
+            [this] { m_workspace.apply(fixFor(m_advice.suggested.value())); });
+    layout->addLayout(outlook);
     layout->addLayout(charts, 1);
 
     for (TradeOffChart* chart : {m_loss, m_revision})
@@ -159,6 +167,8 @@ void TunePanel::display() {
         (m_advice.recommended ? (isApplied ? tr("Applied: ") : tr("Recommended (green): ")) : QString()) +
         formText(m_advice.verdict));
     m_apply->setEnabled(m_advice.recommended && !isApplied);
+    m_outlook->setText(formText(m_advice.outlook));
+    m_applyRound->setEnabled(m_advice.suggested.has_value());
     m_loss->display(m_advice, present);
     m_revision->display(m_advice, present);
     m_revision->setVisible(traitsOf(present.engine.type).hasTriggers);

@@ -42,6 +42,8 @@ private:
     QLabel* m_verdict;
     QPushButton* m_apply;
     QComboBox* m_others;
+    QLabel* m_outlook = nullptr;
+    QPushButton* m_applyRound = nullptr;
     TradeOffChart* m_loss;
     TradeOffChart* m_revision;
     Scenario m_swept;

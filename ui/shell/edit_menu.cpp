@@ -1,5 +1,6 @@
 #include "shell/edit_menu.h"
 
+#include "panels/search_bar.h"
 #include "sandbox/event_bar.h"
 #include "sandbox/event_dragger.h"
 #include "shell/actions.h"
@@ -73,11 +74,10 @@ void addSandbox(QMenu& menu, Workspace& workspace, FileCommands& files, Timeline
 
 } // namespace
 
-void fillEditMenu(QMenu& menu, Workspace& workspace, FileCommands& files, TimelinePanel& timeline) {
+void fillEditMenu(QMenu& menu, Workspace& workspace, FileCommands& files, TimelinePanel& timeline, SearchBar& search) {
     addUndo(menu, *workspace.document.undoStack());
     menu.addSeparator();
-    addCommand(menu, {"findKey", QMenu::tr("&Find a Key"), QKeySequence::Find},
-               [&timeline] { timeline.focusSearch(); });
+    addCommand(menu, {"findKey", QMenu::tr("&Find"), QKeySequence::Find}, [&search] { search.focusText(); });
     menu.addSeparator();
     addSandbox(menu, workspace, files, timeline);
 }

@@ -7,9 +7,10 @@ class QMenu;
 namespace tidemark {
 
 class FileCommands;
+class SearchBar;
 class TimelinePanel;
 
 /// Undo, search, and the sandbox with its bar and gestures.
-void fillEditMenu(QMenu& menu, Workspace& workspace, FileCommands& files, TimelinePanel& timeline);
+void fillEditMenu(QMenu& menu, Workspace& workspace, FileCommands& files, TimelinePanel& timeline, SearchBar& search);
 
 } // namespace tidemark

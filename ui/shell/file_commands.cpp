@@ -1,8 +1,10 @@
 #include "shell/file_commands.h"
 
+#include "analysis/ticket.h"
 #include "formats/recording/recorded_scenario.h"
 #include "formats/scenario/scenario_file.h"
 #include "formats/scenario/scenario_parser.h"
+#include "forms/connect_dialog.h"
 #include "forms/open_data_dialog.h"
 #include "lessons/lesson_catalog.h"
 #include "runtime/extract/extract.h"
@@ -47,6 +49,14 @@ FileCommands::FileCommands(Workspace& workspace, QWidget& window, QMenu& menu)
     addCommand(menu, {"newSandbox", tr("New Sand&box"), Qt::CTRL | Qt::SHIFT | Qt::Key_N}, [this] { openSandbox(); });
     addCommand(menu, {"open", tr("&Open…"), QKeySequence::Open, tr("Open a scenario, a recording or a data file")},
                [this] { chooseAndOpen(); });
+    addCommand(menu, {"connect", tr("&Connect…"), Qt::CTRL | Qt::Key_K, tr("Watch a socket, MQTT or Kafka")},
+               [this] { connectToInput(); });
+    QMenu& another = *menu.addMenu(tr("A&dd an Input"));
+    addCommand(another, {"addFile", tr("From a &File…")}, [this] { addFile(); });
+    addCommand(another, {"addConnection", tr("From a &Connection…")}, [this] {
+        if (const std::optional<Json> json = askForConnection(m_window))
+            addInputOf(*json);
+    });
     m_recent = menu.addMenu(tr("Open &Recent"));
     connect(&menu, &QMenu::aboutToShow, this, &FileCommands::fillRecent);
     menu.addSeparator();
@@ -59,6 +69,31 @@ void FileCommands::chooseAndOpen() {
                                                       QFileInfo(recentFiles().value(0)).path());
     if (!path.isEmpty())
         open(path);
+}
+
+void FileCommands::connectToInput() {
+    const std::optional<Json> json = askForConnection(m_window);
+    if (!json || !mayDiscard())
+        return;
+    m_workspace.document.replace(*json, {});
+    m_workspace.showOverview();
+    emit opened(QString::fromStdString(describeInputs(m_workspace.document.scenario())));
+}
+
+void FileCommands::addFile() {
+    const QString path =
+        QFileDialog::getOpenFileName(&m_window, tr("Add a data file"), QFileInfo(recentFiles().value(0)).path());
+    if (path.isEmpty())
+        return;
+    if (OpenDataDialog dialog(path.toStdString(), &m_window); dialog.exec() == QDialog::Accepted)
+        addInputOf(dialog.scenarioJson());
+}
+
+void FileCommands::addInputOf(const Json& scenario) {
+    Json input = scenario.at("inputs").at(0);
+    input.erase("name");
+    if (const Expected<void> added = m_workspace.document.addInput(toJsonText(input)); !added)
+        emit failed(QString::fromStdString(added.error().message));
 }
 
 bool FileCommands::open(const QString& path, Fields fields) {
@@ -74,7 +109,7 @@ bool FileCommands::open(const QString& path, Fields fields) {
     if (!loaded || !*loaded)
         return false;
     remember(path);
-    m_workspace.link.post([](Session& session) { session.transport().setPlaying(true); });
+    m_workspace.showOverview();
     emit opened(QFileInfo(path).fileName());
     return true;
 }

@@ -19,7 +19,7 @@ public:
 
     FileCommands(Workspace& workspace, QWidget& window, QMenu& menu);
 
-    /// Opens a scenario, a lesson, a recording or a data file, and plays it. False if it fails or is cancelled.
+    /// Opens a scenario, a lesson, a recording or a data file, on its totals. False if it fails or is cancelled.
     bool open(const QString& path, Fields fields = Fields::Ask);
     void chooseAndOpen();
     /// A generated stream, already under way.
@@ -38,6 +38,9 @@ signals:
     void sandboxOpened();
 
 private:
+    void connectToInput();
+    void addFile();
+    void addInputOf(const Json& scenario);
     void startSandbox(Json json);
     Expected<bool> load(const QString& path, Fields fields);
     Expected<bool> loadScenario(const std::filesystem::path& file, Fields fields);

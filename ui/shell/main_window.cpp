@@ -8,6 +8,7 @@
 #include "panels/counters.h"
 #include "panels/inspector.h"
 #include "panels/join_panel.h"
+#include "panels/search_bar.h"
 #include "panels/tune_panel.h"
 #include "shell/actions.h"
 #include "shell/debug_menu.h"
@@ -17,10 +18,12 @@
 #include "shell/import_command.h"
 #include "shell/panel_focus.h"
 #include "shell/prompts.h"
+#include "shell/report_commands.h"
 #include "shell/status_strip.h"
 #include "shell/transport_bar.h"
 #include "shell/view_menu.h"
 #include "tables/tables_panel.h"
+#include "timeline/capture_strip.h"
 #include "timeline/timeline_image.h"
 #include "timeline/timeline_panel.h"
 
@@ -89,13 +92,18 @@ void MainWindow::buildCentre() {
     m_banner = new Banner;
     m_timeline = new TimelinePanel(m_workspace);
     QSplitter* lower = makeSplitter("details", Qt::Horizontal, makeChartsPanel(m_workspace),
-                                    makeTablesPanel(m_workspace), {4300, 5700});
+                                    makeTablesPanel(m_workspace), {3400, 6600});
     auto* centre = new QWidget;
     auto* layout = new QVBoxLayout(centre);
     layout->setContentsMargins(4, 6, 4, 4);
     layout->setSpacing(6);
     layout->addWidget(m_banner);
-    layout->addWidget(m_counters = new Counters(m_workspace));
+    auto* overview = new QVBoxLayout(m_overview = new QWidget);
+    overview->setContentsMargins({});
+    overview->addWidget(m_search = new SearchBar(m_workspace));
+    overview->addWidget(new Counters(m_workspace));
+    overview->addWidget(new CaptureStrip(m_workspace));
+    layout->addWidget(m_overview);
     m_details = lower;
     m_tune = new TunePanel(m_workspace);
     m_tune->hide();
@@ -110,7 +118,7 @@ void MainWindow::buildCentre() {
 void MainWindow::buildMenus() {
     const auto addMenu = [this](const QString& title) -> QMenu& { return *menuBar()->addMenu(title); };
     fillFileMenu(addMenu(tr("&File")));
-    fillEditMenu(addMenu(tr("&Edit")), m_workspace, *m_files, *m_timeline);
+    fillEditMenu(addMenu(tr("&Edit")), m_workspace, *m_files, *m_timeline, *m_search);
     QMenu& view = addMenu(tr("&View"));
     QMenu& run = addMenu(tr("&Run"));
     QMenu& debug = addMenu(tr("&Debug"));
@@ -141,6 +149,11 @@ void MainWindow::fillFileMenu(QMenu& menu) {
     connect(m_exports, &ExportCommands::failed, m_banner, &Banner::say);
     connect(m_exports, &ExportCommands::written, this,
             [this](const QString& path) { statusBar()->showMessage(tr("Wrote %1").arg(path), 6000); });
+    auto* reports = new ReportCommands(m_workspace, m_timeline->canvas(), *this, menu);
+    connect(reports, &ReportCommands::failed, m_banner, &Banner::say);
+    connect(reports, &ReportCommands::progressed, this,
+            [this](const QString& text) { statusBar()->showMessage(text, 6000); });
+    m_search->addButton(findChild<QAction*>("copyReport"));
     menu.addSeparator();
     addCommand(menu, {"quit", tr("&Quit"), Qt::CTRL | Qt::Key_Q}, [this] { close(); });
 }
@@ -188,7 +201,7 @@ void MainWindow::addTuning(QMenu& menu) {
 
 void MainWindow::setPresenting(bool isPresenting) {
     const bool isTeaching = m_lessons->guide().lesson().has_value();
-    QList<QWidget*> parts{menuBar(), statusBar(), m_settingsDock, m_inspectorDock, m_counters, m_details, m_tune};
+    QList<QWidget*> parts{menuBar(), statusBar(), m_settingsDock, m_inspectorDock, m_overview, m_details, m_tune};
     if (!isTeaching)
         parts << m_lessons;
     if (isPresenting)

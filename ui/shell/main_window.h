@@ -15,6 +15,7 @@ class ExportCommands;
 class Inspector;
 class JoinPanel;
 class LessonsDock;
+class SearchBar;
 class SettingsPanel;
 class TimelinePanel;
 class TransportBar;
@@ -61,7 +62,8 @@ private:
     QWidget* m_details = nullptr;
     TunePanel* m_tune = nullptr;
     JoinPanel* m_join = nullptr;
-    QWidget* m_counters = nullptr;
+    QWidget* m_overview = nullptr;
+    SearchBar* m_search = nullptr;
     TransportBar* m_transport = nullptr;
     QDockWidget* m_settingsDock = nullptr;
     QDockWidget* m_inspectorDock = nullptr;

@@ -180,6 +180,7 @@ void TransportBar::refresh() {
     }
     m_stopReading->setEnabled(!std::ranges::all_of(frame.inputs, &InputProgress::hasEnded));
     const ViewRequest& view = m_workspace.view.request();
+    m_backToLive->setIconText(frame.isLive ? tr("Back to live") : tr("To the playhead"));
     m_backToLive->setEnabled((view.left && !view.heights) || (frame.isLive && !frame.isAtEnd));
     m_record->setChecked(frame.isRecording);
     const auto* speed = std::lower_bound(kSpeeds.begin(), kSpeeds.end() - 1, frame.speed * 0.99);

@@ -123,8 +123,8 @@ Expected<void> ScenarioDocument::setAll(const SettingEdits& edits, const QString
     return done;
 }
 
-void ScenarioDocument::addInput() {
-    setAll({{inputPath(inputCount(*m_json)), R"({"type": "generator"})"}}, tr("Add input"));
+Expected<void> ScenarioDocument::addInput(const std::string& input) {
+    return setAll({{inputPath(inputCount(*m_json)), input}}, tr("Add input"));
 }
 
 void ScenarioDocument::removeInput(std::size_t index) {

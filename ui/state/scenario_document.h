@@ -59,7 +59,8 @@ public:
     /// One undo step that merges with no other.
     Expected<void> setAll(const SettingEdits& edits, const QString& label);
     /// Adds a generator.
-    void addInput();
+    /// `input` is an entry of `inputs`, as JSON.
+    Expected<void> addInput(const std::string& input = R"({"type": "generator"})");
     void removeInput(std::size_t index);
 
 signals:

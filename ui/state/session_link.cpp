@@ -35,6 +35,14 @@ bool SessionLink::showsWholeInput() const {
            std::ranges::all_of(m_frame->inputs, &InputProgress::hasEnded);
 }
 
+void SessionLink::withBothRuns(const std::function<void(const RunCopy&, const std::optional<RunCopy>&)>& use) {
+    post([this, use](Session& session) {
+        QMetaObject::invokeMethod(
+            this, [use, run = session.copyAtPlayhead(), pinned = session.pinnedAtPlayhead()] { use(run, pinned); },
+            Qt::QueuedConnection);
+    });
+}
+
 void SessionLink::takeFrame() {
     const std::shared_ptr<const Frame> previous = std::exchange(m_frame, m_worker.takeFrame());
     emit frameChanged();

@@ -24,6 +24,8 @@ public:
 
     /// The same with the run at the playhead, and all that it decided.
     void withRunAtPlayhead(std::function<void(const RunCopy&)> use);
+    /// The same, and the pinned run while comparing.
+    void withBothRuns(const std::function<void(const RunCopy&, const std::optional<RunCopy>&)>& use);
 
     const Frame& frame() const { return *m_frame; }
     /// Null until there is one.

@@ -27,6 +27,9 @@ void ViewState::adopt(ViewRequest request) {
         return;
     const bool hasMoved =
         request.left != m_request.left || request.width != m_request.width || request.axis != m_request.axis;
+    // A view that chose itself must not turn into another one under the user's hand.
+    if (hasMoved && !request.kind && showsDelays())
+        request.kind = TimelineKind::Delay;
     if (hasMoved && request.heights == m_request.heights)
         request.heights = carryHeights(m_request, request);
     send(std::move(request));
@@ -48,7 +51,7 @@ TimeSpan ViewState::range() const {
 void ViewState::reveal(const Selection& selection, Timestamp time) {
     ViewRequest request = m_request;
     request.selection = selection;
-    if (isFinite(time) && !range().contains(time))
+    if (isFinite(time) && !range().contains(time) && !showsDelays())
         request.left = minus(time, range().length() / 3);
     adopt(std::move(request));
 }
@@ -75,13 +78,27 @@ void ViewState::showRange(const TimeSpan& range) {
 
 void ViewState::showAll() {
     if (m_link.picture() != nullptr)
-        showRange(m_link.picture()->extent);
+        showRange(showsDelays() ? m_link.picture()->strip.arrivals : m_link.picture()->extent);
+}
+
+bool ViewState::showsDelays() const {
+    return m_link.picture() != nullptr && m_link.picture()->kind == TimelineKind::Delay;
+}
+
+void ViewState::narrow(const Chip& chip) {
+    ViewRequest request = m_request;
+    if (std::ranges::count(request.chips, chip) == 0)
+        request.chips.push_back(chip);
+    adopt(std::move(request));
+    if (chip.times && !showsDelays())
+        showRange(*chip.times);
 }
 
 void ViewState::hold(const TimeSpan& range, const Heights& heights) {
     ViewRequest request = m_request;
     request.left = range.start;
     request.width = asWidth(range.length());
+    request.kind = TimelineKind::EventByArrival;
     request.axis = VerticalAxis::Arrival;
     request.heights = heights;
     send(std::move(request));
@@ -105,10 +122,10 @@ void ViewState::resetZoom() {
 }
 
 void ViewState::forgetPlace() {
-    adopt({.timeBase = m_request.timeBase,
-           .lanes = {0, m_request.lanes.count},
-           .table = m_request.table,
-           .rows = {0, m_request.rows.count}});
+    send({.timeBase = m_request.timeBase,
+          .lanes = {0, m_request.lanes.count},
+          .table = m_request.table,
+          .rows = {0, m_request.rows.count}});
 }
 
 } // namespace tidemark

@@ -31,6 +31,8 @@ public:
     void pan(double share);
     void showRange(const TimeSpan& range);
     void showAll();
+    /// Adds a chip to the search.
+    void narrow(const Chip& chip);
     /// Keeps both axes still, whatever the events do, with arrival time running up.
     void hold(const TimeSpan& range, const Heights& heights);
     /// The same, with these times and some room to spare on both axes.
@@ -47,6 +49,8 @@ signals:
 private:
     void adopt(ViewRequest request);
     void send(ViewRequest request);
+    /// The Delay view is on screen, so the range is one of arrival times.
+    bool showsDelays() const;
     /// The range that is on screen, or soon will be.
     TimeSpan range() const;
 

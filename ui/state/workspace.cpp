@@ -39,6 +39,9 @@ Workspace::Workspace() {
         const Frame& frame = link.frame();
         if (std::exchange(m_incidentCount, frame.incidentCount) != frame.incidentCount)
             view.reveal(frame.incident.subject, frame.incident.time);
+        // Play follows the playhead again.
+        if (view.request().showsAll && frame.isPlaying && !frame.isAtEnd && link.isUpToDate())
+            view.set(&ViewRequest::showsAll, false);
     });
 }
 
@@ -58,7 +61,21 @@ void Workspace::show(const Finding& finding) {
         if (moment)
             session.transport().seek(*moment);
     });
+    if (finding.culprit && finding.code == "late_group") {
+        view.set(&ViewRequest::focusKey, std::nullopt);
+        view.set(&ViewRequest::chips, std::vector{chipForValue(finding.culprit->field, finding.culprit->value)});
+    }
     view.reveal(finding.target, finding.time);
+}
+
+void Workspace::showOverview() {
+    const bool isLive = document.scenario().isLive();
+    link.post([isLive](Session& session) {
+        session.transport().setPlaying(isLive);
+        if (!isLive)
+            session.transport().seekEnd();
+    });
+    view.set(&ViewRequest::showsAll, !isLive);
 }
 
 bool Workspace::mayDiscardCapture() {
@@ -102,7 +119,9 @@ void Workspace::followScenario() {
         return;
     if (withoutInlineRecords(scenario.inputs) != withoutInlineRecords(m_running.inputs) ||
         scenario.policy.time != m_running.policy.time) {
+        const bool showedAll = view.request().showsAll;
         view.forgetPlace();
+        view.set(&ViewRequest::showsAll, showedAll);
     } else if (scenario.groupBy != m_running.groupBy) {
         view.set(&ViewRequest::focusKey, std::nullopt);
         if (std::holds_alternative<WindowRef>(view.request().selection))

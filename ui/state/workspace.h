@@ -27,6 +27,8 @@ public:
     /// One undo step.
     void apply(const Fix& fix);
     void show(const Finding& finding);
+    /// Shows a capture on its totals, with everything in view. Live inputs are followed instead.
+    void showOverview();
     void startRecording(const std::string& path);
 
 private:

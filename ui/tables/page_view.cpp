@@ -1,11 +1,15 @@
 #include "tables/page_view.h"
 
+#include "forms/form_text.h"
+#include "tables/table_menu.h"
+
 #include <QApplication>
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QPainter>
 #include <QScrollBar>
 
+#include <QMenu>
 #include <limits>
 
 namespace tidemark {
@@ -38,11 +42,40 @@ PageView::PageView(Workspace& workspace, QWidget* parent)
     horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     horizontalHeader()->setHighlightSections(false);
     horizontalHeader()->setStretchLastSection(true);
+    connect(horizontalHeader(), &QHeaderView::sectionClicked, this, &PageView::sortBy);
+    horizontalHeader()->setSortIndicatorShown(true);
+    horizontalHeader()->setSortIndicator(-1, Qt::DescendingOrder);
+    connect(this, &QTableView::doubleClicked, this, [this](const QModelIndex& index) {
+        narrowToRow(m_workspace.view, TableRow(m_model.page().rows.at(static_cast<std::size_t>(index.row()))));
+    });
     m_pageBar->setAccessibleName(tr("Rows"));
 
     connect(m_pageBar, &QScrollBar::valueChanged, this, &PageView::requestRows);
     connect(this, &QTableView::pressed, this, [this](const QModelIndex& index) { pick(index.row()); });
     connect(&workspace.link, &SessionLink::detailsChanged, this, &PageView::refresh);
+}
+
+/// Largest first, then smallest first, then the table's own order.
+void PageView::sortBy(int column) {
+    const TableSort before = m_workspace.view.request().sort;
+    const std::string& title = m_model.page().columns.at(static_cast<std::size_t>(column));
+    const bool isNew = before.column != title;
+    m_workspace.view.set(&ViewRequest::sort, isNew || before.isDescending ? TableSort{title, isNew} : TableSort());
+    m_pageBar->setValue(0);
+    showSort();
+}
+
+void PageView::showSort() {
+    const TableSort& sort = m_workspace.view.request().sort;
+    const auto column = static_cast<int>(toStringList(m_model.page().columns).indexOf(formText(sort.column)));
+    horizontalHeader()->setSortIndicator(column, sort.isDescending ? Qt::DescendingOrder : Qt::AscendingOrder);
+}
+
+void PageView::contextMenuEvent(QContextMenuEvent* event) {
+    QMenu menu(this);
+    fillTableMenu(menu, m_workspace, m_model.page(),
+                  event->reason() == QContextMenuEvent::Mouse ? indexAt(event->pos()).row() : currentIndex().row());
+    menu.exec(event->globalPos());
 }
 
 void PageView::requestRows() {
@@ -60,6 +93,7 @@ void PageView::refresh() {
     const TablePage& page = picture->table;
     const bool isNewTable = page.columns != m_model.page().columns;
     m_model.setPage(page);
+    showSort();
     fitColumns(isNewTable);
     if (isNewTable) {
         m_pageBar->setValue(0);
@@ -128,7 +162,9 @@ void PageView::keyPressEvent(QKeyEvent* event) {
     const QHash<int, std::int64_t> targets{
         {Qt::Key_Up, current - 1},          {Qt::Key_Down, current + 1}, {Qt::Key_PageUp, current - page},
         {Qt::Key_PageDown, current + page}, {Qt::Key_Home, 0},           {Qt::Key_End, m_model.page().rowCount}};
-    if (targets.contains(event->key()))
+    if (event->matches(QKeySequence::Copy))
+        copyRows(m_model.page(), selectionModel()->hasSelection() ? currentIndex().row() : -1, CopyFormat::Text);
+    else if (targets.contains(event->key()))
         moveTo(targets[event->key()]);
     else if (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right)
         QApplication::sendEvent(horizontalScrollBar(), event);
@@ -152,7 +188,10 @@ void PageView::paintEvent(QPaintEvent* event) {
         return;
     QPainter painter(viewport());
     painter.setPen(Theme(palette()).muted);
-    painter.drawText(viewport()->rect(), Qt::AlignCenter, tr("None at this moment"));
+    painter.drawText(viewport()->rect(), Qt::AlignCenter,
+                     m_model.page().isPending                  ? tr("Working…")
+                     : m_workspace.view.request().isNarrowed() ? tr("None that the search has found")
+                                                               : tr("None at this moment"));
 }
 
 } // namespace tidemark

@@ -20,6 +20,7 @@ public:
     QScrollBar* pageBar() { return m_pageBar; }
 
 protected:
+    void contextMenuEvent(QContextMenuEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
@@ -27,6 +28,8 @@ protected:
 
 private:
     void refresh();
+    void sortBy(int column);
+    void showSort();
     void requestRows();
     void pick(int pageRow);
     void moveTo(std::int64_t row);

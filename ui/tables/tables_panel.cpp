@@ -2,25 +2,59 @@
 
 #include "panels/tabbed_card.h"
 #include "tables/page_view.h"
+#include "tables/table_menu.h"
 
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QScrollBar>
 #include <QTabBar>
 
 namespace tidemark {
 
+namespace {
+
+/// It shows with the Keys table.
+QWidget* makeBreakdownChoice(Workspace& workspace) {
+    auto* box = new QComboBox;
+    box->setObjectName("breakdown");
+    box->setAccessibleName(PageView::tr("Break down by"));
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->setMinimumContentsLength(28);
+    box->hide();
+    QObject::connect(box, &QComboBox::activated, box, [box, &workspace] {
+        workspace.view.set(&ViewRequest::breakdownField, box->currentData().toString().toStdString());
+    });
+    QObject::connect(&workspace.link, &SessionLink::detailsChanged, box,
+                     [box, &workspace, shown = std::optional<QStringList>()]() mutable {
+                         if (const QStringList fields = knownFields(workspace.link.frame());
+                             std::exchange(shown, fields) != fields) {
+                             box->clear();
+                             box->addItem(PageView::tr("Break down by key"), QString(""));
+                             for (const QString& field : fields)
+                                 box->addItem(PageView::tr("Break down by %1").arg(field), field);
+                         }
+                         box->setCurrentIndex(std::max(
+                             0, box->findData(QString::fromStdString(workspace.view.request().breakdownField))));
+                         box->setVisible(workspace.view.request().table == TableKind::Keys);
+                     });
+    return box;
+}
+
+} // namespace
+
 QWidget* makeTablesPanel(Workspace& workspace) {
     auto* content = new QWidget;
     auto* table = new PageView(workspace);
-    auto* layout = new QHBoxLayout(content);
+    auto* layout = new QGridLayout(content);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(0);
-    layout->addWidget(table, 1);
-    layout->addWidget(table->pageBar());
+    layout->addWidget(makeBreakdownChoice(workspace), 0, 0, 1, 2, Qt::AlignLeft);
+    layout->addWidget(table, 1, 0);
+    layout->addWidget(table->pageBar(), 1, 1);
 
     const QStringList titles{PageView::tr("Fired"),    PageView::tr("Open"),   PageView::tr("Dropped"),
-                             PageView::tr("Rejected"), PageView::tr("Events"), PageView::tr("Errors"),
-                             PageView::tr("Changes")};
+                             PageView::tr("Rejected"), PageView::tr("Events"), PageView::tr("Inexact"),
+                             PageView::tr("Changes"),  PageView::tr("Keys")};
     auto* card = new TabbedCard(PageView::tr("Tables"), titles, content);
     QTabBar* tabs = &card->tabs();
     tabs->setObjectName("tableTabs");
@@ -30,8 +64,9 @@ QWidget* makeTablesPanel(Workspace& workspace) {
     QObject::connect(&view, &ViewState::changed, tabs,
                      [&view, tabs] { tabs->setCurrentIndex(static_cast<int>(view.request().table)); });
     constexpr int kChanges = static_cast<int>(TableKind::Changes);
-    tabs->setTabToolTip(static_cast<int>(TableKind::Errors),
-                        PageView::tr("The windows that lost events: emitted against true, worst first"));
+    tabs->setTabToolTip(
+        static_cast<int>(TableKind::Errors),
+        PageView::tr("Inexact results: the windows that lost events, beside their true values, worst first"));
     tabs->setTabVisible(kChanges, false);
     QObject::connect(&workspace.link, &SessionLink::detailsChanged, tabs, [&link = workspace.link, tabs] {
         if (const bool isComparing = link.frame().isComparing; isComparing != tabs->isTabVisible(kChanges)) {

@@ -53,6 +53,14 @@ void paintEdgeArrow(QPainter& painter, const QColor& color, QPointF tip, QPointF
     painter.drawPolygon(QPolygonF({tip, base + across, base - across}));
 }
 
+void paintBadge(QPainter& painter, const Theme& theme, const QRectF& rect, std::size_t number) {
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(theme.text);
+    painter.drawEllipse(rect);
+    painter.setPen(theme.card);
+    painter.drawText(rect, Qt::AlignCenter, QString::number(number));
+}
+
 void paintTag(QPainter& painter, const Theme& theme, const QRectF& rect, const QString& text, const QColor& color) {
     painter.setPen(Qt::NoPen);
     painter.setBrush(withAlpha(theme.card, 0.72));

@@ -11,6 +11,8 @@ void paintFate(QPainter& painter, const Theme& theme, Fate fate, QPointF centre,
 void paintDot(QPainter& painter, const QColor& color, QPointF centre, double radius);
 /// For something beyond the edge, in the direction `outwards`.
 void paintEdgeArrow(QPainter& painter, const QColor& color, QPointF tip, QPointF outwards, double radius);
+/// The number of a finding, in a disc.
+void paintBadge(QPainter& painter, const Theme& theme, const QRectF& rect, std::size_t number);
 /// Text on a patch of background, so that it can be read over marks and lines.
 void paintTag(QPainter& painter, const Theme& theme, const QRectF& rect, const QString& text, const QColor& color);
 

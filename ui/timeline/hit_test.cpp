@@ -1,5 +1,7 @@
 #include "timeline/hit_test.h"
 
+#include "timeline/delay_view.h"
+#include "timeline/windows_view.h"
 #include "view/tooltips.h"
 
 namespace tidemark {
@@ -55,6 +57,10 @@ std::optional<Hit> watermarkHit(const Scene& scene, QPointF point) {
 } // namespace
 
 Hit hitTest(const Scene& scene, QPointF point) {
+    if (scene.picture.kind == TimelineKind::Delay)
+        return delayHit(scene, point);
+    if (scene.picture.kind == TimelineKind::Windows)
+        return windowRowHit(scene, point);
     if (point.y() >= scene.lanes.top() && point.y() < scene.lanes.bottom())
         return laneHit(scene, point);
     if (!scene.plot.adjusted(-4, -4, 4, 4).contains(point))

@@ -15,7 +15,7 @@ struct Entry {
     Qt::PenStyle line = Qt::NoPen;
 };
 
-std::vector<Entry> entriesOf(const Picture& picture, const Theme& theme) {
+std::vector<Entry> entriesOfEvents(const Picture& picture, const Theme& theme) {
     std::vector<Entry> entries;
     for (std::size_t input = 0; picture.inputNames.size() > 1 && input < picture.inputNames.size(); ++input)
         entries.push_back({QString::fromStdString(picture.inputNames[input]).left(16), {}, theme.series(input)});
@@ -27,6 +27,19 @@ std::vector<Entry> entriesOf(const Picture& picture, const Theme& theme) {
         if (fate == Fate::OnTime ? entries.empty() : isExpected || picture.counts.of(fate) > 0)
             entries.push_back({QString::fromStdString(labelOf(fate)), fate});
     }
+    return entries;
+}
+
+std::vector<Entry> entriesOf(const Picture& picture, const Theme& theme) {
+    std::vector<Entry> entries = entriesOfEvents(picture, theme);
+    if (picture.kind == TimelineKind::Delay) {
+        entries.push_back({QObject::tr("watermark lag"), {}, theme.watermark, Qt::SolidLine});
+        if (picture.delayField.stride > 1)
+            entries.front().text = QObject::tr("on time (1 in %L1)").arg(picture.delayField.stride);
+        return entries;
+    }
+    if (std::ranges::any_of(picture.timeline.events, &EventMark::isUnmatched))
+        entries.push_back({QObject::tr("ringed: no partner"), {}, Qt::transparent});
     const QString task = QString::fromStdString(picture.timeline.taskName);
     entries.push_back({task.isEmpty() ? QObject::tr("watermark") : QObject::tr("watermark of task %1").arg(task),
                        {},

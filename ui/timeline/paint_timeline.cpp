@@ -1,8 +1,10 @@
 #include "model/text.h"
 #include "model/time_text.h"
 #include "timeline/axis_ticks.h"
+#include "timeline/delay_view.h"
 #include "timeline/glyphs.h"
 #include "timeline/painters.h"
+#include "timeline/windows_view.h"
 
 #include <QPainter>
 
@@ -54,6 +56,12 @@ void paintLabels(QPainter& painter, const Scene& scene, const Highlight& highlig
     LabelSpace space(scene.plot);
     paintEventLabels(painter, scene, highlight, space);
     paintBoxLabels(painter, scene, space);
+    painter.setPen(QPen(scene.theme.muted, 1.2));
+    painter.setBrush(Qt::NoBrush);
+    for (const EventMark& mark : scene.timeline.events) {
+        if (mark.isUnmatched && !scene.isBeyondEdge(mark))
+            painter.drawEllipse(scene.point(mark), 6 * scene.scale, 6 * scene.scale);
+    }
     const QLineF now = scene.line(scene.timeline.range, scene.picture.position);
     const QString text = QObject::tr("now");
     const QSizeF size(scene.metrics.horizontalAdvance(text) + 8, scene.metrics.height());
@@ -64,6 +72,8 @@ void paintLabels(QPainter& painter, const Scene& scene, const Highlight& highlig
         painter.drawText(*rect, Qt::AlignCenter, text);
 }
 
+} // namespace
+
 void paintRange(QPainter& painter, const Scene& scene, const Highlight& highlight) {
     if (!highlight.range)
         return;
@@ -72,38 +82,57 @@ void paintRange(QPainter& painter, const Scene& scene, const Highlight& highligh
     painter.fillRect(band & (scene.plot | scene.lanes), withAlpha(scene.theme.text, 0.08));
 }
 
-} // namespace
-
-void paintAxes(QPainter& painter, const Scene& scene) {
+void paintTimeAxis(QPainter& painter, const Scene& scene) {
     const QRectF& plot = scene.plot;
-    const double line = scene.metrics.height();
+    const double baseline = scene.lanes.bottom() + 4 + scene.metrics.ascent();
+    const QString title = scene.picture.kind == TimelineKind::Delay        ? QObject::tr("arrival time")
+                          : scene.picture.policy.time == TimeDomain::Event ? QObject::tr("event time")
+                                                                           : QObject::tr("time");
+    const double titleEnd = scene.bounds.left() + 10 + scene.metrics.horizontalAdvance(title);
+    painter.setPen(scene.theme.muted);
+    painter.drawText(QPointF(scene.bounds.left() + 4, baseline), title);
     const double labelWidth = scene.metrics.horizontalAdvance("00:00:00.000") + 16;
     for (const TimeTick& tick : timeTicks(scene.timeline.range, plot.width() / labelWidth, scene.picture.times)) {
         const double x = std::round(scene.x(tick.time));
         painter.fillRect(QRectF(x, plot.top(), 1, scene.lanes.bottom() - plot.top()), scene.theme.grid);
         const double width = scene.metrics.horizontalAdvance(tick.label);
-        painter.setPen(scene.theme.muted);
-        if (x + width / 2 < scene.bounds.right())
-            painter.drawText(QPointF(x - width / 2, scene.lanes.bottom() + 4 + scene.metrics.ascent()), tick.label);
-    }
-    for (const auto& [height, label] : verticalTicks(scene)) {
-        const double y = std::round(scene.y(height));
-        painter.fillRect(QRectF(plot.left(), y, plot.width(), 1), scene.theme.grid);
-        painter.setPen(scene.theme.muted);
-        painter.drawText(QRectF(scene.bounds.left(), y - line / 2, plot.left() - 6 - scene.bounds.left(), line),
-                         Qt::AlignRight | Qt::AlignVCenter, label);
+        if (x + width / 2 < scene.bounds.right() && x - width / 2 > titleEnd)
+            painter.drawText(QPointF(x - width / 2, baseline), tick.label);
     }
     painter.fillRect(QRectF(scene.bounds.left(), std::round(scene.lanes.top() - 4), scene.bounds.width(), 1),
                      scene.theme.border);
+}
+
+void paintVerticalTick(QPainter& painter, const Scene& scene, double y, const QString& label) {
+    const double line = scene.metrics.height();
+    painter.fillRect(QRectF(scene.plot.left(), y, scene.plot.width(), 1), scene.theme.grid);
+    painter.setPen(scene.theme.muted);
+    painter.drawText(QRectF(scene.bounds.left(), y - line / 2, scene.plot.left() - 6 - scene.bounds.left(), line),
+                     Qt::AlignRight | Qt::AlignVCenter, label);
+}
+
+void paintVerticalTitle(QPainter& painter, const Scene& scene, const QString& title) {
     painter.save();
-    painter.translate(scene.bounds.left() + 4, plot.bottom());
+    painter.setPen(scene.theme.muted);
+    painter.translate(scene.bounds.left() + 4, scene.plot.bottom());
     painter.rotate(-90);
-    painter.drawText(QRectF(0, 0, plot.height(), line), Qt::AlignCenter,
-                     scene.metrics.elidedText(axisTitle(scene), Qt::ElideRight, plot.height()));
+    painter.drawText(QRectF(0, 0, scene.plot.height(), scene.metrics.height()), Qt::AlignCenter,
+                     scene.metrics.elidedText(title, Qt::ElideRight, scene.plot.height()));
     painter.restore();
 }
 
+void paintAxes(QPainter& painter, const Scene& scene) {
+    paintTimeAxis(painter, scene);
+    for (const auto& [height, label] : verticalTicks(scene))
+        paintVerticalTick(painter, scene, std::round(scene.y(height)), label);
+    paintVerticalTitle(painter, scene, axisTitle(scene));
+}
+
 std::vector<Layer> timelineLayers(const Scene& scene, const Highlight& highlight) {
+    if (scene.picture.kind == TimelineKind::Delay)
+        return delayLayers(scene, highlight);
+    if (scene.picture.kind == TimelineKind::Windows)
+        return windowRowLayers(scene, highlight);
     return {{std::nullopt,
              [&](QPainter& painter) {
                  painter.setRenderHint(QPainter::Antialiasing, false);

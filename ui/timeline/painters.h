@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/doctor/doctor.h"
 #include "teaching/callout.h"
 #include "timeline/label_space.h"
 #include "timeline/scene.h"
@@ -18,6 +19,8 @@ struct Highlight {
     std::optional<KeyRef> focusKey;
     std::optional<Callout> callout;
     std::map<Seq, QString> labels;
+    /// Their numbers are their places here, from 1.
+    std::vector<Finding> findings;
 };
 
 /// One pass of painting, and the rectangle that it must stay in.
@@ -32,6 +35,11 @@ void paintLayer(QPainter& painter, const Scene& scene, const Layer& layer);
 
 void paintTimeline(QPainter& painter, const Scene& scene, const Highlight& highlight);
 
+/// The horizontal axis, with its title.
+void paintTimeAxis(QPainter& painter, const Scene& scene);
+void paintVerticalTick(QPainter& painter, const Scene& scene, double y, const QString& label);
+void paintVerticalTitle(QPainter& painter, const Scene& scene, const QString& title);
+void paintRange(QPainter& painter, const Scene& scene, const Highlight& highlight);
 void paintAxes(QPainter& painter, const Scene& scene);
 void paintBoxes(QPainter& painter, const Scene& scene, const Highlight& highlight);
 void paintBoxLabels(QPainter& painter, const Scene& scene, LabelSpace& space);

@@ -21,7 +21,9 @@ Scene::Scene(const Picture& shown, const QRectF& area, const QFont& textFont, co
     laneHeight = overlap > 1 && overlap <= kMostSubLanes ? (line + 2) * static_cast<double>(overlap) + 5 : line + 12;
     laneCapacity = std::max(1, static_cast<int>(bounds.height() * 0.32 / laneHeight));
     const double lanesHeight =
-        laneHeight * static_cast<double>(std::clamp<std::int64_t>(timeline.laneCount, 1, laneCapacity));
+        picture.kind != TimelineKind::EventByArrival
+            ? 0
+            : laneHeight * static_cast<double>(std::clamp<std::int64_t>(timeline.laneCount, 1, laneCapacity));
 
     const double left = bounds.left() + line + 12 + metrics.horizontalAdvance("00:00:00.000");
     const double width = std::max(10.0, bounds.right() - 18 - left);

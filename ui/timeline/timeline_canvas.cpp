@@ -58,8 +58,9 @@ Highlight TimelineCanvas::highlight() const {
     const ViewRequest& request = m_workspace.view.request();
     const auto* range = std::get_if<TimeSpan>(&request.selection);
     const bool isAtCallout = m_workspace.link.picture()->position == m_calloutMoment;
-    return {m_hovered, range != nullptr ? std::optional(*range) : std::nullopt, request.focusKey,
-            isAtCallout ? m_callout : std::nullopt, m_labels};
+    return {m_hovered,        range != nullptr ? std::optional(*range) : std::nullopt,
+            request.focusKey, isAtCallout ? m_callout : std::nullopt,
+            m_labels,         m_shown == &Frame::picture ? m_workspace.link.frame().findings : std::vector<Finding>()};
 }
 
 std::optional<Scene> TimelineCanvas::scene() const {
@@ -75,6 +76,10 @@ void TimelineCanvas::fitLanes() {
     const std::optional<Scene> shown = scene();
     if (!shown || m_shown != &Frame::picture)
         return;
+    if (shown->picture.kind != TimelineKind::EventByArrival) {
+        m_laneBar->hide();
+        return;
+    }
     const QSignalBlocker blocker(m_laneBar);
     m_laneBar->setRange(0,
                         static_cast<int>(std::max<std::int64_t>(0, shown->timeline.laneCount - shown->laneCapacity)));
@@ -98,7 +103,12 @@ QString TimelineCanvas::emptyNote() const {
         return m_callout ? QString() : tr("At the start. Press Play or Step.");
     if (counts.records == counts.of(Fate::Rejected))
         return tr("Every record so far was rejected. The Rejected table says why.");
-    return frame.picture->timeline.events.empty() ? tr("No events in view. View > Show All finds them.") : QString();
+    if (frame.picture->found && frame.picture->found->records == 0)
+        return tr("No record matches the search.");
+    const DelayField& field = frame.picture->delayField;
+    return frame.picture->timeline.events.empty() && field.marks.empty() && field.density.empty()
+               ? tr("No events in view. View > Show All finds them.")
+               : QString();
 }
 
 void TimelineCanvas::paintEvent(QPaintEvent* /*event*/) {
@@ -109,6 +119,9 @@ void TimelineCanvas::paintEvent(QPaintEvent* /*event*/) {
     if (const std::optional<Scene> shown = scene()) {
         paintTimeline(painter, *shown, highlight());
         noteArea = shown->plot;
+        if (m_brushEnd)
+            paintRange(painter, *shown,
+                       {.range = TimeSpan{std::min(*m_brushEnd, m_pressedTime), std::max(*m_brushEnd, m_pressedTime)}});
         painter.setPen(theme.muted);
         if (shown->timeline.hidesBoxes)
             painter.drawText(noteArea.adjusted(0, 0, -6, -4), Qt::AlignRight | Qt::AlignBottom,
@@ -157,6 +170,9 @@ void TimelineCanvas::mouseMoveEvent(QMouseEvent* event) {
     if (m_gesture == Gesture::Pan) {
         m_workspace.view.pan(-moved / shown->plot.width());
         m_pressedAt = event->position();
+    } else if (m_gesture == Gesture::Range && shown->picture.kind == TimelineKind::Delay) {
+        m_brushEnd = shown->timeAt(event->position().x());
+        update();
     } else if (m_gesture == Gesture::Range) {
         const Timestamp time = shown->timeAt(event->position().x());
         m_workspace.view.set(&ViewRequest::selection,
@@ -171,6 +187,8 @@ void TimelineCanvas::mouseMoveEvent(QMouseEvent* event) {
 void TimelineCanvas::mouseReleaseEvent(QMouseEvent* event) {
     if (const std::optional<Scene> shown = scene(); shown && m_gesture == Gesture::Click)
         click(*shown, event->position());
+    if (const std::optional<Timestamp> end = std::exchange(m_brushEnd, std::nullopt))
+        m_workspace.view.showRange({std::min(*end, m_pressedTime), std::max(*end, m_pressedTime)});
     m_gesture = Gesture::None;
     unsetCursor();
 }

@@ -22,6 +22,7 @@ public:
     /// None until there is a picture. Valid until the next frame.
     std::optional<Scene> scene() const;
     Highlight highlight() const;
+    const Workspace& workspace() const { return m_workspace; }
     /// It shows while the playhead is at `moment`.
     void setCallout(std::optional<Callout> callout, Position moment);
 
@@ -51,6 +52,8 @@ private:
     Gesture m_gesture = Gesture::None;
     QPointF m_pressedAt;
     Timestamp m_pressedTime;
+    /// In the Delay view, whose times are arrivals, a drag zooms instead of selecting event times.
+    std::optional<Timestamp> m_brushEnd;
     std::optional<EventMark> m_hovered;
     std::optional<Callout> m_callout;
     Position m_calloutMoment;

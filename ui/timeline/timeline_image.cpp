@@ -1,6 +1,8 @@
 #include "timeline/timeline_image.h"
 
+#include "analysis/ticket.h"
 #include "formats/atomic_file.h"
+#include "forms/form_text.h"
 #include "timeline/legend.h"
 #include "timeline/timeline_canvas.h"
 
@@ -74,25 +76,52 @@ QByteArray asSvg(const Sheet& sheet, const std::vector<Layer>& layers) {
 
 } // namespace
 
-Expected<void> saveTimelineImage(const TimelineCanvas& canvas, const QString& path) {
-    const std::optional<Scene> scene = canvas.scene();
-    if (!scene)
+Expected<QByteArray> renderTimeline(const TimelineCanvas& canvas, ImageFormat format) {
+    const std::optional<Scene> shown = canvas.scene();
+    if (!shown)
         return failure("there is no picture to save yet");
-    const int legendHeight = qRound(scene->metrics.height() * 1.8);
-    const Sheet sheet{*scene, canvas.rect().adjusted(0, -legendHeight, 0, 0), canvas.logicalDpiY()};
+    const Frame& frame = canvas.workspace().link.frame();
+    const Scenario& scenario = canvas.workspace().document.scenario();
+    const int line = qRound(shown->metrics.height() * 1.5);
     Highlight highlight = canvas.highlight();
     highlight.hovered.reset();
-    std::vector<Layer> layers = timelineLayers(*scene, highlight);
-    const auto paintBackdrop = [&](QPainter& painter) {
-        painter.fillRect(sheet.area, scene->theme.card);
-        paintLegend(painter, QRectF(scene->plot.left(), -legendHeight, scene->plot.width(), legendHeight),
-                    scene->picture, scene->theme);
+    Highlight pinnedHighlight = highlight;
+    pinnedHighlight.findings.clear();
+
+    const int width = canvas.width();
+    const Scene scene(shown->picture, canvas.rect().translated(frame.pinned ? width : 0, 0), shown->font,
+                      canvas.palette());
+    const Scene pinned(frame.pinned ? *frame.pinned : shown->picture, canvas.rect(), shown->font, canvas.palette());
+    const Sheet sheet{scene, canvas.rect().adjusted(0, -3 * line, frame.pinned ? width : 0, 0), canvas.logicalDpiY()};
+    const auto paintHeader = [&](QPainter& painter, const Scene& side, const QString& title) {
+        Scenario settings = scenario;
+        settings.policy = side.picture.policy;
+        const QRectF row(side.bounds.left() + 8, -3 * line, width - 16, line);
+        painter.setPen(side.theme.text);
+        painter.drawText(row, Qt::AlignVCenter, side.metrics.elidedText(title, Qt::ElideMiddle, row.width()));
+        painter.drawText(row.translated(0, line), Qt::AlignVCenter,
+                         side.metrics.elidedText(formText(describeSettings(settings)), Qt::ElideMiddle, row.width()));
+        paintLegend(painter, row.translated(0, 2 * line), side.picture, side.theme);
     };
+    const auto paintBackdrop = [&](QPainter& painter) {
+        painter.fillRect(sheet.area, scene.theme.card);
+        QString title = formText(describeInputs(scenario));
+        for (const Chip& chip : canvas.workspace().view.request().chips)
+            title += QObject::tr(", only %1").arg(formText(chip.shown()));
+        paintHeader(painter, scene, frame.pinned ? "B: " + title : title);
+        if (frame.pinned)
+            paintHeader(painter, pinned, QObject::tr("A, pinned: %1").arg(title));
+    };
+    std::vector<Layer> layers = timelineLayers(scene, highlight);
+    if (frame.pinned)
+        std::ranges::copy(timelineLayers(pinned, pinnedHighlight), std::back_inserter(layers));
     layers.insert(layers.begin(), {std::nullopt, paintBackdrop});
-    const QByteArray bytes = path.endsWith(".svg", Qt::CaseInsensitive)
-                                 ? asSvg(sheet, layers)
-                                 : asPng(sheet, layers, 2 * canvas.devicePixelRatio());
-    return replaceFile(path.toStdString(), bytes.toStdString());
+    return format == ImageFormat::Svg ? asSvg(sheet, layers) : asPng(sheet, layers, 2 * canvas.devicePixelRatio());
+}
+
+Expected<void> saveTimelineImage(const TimelineCanvas& canvas, const QString& path) {
+    return renderTimeline(canvas, path.endsWith(".svg", Qt::CaseInsensitive) ? ImageFormat::Svg : ImageFormat::Png)
+        .and_then([&](const QByteArray& bytes) { return replaceFile(path.toStdString(), bytes.toStdString()); });
 }
 
 } // namespace tidemark

@@ -6,8 +6,6 @@
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QLabel>
-#include <QLineEdit>
-#include <QToolButton>
 
 namespace tidemark {
 namespace {
@@ -29,16 +27,11 @@ QString describePolicy(const Policy& policy, const Policy& other) {
 } // namespace
 
 TimelinePanel::TimelinePanel(Workspace& workspace, QWidget* parent)
-    : Card(parent), m_workspace(workspace), m_canvas(new TimelineCanvas(workspace)), m_allKeys(new QToolButton),
-      m_search(new QLineEdit), m_axis(new QComboBox) {
-    m_allKeys->setText(tr("All keys"));
-    m_allKeys->setToolTip(tr("One key is shown alone. Show all keys again."));
-    m_allKeys->hide();
-    m_search->setObjectName("keySearch");
-    m_search->setPlaceholderText(tr("Find a key"));
-    m_search->setAccessibleName(tr("Find a key"));
-    m_search->setClearButtonEnabled(true);
-    m_search->setMaximumWidth(fontMetrics().averageCharWidth() * 15);
+    : Card(parent), m_workspace(workspace), m_canvas(new TimelineCanvas(workspace)), m_kind(new QComboBox),
+      m_axis(new QComboBox) {
+    m_kind->setObjectName("timelineKind");
+    m_kind->setAccessibleName(tr("View of the timeline"));
+    m_kind->addItems({tr("Delay"), tr("Event × arrival"), tr("Windows")});
     m_axis->setObjectName("verticalAxis");
     m_axis->setAccessibleName(tr("Vertical axis"));
     m_axis->setToolTip(tr("Event time runs to the right. This chooses what runs up."));
@@ -47,10 +40,9 @@ TimelinePanel::TimelinePanel(Workspace& workspace, QWidget* parent)
     auto* header = new QHBoxLayout;
     header->setContentsMargins(8, 2, 4, 0);
     header->setSpacing(6);
-    header->addWidget(makeHeading(tr("Timeline")));
+    header->addWidget(m_kind);
     header->addWidget(new Legend(workspace.link), 1);
-    for (QWidget* control : std::initializer_list<QWidget*>{m_allKeys, m_search, m_axis})
-        header->addWidget(control);
+    header->addWidget(m_axis);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(3, 4, 3, 3);
     layout->setSpacing(0);
@@ -58,9 +50,8 @@ TimelinePanel::TimelinePanel(Workspace& workspace, QWidget* parent)
     layout->addLayout(makeCanvases(), 1);
 
     ViewState& view = workspace.view;
-    connect(m_allKeys, &QToolButton::clicked, this, [&view] { view.set(&ViewRequest::focusKey, std::nullopt); });
-    connect(m_search, &QLineEdit::textChanged, this,
-            [&view](const QString& text) { view.set(&ViewRequest::keySearch, text.toStdString()); });
+    connect(m_kind, &QComboBox::activated, this,
+            [&view](int index) { view.set(&ViewRequest::kind, static_cast<TimelineKind>(index)); });
     connect(m_axis, &QComboBox::activated, this,
             [&view](int index) { view.set(&ViewRequest::axis, static_cast<VerticalAxis>(index)); });
     connect(&workspace.link, &SessionLink::detailsChanged, this, &TimelinePanel::refresh);
@@ -107,23 +98,13 @@ void TimelinePanel::addBar(QWidget* bar) {
     static_cast<QBoxLayout*>(layout())->insertWidget(1, bar);
 }
 
-void TimelinePanel::focusSearch() {
-    m_search->show();
-    m_search->setFocus();
-    m_search->selectAll();
-}
-
 void TimelinePanel::refresh() {
     const Picture* picture = m_workspace.link.picture();
     if (picture == nullptr)
         return;
     showComparison(m_workspace.link.frame());
-    const ViewRequest& request = m_workspace.view.request();
-    if (request.keySearch.empty())
-        m_search->clear();
-    m_allKeys->setVisible(request.focusKey.has_value());
-    m_search->setVisible(m_search->hasFocus() || !request.keySearch.empty() ||
-                         picture->timeline.laneCount > request.lanes.count);
+    m_kind->setCurrentIndex(static_cast<int>(picture->kind));
+    m_axis->setVisible(picture->kind == TimelineKind::EventByArrival);
     m_axis->setCurrentIndex(static_cast<int>(picture->timeline.axis));
 }
 

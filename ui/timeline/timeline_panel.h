@@ -5,12 +5,10 @@
 
 class QComboBox;
 class QGridLayout;
-class QLineEdit;
-class QToolButton;
 
 namespace tidemark {
 
-/// The timeline under its legend, key search and choice of axis.
+/// The timeline under its legend and the choice of its view.
 class TimelinePanel : public Card {
     Q_OBJECT
 
@@ -18,7 +16,6 @@ public:
     explicit TimelinePanel(Workspace& workspace, QWidget* parent = nullptr);
 
     TimelineCanvas& canvas() { return *m_canvas; }
-    void focusSearch();
     /// Puts it between the legend and the timeline.
     void addBar(QWidget* bar);
 
@@ -29,8 +26,7 @@ private:
 
     Workspace& m_workspace;
     TimelineCanvas* m_canvas;
-    QToolButton* m_allKeys;
-    QLineEdit* m_search;
+    QComboBox* m_kind;
     QComboBox* m_axis;
     /// What shows only while comparing; the first is the pinned timeline.
     std::vector<QWidget*> m_comparing;

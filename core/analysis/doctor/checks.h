@@ -8,6 +8,8 @@ namespace tidemark {
 struct Suspicion : Finding {
     /// The best is first.
     std::vector<Fix> candidates;
+    /// It has lost no event so far.
+    bool isHarmless = false;
 };
 
 /// Each looks for one kind of trouble, and gives up early if `progress` says so.
@@ -24,12 +26,20 @@ Check checkFutureTimestamp;
 Check checkBadTimestamp;
 Check checkIdleOvertook;
 Check checkBlockingPartition;
+Check checkLateGroups;
 Check checkDropped;
 Check checkStalled;
 Check checkJoinInputs;
+Check checkUnmatchedRows;
 
-/// The least wait that keeps every event which the run lost to the watermark.
-std::optional<Fix> fixForLosses(const RunCopy& run);
+/// The least wait that keeps every event which the run lost to the watermark, or only these.
+std::optional<Fix> fixForLosses(const RunCopy& run, const std::vector<Seq>& only = {});
+
+/// Sets how many they are, when they arrived and their usual delay. `events` is ascending, and not empty.
+void describeEvents(const RunCopy& run, const std::vector<Seq>& events, Finding& finding);
+
+/// Such as `from 11:00:03 to 11:29:58`.
+std::string fromTo(const RunCopy& run, const TimeSpan& times);
 
 /// Whether one of the run's inputs is disconnected at its end.
 bool isAnyInputDown(const RunCopy& run);

@@ -14,6 +14,8 @@ enum class Role {
     Cause,
     /// The same, but a file in the wrong order looks just like it.
     CauseInOrder,
+    /// It is about the losses that no cause explains.
+    Group,
     /// It is the losses themselves.
     Losses
 };
@@ -35,22 +37,31 @@ constexpr std::array kKinds{Kind{"input_down", checkInputDown, Role::None},
                             Kind{"bad_timestamp", checkBadTimestamp, Role::Cause},
                             Kind{"idle_overtook_data", checkIdleOvertook, Role::CauseInOrder},
                             Kind{"blocking_partition", checkBlockingPartition, Role::CauseInOrder},
+                            Kind{"late_group", checkLateGroups, Role::Group},
                             Kind{"dropped_events", checkDropped, Role::Losses},
                             Kind{"stalled_watermark", checkStalled, Role::None},
-                            Kind{"join_input_missing", checkJoinInputs, Role::None}};
+                            Kind{"join_input_missing", checkJoinInputs, Role::None},
+                            Kind{"unmatched_rows", checkUnmatchedRows, Role::None}};
 
 /// Goes through the checks, tries each fix, and keeps track of which losses are explained.
 class Examination {
 public:
-    Examination(const RunCopy& run, Progress progress) : m_run(run), m_progress(std::move(progress)) {}
+    Examination(const RunCopy& run, Progress progress, Waits waits)
+        : m_run(run), m_progress(std::move(progress)), m_waits(waits) {}
 
     void check(const Kind& kind) {
-        if (kind.role == Role::CauseInOrder && std::ranges::count(findings, "read_order", &Finding::code) > 0)
+        const bool isGroup = kind.role == Role::Group;
+        const bool isMisread = std::ranges::count(findings, "read_order", &Finding::code) > 0;
+        if (((kind.role == Role::CauseInOrder || isGroup) && isMisread) || (isGroup && m_hasUncuredCause))
             return;
-        for (Suspicion& suspicion : kind.check(m_run, m_progress)) {
+        for (Suspicion& suspicion : kind.check(isGroup && m_remaining ? *m_remaining : m_run, m_progress)) {
             suspicion.code = kind.code;
+            if (isGroup)
+                takeAsGroup(suspicion);
             if (kind.role == Role::Losses)
                 judgeRemainingLosses(suspicion);
+            for (Fix& wait : isGroup || kind.role == Role::Losses ? suspicion.candidates : std::span<Fix>())
+                wait = onTopOfCures(m_waits == Waits::Round ? withRoundWait(wait) : wait);
             std::optional<RunCopy> cured = tryCandidates(kind, suspicion);
             if (kind.role == Role::Cause || kind.role == Role::CauseInOrder)
                 takeAsCause(suspicion, std::move(cured));
@@ -87,8 +98,15 @@ private:
         return *m_retainedCounts;
     }
 
-    void takeAsCause(const Finding& finding, std::optional<RunCopy> cured) {
-        m_hasUncuredCause = m_hasUncuredCause || (!finding.fix && finding.code.ends_with("_timestamp"));
+    void takeAsGroup(Suspicion& group) {
+        m_grouped += group.size;
+        if (m_remaining)
+            group.text = "This is about the losses that remain with the fixes above. " + group.text;
+    }
+
+    void takeAsCause(const Suspicion& finding, std::optional<RunCopy> cured) {
+        m_hasUncuredCause =
+            m_hasUncuredCause || (!finding.fix && !finding.isHarmless && finding.code.ends_with("_timestamp"));
         if (!finding.fix || finding.effect->after.lost() >= finding.effect->before.lost())
             return;
         if (m_remaining) {
@@ -98,13 +116,20 @@ private:
                 if (path == "filter" && m_remaining->scenario.filter != m_run.scenario.filter)
                     value = fmt::format("({}) AND {}", m_remaining->scenario.filter->text(), value);
             }
-            if ((cured = tryFix(*m_remaining, next, m_progress)))
+            cured = tryFix(*m_remaining, next, m_progress);
+            if (cured)
                 addToCures(next);
         } else {
             addToCures(*finding.fix);
         }
         if (cured)
             m_remaining = std::move(cured);
+    }
+
+    Fix onTopOfCures(const Fix& wait) const {
+        Fix fix{m_remaining ? wait.label + ", with the fixes above" : wait.label, m_cures.edits};
+        fix.edits.insert(fix.edits.end(), wait.edits.begin(), wait.edits.end());
+        return fix;
     }
 
     void addToCures(const Fix& fix) {
@@ -124,14 +149,16 @@ private:
                                      : fmt::format(" With the fixes above, {} still lost.",
                                                    formatCount(left) + (left == 1 ? " is" : " are"));
         }
-        if (!wait)
-            return;
-        addToCures(*wait);
-        losses.candidates = {{m_remaining ? wait->label + ", with the fixes above" : wait->label, m_cures.edits}};
+        losses.isExplained = (m_remaining ? m_remaining->counts : m_run.counts).lost() <= m_grouped;
+        if (wait)
+            losses.candidates = {*wait};
     }
 
     const RunCopy& m_run;
     Progress m_progress;
+    Waits m_waits;
+    /// The losses that a group accounts for.
+    std::int64_t m_grouped = 0;
     std::optional<Counts> m_retainedCounts;
     /// The fixes so far that keep events, and the run with all of them.
     Fix m_cures;
@@ -149,6 +176,27 @@ Suspicion findingAt(const RunCopy& run, Seq seq, std::string title, std::string 
              .time = isEvent(event) ? event.time : kMinusInfinity}};
 }
 
+void describeEvents(const RunCopy& run, const std::vector<Seq>& events, Finding& finding) {
+    std::vector<Duration> delays;
+    for (std::size_t index = 0; index < events.size(); index += events.size() / 500 + 1) {
+        const Event event = run.journal.event(events[index]);
+        delays.push_back(elapsed(event.time, event.arrival));
+    }
+    std::ranges::sort(delays);
+    finding.size = std::ssize(events);
+    finding.during = {run.journal.event(events.front()).arrival, run.journal.event(events.back()).arrival};
+    finding.delay = delays[delays.size() / 2];
+}
+
+std::string fromTo(const RunCopy& run, const TimeSpan& times) {
+    const auto shown = [&](Timestamp time) {
+        return run.times.brief(times.length() > kMinute ? Timestamp(std::chrono::floor<std::chrono::seconds>(time))
+                                                        : time);
+    };
+    return times.start == times.end ? "at " + shown(times.start)
+                                    : fmt::format("from {} to {}", shown(times.start), shown(times.end));
+}
+
 std::string shareOf(std::int64_t part, std::int64_t whole, std::string_view noun) {
     return fmt::format("{} of {} {}", formatCount(part), countOf(whole, noun), part == 1 ? "was" : "were");
 }
@@ -157,9 +205,9 @@ Fix durationFix(std::string_view label, std::string path, Duration value) {
     return {fmt::format("Set {} to {}", label, formatDuration(value)), {{std::move(path), formatDuration(value)}}};
 }
 
-std::optional<std::vector<Finding>> diagnose(const RunCopy& run, const Progress& progress) {
+std::optional<std::vector<Finding>> diagnose(const RunCopy& run, const Progress& progress, Waits waits) {
     const Progress goesOn = progress ? progress : [](double) { return true; };
-    Examination examination(run, goesOn);
+    Examination examination(run, goesOn, waits);
     // Without records, only the first check has anything to look at.
     for (const Kind& kind : std::span(kKinds).first(run.until.seq < run.journal.firstSeq() ? 1 : kKinds.size())) {
         examination.check(kind);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/blame.h"
 #include "analysis/explanation.h"
 #include "analysis/fix.h"
 #include "analysis/run_copy.h"
@@ -16,6 +17,15 @@ struct Finding {
     Timestamp time = kMinusInfinity;
     /// The moment to go to, if the trouble no longer shows at the end.
     std::optional<Position> moment;
+    std::optional<Culprit> culprit;
+    /// The arrival times that it is about, and how many events or windows.
+    std::optional<TimeSpan> during;
+    std::int64_t size = 0;
+    /// A few words for a picture, and the delay at which they belong there.
+    std::string caption;
+    Duration delay{};
+    /// The findings before it account for all that it says.
+    bool isExplained = false;
     /// Tells apart findings with the same code, such as the name of a missing field.
     std::string subject;
     /// It has been tried: the finding goes away with it, and `effect` is what else it does.
@@ -25,7 +35,11 @@ struct Finding {
     bool operator==(const Finding&) const = default;
 };
 
+/// Whether a fix asks for the least wait that is enough, or for a round one above it.
+enum class Waits { Exact, Round };
+
 /// Causes come before symptoms. None if it was cancelled.
-std::optional<std::vector<Finding>> diagnose(const RunCopy& run, const Progress& progress = {});
+std::optional<std::vector<Finding>> diagnose(const RunCopy& run, const Progress& progress = {},
+                                             Waits waits = Waits::Exact);
 
 } // namespace tidemark

@@ -67,8 +67,9 @@ private:
         std::ranges::sort(next);
         const Timestamp level = next[(next.size() - 1) / 2];
         const Duration jump = elapsed(level, m_run.journal.event(seq).time);
+        // The upper half of them may hold more times from the same wrong clock.
         const Duration spread =
-            isFinite(newest) ? std::chrono::abs(elapsed(newest, level)) : elapsed(next.front(), next.back());
+            isFinite(newest) ? std::chrono::abs(elapsed(newest, level)) : 2 * elapsed(next.front(), level);
         return jump / 10 > spread && jump / (next.size() < 3 ? 10 : 1) > m_least;
     }
 
@@ -89,39 +90,95 @@ bool hasDraggedWatermark(const RunCopy& run, Seq seq) {
            (isByRecord(step->cause) ? step->after() == seq : run.rules.arrivalsBehind(*step).contains(event.arrival));
 }
 
-} // namespace
+void nameTheClock(const RunCopy& run, const std::vector<Seq>& odd, const Progress& progress, Finding& finding) {
+    describeEvents(run, odd, finding);
+    const Event first = run.journal.event(odd.front());
+    const auto hasSameKey = [&](Seq seq) {
+        return run.journal.event(seq).kind == EventKind::Data && run.journal.event(seq).key == first.key;
+    };
+    if (const std::optional<Blame> found = blame(run, odd, progress)) {
+        finding.culprit = found->culprit;
+    } else if (run.scenario.groupBy.size() == 1 && run.journal.names().keyCount() > 1 &&
+               std::ranges::all_of(odd, hasSameKey)) {
+        // They are too few to tell by their numbers, but whose they are is a fact.
+        if (const KeyPart key = run.journal.names().keyParts(first.key).front())
+            finding.culprit = {run.scenario.groupBy.front(), std::string(*key)};
+    }
+    if (finding.delay < kZeroDuration)
+        finding.caption =
+            fmt::format("{}clock {} ahead", finding.culprit ? abridged(finding.culprit->value, 30) + ": " : "",
+                        describeDuration(-finding.delay));
+}
 
-std::vector<Suspicion> checkFutureTimestamp(const RunCopy& run, const Progress& progress) {
-    const WatermarkSettings& settings = run.policy().watermark;
-    if (!run.usesEventTime() || !run.policy().window.isTimed() || !settings.explicitField.empty())
+/// A wrong clock that only other partitions keep from the watermark. One that a guard stops is taken care of.
+std::vector<Suspicion> harmlessClock(const RunCopy& run, std::vector<Seq> odd, const Progress& progress) {
+    std::erase_if(odd, [&](Seq seq) {
+        const Event event = run.journal.event(seq);
+        return !isAheadOfArrival(event) || !isFinite(run.rules.proposal(event, run.journal.cells(seq)));
+    });
+    if (odd.empty())
         return {};
-    const Outliers outliers(run);
-    Timestamp newest = kMinusInfinity;
+    Suspicion finding = findingAt(run, odd.front(), "", "");
+    nameTheClock(run, odd, progress, finding);
+    finding.title =
+        finding.culprit ? fmt::format("The clock of {} ran ahead", finding.culprit->text()) : "A clock ran ahead";
+    finding.text =
+        fmt::format("{} dated {} ahead, {}. That has not dragged the watermark along so far, but it would as "
+                    "soon as no other partition held the watermark back.",
+                    countOf(finding.size, "event") + (finding.size == 1 ? " is" : " are"),
+                    describeDuration(-finding.delay), fromTo(run, finding.during.value()));
+    finding.isHarmless = true;
+    return {finding};
+}
+
+struct FutureEvents {
+    std::vector<Seq> odd;
+    /// The first of them that dragged the watermark along, or 0.
+    Seq culprit = 0;
     Timestamp newestBeforeCulprit = kMinusInfinity;
     Duration usualLead{};
     Duration leastLead = Duration::max();
-    Seq culprit = 0;
-    std::vector<Seq> odd;
+};
+
+FutureEvents findFutureEvents(const RunCopy& run, const Progress& progress) {
+    const Outliers outliers(run);
+    Timestamp newest = kMinusInfinity;
+    FutureEvents found;
     for (Seq seq = run.journal.firstSeq(); seq <= run.until.seq && (seq % 65'536 != 0 || progress(0)); ++seq) {
         const Event& event = run.journal.event(seq);
         if (!isEvent(event) || event.time <= newest || run.partitionOf(event) == kNoPartition)
             continue;
         const Duration lead =
             elapsed(hasMadeUpClock(run.scenario.inputs[event.input]) ? newest : event.arrival, event.time);
-        if (!outliers.isFarAhead(seq, newest)) {
-            usualLead = std::max(usualLead, isFinite(newest) ? lead : kZeroDuration);
+        // The stream may end before it comes back from a wrong clock that has already shown itself.
+        const bool isSameClock = !found.odd.empty() && isFinite(newest) &&
+                                 hasMadeUpClock(run.scenario.inputs[event.input]) &&
+                                 std::chrono::abs(elapsed(run.journal.event(found.odd.back()).time, event.time)) <
+                                     elapsed(newest, event.time) / 10;
+        if (!isSameClock && !outliers.isFarAhead(seq, newest)) {
+            found.usualLead = std::max(found.usualLead, isFinite(newest) ? lead : kZeroDuration);
             newest = event.time;
             continue;
         }
-        odd.push_back(seq);
-        leastLead = std::min(leastLead, lead);
-        if (culprit == 0 && hasDraggedWatermark(run, seq)) {
-            culprit = seq;
-            newestBeforeCulprit = newest;
+        found.odd.push_back(seq);
+        found.leastLead = std::min(found.leastLead, lead);
+        if (found.culprit == 0 && hasDraggedWatermark(run, seq)) {
+            found.culprit = seq;
+            found.newestBeforeCulprit = newest;
         }
     }
-    if (culprit == 0)
+    return found;
+}
+
+} // namespace
+
+std::vector<Suspicion> checkFutureTimestamp(const RunCopy& run, const Progress& progress) {
+    const WatermarkSettings& settings = run.policy().watermark;
+    if (!run.usesEventTime() || !run.policy().window.isTimed() || !settings.explicitField.empty())
         return {};
+    const auto [odd, culprit, newestBeforeCulprit, usualLead, leastLead] = findFutureEvents(run, progress);
+    if (culprit == 0)
+        return harmlessClock(run, odd, progress);
 
     const Event& event = run.journal.event(culprit);
     Seq sound = culprit;
@@ -135,9 +192,14 @@ std::vector<Suspicion> checkFutureTimestamp(const RunCopy& run, const Progress& 
         fmt::format("Event #{} is dated {}, {} ahead of the rest, which were at {}.{} The watermark followed it and "
                     "cannot go back, so windows closed early.",
                     culprit, shown(event.time), describeDuration(elapsed(rest, event.time)), shown(rest),
-                    odd.size() > 1 ? fmt::format(" In all, {} are far ahead.", countOf(std::ssize(odd), "event"))
+                    odd.size() > 1 ? fmt::format(" In all, {} are far ahead, {}.", countOf(std::ssize(odd), "event"),
+                                                 fromTo(run, {run.journal.event(odd.front()).arrival,
+                                                              run.journal.event(odd.back()).arrival}))
                                    : ""));
     finding.time = rest;
+    nameTheClock(run, odd, progress, finding);
+    if (finding.culprit)
+        finding.title = fmt::format("The clock of {} ran ahead, and dragged the watermark", finding.culprit->text());
     // Wide enough for the other events. A made-up clock that the guard once stops would never catch up.
     const Duration guard =
         std::min(roundStep(std::max(scaled(usualLead, 2), kSecond)), usualLead + (leastLead - usualLead) / 2);

@@ -7,6 +7,7 @@
 #include "model/time_text.h"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 #include <set>
 
 namespace tidemark {
@@ -131,6 +132,8 @@ std::vector<Suspicion> checkInputDown(const RunCopy& run, const Progress& /*prog
                           .text = std::move(text),
                           .moment = last.since,
                           .subject = subject}});
+        if (isFinite(last.since.clock))
+            found.back().during = {last.since.clock, last.until.value_or(run.until.clock)};
     }
     found.resize(std::min(found.size(), kMostFindings));
     return found;

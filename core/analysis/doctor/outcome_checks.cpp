@@ -1,8 +1,11 @@
 #include "analysis/doctor/checks.h"
+#include "analysis/partners.h"
 #include "analysis/phrases.h"
 #include "model/text.h"
 #include "model/time_text.h"
 #include "sql/join_query.h"
+
+#include <fmt/format.h>
 
 namespace tidemark {
 namespace {
@@ -15,8 +18,10 @@ struct Losses {
     Seq firstNull = 0;
     std::int64_t nulls = 0;
 
-    explicit Losses(const RunCopy& run) {
+    explicit Losses(const RunCopy& run, const std::vector<Seq>& only = {}) {
         run.forEach(run.log.lostEvents(), [&](Seq seq) {
+            if (!only.empty() && !std::ranges::binary_search(only, seq))
+                return;
             const LossReason& reason = run.log.whyLost(seq);
             if (!reason.dependsOnWatermark()) {
                 firstNull = nulls++ == 0 ? seq : firstNull;
@@ -59,8 +64,8 @@ private:
 
 } // namespace
 
-std::optional<Fix> fixForLosses(const RunCopy& run) {
-    const Losses losses(run);
+std::optional<Fix> fixForLosses(const RunCopy& run, const std::vector<Seq>& only) {
+    const Losses losses(run, only);
     const WatermarkSettings& watermark = run.policy().watermark;
     if (losses.worst == 0)
         return std::nullopt;
@@ -82,6 +87,7 @@ std::vector<Suspicion> checkDropped(const RunCopy& run, const Progress& /*progre
                                 run.counts.of(Fate::Filtered);
     Suspicion finding =
         findingAt(run, worst != 0 ? worst : firstNull, shareOf(run.counts.lost(), events, "event") + " dropped", "");
+    finding.size = run.counts.lost();
     if (nulls > 0)
         finding.text =
             fmt::format("{} a null key, which {} drops whatever the time. The first is #{}.",
@@ -117,6 +123,34 @@ std::vector<Suspicion> checkJoinInputs(const RunCopy& run, const Progress& progr
         .target = referTo(missing.first, run.journal.names()),
         .time = extentOf(missing.first).start};
     return {{finding, {{"Run the query anyway", {{"join.on_missing", "empty"}}}}}};
+}
+
+std::vector<Suspicion> checkUnmatchedRows(const RunCopy& run, const Progress& progress) {
+    const std::optional<Partners> partners = Partners::of(run, progress);
+    std::vector<Seq> records;
+    std::map<Unmatched::Reason, std::int64_t> counts;
+    for (const Unmatched& record : partners ? partners->unmatched() : std::span<const Unmatched>()) {
+        if (record.reason != Unmatched::Reason::WasLost) {
+            records.push_back(record.seq);
+            ++counts[record.reason];
+        }
+    }
+    if (records.empty())
+        return {};
+    std::vector<std::string> parts;
+    for (const auto& [reason, words] : {std::pair(Unmatched::Reason::OtherWindow, "is in another window"),
+                                        {Unmatched::Reason::PartnerLost, "was dropped"},
+                                        {Unmatched::Reason::NoPartner, "does not exist"}}) {
+        if (counts[reason] > 0)
+            parts.push_back(fmt::format("For {}, the partner {}.", formatCount(counts[reason]), words));
+    }
+    Suspicion finding = findingAt(run, records.front(),
+                                  fmt::format("{} of {} found no partner", formatCount(std::ssize(records)),
+                                              countOf(std::ssize(records) + partners->matchedCount(), "record")),
+                                  fmt::format("{} The first is #{}. {}", fmt::join(parts, " "), records.front(),
+                                              partners->describe(*partners->find(records.front()), run.journal)));
+    finding.size = std::ssize(records);
+    return {finding};
 }
 
 } // namespace tidemark

@@ -160,7 +160,7 @@ std::vector<Suspicion> checkTimeUnit(const RunCopy& run, const Progress& /*progr
     return {};
 }
 
-std::vector<Suspicion> checkBadTimestamp(const RunCopy& run, const Progress& /*progress*/) {
+std::vector<Suspicion> checkBadTimestamp(const RunCopy& run, const Progress& progress) {
     std::vector<Timestamp> times;
     for (const std::vector<Seq>& sample : sampleByInput(run))
         std::ranges::transform(sample, std::back_inserter(times), [&](Seq seq) { return run.journal.event(seq).time; });
@@ -185,6 +185,9 @@ std::vector<Suspicion> checkBadTimestamp(const RunCopy& run, const Progress& /*p
                     "gives, and no lateness should wait for it.",
                     odd.front(), formatIso(run.journal.event(odd.front()).time), formatIso(times[times.size() / 2])));
     finding.time = run.journal.event(std::min(odd.front() + 1, run.until.seq)).time;
+    describeEvents(run, odd, finding);
+    if (const std::optional<Blame> found = blame(run, odd, progress))
+        finding.culprit = found->culprit;
     if (const std::optional<Fix> fix = timeFilter(run, odd, Side::Before))
         finding.candidates = {*fix};
     return {finding};

@@ -181,6 +181,17 @@ std::vector<Suspicion> checkBlockingPartition(const RunCopy& run, const Progress
          .time = found.oldest.extent.start,
          .moment = found.when}};
     finding.subject = run.rules.partitionLabel(found.id, run.journal.names());
+    finding.size = found.waiting;
+    finding.during = {isSilent ? found.partition.lastHeard : found.when.clock, found.when.clock};
+    finding.delay = elapsed(minus(found.lead, found.behind), found.when.clock);
+    finding.caption = fmt::format("{} {} {}", abridged(finding.subject, 30), isSilent ? "silent for" : "behind by",
+                                  describeDuration(isSilent ? silence : found.behind));
+    const InputSettings& input = run.scenario.inputs[found.partition.input];
+    if (input.fields.partitionField.empty() || run.engineTraits().hasBatches)
+        finding.culprit = {"$input", input.name};
+    else if (const std::string& value = run.journal.names().partition(found.id).value; !value.empty())
+        finding.culprit = {input.fields.partitionField,
+                           input.fields.usesBrokerPartitions() ? value.substr(value.rfind('/') + 1) : value};
     if (isSilent && run.engineTraits().hasWatermarkOptions) {
         const Duration usual = roundStep(longSilence(run, replay.engine().partitions().partitions().size()));
         const Duration timeout = std::min(std::max(usual, kSecond), millisecondAbove(silence / 2 - Duration(1)));

@@ -22,7 +22,7 @@ void putWord(char* bytes, std::uint32_t word) {
         bytes[index] = static_cast<char>(word >> (8 * index));
 }
 
-std::uint32_t wordAt(const char* bytes) {
+std::uint32_t integerAt(const char* bytes) {
     std::uint32_t word = 0;
     for (int index = 0; index < 4; ++index)
         word |= std::uint32_t{static_cast<std::uint8_t>(bytes[index])} << (8 * index);
@@ -69,7 +69,7 @@ Expected<bool> FrameReader::next() {
     std::array<char, 8> head{};
     if (!readExactly(head.data(), head.size()))
         return m_in.bad() ? Expected<bool>(failure("{}", systemError())) : false;
-    const std::uint32_t length = wordAt(head.data());
+    const std::uint32_t length = integerAt(head.data());
     if (length == 0 || length > kLongestFrame)
         return damage();
     // In steps, so that a damaged length costs no more memory than the file has bytes.
@@ -79,7 +79,7 @@ Expected<bool> FrameReader::next() {
         if (!readExactly(&m_frame[size], m_frame.size() - size))
             return false;
     }
-    if (checksumOf(m_frame) != wordAt(&head[4]))
+    if (checksumOf(m_frame) != integerAt(&head[4]))
         return damage();
     return true;
 }

@@ -49,6 +49,25 @@ std::set<Seq> timerRunners(const RunCopy& run, const ExtractSubject& subject) {
     return runners;
 }
 
+/// The records that have brought a partition to where it is.
+struct Heard {
+    Timestamp watermark = kMinusInfinity;
+    Seq raisedBy = 0;
+    Seq last = 0;
+    /// What `raisedBy` was at the end of each of the last two batches.
+    std::array<Seq, 2> raisedEarlier{};
+
+    void hear(Seq seq, Timestamp proposed) {
+        raisedBy = proposed > watermark ? seq : raisedBy;
+        watermark = std::max(watermark, proposed);
+        last = seq;
+    }
+    void keepForBatches() { raisedEarlier = {raisedBy, raisedEarlier.front()}; }
+    void addTo(std::set<Seq>& chosen, bool mayGoIdle) const {
+        chosen.insert({raisedBy, raisedEarlier.front(), raisedEarlier.back(), mayGoIdle ? last : 0});
+    }
+};
+
 } // namespace
 
 Expected<ExtractSubject> subjectOf(const RunCopy& run, const Selection& selection) {
@@ -90,15 +109,6 @@ std::set<Seq> chooseRecords(const RunCopy& run, const ExtractSubject& subject, s
     chosen.merge(timerRunners(run, subject));
     const Seq last = std::max(*chosen.rbegin(), moments.empty() ? 0 : *moments.rbegin());
 
-    struct Heard {
-        Timestamp watermark = kMinusInfinity;
-        Seq raisedBy = 0;
-        Seq last = 0;
-        /// What `raisedBy` was at the end of each of the last two batches.
-        std::array<Seq, 2> raisedEarlier{};
-
-        void keepForBatches() { raisedEarlier = {raisedBy, raisedEarlier.front()}; }
-    };
     std::map<PartitionId, Heard> partitions;
     std::optional<Timestamp> batch;
     bool hasKey = false;
@@ -117,17 +127,14 @@ std::set<Seq> chooseRecords(const RunCopy& run, const ExtractSubject& subject, s
             Heard& heard = partitions[run.partitionOf(event)];
             if (heard.last == 0 && (hasOrigin || !run.scenario.inputs[event.input].fields.partitionField.empty()))
                 chosen.insert(seq);
-            const Timestamp proposed = run.rules.proposal(event, run.journal.cells(seq));
-            heard = {std::max(heard.watermark, proposed), proposed > heard.watermark ? seq : heard.raisedBy, seq,
-                     heard.raisedEarlier};
+            heard.hear(seq, run.rules.proposal(event, run.journal.cells(seq)));
         }
         if (lookBack && seq >= *subject.events.begin() - *lookBack)
             chosen.insert(seq);
         if (!moments.contains(seq))
             continue;
         for (const auto& [id, heard] : partitions)
-            chosen.insert({heard.raisedBy, heard.raisedEarlier.front(), heard.raisedEarlier.back(),
-                           settings.idleTimeout > kZeroDuration ? heard.last : 0});
+            heard.addTo(chosen, settings.idleTimeout > kZeroDuration);
     }
     chosen.erase(0);
     return chosen;

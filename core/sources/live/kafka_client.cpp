@@ -3,11 +3,12 @@
 #include "formats/scenario/json.h"
 #include "model/text.h"
 #include "sources/credentials.h"
-#include "sources/live/kafka_client.h"
+#include "sources/preview.h"
 
 #include <fmt/format.h>
 
 #include <array>
+#include <nlohmann/json.hpp>
 
 namespace tidemark {
 namespace {
@@ -113,6 +114,42 @@ void KafkaClient::takeLogLine(std::string_view facility, std::string_view text) 
 std::vector<std::pair<std::string, int>> KafkaClient::takeInterrupted() {
     const std::lock_guard lock(m_mutex);
     return std::exchange(m_interrupted, {});
+}
+
+std::optional<std::vector<std::string>> KafkaClient::listTopics() {
+    constexpr int kPatienceMillis = 400;
+    const rd_kafka_metadata_t* found = nullptr;
+    if (rd_kafka_metadata(m_client.get(), 1, nullptr, &found, kPatienceMillis) != RD_KAFKA_RESP_ERR_NO_ERROR)
+        return std::nullopt;
+    const KafkaHandle<const rd_kafka_metadata_t, rd_kafka_metadata_destroy> owner(found);
+    std::vector<std::string> names;
+    for (const rd_kafka_metadata_topic_t& topic :
+         std::span(found->topics, static_cast<std::size_t>(found->topic_cnt))) {
+        if (!std::string_view(topic.topic).starts_with("__"))
+            names.emplace_back(topic.topic);
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
+Expected<std::vector<std::string>> listKafkaTopics(NetworkSettings network, const std::function<bool()>& goesOn) {
+    constexpr int kAttempts = 10;
+    std::string complaint = "no answer";
+    KafkaClient client([&](rd_kafka_resp_err_t code, const std::string& reason) {
+        if (code != RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN)
+            complaint = reason.substr(0, reason.find(" (after "));
+    });
+    network.topics.clear();
+    const Expected<void> opened =
+        passwordOf(network).and_then([&](const std::string& password) { return client.open(network, password); });
+    if (!opened)
+        return tl::unexpected(opened.error());
+    for (int attempt = 0; attempt < kAttempts && goesOn(); ++attempt) {
+        if (std::optional<std::vector<std::string>> names = client.listTopics())
+            return std::move(*names);
+        client.poll();
+    }
+    return failure("cannot connect to Kafka: {}", complaint);
 }
 
 std::optional<KafkaTopicInfo> KafkaClient::describe(const std::string& topic) {

@@ -55,6 +55,8 @@ public:
     Expected<void> open(const NetworkSettings& network, const std::string& password);
     void poll() { rd_kafka_poll(m_client.get(), 0); }
 
+    /// Without those that Kafka keeps for itself. None if no broker answers.
+    std::optional<std::vector<std::string>> listTopics();
     /// None if no broker answers.
     std::optional<KafkaTopicInfo> describe(const std::string& topic);
     /// What was fetched from an earlier start is discarded.

@@ -1,7 +1,6 @@
 #include "sources/live/kafka_cursor.h"
 
 #include "model/text.h"
-#include "sources/live/kafka_cursor.h"
 
 #include <fmt/core.h>
 

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tidemark {
+
+/// One table of a join, and the columns that must equal the other's, in the same order. Names are as they are written.
+struct JoinSide {
+    std::string table;
+    std::vector<std::string> columns;
+};
+
+/// The first two tables of a query, if it joins them by equal columns: with ON, USING, or a comma and WHERE.
+std::optional<std::array<JoinSide, 2>> findEquiJoin(std::string_view query);
+
+} // namespace tidemark

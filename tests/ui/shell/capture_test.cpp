@@ -1,0 +1,114 @@
+#include "forms/connect_dialog.h"
+#include "timeline/capture_strip.h"
+#include "timeline/delay_view.h"
+#include "timeline/timeline_canvas.h"
+#include "timeline/windows_view.h"
+#include "ui/shell/window_fixture.h"
+#include "ui/widget_test.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QLabel>
+#include <QPushButton>
+
+namespace tidemark {
+
+class CaptureTest : public QObject, private WindowFixture {
+    Q_OBJECT
+
+private slots:
+    void init() {
+        openWindow();
+        // Every tenth event is of device d3, and is dropped.
+        std::string data = "id,ts,at,device\n";
+        for (int index = 0; index < 3000; ++index)
+            data += fmt::format("e-{:04},{},{},d{}\n", index, 1000 + index - (index % 10 == 3 ? 30 : 0), 1000 + index,
+                                index % 10);
+        m_folder.write("capture.csv", data);
+        const std::string scenario =
+            m_folder.write("s.json", R"({"time": "event", "group_by": ["device"], "window": {"size": "5s"},
+            "inputs": [{"type": "file", "path": "capture.csv", "time_field": "ts", "arrival_field": "at", "time_unit": "s", "arrival_unit": "s"}]})");
+        QVERIFY(m_window->files().open(QString::fromStdString(scenario)));
+        QTRY_VERIFY(link().isSettled() && !link().frame().findings.empty());
+    }
+
+    void cleanup() { m_window.reset(); }
+
+    void opensOnItsTotalsWithMarksThatCanBeHit() {
+        QTRY_COMPARE(counter("lostCount"), "300");
+        const Scene scene = child<TimelineCanvas>("timeline")->scene().value();
+        QVERIFY(scene.picture.kind == TimelineKind::Delay);
+        QVERIFY(!scene.picture.delayField.marks.empty());
+        for (const EventMark& mark : scene.picture.delayField.marks)
+            QCOMPARE(delayPoint(scene, hitTest(scene, delayPoint(scene, mark)).event.value()), delayPoint(scene, mark));
+        const auto found = std::ranges::find(link().frame().findings, "late_group", &Finding::code);
+        const std::vector<FindingLabel> labels = placeFindings(scene, {*found, *found});
+        QCOMPARE(labels.size(), 2U);
+        QVERIFY(!labels[0].rect.intersects(labels[1].rect));
+    }
+
+    void findsOneEventAndExplainsIt() {
+        type("search", "e-1233");
+        QTRY_VERIFY(link().picture()->timeline.selectedEvent);
+        QCOMPARE(link().picture()->timeline.selectedEvent->seq, 1234);
+        QTRY_COMPARE(counter("lostCount"), "1");
+        type("search", "e-9999");
+        QTRY_COMPARE(child<QLabel>("searchStatus")->text(), "No record");
+    }
+
+    void narrowsToAKeyUntilItsChipIsRemoved() {
+        type("search", "d4");
+        QTRY_COMPARE(counter("onTimeCount"), "300");
+        QCOMPARE(counter("lostCount"), "0");
+        child<QAbstractButton>("chip")->click();
+        QTRY_COMPARE(counter("lostCount"), "300");
+    }
+
+    void sortsAllRowsAndRanksKeys() {
+        ViewState& view = m_window->workspace().view;
+        view.set(&ViewRequest::table, TableKind::Keys);
+        QTRY_VERIFY(link().isSettled() && link().picture()->table.rowCount == 10);
+        QCOMPARE(link().picture()->table.rows.at(0).cells.at(0), "d3");
+        view.set(&ViewRequest::sort, TableSort{link().picture()->table.columns.at(0), true});
+        QTRY_VERIFY(link().isSettled() && link().picture()->table.rows.at(0).cells.at(0) == "d9");
+    }
+
+    void givesEverySlidingWindowABarOfItsOwn() {
+        QVERIFY(m_window->workspace().document.set("window", R"({"type": "sliding", "size": "40s", "slide": "10s"})"));
+        m_window->workspace().view.set(&ViewRequest::kind, TimelineKind::Windows);
+        QTRY_VERIFY(link().isSettled() && !link().picture()->windowRows.empty());
+        const Scene scene = child<TimelineCanvas>("timeline")->scene().value();
+        const PlacedRow row = placeWindowRows(scene).at(0);
+        QVERIFY(row.bars.size() > 4);
+        for (std::size_t index = 0; index < row.bars.size(); ++index) {
+            QCOMPARE(
+                std::ranges::count_if(row.bars, [&](const QRectF& bar) { return bar.intersects(row.bars[index]); }), 1);
+            QVERIFY(hitTest(scene, row.bars[index].center()).selection == Selection(row.row->bars[index].target));
+        }
+    }
+
+    void movesThePlayheadByTheStrip() {
+        auto* strip = child<CaptureStrip>("strip");
+        QTRY_VERIFY(strip->isVisible());
+        QTest::mouseClick(strip, Qt::LeftButton, {}, {strip->width() / 2, strip->height() - 4});
+        QTRY_VERIFY(std::abs(link().picture()->position.seq - 1500) < 200);
+    }
+
+    void copiesAReport() {
+        trigger("copyReport");
+        QTRY_VERIFY(QApplication::clipboard()->text().contains("device = d3"));
+    }
+
+    void connectNamesWhatIsWrongWithAnAddress() {
+        ConnectDialog dialog(m_window.get());
+        dialog.findChild<QPushButton*>("test")->click();
+        QVERIFY(dialog.findChild<QLabel*>("note")->text().contains("brokers"));
+        QVERIFY(!dialog.findChild<QPushButton*>("next")->isEnabled());
+    }
+};
+
+const WidgetTest<CaptureTest> kCaptureTest("capture_test");
+
+} // namespace tidemark
+
+#include "capture_test.moc"

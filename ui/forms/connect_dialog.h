@@ -1,0 +1,52 @@
+#pragma once
+
+#include "sources/scenario_proposal.h"
+#include "state/background_job.h"
+
+#include <QDialog>
+
+class QComboBox;
+class QFormLayout;
+class QLineEdit;
+
+namespace tidemark {
+
+class FormNote;
+
+/// Asks where a live stream is, and tests the connection by taking its first messages.
+class ConnectDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    explicit ConnectDialog(QWidget* parent = nullptr);
+
+    /// An entry of `inputs`.
+    Json input() const;
+    /// What the test found. There is one whenever the dialog can be accepted.
+    const std::optional<Preview>& preview() const { return m_preview; }
+
+private:
+    void showKind();
+    void forgetTest();
+    /// Says what is wrong with them if there are none.
+    std::optional<InputSettings> settingsOf(const Json& input);
+    void listTopics();
+    void test();
+    void showTest(const Expected<Preview>& outcome);
+
+    QFormLayout* m_form;
+    QComboBox* m_kind;
+    QLineEdit* m_address;
+    QComboBox* m_topic;
+    QComboBox* m_from;
+    QPushButton* m_list;
+    FormNote* m_note;
+    QPushButton* m_next = nullptr;
+    std::optional<Preview> m_preview;
+    BackgroundJob m_job;
+};
+
+/// Leads through that dialog and the choice of fields, to a scenario. None if it is cancelled.
+std::optional<Json> askForConnection(QWidget& parent);
+
+} // namespace tidemark
