@@ -1,7 +1,6 @@
 #include "analysis/blame.h"
 
 #include "analysis/advice.h"
-#include "analysis/blame.h"
 #include "analysis/field_scan.h"
 #include "model/text.h"
 

@@ -1,6 +1,5 @@
 #include "analysis/breakdown.h"
 
-#include "analysis/breakdown.h"
 #include "analysis/field_scan.h"
 
 #include <absl/container/flat_hash_map.h>

@@ -1,7 +1,6 @@
 #include "analysis/partners.h"
 
 #include "analysis/field_scan.h"
-#include "analysis/partners.h"
 #include "model/condition_values.h"
 #include "model/text.h"
 #include "model/time_text.h"

@@ -1,7 +1,6 @@
 #include "analysis/search.h"
 
 #include "analysis/field_scan.h"
-#include "analysis/search.h"
 #include "formats/records/date_text.h"
 #include "model/condition_tokens.h"
 #include "model/text.h"

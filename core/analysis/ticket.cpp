@@ -4,7 +4,6 @@
 #include "analysis/breakdown.h"
 #include "analysis/comparison.h"
 #include "analysis/fix_trial.h"
-#include "analysis/ticket.h"
 #include "model/text.h"
 #include "model/time_text.h"
 

@@ -31,7 +31,7 @@ Engine::Engine(const Policy& policy, const std::vector<InputSettings>& inputs, c
         break;
     case ProgressRule::Batches:
         m_progress = BatchProgress();
-        for (InputId input = 0; input < inputs.size(); ++input)
+        for (InputId input = 0; input < static_cast<InputId>(inputs.size()); ++input)
             m_partitions.announce(input, input, kMinusInfinity);
         break;
     case ProgressRule::Tasks:

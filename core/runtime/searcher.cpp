@@ -1,7 +1,5 @@
 #include "runtime/searcher.h"
 
-#include "runtime/searcher.h"
-
 namespace tidemark {
 
 void Searcher::reset() {

@@ -1,7 +1,6 @@
 #include "sql/equi_join.h"
 
 #include "model/text.h"
-#include "sql/equi_join.h"
 #include "sql/query_tokens.h"
 
 #include <algorithm>

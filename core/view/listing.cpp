@@ -1,7 +1,6 @@
 #include "view/listing.h"
 
 #include "analysis/field_scan.h"
-#include "view/listing.h"
 
 #include <numeric>
 

@@ -2,7 +2,6 @@
 
 #include "view/chart_data.h"
 #include "view/event_marks.h"
-#include "view/overview.h"
 
 namespace tidemark {
 namespace {

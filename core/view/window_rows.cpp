@@ -2,7 +2,6 @@
 
 #include "model/text.h"
 #include "view/window_labels.h"
-#include "view/window_rows.h"
 
 namespace tidemark {
 namespace {
@@ -65,7 +64,9 @@ private:
         const std::optional<Seq> event = selectedEvent(window);
         if (event && isLost(m_view.log().fate(*event)) && window.closed && window.closed->seq < *event)
             label += fmt::format(" · refused #{}", *event);
-        start(window, label, toneOf(window.state));
+        start(window, label,
+              window.panes.empty() || window.state == WindowState::Open ? toneOf(window.state)
+                                                                        : toneOf(window.panes.back().timing));
     }
 
     /// A bar for each firing, since the bounds move, and one more for what has not fired.

@@ -176,6 +176,15 @@ void traceSessions(const RunView& view, std::vector<WindowShape>& sessions) {
     }
 }
 
+std::optional<KeyId> selectedKey(const RunView& view, const Selection& selection) {
+    const auto* event = std::get_if<EventRef>(&selection);
+    if (event != nullptr && view.hasRecord(event->seq) && view.taskOfRecord(event->seq) != kNoTask &&
+        view.journal.event(event->seq).kind == EventKind::Data)
+        return view.journal.event(event->seq).key;
+    const auto* window = std::get_if<WindowRef>(&selection);
+    return window != nullptr && window->key != kAllKeys ? std::optional(window->key) : std::nullopt;
+}
+
 } // namespace
 
 bool hasSeveralTasks(const RunView& view) {
@@ -185,17 +194,17 @@ bool hasSeveralTasks(const RunView& view) {
 
 std::vector<KeyId> keysWithBoxes(const RunView& view, const ViewRequest& request, const TimeSpan& range,
                                  const Matches* matches) {
-    if (hasSeveralTasks(view) || request.kind == TimelineKind::Windows) {
-        const auto* event = std::get_if<EventRef>(&request.selection);
-        if (event != nullptr && view.hasRecord(event->seq) && view.taskOfRecord(event->seq) != kNoTask &&
-            view.journal.event(event->seq).kind == EventKind::Data)
-            return {view.journal.event(event->seq).key};
-        if (const auto* window = std::get_if<WindowRef>(&request.selection);
-            window != nullptr && window->key != kAllKeys)
-            return {window->key};
-    }
-    return request.focusKey ? std::vector{request.focusKey->id}
-                            : busiestKeys(view, range, hasSeveralTasks(view) ? 1 : kMostKeysWithBoxes, matches);
+    const std::optional<KeyId> selected = hasSeveralTasks(view) || request.kind == TimelineKind::Windows
+                                              ? selectedKey(view, request.selection)
+                                              : std::nullopt;
+    if (selected && (hasSeveralTasks(view) || request.focusKey || view.windowTraits().overlap > 1))
+        return {*selected};
+    if (request.focusKey)
+        return {request.focusKey->id};
+    std::vector<KeyId> keys = busiestKeys(view, range, hasSeveralTasks(view) ? 1 : kMostKeysWithBoxes, matches);
+    if (selected && std::ranges::count(keys, *selected) == 0)
+        keys.push_back(*selected);
+    return keys;
 }
 
 void drawBoxes(const RunView& view, const ViewRequest& request, const std::vector<KeyId>& keys, Timeline& timeline) {

@@ -38,6 +38,18 @@ TEST(Investigation, BlamesAKeyOrAnyOtherFieldButNeverChance) {
     EXPECT_THAT(culpritsOf(fleetWhere([](int index) { return index % 7 == 3; }, 1)), testing::IsEmpty());
 }
 
+TEST(Investigation, DatesAnIncidentWithoutItsStrays) {
+    std::vector<Spelt> records;
+    records.reserve(1000);
+    for (int index = 0; index < 1000; ++index) {
+        const double delay = index % 10 == 3 && index > 600 ? 3600 : index == 13 ? 8 : 0;
+        records.push_back({5000.0 + index, 5000 + index - delay, index % 10});
+    }
+    const Finding finding = diagnose(studiedRecords(records).copy()).value().at(0);
+    EXPECT_EQ(finding.size, 41);
+    EXPECT_EQ(finding.during.value(), (TimeSpan{atSecond(5603), atSecond(5993)}));
+}
+
 TEST(Investigation, SearchesByKeyTextAndCondition) {
     Studied studied = fleetWhere([](int index) { return index % 20 == 3; });
     const RunCopy run = studied.copy();

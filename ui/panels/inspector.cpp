@@ -5,7 +5,6 @@
 #include "panels/rich_text.h"
 
 #include <QBoxLayout>
-#include <QCheckBox>
 #include <QEvent>
 #include <QFontDatabase>
 #include <QLabel>
@@ -20,7 +19,7 @@ Inspector::Inspector(Workspace& workspace, QWidget* parent)
       m_extract(new QPushButton(tr("Save as a small scenario…"))), m_recordHeading(makeHeading(tr("Record"))),
       m_record(new QPlainTextEdit), m_notesHeading(makeHeading(tr("Notes"))), m_notes(makeParagraph()),
       m_onlyRange(new QPushButton(tr("Show only this range"))), m_fields(makeParagraph()),
-      m_raw(new QCheckBox(tr("Raw text"))) {
+      m_raw(new QPushButton(tr("Show the raw text"))) {
     setAccessibleName(tr("Inspector"));
     setWidgetResizable(true);
     setFrameShape(QFrame::NoFrame);
@@ -39,8 +38,9 @@ Inspector::Inspector(Workspace& workspace, QWidget* parent)
     m_record->setFixedHeight(m_record->fontMetrics().lineSpacing() * 4 + 12);
 
     m_fields->setTextFormat(Qt::RichText);
+    m_raw->setCheckable(true);
     m_raw->setObjectName("rawRecord");
-    connect(m_raw, &QCheckBox::toggled, this, [this] { display(Explanation(m_shown)); });
+    connect(m_raw, &QPushButton::toggled, this, [this] { display(Explanation(m_shown)); });
     connect(m_onlyRange, &QPushButton::clicked, this, [this] {
         if (const auto* range = std::get_if<TimeSpan>(&m_workspace.view.request().selection))
             m_workspace.view.narrow(chipForTimes(*range, m_workspace.link.picture()->times));

@@ -4,7 +4,6 @@
 
 #include <QScrollArea>
 
-class QCheckBox;
 class QLabel;
 class QPlainTextEdit;
 class QPushButton;
@@ -50,7 +49,7 @@ private:
     QLabel* m_notes;
     QPushButton* m_onlyRange;
     QLabel* m_fields;
-    QCheckBox* m_raw;
+    QPushButton* m_raw;
     FindingsList* m_findings = nullptr;
 };
 

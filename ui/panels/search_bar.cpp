@@ -69,6 +69,8 @@ void SearchBar::submit() {
     std::vector<Chip> kept = m_workspace.view.request().chips;
     std::erase_if(kept,
                   [&](const Chip& other) { return other.kind != Chip::Kind::Condition && other.kind == chip->kind; });
+    m_workspace.view.set(&ViewRequest::selection, Selection());
+    m_hit.reset();
     m_workspace.view.set(&ViewRequest::chips, kept);
     m_workspace.view.narrow(*chip);
 }

@@ -110,7 +110,7 @@ void MainWindow::buildCentre() {
     QSplitter* rows = makeSplitter("rows", Qt::Vertical, m_timeline, lower, {});
     rows->insertWidget(1, m_join = new JoinPanel(m_workspace.link));
     rows->addWidget(m_tune);
-    rows->setSizes({6900, 2600, 3100, 4200});
+    rows->setSizes({6900, 4600, 3100, 4200});
     layout->addWidget(rows, 1);
     setCentralWidget(centre);
 }

@@ -32,7 +32,7 @@ ReportCommands::ReportCommands(Workspace& workspace, const TimelineCanvas& canva
 void ReportCommands::copy() {
     compose([this](const Ticket& ticket) {
         QApplication::clipboard()->setText(formText(asMarkdown(ticket)));
-        emit progressed(tr("Copied the report as Markdown"));
+        emit progressed(tr("Copied a report on all records up to the playhead, as Markdown"));
     });
 }
 
@@ -40,7 +40,11 @@ void ReportCommands::save(const QString& path) {
     const bool isHtml = path.endsWith(".html", Qt::CaseInsensitive) || path.endsWith(".htm", Qt::CaseInsensitive);
     compose([this, path, isHtml, png = renderTimeline(m_canvas, ImageFormat::Png)](Ticket ticket) {
         if (png)
-            ticket.figures.push_back({"The timeline", png->toBase64().toStdString()});
+            ticket.figures.push_back(
+                {m_workspace.view.request().isNarrowed()
+                     ? "The timeline, narrowed by a search. The rest of this report covers all records."
+                     : "The timeline",
+                 png->toBase64().toStdString()});
         if (const Expected<void> saved = replaceFile(path.toStdString(), isHtml ? asHtml(ticket) : asMarkdown(ticket)))
             emit progressed(tr("Wrote %1").arg(path));
         else

@@ -127,6 +127,9 @@ void Workspace::followScenario() {
         if (std::holds_alternative<WindowRef>(view.request().selection))
             view.set(&ViewRequest::selection, Selection());
     }
+    if (scenario.policy.window.type != m_running.policy.window.type &&
+        std::holds_alternative<WindowRef>(view.request().selection))
+        view.set(&ViewRequest::selection, Selection());
     if (!SessionInput::readsSameSources(scenario, m_running) && scenario.isLive())
         document.finishEdit();
     m_running = scenario;

@@ -44,11 +44,12 @@ Timestamp CaptureStrip::arrivalAt(double x) const {
 
 std::vector<QRectF> CaptureStrip::badges() const {
     const double side = fontMetrics().height();
-    LabelSpace space(rect());
+    LabelSpace space(QRectF(rect()).adjusted(bars().left() - 1, 0, 0, 0));
     std::vector<QRectF> places;
     for (const Finding& finding : m_workspace.link.frame().findings) {
         const bool isPlaced = finding.during && !finding.caption.empty();
-        const double x = isPlaced ? (xOf(finding.during->start) + xOf(finding.during->end) - side) / 2 : 0;
+        const double x =
+            isPlaced ? std::max(bars().left(), (xOf(finding.during->start) + xOf(finding.during->end) - side) / 2) : 0;
         places.push_back(
             isPlaced ? space.take({side, side}, {{x, 3}, {x + side + 1, 3}, {x - side - 1, 3}}).value_or(QRectF())
                      : QRectF());

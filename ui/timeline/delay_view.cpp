@@ -54,10 +54,22 @@ void paintDensity(QPainter& painter, const Scene& scene) {
 
 void paintLagLine(QPainter& painter, const Scene& scene) {
     QPolygonF line;
-    for (const Lag& lag : scene.picture.delayField.lag)
-        line << QPointF(scene.x(lag.at), delayY(scene, lag.behind));
-    // Piece by piece, since a wide outline of a jagged line takes very long to fill.
-    painter.setPen(QPen(scene.theme.watermark, line.size() > 300 ? 1 : 1.6));
+    const std::vector<Lag>& lags = scene.picture.delayField.lag;
+    for (std::size_t index = 0; index < lags.size(); ++index) {
+        const Lag& from = lags[index - std::min<std::size_t>(index, 1)];
+        const Lag& to = lags[index];
+        // The lag grows evenly between two steps, which is a curve on this scale.
+        const double left = scene.x(from.at);
+        const double width = scene.x(to.at) - left;
+        const int pieces = std::clamp(static_cast<int>(width / 2), 1, 200);
+        for (int piece = 1; piece <= pieces; ++piece) {
+            const double share = static_cast<double>(piece) / pieces;
+            line << QPointF(left + width * share, delayY(scene, from.behind + scaled(to.behind - from.behind, share)));
+        }
+    }
+    // Piece by piece, since a wide outline of a jagged line takes very long to fill. A dense one lets the events show.
+    const bool isDense = lags.size() > 300;
+    painter.setPen(QPen(withAlpha(scene.theme.watermark, isDense ? 0.55 : 1), isDense ? 1 : 1.6));
     for (qsizetype index = 1; index < line.size(); ++index)
         painter.drawLine(line[index - 1], line[index]);
 }
@@ -85,6 +97,7 @@ void paintDelayMarks(QPainter& painter, const Scene& scene, const Highlight& hig
 void paintFindings(QPainter& painter, const Scene& scene, const Highlight& highlight) {
     for (const FindingLabel& label : placeFindings(scene, highlight.findings)) {
         const double side = label.rect.height();
+        painter.fillRect(label.rect.adjusted(side / 2, 0, 0, 0), scene.theme.card);
         paintTag(painter, scene.theme, label.rect.adjusted(side, 0, 0, 0), label.text, scene.theme.text);
         paintBadge(painter, scene.theme, {label.rect.topLeft(), QSizeF(side, side)}, label.number);
     }
@@ -114,7 +127,7 @@ std::vector<FindingLabel> placeFindings(const Scene& scene, const std::vector<Fi
         const double y = std::clamp(delayY(scene, finding.delay), plot.top(), plot.bottom());
         if (const auto rect = space.take(
                 size,
-                {{x, y - line - 9}, {x, y + 9}, {x, y - 2 * line - 11}, {x, y + line + 11}, {x, y + 2 * line + 13}}))
+                {{x, y - line - 9}, {x, y + 17}, {x, y - 2 * line - 11}, {x, y + line + 11}, {x, y + 2 * line + 13}}))
             labels.push_back({index + 1, *rect, text});
     }
     return labels;

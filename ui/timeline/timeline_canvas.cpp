@@ -58,9 +58,13 @@ Highlight TimelineCanvas::highlight() const {
     const ViewRequest& request = m_workspace.view.request();
     const auto* range = std::get_if<TimeSpan>(&request.selection);
     const bool isAtCallout = m_workspace.link.picture()->position == m_calloutMoment;
-    return {m_hovered,        range != nullptr ? std::optional(*range) : std::nullopt,
-            request.focusKey, isAtCallout ? m_callout : std::nullopt,
-            m_labels,         m_shown == &Frame::picture ? m_workspace.link.frame().findings : std::vector<Finding>()};
+    return {m_hovered,
+            range != nullptr ? std::optional(*range) : std::nullopt,
+            request.focusKey,
+            isAtCallout ? m_callout : std::nullopt,
+            m_labels,
+            m_shown == &Frame::picture && !request.isNarrowed() ? m_workspace.link.frame().findings
+                                                                : std::vector<Finding>()};
 }
 
 std::optional<Scene> TimelineCanvas::scene() const {

@@ -108,6 +108,8 @@ Expected<QByteArray> renderTimeline(const TimelineCanvas& canvas, ImageFormat fo
         QString title = formText(describeInputs(scenario));
         for (const Chip& chip : canvas.workspace().view.request().chips)
             title += QObject::tr(", only %1").arg(formText(chip.shown()));
+        if (canvas.workspace().view.request().focusKey)
+            title += QObject::tr(", only key %1").arg(formText(scene.picture.focusLabel));
         paintHeader(painter, scene, frame.pinned ? "B: " + title : title);
         if (frame.pinned)
             paintHeader(painter, pinned, QObject::tr("A, pinned: %1").arg(title));

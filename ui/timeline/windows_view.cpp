@@ -42,6 +42,16 @@ void stackBars(const Scene& scene, PlacedRow& placed) {
     }
 }
 
+/// As much of a label as fits: all of it, then without its remarks, then only the value.
+QString fitted(const Scene& scene, const QString& label, double width) {
+    const QString values = label.section(" · ", 0, 0);
+    for (const QString& text : {label, values, values.section(' ', values.count(' ') == 1 ? 1 : 0)}) {
+        if (scene.metrics.horizontalAdvance(text) <= width)
+            return text;
+    }
+    return {};
+}
+
 void paintBar(QPainter& painter, const Scene& scene, const WindowBar& bar, const QRectF& rect) {
     const QColor color = scene.theme.of(bar.tone);
     painter.setPen(QPen(bar.isLit ? scene.theme.text : color, bar.isLit ? 1.8 : 1));
@@ -54,9 +64,9 @@ void paintBar(QPainter& painter, const Scene& scene, const WindowBar& bar, const
     }
     const QRectF room = (rect & scene.plot).adjusted(3, 0, -2, 0);
     painter.setPen(scene.theme.text);
-    if (room.height() >= scene.metrics.ascent() && room.width() > 3 * scene.metrics.averageCharWidth())
+    if (room.height() >= scene.metrics.ascent())
         painter.drawText(room, Qt::AlignCenter | Qt::TextDontClip | Qt::TextSingleLine,
-                         scene.metrics.elidedText(formText(bar.label), Qt::ElideRight, room.width()));
+                         fitted(scene, formText(bar.label), room.width()));
 }
 
 void paintRow(QPainter& painter, const Scene& scene, const PlacedRow& placed) {

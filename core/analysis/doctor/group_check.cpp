@@ -29,9 +29,24 @@ std::vector<Seq> farLatest(const RunCopy& run, const std::vector<Seq>& lost) {
     return {};
 }
 
+/// A few ordinary losses that happen to share the value must not stretch the time of an incident over hours.
+std::vector<Seq> withoutStrays(const RunCopy& run, const std::vector<Seq>& events, Duration typicalNeed) {
+    std::vector<Seq> typical = events;
+    std::erase_if(typical, [&](Seq seq) { return run.log.whyLost(seq).shortfall() < typicalNeed / 100; });
+    return typical.size() * 10 >= events.size() * 9 ? typical : events;
+}
+
 Suspicion describeGroup(const RunCopy& run, const Blame& group, std::int64_t losses) {
-    Suspicion finding = findingAt(run, group.events.front(), "", "");
-    describeEvents(run, group.events, finding);
+    std::vector<Duration> needs;
+    needs.reserve(group.events.size());
+    for (const Seq seq : group.events)
+        needs.push_back(run.log.whyLost(seq).shortfall());
+    std::ranges::sort(needs);
+    const Duration need = needs[needs.size() / 2];
+    const std::vector<Seq> typical = withoutStrays(run, group.events, need);
+    Suspicion finding = findingAt(run, typical.front(), "", "");
+    describeEvents(run, typical, finding);
+    finding.size = std::ssize(group.events);
     std::set<KeyId> keys;
     for (const Seq seq : group.events)
         keys.insert(run.journal.event(seq).key);
@@ -40,11 +55,13 @@ Suspicion describeGroup(const RunCopy& run, const Blame& group, std::int64_t los
     finding.title = fmt::format("Events with {} come too late", finding.subject);
     finding.caption = fmt::format("{}: {} late", finding.subject, describeDuration(finding.delay));
     finding.text = fmt::format(
-        "{} lost events have {}, which is {} of the stream. They came {}, typically {} late{}.",
+        "{} lost events have {}, which is {} of the stream. {} came {}, and typically missed their window by {}.{}",
         finding.size == losses ? "All " + formatCount(losses)
                                : fmt::format("{} of the {}", formatCount(finding.size), formatCount(losses)),
-        finding.subject, formatShare(group.shareOfStream), fromTo(run, finding.during.value()),
-        describeDuration(finding.delay), keys.size() > 1 ? ", and are of " + countOf(std::ssize(keys), "key") : "");
+        finding.subject, formatShare(group.shareOfStream),
+        typical.size() == group.events.size() ? "They" : formatCount(std::ssize(typical)) + " of them",
+        fromTo(run, finding.during.value()), describeDuration(need),
+        keys.size() > 1 ? " They belong to " + countOf(std::ssize(keys), "key") + "." : "");
     if (const std::optional<Fix> fix = fixForLosses(run, group.events))
         finding.candidates = {*fix};
     return finding;
