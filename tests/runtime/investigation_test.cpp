@@ -3,7 +3,9 @@
 #include "analysis/partners.h"
 #include "analysis/search.h"
 #include "analysis/ticket.h"
+#include "runtime/run_export.h"
 #include "runtime/studied.h"
+#include "support/temporary_folder.h"
 #include "view/picture.h"
 
 #include <gmock/gmock.h>
@@ -95,6 +97,13 @@ TEST(Investigation, DrawsTheLagThroughAStretchWithFewSteps) {
         EXPECT_TRUE(std::ranges::any_of(picture.delayField.lag, [&](const Lag& lag) {
             return lag.behind == -600 * kSecond && std::chrono::abs(elapsed(lag.at, atSecond(second))) <= 200 * kSecond;
         })) << second;
+}
+
+TEST(Investigation, ExportsADropWithItsDelay) {
+    const TemporaryFolder folder;
+    ASSERT_TRUE(exportRun(studiedRecords({{10, 10}, {13.5, 1}}).copy(),
+                          {.format = OutputFormat::Csv, .only = RecordChoice::Lost}, folder.path("lost")));
+    EXPECT_THAT(folder.read("lost"), testing::EndsWith(",12.5\n"));
 }
 
 TEST(Investigation, SaysWhyARecordHasNoPartner) {

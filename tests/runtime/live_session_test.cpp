@@ -98,7 +98,7 @@ TEST_F(LiveSession, ExportsResultsAndLossesApart) {
     ASSERT_TRUE(exportRun(run, {.only = RecordChoice::Results}, m_folder.path("results")));
     ASSERT_TRUE(exportRun(run, {.format = OutputFormat::Csv, .only = RecordChoice::Lost}, m_folder.path("lost")));
     EXPECT_THAT(m_folder.read("results"), testing::MatchesRegex("\\{\"type\":\"fired\"[^\n]*\n"));
-    EXPECT_THAT(m_folder.read("lost"), testing::MatchesRegex("type,[^\n]*\nrejected,[^\n]*,'=cmd\\(\\)\n"));
+    EXPECT_THAT(m_folder.read("lost"), testing::MatchesRegex("type,[^\n]*,delay_s\nrejected,[^\n]*,'=cmd\\(\\),\n"));
     EXPECT_FALSE(exportRun(run, {}, m_folder.path("results"), [](double) { return false; }));
     EXPECT_THAT(m_folder.read("results"), testing::HasSubstr("fired"));
 }

@@ -58,11 +58,21 @@ SettingEdits ChoiceSwitcher::switchTo(const ScenarioDocument& document, const Se
             edit(setting, "");
         }
     }
+    suitGapToSize(before);
     for (const Setting& setting : allSettings()) {
         if (after.applies(setting) && (isRenewed(setting) || !before.applies(setting)) && !after.given(setting))
             edit(setting, valueOnReturn(after, setting));
     }
     return edits;
+}
+
+/// The size of the windows so far tells the scale of the data, which a fixed first gap would miss.
+void ChoiceSwitcher::suitGapToSize(const SettingScope& before) {
+    const Setting& gap = *settingsNamed("window.gap").front();
+    const Setting& size = *settingsNamed("window.size").front();
+    if (const auto length = parseDuration(before.effective("window.size"));
+        length && before.applies(size) && *length >= kMinute)
+        m_aside.try_emplace(placeOf(before, gap), formatDuration(roundDurationBelow(*length / 2)));
 }
 
 ChoiceSwitcher::Place ChoiceSwitcher::placeOf(const SettingScope& scope, const Setting& setting) {

@@ -23,6 +23,7 @@ private:
     using Place = std::tuple<const Setting*, std::string, std::string>;
 
     static Place placeOf(const SettingScope& scope, const Setting& setting);
+    void suitGapToSize(const SettingScope& before);
     std::string valueOnReturn(const SettingScope& scope, const Setting& setting);
 
     std::map<Place, std::string> m_aside;

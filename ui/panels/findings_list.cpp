@@ -30,6 +30,7 @@ public:
         layout->addWidget(m_title);
         layout->addWidget(m_text);
         layout->addLayout(buttons);
+        layout->addWidget(m_longLabel);
         layout->addWidget(m_fix);
         layout->addWidget(m_effect);
         connect(m_show, &QPushButton::clicked, this, [this, &workspace] { workspace.show(m_finding); });
@@ -43,15 +44,16 @@ public:
         m_text->setText(formText(finding.text));
         m_show->setObjectName(formText(finding.code + ".show"));
         m_fix->setObjectName(formText(finding.code + ".fix"));
-        // A button cannot wrap, so a long label is written out below it.
+        // A button cannot wrap, so a long label is written out above it.
         const QString label = finding.fix ? formText(finding.fix->label) : QString();
         const bool fits = fontMetrics().horizontalAdvance(label) < fontMetrics().averageCharWidth() * 27;
         m_fix->setText(fits ? QString(label).replace('&', "&&") : FindingsList::tr("Apply the fix"));
+        m_longLabel->setText(label + ".");
+        m_longLabel->setVisible(!fits);
         m_fix->setVisible(finding.fix.has_value());
         m_fix->setToolTip(finding.fix ? formToolTip(formText(finding.fix->label)) : QString());
         m_effect->setObjectName(formText(finding.code + ".effect"));
-        m_effect->setText((fits ? QString() : label + ". ") +
-                          (finding.effect ? formText(describeEffect(*finding.effect)) : QString()));
+        m_effect->setText(finding.effect ? formText(describeEffect(*finding.effect)) : QString());
         m_effect->setFont(finding.effect && finding.effect->hasCost() ? m_title->font() : font());
         m_effect->setVisible(finding.effect.has_value());
         m_tune->setVisible(finding.code == "dropped_events" || finding.code == "late_group");
@@ -72,6 +74,7 @@ private:
     QPushButton* m_tune;
     QPushButton* m_fix;
     QLabel* m_effect;
+    QLabel* m_longLabel = makeParagraph();
 };
 
 FindingsList::FindingsList(Workspace& workspace, QWidget* parent)

@@ -58,7 +58,6 @@ public:
     void finishEdit() { ++m_editRun; }
     /// One undo step that merges with no other.
     Expected<void> setAll(const SettingEdits& edits, const QString& label);
-    /// Adds a generator.
     /// `input` is an entry of `inputs`, as JSON.
     Expected<void> addInput(const std::string& input = R"({"type": "generator"})");
     void removeInput(std::size_t index);

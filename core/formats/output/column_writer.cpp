@@ -57,7 +57,8 @@ void ColumnWriter::loss(const Loss& loss, const Event& event, std::string_view r
             .watermark = m_context.time(loss.reason.watermark),
             .seq = std::to_string(loss.seq),
             .time = m_context.time(event.time),
-            .record = std::string(record)};
+            .record = std::string(record),
+            .delay = fmt::format("{}", toSeconds(elapsed(event.time, event.arrival)))};
     if (!loss.windows.empty())
         row.detail = fmt::format("refused by {} from {} to {}", countOf(std::ssize(loss.windows), "window"),
                                  m_context.time(loss.windows.front().start), m_context.time(loss.windows.back().end));
@@ -89,12 +90,12 @@ void ColumnWriter::finish() {
 }
 
 ColumnWriter::Row ColumnWriter::header() const {
-    Row row{"type",   "at",    m_context.scenario.groupBy,
-            "start",  "end",   "timing",
-            "cause",  "pane",  "watermark",
-            "count",  "first", "last",
-            {},       "seq",   "time",
-            "detail", "record"};
+    Row row{"type",   "at",     m_context.scenario.groupBy,
+            "start",  "end",    "timing",
+            "cause",  "pane",   "watermark",
+            "count",  "first",  "last",
+            {},       "seq",    "time",
+            "detail", "record", "delay_s"};
     for (const Aggregate& aggregate : m_context.scenario.policy.aggregates)
         row.values.push_back(aggregate.name);
     return row;
@@ -125,6 +126,8 @@ void ColumnWriter::writeCsv(const Row& row) {
                 {row.start, row.end, row.timing, row.cause, row.pane, row.watermark, row.count, row.first, row.last},
                 row.values,
                 {row.seq, row.time, row.detail, row.record}});
+    if (m_context.options.only == RecordChoice::Lost)
+        cells.push_back(row.delay);
     std::ranges::transform(cells, cells.begin(), csvCell);
     m_out << fmt::format("{}\n", fmt::join(cells, ","));
 }

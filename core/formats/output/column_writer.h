@@ -24,7 +24,7 @@ private:
         std::vector<std::string> key;
         std::string start, end, timing, cause, pane, watermark, count, first, last;
         std::vector<std::string> values;
-        std::string seq, time, detail, record;
+        std::string seq, time, detail, record, delay;
     };
 
     Row header() const;

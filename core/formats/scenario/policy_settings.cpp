@@ -261,7 +261,7 @@ std::vector<Setting> resultSettingRows() {
          .whenUnset = "count only",
          .common = true},
         {.key = "trigger.count",
-         .label = "Fire early after",
+         .label = "Early, by count",
          .kind = SettingKind::Integer,
          .store = into<&TriggerSettings::count>,
          .help = "Fires an open window when this many events came since its last firing.",

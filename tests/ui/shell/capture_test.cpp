@@ -8,6 +8,7 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QComboBox>
 #include <QLabel>
 #include <QPushButton>
 
@@ -92,6 +93,14 @@ private slots:
         QTRY_VERIFY(strip->isVisible());
         QTest::mouseClick(strip, Qt::LeftButton, {}, {strip->width() / 2, strip->height() - 4});
         QTRY_VERIFY(std::abs(link().picture()->position.seq - 1500) < 200);
+    }
+
+    void proposesAGapOfTheWindowsScale() {
+        type("window.size", "2h");
+        auto* kinds = child<QComboBox>("window.type");
+        kinds->setCurrentIndex(kinds->findText("Session"));
+        emit kinds->activated(kinds->currentIndex());
+        QTRY_VERIFY(m_window->workspace().document.scenario().policy.window.gap == kHour);
     }
 
     void copiesAReport() {
