@@ -3,7 +3,6 @@
 #include "view/viewport.h"
 
 #include <cmath>
-#include <numeric>
 
 namespace tidemark {
 
@@ -28,13 +27,7 @@ void Transport::seekShare(double share) {
 }
 
 void Transport::seekArrival(Timestamp time) {
-    const Journal& journal = m_input.journal();
-    Seq arrived = journal.firstSeq() - 1;
-    for (Seq waiting = journal.lastSeq() + 1; waiting - arrived > 1;) {
-        const Seq middle = std::midpoint(arrived, waiting);
-        (journal.event(middle).arrival <= time ? arrived : waiting) = middle;
-    }
-    seekRecord(arrived);
+    seekRecord(journal().at(time).seq);
 }
 
 void Transport::seekEnd() {

@@ -51,7 +51,7 @@ public:
         m_longLabel->setText(label + ".");
         m_longLabel->setVisible(!fits);
         m_fix->setVisible(finding.fix.has_value());
-        m_fix->setToolTip(finding.fix ? formToolTip(formText(finding.fix->label)) : QString());
+        m_fix->setToolTip(finding.fix ? formToolTip(label) : QString());
         m_effect->setObjectName(formText(finding.code + ".effect"));
         m_effect->setText(finding.effect ? formText(describeEffect(*finding.effect)) : QString());
         m_effect->setFont(finding.effect && finding.effect->hasCost() ? m_title->font() : font());
