@@ -9,7 +9,7 @@ function(tidemark_layer name)
     tidemark_speed_up(tidemark_${name} core)
 endfunction()
 
-tidemark_layer(model PUBLIC tl::expected fmt::fmt ${CCTZ_LIBRARY})
+tidemark_layer(model PUBLIC tl::expected fmt::fmt ${CCTZ_LIBRARY} Threads::Threads)
 tidemark_layer(engine PUBLIC tidemark_model absl::btree absl::flat_hash_map absl::flat_hash_set absl::inlined_vector)
 tidemark_layer(sql PUBLIC tidemark_model PRIVATE SQLite::SQLite3)
 tidemark_layer(formats PUBLIC tidemark_model nlohmann_json::nlohmann_json

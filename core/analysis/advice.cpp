@@ -18,8 +18,8 @@ std::int64_t allowedOf(double share, std::int64_t total) {
 
 std::string describePolicy(const PolicyTrial& trial, std::string_view joiner) {
     const EngineTraits& engine = traitsOf(trial.engine);
-    const std::string wait = fmt::format("{} {}", engine.waitWord, formatDuration(trial.outOfOrderness));
-    return engine.hasTriggers ? fmt::format("{}{} lateness {}", wait, joiner, formatDuration(trial.lateness)) : wait;
+    const std::string wait = fmt::format("{} {}", engine.waitWord, spellDuration(trial.outOfOrderness));
+    return engine.hasTriggers ? fmt::format("{}{} lateness {}", wait, joiner, spellDuration(trial.lateness)) : wait;
 }
 
 /// Follows a run with no slack, and notes how much each lost event needed. Out-of-orderness and lateness both put off
@@ -185,9 +185,9 @@ private:
             return fmt::format(
                 "No policy can meet the goal: the {} of slack that it takes keeps more windows open than "
                 "limits.max_open_windows allows.",
-                formatDuration(best.slack()));
+                spellDuration(best.slack()));
         return fmt::format("No policy can meet the goal. The nearest, {}, {}{}{}.",
-                           m_canWait ? describePolicy(best, " with") : "with lateness " + formatDuration(best.lateness),
+                           m_canWait ? describePolicy(best, " with") : "with lateness " + spellDuration(best.lateness),
                            outcome, m_canWait ? "" : "; explicit watermarks leave no out-of-orderness to wait with",
                            m_beyondHelp == 0
                                ? ""

@@ -1,6 +1,7 @@
 #include "analysis/field_scan.h"
 
 #include "formats/records/field_reader.h"
+#include "model/parallel.h"
 
 #include <absl/container/flat_hash_map.h>
 
@@ -56,6 +57,15 @@ std::shared_ptr<const FieldColumn> fieldColumn(const Snapshot& run, const std::s
     const Seq first = std::max(run.journal.firstSeq(), Journal::chunkEnd(seq) - Journal::kChunkSize + 1);
     const Seq last = std::min(run.journal.lastSeq(), Journal::chunkEnd(seq));
     return run.journal.fieldColumns().get(field, first, last, [&] { return buildColumn(run, field, first, last); });
+}
+
+Seq prepareFieldColumns(const Snapshot& run, const std::string& field, Seq seq) {
+    constexpr Seq kMostChunks = 32;
+    const Seq chunks = std::min(kMostChunks, (run.until.seq - seq) / Journal::kChunkSize + 1);
+    forEachInParallel(static_cast<std::size_t>(chunks), [&](std::size_t chunk) {
+        fieldColumn(run, field, seq + static_cast<Seq>(chunk) * Journal::kChunkSize);
+    });
+    return Journal::chunkEnd(seq + (chunks - 1) * Journal::kChunkSize);
 }
 
 std::optional<ExactNumber> numberIn(std::string_view text) {

@@ -9,6 +9,10 @@ namespace tidemark {
 /// The values of any field, for the chunk of records that holds `seq`. The text is parsed when this is first asked.
 std::shared_ptr<const FieldColumn> fieldColumn(const Snapshot& run, const std::string& field, Seq seq);
 
+/// Builds the columns for `seq` and the chunks that follow it, on all cores. It returns the last record that they
+/// cover.
+Seq prepareFieldColumns(const Snapshot& run, const std::string& field, Seq seq);
+
 /// Reads one field of any records, through its columns.
 class FieldScan {
 public:

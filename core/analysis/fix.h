@@ -11,6 +11,9 @@ namespace tidemark {
 struct FixEffect {
     Counts before;
     Counts after;
+    /// The longest time from a window's end to its on-time result.
+    Duration waitBefore{};
+    Duration waitAfter{};
 
     /// How many more records have this fate with the fix.
     std::int64_t gain(Fate fate) const { return after.of(fate) - before.of(fate); }

@@ -4,6 +4,7 @@
 #include "formats/scenario/scenario_parser.h"
 #include "history/journal_reader.h"
 #include "model/text.h"
+#include "model/time_text.h"
 
 namespace tidemark {
 namespace {
@@ -154,6 +155,9 @@ std::string describeEffect(const FixEffect& effect) {
         text += fmt::format(" It filters out {}.", countOf(filtered, "record"));
     if (const std::int64_t rejected = effect.gain(Fate::Rejected); rejected > 0)
         text += fmt::format(" It rejects {}.", countOf(rejected, "record"));
+    if (effect.waitAfter < effect.waitBefore / 2 || effect.waitBefore < effect.waitAfter / 2)
+        text += fmt::format(" The longest wait for a result goes from {} to {}.", describeDuration(effect.waitBefore),
+                            describeDuration(effect.waitAfter));
     return text;
 }
 

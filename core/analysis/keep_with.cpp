@@ -18,11 +18,15 @@ public:
 
 Fix withRoundWait(Fix fix) {
     for (auto& [path, value] : fix.edits) {
-        const bool isWait = path == "allowed_lateness" || path == "watermark.max_out_of_orderness";
-        const std::string round = isWait ? formatDuration(withTwoDigitsAbove(parseDuration(value).value())) : value;
-        if (const std::size_t place = fix.label.rfind(value); round != value && place != std::string::npos)
-            fix.label.replace(place, value.size(), fmt::format("{} (the least is {})", round, value));
-        value = round;
+        if (path != "allowed_lateness" && path != "watermark.max_out_of_orderness")
+            continue;
+        const Duration least = parseDuration(value).value();
+        const Duration round = withTwoDigitsAbove(least);
+        const std::string spelled = spellDuration(least);
+        if (const std::size_t place = fix.label.rfind(spelled); round != least && place != std::string::npos)
+            fix.label.replace(place, spelled.size(),
+                              fmt::format("{} (the least is {})", spellDuration(round), spelled));
+        value = formatDuration(round);
     }
     return fix;
 }
@@ -30,11 +34,11 @@ Fix withRoundWait(Fix fix) {
 std::vector<Fix> KeepWith::fixes() const {
     std::vector<Fix> found;
     if (allowedLateness)
-        found.push_back({"Allowed lateness " + formatDuration(*allowedLateness),
+        found.push_back({"Allowed lateness " + spellDuration(*allowedLateness),
                          {{"allowed_lateness", formatDuration(*allowedLateness)}}});
     if (maxOutOfOrderness) {
-        const std::string wait = formatDuration(*maxOutOfOrderness);
-        found.push_back({capitalised(waitWord) + " " + wait, {{"watermark.max_out_of_orderness", wait}}});
+        found.push_back({capitalised(waitWord) + " " + spellDuration(*maxOutOfOrderness),
+                         {{"watermark.max_out_of_orderness", formatDuration(*maxOutOfOrderness)}}});
     }
     return found;
 }

@@ -14,6 +14,16 @@ TaskId RunCopy::taskOf(const Event& event) const {
     return event.kind == EventKind::Data && event.key < tasksByKey.size() ? tasksByKey[event.key] : 0;
 }
 
+Duration RunCopy::longestWait() const {
+    Duration longest{};
+    for (FiringId id = log.firstFiring(); id < counts.fired; ++id) {
+        if (const FiringFacts& firing = log.firings()[id];
+            firing.timing == Timing::OnTime && firing.cause == Cause::Watermark)
+            longest = std::max(longest, elapsed(firing.window.end, firing.at));
+    }
+    return longest;
+}
+
 std::vector<TimeSpan> RunCopy::windowsThatRefused(Seq seq) const {
     const Timestamp time = journal.event(seq).time;
     const std::int64_t first = grid ? grid->windowsAt(time).first : 0;

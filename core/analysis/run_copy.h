@@ -36,6 +36,9 @@ struct RunCopy : Snapshot {
             visit(events[index].seq);
     }
 
+    /// The longest time from a window's end to the result that the watermark fired for it.
+    Duration longestWait() const;
+
     /// The windows that refused a lost event, earliest first. A session is the one that it would have made alone.
     std::vector<TimeSpan> windowsThatRefused(Seq seq) const;
 };

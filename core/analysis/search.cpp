@@ -74,6 +74,7 @@ private:
         std::size_t own;
         std::shared_ptr<const FieldColumn> column;
         std::vector<ConditionValue> values;
+        Seq preparedUntil = 0;
     };
 
     // Values are made in place: GCC 12 may copy a temporary one as a long double, which loses bytes of a text.
@@ -95,6 +96,8 @@ private:
     const ConditionValue& fieldValue(std::size_t index, Seq seq) {
         Source& source = m_sources[index];
         if (!source.column || seq > source.column->last) {
+            if (seq > source.preparedUntil)
+                source.preparedUntil = prepareFieldColumns(m_run, m_condition.variables()[index], seq);
             source.column = fieldColumn(m_run, m_condition.variables()[index], seq);
             source.values.clear();
             for (const std::optional<std::string>& text : source.column->values) {

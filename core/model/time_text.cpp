@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <span>
 
 namespace tidemark {
 namespace {
@@ -16,6 +17,18 @@ struct Unit {
 
 constexpr std::array kUnits{Unit{"d", kDay},    Unit{"h", kHour},         Unit{"m", kMinute},
                             Unit{"s", kSecond}, Unit{"ms", kMillisecond}, Unit{"us", Duration(1)}};
+
+/// Other names, among them those that `describeDuration` writes.
+constexpr std::array kOtherUnits{Unit{"w", 7 * kDay}, Unit{"days", kDay}, Unit{"min", kMinute},
+                                 Unit{"µs", Duration(1)}};
+
+const Unit* unitNamed(std::string_view name) {
+    for (const std::span<const Unit> units : {std::span<const Unit>(kUnits), std::span<const Unit>(kOtherUnits)}) {
+        if (const auto unit = std::ranges::find(units, name, &Unit::name); unit != units.end())
+            return &*unit;
+    }
+    return nullptr;
+}
 
 std::string_view takeWhile(std::string_view& text, std::string_view allowed) {
     const std::string_view taken = text.substr(0, text.find_first_not_of(allowed));
@@ -67,10 +80,9 @@ Expected<Duration> parseDuration(std::string_view text) {
             fraction = takeWhile(rest, kDigits);
         }
         takeWhile(rest, " ");
-        const std::string_view name = takeWhile(rest, "dhmsu");
-        const auto* unit = std::ranges::find(kUnits, name, &Unit::name);
-        if ((whole.empty() && fraction.empty()) || unit == kUnits.end())
-            return failure("\"{}\" is not a duration: write a number and a unit (us, ms, s, m, h, d), such as 1.5s",
+        const Unit* unit = unitNamed(takeWhile(rest, "adhimnsuwyµ"));
+        if ((whole.empty() && fraction.empty()) || unit == nullptr)
+            return failure("\"{}\" is not a duration: write a number and a unit (us, ms, s, m, h, d, w), such as 1.5s",
                            text);
         std::int64_t micros = 0;
         if (!scale(whole, fraction, unit->length.count(), micros) || __builtin_add_overflow(total, micros, &total))
@@ -92,6 +104,18 @@ std::string formatDuration(Duration span) {
     return {};
 }
 
+std::string spellDuration(Duration span) {
+    if (span < 2 * kMinute || (span < 100 * kMinute && span % kMinute == kZeroDuration))
+        return formatDuration(span);
+    std::string text;
+    for (const Unit& unit : std::span(kUnits).first(3)) {
+        if (span >= unit.length)
+            text += fmt::format(" {}{}", span / unit.length, unit.name);
+        span %= unit.length;
+    }
+    return (span == kZeroDuration ? text : text + " " + formatDuration(span)).substr(1);
+}
+
 std::string describeDuration(Duration span) {
     struct Step {
         double from;
@@ -101,7 +125,7 @@ std::string describeDuration(Duration span) {
     constexpr double kYear = 365.25 * 86400;
     constexpr std::array kSteps{Step{2 * kYear, kYear, "years"},
                                 Step{2 * 86400, 86400, "days"},
-                                Step{3600, 3600, "h"},
+                                Step{3597, 3600, "h"},
                                 Step{120, 60, "min"},
                                 Step{1, 1, "s"},
                                 Step{1e-3, 1e-3, "ms"},

@@ -14,6 +14,8 @@ public:
 
     /// Pins the present scenario, or stops comparing.
     void setOn(bool isOn);
+    /// Pins another scenario with the same sources, or none.
+    void pin(const Scenario* scenario);
     /// Runs the pinned scenario again, after the journal's past has changed.
     void restart();
     /// Lets the pinned run catch up a little, and forget what lies before `keepFrom`. False if there was nothing to do.
@@ -29,8 +31,6 @@ public:
     std::optional<RunView> viewAt(Position position, TimeBase base) const;
 
 private:
-    void pin(const Scenario* scenario);
-
     const SessionInput& m_input;
     std::unique_ptr<MirrorRun> m_pinned;
     bool m_isBehind = false;

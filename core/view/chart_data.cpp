@@ -77,6 +77,14 @@ ChartData chartResults(const RunView& view, const ViewRequest& request, const Ti
     std::vector<KeyId> keys = request.focusKey
                                   ? std::vector{request.focusKey->id}
                                   : busiestKeys(view, timeline.range, kMostSeries, matches, KeysWith::Results);
+    // The chart is read beside the lanes, so it takes their keys where those have results.
+    std::vector<KeyId> laneKeys;
+    for (const Lane& lane : timeline.lanes) {
+        if (laneKeys.size() < kMostSeries && !firingsOfKey(view, lane.key.id, timeline.range).empty())
+            laneKeys.push_back(lane.key.id);
+    }
+    if (!request.focusKey && !laneKeys.empty())
+        keys = laneKeys;
     // The order of first appearance, so that a key keeps its colour as the others catch up.
     std::ranges::sort(keys);
     for (const KeyId key : keys) {

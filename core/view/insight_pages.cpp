@@ -93,8 +93,13 @@ void fillKeys(const RunView& view, const ViewRequest& request, const Listing* li
     page.toneColumn = 3;
     page.isPending = listing == nullptr;
     if (listing != nullptr)
-        fill(page, request.rows, listing->rows,
-             [&](std::size_t row) { return groupRow(view, listing->groups[row], request.breakdownField); });
+        fill(page, request.rows, listing->rows, [&](std::size_t index) {
+            TableRow row = groupRow(view, listing->groups[index], request.breakdownField);
+            // The first group has lost the most.
+            row.bar = static_cast<double>(listing->groups[index].lost) /
+                      static_cast<double>(std::max<std::int64_t>(listing->groups.front().lost, 1));
+            return row;
+        });
 }
 
 void fillErrors(const RunView& view, const ViewRequest& request, const Insights& insights, std::size_t aggregate,

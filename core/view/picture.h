@@ -164,6 +164,8 @@ struct TableRow {
     std::optional<Chip> value;
     /// Set in the table of firings.
     FiringId firing = kNoFiring;
+    /// The share of the tone's column that a bar fills.
+    double bar = 0;
 
     bool operator==(const TableRow&) const = default;
 };

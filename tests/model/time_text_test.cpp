@@ -7,6 +7,14 @@ using namespace std::chrono_literals;
 namespace tidemark {
 namespace {
 
+TEST(TimeText, SpellsDurationsInUnitsThatItReadsBack) {
+    EXPECT_EQ(spellDuration(522'837'751 * kMillisecond), "6d 1h 13m 57.751s");
+    EXPECT_EQ(parseDuration("6d 1h 13m 57.751s"), 522'837'751 * kMillisecond);
+    EXPECT_EQ(parseDuration("1w"), 7 * kDay);
+    EXPECT_EQ(parseDuration("20 min"), 20 * kMinute);
+    EXPECT_EQ(describeDuration(3599 * kSecond), "1 h");
+}
+
 TEST(Durations, ReadEveryUnitAndCombination) {
     EXPECT_EQ(parseDuration("250us").value(), 250us);
     EXPECT_EQ(parseDuration("1.5s").value(), 1500ms);

@@ -147,7 +147,9 @@ TEST_P(DebuggerProperty, EveryFixDoesWhatItsEffectSays) {
             if (!finding.fix)
                 continue;
             Studied fixed = studied.edited(finding.fix->edits);
-            EXPECT_EQ(finding.effect, (FixEffect{studied.counts(), fixed.counts()})) << finding.code;
+            EXPECT_EQ(std::pair(finding.effect->before, finding.effect->after),
+                      std::pair(studied.counts(), fixed.counts()))
+                << finding.code;
             const std::vector<Finding> left = diagnose(fixed.copy()).value();
             for (const Finding& other : left)
                 EXPECT_FALSE(other.code == finding.code && other.subject == finding.subject) << finding.code;

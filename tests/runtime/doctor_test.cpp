@@ -208,7 +208,8 @@ TEST(Doctor, SaysWhatAFixCosts) {
     const Finding finding = diagnose(studied.copy()).value().at(0);
     EXPECT_EQ(finding.code, "blocking_partition");
     EXPECT_TRUE(finding.effect.value().hasCost());
-    EXPECT_EQ(describeEffect(*finding.effect), "With the fix, 1 event is lost instead of 0.");
+    EXPECT_EQ(describeEffect(*finding.effect),
+              "With the fix, 1 event is lost instead of 0. The longest wait for a result goes from 0 s to 14.5 s.");
 }
 
 TEST(Doctor, LeavesFilteredRecordsOutOfTheShareLost) {

@@ -1,6 +1,7 @@
 #include "charts/plot.h"
 
 #include "forms/form_text.h"
+#include "model/time_text.h"
 #include "state/theme.h"
 #include "timeline/axis_ticks.h"
 
@@ -30,7 +31,33 @@ void fillAxis(QCategoryAxis& axis, const PlotAxis& wanted) {
     axis.setTitleText(wanted.title.toHtmlEscaped());
 }
 
+/// Without the ticks whose labels would touch the one before, on an axis of so many pixels.
+PlotAxis thinnedToFit(PlotAxis axis, double pixels, const QFontMetricsF& metrics) {
+    std::vector<std::pair<double, QString>> kept;
+    double free = -pixels;
+    for (const auto& tick : axis.ticks) {
+        const double middle = (tick.first - axis.low) / (axis.high - axis.low) * pixels;
+        const double half = metrics.horizontalAdvance(tick.second) / 2 + 5;
+        if (middle - half >= free) {
+            kept.push_back(tick);
+            free = middle + half;
+        }
+    }
+    axis.ticks = std::move(kept);
+    return axis;
+}
+
 } // namespace
+
+PlotAxis durationAxis(Duration low, Duration high, double count) {
+    const Duration step = roundStep(std::max(scaled(high - low, 1 / std::max(count, 2.0)), kMillisecond));
+    const std::int64_t first = low / step;
+    const std::int64_t last = std::max(high / step, first) + 1;
+    PlotAxis axis{toSeconds(first * step - step / 7), toSeconds(last * step + step / 7)};
+    for (std::int64_t index = first; index <= last; ++index)
+        axis.ticks.emplace_back(toSeconds(index * step), formText(spellDuration(index * step)));
+    return axis;
+}
 
 PlotAxis numberAxis(double low, double high, double count, const QString& unit) {
     // Halves keep the spread finite, whatever the values.
@@ -78,6 +105,7 @@ Plot::Plot(const QString& name, QWidget* parent)
     layout->addWidget(m_view, 0, 0);
     layout->addWidget(m_note, 0, 0);
     applyPalette();
+    connect(m_chart, &QChart::plotAreaChanged, this, &Plot::fitHorizontalAxis, Qt::QueuedConnection);
 }
 
 void Plot::applyPalette() {
@@ -122,7 +150,7 @@ void Plot::setContent(PlotContent content) {
         if (QCategoryAxis* axis = line.isOnRightAxis ? m_right : m_y; !series.attachedAxes().contains(axis)) {
             series.detachAxis(line.isOnRightAxis ? m_y : m_right);
             series.attachAxis(axis);
-            m_content.right = m_content.y = {}; // attaching resets the range
+            m_content.right = m_content.y = m_shownX = {}; // attaching resets the range
         }
         series.setName(line.name.toHtmlEscaped());
         // Dots take the pen's colour, and no pen would hide them too.
@@ -137,14 +165,19 @@ void Plot::setContent(PlotContent content) {
     }
     m_chart->legend()->setVisible(
         std::ranges::any_of(content.lines, [](const PlotLine& line) { return !line.name.isEmpty(); }));
-    if (content.x != m_content.x)
-        fillAxis(*m_x, content.x);
     if (content.y != m_content.y)
         fillAxis(*m_y, content.y);
     m_right->setVisible(!content.right.ticks.empty());
     if (content.right != m_content.right)
         fillAxis(*m_right, content.right);
     m_content = std::move(content);
+    fitHorizontalAxis();
+}
+
+void Plot::fitHorizontalAxis() {
+    const PlotAxis fitted = thinnedToFit(m_content.x, m_chart->plotArea().width(), QFontMetricsF(m_x->labelsFont()));
+    if (std::exchange(m_shownX, fitted) != fitted)
+        fillAxis(*m_x, fitted);
 }
 
 bool Plot::event(QEvent* event) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/time.h"
+
 #include <QColor>
 #include <QList>
 #include <QPointF>
@@ -57,6 +59,9 @@ struct PlotContent {
 /// An axis with about `count` round numbers that takes in `low` to `high`.
 PlotAxis numberAxis(double low, double high, double count, const QString& unit = {});
 
+/// The same for durations. Its values are seconds.
+PlotAxis durationAxis(Duration low, Duration high, double count);
+
 /// A line chart. It is the only user of Qt Charts, which is under the GPL and deprecated.
 class Plot : public QWidget {
     Q_OBJECT
@@ -82,10 +87,12 @@ protected:
 
 private:
     void applyPalette();
+    void fitHorizontalAxis();
     /// A line, and a point of it.
     std::optional<std::pair<std::size_t, std::size_t>> pointAt(QPointF position) const;
 
     PlotContent m_content;
+    PlotAxis m_shownX;
     QChart* m_chart;
     QChartView* m_view;
     QCategoryAxis* m_x;

@@ -61,7 +61,7 @@ void TradeOffChart::refresh() {
     const QSizeF room = tickRoom("0.00 s");
     const auto highest = [](const PlotLine& line) { return std::ranges::max(line.points, {}, &QPointF::y).y(); };
     const auto [soonest, latest] = std::ranges::minmax(curve.points, {}, &QPointF::x);
-    PlotContent content{.x = numberAxis(soonest.x(), latest.x(), room.width(), " s"),
+    PlotContent content{.x = durationAxis(toDuration(soonest.x() * 1e6), toDuration(latest.x() * 1e6), room.width()),
                         .y = numberAxis(0, highest(curve), room.height() - 1, "%"),
                         .lines = {curve, recommended, present}};
     content.x.high += (content.x.high - content.x.low) / 12; // room for the last label

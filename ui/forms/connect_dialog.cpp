@@ -1,11 +1,16 @@
 #include "forms/connect_dialog.h"
 
 #include "formats/scenario/scenario_parser.h"
+#include "formats/scenario/setting_table.h"
 #include "forms/form_note.h"
 #include "forms/form_text.h"
 #include "forms/open_data_dialog.h"
+#include "forms/setting_row.h"
 #include "model/text.h"
+#include "shell/prompts.h"
+#include "sources/credentials.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFormLayout>
@@ -51,24 +56,23 @@ Json listOf(const QString& text) {
 
 ConnectDialog::ConnectDialog(QWidget* parent)
     : QDialog(parent), m_form(new QFormLayout(this)), m_kind(new QComboBox), m_address(new QLineEdit),
-      m_topic(new QComboBox), m_from(new QComboBox), m_list(new QPushButton(tr("List the topics"))),
-      m_note(new FormNote(this)) {
+      m_topic(new QComboBox), m_list(new QPushButton(tr("List the topics"))),
+      m_more(new QCheckBox(tr("Login, certificates and more"))), m_note(new FormNote(this)) {
     setWindowTitle(tr("Connect"));
     for (int index = 0; index < kInputKindCount; ++index)
         m_kind->addItem(inputKindAt(index).label);
     m_topic->setEditable(true);
-    m_from->addItem(tr("The earliest record"), "earliest");
-    m_from->addItem(tr("New records only"), "latest");
+    m_list->setAutoDefault(false);
     for (const auto& [name, label, control] :
          std::initializer_list<std::tuple<const char*, QString, QWidget*>>{{"kind", tr("Kind"), m_kind},
                                                                            {"address", tr("Address"), m_address},
                                                                            {"listTopics", {}, m_list},
-                                                                           {"topic", tr("Topics"), m_topic},
-                                                                           {"from", tr("Start from"), m_from}}) {
+                                                                           {"topic", tr("Topics"), m_topic}}) {
         control->setObjectName(name);
         control->setAccessibleName(label);
         m_form->addRow(label, control);
     }
+    addRows();
     m_note->setObjectName("note");
     m_note->setMinimumSize(440, fontMetrics().height() * 5);
     m_form->addRow(m_note);
@@ -87,21 +91,52 @@ ConnectDialog::ConnectDialog(QWidget* parent)
     connect(m_kind, &QComboBox::currentIndexChanged, this, &ConnectDialog::showKind);
     connect(m_address, &QLineEdit::textChanged, this, &ConnectDialog::forgetTest);
     connect(m_topic, &QComboBox::currentTextChanged, this, &ConnectDialog::forgetTest);
-    connect(m_from, &QComboBox::currentIndexChanged, this, &ConnectDialog::forgetTest);
     connect(&m_job, &BackgroundJob::failed, this,
             [this](const QString& text) { m_note->say(text, FormNote::Tone::Error); });
     showKind();
 }
 
+/// The rows go before the document that they edit.
+ConnectDialog::~ConnectDialog() {
+    m_document.disconnect(this);
+    for (SettingRow* row : m_rows)
+        delete row;
+}
+
+void ConnectDialog::addRows() {
+    const std::vector<Setting> network = networkSettingRows();
+    for (const bool isCommon : {true, false}) {
+        for (const Setting& setting : allSettings()) {
+            const bool hasOwnControl = setting.required || setting.key == "listen" || setting.key == "connect";
+            if (setting.common == isCommon && !hasOwnControl &&
+                std::ranges::count(network, setting.key, &Setting::key) > 0)
+                m_form->addRow(m_rows.emplace_back(new SettingRow(m_context, setting, 0, this)));
+        }
+        if (isCommon)
+            m_form->addRow(m_more);
+    }
+    m_form->setSizeConstraint(QLayout::SetFixedSize);
+    m_more->setObjectName("more");
+    connect(m_more, &QCheckBox::toggled, this, &ConnectDialog::showRows);
+    connect(&m_document, &ScenarioDocument::edited, this, [this] {
+        showRows();
+        forgetTest();
+    });
+}
+
+void ConnectDialog::showRows() {
+    for (SettingRow* row : m_rows)
+        row->refresh(m_more->isChecked());
+    m_more->setVisible(std::ranges::any_of(m_rows, &SettingRow::applies));
+}
+
 Json ConnectDialog::input() const {
     const InputKind& kind = inputKindAt(m_kind->currentIndex());
-    Json input{{"type", std::string(kind.type)}};
+    Json input = m_document.json().at("inputs").at(0);
     input[kind.addressKey] =
         kind.isKafka() ? listOf(m_address->text()) : Json(m_address->text().trimmed().toStdString());
     if (kind.hasTopics())
         input["topics"] = listOf(m_topic->currentText());
-    if (kind.isKafka())
-        input["from"] = m_from->currentData().toString().toStdString();
     return input;
 }
 
@@ -110,8 +145,10 @@ void ConnectDialog::showKind() {
     m_address->setPlaceholderText(kind.example);
     m_form->setRowVisible(m_topic, kind.hasTopics());
     m_form->setRowVisible(m_list, kind.isKafka());
-    m_form->setRowVisible(m_from, kind.isKafka());
-    forgetTest();
+    Json input{{"type", std::string(kind.type)}};
+    if (kind.isKafka())
+        input["from"] = "earliest";
+    m_document.replace(scenarioForData(input, {}, {}), std::filesystem::current_path());
 }
 
 void ConnectDialog::forgetTest() {
@@ -124,8 +161,12 @@ void ConnectDialog::forgetTest() {
 std::optional<InputSettings> ConnectDialog::settingsOf(const Json& input) {
     forgetTest();
     const auto parsed = parseScenario(scenarioForData(input, {}, {}), {});
-    if (parsed)
-        return parsed->scenario.inputs.front();
+    if (parsed) {
+        InputSettings settings = parsed->scenario.inputs.front();
+        if (needsPassword(settings.source.network))
+            settings.source.network.password = promptForPassword(*this, settings);
+        return settings;
+    }
     m_note->say(formText(describe(parsed.error().front())).remove("inputs[0]."), FormNote::Tone::Error);
     return std::nullopt;
 }

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "forms/form_context.h"
 #include "sources/scenario_proposal.h"
 #include "state/background_job.h"
 
 #include <QDialog>
 
+class QCheckBox;
 class QComboBox;
 class QFormLayout;
 class QLineEdit;
@@ -12,6 +14,7 @@ class QLineEdit;
 namespace tidemark {
 
 class FormNote;
+class SettingRow;
 
 /// Asks where a live stream is, and tests the connection by taking its first messages.
 class ConnectDialog : public QDialog {
@@ -19,6 +22,7 @@ class ConnectDialog : public QDialog {
 
 public:
     explicit ConnectDialog(QWidget* parent = nullptr);
+    ~ConnectDialog() override;
 
     /// An entry of `inputs`.
     Json input() const;
@@ -27,6 +31,8 @@ public:
 
 private:
     void showKind();
+    void addRows();
+    void showRows();
     void forgetTest();
     /// Says what is wrong with them if there are none.
     std::optional<InputSettings> settingsOf(const Json& input);
@@ -34,12 +40,16 @@ private:
     void test();
     void showTest(const Expected<Preview>& outcome);
 
+    /// It holds the settings that have no control of their own here.
+    ScenarioDocument m_document;
+    FormContext m_context{m_document};
+    std::vector<SettingRow*> m_rows;
     QFormLayout* m_form;
     QComboBox* m_kind;
     QLineEdit* m_address;
     QComboBox* m_topic;
-    QComboBox* m_from;
     QPushButton* m_list;
+    QCheckBox* m_more;
     FormNote* m_note;
     QPushButton* m_next = nullptr;
     std::optional<Preview> m_preview;

@@ -71,7 +71,7 @@ void QueryEditor::display(const QString& given, const QString& /*byDefault*/) {
     if (given.trimmed() != m_text.trimmed())
         setPlainText(m_text = given);
     setVisible(!given.isEmpty() || hasFocus());
-    m_button->setText(given.isEmpty() ? tr("Add a query") : tr("Columns ▾"));
+    m_button->setText(given.isEmpty() ? tr("Add a query") : tr("Edit ▾"));
 }
 
 void QueryEditor::markError(const QString& message) {
@@ -113,6 +113,17 @@ void QueryEditor::startQuery() {
     insertPlainText(query);
 }
 
+/// Both editors share one text, so the results follow what is typed in either.
+void QueryEditor::enlarge() {
+    auto* large = new QPlainTextEdit(this);
+    large->setWindowFlag(Qt::Window);
+    large->setAttribute(Qt::WA_DeleteOnClose);
+    large->setWindowTitle(tr("SQL join"));
+    large->setDocument(document());
+    large->resize(760, 300);
+    large->show();
+}
+
 void QueryEditor::offerColumns() {
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
@@ -122,6 +133,8 @@ void QueryEditor::offerColumns() {
             insertPlainText(sqlName(name));
         });
     };
+    menu->addAction(tr("Edit in a Large Window"), this, &QueryEditor::enlarge);
+    menu->addSeparator();
     const QMap<QString, QStringList> tables = m_hooks.knownTables();
     for (auto table = tables.begin(); table != tables.end(); ++table) {
         QMenu* submenu = menu->addMenu(QString(table.key()).replace('&', "&&"));

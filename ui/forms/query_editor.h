@@ -26,6 +26,7 @@ protected:
 
 private:
     void startQuery();
+    void enlarge();
     void offerColumns();
 
     EditorHooks m_hooks;

@@ -75,13 +75,14 @@ SettingsGroup::SettingsGroup(FormContext& context, Section section, std::size_t 
     if (section == Section::Inputs) {
         if (input == 0) {
             QToolButton* add = addButton(*heading, tr("Add"), tr("Add an input"), "inputs.add");
-            connect(add, &QToolButton::clicked, document, [document] { document->addInput(); });
             auto* sources = new QMenu(add);
-            connect(sources, &QMenu::aboutToShow, this, [this, sources] {
-                sources->addActions(window()->findChildren<QAction*>(QRegularExpression("^add(File|Connection)$")));
+            QAction* generator = sources->addAction(tr("A Generator"), document, [document] { document->addInput(); });
+            connect(sources, &QMenu::aboutToShow, this, [this, sources, generator] {
+                sources->insertActions(generator,
+                                       window()->findChildren<QAction*>(QRegularExpression("^add(File|Connection)$")));
             });
             add->setMenu(sources);
-            add->setPopupMode(QToolButton::MenuButtonPopup);
+            add->setPopupMode(QToolButton::InstantPopup);
         }
         m_remove = addButton(*heading, tr("Remove"), tr("Remove input %1").arg(input + 1), name + ".remove");
         connect(m_remove, &QToolButton::clicked, document, [document, input] { document->removeInput(input); });

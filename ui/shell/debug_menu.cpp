@@ -37,11 +37,15 @@ void fillDebugMenu(QMenu& menu, Workspace& workspace) {
                   {"compare", QMenu::tr("&Compare"), Qt::Key_C,
                    QMenu::tr("Pin these settings as A, and see your edits beside them as B")},
                   false, [&workspace](bool isOn) {
+                      workspace.document.setPinned(isOn ? std::optional(workspace.document.scenario()) : std::nullopt);
                       workspace.link.post([isOn](Session& session) { session.comparison().setOn(isOn); });
                   });
-    QObject::connect(&workspace.link, &SessionLink::detailsChanged, compare, [compare, &link = workspace.link] {
-        if (link.isUpToDate())
-            compare->setChecked(link.frame().isComparing);
+    QObject::connect(&workspace.link, &SessionLink::detailsChanged, compare, [compare, &workspace] {
+        if (!workspace.link.isUpToDate())
+            return;
+        compare->setChecked(workspace.link.frame().isComparing);
+        if (!compare->isChecked())
+            workspace.document.setPinned(std::nullopt);
     });
 }
 

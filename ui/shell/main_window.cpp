@@ -35,6 +35,7 @@
 #include <QScreen>
 #include <QSettings>
 #include <QSplitter>
+#include <QToolButton>
 
 namespace tidemark {
 namespace {
@@ -91,8 +92,9 @@ MainWindow::~MainWindow() {
 void MainWindow::buildCentre() {
     m_banner = new Banner;
     m_timeline = new TimelinePanel(m_workspace);
-    QSplitter* lower = makeSplitter("details", Qt::Horizontal, makeChartsPanel(m_workspace),
-                                    makeTablesPanel(m_workspace), {3400, 6600});
+    m_charts = makeChartsPanel(m_workspace);
+    m_tables = makeTablesPanel(m_workspace);
+    QSplitter* lower = makeSplitter("details", Qt::Horizontal, m_charts, m_tables, {3400, 6600});
     auto* centre = new QWidget;
     auto* layout = new QVBoxLayout(centre);
     layout->setContentsMargins(4, 6, 4, 4);
@@ -125,6 +127,7 @@ void MainWindow::buildMenus() {
     fillViewMenu(view, m_workspace);
     view.addSeparator();
     buildDocks(view, addMenu(tr("&Lessons")));
+    addChartsToggle(view);
     addPanelFocus(view, {&m_timeline->canvas(), m_details, m_tune, m_lessons->widget(), m_inspector, m_settings});
     addToggle(view, {"present", tr("Pr&esentation"), Qt::Key_F5, tr("Large type, and only the timeline and transport")},
               false, [this](bool isOn) { setPresenting(isOn); })
@@ -184,6 +187,26 @@ void MainWindow::addDock(QDockWidget* dock, const QString& name, Qt::DockWidgetA
     dock->setObjectName(name);
     dock->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
     addDockWidget(area, dock);
+}
+
+/// A capture opens on its keys, with the whole width for the table.
+void MainWindow::addChartsToggle(QMenu& menu) {
+    QAction* charts = addToggle(menu, {"charts", tr("&Charts"), {}, tr("Show the charts beside the tables")}, true,
+                                [this](bool isOn) { m_charts->setVisible(isOn); });
+    auto* button = new QToolButton;
+    button->setDefaultAction(charts);
+    button->setAutoRaise(true);
+    m_tables->addControl(button);
+    connect(&m_workspace.document, &ScenarioDocument::replaced, charts, [this, charts] {
+        const Scenario& scenario = m_workspace.document.scenario();
+        const bool isCapture = std::ranges::any_of(scenario.inputs, [](const InputSettings& input) {
+            return input.source.type != InputType::Generator && input.source.type != InputType::Inline;
+        });
+        if (charts->isChecked() == isCapture)
+            charts->trigger();
+        m_workspace.view.set(&ViewRequest::table,
+                             isCapture && !scenario.groupBy.empty() ? TableKind::Keys : TableKind::Fired);
+    });
 }
 
 void MainWindow::addTuning(QMenu& menu) {

@@ -17,6 +17,7 @@ class JoinPanel;
 class LessonsDock;
 class SearchBar;
 class SettingsPanel;
+class TabbedCard;
 class TimelinePanel;
 class TransportBar;
 class TunePanel;
@@ -43,6 +44,7 @@ private:
     void buildMenus();
     void fillFileMenu(QMenu& menu);
     void buildDocks(QMenu& view, QMenu& lessons);
+    void addChartsToggle(QMenu& menu);
     void addTuning(QMenu& menu);
     void addDock(QDockWidget* dock, const QString& name, Qt::DockWidgetArea area);
     void setPresenting(bool isPresenting);
@@ -60,6 +62,8 @@ private:
     TimelinePanel* m_timeline = nullptr;
     /// The charts and tables, whose place the tuning takes.
     QWidget* m_details = nullptr;
+    QWidget* m_charts = nullptr;
+    TabbedCard* m_tables = nullptr;
     TunePanel* m_tune = nullptr;
     JoinPanel* m_join = nullptr;
     QWidget* m_overview = nullptr;

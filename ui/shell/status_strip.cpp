@@ -108,6 +108,8 @@ void StatusStrip::refresh() {
         parts << tr("the clock is made up");
     parts << QStringList{tr("times in UTC"), tr("local times"),
                          tr("times since the start")}[static_cast<int>(picture.times.base)];
+    if (const TimeDisplay& times = picture.times; times.base != TimeBase::Relative && picture.counts.records > 0)
+        parts.back() += tr(", on %1 unless dated").arg(QString::fromStdString(times.tick(times.origin, kDay)));
     m_summary->setText(parts.join("   ·   "));
 }
 

@@ -24,7 +24,8 @@ TransportBar::TransportBar(Workspace& workspace, QMenu& menu, QWidget& window)
     setObjectName("transport");
     setMovable(false);
     toggleViewAction()->setVisible(false);
-    m_extras = {addButton(window.findChild<QAction*>("open"), Qt::ToolButtonTextBesideIcon), addSeparator()};
+    m_extras = {addButton(window.findChild<QAction*>("open"), Qt::ToolButtonTextBesideIcon),
+                addButton(window.findChild<QAction*>("connect"), Qt::ToolButtonTextOnly), addSeparator()};
     addPlayhead(menu);
     m_extras.push_back(addButton(window.findChild<QAction*>("nextDrop"), Qt::ToolButtonTextOnly));
     addSpeed(menu);

@@ -1,5 +1,6 @@
 #include "state/scenario_document.h"
 
+#include "formats/scenario/saved_comparison.h"
 #include "formats/scenario/scenario_file.h"
 #include "formats/scenario/scenario_parser.h"
 #include "formats/scenario/setting_path.h"
@@ -89,21 +90,29 @@ Expected<void> ScenarioDocument::load(const fs::path& path) {
     auto json = loadScenarioFile(path);
     if (!json)
         return tl::unexpected(json.error());
-    if (const auto parsed = parseScenario(*json, path.parent_path()); !parsed)
+    auto parsed = parseScenario(*json, path.parent_path());
+    if (!parsed)
         return failure("{} is not a valid scenario:{}", path.string(), listProblems(parsed.error()));
+    settlePaths(parsed->scenario);
+    auto pinned = savedComparisonOf(parsed->scenario);
+    if (!pinned)
+        return failure("{}: {}", path.string(), pinned.error().message);
+    m_pinned = std::move(*pinned);
+    json->erase(kComparisonKey);
     start(std::move(*json), path.parent_path(), path);
     return {};
 }
 
 void ScenarioDocument::replace(Json json, const fs::path& folder) {
     shortenPaths(json, folder);
+    m_pinned.reset();
     start(std::move(json), folder, {});
 }
 
 Expected<void> ScenarioDocument::save(const fs::path& path) {
     if (!isValid())
         return failure("mend the scenario before saving it:{}", listProblems(m_errors));
-    return saveScenarioFile(path, *m_json, m_folder).map([&] {
+    return saveScenarioFile(path, m_pinned ? withComparison(*m_json, *m_pinned) : *m_json, m_folder).map([&] {
         const fs::path oldFolder = std::exchange(m_folder, resolvedPath(path.parent_path()));
         m_filePath = m_folder / path.filename();
         m_undoStack->setClean();

@@ -38,6 +38,10 @@ public:
     QUndoStack* undoStack() { return m_undoStack; }
     bool isModified() const;
 
+    /// The scenario that this one is compared with. It is saved and loaded with it.
+    const std::optional<Scenario>& pinned() const { return m_pinned; }
+    void setPinned(std::optional<Scenario> pinned) { m_pinned = std::move(pinned); }
+
     bool isValid() const { return m_errors.empty(); }
     const std::vector<SettingProblem>& errors() const { return m_errors; }
     const std::vector<SettingProblem>& warnings() const { return m_warnings; }
@@ -83,6 +87,7 @@ private:
 
     std::shared_ptr<const Json> m_json;
     Scenario m_scenario;
+    std::optional<Scenario> m_pinned;
     std::filesystem::path m_folder;
     std::filesystem::path m_filePath;
     std::vector<SettingProblem> m_errors;

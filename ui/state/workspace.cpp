@@ -28,7 +28,11 @@ Workspace::Workspace() {
         m_runningStep = 0;
         view.forgetPlace();
         m_passwords.clear();
-        link.post([scenario = withPasswords(m_running)](Session& session) { session.open(scenario); });
+        link.post([scenario = withPasswords(m_running), pinned = document.pinned()](Session& session) {
+            session.open(scenario);
+            if (pinned)
+                session.comparison().pin(&*pinned);
+        });
     });
     connect(&document, &ScenarioDocument::scenarioChanged, this, &Workspace::noticeEdit);
     connect(document.undoStack(), &QUndoStack::indexChanged, this, [this](int step) {

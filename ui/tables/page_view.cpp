@@ -125,7 +125,10 @@ void PageView::refresh() {
 /// Columns only widen, so that they hold still while rows pass.
 void PageView::fitColumns(bool isNewTable) {
     for (int column = 0; column < m_model.columnCount(); ++column) {
-        const int needed = std::max(sizeHintForColumn(column) + 4, horizontalHeader()->sectionSizeHint(column));
+        const bool hasBars =
+            m_model.page().kind == TableKind::Keys && std::cmp_equal(column, m_model.page().toneColumn);
+        const int needed = std::max(
+            {sizeHintForColumn(column) + 4, horizontalHeader()->sectionSizeHint(column), hasBars ? width() / 6 : 0});
         if (isNewTable || needed > columnWidth(column))
             setColumnWidth(column, std::min(needed, fontMetrics().averageCharWidth() * 70));
     }

@@ -1,6 +1,5 @@
 #include "tables/tables_panel.h"
 
-#include "panels/tabbed_card.h"
 #include "tables/page_view.h"
 #include "tables/table_menu.h"
 
@@ -19,7 +18,8 @@ QWidget* makeBreakdownChoice(Workspace& workspace) {
     box->setObjectName("breakdown");
     box->setAccessibleName(PageView::tr("Break down by"));
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    box->setMinimumContentsLength(28);
+    box->setMinimumContentsLength(12);
+    box->setToolTip(PageView::tr("The field whose values the table ranks"));
     box->hide();
     QObject::connect(box, &QComboBox::activated, box, [box, &workspace] {
         workspace.view.set(&ViewRequest::breakdownField, box->currentData().toString().toStdString());
@@ -29,9 +29,9 @@ QWidget* makeBreakdownChoice(Workspace& workspace) {
                          if (const QStringList fields = knownFields(workspace.link.frame());
                              std::exchange(shown, fields) != fields) {
                              box->clear();
-                             box->addItem(PageView::tr("Break down by key"), QString(""));
+                             box->addItem(PageView::tr("by key"), QString(""));
                              for (const QString& field : fields)
-                                 box->addItem(PageView::tr("Break down by %1").arg(field), field);
+                                 box->addItem(PageView::tr("by %1").arg(field), field);
                          }
                          box->setCurrentIndex(std::max(
                              0, box->findData(QString::fromStdString(workspace.view.request().breakdownField))));
@@ -42,20 +42,20 @@ QWidget* makeBreakdownChoice(Workspace& workspace) {
 
 } // namespace
 
-QWidget* makeTablesPanel(Workspace& workspace) {
+TabbedCard* makeTablesPanel(Workspace& workspace) {
     auto* content = new QWidget;
     auto* table = new PageView(workspace);
-    auto* layout = new QGridLayout(content);
+    auto* layout = new QHBoxLayout(content);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(0);
-    layout->addWidget(makeBreakdownChoice(workspace), 0, 0, 1, 2, Qt::AlignLeft);
-    layout->addWidget(table, 1, 0);
-    layout->addWidget(table->pageBar(), 1, 1);
+    layout->addWidget(table);
+    layout->addWidget(table->pageBar());
 
     const QStringList titles{PageView::tr("Fired"),    PageView::tr("Open"),   PageView::tr("Dropped"),
                              PageView::tr("Rejected"), PageView::tr("Events"), PageView::tr("Inexact"),
                              PageView::tr("Changes"),  PageView::tr("Keys")};
     auto* card = new TabbedCard(PageView::tr("Tables"), titles, content);
+    card->addControl(makeBreakdownChoice(workspace));
     QTabBar* tabs = &card->tabs();
     tabs->setObjectName("tableTabs");
     ViewState& view = workspace.view;
@@ -72,7 +72,7 @@ QWidget* makeTablesPanel(Workspace& workspace) {
         if (const bool isComparing = link.frame().isComparing; isComparing != tabs->isTabVisible(kChanges)) {
             tabs->setTabVisible(kChanges, isComparing);
             tabs->updateGeometry();
-            tabs->setCurrentIndex(isComparing ? kChanges : 0);
+            tabs->setCurrentIndex(isComparing ? kChanges : static_cast<int>(TableKind::Fired));
         }
     });
     return card;

@@ -1,12 +1,11 @@
 #pragma once
 
+#include "panels/tabbed_card.h"
 #include "state/workspace.h"
-
-class QWidget;
 
 namespace tidemark {
 
 /// The tables of fired and open windows, and of dropped, rejected and all records.
-QWidget* makeTablesPanel(Workspace& workspace);
+TabbedCard* makeTablesPanel(Workspace& workspace);
 
 } // namespace tidemark

@@ -52,7 +52,7 @@ void paintDensity(QPainter& painter, const Scene& scene) {
     painter.drawImage(scene.plot, image);
 }
 
-void paintLagLine(QPainter& painter, const Scene& scene) {
+QPolygonF lagLine(const Scene& scene) {
     QPolygonF line;
     const std::vector<Lag>& lags = scene.picture.delayField.lag;
     for (std::size_t index = 0; index < lags.size(); ++index) {
@@ -67,8 +67,24 @@ void paintLagLine(QPainter& painter, const Scene& scene) {
             line << QPointF(left + width * share, delayY(scene, from.behind + scaled(to.behind - from.behind, share)));
         }
     }
+    return line;
+}
+
+/// The room that the lag line and the marks take.
+LabelSpace spaceBesideData(const Scene& scene) {
+    LabelSpace space(scene.plot.adjusted(-1, -1, 1, 1));
+    const QPolygonF line = lagLine(scene);
+    for (qsizetype index = 1; index < line.size(); ++index)
+        space.block(QRectF(line[index - 1], line[index]).normalized().adjusted(-1, -1, 1, 1));
+    for (const EventMark& mark : scene.picture.delayField.marks)
+        space.block({delayPoint(scene, mark) - QPointF(3, 3), QSizeF(6, 6)});
+    return space;
+}
+
+void paintLagLine(QPainter& painter, const Scene& scene) {
+    const QPolygonF line = lagLine(scene);
     // Piece by piece, since a wide outline of a jagged line takes very long to fill. A dense one lets the events show.
-    const bool isDense = lags.size() > 300;
+    const bool isDense = scene.picture.delayField.lag.size() > 300;
     painter.setPen(QPen(withAlpha(scene.theme.watermark, isDense ? 0.55 : 1), isDense ? 1 : 1.6));
     for (qsizetype index = 1; index < line.size(); ++index)
         painter.drawLine(line[index - 1], line[index]);
@@ -113,6 +129,7 @@ QPointF delayPoint(const Scene& scene, const EventMark& mark) {
 std::vector<FindingLabel> placeFindings(const Scene& scene, const std::vector<Finding>& findings) {
     const QRectF& plot = scene.plot;
     LabelSpace space(plot.adjusted(-1, -1, 1, 1));
+    LabelSpace clear = spaceBesideData(scene);
     std::vector<FindingLabel> labels;
     for (std::size_t index = 0; index < findings.size(); ++index) {
         const Finding& finding = findings[index];
@@ -125,10 +142,21 @@ std::vector<FindingLabel> placeFindings(const Scene& scene, const std::vector<Fi
         const double middle = (scene.x(finding.during->start) + scene.x(finding.during->end) - size.width()) / 2;
         const double x = std::max(plot.left(), std::min(middle, plot.right() - size.width()));
         const double y = std::clamp(delayY(scene, finding.delay), plot.top(), plot.bottom());
-        if (const auto rect = space.take(
-                size,
-                {{x, y - line - 9}, {x, y + 17}, {x, y - 2 * line - 11}, {x, y + line + 11}, {x, y + 2 * line + 13}}))
-            labels.push_back({index + 1, *rect, text});
+        const std::initializer_list<QPointF> corners{{x, y - line - 9},
+                                                     {scene.x(finding.during->end) + 9, y - line / 2},
+                                                     {scene.x(finding.during->start) - size.width() - 9, y - line / 2},
+                                                     {x, y + 17},
+                                                     {x, y - 2 * line - 11},
+                                                     {x, y + line + 11},
+                                                     {x, y + 2 * line + 13}};
+        // Only where the data leaves no room does a caption cover some.
+        std::optional<QRectF> rect = clear.take(size, corners);
+        rect = rect ? rect : space.take(size, corners);
+        if (!rect)
+            continue;
+        space.block(*rect);
+        clear.block(*rect);
+        labels.push_back({index + 1, *rect, text});
     }
     return labels;
 }

@@ -62,9 +62,6 @@ void paintTimedBox(QPainter& painter, const Scene& scene, const WindowShape& box
     // Overlapping windows show only their last step, so that they form stairs.
     if (box.ended)
         fill(painter, scene.region(bar, due, box.closed.value_or(scene.picture.position)), withAlpha(theme.late, 0.26));
-    // A total has no firing of its own, and stands for those of its keys.
-    if (box.key == kAllKeys && scene.picture.firesAtEnd && box.ended && *box.ended >= box.opened)
-        paintBar(painter, scene, scene.line(bar, due), Timing::OnTime);
 }
 
 void paintBand(QPainter& painter, const Scene& scene, const WindowShape& band, bool lit) {
@@ -126,15 +123,27 @@ void paintBoxes(QPainter& painter, const Scene& scene, const Highlight& highligh
     for (const WindowShape& box : scene.timeline.boxes) {
         const bool lit = isLit(scene, highlight, box);
         (isTimed ? paintTimedBox : paintBand)(painter, scene, box, lit);
-        for (const Pane& pane : box.panes) {
-            // The last firing of a band is drawn with it.
-            if (isTimed || box.ended != pane.when || pane.extent != box.extent)
-                paintBar(painter, scene, scene.line(lit ? pane.extent : scene.lastStepOf(pane.extent), pane.when),
-                         pane.timing);
-        }
         const std::optional<WindowRef>& selected = scene.timeline.selectedWindow;
         if (selected && selected->extent == box.extent && isLit(scene, {}, box))
             stroke(painter, scene.outline(box), scene.theme.text, 1.5);
+    }
+}
+
+void paintFiringBars(QPainter& painter, const Scene& scene, const Highlight& highlight) {
+    const bool isTimed = scene.picture.policy.window.isTimed();
+    for (const WindowShape& box : scene.timeline.boxes) {
+        const bool lit = isLit(scene, highlight, box);
+        const auto paint = [&](const TimeSpan& extent, Position when, Timing timing) {
+            paintBar(painter, scene, scene.line(lit ? extent : scene.lastStepOf(extent), when), timing);
+        };
+        // A total has no firing of its own, and stands for those of its keys.
+        if (isTimed && box.key == kAllKeys && scene.picture.firesAtEnd && box.ended && *box.ended >= box.opened)
+            paint(box.extent, *box.ended, Timing::OnTime);
+        for (const Pane& pane : box.panes) {
+            // The last firing of a band is drawn with it.
+            if (isTimed || box.ended != pane.when || pane.extent != box.extent)
+                paint(pane.extent, pane.when, pane.timing);
+        }
     }
 }
 

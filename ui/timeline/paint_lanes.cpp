@@ -17,7 +17,19 @@ void paintFillBeside(QPainter& painter, const Scene& scene, const WindowShape& w
                      QString::fromStdString(window.label).section(' ', 0, 0));
 }
 
-void paintCell(QPainter& painter, const Scene& scene, const WindowShape& window, const QRectF& cell, bool lit) {
+/// Either all the cells of a lane name their aggregate, or none does.
+bool haveRoomForNames(const Scene& scene, const Lane& lane, const std::vector<QRectF>& cells) {
+    for (std::size_t index = 0; index < cells.size(); ++index) {
+        if (scene.metrics.horizontalAdvance(QString::fromStdString(lane.windows[index].label)) >
+                cells[index].width() - 6 &&
+            scene.picture.policy.window.isAligned())
+            return false;
+    }
+    return true;
+}
+
+void paintCell(QPainter& painter, const Scene& scene, const WindowShape& window, const QRectF& cell, bool lit,
+               bool namesAggregate) {
     const QColor color = scene.theme.of(toneOf(window.state));
     const bool isClosed = window.state == WindowState::Closed;
     if (cell.width() < 7) {
@@ -37,7 +49,8 @@ void paintCell(QPainter& painter, const Scene& scene, const WindowShape& window,
     const QString state =
         window.isIncomplete ? QObject::tr("incomplete") : QString::fromStdString(labelOf(window.state));
     const QString first = label.section(' ', 0, 0);
-    for (const QString& text : {label + " · " + state, label, first.contains('/') ? first : label.section(' ', 1)}) {
+    const QString shown = namesAggregate ? label : label.section(' ', 1);
+    for (const QString& text : {shown + " · " + state, shown, first.contains('/') ? first : shown}) {
         if (scene.metrics.horizontalAdvance(text) <= room.width() && scene.metrics.height() <= room.height() + 3) {
             painter.setPen(scene.theme.text);
             painter.drawText(room, Qt::AlignVCenter | Qt::TextSingleLine | Qt::TextDontClip, text);
@@ -110,11 +123,12 @@ void paintLanes(QPainter& painter, const Scene& scene, const Highlight& highligh
                              QPointF(scene.x(lane.watermark), row.bottom()));
         }
         const std::vector<QRectF> cells = scene.laneCells(index);
+        const bool namesAggregate = haveRoomForNames(scene, lane, cells);
         paintFirings(painter, scene, lane, scene.laneRect(index));
         for (std::size_t cell = 0; cell < cells.size(); ++cell) {
             const bool lit = isLit(scene, highlight, lane.windows[cell]);
             if (lit || lane.firings.empty() || lane.windows[cell].state != WindowState::Closed)
-                paintCell(painter, scene, lane.windows[cell], cells[cell], lit);
+                paintCell(painter, scene, lane.windows[cell], cells[cell], lit, namesAggregate);
         }
         paintLosses(painter, scene, lane.partial, Fate::Partial, scene.laneRect(index));
         paintLosses(painter, scene, lane.dropped, Fate::Dropped, scene.laneRect(index));

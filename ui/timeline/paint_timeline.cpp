@@ -150,6 +150,7 @@ std::vector<Layer> timelineLayers(const Scene& scene, const Highlight& highlight
              [&](QPainter& painter) {
                  paintPartitions(painter, scene);
                  paintWatermark(painter, scene);
+                 paintFiringBars(painter, scene, highlight);
                  paintSelectedLag(painter, scene);
              }},
             {std::nullopt,

@@ -42,6 +42,8 @@ void paintVerticalTitle(QPainter& painter, const Scene& scene, const QString& ti
 void paintRange(QPainter& painter, const Scene& scene, const Highlight& highlight);
 void paintAxes(QPainter& painter, const Scene& scene);
 void paintBoxes(QPainter& painter, const Scene& scene, const Highlight& highlight);
+/// They go over the watermark, which runs along them.
+void paintFiringBars(QPainter& painter, const Scene& scene, const Highlight& highlight);
 void paintBoxLabels(QPainter& painter, const Scene& scene, LabelSpace& space);
 void paintPartitions(QPainter& painter, const Scene& scene);
 void paintWatermark(QPainter& painter, const Scene& scene);

@@ -92,16 +92,15 @@ Expected<QByteArray> renderTimeline(const TimelineCanvas& canvas, ImageFormat fo
     const Scene scene(shown->picture, canvas.rect().translated(frame.pinned ? width : 0, 0), shown->font,
                       canvas.palette());
     const Scene pinned(frame.pinned ? *frame.pinned : shown->picture, canvas.rect(), shown->font, canvas.palette());
-    const Sheet sheet{scene, canvas.rect().adjusted(0, -3 * line, frame.pinned ? width : 0, 0), canvas.logicalDpiY()};
+    const Sheet sheet{scene, canvas.rect().adjusted(0, -4 * line, frame.pinned ? width : 0, 0), canvas.logicalDpiY()};
     const auto paintHeader = [&](QPainter& painter, const Scene& side, const QString& title) {
         Scenario settings = scenario;
         settings.policy = side.picture.policy;
-        const QRectF row(side.bounds.left() + 8, -3 * line, width - 16, line);
+        const QRectF row(side.bounds.left() + 8, -4 * line, width - 16, line);
         painter.setPen(side.theme.text);
         painter.drawText(row, Qt::AlignVCenter, side.metrics.elidedText(title, Qt::ElideMiddle, row.width()));
-        painter.drawText(row.translated(0, line), Qt::AlignVCenter,
-                         side.metrics.elidedText(formText(describeSettings(settings)), Qt::ElideMiddle, row.width()));
-        paintLegend(painter, row.translated(0, 2 * line), side.picture, side.theme);
+        painter.drawText(row.adjusted(0, line, 0, 2 * line), Qt::TextWordWrap, formText(describeSettings(settings)));
+        paintLegend(painter, row.translated(0, 3 * line), side.picture, side.theme);
     };
     const auto paintBackdrop = [&](QPainter& painter) {
         painter.fillRect(sheet.area, scene.theme.card);

@@ -80,6 +80,11 @@ private:
                 continue;
             suspicion.fix = fix;
             suspicion.effect = FixEffect{countsToCompare(), trial->counts};
+            // A fix that reads the times anew changes the scale, so that waits cannot be compared.
+            if (m_run.journal.firstSeq() == 1 && trial->scenario.inputs == m_run.scenario.inputs) {
+                suspicion.effect->waitBefore = m_run.longestWait();
+                suspicion.effect->waitAfter = trial->longestWait();
+            }
             return trial;
         }
         return std::nullopt;
@@ -202,7 +207,7 @@ std::string shareOf(std::int64_t part, std::int64_t whole, std::string_view noun
 }
 
 Fix durationFix(std::string_view label, std::string path, Duration value) {
-    return {fmt::format("Set {} to {}", label, formatDuration(value)), {{std::move(path), formatDuration(value)}}};
+    return {fmt::format("Set {} to {}", label, spellDuration(value)), {{std::move(path), formatDuration(value)}}};
 }
 
 std::optional<std::vector<Finding>> diagnose(const RunCopy& run, const Progress& progress, Waits waits) {

@@ -128,6 +128,15 @@ private:
     std::map<PartitionId, Seq> m_nextRecords;
 };
 
+/// When the partition's next record came, or else the end of the run.
+Timestamp endOfSilence(const RunCopy& run, const Blockage& blockage) {
+    for (Seq seq = blockage.when.seq + 1; seq <= run.until.seq; ++seq) {
+        if (const Event event = run.journal.event(seq); run.partitionOf(event) == blockage.id)
+            return event.arrival;
+    }
+    return run.until.clock;
+}
+
 bool hasSeveralPartitions(const Scenario& scenario) {
     return scenario.inputs.size() > 1 || !scenario.inputs.front().fields.partitionField.empty();
 }
@@ -182,10 +191,13 @@ std::vector<Suspicion> checkBlockingPartition(const RunCopy& run, const Progress
          .moment = found.when}};
     finding.subject = run.rules.partitionLabel(found.id, run.journal.names());
     finding.size = found.waiting;
-    finding.during = {isSilent ? found.partition.lastHeard : found.when.clock, found.when.clock};
+    finding.during = isSilent ? TimeSpan{found.partition.lastHeard, endOfSilence(run, found)}
+                              : TimeSpan{found.when.clock, found.when.clock};
+    if (finding.during->end > found.when.clock)
+        finding.text += fmt::format(" The silence lasted {}.", fromTo(run, *finding.during));
     finding.delay = elapsed(minus(found.lead, found.behind), found.when.clock);
     finding.caption = fmt::format("{} {} {}", abridged(finding.subject, 30), isSilent ? "silent for" : "behind by",
-                                  describeDuration(isSilent ? silence : found.behind));
+                                  describeDuration(isSilent ? finding.during->length() : found.behind));
     const InputSettings& input = run.scenario.inputs[found.partition.input];
     if (input.fields.partitionField.empty() || run.engineTraits().hasBatches)
         finding.culprit = {"$input", input.name};

@@ -1,5 +1,6 @@
 #include "formats/scenario/setting_keys.h"
 
+#include "formats/scenario/saved_comparison.h"
 #include "formats/scenario/setting_scope.h"
 #include "formats/scenario/setting_table.h"
 #include "formats/scenario/spelling.h"
@@ -14,7 +15,7 @@ namespace {
 using Keys = std::vector<std::string_view>;
 
 Keys keysOf(KeyOwner owner) {
-    Keys keys = owner == KeyOwner::Root ? Keys{"version", "inputs"} : Keys{};
+    Keys keys = owner == KeyOwner::Root ? Keys{"version", "inputs", kComparisonKey} : Keys{};
     for (const Setting& setting : allSettings()) {
         if (setting.isPerInput() == (owner == KeyOwner::Input))
             keys.push_back(setting.key);

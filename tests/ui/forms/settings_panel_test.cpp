@@ -14,6 +14,7 @@
 #include <QScrollBar>
 #include <QSlider>
 #include <QTest>
+#include <QToolButton>
 #include <QUndoStack>
 #include <nlohmann/json.hpp>
 
@@ -143,7 +144,7 @@ private slots:
     }
 
     void addsAndRemovesInputsInTabOrder() {
-        control<QAbstractButton>("inputs.add")->click();
+        control<QToolButton>("inputs.add")->menu()->actions().back()->trigger();
         QCOMPARE(m_document.scenario().inputs.size(), 2U);
         control("inputs[1].time_field")->setFocus();
         QTest::keyClick(QApplication::focusWidget(), Qt::Key_Tab);

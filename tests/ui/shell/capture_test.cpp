@@ -46,6 +46,23 @@ private slots:
         const std::vector<FindingLabel> labels = placeFindings(scene, {*found, *found});
         QCOMPARE(labels.size(), 2U);
         QVERIFY(!labels[0].rect.intersects(labels[1].rect));
+        for (const EventMark& mark : scene.picture.delayField.marks)
+            QVERIFY(!labels[0].rect.contains(delayPoint(scene, mark)));
+        QTRY_VERIFY(link().picture()->table.kind == TableKind::Keys && !link().picture()->table.rows.empty());
+        QCOMPARE(link().picture()->table.rows.front().cells.front(), "d3");
+    }
+
+    void savesAndOpensItsComparison() {
+        trigger("compare");
+        ScenarioDocument& document = m_window->workspace().document;
+        QVERIFY(document.set("allowed_lateness", "1m"));
+        QVERIFY(document.save(document.filePath()));
+        trigger("compare");
+        QTRY_VERIFY(!link().frame().isComparing);
+        QVERIFY(m_window->files().open(QString::fromStdString(document.filePath())));
+        QTRY_VERIFY(link().isSettled() && link().frame().pinned);
+        QCOMPARE(link().frame().pinned->counts.lost(), 300);
+        QCOMPARE(link().picture()->counts.lost(), 0);
     }
 
     void findsOneEventAndExplainsIt() {
