@@ -74,7 +74,7 @@ SettingsGroup::SettingsGroup(FormContext& context, Section section, std::size_t 
     const QString name = section == Section::Inputs ? formText(inputPath(input)) : m_title->text();
     if (section == Section::Inputs) {
         if (input == 0) {
-            QToolButton* add = addButton(*heading, tr("Add"), tr("Add an input"), "inputs.add");
+            QToolButton* add = addButton(*heading, tr("Add ▾"), tr("Add an input"), "inputs.add");
             auto* sources = new QMenu(add);
             QAction* generator = sources->addAction(tr("A Generator"), document, [document] { document->addInput(); });
             connect(sources, &QMenu::aboutToShow, this, [this, sources, generator] {
@@ -82,6 +82,7 @@ SettingsGroup::SettingsGroup(FormContext& context, Section section, std::size_t 
                                        window()->findChildren<QAction*>(QRegularExpression("^add(File|Connection)$")));
             });
             add->setMenu(sources);
+            add->setStyleSheet("::menu-indicator { image: none; }");
             add->setPopupMode(QToolButton::InstantPopup);
         }
         m_remove = addButton(*heading, tr("Remove"), tr("Remove input %1").arg(input + 1), name + ".remove");

@@ -3,7 +3,6 @@
 #include "forms/form_text.h"
 
 #include <QApplication>
-#include <QLinearGradient>
 
 namespace tidemark {
 
@@ -38,13 +37,8 @@ QVariant PageModel::data(const QModelIndex& index, int role) const {
         return formToolTip(formText(row.cells[column]));
     if (role == Qt::ForegroundRole && column == m_page.toneColumn && row.tone != Tone::Neutral)
         return Theme(QApplication::palette()).textOf(row.tone);
-    if (role == Qt::BackgroundRole && column == m_page.toneColumn && row.bar > 0) {
-        const QColor color = withAlpha(Theme(QApplication::palette()).of(row.tone), 0.22);
-        QLinearGradient bar(0, 0, 1, 0);
-        bar.setCoordinateMode(QGradient::ObjectMode);
-        bar.setStops({{row.bar * 0.999, color}, {row.bar, Qt::transparent}});
-        return QBrush(bar);
-    }
+    if (role == kBarRole && column == m_page.toneColumn)
+        return row.bar;
     return {};
 }
 

@@ -12,6 +12,9 @@ class PageModel : public QAbstractTableModel {
     Q_OBJECT
 
 public:
+    /// The share of the cell that a bar fills.
+    static constexpr int kBarRole = Qt::UserRole;
+
     using QAbstractTableModel::QAbstractTableModel;
 
     const TablePage& page() const { return m_page; }

@@ -11,6 +11,7 @@
 
 #include <QMenu>
 #include <limits>
+#include <QStyledItemDelegate>
 
 namespace tidemark {
 namespace {
@@ -19,6 +20,19 @@ int clampedRow(std::int64_t row) {
     return static_cast<int>(std::clamp<std::int64_t>(row, 0, std::numeric_limits<int>::max()));
 }
 
+class BarDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        QStyledItemDelegate::paint(painter, option, index);
+        QRectF bar = option.rect.adjusted(0, 2, -2, -2);
+        bar.setWidth(bar.width() * index.data(PageModel::kBarRole).toDouble());
+        if (!bar.isEmpty())
+            painter->fillRect(bar, withAlpha(Theme(option.palette).lost, 0.2));
+    }
+};
+
 } // namespace
 
 PageView::PageView(Workspace& workspace, QWidget* parent)
@@ -26,6 +40,7 @@ PageView::PageView(Workspace& workspace, QWidget* parent)
     setObjectName("table");
     setAccessibleName(tr("Table"));
     setModel(&m_model);
+    setItemDelegate(new BarDelegate(this));
     setFrameShape(QFrame::NoFrame);
     setShowGrid(false);
     setWordWrap(false);
@@ -114,7 +129,7 @@ void PageView::refresh() {
         scrollToRow(*page.selectedRow);
     }
     const auto same = std::ranges::find(page.rows, selection, &TableRow::target);
-    if (same != page.rows.end())
+    if (same != page.rows.end() && selection != Selection())
         selectRow(static_cast<int>(same - page.rows.begin()));
     else if (isOnPage(page.selectedRow))
         selectRow(static_cast<int>(*page.selectedRow - page.firstRow));
@@ -128,7 +143,7 @@ void PageView::fitColumns(bool isNewTable) {
         const bool hasBars =
             m_model.page().kind == TableKind::Keys && std::cmp_equal(column, m_model.page().toneColumn);
         const int needed = std::max(
-            {sizeHintForColumn(column) + 4, horizontalHeader()->sectionSizeHint(column), hasBars ? width() / 6 : 0});
+            {sizeHintForColumn(column) + 4, horizontalHeader()->sectionSizeHint(column), hasBars ? width() / 9 : 0});
         if (isNewTable || needed > columnWidth(column))
             setColumnWidth(column, std::min(needed, fontMetrics().averageCharWidth() * 70));
     }
