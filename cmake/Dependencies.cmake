@@ -10,9 +10,14 @@ find_package(tl-expected REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(CCTZ_LIBRARY cctz REQUIRED)
+# Its pkg-config flags would keep a target from sharing the precompiled header.
+find_library(RE2_LIBRARY re2 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(mosquitto REQUIRED IMPORTED_TARGET libmosquitto)
 pkg_check_modules(rdkafka REQUIRED IMPORTED_TARGET rdkafka)
+pkg_check_modules(archive REQUIRED IMPORTED_TARGET libarchive)
+pkg_check_modules(protobuf REQUIRED IMPORTED_TARGET protobuf)
+pkg_check_modules(snappy REQUIRED IMPORTED_TARGET snappy)
 
 # The window is built where its packages are found, unless the option says otherwise.
 find_package(Qt6 6.4 QUIET COMPONENTS Widgets Charts Svg)

@@ -13,8 +13,10 @@ tidemark_layer(model PUBLIC tl::expected fmt::fmt ${CCTZ_LIBRARY} Threads::Threa
 tidemark_layer(engine PUBLIC tidemark_model absl::btree absl::flat_hash_map absl::flat_hash_set absl::inlined_vector)
 tidemark_layer(sql PUBLIC tidemark_model PRIVATE SQLite::SQLite3)
 tidemark_layer(formats PUBLIC tidemark_model nlohmann_json::nlohmann_json
-    PRIVATE tidemark_sql absl::flat_hash_map absl::strings simdjson::simdjson ZLIB::ZLIB)
-tidemark_layer(sources PUBLIC tidemark_formats Threads::Threads PRIVATE Qt6::WebSockets PkgConfig::mosquitto PkgConfig::rdkafka)
+    PRIVATE tidemark_sql absl::flat_hash_map absl::strings simdjson::simdjson ZLIB::ZLIB ${RE2_LIBRARY})
+tidemark_layer(sources PUBLIC tidemark_formats Threads::Threads 
+    PRIVATE Qt6::WebSockets PkgConfig::mosquitto PkgConfig::rdkafka PkgConfig::archive PkgConfig::protobuf
+    PkgConfig::snappy ZLIB::ZLIB absl::strings)
 tidemark_layer(exchange PUBLIC tidemark_formats PRIVATE tidemark_sources yaml-cpp)
 tidemark_layer(history PUBLIC tidemark_engine)
 tidemark_layer(analysis PUBLIC tidemark_history PRIVATE tidemark_formats tidemark_sql)
@@ -23,6 +25,7 @@ tidemark_layer(runtime PUBLIC tidemark_view tidemark_sources tidemark_sql Thread
 tidemark_layer(teaching PUBLIC tidemark_runtime)
 
 target_compile_definitions(tidemark_formats PRIVATE ZLIB_CONST)
+target_compile_definitions(tidemark_sources PRIVATE ZLIB_CONST)
 include(exchange/export/embed_java.cmake)
 
 # These read a page of text now and then, so optimising them only slows the build.

@@ -25,6 +25,10 @@ packages=(
     libabsl-dev
     libmosquitto-dev
     librdkafka-dev
+    libarchive-dev
+    libprotobuf-dev
+    libre2-dev
+    libsnappy-dev
     libsqlite3-dev
     tzdata
 )

@@ -25,6 +25,7 @@ Json foundLine(const RunCopy& run, Seq seq, const Report& report) {
             {"delay", Report::duration(isEvent(event) ? std::optional(delay) : std::nullopt)},
             {"fate", nameOf(fate)},
             {"record", record},
+            {"place", describePlace(run.journal.raw(seq))},
             {"text", fmt::format("#{} {}{}: {}", seq, labelOf(fate),
                                  isEvent(event) ? ", with a delay of " + describeDuration(delay) : "", record)}};
 }

@@ -105,22 +105,26 @@ std::optional<Blame> weigh(const RunCopy& run, const std::vector<Seq>& odd, cons
 }
 
 /// Whether the value comes and goes among the key's own events, while most events that have it are fine. Such a
-/// value, like a flag for "out of order", describes the trouble and does not say whose it is.
+/// value, like a flag for "out of order", describes the trouble and does not say whose it is. One that no other
+/// key has, like a till of a shop, names a part of the key.
 bool onlyDescribes(const RunCopy& run, const Blame& value, const Blame& key) {
     FieldScan keys(run, key.culprit.field);
     FieldScan values(run, value.culprit.field);
     double ofKey = 0;
     double changes = 0;
     bool had = false;
+    bool isShared = false;
     for (Seq seq = key.events.front(); seq <= key.events.back(); ++seq) {
-        if (keys.at(seq) != key.culprit.value)
-            continue;
         const bool has = values.at(seq) == value.culprit.value;
+        if (keys.at(seq) != key.culprit.value) {
+            isShared = isShared || has;
+            continue;
+        }
         ++ofKey;
         changes += std::exchange(had, has) != has ? 1 : 0;
     }
     const double having = value.shareOfStream * static_cast<double>(run.until.seq - run.journal.firstSeq() + 1);
-    return changes > std::max(10.0, ofKey / 50) && static_cast<double>(value.events.size()) < having / 2;
+    return isShared && changes > std::max(10.0, ofKey / 50) && static_cast<double>(value.events.size()) < having / 2;
 }
 
 } // namespace

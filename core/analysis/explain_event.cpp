@@ -34,6 +34,8 @@ public:
         case Fate::Filtered:
             return filtered();
         case Fate::Control:
+            if (m_view.journal.event(m_seq).kind == EventKind::Tombstone)
+                return "It is a tombstone: a record without a value, which deletes its key. It is in no window.";
             return "It carries a watermark and no event time, so it is in no window.";
         case Fate::Rejected:
             break;
@@ -178,11 +180,12 @@ std::vector<Fact> factsOf(const RunView& view, Seq seq) {
         if (const std::optional<Timestamp> batch = view.rules().batchTaking(event.arrival))
             facts.push_back({"Batch", view.times.exact(*batch)});
     }
-    const bool isPartitioned = event.kind != EventKind::Rejected;
+    const RawRecord record = view.journal.raw(seq);
+    const bool namesPartition = event.kind != EventKind::Rejected && !record.envelope.offset;
     facts.push_back(
         {"From",
-         fmt::format("{}, line {}", isPartitioned ? view.journal.names().partition(event.partition).label : input.name,
-                     view.journal.raw(seq).line)});
+         fmt::format("{}, {}", namesPartition ? view.journal.names().partition(event.partition).label : input.name,
+                     describePlace(record))});
     return facts;
 }
 

@@ -84,11 +84,10 @@ std::vector<std::pair<std::string, std::string>> fieldsOfRecord(const Scenario& 
         if (!field.value.isNull())
             fields.emplace_back(field.name, field.value.text);
     }
-    for (const std::string_view name : {"$topic", "$partition", "$key", "$input"}) {
-        if (const FieldValue value = reader.find(name);
-            !value.isNull() && (name != "$input" || scenario.inputs.size() > 1))
-            fields.emplace_back(name, value.text);
-    }
+    for (const Field& field : reader.envelopeFields())
+        fields.emplace_back(field.name, field.value.text);
+    if (scenario.inputs.size() > 1)
+        fields.emplace_back("$input", scenario.inputs[record.input].name);
     return fields;
 }
 

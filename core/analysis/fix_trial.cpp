@@ -111,7 +111,7 @@ std::optional<Journal> decodedInNewOrder(const RunCopy& run, const Scenario& sce
 /// What came live or was recorded keeps its order. Files are sorted, and merged, by times that the fix may change.
 bool mayChangeOrder(const Scenario& scenario) {
     const auto isFixed = [](const InputSettings& input) {
-        return input.source.isLive() || input.source.type == InputType::Recording;
+        return input.source.isLive() || input.source.usesNetwork() || input.source.type == InputType::Recording;
     };
     return std::ranges::none_of(scenario.inputs, isFixed) &&
            (scenario.inputs.size() > 1 || scenario.inputs.front().source.sort);

@@ -10,7 +10,7 @@ namespace tidemark {
 namespace {
 
 Fate fateOutsideWindows(EventKind kind) {
-    return kind == EventKind::Filtered ? Fate::Filtered : kind == EventKind::Control ? Fate::Control : Fate::Rejected;
+    return kind == EventKind::Filtered ? Fate::Filtered : kind == EventKind::Rejected ? Fate::Rejected : Fate::Control;
 }
 
 } // namespace
@@ -69,6 +69,7 @@ Fate Engine::takeBy(Progress& progress, const Event& event, std::span<const Cell
     const Fate fate = isData ? m_operator.place(event, cells, task, now.moment) : fateOutsideWindows(event.kind);
     ++m_counts.records;
     ++m_counts.of(fate);
+    m_counts.tombstones += event.kind == EventKind::Tombstone ? 1 : 0;
     if (event.kind == EventKind::Data || event.kind == EventKind::Filtered) {
         m_counts.outOfOrder += event.time < m_newestEventTime ? 1 : 0;
         m_newestEventTime = fromMicros(std::max(toMicros(m_newestEventTime), toMicros(event.time)));

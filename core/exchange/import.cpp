@@ -5,6 +5,10 @@
 #include "exchange/streamsql.h"
 #include "formats/descriptor.h"
 #include "formats/records/framing/byte_decoder.h"
+#include "formats/scenario/scenario_parser.h"
+#include "formats/scenario/setting_path.h"
+#include "sources/client_config.h"
+#include "sources/scenario_proposal.h"
 
 #include <fcntl.h>
 
@@ -52,6 +56,17 @@ void blankFences(std::string& text) {
     }
 }
 
+ImportedScenario scenarioForClient(std::string_view text) {
+    ClientConfig config = readClientConfig(text);
+    Json scenario = scenarioForData({{"type", "kafka"}, {"topics", {"events"}}}, {}, {});
+    for (const auto& [key, value] : config.settings)
+        setSetting(scenario, "inputs[0]." + key, value);
+    if (const auto parsed = parseScenario(scenario, {}); !parsed)
+        refuse(0, "{}", describe(parsed.error().front()));
+    config.warnings.emplace_back(R"(a client's configuration names no topic: change "events" to yours)");
+    return {std::move(scenario), std::move(config.warnings)};
+}
+
 } // namespace
 } // namespace importing
 
@@ -74,6 +89,8 @@ Expected<ImportedScenario> importConfiguration(std::string_view bytes, const std
         Draft draft;
         std::string text = plainTextOf(bytes, draft);
         blankFences(text);
+        if (isClientConfig(text))
+            return scenarioForClient(text);
         if (startsWithSelect(text))
             readStreamSql(text, draft);
         else

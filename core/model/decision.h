@@ -182,6 +182,8 @@ struct Counts {
     Seq records = 0;
     std::array<std::int64_t, kFates.size()> fates{};
     std::int64_t outOfOrder = 0;
+    /// The Kafka records without a value. They are among the control records.
+    std::int64_t tombstones = 0;
     std::int64_t fired = 0;
     /// Those still waiting for their on-time firing.
     std::int64_t openWindows = 0;

@@ -60,7 +60,8 @@ DecodePlan::DecodePlan(const Scenario& scenario)
 
 bool hasMadeUpClock(const InputSettings& input) {
     const SourceSettings& source = input.source;
-    const bool isStored = source.type == InputType::Inline || (source.type == InputType::File && !source.isLive());
+    const bool isStored =
+        source.type != InputType::Generator && source.type != InputType::Recording && !source.isLive();
     return isStored && input.fields.arrivalField.empty();
 }
 

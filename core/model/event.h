@@ -18,7 +18,7 @@ using TextId = std::uint32_t;
 
 constexpr PartitionId kNoPartition = ~PartitionId{0};
 
-enum class EventKind : std::uint8_t { Data, Filtered, Control, Rejected };
+enum class EventKind : std::uint8_t { Data, Filtered, Control, Rejected, Tombstone };
 
 /// A decoded record. Its values are `Cell`s kept beside it.
 struct Event {

@@ -32,6 +32,7 @@ public:
     explicit Unpacker(std::string_view bytes) : m_rest(bytes) {}
 
     bool atEnd() const { return m_rest.empty(); }
+    std::string_view rest() const { return m_rest; }
     bool overran() const { return m_overran; }
 
     std::uint64_t unsignedNumber() {
@@ -52,15 +53,18 @@ public:
         return static_cast<std::int64_t>((value >> 1) ^ (0 - (value & 1)));
     }
 
+    std::string_view bytes(std::uint64_t count) {
+        if (count > m_rest.size())
+            overrun();
+        const std::string_view taken = m_rest.substr(0, count);
+        m_rest.remove_prefix(taken.size());
+        return taken;
+    }
+
     std::optional<std::string_view> optionalText() {
         const std::uint64_t size = unsignedNumber();
-        if (size > m_rest.size() + 1)
-            overrun();
-        if (size == 0 || m_overran)
-            return std::nullopt;
-        const std::string_view text = m_rest.substr(0, size - 1);
-        m_rest.remove_prefix(text.size());
-        return text;
+        const std::string_view text = bytes(size == 0 ? 0 : size - 1);
+        return size == 0 || m_overran ? std::nullopt : std::optional(text);
     }
 
     std::string_view text() { return optionalText().value_or(std::string_view()); }

@@ -3,8 +3,18 @@
 #include "model/packing.h"
 
 #include <algorithm>
+#include <fmt/core.h>
 
 namespace tidemark {
+
+std::string describePlace(const RawRecord& record) {
+    const Envelope& envelope = record.envelope;
+    if (envelope.partition && envelope.offset)
+        return fmt::format("{}partition {}, offset {}",
+                           envelope.topic ? fmt::format("topic {}, ", *envelope.topic) : "", *envelope.partition,
+                           *envelope.offset);
+    return fmt::format("{}{}line {}", envelope.file, envelope.file.empty() ? "" : ", ", record.line);
+}
 
 void packExtras(std::string& bytes, const RawRecord& record) {
     packOptionalText(bytes, record.fault);
@@ -12,6 +22,10 @@ void packExtras(std::string& bytes, const RawRecord& record) {
     packOptionalText(bytes, record.envelope.key);
     packSigned(bytes, record.envelope.partition.value_or(-1));
     packSigned(bytes, toMicros(record.envelope.timestamp));
+    packSigned(bytes, record.envelope.offset.value_or(-1));
+    packOptionalText(bytes, record.envelope.headers);
+    packOptionalText(bytes, record.envelope.file);
+    packUnsigned(bytes, record.envelope.isTombstone ? 1 : 0);
 }
 
 void unpackExtras(Unpacker& bytes, RawRecord& record) {
@@ -21,6 +35,13 @@ void unpackExtras(Unpacker& bytes, RawRecord& record) {
     if (const std::int64_t partition = bytes.signedNumber(); partition >= 0)
         record.envelope.partition = partition;
     record.envelope.timestamp = fromMicros(bytes.signedNumber());
+    if (bytes.atEnd()) // as in older recordings
+        return;
+    if (const std::int64_t offset = bytes.signedNumber(); offset >= 0)
+        record.envelope.offset = offset;
+    record.envelope.headers = bytes.text();
+    record.envelope.file = bytes.text();
+    record.envelope.isTombstone = bytes.unsignedNumber() != 0;
 }
 
 void RawBatch::add(const RawRecord& record, const std::shared_ptr<const CsvLayout>& layout) {
@@ -33,7 +54,8 @@ void RawBatch::add(const RawRecord& record, const std::shared_ptr<const CsvLayou
     appendBytes(record.text);
     if (record.fault.empty() && record.envelope == Envelope())
         return;
-    std::string extras;
+    thread_local std::string extras;
+    extras.clear();
     packExtras(extras, record);
     appendBytes(extras);
 }

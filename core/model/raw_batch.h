@@ -23,12 +23,18 @@ struct CsvLayout {
 /// Which comes first in a date such as `03/04/2026`, going by all the dates of its file.
 enum class DateOrder : std::uint8_t { Unknown, DayFirst, MonthFirst };
 
-/// What a broker says about a record, besides its text.
+/// What is known of a record besides its text: what its broker says, or which of several files it is from.
 struct Envelope {
     std::optional<std::string_view> topic;
     std::optional<std::string_view> key;
     std::optional<std::int64_t> partition;
     Timestamp timestamp = kMinusInfinity;
+    std::optional<std::int64_t> offset;
+    /// A JSON object, or empty.
+    std::string_view headers;
+    std::string_view file;
+    /// It has no value. Its text is an empty object.
+    bool isTombstone = false;
 
     bool operator==(const Envelope&) const = default;
 };
@@ -51,6 +57,9 @@ struct RawRecord {
     Envelope envelope;
     DateOrder dateOrder = DateOrder::Unknown;
 };
+
+/// Where to find it: `line 46`, `part-1.json, line 46` or `topic orders, partition 2, offset 45`.
+std::string describePlace(const RawRecord& record);
 
 class Unpacker;
 

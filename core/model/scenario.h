@@ -13,9 +13,21 @@
 namespace tidemark {
 
 enum class InputType { File, Inline, Generator, Tcp, Udp, WebSocket, Mqtt, Kafka, Recording };
-enum class RecordFormat { Guess, JsonLines, Json, Csv };
-enum class TimeUnit { Guess, Seconds, Milliseconds, Microseconds, Nanoseconds };
-enum class KafkaStart { Latest, Earliest };
+enum class RecordFormat {
+    Guess,
+    JsonLines,
+    Json,
+    Csv,
+    Prefixed,
+    Logfmt,
+    Influx,
+    AccessLog,
+    Log,
+    Avro,
+    Protobuf,
+    Parquet
+};
+enum class TimeUnit { Guess, Seconds, Milliseconds, Microseconds, Nanoseconds, SpreadsheetDays };
 enum class SaslMechanism { Plain, ScramSha256, ScramSha512 };
 enum class OnMissing { Skip, Empty };
 enum class Codec { Json, Csv };
@@ -50,6 +62,18 @@ struct GeneratorSettings {
     bool operator==(const GeneratorSettings&) const = default;
 };
 
+/// A place in each partition of a Kafka topic.
+struct TopicPlace {
+    enum class Kind { Earliest, End, Time, Ago };
+
+    Kind kind = Kind::End;
+    Timestamp time;
+    /// Before the moment at which reading starts.
+    Duration ago{};
+
+    bool operator==(const TopicPlace&) const = default;
+};
+
 /// How to reach a live input's peer.
 struct NetworkSettings {
     std::string listen;
@@ -57,18 +81,29 @@ struct NetworkSettings {
     std::string url;
     std::vector<std::string> brokers;
     std::vector<std::string> topics;
-    KafkaStart from = KafkaStart::Latest;
+    TopicPlace from;
+    /// With it, the input is finite.
+    std::optional<TopicPlace> until;
+    std::string clientId;
     /// For Kafka; elsewhere the URL says so.
     bool tls = false;
     std::string caFile;
+    std::string certificateFile;
+    std::string keyFile;
+    std::string keyPasswordVariable;
     std::string username;
     std::string passwordVariable;
     SaslMechanism saslMechanism = SaslMechanism::Plain;
+    /// The URL of a schema registry.
+    std::string registry;
+    std::string registryUsername;
+    std::string registryPasswordVariable;
     /// How long to try for the first connection. Zero never gives up.
     Duration connectTimeout{};
     /// From a prompt. No setting reads or writes it, so it cannot reach a file.
     std::string password;
 
+    const std::string& privateKeyFile() const { return keyFile.empty() ? certificateFile : keyFile; }
     bool operator==(const NetworkSettings&) const = default;
 };
 
@@ -79,7 +114,13 @@ struct SourceSettings {
     /// Resolved against the scenario's folder; `-` is standard input.
     std::string path;
     bool sort = false;
+    bool mergesPartitions = false;
     bool follow = false;
+    /// A regular expression whose named groups are the fields of a line.
+    std::string pattern;
+    /// The file with the schema of Avro or Protobuf records, and the name of their Protobuf message.
+    std::string schema;
+    std::string message;
     /// The path of the array inside a JSON document.
     std::string recordsPath;
     /// Each a JSON object.
@@ -93,10 +134,13 @@ struct SourceSettings {
     }
     bool isStandardInput() const { return type == InputType::File && path == "-"; }
     /// Its records come when they come, and cannot be read again.
-    bool isLive() const { return usesNetwork() || follow || isStandardInput(); }
+    bool isLive() const { return (usesNetwork() && !network.until) || follow || isStandardInput(); }
 
     bool operator==(const SourceSettings&) const = default;
 };
+
+/// The field that holds a Kafka record's own timestamp.
+constexpr std::string_view kBrokerTimeField = "$timestamp";
 
 /// How an input's records are read. An empty name means that there is no such field.
 struct FieldSettings {

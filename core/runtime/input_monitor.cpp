@@ -14,10 +14,7 @@ void InputMonitor::learnFields(const RawBatch& batch, std::size_t index) {
     if (!reader.read(batch, index))
         return;
     std::vector<Field> found = reader.leaves();
-    if (batch[index].envelope.topic)
-        found.push_back({"$topic"});
-    if (batch[index].envelope.partition)
-        found.insert(found.end(), {{"$key"}, {"$partition"}});
+    std::ranges::move(reader.envelopeFields(), std::back_inserter(found));
     for (Field& field : found) {
         if (fields.size() < kMostFields && std::ranges::find(fields, field.name) == fields.end())
             fields.push_back(std::move(field.name));

@@ -43,7 +43,7 @@ void ResultPrinter::retracted(const Firing& firing, Timestamp at) {
 
 void ResultPrinter::lost(const Loss& loss) {
     if (m_printsLosses)
-        m_writer->loss(loss, m_journal.event(loss.seq), m_journal.raw(loss.seq).text);
+        m_writer->loss(loss, m_journal.event(loss.seq), m_journal.raw(loss.seq));
 }
 
 void ResultPrinter::judged(Seq seq, const Event& event, Fate fate) {
@@ -52,8 +52,8 @@ void ResultPrinter::judged(Seq seq, const Event& event, Fate fate) {
     if (fate != Fate::Rejected)
         return;
     if (m_firstRejection.empty())
-        m_firstRejection = fmt::format("{} line {}: {}", m_scenario.inputs[event.input].name, m_journal.raw(seq).line,
-                                       m_journal.reason(seq));
+        m_firstRejection = fmt::format("{} {}: {}", m_scenario.inputs[event.input].name,
+                                       describePlace(m_journal.raw(seq)), m_journal.reason(seq));
     if (m_printsLosses)
         m_writer->rejection(seq, event.arrival, m_journal.raw(seq), m_journal.reason(seq));
 }

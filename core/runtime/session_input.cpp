@@ -30,7 +30,9 @@ SessionInput::Edit SessionInput::editFor(const Scenario& scenario) const {
         return Edit::Replay;
     if (!readsSameSources(scenario, m_run->scenario()))
         return Edit::Replace;
-    return scenario.isLive() ? Edit::Decode : Edit::Reread;
+    // A stretch of a topic may not be the same a second time, and is slow to fetch.
+    const auto isFetched = [](const InputSettings& input) { return input.source.usesNetwork(); };
+    return scenario.isLive() || std::ranges::any_of(scenario.inputs, isFetched) ? Edit::Decode : Edit::Reread;
 }
 
 void SessionInput::change(const Scenario& scenario) {

@@ -10,12 +10,14 @@ bool needsPassword(const NetworkSettings& network) {
 }
 
 Expected<std::string> passwordOf(const NetworkSettings& network) {
-    if (!network.password.empty() || network.passwordVariable.empty())
-        return network.password;
-    if (const char* password = std::getenv(network.passwordVariable.c_str()))
-        return password;
+    return network.password.empty() ? secretIn(network.passwordVariable, "password_env") : network.password;
+}
+
+Expected<std::string> secretIn(const std::string& variable, std::string_view key) {
+    if (const char* secret = variable.empty() ? "" : std::getenv(variable.c_str()))
+        return secret;
     // The name stays out of the message, in case the password itself was put there.
-    return failure("the environment variable that password_env names is not set");
+    return failure("the environment variable that {} names is not set", key);
 }
 
 const char* nameOf(SaslMechanism mechanism) {

@@ -8,6 +8,9 @@ namespace tidemark {
 /// It has a user, and neither a prompt nor the environment has given the password.
 bool needsPassword(const NetworkSettings& network);
 
+/// The value of an environment variable, which the setting `key` names. Empty if it names none.
+Expected<std::string> secretIn(const std::string& variable, std::string_view key);
+
 /// Empty if there is none. Fails if the variable that should hold it is not set.
 Expected<std::string> passwordOf(const NetworkSettings& network);
 

@@ -1,8 +1,8 @@
 #include "sources/field_proposal.h"
 
-#include "formats/records/date_text.h"
-#include "formats/records/epoch_number.h"
 #include "formats/records/field_reader.h"
+#include "formats/records/time_fields.h"
+#include "model/scenario.h"
 #include "model/text.h"
 
 #include <algorithm>
@@ -15,8 +15,6 @@ namespace {
 
 constexpr std::size_t kMostRecords = 2000;
 constexpr std::size_t kMostFields = 500;
-/// A number is taken for a time if some unit puts it between 1995 and 2100.
-constexpr TimeSpan kLikelyTimes{fromMillis(788'918'400'000), fromMillis(4'102'444'800'000)};
 
 // Each word stands between spaces.
 constexpr std::string_view kTimeWords = " ts time timestamp datetime date t at when epoch ";
@@ -42,17 +40,6 @@ std::vector<std::string> wordsOf(std::string_view name) {
         previous = c;
     }
     return words;
-}
-
-Timestamp likelyTime(const FieldValue& value, DateOrder order) {
-    std::string scratch;
-    const std::string_view text = value.plainText(scratch);
-    if (const std::optional<EpochNumber> number = EpochNumber::parse(text)) {
-        const Timestamp time = number->toTime(number->likelyUnit());
-        return kLikelyTimes.contains(time) ? time : kMinusInfinity;
-    }
-    const std::optional<WrittenTime> written = parseDateText(text, order);
-    return written ? written->local - written->utcOffset.value_or(kZeroDuration) : kMinusInfinity;
 }
 
 /// What the sample shows of one field. Counts are doubles because they only ever go into shares.
@@ -103,13 +90,18 @@ struct Profile {
     }
 };
 
-std::vector<Profile> profileFields(const RawBatch& sample) {
+/// Of a line of `kcat -J`, only the key and the payload are the user's data.
+bool isOfKcatEnvelope(const std::string& name) {
+    return std::ranges::count(std::array{"topic", "partition", "offset", "tstype", "ts", "broker"}, name) > 0;
+}
+
+std::vector<Profile> profileFields(const RawBatch& sample, bool isKcatDump) {
     std::vector<Profile> profiles;
     std::map<std::string, std::size_t> indexByName;
     FieldReader reader;
     double records = 0;
     for (std::size_t index = 0; index < std::min(sample.size(), kMostRecords); ++index) {
-        if (!reader.read(sample, index))
+        if (!reader.read(sample, index) || sample[index].envelope.isTombstone)
             continue;
         ++records;
         for (const Field& field : reader.leaves()) {
@@ -119,7 +111,9 @@ std::vector<Profile> profileFields(const RawBatch& sample) {
                 profiles[known->second].add(field.value, sample[index].dateOrder);
         }
     }
-    std::erase_if(profiles, [](const Profile& profile) { return profile.present == 0; });
+    std::erase_if(profiles, [&](const Profile& profile) {
+        return profile.present == 0 || (isKcatDump && isOfKcatEnvelope(profile.name));
+    });
     for (Profile& profile : profiles)
         profile.records = records;
     // Beside true times, a small number with a name like theirs is a duration.
@@ -188,12 +182,44 @@ std::string takeBest(std::vector<Profile>& profiles, double (*score)(const Profi
 } // namespace
 
 FieldProposal proposeFields(const RawBatch& sample, const std::string& timeField) {
-    std::vector<Profile> profiles = profileFields(sample);
+    FieldReader first;
+    std::size_t index = 0;
+    while (index < sample.size() && (sample[index].envelope.isTombstone || !first.read(sample, index)))
+        ++index;
+    if (index == sample.size())
+        return {timeField};
+    const Envelope envelope = sample[index].envelope;
+    const bool isKcatDump = envelope.offset && !first.find("tstype").isNull();
+    const std::string brokerTime = isKcatDump                     ? "ts"
+                                   : isFinite(envelope.timestamp) ? std::string(kBrokerTimeField)
+                                                                  : "";
+
+    std::vector<Profile> profiles = profileFields(sample, isKcatDump);
     std::erase_if(profiles, [&](const Profile& field) { return field.name == timeField; });
     FieldProposal proposal{timeField.empty() ? takeBest(profiles, timeScore) : timeField};
-    proposal.arrival = takeBest(profiles, arrivalScore);
-    proposal.partition = takeBest(profiles, partitionScore);
-    proposal.key = takeBest(profiles, keyScore);
+    if (const auto better = timeField.empty() ? betterTimeField(first, proposal.time) : std::nullopt) {
+        proposal.time = better->name;
+        std::erase_if(profiles, [&](const Profile& field) { return better->name.ends_with("+" + field.name); });
+    }
+    proposal.time = proposal.time.empty() ? brokerTime : proposal.time;
+    proposal.arrival = brokerTime.empty() ? takeBest(profiles, arrivalScore) : brokerTime;
+    proposal.partition = isKcatDump           ? "partition"
+                         : envelope.partition ? "$partition"
+                                              : takeBest(profiles, partitionScore);
+    proposal.isDump = envelope.partition && !brokerTime.empty();
+    // A dump's key is mostly in its payload too, where it has a name.
+    const auto key = std::ranges::stable_partition(
+        profiles, [&](const Profile& field) { return !isKcatDump || field.name != "key"; });
+    const bool hasKey = !key.empty();
+    profiles.erase(key.begin(), key.end());
+    const auto isKey = [&](const Profile& field) {
+        const FieldValue wanted = first.find(hasKey ? "key" : "$key");
+        return !wanted.isNull() && keyScore(field) > 0 && first.find(field.name).text == wanted.text;
+    };
+    const auto same = std::ranges::find_if(profiles, isKey);
+    proposal.key = same != profiles.end() ? same->name : takeBest(profiles, keyScore);
+    if (proposal.key.empty())
+        proposal.key = hasKey ? "key" : envelope.key ? "$key" : envelope.topic && !envelope.partition ? "$topic" : "";
     proposal.value = takeBest(profiles, valueScore);
     return proposal;
 }

@@ -13,6 +13,8 @@ struct FieldProposal {
     std::string key;
     std::string value;
     std::string partition;
+    /// The records have Kafka's partitions and timestamps.
+    bool isDump = false;
 };
 
 /// Judges by the fields' names and by their values in `sample`. A `timeField` that is not empty is kept.

@@ -1,10 +1,11 @@
 #include "sources/preview.h"
 
 #include "formats/records/field_reader.h"
+#include "formats/records/time_fields.h"
 #include "formats/records/time_reader.h"
 #include "model/address.h"
 #include "sources/field_proposal.h"
-#include "sources/file_source.h"
+#include "sources/files/file_source.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -42,14 +43,14 @@ Expected<void> sampleInput(const InputSettings& input, Preview& preview) {
     if (input.source.type == InputType::File && (path == "-" || std::filesystem::is_other(path, ignored)))
         return failure("a pipe or device cannot be previewed, because it can be read only once");
     InputSettings unsorted = input;
-    unsorted.source.sort = false;
+    unsorted.source.sort = unsorted.source.mergesPartitions = false;
     const Expected<std::unique_ptr<Source>> source = openSource(unsorted, 0);
     if (!source)
         return tl::unexpected(source.error());
     Expected<void> outcome = readSample(**source, preview);
     if (const auto* file = dynamic_cast<const FileSource*>(source->get())) {
-        preview.format = file->framer().format();
-        preview.recordsPath = file->framer().recordsPath();
+        preview.format = file->format();
+        preview.recordsPath = file->recordsPath();
     }
     return outcome;
 }
@@ -66,10 +67,19 @@ void addFieldNames(const std::vector<Field>& found, std::vector<std::string>& na
 void fillTable(Preview& preview) {
     const RawBatch& sample = preview.sample;
     FieldReader reader;
+    std::vector<std::string> ofEnvelopes;
     for (std::size_t index = 0; index < sample.size(); ++index) {
-        if (reader.read(sample, index))
-            addFieldNames(reader.leaves(), preview.fields);
+        if (!reader.read(sample, index))
+            continue;
+        addFieldNames(reader.leaves(), preview.fields);
+        // A line of kcat has its envelope among its own fields.
+        if (reader.find("tstype").isNull())
+            addFieldNames(reader.envelopeFields(), ofEnvelopes);
     }
+    std::ranges::move(ofEnvelopes, std::back_inserter(preview.fields));
+    if (const std::string& time = preview.proposed.timeField;
+        !time.empty() && std::ranges::count(preview.fields, time) == 0)
+        preview.fields.insert(preview.fields.begin(), time);
     for (std::size_t index = 0; index < std::min(sample.size(), kRowCount); ++index) {
         PreviewRow row{.line = sample[index].line};
         const Expected<void> outcome = reader.read(sample, index);
@@ -91,6 +101,8 @@ std::vector<Expected<Timestamp>> readTimes(const RawBatch& sample, const std::st
         if (value.isNull())
             return failure("field {} has no value", quotedExcerpt(field));
         const DateOrder order = sample[index].dateOrder;
+        if (field == kBrokerTimeField && isFinite(sample[index].envelope.timestamp))
+            return sample[index].envelope.timestamp;
         if (const Timestamp time = times.read(value, order); isFinite(time))
             return time;
         return failure("{} {}", quotedExcerpt(value.text), times.explain(value, order));
@@ -112,6 +124,10 @@ PreviewTimes Preview::timesFor(const FieldSettings& settings) const {
         result.earliest = std::min(result.earliest, time.value_or(kPlusInfinity));
         result.latest = std::max(result.latest, time.value_or(kMinusInfinity));
     }
+    if (FieldReader reader; sample.size() > 0 && reader.read(sample, 0)) {
+        if (const std::optional<BetterTimeField> better = betterTimeField(reader, settings.timeField))
+            result.doubt = better->warning(settings.timeField);
+    }
     Timestamp clock = kMinusInfinity;
     for (const Expected<Timestamp>& arrival : result.arrivals) {
         result.arrivalsGoBackwards = result.arrivalsGoBackwards || arrival.value_or(clock) < clock;
@@ -126,13 +142,14 @@ namespace {
 
 /// Fills in all but the sample.
 Preview studySample(const InputSettings& input, Preview preview) {
-    fillTable(preview);
     const FieldProposal proposal = proposeFields(preview.sample, input.fields.timeField);
     preview.keyField = proposal.key;
     preview.valueField = proposal.value;
     FieldSettings& proposed = preview.proposed = input.fields;
     proposed.timeField = proposal.time;
-    if (proposed.arrivalField.empty())
+    preview.isDump = proposal.isDump && input.source.type == InputType::File;
+    // A live record arrives when it is read.
+    if (proposed.arrivalField.empty() && !(proposal.isDump && input.source.isLive()))
         proposed.arrivalField = proposal.arrival;
     if (proposed.partitionField.empty())
         proposed.partitionField = proposal.partition;
@@ -144,6 +161,7 @@ Preview studySample(const InputSettings& input, Preview preview) {
         if (arrivals.unit() != proposed.timeUnit)
             proposed.arrivalUnit = arrivals.unit();
     }
+    fillTable(preview);
     preview.proposedTimes = preview.timesFor(proposed);
     return preview;
 }
@@ -161,7 +179,7 @@ Expected<Preview> previewLiveInput(const InputSettings& input, Duration patience
     if (!source)
         return tl::unexpected(source.error());
     Preview preview;
-    const auto deadline = std::chrono::steady_clock::now() + patience;
+    auto deadline = std::chrono::steady_clock::now() + patience;
     for (RawBatch batch;
          preview.sample.size() < kEnoughRecords && std::chrono::steady_clock::now() < deadline && goesOn();
          batch.clear()) {
@@ -169,6 +187,10 @@ Expected<Preview> previewLiveInput(const InputSettings& input, Duration patience
         if (!state)
             return tl::unexpected(state.error());
         preview.sample.append(batch, 0, batch.size());
+        if (batch.size() > 0) // a little more is enough
+            deadline = std::min(deadline, std::chrono::steady_clock::now() + 1500 * kMillisecond);
+        if (*state == ReadState::Ended)
+            break;
         if (*state != ReadState::More)
             std::this_thread::sleep_for(20 * kMillisecond);
     }

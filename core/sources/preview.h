@@ -32,6 +32,8 @@ struct PreviewTimes {
     std::int64_t timedCount = 0;
     Timestamp earliest = kPlusInfinity;
     Timestamp latest = kMinusInfinity;
+    /// Why another field would be the better time field, if one would.
+    std::string doubt;
 };
 
 /// The beginning of an input, and the settings that it suggests.
@@ -51,6 +53,8 @@ struct Preview {
     /// To group by, and to aggregate; empty if no field suits.
     std::string keyField;
     std::string valueField;
+    /// It is a dump of a topic, whose partitions should be merged.
+    bool isDump = false;
     /// `timesFor(proposed)`.
     PreviewTimes proposedTimes;
 

@@ -1,6 +1,7 @@
 #include "sources/scenario_proposal.h"
 
 #include "formats/scenario/scenario_file.h"
+#include "formats/scenario/scenario_parser.h"
 #include "formats/scenario/setting_path.h"
 #include "formats/scenario/setting_table.h"
 #include "model/round_durations.h"
@@ -44,9 +45,16 @@ Expected<Preview> previewDataFile(const std::filesystem::path& path) {
     return previewInput({.name = path.stem().string(), .source = {.path = path.string()}});
 }
 
+Expected<Preview> previewFileInput(const Json& input) {
+    const auto parsed = parseScenario(scenarioForData(input, {.recordsPath = input.value("records", "")}, {}), {});
+    if (!parsed)
+        return failure("{}", describe(parsed.error().front()).substr(std::size("inputs[0].") - 1));
+    return previewInput(parsed->scenario.inputs.front());
+}
+
 DataChoices proposeChoices(const Preview& preview) {
-    return {preview.proposed, preview.keyField, preview.valueField, preview.proposedTimes.arrivalsGoBackwards,
-            preview.recordsPath};
+    return {preview.proposed,    preview.keyField, preview.valueField, preview.proposedTimes.arrivalsGoBackwards,
+            preview.recordsPath, preview.isDump};
 }
 
 Duration proposeWindowSize(const PreviewTimes& times) {
@@ -59,13 +67,16 @@ Duration proposeWindowSize(const PreviewTimes& times) {
 }
 
 Json inputForFile(const std::filesystem::path& path) {
-    return {{"type", "file"}, {"path", (resolvedPath(path.parent_path()) / path.filename()).string()}};
+    return {{"type", "file"},
+            {"path",
+             (path.has_filename() ? resolvedPath(path.parent_path()) / path.filename() : resolvedPath(path)).string()}};
 }
 
 Json scenarioForData(const Json& input, const DataChoices& choices, const PreviewTimes& times) {
     const FieldSettings& fields = choices.fields;
     const std::string type = input.value("type", "");
     const bool hasArrivals = !fields.arrivalField.empty();
+    const bool merges = choices.mergesPartitions && hasArrivals && !fields.partitionField.empty();
     const std::vector<std::pair<std::string_view, std::string>> settings{
         {"inputs[0].records", choices.recordsPath},
         {"inputs[0].time_field", fields.timeField},
@@ -75,8 +86,9 @@ Json scenarioForData(const Json& input, const DataChoices& choices, const Previe
         {"inputs[0].arrival_field", fields.arrivalField},
         {"inputs[0].arrival_unit",
          hasArrivals && fields.arrivalUnit != fields.timeUnit ? unitName(fields.arrivalUnit) : ""},
-        {"inputs[0].partition_field", fields.usesBrokerPartitions() ? "" : fields.partitionField},
-        {"inputs[0].sort", hasArrivals && choices.sort && type == "file" ? "true" : ""},
+        {"inputs[0].partition_field", fields.usesBrokerPartitions() && type == "kafka" ? "" : fields.partitionField},
+        {"inputs[0].sort", hasArrivals && choices.sort && !merges && type == "file" ? "true" : ""},
+        {"inputs[0].merge_partitions", merges ? "true" : ""},
         {"time", fields.timeField.empty() && type != "kafka" ? "processing" : "event"},
         {"group_by", listOf(choices.keyField)},
         {"window.type", "tumbling"},

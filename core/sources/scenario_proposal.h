@@ -14,9 +14,13 @@ struct DataChoices {
     std::string valueField;
     bool sort = false;
     std::string recordsPath;
+    /// It goes before `sort`, wherever there are partitions and arrivals to merge by.
+    bool mergesPartitions = false;
 };
 
 Expected<Preview> previewDataFile(const std::filesystem::path& path);
+/// `input` is an entry of `inputs` for a file, which may say how to read it.
+Expected<Preview> previewFileInput(const Json& input);
 
 DataChoices proposeChoices(const Preview& preview);
 

@@ -17,7 +17,10 @@ DecodePlan planFor(const InputSettings& input, InputId id) {
 } // namespace
 
 SortedSource::SortedSource(std::unique_ptr<Source> unsorted, const InputSettings& input, InputId id)
-    : m_unsorted(std::move(unsorted)), m_decoder(planFor(input, id)) {}
+    : m_unsorted(std::move(unsorted)), m_decoder(planFor(input, id)) {
+    if (input.source.mergesPartitions)
+        m_partitions.emplace(input.name, std::vector<WantedField>{{input.fields.partitionField}});
+}
 
 Expected<ReadState> SortedSource::read(RawBatch& batch) {
     if (!m_isSorted)
@@ -28,6 +31,8 @@ Expected<ReadState> SortedSource::read(RawBatch& batch) {
     }
     if (m_next < m_places.size())
         return ReadState::More;
+    if (m_error)
+        return batch.empty() ? Expected<ReadState>(tl::unexpected(*m_error)) : ReadState::More;
     m_batches.clear();
     return ReadState::Ended;
 }
@@ -39,15 +44,28 @@ std::optional<double> SortedSource::progress() const {
     return gathered ? std::optional(*gathered / 2) : std::nullopt;
 }
 
+Timestamp SortedSource::turnInPartition(const RawBatch& batch, std::size_t index, Timestamp arrival) {
+    if (!m_partitions->read(batch, index))
+        return arrival;
+    const std::string name =
+        fmt::format("{}/{}", batch[index].envelope.topic.value_or(""), m_partitions->wanted().front().text);
+    Timestamp& newest = m_newestByPartition.try_emplace(name, kMinusInfinity).first->second;
+    return newest = std::max(newest, arrival);
+}
+
 Expected<ReadState> SortedSource::gather() {
     RawBatch batch;
     Expected<ReadState> state = m_unsorted->read(batch);
-    if (!state)
-        return state;
+    if (!state) { // what came before the fault is still delivered
+        m_error = state.error();
+        state = ReadState::Ended;
+    }
     for (std::uint32_t index = 0; index < batch.size(); ++index) {
         Timestamp arrival = m_decoder.sortingTimeOf(batch, index);
         if (!isFinite(arrival) && !m_places.empty())
             arrival = m_places.back().arrival;
+        if (m_partitions)
+            arrival = turnInPartition(batch, index, arrival);
         m_places.push_back({arrival, static_cast<std::uint32_t>(m_batches.size()), index});
     }
     if (!batch.empty()) {

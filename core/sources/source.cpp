@@ -1,6 +1,6 @@
 #include "sources/source.h"
 
-#include "sources/file_source.h"
+#include "sources/files/file_source.h"
 #include "sources/generator_source.h"
 #include "sources/inline_source.h"
 #include "sources/live/connections.h"
@@ -65,7 +65,8 @@ RecordingSource::Inputs inputsOfRecording(const std::vector<InputSettings>& inpu
 Expected<std::unique_ptr<Source>> openSource(const InputSettings& input, InputId id,
                                              const std::function<void()>& onNews) {
     Expected<std::unique_ptr<Source>> source = openUnsorted(input, id, onNews);
-    const bool sorts = input.source.sort && input.source.type != InputType::Generator;
+    const bool sorts = (input.source.sort && input.source.type != InputType::Generator) ||
+                       (input.source.mergesPartitions && input.source.type == InputType::File);
     if (source && sorts)
         return std::make_unique<SortedSource>(std::move(*source), input, id);
     return source;

@@ -33,7 +33,7 @@ private:
 };
 
 Json timeAsJson(Timestamp time, TimeUnit unit, const Json& before) {
-    if (unit == TimeUnit::Guess || before.is_string())
+    if (unit == TimeUnit::Guess || unit == TimeUnit::SpreadsheetDays || before.is_string())
         return formatIso(time);
     const std::int64_t micros = toMicros(time);
     if (unit == TimeUnit::Nanoseconds)

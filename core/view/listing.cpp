@@ -49,7 +49,11 @@ KeyOfRow keyOfRecord(const RunCopy& run, const std::string& column) {
         {"fate", [&](Seq seq) { return SortKey{static_cast<double>(run.log.fate(seq))}; }},
         {"record", [&](Seq seq) { return SortKey::of(journal.raw(seq).text); }},
         {"input", [&](Seq seq) { return SortKey::of(run.scenario.inputs[journal.event(seq).input].name); }},
-        {"line", [&](Seq seq) { return SortKey::of(journal.raw(seq).line); }},
+        {"place",
+         [&](Seq seq) {
+             const RawRecord record = journal.raw(seq);
+             return SortKey::of(record.envelope.offset.value_or(record.line));
+         }},
         {"reason", [&](Seq seq) { return SortKey::of(journal.reason(seq)); }}};
     // Records are numbered in the order of their arrival.
     return keys.contains(column) ? keys.at(column) : [](Seq seq) { return SortKey::of(seq); };

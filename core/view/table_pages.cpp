@@ -94,11 +94,12 @@ public:
     }
 
     TablePage rejected() {
-        m_page.columns = {"#", "input", "line", "reason", "record"};
+        m_page.columns = {"#", "input", "place", "reason", "record"};
         m_page.toneColumn = 3;
         fillFrom(m_view.log().rejectedRecords(), [&](Seq seq) {
             const RawRecord raw = m_view.journal.raw(seq);
-            return TableRow{{std::to_string(seq), m_view.scenario().inputs[raw.input].name, std::to_string(raw.line),
+            return TableRow{{std::to_string(seq), m_view.scenario().inputs[raw.input].name,
+                             abridged(describePlace(raw), kLongestCell),
                              abridged(m_view.journal.reason(seq), kLongestCell), abridged(raw.text, kLongestCell)},
                             EventRef{seq},
                             kMinusInfinity,
@@ -176,7 +177,15 @@ private:
 
     TableRow forgottenRow() const { return {Cells(m_page.columns.size(), "–"), {}, kMinusInfinity}; }
 
+    /// Kafka's records are known by their place.
+    bool showsPlaces() const {
+        const Seq first = m_view.journal.firstSeq();
+        return m_view.hasRecord(first) && m_view.journal.raw(first).envelope.offset;
+    }
+
     void addFieldColumns() {
+        if (showsPlaces())
+            m_page.columns.emplace_back("place");
         m_page.columns.insert(m_page.columns.end(), m_request.shownFields.begin(), m_request.shownFields.end());
     }
 
@@ -224,6 +233,8 @@ private:
         row.cells.insert(row.cells.end(), rest.begin(), rest.end());
         if (hasKeys() && event.kind == EventKind::Data)
             row.key = m_view.journal.names().referTo(event.key);
+        if (showsPlaces())
+            row.cells.push_back(abridged(describePlace(m_view.journal.raw(seq)), kLongestCell));
         if (m_request.shownFields.empty())
             return row;
         const auto fields = fieldsOfRecord(m_view.scenario(), m_view.journal, seq);

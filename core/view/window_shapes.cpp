@@ -85,7 +85,7 @@ std::optional<std::vector<KeyId>> givenLanes(const RunView& view, const ViewRequ
     return keys.empty() ? std::nullopt : std::optional(keys);
 }
 
-void addCrowds(const RunView& view, Timeline& timeline) {
+void addCrowds(const RunView& view, const Matches* matches, Timeline& timeline) {
     std::map<KeyId, std::array<std::vector<TimeSpan>, 2>> losses;
     for (Lane& lane : timeline.lanes) {
         if (lane.lost > 0)
@@ -102,7 +102,7 @@ void addCrowds(const RunView& view, Timeline& timeline) {
     for (std::int64_t index = countThrough(lost, view.journal.firstSeq() - 1); index < end; ++index) {
         const NotableEvent& event = lost[index];
         if (const auto spans = timeline.range.contains(event.time) ? losses.find(event.key) : losses.end();
-            spans != losses.end())
+            spans != losses.end() && (matches == nullptr || matches->has(event.seq)))
             spans->second[view.log().fate(event.seq) == Fate::Partial ? 1 : 0].push_back({event.time, event.time});
     }
     for (Lane& lane : timeline.lanes) {
@@ -238,6 +238,9 @@ void drawLanes(const RunView& view, const ViewRequest& request, const Matches* m
         if (keys[key].events > 0 && (!isSearched || matches->hasKey(key)))
             (keys[key].lost > 0 ? order : untroubled).push_back(key);
     }
+    // While events come, the lanes hold still.
+    if (view.engine.hasEnded())
+        std::ranges::stable_sort(order, std::greater(), [&](KeyId key) { return keys[key].lost; });
     order.insert(order.end(), untroubled.begin(), untroubled.end());
 
     timeline.laneCount = std::ssize(order);
@@ -257,7 +260,7 @@ void drawLanes(const RunView& view, const ViewRequest& request, const Matches* m
             {view.journal.names().referTo(key), abridged(view.keyLabel(key), 200), keys[key].events, keys[key].lost,
              shapesOfKey(view, shown, key, timeline.range, kMostLaneWindows), view.engine.watermark(keys[key].task)});
     }
-    addCrowds(view, timeline);
+    addCrowds(view, isSearched ? matches : nullptr, timeline);
 }
 
 std::vector<KeyId> busiestKeys(const RunView& view, const TimeSpan& range, std::size_t limit, const Matches* matches,

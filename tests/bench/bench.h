@@ -35,6 +35,8 @@ void reportAtLeast(const std::string& name, double value, const std::string& uni
 const TemporaryFolder& workFolder();
 
 void commandLine();
+void formats();
+void backlog();
 void shapes();
 void studies();
 void investigation();

@@ -1,5 +1,7 @@
 #include "bench/bench.h"
 #include "bench/load.h"
+#include "model/time_text.h"
+#include "support/binary_records.h"
 #include "support/source_path.h"
 
 #include <simdjson.h>
@@ -98,6 +100,113 @@ void commandLine() {
                                      [&](std::string& text, std::int64_t) { load.appendLine(text); });
         report(fmt::format("sliding: memory, {} lines from a pipe", lines), cost.mebibytes, "MiB", 150);
     }
+}
+
+void formats() {
+    const TemporaryFolder& folder = workFolder();
+    const auto json = [](std::int64_t time) {
+        return fmt::format(R"({{"ts":{},"shop":"s{}","amount":{}}})", time, time % 100, time % 97);
+    };
+    const auto shop = [](std::int64_t time) { return fmt::format("s{}", time % 100); };
+    const auto line = [](const char* form) {
+        return [form](std::int64_t time) {
+            return fmt::format(fmt::runtime(form), time, time % 100, time % 97, formatIso(fromMillis(time)),
+                               time / 1000 % 60) +
+                   "\n";
+        };
+    };
+    struct Format {
+        std::string name;
+        std::function<std::string(std::int64_t)> recordAt;
+        Json input = Json::object();
+        std::string key = "shop";
+        std::string packer = "cat";
+        std::string header;
+    };
+    const auto jsonLine = [&](std::int64_t time) { return json(time) + "\n"; };
+    const Json byTime{{"time_field", "time"}};
+    for (
+        const Format& format : std::vector<Format>{
+            {"JSON lines", jsonLine},
+            {"zstd", jsonLine, Json::object(), "shop", "zstd -q"},
+            {"bzip2", jsonLine, Json::object(), "shop", "bzip2 -1"},
+            {"xz", jsonLine, Json::object(), "shop", "xz -0"},
+            {"zip", jsonLine, Json::object(), "shop", "zip -q -fz- - - | cat"},
+            {"kcat -J",
+             line(R"({{"topic":"t","partition":0,"offset":{0},"tstype":"create","ts":{0},"broker":1,"key":"s{1}",)"
+                  R"("payload":"{{\"ts\":{0},\"shop\":\"s{1}\",\"amount\":{2}}}"}})"),
+             {{"time_field", "payload.ts"}},
+             "payload.shop"},
+            {"console consumer",
+             [&](std::int64_t time) {
+                 return fmt::format("CreateTime:{0}\tPartition:0\tOffset:{0}\tk\t{1}\n", time, json(time));
+             }},
+            {"logfmt", line(R"(ts={0} level=info msg="order paid" shop=s{1} amount={2})")},
+            {"line protocol", line("orders,shop=s{1} amount={2}i {0}000000"), byTime},
+            {"access log",
+             line(
+                 R"(192.0.2.{1} - - [14/Mar/2026:10:00:{4:02} +0100] "GET /shop/{1}/cart HTTP/1.1" 200 {2} "-" "curl/8.5")"),
+             byTime, "path"},
+            {"log", line("{3} INFO Order {2} from shop s{1}"), byTime, "level"},
+            {"pattern",
+             line("<s{1}> sold {2} @ {0}"),
+             {{"pattern", R"(<(?P<shop>[^>]+)> sold (?P<amount>\d+) @ (?P<ts>\d+))"}}},
+            {"Avro", [&](std::int64_t time) { return avroBlock(1, avroOrder(time, shop(time), time % 97)); },
+             Json::object(), "shop", "cat", avroHeader(kOrderAvro)},
+            {"Protobuf",
+             [&](std::int64_t time) {
+                 return withLength(protobufOrder(static_cast<std::uint64_t>(time), shop(time), 5));
+             },
+             {{"format", "protobuf"}, {"schema", folder.write("order.proto", kOrderProto)}}}}) {
+        std::vector<Cost> costs;
+        constexpr std::int64_t kRecords = 200'000;
+        for (const std::int64_t records : {kRecords, 10 * kRecords}) {
+            std::string text = format.header;
+            for (std::int64_t index = 0; index < records; ++index)
+                text += format.recordAt(kLoadStart + index);
+            if (std::system(
+                    fmt::format("({}) <'{}' >'{}'", format.packer, folder.write("plain", text), folder.path("records"))
+                        .c_str()) != 0)
+                throw std::runtime_error("this failed: " + format.packer);
+            Json input{{"path", folder.path("records")}, {"time_field", "ts"}};
+            input.update(format.input);
+            costs.push_back(runSummary(
+                {{"inputs", {input}}, {"time", "event"}, {"group_by", {format.key}}, {"window", {{"size", "1m"}}}}));
+            if (const Json summary = Json::parse(folder.read("summary"));
+                summary["records"] != records || summary["rejected"] != 0)
+                throw std::runtime_error(format.name + " was misread");
+        }
+        reportAtLeast(format.name + ": records a second of processor time", 10 * kRecords / costs[1].cpuSeconds / 1000,
+                      "thousand", 300);
+        report(fmt::format("{}: memory at ten times the size ({:.0f} MiB)", format.name, costs[1].mebibytes),
+               costs[1].mebibytes / costs[0].mebibytes, "times", 1.3);
+    }
+}
+
+void backlog() {
+    constexpr std::int64_t kRecords = 3'000'000;
+    const char* broker = std::getenv("TIDEMARK_KAFKA");
+    if (broker == nullptr) {
+        fmt::print("This needs a broker and kcat: run tests/live/kafka.sh tests/bench/run.sh backlog\n");
+        return;
+    }
+    const auto kcat = [&](const std::string& arguments) {
+        if (std::system(fmt::format("kcat -q -b {} -t backlog {}", broker, arguments).c_str()) != 0)
+            throw std::runtime_error("kcat failed");
+    };
+    kcat(fmt::format("-P -l '{}'", referenceFile(kRecords)));
+    const double theirs = bestOf(3, [&] {
+        kcat("-C -e -o beginning -X queued.min.messages=10000000 -X queued.max.messages.kbytes=1000000 >/dev/null");
+    });
+    const Json input{
+        {"type", "kafka"}, {"brokers", broker}, {"topics", {"backlog"}}, {"until", "end"}, {"time_field", "ts"}};
+    const double ours = bestOf(3, [&] {
+        runSummary(referenceScenario("-", "tumbling", {{"inputs[0]", input.dump()}}));
+    });
+    if (Json::parse(workFolder().read("summary"))["records"] != kRecords)
+        throw std::runtime_error("the backlog was misread");
+    reportAtLeast(fmt::format("a backlog of 3M records in {:.0f} ms, against kcat's rate", ours), theirs / ours,
+                  "times", 0.5);
 }
 
 void shapes() {

@@ -58,6 +58,8 @@ int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, QString::fromStdString(workFolder().path()));
     const std::vector<std::pair<std::string, void (*)()>> parts{{"cli", commandLine},
+                                                                {"formats", formats},
+                                                                {"backlog", backlog},
                                                                 {"shapes", shapes},
                                                                 {"studies", studies},
                                                                 {"investigation", investigation},
@@ -81,8 +83,7 @@ int main(int argc, char** argv) {
             ++ran;
         }
     }
-    if (ran == 0)
-        fmt::print(stderr, "The parts are cli, shapes, studies, investigation, live, start, tumbling, session, "
-                           "sliding, engines and soak.\n");
+    for (std::size_t index = 0; ran == 0 && index < parts.size(); ++index)
+        fmt::print(stderr, "{}{}", index == 0 ? "The parts are:\n" : "", parts[index].first + "\n");
     return ran == 0 ? 2 : 0;
 }

@@ -103,7 +103,7 @@ private:
                                                 [&](const SkipRule& each) { return matches(command, each.pattern); });
         if (rule != kSkippedCommands.end())
             skip(command, rule->reason);
-        else if (m_shell.mayUseNetwork(command))
+        else if (m_shell.mayReachOut(command))
             skip(command, "it needs a network peer");
         else
             return false;

@@ -42,7 +42,7 @@ void ExampleShell::write(const QString& name, const QString& text) const {
     m_folder.write(name.toStdString(), text.toStdString());
 }
 
-bool ExampleShell::mayUseNetwork(const QString& command) const {
+bool ExampleShell::mayReachOut(const QString& command) const {
     QString text = command;
     for (const QString& name : QDir(path()).entryList(QDir::Files)) {
         if (command.contains(name))

@@ -21,7 +21,7 @@ public:
     ShellOutcome run(const QString& command) const;
     void write(const QString& name, const QString& text) const;
     /// Whether the command, or a file that it names, speaks of a network input.
-    bool mayUseNetwork(const QString& command) const;
+    bool mayReachOut(const QString& command) const;
 
 private:
     QString path(const QString& name = {}) const;

@@ -3,7 +3,7 @@ set(programs records texts documents imports)
 list(TRANSFORM programs APPEND .cpp OUTPUT_VARIABLE sources)
 add_library(fuzz_checks OBJECT harness.cpp decoding.cpp ${sources})
 target_include_directories(fuzz_checks PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(fuzz_checks PUBLIC tidemark_exchange ZLIB::ZLIB)
+target_link_libraries(fuzz_checks PUBLIC tidemark_exchange tidemark_sources ZLIB::ZLIB)
 
 if(TIDEMARK_FUZZ)
     tidemark_unite(fuzz_checks)

@@ -4,6 +4,8 @@
 #include "formats/records/row_reader.h"
 #include "fuzz/decoding.h"
 #include "fuzz/harness.h"
+#include "sources/stream_framer.h"
+#include "support/binary_records.h"
 #include "support/scenarios.h"
 
 #include <zlib.h>
@@ -29,7 +31,7 @@ const Scenario& takeScenario(Input& input) {
 
 /// A digit for the format, a line with the path of the array, and a digit for whether lines are expected.
 FramerSettings takeFramerSettings(Input& input) {
-    return {.format = static_cast<RecordFormat>(input.choice(4)),
+    return {.format = static_cast<RecordFormat>(input.choice(static_cast<std::size_t>(RecordFormat::Log) + 1)),
             .recordsPath = std::string(input.line()),
             .expectsLines = input.flag()};
 }
@@ -151,11 +153,43 @@ void checkJoinRows(Input input) {
     }
 }
 
+/// The schema, and then the records of one block.
+void checkAvro(Input input) {
+    const std::vector<std::string_view> parts = input.parts();
+    RawBatch batch;
+    StreamFramer({}, {}).push(avroHeader(parts.front()) + avroBlock(3, parts.back()), batch);
+    FieldReader reader;
+    for (std::size_t index = 0; index < batch.size(); ++index) {
+        const Expected<void> read = reader.read(batch, index);
+        require(read || !batch[index].fault.empty() || read.error().message.find("not valid") == std::string::npos,
+                "Avro gives valid JSON");
+    }
+}
+
+/// What follows the magic bytes of a container.
+void checkAvroContainer(Input input) {
+    RawBatch batch;
+    StreamFramer framer({}, {});
+    if (framer.push(std::string(kAvroMagic).append(input.rest()), batch))
+        framer.finish(batch);
+    checkFields(batch);
+}
+
+/// A .proto file, and then a message in the wire format, after its id.
+void checkProtobuf(Input input) {
+    const std::vector<std::string_view> parts = input.parts();
+    const auto schema = parseProtobufSchema(std::string(parts.front()), {});
+    std::string_view bytes = parts.back();
+    if (std::string json; schema && (*schema)->chooseMessage(bytes) && (*schema)->read(bytes, json))
+        require(Json::accept(json), "Protobuf gives valid JSON");
+}
+
 } // namespace
 
 std::span<const Parser> records() {
-    static const std::vector<Parser> kParsers{
-        {'f', checkFile}, {'s', checkStream}, {'z', checkGzip}, {'m', checkMessages}, {'j', checkJoinRows}};
+    static const std::vector<Parser> kParsers{{'f', checkFile},          {'s', checkStream},   {'z', checkGzip},
+                                              {'m', checkMessages},      {'j', checkJoinRows}, {'a', checkAvro},
+                                              {'c', checkAvroContainer}, {'p', checkProtobuf}};
     return kParsers;
 }
 

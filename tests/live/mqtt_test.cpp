@@ -143,6 +143,19 @@ TEST_F(Mqtt, WarnsWhenItKeepsTheBrokerWaiting) {
     EXPECT_THAT(run.warnings().front(), HasSubstr("the broker may have discarded messages"));
 }
 
+TEST_F(Mqtt, ShowsItsCertificateAndItsClientId) {
+    const Certificates certificates;
+    startBroker(fmt::format("allow_anonymous true\nrequire_certificate true\ncafile {}\ncertfile {}\nkeyfile {}",
+                            certificates.authority(), certificates.certificate(), certificates.key()));
+    const Json plain = input("mqtts", {{"ca_file", certificates.authority()}, {"client_id", "monitor-7"}});
+    EXPECT_THAT(LiveRun(plain).waitForEnd(), HasSubstr("asks for a client certificate"));
+    LiveRun run(plain,
+                {{"inputs[0].cert_file", certificates.certificate()}, {"inputs[0].key_file", certificates.key()}});
+    run.waitUntilLive();
+    m_broker.waitForReadyRead(0);
+    EXPECT_THAT(m_broker.readAll().toStdString(), HasSubstr("as monitor-7"));
+}
+
 TEST_F(Mqtt, SaysThatABrokerHasNoTls) {
     startBroker();
     LiveRun run(input("mqtts"));

@@ -2,6 +2,7 @@
 
 #include "formats/records/field_reader.h"
 #include "sources/temporary_file.h"
+#include "support/temporary_folder.h"
 
 #include <gmock/gmock.h>
 
@@ -56,7 +57,8 @@ std::vector<Generated> generate(const GeneratorSettings& settings) {
 TEST(FileSource, NamesWhatItCannotOpen) {
     EXPECT_THAT(openSource({.source = {.path = "no/such.csv"}}, 0).error().message,
                 HasSubstr("no/such.csv: No such file"));
-    EXPECT_THAT(openSource({.source = {.path = "."}}, 0).error().message, HasSubstr("folder"));
+    EXPECT_THAT(openSource({.source = {.path = TemporaryFolder().path()}}, 0).error().message,
+                HasSubstr("holds no data file"));
 }
 
 TEST(FileSource, SettlesDayAndMonthFromTheLastRow) {

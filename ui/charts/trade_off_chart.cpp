@@ -58,6 +58,10 @@ void TradeOffChart::refresh() {
             present.points = {point};
     }
     windows.tips = curve.tips;
+    if (!isLoss) {
+        recommended.name = tr("advised");
+        present.name = tr("set now");
+    }
     const QSizeF room = tickRoom("0.00 s");
     const auto highest = [](const PlotLine& line) { return std::ranges::max(line.points, {}, &QPointF::y).y(); };
     const auto [soonest, latest] = std::ranges::minmax(curve.points, {}, &QPointF::x);

@@ -1,19 +1,23 @@
 #include "forms/connect_dialog.h"
 
+#include "exchange/import.h"
 #include "formats/scenario/scenario_parser.h"
 #include "formats/scenario/setting_table.h"
 #include "forms/form_note.h"
 #include "forms/form_text.h"
-#include "forms/open_data_dialog.h"
+#include "forms/input_form.h"
 #include "forms/setting_row.h"
 #include "model/text.h"
 #include "shell/prompts.h"
+#include "sources/client_config.h"
 #include "sources/credentials.h"
 
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDialogButtonBox>
+#include <QFileDialog>
 #include <QFormLayout>
+#include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
 #include <nlohmann/json.hpp>
@@ -45,6 +49,13 @@ const InputKind& inputKindAt(int index) {
     return kKinds.at(static_cast<std::size_t>(index));
 }
 
+bool isLeftToForm(const Setting& setting) {
+    static const std::vector<Setting> kNetwork = networkSettingRows();
+    const bool isAddress = setting.required || setting.key == "listen" || setting.key == "connect";
+    return setting.key == "format" || setting.key == "schema" || setting.key == "message" ||
+           (!isAddress && std::ranges::count(kNetwork, setting.key, &Setting::key) > 0);
+}
+
 Json listOf(const QString& text) {
     Json list = Json::array();
     for (const QString& item : text.split(',', Qt::SkipEmptyParts))
@@ -57,22 +68,31 @@ Json listOf(const QString& text) {
 ConnectDialog::ConnectDialog(QWidget* parent)
     : QDialog(parent), m_form(new QFormLayout(this)), m_kind(new QComboBox), m_address(new QLineEdit),
       m_topic(new QComboBox), m_list(new QPushButton(tr("List the topics"))),
-      m_more(new QCheckBox(tr("Login, certificates and more"))), m_note(new FormNote(this)) {
+      m_more(new QCheckBox(tr("Login, certificates, schemas and more"))),
+      m_import(new QPushButton(tr("Import client.properties…"))), m_others(new InputForm(isLeftToForm)),
+      m_note(new FormNote(this)) {
     setWindowTitle(tr("Connect"));
     for (int index = 0; index < kInputKindCount; ++index)
         m_kind->addItem(inputKindAt(index).label);
     m_topic->setEditable(true);
     m_list->setAutoDefault(false);
+    m_import->setAutoDefault(false);
     for (const auto& [name, label, control] :
          std::initializer_list<std::tuple<const char*, QString, QWidget*>>{{"kind", tr("Kind"), m_kind},
+                                                                           {"importConfig", {}, m_import},
                                                                            {"address", tr("Address"), m_address},
                                                                            {"listTopics", {}, m_list},
                                                                            {"topic", tr("Topics"), m_topic}}) {
         control->setObjectName(name);
         control->setAccessibleName(label);
-        m_form->addRow(label, control);
+        auto* caption = new QLabel(label);
+        caption->setFixedWidth(SettingRow::labelWidth(fontMetrics()));
+        m_form->addRow(caption, control);
     }
-    addRows();
+    m_form->addRow(m_more);
+    m_form->addRow(m_others);
+    m_form->setSizeConstraint(QLayout::SetFixedSize);
+    m_form->setHorizontalSpacing(6);
     m_note->setObjectName("note");
     m_note->setMinimumSize(440, fontMetrics().height() * 5);
     m_form->addRow(m_note);
@@ -87,6 +107,9 @@ ConnectDialog::ConnectDialog(QWidget* parent)
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(tester, &QPushButton::clicked, this, &ConnectDialog::test);
+    connect(m_import, &QPushButton::clicked, this, &ConnectDialog::importClientConfig);
+    connect(m_more, &QCheckBox::toggled, m_others, &InputForm::setShowsAll);
+    connect(m_others, &InputForm::edited, this, &ConnectDialog::forgetTest);
     connect(m_list, &QPushButton::clicked, this, &ConnectDialog::listTopics);
     connect(m_kind, &QComboBox::currentIndexChanged, this, &ConnectDialog::showKind);
     connect(m_address, &QLineEdit::textChanged, this, &ConnectDialog::forgetTest);
@@ -96,43 +119,33 @@ ConnectDialog::ConnectDialog(QWidget* parent)
     showKind();
 }
 
-/// The rows go before the document that they edit.
-ConnectDialog::~ConnectDialog() {
-    m_document.disconnect(this);
-    for (SettingRow* row : m_rows)
-        delete row;
-}
-
-void ConnectDialog::addRows() {
-    const std::vector<Setting> network = networkSettingRows();
-    for (const bool isCommon : {true, false}) {
-        for (const Setting& setting : allSettings()) {
-            const bool hasOwnControl = setting.required || setting.key == "listen" || setting.key == "connect";
-            if (setting.common == isCommon && !hasOwnControl &&
-                std::ranges::count(network, setting.key, &Setting::key) > 0)
-                m_form->addRow(m_rows.emplace_back(new SettingRow(m_context, setting, 0, this)));
-        }
-        if (isCommon)
-            m_form->addRow(m_more);
+void ConnectDialog::importClientConfig() {
+    const QString path = QFileDialog::getOpenFileName(this, tr("A client.properties file, or kcat's configuration"));
+    if (path.isEmpty())
+        return;
+    const Expected<std::string> text = readConfiguration(path.toStdString());
+    if (!text || !isClientConfig(*text)) {
+        m_note->say(text ? tr("That file has no line bootstrap.servers=…") : formText(text.error().message),
+                    FormNote::Tone::Error);
+        return;
     }
-    m_form->setSizeConstraint(QLayout::SetFixedSize);
-    m_more->setObjectName("more");
-    connect(m_more, &QCheckBox::toggled, this, &ConnectDialog::showRows);
-    connect(&m_document, &ScenarioDocument::edited, this, [this] {
-        showRows();
-        forgetTest();
-    });
-}
-
-void ConnectDialog::showRows() {
-    for (SettingRow* row : m_rows)
-        row->refresh(m_more->isChecked());
-    m_more->setVisible(std::ranges::any_of(m_rows, &SettingRow::applies));
+    const ClientConfig config = readClientConfig(*text);
+    for (const auto& [key, value] : config.settings) {
+        if (key == "brokers")
+            m_address->setText(formText(value));
+        else if (key != "password_env") // the window asks for that password
+            m_others->set(key, key.ends_with("_file")
+                                   ? (std::filesystem::path(path.toStdString()).parent_path() / value).string()
+                                   : value);
+    }
+    QStringList notes = toStringList(config.warnings);
+    notes.removeIf([](const QString& note) { return note.endsWith("KAFKA_PASSWORD"); });
+    m_note->say((QStringList(tr("Imported, without its secrets.")) + notes).join("\n• "), FormNote::Tone::Hint);
 }
 
 Json ConnectDialog::input() const {
     const InputKind& kind = inputKindAt(m_kind->currentIndex());
-    Json input = m_document.json().at("inputs").at(0);
+    Json input = m_others->input();
     input[kind.addressKey] =
         kind.isKafka() ? listOf(m_address->text()) : Json(m_address->text().trimmed().toStdString());
     if (kind.hasTopics())
@@ -148,7 +161,9 @@ void ConnectDialog::showKind() {
     Json input{{"type", std::string(kind.type)}};
     if (kind.isKafka())
         input["from"] = "earliest";
-    m_document.replace(scenarioForData(input, {}, {}), std::filesystem::current_path());
+    m_form->setRowVisible(m_import, kind.isKafka());
+    m_others->setInput(input);
+    m_form->setRowVisible(m_more, m_others->hasRareSettings());
 }
 
 void ConnectDialog::forgetTest() {
@@ -216,7 +231,7 @@ void ConnectDialog::showTest(const Expected<Preview>& outcome) {
         FormNote::Tone::Hint);
 }
 
-std::optional<Json> askForConnection(QWidget& parent) {
+std::optional<Json> askForConnection(QWidget& parent, Purpose purpose) {
     ConnectDialog where(&parent);
     if (where.exec() != QDialog::Accepted)
         return std::nullopt;
@@ -224,6 +239,7 @@ std::optional<Json> askForConnection(QWidget& parent) {
     if (preview.rows.empty())
         return scenarioForData(where.input(), {}, {});
     OpenDataDialog fields(QObject::tr("the stream"), where.input(), preview, &parent);
+    fields.setPurpose(purpose);
     if (fields.exec() != QDialog::Accepted)
         return std::nullopt;
     return fields.scenarioJson();

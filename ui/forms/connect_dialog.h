@@ -1,7 +1,6 @@
 #pragma once
 
-#include "forms/form_context.h"
-#include "sources/scenario_proposal.h"
+#include "forms/open_data_dialog.h"
 #include "state/background_job.h"
 
 #include <QDialog>
@@ -14,7 +13,7 @@ class QLineEdit;
 namespace tidemark {
 
 class FormNote;
-class SettingRow;
+class InputForm;
 
 /// Asks where a live stream is, and tests the connection by taking its first messages.
 class ConnectDialog : public QDialog {
@@ -22,7 +21,6 @@ class ConnectDialog : public QDialog {
 
 public:
     explicit ConnectDialog(QWidget* parent = nullptr);
-    ~ConnectDialog() override;
 
     /// An entry of `inputs`.
     Json input() const;
@@ -31,8 +29,7 @@ public:
 
 private:
     void showKind();
-    void addRows();
-    void showRows();
+    void importClientConfig();
     void forgetTest();
     /// Says what is wrong with them if there are none.
     std::optional<InputSettings> settingsOf(const Json& input);
@@ -40,16 +37,15 @@ private:
     void test();
     void showTest(const Expected<Preview>& outcome);
 
-    /// It holds the settings that have no control of their own here.
-    ScenarioDocument m_document;
-    FormContext m_context{m_document};
-    std::vector<SettingRow*> m_rows;
     QFormLayout* m_form;
     QComboBox* m_kind;
     QLineEdit* m_address;
     QComboBox* m_topic;
     QPushButton* m_list;
     QCheckBox* m_more;
+    QPushButton* m_import;
+    /// The settings that have no control of their own here.
+    InputForm* m_others;
     FormNote* m_note;
     QPushButton* m_next = nullptr;
     std::optional<Preview> m_preview;
@@ -57,6 +53,6 @@ private:
 };
 
 /// Leads through that dialog and the choice of fields, to a scenario. None if it is cancelled.
-std::optional<Json> askForConnection(QWidget& parent);
+std::optional<Json> askForConnection(QWidget& parent, Purpose purpose);
 
 } // namespace tidemark

@@ -4,6 +4,7 @@
 #include "formats/scenario/setting_table.h"
 #include "forms/form_note.h"
 #include "forms/form_text.h"
+#include "forms/input_form.h"
 #include "forms/preview_table.h"
 #include "model/text.h"
 #include "model/time_text.h"
@@ -17,7 +18,11 @@
 #include <QPushButton>
 #include <nlohmann/json.hpp>
 
+#include <QCoreApplication>
+#include <QProgressDialog>
 #include <algorithm>
+#include <future>
+#include <thread>
 
 namespace tidemark {
 namespace {
@@ -30,7 +35,56 @@ bool hasNoTime(const std::vector<Expected<Timestamp>>& times) {
     return !times.empty() && std::ranges::none_of(times, [](const auto& time) { return time.has_value(); });
 }
 
+/// The window stays alive meanwhile, since finding the order of a file's dates may take all of it. None if it is
+/// cancelled.
+std::optional<Expected<Preview>> previewAside(QWidget& parent, const Json& input) {
+    QProgressDialog progress(QObject::tr("Reading the file…"), QObject::tr("Cancel"), 0, 0, &parent);
+    progress.setWindowModality(Qt::WindowModal);
+    std::packaged_task task([input] { return previewFileInput(input); });
+    std::future<Expected<Preview>> preview = task.get_future();
+    std::thread(std::move(task)).detach();
+    for (int ticks = 0; preview.wait_for(20 * kMillisecond) != std::future_status::ready; ++ticks) {
+        if (ticks == 10)
+            progress.show();
+        QCoreApplication::processEvents(ticks < 10 ? QEventLoop::ExcludeUserInputEvents : QEventLoop::AllEvents);
+        if (progress.wasCanceled())
+            return std::nullopt;
+    }
+    return preview.get();
+}
+
+Json askForFormat(QWidget& parent, const Json& input) {
+    QDialog dialog(&parent);
+    dialog.setWindowTitle(QObject::tr("How the file is written"));
+    auto* form = new InputForm([](const Setting& setting) {
+        return std::ranges::count(std::array{"format", "pattern", "schema", "message", "records"}, setting.key) > 0;
+    });
+    form->setInput(input);
+    form->setShowsAll(true);
+    form->setMinimumWidth(560);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    auto* layout = new QVBoxLayout(&dialog);
+    layout->setSizeConstraint(QLayout::SetFixedSize);
+    layout->addWidget(form);
+    layout->addWidget(buttons);
+    return dialog.exec() == QDialog::Accepted ? form->input() : input;
+}
+
 } // namespace
+
+std::optional<Json> askForData(QWidget& parent, const std::filesystem::path& path, Purpose purpose) {
+    for (Json input = inputForFile(path);; input = askForFormat(parent, input)) {
+        std::optional<Expected<Preview>> preview = previewAside(parent, input);
+        if (!preview)
+            return std::nullopt;
+        OpenDataDialog dialog(formText(path.filename().string()), input, std::move(*preview), &parent);
+        dialog.setPurpose(purpose);
+        if (const int answer = dialog.exec(); answer != OpenDataDialog::kReadDifferently)
+            return answer == QDialog::Accepted ? std::optional(dialog.scenarioJson()) : std::nullopt;
+    }
+}
 
 OpenDataDialog::OpenDataDialog(const std::filesystem::path& path, QWidget* parent)
     : OpenDataDialog(formText(path.filename().string()), inputForFile(path), previewDataFile(path), parent) {}
@@ -43,6 +97,11 @@ OpenDataDialog::OpenDataDialog(const QString& name, const Json& input, Expected<
     m_open = buttons->button(QDialogButtonBox::Open);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    if (input.value("type", "") == "file") {
+        QPushButton* other = buttons->addButton(tr("Set the Format…"), QDialogButtonBox::ResetRole);
+        other->setAutoDefault(false);
+        connect(other, &QPushButton::clicked, this, [this] { done(kReadDifferently); });
+    }
 
     auto* layout = new QVBoxLayout(this);
     if (preview) {
@@ -62,6 +121,15 @@ OpenDataDialog::OpenDataDialog(const QString& name, const Json& input, Expected<
     layout->addWidget(buttons);
 }
 
+void OpenDataDialog::setPurpose(Purpose purpose) {
+    m_purpose = purpose;
+    if (m_fields == nullptr)
+        return;
+    for (const char* name : {"group_by", "aggregates"})
+        m_fields->setRowVisible(findChild<QComboBox*>(name), purpose == Purpose::NewScenario);
+    refresh();
+}
+
 Json OpenDataDialog::scenarioJson() const {
     return scenarioForData(parseJson(m_input).value(), m_choices, m_times);
 }
@@ -69,7 +137,7 @@ Json OpenDataDialog::scenarioJson() const {
 QLayout* OpenDataDialog::createForm() {
     auto* columns = new QHBoxLayout;
     columns->setSpacing(24);
-    auto* fields = new QFormLayout;
+    auto* fields = m_fields = new QFormLayout;
     auto* times = new QFormLayout;
     for (QFormLayout* form : {fields, times}) {
         form->setSpacing(6);
@@ -85,9 +153,11 @@ QLayout* OpenDataDialog::createForm() {
     addRow(*times, "time_format", createTextBox(m_choices.fields.timeFormat, "time_format"));
     addRow(*times, "timezone", createTextBox(m_choices.fields.timezone, "timezone"));
 
-    m_sort = new QCheckBox(tr("Sort by arrival: the file is in another order"), this);
+    m_sort = new QCheckBox(m_preview.isDump ? tr("Merge the partitions by arrival")
+                                            : tr("Sort by arrival: the file is in another order"),
+                           this);
     m_sort->setObjectName("sort");
-    m_sort->setToolTip(formToolTip(formText(settingNamed("sort").help)));
+    m_sort->setToolTip(formToolTip(formText(settingNamed(m_preview.isDump ? "merge_partitions" : "sort").help)));
     m_sort->setChecked(true);
     times->addRow(m_sort);
     connect(m_sort, &QCheckBox::toggled, this, &OpenDataDialog::refresh);
@@ -157,10 +227,12 @@ void OpenDataDialog::refresh() {
         m_times = m_preview.timesFor(parsed->scenario.inputs.front().fields);
         m_table->display(m_preview, m_choices, m_times);
     }
+    m_choices.mergesPartitions = m_preview.isDump && m_sort->isChecked();
     m_choices.sort = m_times.arrivalsGoBackwards && m_sort->isChecked();
-    m_sort->setVisible(m_times.arrivalsGoBackwards);
+    m_sort->setVisible(m_times.arrivalsGoBackwards || m_preview.isDump);
     const QString error = parsed ? findError() : formText(describe(parsed.error().front())).remove("inputs[0].");
-    m_note->say(error.isEmpty() ? summary() : error, error.isEmpty() ? FormNote::Tone::Hint : FormNote::Tone::Error);
+    m_note->say(error.isEmpty() ? summary() : error,
+                error.isEmpty() && m_times.doubt.empty() ? FormNote::Tone::Hint : FormNote::Tone::Error);
     m_open->setEnabled(error.isEmpty());
 }
 
@@ -176,8 +248,12 @@ QString OpenDataDialog::findError() const {
 
 QString OpenDataDialog::summary() const {
     QStringList sentences;
+    if (!m_times.doubt.empty())
+        sentences.append(formText(capitalised(m_times.doubt)) + ".");
     const QString size = formText(formatDuration(proposeWindowSize(m_times)));
-    if (m_times.timedCount == 0) {
+    if (m_purpose == Purpose::AddedInput) {
+        sentences.append(tr("Its records go into the windows of the open scenario."));
+    } else if (m_times.timedCount == 0) {
         sentences.append(tr("Without a time field, windows of %1 go by arrival and nothing is late.").arg(size));
     } else {
         const QString events = formText(countOf(m_times.timedCount, "event"));

@@ -14,6 +14,9 @@ namespace tidemark {
 class FormNote;
 class PreviewTable;
 
+/// What an input is opened for. Only a new scenario takes its key, its aggregate and its windows from the data.
+enum class Purpose { NewScenario, AddedInput };
+
 /// Shows the start of an input, and asks which fields hold its times and its key.
 class OpenDataDialog : public QDialog {
     Q_OBJECT
@@ -23,6 +26,10 @@ public:
     /// For any entry of `inputs`, such as a live one.
     OpenDataDialog(const QString& name, const Json& input, Expected<Preview> preview, QWidget* parent);
 
+    /// What `exec` gives if the user wants to say how the file is written.
+    static constexpr int kReadDifferently = 2;
+
+    void setPurpose(Purpose purpose);
     /// Valid whenever the dialog can be accepted. The input's path is absolute.
     Json scenarioJson() const;
 
@@ -38,6 +45,8 @@ private:
 
     /// As JSON.
     std::string m_input;
+    Purpose m_purpose = Purpose::NewScenario;
+    QFormLayout* m_fields = nullptr;
     Preview m_preview;
     DataChoices m_choices;
     PreviewTimes m_times;
@@ -47,5 +56,8 @@ private:
     FormNote* m_note;
     QPushButton* m_open = nullptr;
 };
+
+/// Previews a file or a folder, and leads through that dialog to a scenario. None if it is cancelled.
+std::optional<Json> askForData(QWidget& parent, const std::filesystem::path& path, Purpose purpose);
 
 } // namespace tidemark

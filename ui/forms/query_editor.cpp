@@ -1,8 +1,12 @@
 #include "forms/query_editor.h"
 
+#include "forms/form_note.h"
 #include "sql/query_tokens.h"
 #include "state/theme.h"
 
+#include <QBoxLayout>
+#include <QDialog>
+#include <QDialogButtonBox>
 #include <QFontDatabase>
 #include <QMenu>
 #include <QPushButton>
@@ -75,6 +79,7 @@ void QueryEditor::display(const QString& given, const QString& /*byDefault*/) {
 }
 
 void QueryEditor::markError(const QString& message) {
+    m_error = message;
     const QRegularExpressionMatch place = QRegularExpression(R"(^line (\d+), column (\d+))").match(message);
     QList<QTextEdit::ExtraSelection> marks;
     if (place.hasMatch()) {
@@ -113,15 +118,27 @@ void QueryEditor::startQuery() {
     insertPlainText(query);
 }
 
-/// Both editors share one text, so the results follow what is typed in either.
+/// The results follow what is typed there.
 void QueryEditor::enlarge() {
-    auto* large = new QPlainTextEdit(this);
-    large->setWindowFlag(Qt::Window);
-    large->setAttribute(Qt::WA_DeleteOnClose);
-    large->setWindowTitle(tr("SQL join"));
-    large->setDocument(document());
-    large->resize(760, 300);
-    large->show();
+    auto* dialog = new QDialog(this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(tr("SQL join"));
+    dialog->setFont(parentWidget()->font());
+    auto* large = new QPlainTextEdit(m_text);
+    large->setFont(font());
+    new QueryHighlighter(*large);
+    auto* problem = new FormNote(dialog);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    auto* layout = new QVBoxLayout(dialog);
+    for (QWidget* part : std::initializer_list<QWidget*>{large, problem, buttons})
+        layout->addWidget(part);
+    connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    connect(large, &QPlainTextEdit::textChanged, dialog, [this, large, problem] {
+        setPlainText(large->toPlainText());
+        problem->say(m_error, FormNote::Tone::Error);
+    });
+    dialog->resize(760, 320);
+    dialog->open();
 }
 
 void QueryEditor::offerColumns() {

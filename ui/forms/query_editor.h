@@ -34,6 +34,7 @@ private:
     QSyntaxHighlighter* m_highlighter;
     /// What the document was last told, or last said.
     QString m_text;
+    QString m_error;
 };
 
 } // namespace tidemark

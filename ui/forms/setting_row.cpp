@@ -176,11 +176,15 @@ void SettingRow::showSlider(const std::string& value) {
         m_slider->display(*span, std::max(length, m_context.delayScale));
 }
 
-void SettingRow::fitLabel() {
+int SettingRow::labelWidth(const QFontMetrics& metrics) {
     int width = 0;
     for (const Setting& setting : allSettings())
-        width = std::max(width, fontMetrics().horizontalAdvance(formText(setting.label)));
-    m_label->setFixedWidth(width + 1);
+        width = std::max(width, metrics.horizontalAdvance(formText(setting.label)));
+    return width + 1;
+}
+
+void SettingRow::fitLabel() {
+    m_label->setFixedWidth(labelWidth(fontMetrics()));
 }
 
 } // namespace tidemark

@@ -21,6 +21,8 @@ public:
 
     /// Shows the document's value. A rare setting shows only if it is set or wrong, or with `showAll`.
     void refresh(bool showAll);
+    /// The same for every row, so that their controls line up.
+    static int labelWidth(const QFontMetrics& metrics);
     /// It shows only under "More".
     bool isExtra() const { return m_isExtra; }
     bool applies() const { return m_applies; }

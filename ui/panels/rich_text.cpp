@@ -1,10 +1,18 @@
 #include "panels/rich_text.h"
 
+#include <QRegularExpression>
+
 namespace tidemark {
 namespace {
 
 QString cell(const std::string& text, const QString& attributes) {
     return "<td " + attributes + ">" + QString::fromStdString(text).toHtmlEscaped() + "</td>";
+}
+
+/// A label breaks lines only between words, and one long word would push a whole column out of view.
+std::string breakable(const std::string& text) {
+    static const QRegularExpression kLongWord(R"((\S{12})(?=\S{3}))");
+    return QString::fromStdString(text).replace(kLongWord, "\\1\u200b").toStdString();
 }
 
 QString colored(const QColor& color) {
@@ -16,7 +24,8 @@ QString colored(const QColor& color) {
 QString factsHtml(const std::vector<Fact>& facts, const Theme& theme) {
     QString html = "<table width='100%' cellspacing='0' cellpadding='2'>";
     for (const Fact& fact : facts)
-        html += "<tr>" + cell(fact.label, colored(theme.muted)) + cell(fact.value, "align='right'") + "</tr>";
+        html += "<tr>" + cell(breakable(fact.label), colored(theme.muted)) +
+                cell(breakable(fact.value), "align='right'") + "</tr>";
     return html + "</table>";
 }
 

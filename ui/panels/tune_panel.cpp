@@ -42,7 +42,7 @@ TunePanel::TunePanel(Workspace& workspace, QWidget* parent)
     verdict->addWidget(m_apply);
     verdict->addWidget(m_others);
     auto* charts = new QHBoxLayout;
-    charts->setSpacing(0);
+    charts->setSpacing(18);
     charts->addWidget(m_loss, 38);
     charts->addWidget(m_revision, 31);
     charts->addWidget(new DelayChart(workspace.link), 31);
@@ -53,7 +53,7 @@ TunePanel::TunePanel(Workspace& workspace, QWidget* parent)
     layout->addLayout(verdict);
     auto* outlook = new QHBoxLayout;
     outlook->addWidget(m_outlook = makeParagraph(), 1);
-    outlook->addWidget(m_applyRound = new QPushButton(tr("Apply the round one")));
+    outlook->addWidget(m_applyRound = new QPushButton(tr("Apply with the margin")));
     m_outlook->setObjectName("outlook");
     m_applyRound->setEnabled(false);
     connect(m_applyRound, &QPushButton::clicked, this,

@@ -49,12 +49,19 @@ FileCommands::FileCommands(Workspace& workspace, QWidget& window, QMenu& menu)
     addCommand(menu, {"newSandbox", tr("New Sand&box"), Qt::CTRL | Qt::SHIFT | Qt::Key_N}, [this] { openSandbox(); });
     addCommand(menu, {"open", tr("&Open…"), QKeySequence::Open, tr("Open a scenario, a recording or a data file")},
                [this] { chooseAndOpen(); });
+    addCommand(menu, {"openFolder", tr("Open a &Folder…"), {}, tr("Read all the data files of a folder as one input")},
+               [this] {
+                   if (const QString path =
+                           QFileDialog::getExistingDirectory(&m_window, tr("Open a folder of data files"));
+                       !path.isEmpty())
+                       open(path);
+               });
     addCommand(menu, {"connect", tr("&Connect…"), Qt::CTRL | Qt::Key_K, tr("Watch a socket, MQTT or Kafka")},
                [this] { connectToInput(); });
     QMenu& another = *menu.addMenu(tr("A&dd an Input"));
     addCommand(another, {"addFile", tr("From a &File…")}, [this] { addFile(); });
     addCommand(another, {"addConnection", tr("From a &Connection…")}, [this] {
-        if (const std::optional<Json> json = askForConnection(m_window))
+        if (const std::optional<Json> json = askForConnection(m_window, Purpose::AddedInput))
             addInputOf(*json);
     });
     m_recent = menu.addMenu(tr("Open &Recent"));
@@ -72,7 +79,7 @@ void FileCommands::chooseAndOpen() {
 }
 
 void FileCommands::connectToInput() {
-    const std::optional<Json> json = askForConnection(m_window);
+    const std::optional<Json> json = askForConnection(m_window, Purpose::NewScenario);
     if (!json || !mayDiscard())
         return;
     m_workspace.document.replace(*json, {});
@@ -85,8 +92,8 @@ void FileCommands::addFile() {
         QFileDialog::getOpenFileName(&m_window, tr("Add a data file"), QFileInfo(recentFiles().value(0)).path());
     if (path.isEmpty())
         return;
-    if (OpenDataDialog dialog(path.toStdString(), &m_window); dialog.exec() == QDialog::Accepted)
-        addInputOf(dialog.scenarioJson());
+    if (const std::optional<Json> json = askForData(m_window, path.toStdString(), Purpose::AddedInput))
+        addInputOf(*json);
 }
 
 void FileCommands::addInputOf(const Json& scenario) {
@@ -126,13 +133,11 @@ Expected<bool> FileCommands::load(const QString& path, Fields fields) {
     }
     if (isScenarioFile(file))
         return loadScenario(file, fields);
-    Expected<Json> json = proposeScenario(file);
-    if (fields == Fields::Ask && QFileInfo(path).isReadable()) {
-        OpenDataDialog dialog(file, &m_window);
-        if (dialog.exec() != QDialog::Accepted)
-            return false;
-        json = dialog.scenarioJson();
-    }
+    const bool asks = fields == Fields::Ask && QFileInfo(path).isReadable();
+    const std::optional<Json> answer = asks ? askForData(m_window, file, Purpose::NewScenario) : std::nullopt;
+    if (asks && !answer)
+        return false;
+    const Expected<Json> json = answer ? Expected<Json>(*answer) : proposeScenario(file);
     return json.map([&](const Json& chosen) {
         m_workspace.document.replace(chosen, file.parent_path());
         return true;
@@ -143,7 +148,7 @@ Expected<bool> FileCommands::loadScenario(const std::filesystem::path& file, Fie
     const auto parsed = parseScenario(loadScenarioFile(file).value_or(Json()), file.parent_path());
     if (parsed && parsed->scenario.isLive() && fields != Fields::Ask)
         return failure("{} has a live input, which has no end to run to: record it first", file.string());
-    if (parsed && !mayUseNetwork(m_window, parsed->scenario))
+    if (parsed && fields == Fields::Ask && !mayReachOut(m_window, parsed->scenario))
         return false;
     return m_workspace.document.load(file).map([] { return true; });
 }

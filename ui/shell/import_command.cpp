@@ -37,7 +37,7 @@ bool ImportCommand::importFile(const QString& path) {
         emit m_files.failed(formText(imported.error().message));
         return false;
     }
-    if (!m_files.mayDiscard() || !mayUseNetwork(m_window, parseScenario(imported->json, folder).value().scenario))
+    if (!m_files.mayDiscard() || !mayReachOut(m_window, parseScenario(imported->json, folder).value().scenario))
         return false;
     m_workspace.document.replace(imported->json, folder);
     m_workspace.link.post([](Session& session) { session.transport().setPlaying(true); });

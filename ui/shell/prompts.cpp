@@ -3,6 +3,7 @@
 #include "forms/form_text.h"
 #include "model/address.h"
 #include "model/text.h"
+#include "sources/files/file_list.h"
 
 #include <QBoxLayout>
 #include <QDialogButtonBox>
@@ -15,18 +16,28 @@
 
 namespace tidemark {
 
-bool mayUseNetwork(QWidget& parent, const Scenario& scenario) {
+bool mayReachOut(QWidget& parent, const Scenario& scenario) {
     QStringList plans;
     for (const InputSettings& input : scenario.inputs) {
+        if (startsProgram(input.source))
+            plans << QObject::tr("• start the program duckdb, to read %1").arg(formText(input.source.path));
         if (!input.source.usesNetwork())
             continue;
-        plans << "• " + formText(describeEndpoint(input.source));
-        if (const std::string& variable = input.source.network.passwordVariable; !variable.empty())
-            plans.back() += QObject::tr(", and send it the value of $%1 as a password").arg(formText(variable));
+        const NetworkSettings& network = input.source.network;
+        const auto addPlan = [&](const std::string& plan, const std::string& variable) {
+            plans << "• " + formText(plan);
+            if (!variable.empty())
+                plans.back() += QObject::tr(", and send it the value of $%1 as a password").arg(formText(variable));
+            if (!network.certificateFile.empty())
+                plans.back() += QObject::tr(", and show it the certificate %1").arg(formText(network.certificateFile));
+        };
+        addPlan(describeEndpoint(input.source), network.passwordVariable);
+        if (!network.registry.empty())
+            addPlan("connect to the schema registry " + network.registry, network.registryPasswordVariable);
     }
     if (plans.isEmpty())
         return true;
-    QMessageBox box(QMessageBox::Question, QObject::tr("Use the network?"),
+    QMessageBox box(QMessageBox::Question, QObject::tr("Allow this scenario?"),
                     QObject::tr("This scenario will:") + "\n\n" + plans.join('\n'), QMessageBox::Cancel, &parent);
     box.setTextFormat(Qt::PlainText);
     const QPushButton* allow = box.addButton(QObject::tr("&Allow"), QMessageBox::AcceptRole);

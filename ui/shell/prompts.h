@@ -9,8 +9,8 @@ class QWidget;
 
 namespace tidemark {
 
-/// Asks before a scenario from a file may listen or connect. True at once if it does neither.
-bool mayUseNetwork(QWidget& parent, const Scenario& scenario);
+/// Asks before a scenario from a file may listen, connect or start a program. True at once if it does none of these.
+bool mayReachOut(QWidget& parent, const Scenario& scenario);
 
 /// Empty if cancelled.
 QString chooseRecordingFile(QWidget& parent);

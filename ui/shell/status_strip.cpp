@@ -98,9 +98,12 @@ void StatusStrip::refresh() {
     const std::string played = picture.position.seq < frame.records ? formatCount(picture.position.seq) + " of " : "";
     parts << QString::fromStdString(played + countOf(frame.records, "record"));
     for (const Fate fate : {Fate::Rejected, Fate::Unassigned, Fate::Filtered, Fate::Control}) {
-        if (fate == Fate::Rejected || picture.counts.of(fate) > 0)
-            parts << QString::fromStdString(formatCount(picture.counts.of(fate)) + " " + labelOf(fate));
+        const std::int64_t count = picture.counts.of(fate) - (fate == Fate::Control ? picture.counts.tombstones : 0);
+        if (fate == Fate::Rejected || count > 0)
+            parts << QString::fromStdString(formatCount(count) + " " + labelOf(fate));
     }
+    if (picture.counts.tombstones > 0)
+        parts << QString::fromStdString(countOf(picture.counts.tombstones, "tombstone"));
     if (frame.forgottenRecords > 0)
         parts
             << tr("the oldest %1 are no longer kept").arg(QString::fromStdString(formatCount(frame.forgottenRecords)));

@@ -40,6 +40,8 @@ std::vector<Entry> entriesOf(const Picture& picture, const Theme& theme) {
     }
     if (std::ranges::any_of(picture.timeline.events, &EventMark::isUnmatched))
         entries.push_back({QObject::tr("ringed: no partner"), {}, Qt::transparent});
+    if (picture.kind == TimelineKind::Windows && !picture.policy.window.isTimed())
+        return entries;
     const QString task = QString::fromStdString(picture.timeline.taskName);
     entries.push_back({task.isEmpty() ? QObject::tr("watermark") : QObject::tr("watermark of task %1").arg(task),
                        {},

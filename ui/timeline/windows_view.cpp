@@ -64,7 +64,11 @@ void paintBar(QPainter& painter, const Scene& scene, const WindowBar& bar, const
     }
     const QRectF room = (rect & scene.plot).adjusted(3, 0, -2, 0);
     painter.setPen(scene.theme.text);
-    if (room.height() >= scene.metrics.ascent())
+    // The window of a single event has no length, so its value stands beside it.
+    if (bar.extent.length() <= kMillisecond && !scene.picture.policy.window.isTimed())
+        painter.drawText(rect.translated(rect.width() + 3, 0), Qt::AlignVCenter | Qt::TextDontClip | Qt::TextSingleLine,
+                         formText(bar.label).section(" · ", 0, 0));
+    else if (room.height() >= scene.metrics.ascent())
         painter.drawText(room, Qt::AlignCenter | Qt::TextDontClip | Qt::TextSingleLine,
                          fitted(scene, formText(bar.label), room.width()));
 }

@@ -53,7 +53,7 @@ Suspicion describeGroup(const RunCopy& run, const Blame& group, std::int64_t los
     finding.culprit = group.culprit;
     finding.subject = group.culprit.text();
     finding.title = fmt::format("Events with {} come too late", finding.subject);
-    finding.caption = fmt::format("{}: {} late", finding.subject, describeDuration(finding.delay));
+    finding.caption = fmt::format("{}: a delay of {}", finding.subject, describeDuration(finding.delay));
     finding.text = fmt::format(
         "{} lost events have {}, which is {} of the stream. {} came {}, and typically missed their window by {}.{}",
         finding.size == losses ? "All " + formatCount(losses)

@@ -147,7 +147,7 @@ std::vector<Suspicion> checkRejected(const RunCopy& run, const Progress& /*progr
     const Seq seq = rejected[first].seq;
     const RawRecord raw = run.journal.raw(seq);
     return {findingAt(run, seq, shareOf(run.counts.of(Fate::Rejected), run.counts.records, "record") + " rejected",
-                      fmt::format("The first is #{}, line {} of {}: {}.", seq, raw.line,
+                      fmt::format("The first is #{}, {} of {}: {}.", seq, describePlace(raw),
                                   run.scenario.inputs[raw.input].name, abridged(run.journal.reason(seq), 300)))};
 }
 

@@ -96,14 +96,15 @@ std::vector<Suspicion> checkDropped(const RunCopy& run, const Progress& /*progre
         return {finding};
     const bool isOne = run.counts.lost() == 1;
     const std::int64_t partial = run.counts.of(Fate::Partial);
-    finding.text += fmt::format(
-        "{} had closed, so results lack {}{}. #{} needed the longest wait: it came {} behind the watermark.",
-        nulls > 0 ? " The windows of the others"
-        : isOne   ? "Its window"
-                  : "Their windows",
-        isOne ? "it" : "them",
-        partial > 0 ? fmt::format(" ({} only in some of their windows)", formatCount(partial)) : "", worst,
-        describeDuration(elapsed(run.journal.event(worst).time, run.log.whyLost(worst).watermark)));
+    finding.text +=
+        fmt::format("{} had closed, so results lack {}{}. #{} needed the longest wait: when it came, the watermark was "
+                    "{} past its time.",
+                    nulls > 0 ? " The windows of the others"
+                    : isOne   ? "Its window"
+                              : "Their windows",
+                    isOne ? "it" : "them",
+                    partial > 0 ? fmt::format(" ({} only in some of their windows)", formatCount(partial)) : "", worst,
+                    describeDuration(elapsed(run.journal.event(worst).time, run.log.whyLost(worst).watermark)));
     return {finding};
 }
 
@@ -142,7 +143,7 @@ std::vector<Suspicion> checkUnmatchedRows(const RunCopy& run, const Progress& pr
                                         {Unmatched::Reason::PartnerLost, "was dropped"},
                                         {Unmatched::Reason::NoPartner, "does not exist"}}) {
         if (counts[reason] > 0)
-            parts.push_back(fmt::format("For {}, the partner {}.", formatCount(counts[reason]), words));
+            parts.push_back(fmt::format("For {} of them, the partner {}.", formatCount(counts[reason]), words));
     }
     Suspicion finding = findingAt(run, records.front(),
                                   fmt::format("{} of {} found no partner", formatCount(std::ssize(records)),

@@ -58,14 +58,19 @@ std::vector<Seq> betterRead(const RunCopy& run, const std::vector<Seq>& sample, 
 }
 
 std::vector<Suspicion> checkUnitOf(const RunCopy& run, std::size_t input, const std::vector<Seq>& sample) {
-    static const std::array<std::tuple<TimeUnit, std::string, std::string>, 4> kUnits{
+    static const std::array<std::tuple<TimeUnit, std::string, std::string>, 5> kUnits{
         {{TimeUnit::Seconds, "s", "seconds"},
          {TimeUnit::Milliseconds, "ms", "milliseconds"},
          {TimeUnit::Microseconds, "us", "microseconds"},
-         {TimeUnit::Nanoseconds, "ns", "nanoseconds"}}};
+         {TimeUnit::Nanoseconds, "ns", "nanoseconds"},
+         {TimeUnit::SpreadsheetDays, "excel", "spreadsheet dates"}}};
     const FieldSettings& fields = run.scenario.inputs[input].fields;
     InputSettings other = run.scenario.inputs[input];
     for (const auto& [unit, code, name] : kUnits) {
+        // Such dates are small numbers, which are taken for seconds. Any other unit was chosen on purpose.
+        if (unit == TimeUnit::SpreadsheetDays && fields.timeUnit != TimeUnit::Guess &&
+            fields.timeUnit != TimeUnit::Seconds)
+            continue;
         other.fields.timeUnit = unit;
         const std::vector<Seq> better = betterRead(run, sample, other);
         if (better.size() * 2 <= sample.size())

@@ -94,7 +94,7 @@ private:
         setList("brokers", m_network.brokers);
         setList("topics", m_network.topics);
         set("consumer_group", "tidemark-export");
-        set("start_from_latest", m_network.from == KafkaStart::Latest);
+        set("start_from_latest", m_network.from.kind == TopicPlace::Kind::End);
         m_notes.add("type", "kafka joins the consumer group tidemark-export, and commits its offsets", m_index);
     }
 

@@ -74,7 +74,7 @@ private:
         std::vector<std::string> calls{fmt::format("setBootstrapServers({})", javaString(bootstrapServers(network))),
                                        fmt::format("setTopics({})", javaStrings(network.topics)),
                                        fmt::format("setStartingOffsets(OffsetsInitializer.{}())",
-                                                   network.from == KafkaStart::Latest ? "latest" : "earliest"),
+                                                   network.from.kind == TopicPlace::Kind::End ? "latest" : "earliest"),
                                        fmt::format("setDeserializer(new KafkaRecords({}))", m_index)};
         for (const auto& [key, value] : kafkaSecurity(network))
             calls.push_back(fmt::format("setProperty({})", javaStrings({key, value})));

@@ -71,6 +71,7 @@ int digitsToMillis(TimeUnit unit) {
         return -6;
     case TimeUnit::Guess:
     case TimeUnit::Milliseconds:
+    case TimeUnit::SpreadsheetDays:
         break;
     }
     return 0;

@@ -234,7 +234,8 @@ private:
         addOption("connector", "kafka");
         addOption("topic", joined(network.topics, ";"));
         addOption("properties.bootstrap.servers", bootstrapServers(network));
-        addOption("scan.startup.mode", network.from == KafkaStart::Latest ? "latest-offset" : "earliest-offset");
+        addOption("scan.startup.mode",
+                  network.from.kind == TopicPlace::Kind::End ? "latest-offset" : "earliest-offset");
         for (const auto& [key, value] : kafkaSecurity(network))
             addOption("properties." + key, value);
         if (!network.username.empty()) {

@@ -44,7 +44,7 @@ InputSample sampleOf(const InputSettings& input, std::size_t index, Notes& notes
         sample.format = lowerCase(input.source.path).ends_with(".csv") ? RecordFormat::Csv : RecordFormat::JsonLines;
     InputSettings finite = input;
     finite.source.follow = false;
-    if (finite.source.isLive())
+    if (finite.source.isLive() || finite.source.usesNetwork())
         return sample;
     Expected<Preview> preview = previewInput(finite);
     if (!preview) {

@@ -50,18 +50,20 @@ void ColumnWriter::result(const Firing& firing, std::optional<Timestamp> retract
     write(std::move(row));
 }
 
-void ColumnWriter::loss(const Loss& loss, const Event& event, std::string_view record) {
+void ColumnWriter::loss(const Loss& loss, const Event& event, const RawRecord& record) {
     Row row{.type = std::string(nameOf(loss.fate)),
             .at = m_context.time(event.arrival),
             .key = keyCells(event.key),
             .watermark = m_context.time(loss.reason.watermark),
             .seq = std::to_string(loss.seq),
             .time = m_context.time(event.time),
-            .record = std::string(record),
+            .record = std::string(record.text),
             .delay = fmt::format("{}", toSeconds(elapsed(event.time, event.arrival)))};
     if (!loss.windows.empty())
         row.detail = fmt::format("refused by {} from {} to {}", countOf(std::ssize(loss.windows), "window"),
                                  m_context.time(loss.windows.front().start), m_context.time(loss.windows.back().end));
+    if (record.envelope.offset)
+        row.detail += (row.detail.empty() ? "" : "; ") + describePlace(record);
     write(std::move(row));
 }
 
@@ -69,7 +71,8 @@ void ColumnWriter::rejection(Seq seq, Timestamp at, const RawRecord& record, std
     write({.type = "rejected",
            .at = m_context.time(at),
            .seq = std::to_string(seq),
-           .detail = fmt::format("{} line {}: {}", m_context.scenario.inputs[record.input].name, record.line, reason),
+           .detail =
+               fmt::format("{} {}: {}", m_context.scenario.inputs[record.input].name, describePlace(record), reason),
            .record = std::string(record.text)});
 }
 

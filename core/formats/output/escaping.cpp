@@ -1,21 +1,48 @@
 #include "formats/output/escaping.h"
 
+#include "formats/records/framing/transcoder.h"
 #include "model/text.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <charconv>
 
 namespace tidemark {
 
 void appendJsonString(std::string& out, std::string_view text) {
     const bool isPlain =
         std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; });
-    if (isPlain)
-        out.append(1, '"').append(text).append(1, '"');
-    else
+    if (isPlain) {
+        out += '"';
+        out.append(text) += '"';
+    } else {
         out += nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    }
+}
+
+std::string spellBytes(std::string_view bytes) {
+    const auto isControl = [](char c) { return c >= 0 && c < ' '; };
+    if (std::ranges::none_of(bytes, isControl) && isUtf8(bytes))
+        return std::string(bytes);
+    std::string text;
+    for (const char c : bytes)
+        text += c < ' ' || c > '~' || c == '\\' ? fmt::format("\\x{:02x}", static_cast<unsigned char>(c))
+                                                : std::string(1, c);
+    return text;
+}
+
+std::string unspellBytes(std::string_view text) {
+    std::string bytes;
+    while (!text.empty()) {
+        unsigned char byte = 0;
+        const bool isSpelled = text.starts_with("\\x") && text.size() >= 4 &&
+                               std::from_chars(text.data() + 2, text.data() + 4, byte, 16).ptr == text.data() + 4;
+        bytes += isSpelled ? static_cast<char>(byte) : text.front();
+        text.remove_prefix(isSpelled ? 4 : 1);
+    }
+    return bytes;
 }
 
 std::string csvCell(std::string_view text) {

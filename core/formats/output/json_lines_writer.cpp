@@ -4,6 +4,16 @@
 #include "formats/output/json_line.h"
 
 namespace tidemark {
+namespace {
+
+void addPlace(JsonLine& line, const Envelope& envelope) {
+    if (envelope.partition && envelope.offset)
+        line.text("topic", envelope.topic).number("partition", *envelope.partition).number("offset", *envelope.offset);
+    if (!envelope.file.empty())
+        line.text("file", envelope.file);
+}
+
+} // namespace
 
 void JsonLinesWriter::result(const Firing& firing, std::optional<Timestamp> retractedAt) {
     JsonLine line(m_context, retractedAt ? "retract" : "fired");
@@ -28,10 +38,11 @@ void JsonLinesWriter::result(const Firing& firing, std::optional<Timestamp> retr
     line.writeTo(m_out);
 }
 
-void JsonLinesWriter::loss(const Loss& loss, const Event& event, std::string_view record) {
+void JsonLinesWriter::loss(const Loss& loss, const Event& event, const RawRecord& record) {
     JsonLine line(m_context, nameOf(loss.fate));
     line.time("at", event.arrival).number("seq", loss.seq).key(event.key).time("time", event.time);
-    line.time("watermark", loss.reason.watermark).text("record", record);
+    line.time("watermark", loss.reason.watermark).text("record", record.text);
+    addPlace(line, record.envelope);
     if (!loss.reason.dependsOnWatermark())
         line.text("reason", "its key is null");
     if (loss.fate == Fate::Partial) {
@@ -45,7 +56,9 @@ void JsonLinesWriter::loss(const Loss& loss, const Event& event, std::string_vie
 void JsonLinesWriter::rejection(Seq seq, Timestamp at, const RawRecord& record, std::string_view reason) {
     JsonLine line(m_context, "rejected");
     line.time("at", at).number("seq", seq).text("input", m_context.scenario.inputs[record.input].name);
-    line.number("line", record.line).text("reason", reason).text("record", record.text).writeTo(m_out);
+    line.number("line", record.line).text("reason", reason).text("record", record.text);
+    addPlace(line, record.envelope);
+    line.writeTo(m_out);
 }
 
 void JsonLinesWriter::summary(const Counts& counts) {

@@ -42,7 +42,7 @@ public:
 
     /// A firing, or with `retractedAt`, its retraction.
     virtual void result(const Firing& /*firing*/, std::optional<Timestamp> /*retractedAt*/) {}
-    virtual void loss(const Loss& /*loss*/, const Event& /*event*/, std::string_view /*record*/) {}
+    virtual void loss(const Loss& /*loss*/, const Event& /*event*/, const RawRecord& /*record*/) {}
     virtual void rejection(Seq /*seq*/, Timestamp /*at*/, const RawRecord& /*record*/, std::string_view /*reason*/) {}
     virtual void summary(const Counts& /*counts*/) {}
     /// For output with no summary: even an empty table gets its header.

@@ -2,17 +2,47 @@
 
 #include "formats/records/csv_fields.h"
 #include "formats/records/json_fields.h"
+#include "formats/records/time_fields.h"
+#include "model/scenario.h"
+#include "model/text.h"
+
+#include <absl/strings/escaping.h>
+
+#include <deque>
 
 namespace tidemark {
 namespace {
+
+/// JSON in text may hold JSON in text again, but not without end.
+constexpr int kMostInnerLevels = 4;
 
 FieldValue textOrMissing(std::optional<std::string_view> text) {
     return text ? FieldValue{.kind = FieldKind::Text, .text = *text} : FieldValue();
 }
 
+FieldValue integerOrMissing(std::optional<std::int64_t> number, std::string& text) {
+    if (!number)
+        return {};
+    text = std::to_string(*number);
+    return {.kind = FieldKind::Integer, .text = text, .integer = *number, .number = static_cast<double>(*number)};
+}
+
+/// `{"` and `{ ` start with `ey` in base64, and a brace and a line break with `ew`.
+bool mayHoldObject(const FieldValue& value) {
+    return (value.kind == FieldKind::Text || value.kind == FieldKind::Cell) &&
+           (trimmed(value.text).starts_with('{') || value.text.starts_with("ey") || value.text.starts_with("ew"));
+}
+
 } // namespace
 
 struct FieldReader::State {
+    /// The JSON object in the text of one field.
+    struct Inner {
+        std::string name;
+        std::string json;
+        FieldReader reader;
+    };
+
     State(std::string name, const std::vector<WantedField>& wanted)
         : inputName(std::move(name)), json(wanted), csv(wanted), values(wanted.size()) {}
 
@@ -20,11 +50,18 @@ struct FieldReader::State {
     JsonFields json;
     CsvFields csv;
     std::vector<FieldValue> values;
-    /// The wanted names that start with a dollar sign, by slot.
-    std::vector<std::pair<std::size_t, std::string>> envelopeNames;
+    /// The wanted names that may be found elsewhere than in the record's own structure, by slot.
+    std::vector<std::pair<std::size_t, std::string>> indirectNames;
     Envelope envelope;
-    std::string partitionText;
     bool isCsv = false;
+    int level = 0;
+    /// The first `innerCount` are of this record. The others are kept for their buffers.
+    std::deque<Inner> inners;
+    std::size_t innerCount = 0;
+    std::array<std::string, 3> numberTexts;
+    std::deque<std::string> joinedTexts;
+
+    FieldValue findOwn(std::string_view name) { return isCsv ? csv.find(name) : json.find(name); }
 
     FieldValue fromEnvelope(std::string_view name) {
         if (name == "$input")
@@ -33,22 +70,86 @@ struct FieldReader::State {
             return textOrMissing(envelope.topic);
         if (name == "$key")
             return textOrMissing(envelope.key);
-        if (name != "$partition" || !envelope.partition)
-            return {};
-        const std::int64_t partition = *envelope.partition;
-        partitionText = std::to_string(partition);
-        return {.kind = FieldKind::Integer,
-                .text = partitionText,
-                .integer = partition,
-                .number = static_cast<double>(partition)};
+        if (name == "$partition")
+            return integerOrMissing(envelope.partition, numberTexts[0]);
+        if (name == "$offset")
+            return integerOrMissing(envelope.offset, numberTexts[1]);
+        if (name == kBrokerTimeField && isFinite(envelope.timestamp))
+            return integerOrMissing(toMicros(envelope.timestamp) / 1000, numberTexts[2]);
+        const std::string_view text = name == "$file" ? envelope.file : name == "$headers" ? envelope.headers : "";
+        return text.empty() ? FieldValue() : textOrMissing(text);
+    }
+
+    /// Null unless the field's text is a JSON object.
+    FieldReader* open(std::string_view name, const FieldValue& value) {
+        if (level == kMostInnerLevels || !mayHoldObject(value))
+            return nullptr;
+        Inner& inner = innerCount < inners.size() ? inners[innerCount] : inners.emplace_back();
+        if (!value.text.starts_with('e'))
+            inner.json = value.text;
+        else if (!absl::Base64Unescape({value.text.data(), value.text.size()}, &inner.json))
+            return nullptr;
+        const std::size_t size = inner.json.size();
+        inner.json.append(RawBatch::kPadding, ' ');
+        inner.reader.m_state->level = level + 1;
+        if (!inner.reader.read({.text = {inner.json.data(), size}}, nullptr))
+            return nullptr;
+        inner.name = name;
+        ++innerCount;
+        return &inner.reader;
+    }
+
+    FieldValue findInside(std::string_view name) {
+        for (std::size_t index = 0; index < innerCount; ++index) {
+            const std::string& outer = inners[index].name;
+            if (name.size() > outer.size() && name.starts_with(outer) && name[outer.size()] == '.')
+                return inners[index].reader.find(name.substr(outer.size() + 1));
+        }
+        for (std::size_t dot = 0; (dot = name.find('.', dot + 1)) != std::string_view::npos;) {
+            const std::string_view outer = name.substr(0, dot);
+            if (FieldReader* inner = open(outer, outer == "$headers" ? fromEnvelope(outer) : findOwn(outer)))
+                return inner->find(name.substr(dot + 1));
+        }
+        return {};
+    }
+
+    FieldValue findJoined(std::string_view name) {
+        const std::size_t plus = name.find('+');
+        const FieldValue date = plus == std::string_view::npos ? FieldValue() : findOwn(trimmed(name.substr(0, plus)));
+        const FieldValue time = date.isNull() ? date : findOwn(trimmed(name.substr(plus + 1)));
+        if (time.isNull())
+            return time;
+        return textOrMissing(joinedTexts.emplace_back(joinDateAndTime(date.text, time.text)));
+    }
+
+    /// `own` is what the record's own structure has under that name.
+    FieldValue resolve(std::string_view name, const FieldValue& own) {
+        if (const FieldValue value = name.starts_with('$') ? fromEnvelope(name) : FieldValue(); !value.isNull())
+            return value;
+        const FieldValue value = own.kind == FieldKind::Missing ? findInside(name) : own;
+        return value.kind == FieldKind::Missing ? findJoined(name) : value;
+    }
+
+    std::vector<Field> openedUp(std::vector<Field> fields) {
+        std::vector<Field> opened;
+        for (Field& field : fields) {
+            FieldReader* inner = open(field.name, field.value);
+            if (inner == nullptr) {
+                opened.push_back(std::move(field));
+                continue;
+            }
+            for (const Field& leaf : inner->leaves())
+                opened.push_back({field.name + "." + leaf.name, leaf.value});
+        }
+        return opened;
     }
 };
 
 FieldReader::FieldReader(std::string inputName, const std::vector<WantedField>& wanted)
     : m_state(std::make_unique<State>(std::move(inputName), wanted)) {
     for (std::size_t slot = 0; slot < wanted.size(); ++slot) {
-        if (wanted[slot].name.starts_with('$'))
-            m_state->envelopeNames.emplace_back(slot, wanted[slot].name);
+        if (wanted[slot].name.find_first_of("$.+") != std::string::npos)
+            m_state->indirectNames.emplace_back(slot, wanted[slot].name);
     }
 }
 
@@ -62,11 +163,14 @@ Expected<void> FieldReader::read(const RawRecord& record, const std::shared_ptr<
     State& state = *m_state;
     state.isCsv = layout != nullptr;
     state.envelope = record.envelope;
+    state.innerCount = 0;
+    if (!state.joinedTexts.empty())
+        state.joinedTexts.clear();
     Expected<void> outcome =
         layout ? state.csv.read(record.text, layout, state.values) : state.json.read(record.text, state.values);
-    for (const auto& [slot, name] : state.envelopeNames) {
-        if (const FieldValue value = state.fromEnvelope(name); !value.isNull())
-            state.values[slot] = value;
+    for (std::size_t index = 0; outcome && index < state.indirectNames.size(); ++index) {
+        const auto& [slot, name] = state.indirectNames[index];
+        state.values[slot] = state.resolve(name, state.values[slot]);
     }
     return outcome;
 }
@@ -76,9 +180,7 @@ std::span<const FieldValue> FieldReader::wanted() const {
 }
 
 FieldValue FieldReader::find(std::string_view name) {
-    if (const FieldValue value = m_state->fromEnvelope(name); !value.isNull())
-        return value;
-    return m_state->isCsv ? m_state->csv.find(name) : m_state->json.find(name);
+    return m_state->resolve(name, m_state->findOwn(name));
 }
 
 std::vector<Field> FieldReader::fields() {
@@ -86,7 +188,18 @@ std::vector<Field> FieldReader::fields() {
 }
 
 std::vector<Field> FieldReader::leaves() {
-    return m_state->isCsv ? m_state->csv.list() : m_state->json.list(true);
+    return m_state->openedUp(m_state->isCsv ? m_state->csv.list() : m_state->json.list(true));
+}
+
+std::vector<Field> FieldReader::envelopeFields() {
+    std::vector<Field> fields;
+    for (const char* name : {"$topic", "$partition", "$offset", "$timestamp", "$key", "$file"}) {
+        if (const FieldValue value = m_state->fromEnvelope(name); !value.isNull())
+            fields.push_back({name, value});
+    }
+    if (const FieldValue headers = m_state->fromEnvelope("$headers"); !headers.isNull())
+        std::ranges::move(m_state->openedUp({{"$headers", headers}}), std::back_inserter(fields));
+    return fields;
 }
 
 } // namespace tidemark

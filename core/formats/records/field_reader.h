@@ -26,7 +26,8 @@ struct WantedField {
 /// Reads the fields of raw records, JSON or CSV, one record at a time.
 ///
 /// A name is tried as it stands, then as a path such as `device.tags[0]`; a CSV header also matches in another case.
-/// `$input`, `$topic`, `$key` and `$partition` name the envelope.
+/// A path goes on into text that holds a JSON object, plain or in base64. `Date+Time` joins two fields. Names such as
+/// `$topic` and `$headers.trace` are those of the envelope.
 class FieldReader {
 public:
     explicit FieldReader(std::string inputName = {}, const std::vector<WantedField>& wanted = {});
@@ -47,6 +48,8 @@ public:
     std::vector<Field> fields();
     /// The same with objects and short arrays opened up, their fields named by paths.
     std::vector<Field> leaves();
+    /// Those of its envelope, without `$input`.
+    std::vector<Field> envelopeFields();
 
 private:
     struct State;

@@ -35,6 +35,8 @@ InputDecoder::Slots::Slots(const DecodePlan& plan, const FieldSettings& fields) 
     arrival = addIfNamed(fields.arrivalField, false);
     partition = addIfNamed(fields.partitionField, true);
     watermark = addIfNamed(plan.columns.watermarkField, false);
+    if (fields.timeField == kBrokerTimeField || fields.arrivalField == kBrokerTimeField)
+        brokerTime = add(std::string(kBrokerTimeField), false);
     payload = addIfNamed(plan.payloadField, true);
     for (const std::string& name : plan.groupBy)
         keys.push_back(add(name, true));
@@ -83,6 +85,10 @@ void InputDecoder::decode(const RawRecord& record, Batch& batch, std::size_t ind
         reject(batch, event, std::move(outcome.error().message));
         return;
     }
+    if (record.envelope.isTombstone) {
+        decodeTombstone(record, event);
+        return;
+    }
     if (!m_unseen.empty())
         lookForUnseen(record, layout != nullptr);
     decodeFields(record, batch, index);
@@ -93,6 +99,18 @@ Timestamp InputDecoder::sortingTimeOf(const RawBatch& batch, std::size_t index) 
     if (!(m_slots.arrival || m_slots.time) || !m_reader.read(record, batch.layout(index)))
         return kMinusInfinity;
     return m_slots.arrival ? readTime(m_arrivals, *m_slots.arrival, record) : readTime(m_times, *m_slots.time, record);
+}
+
+void InputDecoder::decodeTombstone(const RawRecord& record, Event& event) {
+    const bool hasArrival = m_slots.arrival && !m_values[*m_slots.arrival].isNull();
+    event.kind = EventKind::Tombstone;
+    event.arrival = hasArrival        ? arrivalByField(*m_slots.arrival, record)
+                    : m_slots.arrival ? m_clock
+                                      : advanceClock(record, kMinusInfinity);
+    event.time = event.arrival;
+    // It must not make up a partition that would then hold the watermark back.
+    if (m_slots.partition && !m_values[*m_slots.partition].isNull())
+        event.partition = readPartition(record);
 }
 
 void InputDecoder::decodeFields(const RawRecord& record, Batch& batch, std::size_t index) {
@@ -138,6 +156,8 @@ void InputDecoder::reject(Batch& batch, Event& event, std::string reason) {
 }
 
 Timestamp InputDecoder::readTime(TimeReader& times, std::size_t slot, const RawRecord& record) {
+    if (slot == m_slots.brokerTime && isFinite(record.envelope.timestamp))
+        return record.envelope.timestamp;
     const TimeUnit unit = times.unit();
     const Timestamp time = m_values[slot].kind == FieldKind::Number ? times.read(withText(slot), record.dateOrder)
                                                                     : times.read(m_values[slot], record.dateOrder);
@@ -160,7 +180,7 @@ Timestamp InputDecoder::arrivalByField(std::size_t slot, const RawRecord& record
     const Timestamp arrival = readTime(m_arrivals, slot, record);
     if (isFinite(arrival) && arrival >= m_clock)
         m_clock = arrival;
-    else
+    else if (!isFinite(arrival) || !m_input.source.mergesPartitions) // a partition keeps its own order
         warnOfArrival(slot, record, arrival);
     return m_clock;
 }
@@ -168,7 +188,7 @@ Timestamp InputDecoder::arrivalByField(std::size_t slot, const RawRecord& record
 Timestamp InputDecoder::advanceClock(const RawRecord& record, Timestamp eventTime) {
     if (isFinite(record.received)) {
         m_clock = std::max(m_clock, record.received);
-    } else if (!m_slots.time) {
+    } else if (!m_slots.time && !isFinite(eventTime)) {
         m_clock = isFinite(m_clock) ? plus(m_clock, kMillisecond) : fromMicros(0);
     } else if (m_plan.maxFutureSkew == kZeroDuration || !isFinite(m_clock) ||
                eventTime <= plus(m_clock, m_plan.maxFutureSkew)) {

@@ -34,6 +34,8 @@ private:
         std::optional<std::size_t> partition;
         std::optional<std::size_t> watermark;
         std::optional<std::size_t> payload;
+        /// Its unit is known, whatever the settings say.
+        std::optional<std::size_t> brokerTime;
         std::vector<std::size_t> keys;
         std::vector<std::size_t> values;
         std::vector<std::size_t> filter;
@@ -45,6 +47,7 @@ private:
     enum class Concern { GuessedUnit, Arrival, NotANumber, Watermark };
 
     void decodeFields(const RawRecord& record, Batch& batch, std::size_t index);
+    void decodeTombstone(const RawRecord& record, Event& event);
     static void reject(Batch& batch, Event& event, std::string reason);
     Timestamp readTime(TimeReader& times, std::size_t slot, const RawRecord& record);
     Timestamp readWatermark(const RawRecord& record);

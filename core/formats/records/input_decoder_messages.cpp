@@ -1,5 +1,6 @@
 #include "formats/records/input_decoder.h"
 
+#include "formats/records/time_fields.h"
 #include "model/text.h"
 #include "model/time_text.h"
 
@@ -65,8 +66,12 @@ void InputDecoder::lookForUnseen(const RawRecord& record, bool hasHeader) {
     // A live input has no end at which to say so.
     constexpr std::int64_t kMostRecordsLookedAt = 1000;
     std::erase_if(m_unseen, [&](std::size_t slot) { return m_values[slot].kind != FieldKind::Missing; });
-    if (m_recordsLookedAt++ == 0 && !m_unseen.empty())
-        m_firstFields = fieldNames();
+    if (m_recordsLookedAt++ == 0) {
+        m_firstFields = m_unseen.empty() ? "" : fieldNames();
+        const std::string& timeField = m_input.fields.timeField;
+        if (const auto better = m_plan.time == TimeDomain::Event ? betterTimeField(m_reader, timeField) : std::nullopt)
+            warn(record, better->warning(timeField));
+    }
     if (hasHeader) {
         for (const std::size_t slot : std::exchange(m_unseen, {}))
             warn(record, fmt::format("there is no column {}; the header has {}",
@@ -88,7 +93,7 @@ void InputDecoder::warnOfUnseen() {
 }
 
 void InputDecoder::warn(const RawRecord& record, std::string_view text) {
-    m_warnings.push_back(fmt::format("input {}, line {}: {}", quotedExcerpt(m_input.name), record.line, text));
+    m_warnings.push_back(fmt::format("input {}, {}: {}", quotedExcerpt(m_input.name), describePlace(record), text));
 }
 
 std::string InputDecoder::fieldNames() {

@@ -1,12 +1,15 @@
 #include "formats/records/json_fields.h"
 
+#include "formats/records/epoch_number.h"
 #include "formats/records/json_text.h"
 #include "formats/records/record_limits.h"
 #include "model/invariant.h"
+#include "model/time_text.h"
 
 #include <absl/strings/numbers.h>
 
 #include <charconv>
+#include <cmath>
 #include <utility>
 
 namespace tidemark {
@@ -110,11 +113,17 @@ Expected<void> JsonFields::read(std::string_view text, std::span<FieldValue> val
 
 Expected<void> JsonFields::parse() {
     simdjson::error_code error = m_parser.parse(m_root.source.data(), m_root.source.size(), false).get(m_root.element);
-    m_numbersBlanked = error == simdjson::NUMBER_ERROR;
-    if (m_numbersBlanked) {
-        std::string blanked(m_root.source);
-        blankNumbers(blanked);
-        error = m_parser.parse(blanked).get(m_root.element);
+    m_numbersBlanked = false;
+    m_unwrapped.clear();
+    if (error == simdjson::NUMBER_ERROR || error == simdjson::STRING_ERROR) {
+        std::string mended(m_root.source);
+        replaceLoneSurrogates(mended);
+        error = m_parser.parse(mended).get(m_root.element);
+        m_numbersBlanked = error == simdjson::NUMBER_ERROR;
+        if (m_numbersBlanked) {
+            blankNumbers(mended);
+            error = m_parser.parse(mended).get(m_root.element);
+        }
     }
     if (error != simdjson::SUCCESS)
         return failure("{}", describe(error, m_root.source));
@@ -153,7 +162,7 @@ void JsonFields::readWanted(simdjson::dom::object object, std::span<FieldValue> 
 }
 
 /// False if only the source text can tell.
-bool JsonFields::readWithoutSource(Element element, Lookup& lookup, FieldValue& value) const {
+bool JsonFields::readWithoutSource(Element element, Lookup& lookup, FieldValue& value) {
     switch (element.type()) {
     case element_type::STRING:
         value.kind = FieldKind::Text;
@@ -227,11 +236,54 @@ FieldValue JsonFields::valueOf(const Node& node) {
     case element_type::BOOL:
         return FieldValue::ofBoolean(node.element.get_bool().value_unsafe());
     case element_type::ARRAY:
-    case element_type::OBJECT:
         return {.kind = FieldKind::Nested, .text = node.source};
+    case element_type::OBJECT:
+        return unwrap(node).value_or(FieldValue{.kind = FieldKind::Nested, .text = node.source});
     default:
         return numberOf(node.source);
     }
+}
+
+/// MongoDB, Avro's JSON and Protobuf write a single value as an object.
+std::optional<FieldValue> JsonFields::unwrap(const Node& node) {
+    constexpr std::array<std::string_view, 12> kWrappers{"$date",         "$oid",           "$numberLong", "$numberInt",
+                                                         "$numberDouble", "$numberDecimal", "long",        "int",
+                                                         "double",        "float",          "string",      "boolean"};
+    const simdjson::dom::object object = node.element.get_object().value_unsafe();
+    if (object.size() == 0 || object.size() > 2)
+        return std::nullopt;
+    const std::string_view name = object.begin().key();
+    if (object.size() == 2 || std::ranges::find(kWrappers, name) == kWrappers.end())
+        return unwrapSeconds(node, object.size());
+    FieldValue value = valueOf({object.begin().value(), JsonChildren(node.source).next()});
+    if (name.starts_with("$number") && value.kind == FieldKind::Text && isJsonNumber(value.text))
+        value = numberOf(value.text);
+    if (name == "$date" && value.kind == FieldKind::Integer)
+        return timeValue(epochTime(value.integer, TimeUnit::Milliseconds));
+    return value.kind == FieldKind::Nested ? std::nullopt : std::optional(value);
+}
+
+std::optional<FieldValue> JsonFields::unwrapSeconds(const Node& node, std::size_t memberCount) {
+    // Fewer seconds than this, three years, are a duration.
+    constexpr double kEarliestTime = 1e8;
+    const std::optional<Node> seconds = childOf(node, {.member = "seconds"});
+    const std::optional<Node> nanos = seconds ? childOf(node, {.member = "nanos"}) : std::nullopt;
+    if (!seconds || (memberCount == 2 && !nanos))
+        return std::nullopt;
+    const std::optional<double> whole = valueOf(*seconds).toNumber();
+    const std::optional<double> part = nanos ? valueOf(*nanos).toNumber() : 0;
+    if (!whole || !part || std::abs(*whole) > 1e12 || std::abs(*part) >= 1e9 || *whole != std::floor(*whole))
+        return std::nullopt;
+    if (std::abs(*whole) < kEarliestTime)
+        return numberOf(m_unwrapped.emplace_back(fmt::format("{}", *whole + *part / 1e9)));
+    return timeValue(epochTime(std::llround(*whole), TimeUnit::Seconds) + Duration(std::llround(*part) / 1000));
+}
+
+/// As text, so that no setting of a unit applies to it.
+std::optional<FieldValue> JsonFields::timeValue(Timestamp time) {
+    if (!isFinite(time))
+        return std::nullopt;
+    return FieldValue{.kind = FieldKind::Text, .text = m_unwrapped.emplace_back(formatIso(time))};
 }
 
 std::optional<JsonFields::Node> JsonFields::childOf(const Node& node, const PathStep& step) {
@@ -249,7 +301,7 @@ void JsonFields::addChildren(const Node& node, const std::string& path, bool ope
     const auto add = [&](Element element, std::string name) {
         const Node child{element, sources.next()};
         const bool isShortArray = element.is_array() && element.get_array().size() <= kLongestOpenedArray;
-        if (openNested && (element.is_object() || isShortArray))
+        if (openNested && ((element.is_object() && !unwrap(child)) || isShortArray))
             addChildren(child, name, openNested, fields);
         else
             fields.push_back({std::move(name), valueOf(child)});

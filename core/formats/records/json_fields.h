@@ -7,6 +7,7 @@
 #include <simdjson.h>
 
 #include <array>
+#include <deque>
 
 namespace tidemark {
 
@@ -40,17 +41,22 @@ private:
     void learnShape();
     std::optional<Node> findNode(std::string_view name) const;
     void readWanted(simdjson::dom::object object, std::span<FieldValue> values);
-    bool readWithoutSource(Element element, Lookup& lookup, FieldValue& value) const;
+    bool readWithoutSource(Element element, Lookup& lookup, FieldValue& value);
     void readPath(Lookup& lookup, FieldValue& value);
-    static FieldValue valueOf(const Node& node);
+    FieldValue valueOf(const Node& node);
+    std::optional<FieldValue> unwrap(const Node& node);
+    std::optional<FieldValue> unwrapSeconds(const Node& node, std::size_t memberCount);
+    std::optional<FieldValue> timeValue(Timestamp time);
     static std::optional<Node> childOf(const Node& node, const PathStep& step);
-    static void addChildren(const Node& node, const std::string& path, bool openNested, std::vector<Field>& fields);
+    void addChildren(const Node& node, const std::string& path, bool openNested, std::vector<Field>& fields);
 
     simdjson::dom::parser m_parser;
     std::vector<Lookup> m_lookups;
     std::optional<JsonShape> m_shape;
     std::size_t m_misfitCount = 0;
     Node m_root;
+    /// The texts of this record's values that its source does not spell out.
+    std::deque<std::string> m_unwrapped;
     /// The record had the known shape, so the parser has not seen it.
     bool m_skippedParse = false;
     /// The parser saw zeros in place of the numbers.

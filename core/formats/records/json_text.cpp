@@ -27,6 +27,8 @@ bool skipDigits(std::string_view& text) {
     return count > 0;
 }
 
+} // namespace
+
 bool isJsonNumber(std::string_view text) {
     skipOneOf(text, "-");
     if (!skipOneOf(text, "0") && !skipDigits(text))
@@ -38,8 +40,6 @@ bool isJsonNumber(std::string_view text) {
     skipOneOf(text, "+-");
     return skipDigits(text) && text.empty();
 }
-
-} // namespace
 
 JsonChildren::JsonChildren(std::string_view container)
     : m_rest(trimmed(container)), m_isObject(m_rest.starts_with('{')) {}
@@ -80,6 +80,21 @@ std::vector<std::string_view> scalarsOf(std::string_view json) {
         at = end;
     }
     return scalars;
+}
+
+void replaceLoneSurrogates(std::string& json) {
+    constexpr std::size_t kLength = std::size("\\ud800") - 1;
+    const auto isHalf = [&](std::size_t at, std::string_view secondDigits) {
+        const std::string escape = lowerCase(std::string_view(json).substr(std::min(at, json.size()), kLength));
+        return escape.size() == kLength && escape.starts_with("\\ud") &&
+               secondDigits.find(escape[3]) != std::string::npos;
+    };
+    for (std::size_t at = 0; (at = json.find('\\', at)) != std::string::npos; at += 2) {
+        if (isHalf(at, "89ab") && isHalf(at + kLength, "cdef"))
+            at += kLength;
+        else if (isHalf(at, "89abcdef"))
+            json.replace(at, kLength, "\\ufffd");
+    }
 }
 
 void blankNumbers(std::string& json) {

@@ -24,6 +24,11 @@ private:
 /// The source text of each string, number, boolean and null in valid JSON, except the names of members.
 std::vector<std::string_view> scalarsOf(std::string_view json);
 
+bool isJsonNumber(std::string_view text);
+
+/// Half a UTF-16 pair is valid JSON, but no character. Each becomes U+FFFD, which takes as many bytes.
+void replaceLoneSurrogates(std::string& json);
+
 /// Overwrites each well-formed number with a zero, so that a parser accepts those too large for it.
 void blankNumbers(std::string& json);
 

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <clocale>
+#include <cmath>
 
 namespace tidemark {
 namespace {
@@ -65,6 +66,8 @@ Timestamp TimeReader::readText(const FieldValue& value, DateOrder order) {
         if (const Timestamp time = readFormatted(text); isFinite(time) || m_insistsOnFormat)
             return time;
     }
+    if (const std::optional<double> days = m_unit == TimeUnit::SpreadsheetDays ? parseNumber(text) : std::nullopt)
+        return readSpreadsheetDays(*days);
     if (const std::optional<EpochNumber> number = EpochNumber::parse(text))
         return readNumber(*number);
     return readDate(text, order);
@@ -82,13 +85,23 @@ Timestamp TimeReader::readDate(std::string_view text, DateOrder order) const {
     const std::optional<WrittenTime> written = parseDateText(text, order);
     if (!written || written->isAmbiguous)
         return kMinusInfinity;
-    if (written->utcOffset || m_zoneName.empty())
-        return written->local - written->utcOffset.value_or(kZeroDuration);
-    if (!m_zone)
+    return written->utcOffset ? written->local - *written->utcOffset : fromLocal(written->local);
+}
+
+Timestamp TimeReader::readSpreadsheetDays(double days) const {
+    constexpr double kDaysTo1970 = 25'569;
+    constexpr double kDaysTo10000 = 2'958'466;
+    if (days < 0 || days >= kDaysTo10000)
         return kMinusInfinity;
-    const auto wholeSeconds = std::chrono::floor<std::chrono::seconds>(written->local);
+    return fromLocal(fromMillis(std::llround((days - kDaysTo1970) * static_cast<double>(kDay / kMillisecond))));
+}
+
+Timestamp TimeReader::fromLocal(Timestamp local) const {
+    if (m_zoneName.empty() || !m_zone)
+        return m_zone ? local : kMinusInfinity;
+    const auto wholeSeconds = std::chrono::floor<std::chrono::seconds>(local);
     const cctz::civil_second civil = cctz::civil_second(1970) + wholeSeconds.time_since_epoch().count();
-    return m_zone->lookup(civil).pre + (written->local - wholeSeconds);
+    return m_zone->lookup(civil).pre + (local - wholeSeconds);
 }
 
 Timestamp TimeReader::readFormatted(std::string_view text) {

@@ -21,7 +21,8 @@ public:
 
     /// Minus infinity if the value is no usable time. The first number other than zero settles a guessed unit.
     Timestamp read(const FieldValue& value, DateOrder order) {
-        if (value.kind == FieldKind::Integer && m_unit != TimeUnit::Guess && m_format.empty())
+        if (value.kind == FieldKind::Integer && m_unit != TimeUnit::Guess && m_unit != TimeUnit::SpreadsheetDays &&
+            m_format.empty())
             return epochTime(value.integer, m_unit);
         return readText(value, order);
     }
@@ -35,6 +36,9 @@ private:
     Timestamp readText(const FieldValue& value, DateOrder order);
     Timestamp readNumber(const EpochNumber& number);
     Timestamp readDate(std::string_view text, DateOrder order) const;
+    Timestamp readSpreadsheetDays(double days) const;
+    /// `local` is what a clock in the input's zone showed.
+    Timestamp fromLocal(Timestamp local) const;
     Timestamp readFormatted(std::string_view text);
 
     TimeUnit m_unit;

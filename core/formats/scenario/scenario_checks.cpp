@@ -9,6 +9,8 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
+#include <set>
 
 namespace tidemark {
 namespace {
@@ -20,16 +22,44 @@ constexpr std::int64_t kMaxWindowsPerEvent = 100'000;
 std::string naturalName(const SourceSettings& source) {
     if (source.path == "-")
         return "stdin";
-    if (std::string stem = std::filesystem::path(source.path).stem().string(); !stem.empty())
+    if (std::string stem = std::filesystem::path(source.path).stem().string(); !stem.empty() && stem != "*")
         return stem;
     return std::string(spellingOf("type", source.type));
 }
 
-std::string freeName(const std::vector<InputSettings>& inputs, const std::string& wanted) {
-    std::string name = wanted;
-    for (int number = 2; std::ranges::find(inputs, name, &InputSettings::name) != inputs.end(); ++number)
-        name = fmt::format("{}_{}", wanted, number);
-    return name;
+/// Adds a number to the natural name of an input without one, where that is taken.
+void nameInputs(std::vector<InputSettings>& inputs) {
+    std::set<std::string> taken;
+    for (const InputSettings& input : inputs)
+        taken.insert(input.name);
+    std::map<std::string, int> lastNumbers;
+    for (InputSettings& input : inputs) {
+        if (!input.name.empty())
+            continue;
+        const std::string natural = naturalName(input.source);
+        do {
+            const int number = ++lastNumbers[natural];
+            input.name = number == 1 ? natural : fmt::format("{}_{}", natural, number);
+        } while (!taken.insert(input.name).second);
+    }
+}
+
+std::optional<SettingProblem> checkBroker(const NetworkSettings& network) {
+    using Kind = TopicPlace::Kind;
+    if (const std::optional<TopicPlace>& until = network.until) {
+        const TopicPlace& from = network.from;
+        if (from.kind == Kind::End || until->kind == Kind::Earliest ||
+            (from.kind == until->kind && from.time >= until->time && from.ago <= until->ago))
+            return SettingProblem{"until", "must come after from"};
+    }
+    if (network.registry.empty())
+        return std::nullopt;
+    if (network.registry.find('@') != std::string::npos)
+        return SettingProblem{"schema_registry",
+                              "must not hold a user or password: use registry_username and registry_password_env"};
+    if (!network.registry.starts_with("http://") && !network.registry.starts_with("https://"))
+        return SettingProblem{"schema_registry", "must start with http:// or https://"};
+    return std::nullopt;
 }
 
 /// The key at fault, and what is wrong with it.
@@ -54,17 +84,17 @@ std::optional<SettingProblem> checkNetwork(const SourceSettings& source) {
     const bool hasTopics = !network.topics.empty() && std::ranges::none_of(network.topics, &std::string::empty);
     if ((source.type == InputType::Kafka || source.type == InputType::Mqtt) && !hasTopics)
         return SettingProblem{"topics", "must name one or more topics"};
-    return std::nullopt;
+    return checkBroker(network);
 }
 
-void checkInput(const Scenario& scenario, std::size_t index, Problems& problems) {
+void checkInput(const Scenario& scenario, std::size_t index, std::set<std::string>& earlierNames, Problems& problems) {
     const InputSettings& input = scenario.inputs[index];
     const auto report = [&](std::string_view key, std::string message) {
         problems.push_back({fmt::format("{}.{}", inputPath(index), key), std::move(message)});
     };
     const auto earlier = std::span(scenario.inputs).first(index);
     const auto readsStdin = [](const InputSettings& other) { return other.source.path == "-"; };
-    if (std::ranges::find(earlier, input.name, &InputSettings::name) != earlier.end())
+    if (!earlierNames.insert(input.name).second)
         report("name", fmt::format("another input is called \"{}\": rename one", input.name));
     if (readsStdin(input) && std::ranges::any_of(earlier, readsStdin))
         report("path", "only one input can read standard input");
@@ -75,6 +105,13 @@ void checkInput(const Scenario& scenario, std::size_t index, Problems& problems)
         report("time_field", "is missing: event time needs the field that says when an event happened");
     if (input.source.sort && input.fields.arrivalField.empty() && input.fields.timeField.empty())
         report("sort", "needs an arrival_field or a time_field to sort by");
+    if (input.source.mergesPartitions && input.fields.partitionField.empty())
+        report("merge_partitions", "needs the partition_field that tells the partitions apart");
+    if (input.source.mergesPartitions && input.source.sort)
+        report("merge_partitions", "must not be set with sort, which would erase the order inside each partition");
+    if (input.source.format == RecordFormat::Protobuf && input.source.schema.empty() &&
+        input.source.network.registry.empty())
+        report("schema", "is missing: Protobuf needs its .proto file or descriptor set");
 }
 
 void checkWindow(const WindowSettings& window, Problems& problems) {
@@ -131,10 +168,7 @@ std::optional<SettingProblem> checkEngine(const Policy& policy) {
 } // namespace
 
 void fillDerivedDefaults(Scenario& scenario) {
-    for (InputSettings& input : scenario.inputs) {
-        if (input.name.empty())
-            input.name = freeName(scenario.inputs, naturalName(input.source));
-    }
+    nameInputs(scenario.inputs);
     for (const InputSettings& input :
          scenario.policy.engine.type == EngineType::Spark ? std::span(scenario.inputs) : std::span<InputSettings>())
         scenario.policy.engine.filterReadsTime.push_back(
@@ -148,8 +182,9 @@ void fillDerivedDefaults(Scenario& scenario) {
 
 Problems checkScenario(const Scenario& scenario) {
     Problems problems;
+    std::set<std::string> names;
     for (std::size_t i = 0; i < scenario.inputs.size(); ++i)
-        checkInput(scenario, i, problems);
+        checkInput(scenario, i, names, problems);
     checkWindow(scenario.policy.window, problems);
     if (const std::optional<SettingProblem> problem = checkEngine(scenario.policy))
         problems.push_back(*problem);

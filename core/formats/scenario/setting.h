@@ -27,6 +27,9 @@ enum class SettingKind {
     Number,
     Span,
     Time,
+    /// A place in a Kafka topic.
+    Place,
+    Pattern,
     Times,
     List,
     /// A list that may also be written as one text with commas, as Kafka's own tools take it.
@@ -78,7 +81,7 @@ struct SettingRange {
 
 /// A choice is its enumerator.
 using SettingValue = std::variant<std::int64_t, double, Duration, Timestamp, std::string, std::vector<std::string>,
-                                  std::vector<Timestamp>, std::vector<Aggregate>, Condition>;
+                                  std::vector<Timestamp>, std::vector<Aggregate>, Condition, TopicPlace>;
 
 /// The structures that settings are stored in.
 using SettingTargets =
@@ -127,6 +130,8 @@ void storeMember(Member Owner::*member, const SettingTargets& targets, SettingVa
         target = static_cast<Member>(std::get<std::int64_t>(value));
     else if constexpr (std::is_same_v<Member, std::optional<Condition>>)
         target = std::get<Condition>(std::move(value));
+    else if constexpr (std::is_same_v<Member, std::optional<TopicPlace>>)
+        target = std::get<TopicPlace>(value);
     else
         target = std::get<Member>(std::move(value));
 }

@@ -1,5 +1,6 @@
 #include "formats/scenario/setting_value.h"
 
+#include "formats/records/lines/line_reader.h"
 #include "formats/scenario/setting_text.h"
 #include "formats/scenario/spelling.h"
 #include "model/text.h"
@@ -79,12 +80,27 @@ Expected<SettingValue> readNumber(const Setting& setting, const std::string& tex
 Expected<SettingValue> readTime(const std::string& text) {
     constexpr int kYearDigits = 4;
     Timestamp time;
-    for (const char* format : {"%Y-%m-%dT%H:%M:%E*S%Ez", "%Y-%m-%dT%H:%M:%E*S", "%Y-%m-%d %H:%M:%E*S%Ez",
-                               "%Y-%m-%d %H:%M:%E*S", "%Y-%m-%d"}) {
+    for (const char* format :
+         {"%Y-%m-%dT%H:%M:%E*S%Ez", "%Y-%m-%dT%H:%M:%E*S", "%Y-%m-%d %H:%M:%E*S%Ez", "%Y-%m-%d %H:%M:%E*S",
+          "%Y-%m-%dT%H:%M%Ez", "%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M%Ez", "%Y-%m-%d %H:%M", "%Y-%m-%d"}) {
         if (text.find('-') == kYearDigits && cctz::parse(format, text, cctz::utc_time_zone(), &time))
             return SettingValue(time);
     }
     return failure("\"{}\" is not a time: write it like 2026-01-01T12:00:00Z", text);
+}
+
+Expected<SettingValue> readPlace(const std::string& text) {
+    using Kind = TopicPlace::Kind;
+    if (text == "earliest" || text == "latest" || text == "end")
+        return SettingValue(TopicPlace{text == "earliest" ? Kind::Earliest : Kind::End});
+    if (const Expected<Duration> span = parseDuration(text); span && text.starts_with('-'))
+        return SettingValue(TopicPlace{.kind = Kind::Ago, .ago = -*span});
+    if (const Expected<SettingValue> time = readTime(text))
+        return SettingValue(TopicPlace{Kind::Time, std::get<Timestamp>(*time)});
+    return failure(
+        "\"{}\" is not a place in a topic: use earliest, latest, end, a time such as 2026-01-01T02:00Z, or a "
+        "time ago such as -2h",
+        text);
 }
 
 Expected<SettingValue> readZone(const std::string& name) {
@@ -176,6 +192,10 @@ Expected<SettingValue> readSingle(const Setting& setting, const std::string& tex
             [&](Duration span) { return within(setting.range, static_cast<double>(span.count()), span); });
     case SettingKind::Time:
         return readTime(text);
+    case SettingKind::Place:
+        return readPlace(text);
+    case SettingKind::Pattern:
+        return checkPattern(text).map([&] { return SettingValue(text); });
     case SettingKind::Zone:
         return readZone(text);
     case SettingKind::FieldCondition:

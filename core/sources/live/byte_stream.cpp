@@ -1,7 +1,6 @@
 #include "sources/live/byte_stream.h"
 
 #include "sources/batch_size.h"
-#include "sources/framer_settings.h"
 
 #include <poll.h>
 
@@ -10,7 +9,8 @@
 namespace tidemark {
 
 ByteStream::ByteStream(Channel& channel)
-    : m_channel(&channel), m_settings(framerSettings(channel.input().source, channel.id())), m_framer(m_settings) {}
+    : m_channel(&channel), m_settings(framerSettings(channel.input().source, channel.id())),
+      m_framer(channel.input().source, m_settings) {}
 
 Expected<ByteStream::Flow> ByteStream::read(int descriptor) {
     constexpr std::size_t kSlice = std::size_t{16} << 10;
@@ -42,13 +42,13 @@ Expected<void> ByteStream::finish() {
     Expected<void> outcome = handOn(m_framer.finish(m_batch));
     // A stretch without a byte says nothing about the columns.
     if (std::exchange(m_hasBytes, false))
-        m_settings.earlierLayout = m_framer.layout();
-    m_framer = RecordFramer(m_settings);
+        m_settings.earlierLayout = m_framer.text().layout();
+    m_framer = StreamFramer(m_channel->input().source, m_settings);
     return outcome;
 }
 
 Expected<void> ByteStream::handOn(const Expected<void>& outcome) {
-    m_channel->warnAll(m_framer.takeWarnings());
+    m_channel->warnAll(m_framer.text().takeWarnings());
     m_channel->deliver(m_batch);
     return outcome;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/records/framing/record_framer.h"
 #include "sources/live/channel.h"
+#include "sources/stream_framer.h"
 
 namespace tidemark {
 
@@ -27,7 +27,7 @@ private:
 
     Channel* m_channel;
     FramerSettings m_settings;
-    RecordFramer m_framer;
+    StreamFramer m_framer;
     bool m_hasBytes = false;
     RawBatch m_batch;
     std::string_view m_lastRead;

@@ -65,6 +65,22 @@ void Channel::setState(InputState state, std::string detail) {
     announce();
 }
 
+void Channel::setProgress(double share) {
+    const std::lock_guard lock(m_mutex);
+    m_progress = share;
+}
+
+std::optional<double> Channel::progress() const {
+    const std::lock_guard lock(m_mutex);
+    return m_progress;
+}
+
+void Channel::fail(const Error& error) {
+    requestStop();
+    const std::lock_guard lock(m_mutex);
+    m_failure = m_failure.value_or(error);
+}
+
 void Channel::setLost(std::int64_t datagrams) {
     const std::lock_guard lock(m_mutex);
     m_status.lost = datagrams;
@@ -99,7 +115,7 @@ bool Channel::pause(Duration span) const {
 
 void Channel::finish(const Expected<void>& outcome) {
     const std::lock_guard lock(m_mutex);
-    m_outcome = outcome;
+    m_outcome = m_failure ? tl::unexpected(*m_failure) : outcome;
     m_changed.notify_all();
     announce();
 }

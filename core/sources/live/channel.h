@@ -26,6 +26,10 @@ public:
     bool isBackedUp() const;
     /// `Connecting` with a reason means that the input is down.
     void setState(InputState state, std::string detail);
+    /// The share read so far, of an input that has an end.
+    void setProgress(double share);
+    /// Stops the connection, which then ends with this error.
+    void fail(const Error& error);
     void setLost(std::int64_t datagrams);
     /// Each text is passed on once.
     void warn(const std::string& text);
@@ -43,6 +47,7 @@ public:
 
     Expected<ReadState> take(RawBatch& batch);
     SourceStatus status() const;
+    std::optional<double> progress() const;
     std::vector<std::string> takeWarnings();
     void requestStop();
     /// Nobody reads any more. False if the connection has not finished in the time that it had.
@@ -70,6 +75,8 @@ private:
     std::vector<std::string> m_warnings;
     std::optional<Clock::time_point> m_stopRequested;
     std::optional<Expected<void>> m_outcome;
+    std::optional<Error> m_failure;
+    std::optional<double> m_progress;
 };
 
 } // namespace tidemark

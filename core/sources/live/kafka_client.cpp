@@ -1,5 +1,7 @@
 #include "sources/live/kafka_client.h"
 
+#include "formats/records/epoch_number.h"
+#include "formats/records/lines/json_object.h"
 #include "formats/scenario/json.h"
 #include "model/text.h"
 #include "sources/credentials.h"
@@ -17,7 +19,7 @@ std::map<std::string, std::string> kafkaProperties(const NetworkSettings& networ
     const bool logsIn = !network.username.empty();
     std::map<std::string, std::string> properties{
         {"bootstrap.servers", fmt::format("{}", fmt::join(network.brokers, ","))},
-        {"client.id", "tidemark"},
+        {"client.id", network.clientId.empty() ? "tidemark" : network.clientId},
         {"security.protocol", std::string(logsIn ? "sasl_" : "") + (network.tls ? "ssl" : "plaintext")},
         {"ssl.endpoint.identification.algorithm", "https"},
         {"enable.auto.commit", "false"},
@@ -27,6 +29,8 @@ std::map<std::string, std::string> kafkaProperties(const NetworkSettings& networ
         {"enable.partition.eof", "true"},
         {"queued.max.messages.kbytes", "16384"},
         {"fetch.wait.max.ms", "100"},
+        // With less, the library rests for a second whenever it has fetched that many.
+        {"queued.min.messages", "10000000"},
         {"isolation.level", "read_committed"},
         // Only these say whether the broker that leads a partition can be reached.
         {"statistics.interval.ms", "250"},
@@ -36,6 +40,11 @@ std::map<std::string, std::string> kafkaProperties(const NetworkSettings& networ
         {"socket.keepalive.enable", "true"}};
     if (!network.caFile.empty())
         properties["ssl.ca.location"] = network.caFile;
+    if (!network.certificateFile.empty()) {
+        properties["ssl.certificate.location"] = network.certificateFile;
+        properties["ssl.key.location"] = network.privateKeyFile();
+        properties["ssl.key.password"] = secretIn(network.keyPasswordVariable, "").value_or("");
+    }
     if (logsIn) {
         properties["sasl.mechanism"] = nameOf(network.saslMechanism);
         properties["sasl.username"] = network.username;
@@ -171,6 +180,25 @@ std::optional<KafkaTopicInfo> KafkaClient::describe(const std::string& topic) {
     return info;
 }
 
+Expected<std::vector<std::int64_t>> KafkaClient::offsetsAt(const std::vector<KafkaPartitionId>& partitions,
+                                                           std::int64_t millis) {
+    constexpr int kPatienceMillis = 5000;
+    const KafkaHandle<rd_kafka_topic_partition_list_t, rd_kafka_topic_partition_list_destroy> list(
+        rd_kafka_topic_partition_list_new(static_cast<int>(partitions.size())));
+    for (const auto& [topic, number] : partitions)
+        rd_kafka_topic_partition_list_add(list.get(), topic.c_str(), number)->offset = millis;
+    const rd_kafka_resp_err_t answer = rd_kafka_offsets_for_times(m_client.get(), list.get(), kPatienceMillis);
+    std::vector<std::int64_t> offsets;
+    for (const rd_kafka_topic_partition_t& found : std::span(list->elems, partitions.size())) {
+        if (found.err != RD_KAFKA_RESP_ERR_NO_ERROR)
+            return failure("cannot read {}/{}: {}", found.topic, found.partition, rd_kafka_err2str(found.err));
+        offsets.push_back(found.offset);
+    }
+    if (answer != RD_KAFKA_RESP_ERR_NO_ERROR)
+        return failure("the brokers do not say where the records are: {}", rd_kafka_err2str(answer));
+    return offsets;
+}
+
 Expected<void> KafkaClient::start(const std::string& topic, int partition, std::int64_t offset) {
     stop(topic, partition);
     if (rd_kafka_consume_start_queue(m_topics[topic].get(), partition, offset, m_queue.get()) != 0)
@@ -193,6 +221,54 @@ std::int64_t KafkaClient::endOf(const std::string& topic, int partition) const {
     std::int64_t high = -1;
     rd_kafka_get_watermark_offsets(m_client.get(), topic.c_str(), partition, &low, &high);
     return high;
+}
+
+std::optional<Breakdown> lastingTroubleIn(rd_kafka_resp_err_t code, const std::string& reason) {
+    constexpr int kFirstSoundScram = 0x020601ff;
+    const auto mentions = [&](std::string_view words) { return reason.find(words) != std::string::npos; };
+    std::string complaint = reason.substr(0, reason.find(" (after "));
+    if (mentions("certificate required") || mentions("bad certificate") || mentions("certificate unknown"))
+        return Breakdown{"the broker asks for a client certificate that it trusts: check cert_file", true};
+    if (code == RD_KAFKA_RESP_ERR__SSL && mentions("verif"))
+        return untrusted("it has expired, is for another host name, or its authority is unknown");
+    if (code != RD_KAFKA_RESP_ERR__AUTHENTICATION)
+        return std::nullopt;
+    if (mentions("SCRAM") && rd_kafka_version() < kFirstSoundScram)
+        complaint +=
+            fmt::format(". Kafka 4 says this of the right password too, because of a fault in librdkafka before 2.6.1, "
+                        "and this is {}. The manual's page on Kafka tells how to use a newer one",
+                        rd_kafka_version_str());
+    return Breakdown{complaint, true};
+}
+
+Timestamp timestampOf(const rd_kafka_message_t& message) {
+    const std::int64_t millis = rd_kafka_message_timestamp(&message, nullptr);
+    return millis >= 0 ? epochTime(millis, TimeUnit::Milliseconds) : kMinusInfinity;
+}
+
+void frameMessage(const rd_kafka_message_t& message, MessageFramer& framer, RawBatch& batch) {
+    const auto viewOf = [](const void* bytes, std::size_t size) {
+        return std::string_view(static_cast<const char*>(bytes), size);
+    };
+    Envelope envelope{.topic = rd_kafka_topic_name(message.rkt),
+                      .partition = message.partition,
+                      .timestamp = timestampOf(message),
+                      .offset = message.offset,
+                      .isTombstone = message.payload == nullptr};
+    const std::string key = spellBytes(viewOf(message.key, message.key_len));
+    if (message.key != nullptr)
+        envelope.key = key;
+    JsonObject object;
+    if (rd_kafka_headers_t* headers = nullptr;
+        rd_kafka_message_headers(&message, &headers) == RD_KAFKA_RESP_ERR_NO_ERROR) {
+        const char* name = nullptr;
+        const void* value = nullptr;
+        for (std::size_t index = 0, size = 0;
+             rd_kafka_header_get_all(headers, index, &name, &value, &size) == RD_KAFKA_RESP_ERR_NO_ERROR; ++index)
+            object.add(name, spellBytes(viewOf(value, size)));
+    }
+    envelope.headers = object.empty() ? "" : object.finish();
+    framer.push(viewOf(message.payload, message.len), envelope, batch);
 }
 
 } // namespace tidemark

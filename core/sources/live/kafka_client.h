@@ -1,7 +1,9 @@
 #pragma once
 
+#include "formats/records/framing/message_framer.h"
 #include "model/error.h"
 #include "model/scenario.h"
+#include "sources/live/reconnect.h"
 
 #include <librdkafka/rdkafka.h>
 
@@ -25,6 +27,9 @@ template <typename Handle, auto Destroy>
 using KafkaHandle = std::unique_ptr<Handle, KafkaDeleter<Destroy>>;
 
 using KafkaMessage = KafkaHandle<rd_kafka_message_t, rd_kafka_message_destroy>;
+
+/// A topic, and the number of one of its partitions.
+using KafkaPartitionId = std::pair<std::string, int>;
 
 /// What the cluster says of a topic.
 struct KafkaTopicInfo {
@@ -59,6 +64,9 @@ public:
     std::optional<std::vector<std::string>> listTopics();
     /// None if no broker answers.
     std::optional<KafkaTopicInfo> describe(const std::string& topic);
+    /// For each partition, the offset of its first record at or after a time, or −1 if there is none. The times
+    /// `RD_KAFKA_OFFSET_BEGINNING` and `RD_KAFKA_OFFSET_END` stand for its ends.
+    Expected<std::vector<std::int64_t>> offsetsAt(const std::vector<KafkaPartitionId>& partitions, std::int64_t millis);
     /// What was fetched from an earlier start is discarded.
     Expected<void> start(const std::string& topic, int partition, std::int64_t offset);
     void stop(const std::string& topic, int partition);
@@ -92,5 +100,14 @@ private:
     std::map<std::string, KafkaHandle<rd_kafka_topic_t, rd_kafka_topic_destroy>> m_topics;
     std::set<std::pair<std::string, int>> m_started;
 };
+
+/// What the client's complaint means, if trying again cannot mend it.
+std::optional<Breakdown> lastingTroubleIn(rd_kafka_resp_err_t code, const std::string& reason);
+
+/// Minus infinity if it has none.
+Timestamp timestampOf(const rd_kafka_message_t& message);
+
+/// Adds its records to the batch, with its key, its place and its headers.
+void frameMessage(const rd_kafka_message_t& message, MessageFramer& framer, RawBatch& batch);
 
 } // namespace tidemark

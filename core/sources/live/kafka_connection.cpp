@@ -1,11 +1,11 @@
-#include "formats/records/framing/message_framer.h"
 #include "model/text.h"
 #include "sources/batch_size.h"
-#include "sources/framer_settings.h"
 #include "sources/live/connections.h"
 #include "sources/live/kafka_client.h"
 #include "sources/live/kafka_cursor.h"
+#include "sources/live/kafka_stretch.h"
 #include "sources/live/login.h"
+#include "sources/live/messages.h"
 #include "sources/live/reconnect.h"
 
 #include <fmt/format.h>
@@ -48,9 +48,9 @@ struct KafkaTopic {
 /// Reads every partition of some topics, and tells the engine which of them it has not read to their end.
 class KafkaReader {
 public:
-    explicit KafkaReader(Channel& channel)
-        : m_channel(channel), m_network(channel.input().source.network),
-          m_framer(framerSettings(channel.input().source, channel.id())),
+    /// A partition that is among `starts` is read from there, and not from where `from` says.
+    KafkaReader(Channel& channel, MessageFramer& framer, KafkaOffsets starts)
+        : m_channel(channel), m_network(channel.input().source.network), m_framer(framer), m_starts(std::move(starts)),
           m_client([this](rd_kafka_resp_err_t code, const std::string& reason) { hear(code, reason); }) {
         for (const std::string& name : m_network.topics)
             m_topics[name];
@@ -98,12 +98,8 @@ private:
             return;
         }
         m_lastComplaint = reason.substr(0, reason.find(" (after "));
-        const bool isUntrusted = code == RD_KAFKA_RESP_ERR__SSL && reason.find("verif") != std::string::npos;
-        if (m_outcome && isUntrusted)
-            m_outcome = reportBreakdown(
-                m_channel, untrusted("it has expired, is for another host name, or its authority is unknown"));
-        else if (m_outcome && code == RD_KAFKA_RESP_ERR__AUTHENTICATION)
-            m_outcome = reportBreakdown(m_channel, {m_lastComplaint, true});
+        if (const std::optional<Breakdown> trouble = m_outcome ? lastingTroubleIn(code, reason) : std::nullopt)
+            m_outcome = reportBreakdown(m_channel, *trouble);
     }
 
     void doubtAll() {
@@ -170,7 +166,14 @@ private:
         partition.isStopped = false;
         partition.lastHeard = std::chrono::steady_clock::now();
         mark(MarkKind::PartitionAnnounced, partition);
-        const bool skipsPast = m_network.from == KafkaStart::Latest && !m_hasStarted && !m_topics[topic].wasMissing;
+        if (const auto given = m_starts.extract({topic, number})) {
+            partition.cursor.reachEnd(given.mapped());
+            partition.hasBeenRead = true;
+            start(topic, number, given.mapped());
+            return;
+        }
+        const bool skipsPast =
+            m_network.from.kind == TopicPlace::Kind::End && !m_hasStarted && !m_topics[topic].wasMissing;
         const std::optional<std::int64_t> landmark = partition.cursor.beginCheck();
         if (!landmark && !skipsPast)
             partition.cursor.startOver();
@@ -240,7 +243,7 @@ private:
             if (message.err == RD_KAFKA_RESP_ERR__PARTITION_EOF)
                 partition.cursor.reachEnd(message.offset);
             else
-                startsOver = !takeRecord(topicName, message, partition.cursor);
+                startsOver = !takeRecord(message, partition.cursor);
         } else if (message.err == RD_KAFKA_RESP_ERR__UNKNOWN_PARTITION ||
                    message.err == RD_KAFKA_RESP_ERR__UNKNOWN_TOPIC ||
                    message.err == RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART) {
@@ -268,21 +271,16 @@ private:
     }
 
     /// False if the partition has to be read from its start.
-    bool takeRecord(std::string_view topic, const rd_kafka_message_t& message, KafkaCursor& cursor) {
+    bool takeRecord(const rd_kafka_message_t& message, KafkaCursor& cursor) {
         const std::string_view payload(static_cast<const char*>(message.payload), message.len);
         const std::int64_t millis = rd_kafka_message_timestamp(&message, nullptr);
         const KafkaCursor::Verdict verdict =
             cursor.meet(message.offset, std::hash<std::string_view>()(payload) ^ static_cast<std::size_t>(millis));
         if (verdict != KafkaCursor::Verdict::Take)
             return verdict == KafkaCursor::Verdict::Skip;
-        Envelope envelope{.topic = topic, .partition = message.partition};
-        if (message.key != nullptr)
-            envelope.key = std::string_view(static_cast<const char*>(message.key), message.key_len);
-        if (millis >= 0 && millis < toMicros(kPlusInfinity) / 1000)
-            envelope.timestamp = fromMillis(millis);
         if (m_held.empty() || isFull(m_held.back()))
             m_held.emplace_back();
-        m_framer.push(payload, envelope, m_held.back());
+        frameMessage(message, m_framer, m_held.back());
         return true;
     }
 
@@ -376,7 +374,8 @@ private:
 
     Channel& m_channel;
     const NetworkSettings& m_network;
-    MessageFramer m_framer;
+    MessageFramer& m_framer;
+    KafkaOffsets m_starts;
     std::map<std::string, KafkaTopic> m_topics;
     /// The records since the last look for partitions, and the marks that go before them.
     std::vector<RawBatch> m_held;
@@ -395,9 +394,18 @@ private:
 } // namespace
 
 Expected<void> connectKafka(Channel& channel) {
-    return prepareLogin(channel, channel.input().source.network.tls).and_then([&](const std::string& password) {
-        return KafkaReader(channel).run(password);
-    });
+    const SourceSettings& source = channel.input().source;
+    const Expected<std::string> password = prepareLogin(channel, source.network.tls);
+    Expected<MessageFramer> framer = password.and_then([&](const std::string&) { return openMessageFramer(channel); });
+    if (!framer)
+        return tl::unexpected(framer.error());
+    const TopicPlace::Kind from = source.network.from.kind;
+    const bool hasStretch = source.network.until || from == TopicPlace::Kind::Time || from == TopicPlace::Kind::Ago ||
+                            (source.mergesPartitions && from == TopicPlace::Kind::Earliest);
+    Expected<KafkaOffsets> starts = hasStretch ? readKafkaStretch(channel, *framer, *password) : KafkaOffsets();
+    if (!starts || source.network.until || channel.isStopping())
+        return starts.map([](const KafkaOffsets&) {});
+    return KafkaReader(channel, *framer, std::move(*starts)).run(*password);
 }
 
 } // namespace tidemark

@@ -15,6 +15,7 @@ public:
     Expected<ReadState> read(RawBatch& batch) override { return m_channel->take(batch); }
     std::vector<std::string> takeWarnings() override { return m_channel->takeWarnings(); }
     SourceStatus status() const override { return m_channel->status(); }
+    std::optional<double> progress() const override { return m_channel->progress(); }
     bool beginToEnd() override;
 
 private:

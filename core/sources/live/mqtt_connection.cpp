@@ -1,9 +1,9 @@
-#include "formats/records/framing/message_framer.h"
 #include "model/address.h"
 #include "sources/batch_size.h"
-#include "sources/framer_settings.h"
+#include "sources/credentials.h"
 #include "sources/live/connections.h"
 #include "sources/live/login.h"
+#include "sources/live/messages.h"
 #include "sources/live/reconnect.h"
 
 #include <mosquitto.h>
@@ -52,7 +52,7 @@ public:
     MqttAttempt(Channel& channel, MessageFramer& framer, LastMessages& lastMessages)
         : m_channel(channel), m_framer(framer), m_lastMessages(lastMessages), m_network(channel.input().source.network),
           m_url(parseUrl(m_network.url, InputType::Mqtt).value()),
-          m_client(mosquitto_new(nullptr, true, this), mosquitto_destroy) {
+          m_client(mosquitto_new(orNull(m_network.clientId), true, this), mosquitto_destroy) {
         mosquitto* client = m_client.get();
         mosquitto_connect_callback_set(client, [](mosquitto*, void* self, int code) { of(self).subscribe(code); });
         mosquitto_subscribe_callback_set(client, [](mosquitto*, void* self, int, int count, const int* grants) {
@@ -71,11 +71,7 @@ public:
         mosquitto* client = m_client.get();
         if (!m_network.username.empty())
             mosquitto_username_pw_set(client, m_network.username.c_str(), password.c_str());
-        int code = MOSQ_ERR_SUCCESS;
-        if (m_url.isSecure && m_network.caFile.empty())
-            code = mosquitto_int_option(client, MOSQ_OPT_TLS_USE_OS_CERTS, 1);
-        else if (m_url.isSecure)
-            code = mosquitto_tls_set(client, m_network.caFile.c_str(), nullptr, nullptr, nullptr, nullptr);
+        int code = m_url.isSecure ? useTls() : MOSQ_ERR_SUCCESS;
         // This blocks. The asynchronous call, with TLS, spins on a refused connection until the keep-alive time is up.
         if (code == MOSQ_ERR_SUCCESS)
             code = mosquitto_connect(client, m_url.address.host.c_str(), m_url.address.port, kKeepAliveSeconds);
@@ -99,6 +95,26 @@ public:
 private:
     static MqttAttempt& of(void* self) { return *static_cast<MqttAttempt*>(self); }
 
+    static const char* orNull(const std::string& text) { return text.empty() ? nullptr : text.c_str(); }
+
+    int useTls() {
+        // The library takes a client's certificate only together with some authorities.
+        constexpr const char* kSystemAuthorities = "/etc/ssl/certs";
+        const bool trustsSystem = m_network.caFile.empty();
+        if (trustsSystem)
+            mosquitto_int_option(m_client.get(), MOSQ_OPT_TLS_USE_OS_CERTS, 1);
+        if (trustsSystem && m_network.certificateFile.empty())
+            return MOSQ_ERR_SUCCESS;
+        const auto giveKeyPassword = [](char* buffer, int size, int, void* client) {
+            const NetworkSettings& network = of(mosquitto_userdata(static_cast<mosquitto*>(client))).m_network;
+            const std::string password = secretIn(network.keyPasswordVariable, "").value_or("");
+            return static_cast<int>(password.copy(buffer, static_cast<std::size_t>(size)));
+        };
+        return mosquitto_tls_set(m_client.get(), orNull(m_network.caFile), trustsSystem ? kSystemAuthorities : nullptr,
+                                 orNull(m_network.certificateFile), orNull(m_network.privateKeyFile()),
+                                 giveKeyPassword);
+    }
+
     int socketEvents() const {
         pollfd socket{mosquitto_socket(m_client.get()), POLLIN};
         return poll(&socket, 1, 0) > 0 ? socket.revents : 0;
@@ -112,6 +128,10 @@ private:
             return untrusted("it is for another host name");
         if (mentions("verif"))
             return untrusted("it has expired, or its authority is unknown");
+        if (mentions("certificate required") || mentions("client key file"))
+            return {mentions("key file") ? "the private key cannot be read: check key_file and key_password_env"
+                                         : "the broker asks for a client certificate: set cert_file",
+                    true};
         if (mentions("unexpected eof"))
             return {m_hasAnswered ? "the broker closed the connection" : "the broker hung up during the TLS handshake"};
         return {m_logged.empty() ? reason : m_logged};
@@ -189,9 +209,10 @@ Expected<void> connectMqtt(Channel& channel) {
     }
     return prepareLogin(channel, parseUrl(source.network.url, source.type)->isSecure)
         .and_then([&](const std::string& password) {
-            MessageFramer framer(framerSettings(source, channel.id()));
-            LastMessages lastMessages;
-            return keepConnected(channel, [&] { return MqttAttempt(channel, framer, lastMessages).run(password); });
+            return openMessageFramer(channel).and_then([&](MessageFramer&& framer) {
+                LastMessages lastMessages;
+                return keepConnected(channel, [&] { return MqttAttempt(channel, framer, lastMessages).run(password); });
+            });
         });
 }
 

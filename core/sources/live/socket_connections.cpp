@@ -1,8 +1,7 @@
-#include "formats/records/framing/message_framer.h"
 #include "sources/batch_size.h"
-#include "sources/framer_settings.h"
 #include "sources/live/byte_stream.h"
 #include "sources/live/connections.h"
+#include "sources/live/messages.h"
 #include "sources/live/reconnect.h"
 #include "sources/live/sockets.h"
 
@@ -107,14 +106,16 @@ Expected<void> listenUdp(Channel& channel) {
     const Expected<Descriptor> socket = openListener(channel, SOCK_DGRAM);
     if (!socket)
         return tl::unexpected(socket.error());
-    MessageFramer framer(framerSettings(channel.input().source, channel.id()));
+    Expected<MessageFramer> framer = openMessageFramer(channel);
+    if (!framer)
+        return tl::unexpected(framer.error());
     std::vector<char> buffer(65'536);
     const auto receive = [&] { return recv(socket->get(), buffer.data(), buffer.size(), 0); };
     RawBatch batch;
     while (waitFor(socket->get(), POLLIN, channel)) {
         for (ssize_t size = 0; !isFull(batch) && (size = receive()) >= 0;)
-            framer.push({buffer.data(), static_cast<std::size_t>(size)}, {}, batch);
-        channel.warnAll(framer.takeWarnings());
+            framer->push({buffer.data(), static_cast<std::size_t>(size)}, {}, batch);
+        channel.warnAll(framer->takeWarnings());
         channel.deliver(batch);
         channel.setLost(droppedDatagrams(*socket));
     }

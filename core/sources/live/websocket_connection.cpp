@@ -1,14 +1,12 @@
-#include "formats/records/framing/message_framer.h"
 #include "formats/records/record_limits.h"
 #include "model/address.h"
-#include "sources/framer_settings.h"
 #include "sources/live/connections.h"
 #include "sources/live/login.h"
+#include "sources/live/messages.h"
 #include "sources/live/reconnect.h"
 
 #include <QCoreApplication>
 #include <QEventLoop>
-#include <QFile>
 #include <QNetworkRequest>
 #include <QRegularExpression>
 #include <QSocketNotifier>
@@ -112,16 +110,10 @@ Expected<void> connectWebSocket(Channel& channel) {
     if (!network.username.empty())
         request.setRawHeader("Authorization",
                              "Basic " + QByteArray::fromStdString(network.username + ":" + *password).toBase64());
-    std::optional<QSslConfiguration> tls;
-    if (usesTls) {
-        tls = QSslConfiguration::defaultConfiguration();
-        tls->setPeerVerifyMode(QSslSocket::VerifyPeer);
-        if (QFile file(QString::fromStdString(network.caFile)); !network.caFile.empty())
-            tls->setCaCertificates(
-                QSslCertificate::fromData(file.open(QFile::ReadOnly) ? file.readAll() : QByteArray()));
-    }
-    MessageFramer framer(framerSettings(source, channel.id()));
-    return keepConnected(channel, [&] { return WebSocketAttempt(channel, framer).run(request, tls); });
+    const std::optional<QSslConfiguration> tls = usesTls ? std::optional(tlsConfigurationOf(network)) : std::nullopt;
+    return openMessageFramer(channel).and_then([&](MessageFramer&& framer) {
+        return keepConnected(channel, [&] { return WebSocketAttempt(channel, framer).run(request, tls); });
+    });
 }
 
 } // namespace tidemark

@@ -92,7 +92,7 @@ TEST(RecordFramer, ReadsEveryEncodingAlike) {
 TEST(RecordFramer, ReportsDamagedAndForeignFiles) {
     const std::string packed = gzipped("t,v\n1,2\n");
     EXPECT_THAT(frame(packed.substr(0, packed.size() - 4)), ElementsAre("2: t=1 v=2", HasSubstr("cut short")));
-    EXPECT_THAT(frame("PK\x03\x04 sheet"), ElementsAre(HasSubstr("save it as CSV")));
+    EXPECT_THAT(frame("PK\x03\x04 sheet"), ElementsAre(HasSubstr("unpack it first")));
 }
 
 TEST(RecordFramer, FindsSeparatorAndHeader) {

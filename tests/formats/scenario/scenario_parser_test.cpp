@@ -64,7 +64,7 @@ TEST(ScenarioParser, ReadsTheInputsOfVersionOne) {
     ASSERT_EQ(inputs.size(), 9U);
     EXPECT_EQ(inputs[7].source.network, (NetworkSettings{.brokers = {"a:9092", "b"},
                                                          .topics = {"t"},
-                                                         .from = KafkaStart::Earliest,
+                                                         .from = {TopicPlace::Kind::Earliest},
                                                          .tls = true,
                                                          .caFile = "/base/ca.pem",
                                                          .username = "u",
@@ -73,16 +73,17 @@ TEST(ScenarioParser, ReadsTheInputsOfVersionOne) {
                                                          .connectTimeout = 10 * kSecond}));
     EXPECT_TRUE(inputs[7].fields.usesBrokerPartitions());
     EXPECT_EQ(inputs[0],
-              (InputSettings{"log",
-                             {InputType::File, RecordFormat::Json, "/base/data/log.json", true, false, "items"},
-                             {"ts",
-                              TimeUnit::Seconds,
-                              "%d/%m/%Y %H:%M",
-                              "Asia/Tokyo",
-                              "arrival",
-                              TimeUnit::Microseconds,
-                              "p",
-                              {"a", "1"}}}));
+              (InputSettings{
+                  "log",
+                  {.format = RecordFormat::Json, .path = "/base/data/log.json", .sort = true, .recordsPath = "items"},
+                  {"ts",
+                   TimeUnit::Seconds,
+                   "%d/%m/%Y %H:%M",
+                   "Asia/Tokyo",
+                   "arrival",
+                   TimeUnit::Microseconds,
+                   "p",
+                   {"a", "1"}}}));
     EXPECT_THAT(inputs[1].source.inlineRecords, ElementsAre(R"({"ts":1,"id":"123456789012345678901234567890"})"));
     EXPECT_EQ(inputs[2].source.generator,
               (GeneratorSettings{7, 2.5, 4, 50, fromMillis(1000), R"({"value":1})", kSecond, DelayDistribution::Uniform,

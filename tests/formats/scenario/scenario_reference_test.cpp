@@ -21,6 +21,8 @@ std::string valuesOf(const Setting& setting) {
                                                            {Path, "path"},
                                                            {Field, "field"},
                                                            {Zone, "zone"},
+                                                           {Place, "place"},
+                                                           {Pattern, "pattern"},
                                                            {Choice, ""},
                                                            {Flag, "true or false"},
                                                            {Integer, "whole number"},

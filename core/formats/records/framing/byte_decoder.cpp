@@ -56,6 +56,11 @@ Expected<void> ByteDecoder::unpack(std::string_view bytes) {
     m_gzip->next_in = reinterpret_cast<const Bytef*>(bytes.data());
     m_gzip->avail_in = static_cast<uInt>(bytes.size());
     for (bool more = !bytes.empty(); more;) {
+        // Tape and block devices pad a file with zeros.
+        for (; !m_isInsideGzip && m_gzip->avail_in > 0 && *m_gzip->next_in == 0; --m_gzip->avail_in)
+            ++m_gzip->next_in;
+        if (!m_isInsideGzip && m_gzip->avail_in == 0)
+            break;
         m_gzip->next_out = reinterpret_cast<Bytef*>(piece.data());
         m_gzip->avail_out = static_cast<uInt>(piece.size());
         const int status = inflate(m_gzip.get(), Z_NO_FLUSH);

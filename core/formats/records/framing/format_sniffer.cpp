@@ -1,6 +1,8 @@
 #include "formats/records/framing/format_sniffer.h"
 
 #include "formats/records/field_value.h"
+#include "formats/records/lines/kcat_line.h"
+#include "formats/records/lines/line_reader.h"
 #include "model/text.h"
 
 #include <algorithm>
@@ -52,12 +54,47 @@ bool continuesDocument(std::span<const SampleLine> lines) {
            (trimmed(lines[1].text).ends_with("},") || trimmed(lines[1].text) == "{");
 }
 
+std::string_view describeForeignFile(std::string_view start) {
+    static constexpr std::array<std::pair<std::string_view, std::string_view>, 11> kAdviceByStart{
+        {{"PAR1", "this is a Parquet file inside an archive or a pipe: open it as a file of its own"},
+         {"ORC\x0a", "this is an ORC file: convert it to Parquet or JSON lines"},
+         {"ARROW1", "this is an Arrow file: convert it to Parquet or JSON lines"},
+         {"SQLite format 3", "this is an SQLite database: export the table as CSV"},
+         {"\xd0\xcf\x11\xe0", "this is an old Excel workbook or another Office file: save it as CSV"},
+         {"7z\xbc\xaf", "this is a 7-Zip archive: unpack it first"},
+         {"Rar!\x1a", "this is a RAR archive: unpack it first"},
+         {"%PDF-", "this is a PDF document, which holds no records"},
+         {"\x89PNG", "this is a picture, which holds no records"},
+         {"\xd4\xc3\xb2\xa1", "this is a packet capture: export its messages as JSON lines, with tshark"},
+         {"<?xml", "this is XML: convert it to JSON lines or CSV, or set pattern"}}};
+    if (isPacked(start))
+        return "this is an archive inside another, or in a pipe: unpack it first";
+    const auto* found =
+        std::ranges::find_if(kAdviceByStart, [start](const auto& kind) { return start.starts_with(kind.first); });
+    return found == kAdviceByStart.end() ? "" : found->second;
+}
+
+bool isPacked(std::string_view start) {
+    constexpr std::size_t kTarMagicAt = 257;
+    const bool isTar =
+        start.size() > kTarMagicAt && start.substr(kTarMagicAt).starts_with("ustar") && start[kTarMagicAt - 1] == 0;
+    const bool isBzip2 = start.starts_with("BZh") && start.size() > 4 && start.substr(4).starts_with("1AY&SY");
+    return isTar || isBzip2 ||
+           std::ranges::any_of(std::array{"PK\x03\x04", "\x28\xb5\x2f\xfd",
+                                          "\xfd"
+                                          "7zXZ",
+                                          "\x04\x22\x4d\x18"},
+                               [start](const char* magic) { return start.starts_with(magic); });
+}
+
 Expected<RecordFormat> sniffFormat(std::span<const SampleLine> lines) {
     if (lines.empty())
         return RecordFormat::JsonLines;
     const std::string_view first = trimmed(lines.front().text);
-    if (first.starts_with("PK\x03\x04"))
-        return failure("this is a zip archive or a spreadsheet: unpack it, or save it as CSV");
+    if (kcatEnvelopeOf(first))
+        return RecordFormat::JsonLines;
+    if (const std::optional<RecordFormat> format = first.starts_with('{') ? std::nullopt : sniffLineFormat(lines))
+        return *format;
     const auto objects = static_cast<std::size_t>(std::ranges::count_if(lines, isObjectLine));
     const bool endsDocument = trimmed(lines.back().text).ends_with(']') || opensDocument(first);
     if (lines.size() > 1 && objects * 2 >= lines.size() && (isObjectLine(lines.front()) || !endsDocument))
@@ -71,7 +108,7 @@ Expected<RecordFormat> sniffFormat(std::span<const SampleLine> lines) {
             return RecordFormat::Json;
     }
     if (first.find('\0') != std::string_view::npos)
-        return failure("this is not text: Tidemark reads JSON lines, JSON and CSV, plain or packed with gzip");
+        return failure("this is not text. If it is Protobuf, or Avro without a container, set format and schema");
     return RecordFormat::Csv;
 }
 

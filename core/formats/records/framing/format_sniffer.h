@@ -9,6 +9,12 @@
 
 namespace tidemark {
 
+/// Whether these first bytes are those of zip, tar, zstd, bzip2, xz or lz4.
+bool isPacked(std::string_view start);
+
+/// What a file with these first bytes is, and what to do with it, if it is of a known kind that is not text.
+std::string_view describeForeignFile(std::string_view start);
+
 /// Tells the format from a stream's first lines. `Json` for one object on one line, which may be a document.
 Expected<RecordFormat> sniffFormat(std::span<const SampleLine> lines);
 

@@ -1,6 +1,7 @@
 #include "formats/records/framing/message_framer.h"
 
 #include "formats/records/framing/transcoder.h"
+#include "formats/records/lines/line_reader.h"
 #include "formats/records/record_limits.h"
 #include "model/text.h"
 
@@ -17,7 +18,9 @@ bool isOneLine(std::string_view text) {
 
 } // namespace
 
-MessageFramer::MessageFramer(FramerSettings settings) : m_settings(std::move(settings)) {
+MessageFramer::MessageFramer(FramerSettings settings, Converter convert)
+    : m_settings(std::move(settings)), m_convert(std::move(convert)),
+      m_lines(makeLineReader(m_settings.format, m_settings.pattern)) {
     m_settings.isLive = m_settings.format == RecordFormat::Csv;
 }
 
@@ -26,9 +29,19 @@ void MessageFramer::push(std::string_view message, const Envelope& envelope, Raw
         pushOverlong(envelope, batch);
         return;
     }
+    const Expected<std::string_view> text = envelope.isTombstone ? "{}" : m_convert ? m_convert(message) : message;
+    if (text && envelope.isTombstone)
+        batch.add({*text, m_settings.input, ++m_count, kMinusInfinity, {}, envelope});
+    else if (text)
+        pushText(*text, envelope, batch);
+    else // all its bytes are kept, so that it can be looked into
+        batch.add({spellBytes(message), m_settings.input, ++m_count, kMinusInfinity, text.error().message, envelope});
+}
+
+void MessageFramer::pushText(std::string_view message, const Envelope& envelope, RawBatch& batch) {
     RawRecord record{.text = trimmed(message), .input = m_settings.input, .line = ++m_count, .envelope = envelope};
-    const bool mayBeWhole =
-        m_settings.format != RecordFormat::Csv && m_settings.recordsPath.empty() && record.text.starts_with('{');
+    const bool mayBeWhole = !m_lines && m_settings.format != RecordFormat::Csv && m_settings.recordsPath.empty() &&
+                            record.text.starts_with('{');
     if (mayBeWhole && isUtf8(record.text) && (isOneLine(record.text) || nlohmann::json::accept(record.text))) {
         batch.add(record);
         return;
@@ -49,7 +62,21 @@ void MessageFramer::pushOverlong(const Envelope& envelope, RawBatch& batch) {
     batch.add({.input = m_settings.input, .line = ++m_count, .fault = kOverlongMessage, .envelope = envelope});
 }
 
+void MessageFramer::splitLines(std::string_view message) {
+    const LineReader::Sink add = [this](const Piece& piece, const Envelope&) {
+        m_scratch.add({.text = piece.text, .input = m_settings.input, .fault = piece.fault});
+    };
+    LineSplitter lines([&](const Piece& line) { m_lines->push(line, add); });
+    lines.push(message);
+    lines.finish();
+    m_lines->finish(add);
+}
+
 Expected<void> MessageFramer::split(std::string_view message) {
+    if (m_lines) {
+        splitLines(isUtf8(message) ? message : std::string_view(spellBytes(message)));
+        return {};
+    }
     if (m_settings.format == RecordFormat::Csv)
         return splitRows(message);
     FramerSettings settings = m_settings;

@@ -4,6 +4,8 @@
 #include "formats/records/framing/byte_decoder.h"
 #include "formats/records/framing/csv_joiner.h"
 #include "formats/records/framing/format_sniffer.h"
+#include "formats/records/lines/kcat_line.h"
+#include "formats/records/lines/line_reader.h"
 #include "model/text.h"
 
 #include <utility>
@@ -54,12 +56,14 @@ public:
     RecordFormat format() const { return m_settings.format; }
     const std::string& recordsPath() const { return m_settings.recordsPath; }
     const std::shared_ptr<const CsvLayout>& layout() const { return m_layout; }
+    std::int64_t textBytes() const { return m_textBytes; }
     std::vector<std::string> takeWarnings() { return std::exchange(m_warnings, {}); }
 
 private:
     bool hasBegun() const { return m_lines || m_json || !m_outcome; }
 
     void takeText(std::string_view text) {
+        m_textBytes += std::ssize(text);
         if (hasBegun()) {
             split(text);
             return;
@@ -88,7 +92,9 @@ private:
     Expected<void> chooseSplitter(std::string_view sample, bool isWhole) {
         const std::vector<SampleLine> lines = sampleLines(sample, isWhole);
         RecordFormat& format = m_settings.format;
-        if (format == RecordFormat::Guess) {
+        if (format == RecordFormat::Guess && m_settings.pattern.empty()) {
+            if (const std::string_view foreign = describeForeignFile(sample); !foreign.empty())
+                return failure("{}", foreign);
             const Expected<RecordFormat> found = recordsPath().empty() ? sniffFormat(lines) : RecordFormat::Json;
             if (!found)
                 return tl::unexpected(found.error());
@@ -96,9 +102,15 @@ private:
             format = isDamagedJson || (*found == RecordFormat::Json && isRatherLines(lines)) ? RecordFormat::JsonLines
                                                                                              : *found;
         }
-        if (format == RecordFormat::Json)
+        const bool isAnnotated = format == RecordFormat::Csv && m_settings.pattern.empty() && isAnnotatedCsv(lines);
+        m_reader = isAnnotated ? makeAnnotatedCsvReader() : makeLineReader(format, m_settings.pattern);
+        if (m_reader)
+            m_lines.emplace([this](const Piece& line) {
+                m_reader->push({checked(line.text), line.line, line.fault}, m_addConverted);
+            });
+        else if (format == RecordFormat::Json)
             return beginJson(sample);
-        if (format == RecordFormat::Csv)
+        else if (format == RecordFormat::Csv)
             beginCsv(lines);
         else
             m_lines.emplace([this](const Piece& line) { addJsonLine(line); });
@@ -161,6 +173,8 @@ private:
             begin(true);
         if (m_lines)
             m_lines->finish();
+        if (m_reader)
+            m_reader->finish(m_addConverted);
         if (m_rows)
             m_rows->finish();
         if (m_json)
@@ -177,14 +191,23 @@ private:
     }
 
     void addJsonLine(const Piece& line) {
-        if (line.text.starts_with('{') || !line.fault.empty() || !trimmed(line.text).empty())
+        if (const std::optional<Envelope> envelope = line.fault.empty() ? kcatEnvelopeOf(line.text) : std::nullopt) {
+            const bool isText = contains(m_checkedText, line.text) || isUtf8(line.text);
+            m_addConverted({isText ? line.text : std::string_view(withBytesSpelled(line.text)), line.line}, *envelope);
+        } else if (line.text.starts_with('{') || !line.fault.empty() || !trimmed(line.text).empty()) {
             add(line);
+        }
     }
 
-    void add(const Piece& piece) {
-        const std::string_view text = contains(m_checkedText, piece.text) ? piece.text : toUtf8(piece.text);
-        m_batch->add({.text = text, .input = m_settings.input, .line = piece.line, .fault = piece.fault}, m_layout);
+    void add(const Piece& piece) { addChecked({checked(piece.text), piece.line, piece.fault}, {}); }
+
+    void addChecked(const Piece& piece, const Envelope& envelope) {
+        RawRecord record{piece.text, m_settings.input, piece.line, kMinusInfinity, piece.fault, envelope};
+        record.envelope.file = m_settings.file;
+        m_batch->add(record, m_layout);
     }
+
+    std::string_view checked(std::string_view text) { return contains(m_checkedText, text) ? text : toUtf8(text); }
 
     std::string_view toUtf8(std::string_view text) {
         if (isUtf8(text))
@@ -200,6 +223,9 @@ private:
     ByteDecoder m_bytes{[this](std::string_view text) { takeText(text); }};
     std::string m_sample;
     std::optional<LineSplitter> m_lines;
+    std::unique_ptr<LineReader> m_reader;
+    const LineReader::Sink m_addConverted = std::bind_front(&State::addChecked, this);
+    std::int64_t m_textBytes = 0;
     std::optional<CsvJoiner> m_rows;
     std::optional<JsonSplitter> m_json;
     std::shared_ptr<const CsvLayout> m_layout;
@@ -233,6 +259,10 @@ const std::string& RecordFramer::recordsPath() const {
 
 const std::shared_ptr<const CsvLayout>& RecordFramer::layout() const {
     return m_state->layout();
+}
+
+std::int64_t RecordFramer::textBytes() const {
+    return m_state->textBytes();
 }
 
 std::vector<std::string> RecordFramer::takeWarnings() {

@@ -21,9 +21,13 @@ struct FramerSettings {
     bool expectsLines = false;
     /// The columns of an earlier stretch of the same stream, for CSV that resumes without a header.
     std::shared_ptr<const CsvLayout> earlierLayout;
+    /// As `SourceSettings::pattern`.
+    std::string pattern;
+    /// What its records have as `$file`.
+    std::string file;
 };
 
-/// Cuts a stream of bytes into raw records in UTF-8: JSON lines, JSON or CSV; plain or gzip; UTF-8, UTF-16 or
+/// Cuts a stream of bytes into raw records in UTF-8. It takes any text format; plain or gzip; in UTF-8, UTF-16 or
 /// Windows-1252. Unless the stream is live, the records do not depend on how the bytes are portioned.
 class RecordFramer {
 public:
@@ -43,6 +47,8 @@ public:
     const std::string& recordsPath() const;
     /// Null unless the records are CSV.
     const std::shared_ptr<const CsvLayout>& layout() const;
+    /// How much text the bytes have unpacked to.
+    std::int64_t textBytes() const;
     /// What was assumed or skipped. Each is returned once.
     std::vector<std::string> takeWarnings();
 

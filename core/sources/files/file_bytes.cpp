@@ -1,0 +1,107 @@
+#include "sources/files/file_bytes.h"
+
+#include "formats/descriptor.h"
+#include "formats/records/framing/format_sniffer.h"
+#include "model/text.h"
+#include "sources/binary/binary_framer.h"
+#include "sources/files/archive.h"
+#include "sources/files/file_list.h"
+
+#include <fcntl.h>
+#include <zlib.h>
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t kBufferBytes = std::size_t{128} << 10;
+
+class PlainBytes : public FileBytes {
+public:
+    explicit PlainBytes(Descriptor file) : m_file(std::move(file)) {}
+
+    Expected<std::string_view> read() override { return readSome(m_file.get(), m_buffer); }
+    std::int64_t position() const override { return lseek(m_file.get(), 0, SEEK_CUR); }
+
+private:
+    Descriptor m_file;
+    std::string m_buffer = std::string(kBufferBytes, '\0');
+};
+
+/// zlib takes off any gzip first, since libarchive does not check its sum, and drops what came just before a cut.
+class PackedBytes : public FileBytes {
+public:
+    explicit PackedBytes(const std::string& path) : m_file(gzopen(path.c_str(), "rbe"), gzclose) {
+        m_start = readPiece();
+    }
+
+    /// The first bytes, without any gzip.
+    std::string_view start() const { return m_start; }
+
+    Expected<std::optional<std::string>> nextStream() override {
+        if (!m_archive)
+            m_archive.emplace([this] { return m_start.empty() ? readPiece() : std::exchange(m_start, {}); });
+        for (;;) {
+            Expected<std::optional<std::string>> name = m_archive->nextMember();
+            if (name && !*name)
+                return checkGzip().map([&] { return *name; });
+            if (name && ++m_memberCount > kMostFiles)
+                return failure("it has over {} members", formatCount(kMostFiles));
+            if (name && (*name == "[Content_Types].xml" || (*name)->starts_with("xl/") || *name == "mimetype"))
+                return failure("this is a spreadsheet or another office document: save it as CSV");
+            if (!name || !((*name)->ends_with('/') || isSkippedName(**name)))
+                return name;
+        }
+    }
+
+    Expected<std::string_view> read() override { return m_archive->read(); }
+    std::int64_t position() const override { return gzoffset(m_file.get()); }
+
+private:
+    std::string_view readPiece() {
+        const int count = gzread(m_file.get(), m_buffer.data(), static_cast<unsigned>(m_buffer.size()));
+        return {m_buffer.data(), static_cast<std::size_t>(std::max(count, 0))};
+    }
+
+    /// The sum comes last, after where a tar archive ends.
+    Expected<void> checkGzip() {
+        constexpr int kMostPieces = 64;
+        for (int count = 0; count < kMostPieces && !readPiece().empty();)
+            ++count;
+        int code = Z_OK;
+        gzerror(m_file.get(), &code);
+        return code == Z_OK ? Expected<void>() : failure("it is {}", code == Z_BUF_ERROR ? "cut short" : "damaged");
+    }
+
+    std::unique_ptr<gzFile_s, decltype(&gzclose)> m_file;
+    std::string m_buffer = std::string(kBufferBytes / 8, '\0');
+    std::string_view m_start;
+    std::optional<Archive> m_archive;
+    std::size_t m_memberCount = 0;
+};
+
+} // namespace
+
+Expected<std::string_view> readSome(int descriptor, std::string& buffer) {
+    ssize_t count = 0;
+    do {
+        count = ::read(descriptor, buffer.data(), buffer.size());
+    } while (count < 0 && errno == EINTR);
+    if (count < 0)
+        return failure("{}", systemError());
+    return std::string_view(buffer.data(), static_cast<std::size_t>(count));
+}
+
+Expected<std::unique_ptr<FileBytes>> FileBytes::open(const std::string& path, bool mayBePackedBinary) {
+    Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    if (!file)
+        return failure("{}", systemError());
+    if (isParquetFile(path))
+        return openParquet(path);
+    // The framer of text takes off gzip by itself.
+    auto packed = std::make_unique<PackedBytes>(path);
+    if (isPacked(packed->start()) || packed->start().starts_with(kAvroMagic) || mayBePackedBinary)
+        return packed;
+    return std::make_unique<PlainBytes>(std::move(file));
+}
+
+} // namespace tidemark

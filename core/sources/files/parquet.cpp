@@ -1,0 +1,85 @@
+#include "formats/descriptor.h"
+#include "model/text.h"
+#include "sources/files/file_bytes.h"
+
+#include <sys/mman.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <fcntl.h>
+#include <spawn.h>
+
+namespace tidemark {
+namespace {
+
+/// The program gets the open file as this descriptor, so that no name has to be quoted.
+constexpr int kFileDescriptor = 9;
+constexpr const char* kQuery = "SET autoinstall_known_extensions = false; SET threads = 1; "
+                               "COPY (SELECT * FROM read_parquet('/proc/self/fd/9')) TO '/dev/stdout' (FORMAT json)";
+
+class DuckDbOutput : public FileBytes {
+public:
+    DuckDbOutput() = default;
+    DuckDbOutput(const DuckDbOutput&) = delete;
+    DuckDbOutput& operator=(const DuckDbOutput&) = delete;
+    ~DuckDbOutput() override {
+        if (m_process > 0 && kill(m_process, SIGKILL) == 0)
+            waitpid(m_process, nullptr, 0);
+    }
+
+    Expected<void> start(const std::string& path) {
+        const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+        std::array<int, 2> ends{-1, -1};
+        if (!file || !m_complaints || pipe2(ends.data(), O_CLOEXEC) != 0)
+            return failure("{}", systemError());
+        m_output = Descriptor(ends[0]);
+        const Descriptor writer(ends[1]);
+        posix_spawn_file_actions_t actions;
+        posix_spawn_file_actions_init(&actions);
+        posix_spawn_file_actions_adddup2(&actions, writer.get(), STDOUT_FILENO);
+        posix_spawn_file_actions_adddup2(&actions, m_complaints.get(), STDERR_FILENO);
+        posix_spawn_file_actions_adddup2(&actions, file.get(), kFileDescriptor);
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+        const std::array<const char*, 7> arguments{"duckdb", "-batch", "-init", "/dev/null", "-c", kQuery, nullptr};
+        const int error =
+            posix_spawnp(&m_process, "duckdb", &actions, nullptr, const_cast<char* const*>(arguments.data()), environ);
+        posix_spawn_file_actions_destroy(&actions);
+        if (error == 0)
+            return {};
+        m_process = 0;
+        return failure(
+            "this is a Parquet file, which Tidemark reads through the program duckdb: {}. Get it from duckdb.org, "
+            "and put it on the PATH",
+            std::strerror(error));
+    }
+
+    Expected<std::string_view> read() override {
+        Expected<std::string_view> bytes = readSome(m_output.get(), m_buffer);
+        int status = 0;
+        if (!bytes || !bytes->empty() || m_process == 0 || waitpid(std::exchange(m_process, 0), &status, 0) < 0 ||
+            status == 0)
+            return bytes;
+        lseek(m_complaints.get(), 0, SEEK_SET);
+        const std::string_view complaint = readSome(m_complaints.get(), m_buffer).value_or("");
+        return failure("duckdb could not read it: {}", abridged(trimmed(complaint), 300));
+    }
+
+    std::int64_t position() const override { return 0; }
+
+private:
+    pid_t m_process = 0;
+    Descriptor m_output;
+    Descriptor m_complaints{memfd_create("duckdb", MFD_CLOEXEC)};
+    std::string m_buffer = std::string(std::size_t{64} << 10, '\0');
+};
+
+} // namespace
+
+Expected<std::unique_ptr<FileBytes>> openParquet(const std::string& path) {
+    auto output = std::make_unique<DuckDbOutput>();
+    return output->start(path).map([&]() -> std::unique_ptr<FileBytes> { return std::move(output); });
+}
+
+} // namespace tidemark

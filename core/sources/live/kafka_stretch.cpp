@@ -1,0 +1,226 @@
+#include "sources/live/kafka_stretch.h"
+
+#include "model/address.h"
+#include "model/text.h"
+#include "sources/batch_size.h"
+
+#include <deque>
+#include <queue>
+
+namespace tidemark {
+namespace {
+
+/// One partition's part of the stretch.
+struct Leg {
+    KafkaPartitionId id;
+    /// The offset after the last record that was fetched, and after the last that is wanted.
+    std::int64_t fetched = 0;
+    std::int64_t end = 0;
+    std::deque<KafkaMessage> waiting;
+    std::size_t waitingBytes = 0;
+    bool isFetching = false;
+
+    bool isDone() const { return waiting.empty() && fetched >= end; }
+    std::string name() const { return brokerPartitionName(id.first, id.second); }
+};
+
+/// Merging needs the next record of every partition. So all are fetched at once, and one that runs far ahead is stopped
+/// until its turn comes near.
+class StretchReader {
+public:
+    StretchReader(Channel& channel, MessageFramer& framer)
+        : m_channel(channel), m_source(channel.input().source), m_framer(framer),
+          m_client([this](rd_kafka_resp_err_t code, const std::string& reason) { hear(code, reason); }) {}
+
+    Expected<KafkaOffsets> run(const std::string& password) {
+        const Expected<void> outcome = m_client.open(m_source.network, password)
+                                           .and_then([&] { return findPartitions(); })
+                                           .and_then([&] { return m_legs.empty() ? Expected<void>() : findOffsets(); })
+                                           .and_then([&] { return readAll(); });
+        m_channel.deliver(m_batch);
+        m_channel.warnAll(m_framer.takeWarnings());
+        KafkaOffsets ends;
+        for (const Leg& leg : m_legs)
+            ends[leg.id] = leg.end;
+        return outcome.map([&] { return ends; });
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    void hear(rd_kafka_resp_err_t code, const std::string& reason) {
+        if (const std::optional<Breakdown> trouble = lastingTroubleIn(code, reason))
+            m_channel.fail({fmt::format("cannot {}: {}", describeEndpoint(m_source), trouble->reason)});
+        else if (code != RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN)
+            m_complaint = reason.substr(0, reason.find(" (after "));
+    }
+
+    Expected<void> findPartitions() {
+        for (const std::string& topic : std::set(m_source.network.topics.begin(), m_source.network.topics.end())) {
+            std::optional<KafkaTopicInfo> info;
+            while (!m_channel.isStopping() && !(info = m_client.describe(topic))) {
+                m_client.poll();
+                m_channel.setState(InputState::Connecting, m_complaint);
+            }
+            if (!info) {
+                m_legs.clear();
+                return {};
+            }
+            if (info->error != RD_KAFKA_RESP_ERR_NO_ERROR)
+                return failure("topic \"{}\": {}", topic, rd_kafka_err2str(info->error));
+            for (int number = 0; number < std::ssize(info->leaders); ++number)
+                m_legs.emplace_back().id = {topic, number};
+        }
+        return {};
+    }
+
+    Expected<std::vector<std::int64_t>> offsetsOf(const TopicPlace& place) {
+        using Kind = TopicPlace::Kind;
+        std::vector<KafkaPartitionId> ids;
+        std::ranges::transform(m_legs, std::back_inserter(ids), &Leg::id);
+        const Timestamp time = place.kind == Kind::Ago ? minus(m_start, place.ago) : place.time;
+        return m_client.offsetsAt(ids, place.kind == Kind::Earliest ? RD_KAFKA_OFFSET_BEGINNING
+                                       : place.kind == Kind::End    ? RD_KAFKA_OFFSET_END
+                                                                    : std::max<std::int64_t>(toMicros(time) / 1000, 0));
+    }
+
+    Expected<void> findOffsets() {
+        const NetworkSettings& network = m_source.network;
+        const auto ends = offsetsOf({});
+        const auto firsts = ends ? offsetsOf(network.from) : ends;
+        const auto lasts = !firsts || (!network.until && !m_source.mergesPartitions)       ? firsts
+                           : network.until && network.until->kind != TopicPlace::Kind::End ? offsetsOf(*network.until)
+                                                                                           : ends;
+        if (!lasts)
+            return tl::unexpected(lasts.error());
+        for (std::size_t index = 0; Leg & leg : m_legs) {
+            const auto orEnd = [&](std::int64_t offset) { return offset < 0 ? (*ends)[index] : offset; };
+            leg.fetched = orEnd((*firsts)[index]);
+            leg.end = std::max(leg.fetched, orEnd((*lasts)[index]));
+            m_total += leg.end - leg.fetched;
+            m_indexes[leg.id] = index++;
+            m_batch.addMark({{.kind = MarkKind::PartitionAnnounced, .input = m_channel.id()}, leg.name()});
+        }
+        if (m_total == 0 && network.until)
+            m_channel.warn("the topics have no record between from and until");
+        m_channel.setState(InputState::Reading, countOf(std::ssize(m_legs), "partition"));
+        return {};
+    }
+
+    Expected<void> readAll() {
+        // Of equal times the lowest partition goes first. Without merging, all times count as equal.
+        using Turn = std::pair<Timestamp, std::size_t>;
+        std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns;
+        const auto queueUp = [&](std::size_t index) {
+            Leg& leg = m_legs[index];
+            return fill(leg).map([&] {
+                if (!leg.waiting.empty())
+                    turns.emplace(m_source.mergesPartitions ? timestampOf(*leg.waiting.front()) : Timestamp(), index);
+            });
+        };
+        Expected<void> outcome;
+        for (Leg& leg : m_legs)
+            outcome = outcome.and_then([&] { return resume(leg); });
+        for (std::size_t index = 0; outcome && index < m_legs.size(); ++index)
+            outcome = queueUp(index);
+        while (outcome && !turns.empty() && !m_channel.isStopping()) {
+            const std::size_t index = turns.top().second;
+            turns.pop();
+            passOn(m_legs[index]);
+            outcome = queueUp(index);
+        }
+        return outcome;
+    }
+
+    void passOn(Leg& leg) {
+        frameMessage(*leg.waiting.front(), m_framer, m_batch);
+        leg.waitingBytes -= weightOf(*leg.waiting.front());
+        leg.waiting.pop_front();
+        ++m_passed;
+        if (!isFull(m_batch))
+            return;
+        m_channel.setProgress(static_cast<double>(m_passed) / static_cast<double>(m_total));
+        m_channel.deliver(m_batch);
+    }
+
+    static std::size_t weightOf(const rd_kafka_message_t& message) {
+        constexpr std::size_t kOverhead = 400;
+        return message.len + message.key_len + kOverhead;
+    }
+
+    std::size_t roomOfEach() const {
+        constexpr std::size_t kRoom = std::size_t{192} << 20;
+        return kRoom / m_legs.size();
+    }
+
+    Expected<void> resume(Leg& leg) {
+        if (leg.fetched >= leg.end || std::exchange(leg.isFetching, true))
+            return {};
+        return m_client.start(leg.id.first, leg.id.second, leg.fetched);
+    }
+
+    /// Waits until the partition has a record, or has no more.
+    Expected<void> fill(Leg& leg) {
+        Expected<void> outcome = leg.waitingBytes < roomOfEach() / 2 ? resume(leg) : Expected<void>();
+        for (Clock::time_point heard; outcome && leg.waiting.empty() && !leg.isDone() && !m_channel.isStopping();) {
+            if (KafkaMessage message = m_client.next(50 * kMillisecond)) {
+                heard = {};
+                outcome = take(std::move(message));
+                continue;
+            }
+            m_client.poll();
+            m_channel.deliver(m_batch);
+            heard = heard == Clock::time_point() ? Clock::now() : heard;
+            const Duration patience = m_source.network.connectTimeout;
+            if (patience > kZeroDuration && Clock::now() - heard > patience)
+                return failure("cannot read {} from offset {} on: {}", leg.name(), leg.fetched, m_complaint);
+        }
+        return outcome;
+    }
+
+    Expected<void> take(KafkaMessage message) {
+        if (message->rkt == nullptr)
+            return {};
+        Leg& leg = m_legs[m_indexes.at({rd_kafka_topic_name(message->rkt), message->partition})];
+        const rd_kafka_resp_err_t error = message->err;
+        if (error == RD_KAFKA_RESP_ERR__AUTO_OFFSET_RESET)
+            return failure("cannot read {} from offset {} on: its records were deleted meanwhile", leg.name(),
+                           leg.fetched);
+        if (error != RD_KAFKA_RESP_ERR_NO_ERROR && error != RD_KAFKA_RESP_ERR__PARTITION_EOF)
+            return failure("cannot read {}: {}", leg.name(), rd_kafka_message_errstr(message.get()));
+        if (error == RD_KAFKA_RESP_ERR__PARTITION_EOF && message->offset < leg.end)
+            m_channel.warn(fmt::format("{} ends early, at offset {}, because of an open transaction", leg.name(),
+                                       message->offset));
+        if (error == RD_KAFKA_RESP_ERR__PARTITION_EOF)
+            leg.end = std::min(leg.end, message->offset);
+        leg.fetched = error == RD_KAFKA_RESP_ERR__PARTITION_EOF ? leg.end : message->offset + 1;
+        if (error == RD_KAFKA_RESP_ERR_NO_ERROR && message->offset < leg.end) {
+            leg.waitingBytes += weightOf(*message);
+            leg.waiting.push_back(std::move(message));
+        }
+        if ((leg.fetched >= leg.end || leg.waitingBytes > roomOfEach()) && std::exchange(leg.isFetching, false))
+            m_client.stop(leg.id.first, leg.id.second);
+        return {};
+    }
+
+    Channel& m_channel;
+    const SourceSettings& m_source;
+    MessageFramer& m_framer;
+    const Timestamp m_start = std::chrono::floor<Duration>(std::chrono::system_clock::now());
+    std::string m_complaint = "no answer";
+    KafkaClient m_client;
+    /// Their messages must go before the client does.
+    std::deque<Leg> m_legs;
+    std::map<KafkaPartitionId, std::size_t> m_indexes;
+    RawBatch m_batch;
+    std::int64_t m_total = 0;
+    std::int64_t m_passed = 0;
+};
+
+} // namespace
+
+Expected<KafkaOffsets> readKafkaStretch(Channel& channel, MessageFramer& framer, const std::string& password) {
+    return StretchReader(channel, framer).run(password);
+}
+
+} // namespace tidemark

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "sources/live/kafka_client.h"
+
+namespace tidemark {
+
+/// The offset at which to go on reading each partition.
+using KafkaOffsets = std::map<KafkaPartitionId, std::int64_t>;
+
+/// Finds where `from` is in each partition. It reads on from there to `until`, or with `merge_partitions`, to the
+/// present end. The result is empty if the channel was stopped first.
+Expected<KafkaOffsets> readKafkaStretch(Channel& channel, MessageFramer& framer, const std::string& password);
+
+} // namespace tidemark
