@@ -5,7 +5,7 @@ add_compile_definitions(TIDEMARK_VERSION="${PROJECT_VERSION}")
 
 tidemark_glob(cli_files cli)
 add_executable(tidemark-cli ${cli_files})
-target_link_libraries(tidemark-cli PRIVATE tidemark_exchange tidemark_runtime CLI11::CLI11 Qt6::Core)
+target_link_libraries(tidemark-cli PRIVATE tidemark_audit tidemark_exchange tidemark_runtime CLI11::CLI11 Qt6::Core)
 tidemark_speed_up(tidemark-cli core)
 
 if(TIDEMARK_GUI)

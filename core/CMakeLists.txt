@@ -20,19 +20,21 @@ tidemark_layer(sources PUBLIC tidemark_formats Threads::Threads
 tidemark_layer(exchange PUBLIC tidemark_formats PRIVATE tidemark_sources yaml-cpp)
 tidemark_layer(history PUBLIC tidemark_engine)
 tidemark_layer(analysis PUBLIC tidemark_history PRIVATE tidemark_formats tidemark_sql)
+tidemark_layer(audit PUBLIC tidemark_analysis PRIVATE tidemark_sources)
 tidemark_layer(view PUBLIC tidemark_analysis)
 tidemark_layer(runtime PUBLIC tidemark_view tidemark_sources tidemark_sql Threads::Threads PRIVATE Qt6::Core)
 tidemark_layer(teaching PUBLIC tidemark_runtime)
 
 target_compile_definitions(tidemark_formats PRIVATE ZLIB_CONST)
 target_compile_definitions(tidemark_sources PRIVATE ZLIB_CONST)
-include(exchange/export/embed_java.cmake)
+include(exchange/export/embed_programs.cmake)
 
 # These read a page of text now and then, so optimising them only slows the build.
 target_compile_options(tidemark_exchange PRIVATE $<$<CONFIG:Release>:-Og>)
 target_compile_options(tidemark_teaching PRIVATE $<$<CONFIG:Release>:-Og>)
 # These spend their time in the layers below them.
 target_compile_options(tidemark_analysis PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(tidemark_audit PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_options(tidemark_runtime PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # As one unit, the path of an event through the engine is inlined from end to end.

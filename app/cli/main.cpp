@@ -81,6 +81,7 @@ struct Arguments {
     Goal goal;
     std::string otherPath;
     ExportOptions exporting;
+    AuditOptions auditing;
     int status = kDone;
 };
 
@@ -166,6 +167,28 @@ void addStudies(CLI::App& app, Arguments& given) {
     extract.add_option("--to", given.to, "... up to here")->type_name("TIME")->excludes(record);
 }
 
+CLI::Option* addAuditOptions(CLI::App& command, AuditOptions& options) {
+    command
+        .add_option("--match", options.matches,
+                    "Tie start, end, count, a key field or an aggregate to a column of that output")
+        ->type_name("ROLE=COLUMN")
+        ->allow_extra_args(false);
+    return command
+        .add_option("--actual", options.actualPath, "The real job's output: a data file, or a scenario that reads it")
+        ->type_name("FILE");
+}
+
+void addAudits(CLI::App& app, Arguments& given) {
+    addAuditOptions(
+        addCommand(app, given, "audit", "Line a real job's output up with the run, and search for what reproduces it",
+                   [&](const LoadedScenario& loaded) { return auditCommand(loaded, given.output, given.auditing); }),
+        given.auditing)
+        ->required();
+    addCommand(app, given, "engines",
+               "Run the stream under each engine's rules, and list the events on which they differ",
+               [&](const LoadedScenario& loaded) { return enginesCommand(loaded, given.output); });
+}
+
 void addSearches(CLI::App& app, Arguments& given) {
     CLI::App& find = addCommand(
         app, given, "find", "List the records that contain a text or meet a condition",
@@ -179,21 +202,24 @@ void addSearches(CLI::App& app, Arguments& given) {
         ->type_name("FIELD");
     const auto report = [&](const LoadedScenario& loaded) {
         if (given.otherPath.empty())
-            return reportCommand(loaded, nullptr);
+            return reportCommand(loaded, nullptr, given.auditing);
         ScenarioOptions options = given.scenario;
         options.path = given.otherPath;
         const auto other = loadScenario(options);
-        return other ? reportCommand(loaded, &*other) : other.error();
+        return other ? reportCommand(loaded, &*other, given.auditing) : other.error();
     };
-    addCommand(app, given, "report", "Print the policy, the findings and the worst keys as Markdown", report)
-        .add_option("--against", given.otherPath, "Also compare with this scenario; options apply to both")
+    CLI::App& reporting =
+        addCommand(app, given, "report", "Print the policy, the findings and the worst keys as Markdown", report);
+    addAuditOptions(reporting, given.auditing);
+    reporting.add_option("--against", given.otherPath, "Also compare with this scenario; options apply to both")
         ->type_name("SCENARIO");
 }
 
 void addExchange(CLI::App& app, Arguments& given) {
-    app.add_subcommand("import", "Print the scenario for an ArkFlow configuration or a StreamSQL statement")
+    app.add_subcommand("import",
+                       "Print the scenario for an ArkFlow configuration, a StreamSQL statement or client.properties")
         ->callback([&] { given.status = importCommand(given.otherPath); })
-        ->add_option("FILE", given.otherPath, "ArkFlow YAML or a StreamSQL statement; - is standard input")
+        ->add_option("FILE", given.otherPath, "The file to import; - is standard input")
         ->required();
 
     CLI::App& command = *app.add_subcommand("export", "Print the policy as a job or configuration for another engine");
@@ -202,6 +228,7 @@ void addExchange(CLI::App& app, Arguments& given) {
     for (const ExportTargetInfo& each : kExportTargets)
         targets.emplace(each.name, each.target);
     addChoice(command, "--to", given.exporting.target, targets, "The engine to write for")->required();
+    command.add_flag("--snippet", given.exporting.isSnippet, "Print only the few lines that set the policy");
     command.add_option("--parallelism", given.exporting.parallelism, "How many tasks or threads it runs (default: 1)")
         ->type_name("N")
         ->check(CLI::Range(1, 32768).description(""));
@@ -219,6 +246,7 @@ int runProgram(int argc, char** argv) {
     addRun(app, given);
     addStudies(app, given);
     addSearches(app, given);
+    addAudits(app, given);
     addExchange(app, given);
     try {
         app.parse(argc, argv);

@@ -1,6 +1,7 @@
 #include "analysis/breakdown.h"
 #include "analysis/field_scan.h"
 #include "analysis/ticket.h"
+#include "audit/audit.h"
 #include "cli/console.h"
 #include "cli/report.h"
 #include "cli/studied_run.h"
@@ -104,7 +105,7 @@ int keysCommand(const LoadedScenario& loaded, const OutputOptions& output, const
     return report.print();
 }
 
-int reportCommand(const LoadedScenario& loaded, const LoadedScenario* against) {
+int reportCommand(const LoadedScenario& loaded, const LoadedScenario* against, const AuditOptions& auditing) {
     if (against != nullptr && (loaded.scenario.isLive() || against->scenario.isLive())) {
         printError("a live input cannot be read twice: record it, and report on the recording");
         return kBadUsage;
@@ -114,8 +115,14 @@ int reportCommand(const LoadedScenario& loaded, const LoadedScenario* against) {
     if (!run || (against != nullptr && !other))
         return kCouldNotRun;
     const std::optional<RunCopy> before = other ? std::optional<RunCopy>(other->viewAtEnd()) : std::nullopt;
-    return printWithWarnings(asMarkdown(writeTicket(RunCopy(run->viewAtEnd()), before ? &*before : nullptr).value()),
-                             {});
+    const RunCopy copy(run->viewAtEnd());
+    Ticket ticket = writeTicket(copy, before ? &*before : nullptr).value();
+    if (auditing.actualPath.empty())
+        return printWithWarnings(asMarkdown(ticket), {});
+    return withAudit(copy, auditing, [&](const Audit& audit) {
+        ticket.sections.push_back(audit.section(copy));
+        return printWithWarnings(asMarkdown(ticket), {});
+    });
 }
 
 } // namespace tidemark

@@ -1,10 +1,23 @@
 #pragma once
 
 #include "analysis/advice.h"
+#include "analysis/run_copy.h"
 #include "cli/scenario_options.h"
 #include "formats/output/result_writer.h"
 
 namespace tidemark {
+
+struct Audit;
+
+struct AuditOptions {
+    /// The job's output: a data file, or a scenario whose input it is.
+    std::string actualPath;
+    /// Each like `start=window_start`.
+    std::vector<std::string> matches;
+};
+
+/// Audits the run and gives the result to `use`, or else prints why it cannot. Returns the exit status.
+int withAudit(const RunCopy& run, const AuditOptions& options, const std::function<int(const Audit&)>& use);
 
 // Each prints its lines, and returns the exit status.
 
@@ -17,7 +30,9 @@ int findCommand(const LoadedScenario& loaded, const OutputOptions& output, const
                 const std::string& where);
 /// By `field`, or by key if that is empty.
 int keysCommand(const LoadedScenario& loaded, const OutputOptions& output, const std::string& field);
-int reportCommand(const LoadedScenario& loaded, const LoadedScenario* against);
+int reportCommand(const LoadedScenario& loaded, const LoadedScenario* against, const AuditOptions& auditing);
+int auditCommand(const LoadedScenario& loaded, const OutputOptions& output, const AuditOptions& options);
+int enginesCommand(const LoadedScenario& loaded, const OutputOptions& output);
 int errorsCommand(const LoadedScenario& loaded, const OutputOptions& output);
 int adviseCommand(const LoadedScenario& loaded, const OutputOptions& output, const Goal& goal);
 int compareCommand(const LoadedScenario& a, const LoadedScenario& b, const OutputOptions& output);

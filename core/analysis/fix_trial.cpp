@@ -6,6 +6,8 @@
 #include "model/text.h"
 #include "model/time_text.h"
 
+#include <absl/container/flat_hash_set.h>
+
 namespace tidemark {
 namespace {
 
@@ -79,8 +81,21 @@ std::optional<std::vector<Turn>> turnsUnder(const RunCopy& run, const Scenario& 
     return turns;
 }
 
-std::optional<Journal> decodedInNewOrder(const RunCopy& run, const Scenario& scenario, const Progress& progress) {
-    const std::optional<std::vector<Turn>> turns = turnsUnder(run, scenario, progress);
+/// A dump that is not merged is read in the order of its lines, and a topic a partition at a time.
+std::vector<Turn> turnsUnmerged(const RunCopy& run, bool goesByLines) {
+    std::vector<Turn> turns;
+    for (Seq seq = run.journal.firstSeq(); seq <= run.until.seq; ++seq) {
+        const RawRecord record = run.journal.raw(seq);
+        const std::int64_t place =
+            goesByLines && record.envelope.file.empty() ? record.line : run.journal.event(seq).partition;
+        turns.push_back({fromMicros(place), record.input, seq});
+    }
+    std::ranges::sort(turns);
+    return turns;
+}
+
+std::optional<Journal> decodedInTurns(const RunCopy& run, const Scenario& scenario,
+                                      const std::optional<std::vector<Turn>>& turns, const Progress& progress) {
     if (!turns)
         return std::nullopt;
     std::vector<Seq> lastOfInput(scenario.inputs.size());
@@ -117,31 +132,65 @@ bool mayChangeOrder(const Scenario& scenario) {
            (scenario.inputs.size() > 1 || scenario.inputs.front().source.sort);
 }
 
+std::optional<Journal> decodedAnew(const RunCopy& run, const Scenario& scenario, const Progress& progress) {
+    const SourceSettings& source = scenario.inputs.front().source;
+    if (scenario.inputs.size() == 1 && run.scenario.inputs.front().source.mergesPartitions && !source.mergesPartitions)
+        return decodedInTurns(run, scenario, turnsUnmerged(run, source.type == InputType::File), progress);
+    return mayChangeOrder(scenario) ? decodedInTurns(run, scenario, turnsUnder(run, scenario, progress), progress)
+                                    : decodedInPlace(run, scenario, progress);
+}
+
+std::optional<RunCopy> runTo(Position until, const Journal& journal, Run trial, TimeBase base,
+                             const Progress& progress) {
+    constexpr Seq kRecordsPerSlice = 16'384;
+    while (!trial.advanceTo(journal, until, kRecordsPerSlice)) {
+        if (!progress(0))
+            return std::nullopt;
+    }
+    if (trial.hasStopped())
+        return std::nullopt;
+    return RunCopy(RunView(journal, trial, until, base));
+}
+
+std::optional<RunCopy> tryTurns(const RunCopy& run, const std::vector<Turn>& turns, const Progress& progress) {
+    const std::optional<Journal> journal = decodedInTurns(run, run.scenario, turns, progress);
+    return journal ? runTo(journal->end(), *journal, Run(run.scenario, *journal), run.times.base, progress)
+                   : std::nullopt;
+}
+
 } // namespace
 
 std::optional<RunCopy> tryFix(const RunCopy& run, const Fix& fix, const Progress& progress) {
-    constexpr Seq kRecordsPerSlice = 16'384;
     const std::optional<Scenario> scenario = withEdits(run.scenario, fix.edits);
     if (!scenario || *scenario == run.scenario)
         return std::nullopt;
     const bool keepsColumns = DecodePlan(*scenario) == DecodePlan(run.scenario);
-    const std::optional<Journal> journal = keepsColumns                ? run.journal
-                                           : mayChangeOrder(*scenario) ? decodedInNewOrder(run, *scenario, progress)
-                                                                       : decodedInPlace(run, *scenario, progress);
+    const std::optional<Journal> journal = keepsColumns ? run.journal : decodedAnew(run, *scenario, progress);
     if (!journal)
         return std::nullopt;
     const bool keepsClock = keepsColumns || scenario->isLive();
     const Position until = keepsClock                            ? run.until
                            : run.until.seq == journal->lastSeq() ? journal->end()
                                                                  : journal->after(run.until.seq);
-    Run trial(*scenario, *journal, keepsColumns ? run.options : EngineOptions());
-    while (!trial.advanceTo(*journal, until, kRecordsPerSlice)) {
-        if (!progress(0))
-            return std::nullopt;
+    return runTo(until, *journal, Run(*scenario, *journal, keepsColumns ? run.options : EngineOptions()),
+                 run.times.base, progress);
+}
+
+std::optional<RunCopy> tryAsBacklog(const RunCopy& run, const Progress& progress) {
+    return tryTurns(run, turnsUnmerged(run, false), progress);
+}
+
+std::optional<RunCopy> tryWithoutRepeats(const RunCopy& run, const Progress& progress) {
+    absl::flat_hash_set<std::string_view, std::hash<std::string_view>, std::equal_to<>> seen;
+    std::vector<Turn> turns;
+    for (Seq seq = run.journal.firstSeq(); seq <= run.until.seq; ++seq) {
+        const RawRecord record = run.journal.raw(seq);
+        // A line of kcat starts with its offset, in which even repeats differ.
+        const std::size_t start = record.envelope.offset ? record.text.find(R"("payload":)") : 0;
+        if (seen.insert(record.text.substr(start == std::string_view::npos ? 0 : start)).second)
+            turns.push_back({{}, record.input, seq});
     }
-    if (trial.hasStopped())
-        return std::nullopt;
-    return RunCopy(RunView(*journal, trial, until, run.times.base));
+    return std::ssize(turns) > run.until.seq - run.journal.firstSeq() ? std::nullopt : tryTurns(run, turns, progress);
 }
 
 std::string describeEffect(const FixEffect& effect) {

@@ -12,4 +12,10 @@ std::optional<RunCopy> tryFix(const RunCopy& run, const Fix& fix, const Progress
 /// In whole sentences, such as `With it, 0 events are lost instead of 8.`
 std::string describeEffect(const FixEffect& effect);
 
+/// The run as it goes when each partition is read to its end before the next.
+std::optional<RunCopy> tryAsBacklog(const RunCopy& run, const Progress& progress);
+
+/// The run without the records that repeat an earlier one. None if there are no such records.
+std::optional<RunCopy> tryWithoutRepeats(const RunCopy& run, const Progress& progress);
+
 } // namespace tidemark

@@ -48,7 +48,9 @@ std::map<std::string, Clause> splitClauses(SqlTokens tokens) {
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         const SqlToken& token = tokens[i];
         const std::size_t keywords = keywordsAt(tokens.subspan(i));
-        const bool isBareWindow = token.is(kWindowCalls) && clauses.contains("from") && !clauses.contains("group");
+        const bool isGlobal = token.is("global") && i + 1 < tokens.size() && tokens[i + 1].is("window");
+        const bool isBareWindow =
+            (token.is(kWindowCalls) || isGlobal) && clauses.contains("from") && !clauses.contains("group");
         if (token.depth == 0 && (keywords > 0 || isBareWindow)) {
             const auto [place, isNew] = clauses.try_emplace(isBareWindow ? "group" : lowerCase(token.value));
             if (!isNew)
@@ -80,8 +82,12 @@ public:
         readSelectList(m_clauses["select"].body, m_keys, m_draft);
         // What is wrong so far must not be blamed on the conditions.
         m_draft.scenario();
-        if (m_clauses.contains("where"))
+        if (m_clauses.contains("where")) {
             setCondition("filter", m_clauses["where"], "WHERE");
+            if (!m_stream.timeField.empty())
+                m_draft.warn(m_clauses["where"].line, "in StreamSQL, a record that WHERE removes moves no watermark: "
+                                                      "set watermark.skip_filtered for the same here");
+        }
         if (!m_trigger.body.empty())
             setCondition("trigger", m_trigger, "TRIGGER WHEN");
         for (const auto& [keyword, name] : {std::pair("having", "HAVING"), {"order", "ORDER BY"}, {"limit", "LIMIT"}}) {
@@ -157,9 +163,13 @@ private:
             const Json number = parseJson(value).value_or(Json());
             if (call.type == "counting")
                 m_draft.set("window.count", number.is_number() ? number : Json(value), origin);
-            else
-                setDuration(m_draft, "window." + call.keys[i], value, origin);
+            else // a bare number is seconds
+                setDuration(m_draft, "window." + call.keys[i],
+                            arguments[i][0].kind == SqlToken::Kind::Number ? value + "s" : value, origin);
         }
+        if (call.type == "sliding" || call.type == "session")
+            m_draft.warn(origin.line, "{} {}", origin.name,
+                         call.type == "sliding" ? kStreamSqlSliding : kStreamSqlSessions);
         return item.subspan(inside.size() + 3);
     }
 
@@ -201,6 +211,8 @@ private:
         } else if (name.is("timeunit")) {
             m_unitLine = name.line;
             const std::string unit = lowerCase(value) == "ss" ? "s" : lowerCase(value);
+            if (unit == "us")
+                m_draft.warn(name.line, "StreamSQL itself has no unit us, and takes such times for milliseconds");
             if (unit == "s" || unit == "ms" || unit == "us" || unit == "ns")
                 m_stream.timeUnit = unit;
             else

@@ -37,6 +37,7 @@ public:
         set("key_file", take({"ssl.key.location"}));
         if (!take({"ssl.key.password"}).isEmpty())
             setSecret("key_password_env", "KAFKA_KEY_PASSWORD", "the private key");
+        set("client_id", take({"client.id"}));
         if (protocol.startsWith("sasl"))
             readLogin();
         readRegistry();

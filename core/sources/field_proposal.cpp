@@ -158,8 +158,8 @@ double keyScore(const Profile& field) {
     if (field.isTime || isQuantity || !repeats || !field.mostly(field.labels) || field.countByText.size() < 2)
         return 0;
     // About eight evenly used keys make the most telling picture.
-    return 1 + points(isNamed, 4) + points(field.has(kIdWords), 1) + points(!field.mostly(field.numbers), 2) +
-           1 / (1 + std::abs(field.entropy() - 3));
+    return 1 + points(isNamed || field.name == "id", 4) + points(field.has(kIdWords), 1) +
+           points(!field.mostly(field.numbers), 2) + 1 / (1 + std::abs(field.entropy() - 3));
 }
 
 double valueScore(const Profile& field) {

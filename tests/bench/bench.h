@@ -38,6 +38,7 @@ void commandLine();
 void formats();
 void backlog();
 void shapes();
+void audits();
 void studies();
 void investigation();
 void history(const std::string& window);

@@ -61,6 +61,7 @@ int main(int argc, char** argv) {
                                                                 {"formats", formats},
                                                                 {"backlog", backlog},
                                                                 {"shapes", shapes},
+                                                                {"audits", audits},
                                                                 {"studies", studies},
                                                                 {"investigation", investigation},
                                                                 {"live", live},

@@ -1,5 +1,8 @@
 #include "analysis/advice.h"
 #include "analysis/doctor/doctor.h"
+#include "analysis/fix_trial.h"
+#include "audit/audit.h"
+#include "audit/engines.h"
 #include "bench/bench.h"
 #include "bench/load.h"
 #include "runtime/blocking_intake.h"
@@ -82,6 +85,38 @@ void investigation() {
         measure("the Keys table", {.table = TableKind::Keys});
         report(fmt::format("findings with culprits, {}M events", millions), bestOf(1, [&] { diagnose(copy); }), "ms",
                2000 * millions);
+    }
+}
+
+void audits() {
+    const Json json = referenceScenario(referenceFile(1'000'000), "tumbling");
+    const Scenario scenario = scenarioOf(json.dump());
+    BlockingIntake intake(scenario);
+    intake.readToEnd();
+    Run run(scenario, intake.journal());
+    run.advance(intake.journal());
+    const RunCopy copy(RunView(intake.journal(), run, intake.journal().end()));
+    const Progress always = [](double) { return true; };
+    const auto under = [&](const Edits& edits) { return tryFix(copy, {"", edits}, always).value(); };
+    double separately = 0;
+    for (const char* engine : {"flink", "flink-sql", "spark", "kafka-streams"})
+        separately += bestOf(2, [&] { under({{"engine.type", engine}}); });
+    report("four engines, against a run of each", bestOf(2, [&] { compareEngines(copy, always); }) / separately,
+           "times", 1);
+
+    for (const auto& [name, edits] :
+         {std::pair("another wait", Edits{{"watermark.max_out_of_orderness", "300ms"}, {"allowed_lateness", "0s"}}),
+          {"what nothing reproduces", Edits{{"filter", "value > 5"}}}}) {
+        const RunCopy job = under(edits);
+        std::string text = "key,start,count\n";
+        for (FiringId id = 0; id < job.counts.fired; ++id) {
+            const FiringFacts& firing = job.log.firings()[id];
+            text += fmt::format("{},{},{}\n", job.journal.names().keyLabel(firing.key), toMicros(firing.window.start),
+                                firing.count);
+        }
+        const InputSettings input = inputOfOutput(workFolder().write("job.csv", text)).value();
+        report(fmt::format("an audit of 1M events, for {}", name),
+               bestOf(1, [&] { audit(copy, readJobOutput(input, always).value(), {}, always); }), "ms", 10'000);
     }
 }
 

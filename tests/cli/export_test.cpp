@@ -21,7 +21,7 @@ TEST(ExportCommand, PrintsThePolicyAndWarnsOfWhatDiffers) {
         EXPECT_THAT(job.out, testing::HasSubstr(part));
 
     EXPECT_EQ(runCli({"export", "s.json"}, folder.path()).status, 2);
-    EXPECT_EQ(runCli({"export", "s.json", "--to", "spark"}, folder.path()).status, 2);
+    EXPECT_EQ(runCli({"export", "s.json", "--to", "storm"}, folder.path()).status, 2);
     EXPECT_EQ(runCli({"export", "s.json", "--to", "flink", "--parallelism", "0"}, folder.path()).status, 2);
     EXPECT_EQ(runCli({"export", "none.json", "--to", "flink"}, folder.path()).status, 1);
 }

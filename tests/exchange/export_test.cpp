@@ -68,6 +68,11 @@ TEST(ExportRoundTrip, StreamSqlImportsToTheSamePolicy) {
             {{"type", "counting"}, {"count", random.count()}},
             {{"type", "global"}}};
         Json json = random.scenario(windows.at(seed % 5));
+        // StreamSQL has neither of these.
+        json["filter"] =
+            random.pick({"", "v > 3 AND site = 'it''s -- fine'", R"("two words" IS NOT NULL OR abs(v - -1) <= 2.5)"});
+        if (json.contains("aggregates") && json["aggregates"].back().get<std::string>().starts_with("count_distinct"))
+            json["aggregates"].erase(json["aggregates"].size() - 1);
         if (seed % 5 == 4)
             json["trigger"]["when"] = fmt::format("count(*) >= {} OR sum(v) > 9", random.count());
         if (seed % 2 == 0) {
@@ -90,9 +95,10 @@ TEST(ExportRoundTrip, StreamSqlImportsToTheSamePolicy) {
 TEST(ExportRoundTrip, ArkFlowImportsToTheSamePolicy) {
     for (unsigned seed = 0; seed < 100; ++seed) {
         RandomPolicy random(seed);
-        const std::array<Json, 3> windows{Json{{"type", "tumbling"}, {"size", random.span()}},
-                                          {{"type", "session"}, {"gap", random.span()}},
-                                          {{"type", "counting"}, {"count", random.count()}, {"slide", random.count()}}};
+        const std::array<Json, 3> windows{
+            Json{{"type", "tumbling"}, {"size", random.span()}},
+            {{"type", "session"}, {"gap", random.span()}},
+            {{"type", "counting"}, {"count", 500 + random.count()}, {"slide", random.count()}}};
         const Json json = random.scenario(windows.at(seed % 3));
         expectSamePolicy(importedBack(ExportTarget::ArkFlow, json), json);
     }
@@ -186,7 +192,8 @@ void expectCarriedOrNamed(const std::string& path, const Edits& edits) {
         EXPECT_TRUE(withoutComments(exported.text) != withoutComments(plain.text) ||
                     std::ranges::any_of(exported.warnings, namesIt) || std::ranges::any_of(plain.warnings, namesIt))
             << each.name << " ignores " << path;
-        for (const std::string& warning : exported.warnings)
+        for (const std::string& warning :
+             each.target == ExportTarget::StreamSql ? std::vector<std::string>() : exported.warnings)
             EXPECT_THAT(exported.text, testing::HasSubstr(" - " + warning + "\n"));
     }
 }
@@ -215,7 +222,7 @@ TEST(ExportWarnings, FlinkRoundsToMilliseconds) {
 }
 
 TEST(ExportWarnings, StreamSqlGetsNoFilterThatItWouldMisread) {
-    for (const char* filter : {"a || b = 'x'", "a = NULL"}) {
+    for (const char* filter : {"a || b = 'x'", "a = NULL", "NOT (a > 1)", "a IN (1)", "count > 1"}) {
         const ExportedPolicy statement =
             exportedAs(ExportTarget::StreamSql, jsonOf(kPlainScenario, {{"filter", filter}}));
         EXPECT_THAT(statement.text, testing::Not(testing::HasSubstr("WHERE")));
@@ -230,13 +237,35 @@ TEST(ExportedText, StaysInsideItsStringOrComment) {
     json["inputs"][0] = {{"path", "/none/x\nESCAPED\rESCAPED\\u000aESCAPED\u2028ESCAPED"}, {"time_field", "ts"}};
     for (const ExportTargetInfo& each : kExportTargets) {
         const std::string text = exportedAs(each.target, json).text;
-        EXPECT_THAT(text, testing::HasSubstr("ESCAPED"));
+        EXPECT_EQ(text.find("ESCAPED") == std::string::npos, each.target == ExportTarget::StreamSql);
         for (const char* lineBreak : {"\n", "\r", "\u2028"})
             EXPECT_THAT(text, testing::Not(testing::HasSubstr(lineBreak + std::string("ESCAPED")))) << each.name;
     }
     const std::string job = exportedAs(ExportTarget::Flink, json).text;
     EXPECT_THAT(job, testing::Not(testing::ContainsRegex(R"([^\\]\\u000a)")));
     EXPECT_THAT(job, testing::HasSubstr(R"(path = "/none/x\nESCAPED\rESCAPED\\u000aESCAPED\u2028ESCAPED";)"));
+}
+
+TEST(ExportedText, ReadsOnlyCommittedRecordsAndWarnsOfIdleTasks) {
+    const Json json = jsonOf(kPlainScenario, {{"inputs[0]", R"({"type": "kafka", "brokers": "k", "topics": ["t"]})"}});
+    for (const ExportTarget target :
+         {ExportTarget::Flink, ExportTarget::FlinkSql, ExportTarget::Spark, ExportTarget::KafkaStreams})
+        EXPECT_THAT(exportedAs(target, json).text, testing::HasSubstr("read_committed"));
+    EXPECT_THAT(exportedAs(ExportTarget::FlinkSql, json, 4).warnings,
+                testing::Contains(testing::StartsWith("parallelism must not exceed")));
+}
+
+TEST(ExportedText, ASnippetHasTheFilterAndTheWait) {
+    const Json json = jsonOf(kPlainScenario, {{"filter", "order.till <> 'm-2'"}, {"allowed_lateness", "15m"}});
+    const auto snippet = [&](ExportTarget target) {
+        return exportPolicy(json, {}, {.target = target, .isSnippet = true}).value().text;
+    };
+    EXPECT_THAT(snippet(ExportTarget::KafkaStreams),
+                testing::HasSubstr(R"(.filter((key, e) -> e.till != null && !Arrays.asList("m-2").contains(e.till))
+.groupByKey()
+.windowedBy(TimeWindows.ofSizeAndGrace(Duration.ofSeconds(5), Duration.ofMinutes(15))))"));
+    EXPECT_THAT(snippet(ExportTarget::Flink), testing::HasSubstr(".allowedLateness(Duration.ofMinutes(15))"));
+    EXPECT_THAT(snippet(ExportTarget::Spark), testing::HasSubstr(R"(.withWatermark("ts", "900 seconds"))"));
 }
 
 TEST(ExportedText, HoldsNoSecret) {

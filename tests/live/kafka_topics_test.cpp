@@ -136,6 +136,15 @@ TEST_F(RealKafkaTopics, ReadsFromOneTimeUntilAnother) {
     EXPECT_EQ(run.texts(), numbered(2, 4));
 }
 
+TEST_F(RealKafkaTopics, WarnsWhenAWrongClockEndsTheStretchEarly) {
+    for (int number = 1; number <= 4; ++number)
+        send(numbered(number), 0, number == 2 ? 3600 : number);
+    LiveRun run(input({{"until", "2026-01-01T12:05Z"}}));
+    EXPECT_EQ(run.waitForEnd(), "");
+    EXPECT_EQ(run.texts(), numbered(1, 1));
+    EXPECT_THAT(run.warnings(), Contains(HasSubstr("ends at offset 1, which leaves out at least 2 records")));
+}
+
 TEST_F(RealKafkaTopics, LogsIn) {
     send(numbered(1));
     const Json login{{"brokers", {brokerFact("TIDEMARK_KAFKA_LOGIN")}},

@@ -77,6 +77,12 @@ TEST_F(Formats, ALogRecordTakesInItsStackTrace) {
             R"({"time":"2026-03-14T09:00:01Z","level":"error","message":"gone"})"));
 }
 
+TEST_F(Formats, ALogMayStartInsideATraceOrWithABanner) {
+    const std::string log = "2026-03-14 09:00:00 ERROR failed\nException: boom\n\tat a(A:1)\n\tat b(B:2)\n";
+    for (const std::string start : {"\tat c(C:3)\n", "( ( )\\__ | '_ |\n :: Spring Boot ::\n"})
+        EXPECT_THAT(readText(start + log + log).back(), HasSubstr(R"("level":"ERROR")")) << start;
+}
+
 TEST_F(Formats, RowsOfCsvAreNotTakenForLinesOfAnotherFormat) {
     for (const char* row :
          {"2026-03-14 09:00:00 UTC,a,1", "3/14/2026 9:00 AM,a b,1", "2026-03-14 09:00:00 | a | 1", "1,a=b c=d"})
@@ -146,6 +152,9 @@ TEST_F(Formats, ProtobufKeepsItsZerosAndRejectsOneMessageAlone) {
     const Edits edits{{"inputs[0].format", "protobuf"}, {"inputs[0].schema", m_folder.write("o.proto", kOrderProto)}};
     EXPECT_THAT(readText(withLength("\x12\x09x") + withLength("\x08\x05"), edits),
                 ElementsAre(HasSubstr("line 1: not a Protobuf message"), R"({"ts":5,"shop":"","amount":0})"));
+    EXPECT_THAT(readText(std::string("\0\0\0\2\x08\x05", 6), edits), ElementsAre(R"({"ts":5,"shop":"","amount":0})"));
+    EXPECT_THAT(readText(fmt::format("{0}{0}{0}", withLength("\x08\x05\x12\x01x"))),
+                ElementsAre(HasSubstr("this is not text")));
     m_folder.write("o.proto", "syntax = \"proto3\";\nmessage {");
     EXPECT_THAT(readText("x", edits), ElementsAre(HasSubstr("o.proto, line 2")));
 }

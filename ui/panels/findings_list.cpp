@@ -3,6 +3,7 @@
 #include "analysis/fix_trial.h"
 #include "forms/form_text.h"
 #include "panels/card.h"
+#include "panels/copy_for_engine.h"
 #include "state/theme.h"
 
 #include <QBoxLayout>
@@ -33,6 +34,7 @@ public:
         layout->addWidget(m_longLabel);
         layout->addWidget(m_fix);
         layout->addWidget(m_effect);
+        layout->addWidget(m_copy = new CopyForEngine(workspace, [this] { return m_finding.fix.value(); }));
         connect(m_show, &QPushButton::clicked, this, [this, &workspace] { workspace.show(m_finding); });
         connect(m_fix, &QPushButton::clicked, this, [this, &workspace] { workspace.apply(m_finding.fix.value()); });
         connect(m_tune, &QPushButton::clicked, &list, &FindingsList::tuningWanted);
@@ -52,6 +54,12 @@ public:
         m_longLabel->setVisible(!fits);
         m_fix->setVisible(finding.fix.has_value());
         m_fix->setToolTip(finding.fix ? formToolTip(label) : QString());
+        m_copy->setObjectName(formText(finding.code + ".copy"));
+        // How Tidemark reads its input is nothing to set in a job.
+        m_copy->setVisible(finding.fix && std::ranges::any_of(finding.fix->edits, [](const auto& edit) {
+                               return !edit.first.starts_with("inputs[") && edit.first != "on_end" &&
+                                      edit.first != "time";
+                           }));
         m_effect->setObjectName(formText(finding.code + ".effect"));
         m_effect->setText(finding.effect ? formText(describeEffect(*finding.effect)) : QString());
         m_effect->setFont(finding.effect && finding.effect->hasCost() ? m_title->font() : font());
@@ -74,6 +82,7 @@ private:
     QPushButton* m_tune;
     QPushButton* m_fix;
     QLabel* m_effect;
+    QPushButton* m_copy = nullptr;
     QLabel* m_longLabel = makeParagraph();
 };
 

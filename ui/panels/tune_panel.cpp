@@ -2,6 +2,7 @@
 
 #include "charts/delay_chart.h"
 #include "forms/form_text.h"
+#include "panels/copy_for_engine.h"
 
 #include <QAbstractItemView>
 #include <QBoxLayout>
@@ -54,6 +55,10 @@ TunePanel::TunePanel(Workspace& workspace, QWidget* parent)
     auto* outlook = new QHBoxLayout;
     outlook->addWidget(m_outlook = makeParagraph(), 1);
     outlook->addWidget(m_applyRound = new QPushButton(tr("Apply with the margin")));
+    auto* copy = new CopyForEngine(workspace, [this] { return fixFor(m_advice.suggested.value()); });
+    copy->setObjectName("copyAdvice");
+    copy->setEnabled(false);
+    outlook->addWidget(copy);
     m_outlook->setObjectName("outlook");
     m_applyRound->setEnabled(false);
     connect(m_applyRound, &QPushButton::clicked, this,
@@ -169,6 +174,7 @@ void TunePanel::display() {
     m_apply->setEnabled(m_advice.recommended && !isApplied);
     m_outlook->setText(formText(m_advice.outlook));
     m_applyRound->setEnabled(m_advice.suggested.has_value());
+    findChild<QPushButton*>("copyAdvice")->setEnabled(m_advice.suggested.has_value());
     m_loss->display(m_advice, present);
     m_revision->display(m_advice, present);
     m_revision->setVisible(traitsOf(present.engine.type).hasTriggers);

@@ -22,11 +22,14 @@
 #include "shell/status_strip.h"
 #include "shell/transport_bar.h"
 #include "shell/view_menu.h"
+#include "studies/audit_panel.h"
+#include "studies/engines_panel.h"
 #include "tables/tables_panel.h"
 #include "timeline/capture_strip.h"
 #include "timeline/timeline_image.h"
 #include "timeline/timeline_panel.h"
 
+#include <QActionGroup>
 #include <QBoxLayout>
 #include <QCloseEvent>
 #include <QDockWidget>
@@ -112,7 +115,11 @@ void MainWindow::buildCentre() {
     QSplitter* rows = makeSplitter("rows", Qt::Vertical, m_timeline, lower, {});
     rows->insertWidget(1, m_join = new JoinPanel(m_workspace.link));
     rows->addWidget(m_tune);
-    rows->setSizes({6900, 4600, 3100, 4200});
+    rows->addWidget(m_engines = new EnginesPanel(m_workspace));
+    rows->addWidget(m_audit = new AuditPanel(m_workspace));
+    m_engines->hide();
+    m_audit->hide();
+    rows->setSizes({6900, 4600, 3100, 4200, 6000, 6000});
     layout->addWidget(rows, 1);
     setCentralWidget(centre);
 }
@@ -128,12 +135,13 @@ void MainWindow::buildMenus() {
     view.addSeparator();
     buildDocks(view, addMenu(tr("&Lessons")));
     addChartsToggle(view);
-    addPanelFocus(view, {&m_timeline->canvas(), m_details, m_tune, m_lessons->widget(), m_inspector, m_settings});
+    addPanelFocus(view, {&m_timeline->canvas(), m_details, m_tune, m_engines, m_audit, m_lessons->widget(), m_inspector,
+                         m_settings});
     addToggle(view, {"present", tr("Pr&esentation"), Qt::Key_F5, tr("Large type, and only the timeline and transport")},
               false, [this](bool isOn) { setPresenting(isOn); })
         ->setIconText(tr("Leave"));
     fillDebugMenu(debug, m_workspace);
-    addTuning(debug);
+    addStudies(debug);
     addToolBar(m_transport = new TransportBar(m_workspace, run, *this));
     fillHelpMenu(addMenu(tr("&Help")), *this);
 }
@@ -209,22 +217,33 @@ void MainWindow::addChartsToggle(QMenu& menu) {
     });
 }
 
-void MainWindow::addTuning(QMenu& menu) {
-    QAction* tune = addToggle(menu, {"tune", tr("&Tune"), Qt::Key_T, tr("Try late-data policies on these events")},
-                              false, [this](bool isOn) {
-                                  m_tune->setVisible(isOn);
-                                  m_details->setVisible(!isOn);
-                              });
-    connect(m_tune, &TunePanel::closeWanted, tune, &QAction::trigger);
-    connect(m_inspector, &Inspector::tuningWanted, tune, [tune] {
-        if (!tune->isChecked())
-            tune->trigger();
+/// One of them at a time takes the place of the tables.
+void MainWindow::addStudies(QMenu& menu) {
+    m_studies = new QActionGroup(this);
+    m_studies->setExclusionPolicy(QActionGroup::ExclusionPolicy::ExclusiveOptional);
+    const auto add = [&](const ActionSpec& spec, auto* panel) {
+        QAction* action = m_studies->addAction(addToggle(menu, spec, false, [](bool) {}));
+        connect(action, &QAction::toggled, panel, [this, panel](bool isOn) {
+            panel->setVisible(isOn);
+            m_details->setVisible(std::ranges::none_of(m_studies->actions(), &QAction::isChecked));
+        });
+        connect(panel, &std::remove_pointer_t<decltype(panel)>::closeWanted, action, &QAction::trigger);
+        return action;
+    };
+    QAction* tune = add({"tune", tr("&Tune"), Qt::Key_T, tr("Try late-data policies on these events")}, m_tune);
+    add({"compareEngines", tr("&Engines"), {}, tr("See this stream under the rules of each engine")}, m_engines);
+    QAction* audit = add({"audit", tr("&Audit"), {}, tr("Hold the output of your real job against this run")}, m_audit);
+    connect(audit, &QAction::triggered, m_audit, [this](bool isOn) {
+        if (isOn && !m_audit->hasOutput())
+            m_audit->chooseOutput();
     });
+    connect(m_inspector, &Inspector::tuningWanted, tune, [tune] { tune->setChecked(true); });
 }
 
 void MainWindow::setPresenting(bool isPresenting) {
     const bool isTeaching = m_lessons->guide().lesson().has_value();
-    QList<QWidget*> parts{menuBar(), statusBar(), m_settingsDock, m_inspectorDock, m_overview, m_details, m_tune};
+    QList<QWidget*> parts{menuBar(), statusBar(), m_settingsDock, m_inspectorDock, m_overview,
+                          m_details, m_tune,      m_engines,      m_audit};
     if (!isTeaching)
         parts << m_lessons;
     if (isPresenting)
@@ -233,7 +252,7 @@ void MainWindow::setPresenting(bool isPresenting) {
         m_presentation.reset();
     // The lesson on joins points at its tables.
     m_join->setWanted(!isPresenting || isTeaching);
-    findChild<QAction*>("tune")->setEnabled(!isPresenting);
+    m_studies->setEnabled(!isPresenting);
     m_transport->setPresenting(isPresenting);
 }
 

@@ -8,9 +8,13 @@
 
 class QSplitter;
 
+class QActionGroup;
+
 namespace tidemark {
 
+class AuditPanel;
 class Banner;
+class EnginesPanel;
 class ExportCommands;
 class Inspector;
 class JoinPanel;
@@ -32,6 +36,7 @@ public:
 
     Workspace& workspace() { return m_workspace; }
     FileCommands& files() { return *m_files; }
+    AuditPanel& audit() { return *m_audit; }
     LessonsDock& lessons() { return *m_lessons; }
 
 protected:
@@ -45,7 +50,7 @@ private:
     void fillFileMenu(QMenu& menu);
     void buildDocks(QMenu& view, QMenu& lessons);
     void addChartsToggle(QMenu& menu);
-    void addTuning(QMenu& menu);
+    void addStudies(QMenu& menu);
     void addDock(QDockWidget* dock, const QString& name, Qt::DockWidgetArea area);
     void setPresenting(bool isPresenting);
     void showTitle();
@@ -60,11 +65,14 @@ private:
     Banner* m_banner = nullptr;
     SettingsPanel* m_settings = nullptr;
     TimelinePanel* m_timeline = nullptr;
-    /// The charts and tables, whose place the tuning takes.
+    /// The charts and tables, whose place a study takes.
     QWidget* m_details = nullptr;
     QWidget* m_charts = nullptr;
     TabbedCard* m_tables = nullptr;
     TunePanel* m_tune = nullptr;
+    EnginesPanel* m_engines = nullptr;
+    AuditPanel* m_audit = nullptr;
+    QActionGroup* m_studies = nullptr;
     JoinPanel* m_join = nullptr;
     QWidget* m_overview = nullptr;
     SearchBar* m_search = nullptr;

@@ -55,12 +55,16 @@ void ReportCommands::save(const QString& path) {
 void ReportCommands::compose(const std::function<void(Ticket)>& use) {
     emit progressed(tr("Writing the report…"));
     m_workspace.link.withBothRuns([this, use](const RunCopy& run, const std::optional<RunCopy>& pinned) {
-        m_job.start([use, run, pinned](const Progress& progress) -> BackgroundJob::Outcome {
-            return [use, ticket = writeTicket(run, pinned ? &*pinned : nullptr, progress)] {
-                if (ticket)
-                    use(*ticket);
-            };
-        });
+        m_job.start(
+            [use, run, pinned, audit = m_workspace.auditSection()](const Progress& progress) -> BackgroundJob::Outcome {
+                std::optional<Ticket> ticket = writeTicket(run, pinned ? &*pinned : nullptr, progress);
+                if (ticket && audit)
+                    ticket->sections.push_back(*audit);
+                return [use, ticket] {
+                    if (ticket)
+                        use(*ticket);
+                };
+            });
     });
 }
 

@@ -1,5 +1,7 @@
 #include "shell/transport_bar.h"
 
+#include "formats/scenario/setting_scope.h"
+#include "forms/form_text.h"
 #include "panels/card.h"
 #include "runtime/session.h"
 #include "shell/actions.h"
@@ -37,7 +39,8 @@ TransportBar::TransportBar(Workspace& workspace, QMenu& menu, QWidget& window)
     m_clock->setToolTip(tr("The arrival time at the playhead"));
     m_clock->setContentsMargins(4, 0, 8, 0);
     addWidget(m_clock);
-    for (const char* name : {"compare", "tune"})
+    addEngineChoice();
+    for (const char* name : {"compareEngines", "compare", "tune", "audit"})
         m_extras.push_back(addButton(window.findChild<QAction*>(name), Qt::ToolButtonTextOnly));
     menu.addSeparator();
     m_backToLive = addCommand(menu, {"live", tr("Back to &Live"), Qt::Key_L, tr("Follow the playhead again")}, [this] {
@@ -46,7 +49,7 @@ TransportBar::TransportBar(Workspace& workspace, QMenu& menu, QWidget& window)
             m_workspace.link.post([](Session& session) { session.transport().seekEnd(); });
     });
     m_backToLive->setIconText(tr("Back to live"));
-    m_extras.push_back(addButton(m_backToLive, Qt::ToolButtonTextBesideIcon));
+    m_extras.push_back(addButton(m_backToLive, Qt::ToolButtonIconOnly));
     m_leave = addButton(window.findChild<QAction*>("present"), Qt::ToolButtonTextOnly);
     setPresenting(false);
 
@@ -76,6 +79,24 @@ void TransportBar::addPlayhead(QMenu& menu) {
     addButton(addCommand(menu, {"end", tr("Go to &End"), Qt::Key_End, tr("Go to the last record")},
                          seeking([](Session& session) { session.transport().seekEnd(); })),
               Qt::ToolButtonIconOnly);
+}
+
+void TransportBar::addEngineChoice() {
+    auto* box = new QComboBox;
+    box->setObjectName("engineChoice");
+    box->setAccessibleName(tr("Engine"));
+    box->setToolTip(tr("Whose rules the run follows"));
+    box->setFocusPolicy(Qt::TabFocus);
+    for (const EngineTraits& engine : allEngines())
+        box->addItem(formText(engine.label), formText(engine.name));
+    ScenarioDocument& document = m_workspace.document;
+    connect(box, &QComboBox::activated, this, [box, &document] {
+        document.setAll({{"engine.type", box->currentData().toString().toStdString()}}, tr("Change the engine"));
+    });
+    connect(&document, &ScenarioDocument::edited, box, [box, &document] {
+        box->setCurrentIndex(box->findData(formText(SettingScope(document.json()).effective("engine.type"))));
+    });
+    m_extras.push_back(addWidget(box));
 }
 
 void TransportBar::addSpeed(QMenu& menu) {
@@ -119,7 +140,7 @@ void TransportBar::addJournal(QMenu& menu) {
             starts ? startRecording() : m_workspace.link.post([](Session& session) { session.recording().stop(); });
         });
     m_record->setIconText(tr("Record"));
-    m_extras.push_back(addButton(m_record, Qt::ToolButtonTextBesideIcon));
+    m_extras.push_back(addButton(m_record, Qt::ToolButtonIconOnly));
     m_stopReading = addCommand(
         menu, {"stopReading", tr("S&top Reading"), Qt::CTRL | Qt::Key_Period, tr("End the inputs where they stand")},
         [&link] { link.post([](Session& session) { session.input().stopReading(); }); });

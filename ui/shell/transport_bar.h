@@ -25,6 +25,7 @@ public:
 
 private:
     void addPlayhead(QMenu& menu);
+    void addEngineChoice();
     void addSpeed(QMenu& menu);
     void addJournal(QMenu& menu);
     /// A seek also makes the view follow the playhead again.

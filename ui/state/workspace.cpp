@@ -160,6 +160,12 @@ Scenario Workspace::withPasswords(Scenario scenario) {
     return scenario;
 }
 
+void Workspace::setAudit(std::vector<MarkedWindow> mismatches, std::optional<Ticket::Section> section) {
+    m_mismatches = std::move(mismatches);
+    m_auditSection = std::move(section);
+    emit auditChanged();
+}
+
 void Workspace::startRecording(const std::string& path) {
     link.post([path, text = scenarioToRecord(sourceOf(m_running), m_running)](Session& session) {
         session.recording().start(path, text);

@@ -1,13 +1,23 @@
 #pragma once
 
+#include "analysis/ticket.h"
 #include "state/scenario_document.h"
 #include "state/session_link.h"
 #include "state/view_state.h"
 
 namespace tidemark {
 
+/// A window on which the real job and the run disagree.
+struct MarkedWindow {
+    /// As it is interned.
+    std::string key;
+    TimeSpan extent;
+};
+
 /// The state that the parts of one window share. It keeps the worker on the document's scenario.
 class Workspace : public QObject {
+    Q_OBJECT
+
 public:
     Workspace();
     ~Workspace() override;
@@ -31,6 +41,14 @@ public:
     void showOverview();
     void startRecording(const std::string& path);
 
+    /// What an audit of the present scenario has found: the windows to mark, and its part of a report.
+    void setAudit(std::vector<MarkedWindow> mismatches, std::optional<Ticket::Section> section);
+    const std::vector<MarkedWindow>& mismatches() const { return m_mismatches; }
+    const std::optional<Ticket::Section>& auditSection() const { return m_auditSection; }
+
+signals:
+    void auditChanged();
+
 private:
     void noticeEdit();
     void confirmNewSources();
@@ -41,6 +59,8 @@ private:
     Scenario m_running;
     /// The place in the undo history at which the document last meant that.
     int m_runningStep = 0;
+    std::vector<MarkedWindow> m_mismatches;
+    std::optional<Ticket::Section> m_auditSection;
     bool m_isAsking = false;
     std::int64_t m_incidentCount = 0;
     /// By user and peer, so that no password goes to a peer that it was not given for.

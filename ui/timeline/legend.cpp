@@ -43,10 +43,11 @@ std::vector<Entry> entriesOf(const Picture& picture, const Theme& theme) {
     if (picture.kind == TimelineKind::Windows && !picture.policy.window.isTimed())
         return entries;
     const QString task = QString::fromStdString(picture.timeline.taskName);
-    entries.push_back({task.isEmpty() ? QObject::tr("watermark") : QObject::tr("watermark of task %1").arg(task),
-                       {},
-                       theme.watermark,
-                       Qt::SolidLine});
+    entries.push_back(
+        {task.isEmpty() ? QObject::tr("watermark") : QObject::tr("stream time − grace, task %1").arg(task),
+         {},
+         theme.watermark,
+         Qt::SolidLine});
     if (picture.firesAtEnd || traitsOf(picture.policy.engine.type).hasBatches)
         entries.push_back({QObject::tr("fired"), {}, theme.fired, Qt::SolidLine});
     if (picture.policy.watermark.idleTimeout > kZeroDuration)

@@ -128,11 +128,30 @@ void paintAxes(QPainter& painter, const Scene& scene) {
     paintVerticalTitle(painter, scene, axisTitle(scene));
 }
 
-std::vector<Layer> timelineLayers(const Scene& scene, const Highlight& highlight) {
-    if (scene.picture.kind == TimelineKind::Delay)
-        return delayLayers(scene, highlight);
-    if (scene.picture.kind == TimelineKind::Windows)
-        return windowRowLayers(scene, highlight);
+namespace {
+
+/// Along the top of the plot, and around the window in its key's lane.
+void paintMismatches(QPainter& painter, const Scene& scene, const Highlight& highlight) {
+    const std::vector<Lane>& lanes = scene.timeline.lanes;
+    for (const MarkedWindow& window : highlight.mismatches) {
+        const double left = scene.x(window.extent.start);
+        const double right = scene.x(window.extent.end);
+        const QPointF tip((left + right) / 2, scene.plot.top() + 7 * scene.scale);
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(scene.theme.text);
+        painter.drawPolygon(QPolygonF({tip, tip + QPointF(-4, -7) * scene.scale, tip + QPointF(4, -7) * scene.scale}));
+        const auto lane = std::ranges::find(lanes, KeyRef{0, window.key}, &Lane::key) - lanes.begin();
+        if (lane == std::ssize(lanes) || lane >= scene.laneCapacity || right < scene.plot.left() ||
+            left > scene.plot.right())
+            continue;
+        const QRectF row = scene.laneRect(static_cast<std::size_t>(lane));
+        painter.setPen(QPen(scene.theme.text, 1.2, Qt::DashLine));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRect(QRectF(left, row.top() + 1, right - left, row.height() - 2) & row);
+    }
+}
+
+std::vector<Layer> arrivalLayers(const Scene& scene, const Highlight& highlight) {
     return {{std::nullopt,
              [&](QPainter& painter) {
                  painter.setRenderHint(QPainter::Antialiasing, false);
@@ -161,6 +180,19 @@ std::vector<Layer> timelineLayers(const Scene& scene, const Highlight& highlight
                  paintCallout(painter, scene, highlight);
              }},
             {scene.lanes.adjusted(0, -3, 0, 2), [&](QPainter& painter) { paintLanes(painter, scene, highlight); }}};
+}
+
+} // namespace
+
+std::vector<Layer> timelineLayers(const Scene& scene, const Highlight& highlight) {
+    const TimelineKind kind = scene.picture.kind;
+    std::vector<Layer> layers = (kind == TimelineKind::Delay     ? delayLayers
+                                 : kind == TimelineKind::Windows ? windowRowLayers
+                                                                 : arrivalLayers)(scene, highlight);
+    if (!highlight.mismatches.empty())
+        layers.push_back(
+            {scene.plot | scene.lanes, [&](QPainter& painter) { paintMismatches(painter, scene, highlight); }});
+    return layers;
 }
 
 void paintLayer(QPainter& painter, const Scene& scene, const Layer& layer) {

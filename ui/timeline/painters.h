@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/doctor/doctor.h"
+#include "state/workspace.h"
 #include "teaching/callout.h"
 #include "timeline/label_space.h"
 #include "timeline/scene.h"
@@ -21,6 +22,7 @@ struct Highlight {
     std::map<Seq, QString> labels;
     /// Their numbers are their places here, from 1.
     std::vector<Finding> findings;
+    std::span<const MarkedWindow> mismatches;
 };
 
 /// One pass of painting, and the rectangle that it must stay in.

@@ -28,6 +28,7 @@ TimelineCanvas::TimelineCanvas(Workspace& workspace, Source shown, QWidget* pare
     m_laneBar->setAccessibleName(tr("Keys"));
     m_laneBar->setFocusPolicy(Qt::TabFocus);
     m_laneBar->hide();
+    connect(&workspace, &Workspace::auditChanged, this, qOverload<>(&QWidget::update));
     connect(m_laneBar, &QScrollBar::valueChanged, this, &TimelineCanvas::fitLanes);
     connect(&workspace.link, &SessionLink::frameChanged, this, &TimelineCanvas::followFrame);
 }
@@ -64,7 +65,8 @@ Highlight TimelineCanvas::highlight() const {
             isAtCallout ? m_callout : std::nullopt,
             m_labels,
             m_shown == &Frame::picture && !request.isNarrowed() ? m_workspace.link.frame().findings
-                                                                : std::vector<Finding>()};
+                                                                : std::vector<Finding>(),
+            m_shown == &Frame::picture ? std::span(m_workspace.mismatches()) : std::span<const MarkedWindow>()};
 }
 
 std::optional<Scene> TimelineCanvas::scene() const {

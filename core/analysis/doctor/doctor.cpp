@@ -109,7 +109,15 @@ private:
             group.text = "This is about the losses that remain with the fixes above. " + group.text;
     }
 
-    void takeAsCause(const Suspicion& finding, std::optional<RunCopy> cured) {
+    /// With several causes, the first one says what it leaves.
+    static void sayWhatIsLeft(Suspicion& cause) {
+        const std::int64_t before = cause.effect->before.lost();
+        if (const std::int64_t left = cause.effect->after.lost(); left > 0)
+            cause.text += fmt::format(" It cost {} of the {} lost events. Mend this first, which leaves {}.",
+                                      formatCount(before - left), formatCount(before), formatCount(left));
+    }
+
+    void takeAsCause(Suspicion& finding, std::optional<RunCopy> cured) {
         m_hasUncuredCause =
             m_hasUncuredCause || (!finding.fix && !finding.isHarmless && finding.code.ends_with("_timestamp"));
         if (!finding.fix || finding.effect->after.lost() >= finding.effect->before.lost())
@@ -125,6 +133,7 @@ private:
             if (cured)
                 addToCures(next);
         } else {
+            sayWhatIsLeft(finding);
             addToCures(*finding.fix);
         }
         if (cured)

@@ -1,7 +1,8 @@
 #include "exchange/export/arkflow_query.h"
 
 #include "exchange/export/quoting.h"
-#include "exchange/sql_tokens.h"
+#include "exchange/export/writers.h"
+#include "model/text.h"
 
 namespace tidemark::exporting {
 namespace {
@@ -11,30 +12,10 @@ std::string dataFusionName(std::string_view name) {
     return inQuotes(name, '"');
 }
 
-const char* dataFusionCall(const Aggregate& aggregate) {
-    switch (aggregate.kind) {
-    case AggregateKind::Count:
-        return "count({})";
-    case AggregateKind::Sum:
-        return "sum({})";
-    case AggregateKind::Avg:
-        return "avg({})";
-    case AggregateKind::Min:
-        return "min({})";
-    case AggregateKind::Max:
-        return "max({})";
-    case AggregateKind::Stddev:
-        return "stddev({})";
-    case AggregateKind::Percentile:
+std::string dataFusionCall(const Aggregate& aggregate) {
+    if (aggregate.kind == AggregateKind::Percentile)
         return aggregate.quantile == 0.5 ? "median({})" : "approx_percentile_cont({}, {})";
-    case AggregateKind::First:
-        return "first_value({})";
-    case AggregateKind::Last:
-        return "last_value({})";
-    case AggregateKind::CountDistinct:
-        return "count(DISTINCT {})";
-    }
-    return "";
+    return replaced(replaced(lowerCase(sqlCallOf(aggregate.kind)), "_samp", ""), "distinct", "DISTINCT");
 }
 
 std::string dataFusionAggregate(const Aggregate& aggregate) {

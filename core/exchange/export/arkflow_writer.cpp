@@ -54,8 +54,11 @@ YamlLines windowBuffer(const Policy& policy, Notes& notes) {
                        return YamlLines{"type: session_window", "gap: " + wholeDuration(windows.gap)};
                    },
                    [&](const CountingWindows& windows) {
-                       notes.add("window.type", "counting becomes a sliding_window, which fires only when it is full");
-                       return countingBuffer(windows.count, windows.slide);
+                       notes.add("window.type", "counting becomes a sliding_window, which counts batches of messages, "
+                                                "and fires only when it is full");
+                       if (windows.slide > windows.count)
+                           notes.add("window.slide", "becomes the count: ArkFlow refuses a slide above it");
+                       return countingBuffer(windows.count, std::min(windows.slide, windows.count));
                    },
                    [&](const GlobalWindows&) { return globalBuffer(policy.trigger, notes); }},
         policy.window.geometry());
@@ -67,8 +70,8 @@ YamlLines joinOf(const JoinSettings& join, Notes& notes) {
         lines.push_back("value_field: " + yamlString(join.valueField));
         notes.add("join.value_field", "must name a binary column of ArkFlow's message");
     }
-    appendMapping(lines, "codec", {join.codec == Codec::Json ? "type: json" : "type: csv"});
-    notes.carry("join.codec.type");
+    appendMapping(lines, "codec", {"type: json"});
+    notes.drop("join.codec.type", "ArkFlow has no csv codec");
     notes.add("join.query", "runs in DataFusion, whose SQL differs from SQLite's");
     notes.drop("join.on_missing", "ArkFlow skips the query unless every input has rows");
     notes.drop("group_by filter aggregates", "ArkFlow passes only the joined rows on");
@@ -112,6 +115,11 @@ std::string writeArkFlow(const Scenario& scenario, int parallelism, Notes& notes
 
     YamlLines buffer = windowBuffer(scenario.policy, notes);
     YamlLines pipeline{fmt::format("thread_num: {}", parallelism), "processors:"};
+    if (joins && buffer.front() == "type: sliding_window") {
+        notes.add("window.type",
+                  "does not carry over: ArkFlow's sliding_window has no join, so a tumbling one stands in");
+        buffer = tumblingBuffer(kSecond);
+    }
     if (joins) {
         appendMapping(buffer, "join", joinOf(scenario.join, notes));
     } else {

@@ -19,6 +19,32 @@ std::vector<FieldUse> fieldUses(const Scenario& scenario) {
     return uses;
 }
 
+const char* sqlCallOf(AggregateKind kind) {
+    switch (kind) {
+    case AggregateKind::Count:
+        return "COUNT({})";
+    case AggregateKind::Sum:
+        return "SUM({})";
+    case AggregateKind::Avg:
+        return "AVG({})";
+    case AggregateKind::Min:
+        return "MIN({})";
+    case AggregateKind::Max:
+        return "MAX({})";
+    case AggregateKind::Stddev:
+        return "STDDEV_SAMP({})";
+    case AggregateKind::Percentile:
+        return "PERCENTILE({}, {})";
+    case AggregateKind::First:
+        return "FIRST_VALUE({})";
+    case AggregateKind::Last:
+        return "LAST_VALUE({})";
+    case AggregateKind::CountDistinct:
+        return "COUNT(DISTINCT {})";
+    }
+    return "";
+}
+
 bool isBrokerField(std::string_view field) {
     return field == "$topic" || field == "$key" || field == "$partition";
 }
@@ -26,7 +52,17 @@ bool isBrokerField(std::string_view field) {
 namespace {
 
 std::string writeTarget(const Scenario& scenario, const ExportOptions& options, Notes& notes) {
+    if (options.isSnippet)
+        return writeSnippet(scenario, options.target);
+    for (const FieldUse& use : fieldUses(scenario)) {
+        if (use.field.starts_with('$') && use.field != "$input" && !isBrokerField(use.field))
+            notes.add(use.key, fmt::format("reads {}, which the export does not have", use.field));
+    }
     switch (options.target) {
+    case ExportTarget::Spark:
+        return writeSpark(scenario, options.parallelism, notes);
+    case ExportTarget::KafkaStreams:
+        return writeKafkaStreams(scenario, options.parallelism, notes);
     case ExportTarget::Flink:
         return writeFlinkJob(scenario, options.parallelism, notes);
     case ExportTarget::FlinkSql:
@@ -49,9 +85,11 @@ Expected<ExportedPolicy> exportPolicy(const Json& scenario, const std::filesyste
     const auto parsed = parseScenario(scenario, folder);
     if (!parsed)
         return failure("{}", describe(parsed.error().front()));
+    if (options.isSnippet && !std::ranges::find(kExportTargets, options.target, &ExportTargetInfo::target)->hasSnippet)
+        return failure("there are snippets only for flink, flink-sql, spark and kafka-streams");
     exporting::Notes notes(scenario);
     std::string text = exporting::writeTarget(parsed->scenario, options, notes);
-    return ExportedPolicy{std::move(text), notes.finish()};
+    return ExportedPolicy{std::move(text), options.isSnippet ? std::vector<std::string>() : notes.finish()};
 }
 
 } // namespace tidemark

@@ -8,7 +8,7 @@
 
 namespace tidemark {
 
-enum class ExportTarget { Flink, FlinkSql, StreamSql, ArkFlow };
+enum class ExportTarget { Flink, FlinkSql, StreamSql, ArkFlow, Spark, KafkaStreams };
 
 struct ExportTargetInfo {
     ExportTarget target;
@@ -16,23 +16,30 @@ struct ExportTargetInfo {
     std::string_view name;
     std::string_view title;
     std::string_view fileName;
+    /// It is one of the engines whose rules a run can follow, and goes by the same name.
+    bool hasSnippet = true;
 };
 
-inline constexpr std::array<ExportTargetInfo, 4> kExportTargets{{
+inline constexpr std::array<ExportTargetInfo, 6> kExportTargets{{
     {ExportTarget::Flink, "flink", "Flink DataStream", "Job.java"},
     {ExportTarget::FlinkSql, "flink-sql", "Flink SQL", "job.sql"},
-    {ExportTarget::StreamSql, "streamsql", "StreamSQL", "statement.sql"},
-    {ExportTarget::ArkFlow, "arkflow", "ArkFlow", "arkflow.yaml"},
+    {ExportTarget::Spark, "spark", "PySpark", "job.py"},
+    {ExportTarget::KafkaStreams, "kafka-streams", "Kafka Streams", "App.java"},
+    {ExportTarget::StreamSql, "streamsql", "StreamSQL", "statement.sql", false},
+    {ExportTarget::ArkFlow, "arkflow", "ArkFlow", "arkflow.yaml", false},
 }};
 
 struct ExportOptions {
     ExportTarget target = ExportTarget::Flink;
     int parallelism = 1;
+    /// Only the few lines that set the late-data policy, to paste into a job that exists.
+    bool isSnippet = false;
 };
 
 struct ExportedPolicy {
     std::string text;
-    /// Each names a setting that the target lacks or treats differently, and is also a comment in `text`.
+    /// Each names a setting that the target lacks or treats differently, and is also a comment in `text` if the target
+    /// has those.
     std::vector<std::string> warnings;
 };
 

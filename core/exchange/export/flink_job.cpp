@@ -10,34 +10,10 @@ std::string javaMillis(Duration span) {
     return fmt::format("{}L", span / kMillisecond);
 }
 
-const char* javaKind(const Aggregate& aggregate) {
-    switch (aggregate.kind) {
-    case AggregateKind::Count:
-        return "COUNT";
-    case AggregateKind::Sum:
-        return "SUM";
-    case AggregateKind::Avg:
-        return "AVG";
-    case AggregateKind::Min:
-        return "MIN";
-    case AggregateKind::Max:
-        return "MAX";
-    case AggregateKind::Stddev:
-        return "STDDEV";
-    case AggregateKind::Percentile:
-        return "PERCENTILE";
-    case AggregateKind::First:
-        return "FIRST";
-    case AggregateKind::Last:
-        return "LAST";
-    case AggregateKind::CountDistinct:
-        return "COUNT_DISTINCT";
-    }
-    return "";
-}
-
 std::string javaAggregate(const Aggregate& aggregate) {
-    return fmt::format("\n        new Aggregate({}, Kind.{}, {}, {})", javaString(aggregate.name), javaKind(aggregate),
+    std::string kind(aggregate.kind == AggregateKind::Percentile ? "percentile" : aggregate.traits().function);
+    std::ranges::transform(kind, kind.begin(), [](char c) { return static_cast<char>(std::toupper(c)); });
+    return fmt::format("\n        new Aggregate({}, Kind.{}, {}, {})", javaString(aggregate.name), kind,
                        javaString(aggregate.field), aggregate.quantile);
 }
 
@@ -55,6 +31,7 @@ public:
         writeWindow();
         writeTrigger();
         writeResults();
+        noteIdleTasks(m_scenario, parallelism, m_notes);
         set("NOTES", javaComments(m_notes.comments("//")));
         return m_job.expand("job");
     }

@@ -64,6 +64,13 @@ private:
         noteTimeField(fields, false, m_sample, m_index, m_notes);
     }
 
+    static std::string offsetsAt(const TopicPlace& place) {
+        return "OffsetsInitializer." + (place.kind == TopicPlace::Kind::End ? "latest()"
+                                        : place.kind == TopicPlace::Kind::Earliest
+                                            ? "earliest()"
+                                            : fmt::format("timestamp({}L)", millisOf(place)));
+    }
+
     void writeKafka() {
         const NetworkSettings& network = m_input.source.network;
         m_job.enable("kafka");
@@ -73,9 +80,10 @@ private:
         m_notes.carry("format", m_index);
         std::vector<std::string> calls{fmt::format("setBootstrapServers({})", javaString(bootstrapServers(network))),
                                        fmt::format("setTopics({})", javaStrings(network.topics)),
-                                       fmt::format("setStartingOffsets(OffsetsInitializer.{}())",
-                                                   network.from.kind == TopicPlace::Kind::End ? "latest" : "earliest"),
+                                       fmt::format("setStartingOffsets({})", offsetsAt(network.from)),
                                        fmt::format("setDeserializer(new KafkaRecords({}))", m_index)};
+        if (network.until)
+            calls.push_back(fmt::format("setBounded({})", offsetsAt(*network.until)));
         for (const auto& [key, value] : kafkaSecurity(network))
             calls.push_back(fmt::format("setProperty({})", javaStrings({key, value})));
         if (!network.username.empty()) {

@@ -135,6 +135,8 @@ void noteTimeField(const FieldSettings& fields, bool isArrival, const InputSampl
     const std::string text = sample.firstValue(field).text;
     if (!text.empty() && fields.timeFormat.empty() && !EpochNumber::parse(text) && !startsLikeIso(text))
         notes.add(key, fmt::format("is written like {}, which the export cannot read: set time_format", text), input);
+    if (field.starts_with('$') || field.find('+') != std::string::npos || fields.timeUnit == TimeUnit::SpreadsheetDays)
+        notes.add(key, "is one that only Tidemark can put together: give the job a plain field", input);
     const TimeReader times = isArrival ? TimeReader::forArrival(fields) : TimeReader::forEventTime(fields);
     const bool mayBeFine = sample.records.size() == 0 && digitsToMillis(times.unit()) < 0;
     if (!field.empty() && (mayBeFine || hasFineTimes(sample.records, field, times)))
@@ -149,7 +151,8 @@ std::string bootstrapServers(const NetworkSettings& network) {
 }
 
 std::vector<std::pair<std::string, std::string>> kafkaSecurity(const NetworkSettings& network) {
-    std::vector<std::pair<std::string, std::string>> properties;
+    // Java's client would also read the records of aborted transactions.
+    std::vector<std::pair<std::string, std::string>> properties{{"isolation.level", "read_committed"}};
     if (!network.username.empty()) {
         properties.emplace_back("security.protocol", network.tls ? "SASL_SSL" : "SASL_PLAINTEXT");
         properties.emplace_back("sasl.mechanism", nameOf(network.saslMechanism));
@@ -160,6 +163,10 @@ std::vector<std::pair<std::string, std::string>> kafkaSecurity(const NetworkSett
         properties.emplace_back("ssl.truststore.type", "PEM");
         properties.emplace_back("ssl.truststore.location", resolvedPath(network.caFile));
     }
+    if (!network.certificateFile.empty() && network.keyFile.empty()) {
+        properties.emplace_back("ssl.keystore.type", "PEM");
+        properties.emplace_back("ssl.keystore.location", resolvedPath(network.certificateFile));
+    }
     return properties;
 }
 
@@ -167,9 +174,33 @@ std::string_view kafkaLoginModule(const NetworkSettings& network) {
     return network.saslMechanism == SaslMechanism::Plain ? "plain.PlainLoginModule" : "scram.ScramLoginModule";
 }
 
+std::int64_t millisOf(const TopicPlace& place) {
+    const Timestamp now = std::chrono::floor<Duration>(std::chrono::system_clock::now());
+    return toMicros(place.kind == TopicPlace::Kind::Ago ? minus(now, place.ago) : place.time) / 1000;
+}
+
+void carryKafka(const InputSettings& input, std::size_t index, Notes& notes) {
+    notes.carry("name type brokers topics from tls ca_file username password_env sasl_mechanism", index);
+    if (input.source.network.keyFile.empty())
+        notes.carry("cert_file", index);
+    notes.drop("key_file", "put the key and the certificate in one file, and name that as cert_file", index);
+    notes.drop("schema_registry schema message pattern", "each message is read as one JSON object", index);
+}
+
+void noteIdleTasks(const Scenario& scenario, int parallelism, Notes& notes) {
+    if (parallelism > 1 && scenario.policy.time == TimeDomain::Event &&
+        scenario.policy.watermark.idleTimeout == kZeroDuration &&
+        std::ranges::any_of(scenario.inputs,
+                            [](const InputSettings& input) { return input.source.type == InputType::Kafka; }))
+        notes.add("parallelism",
+                  "must not exceed the topic's partitions: a task without one holds the watermark back, and "
+                  "nothing fires. Or set watermark.idle_timeout");
+}
+
 void noteKafka(const Scenario& scenario, std::size_t input, Notes& notes) {
     notes.add("type", "kafka needs Flink's Kafka connector on the class path, which Flink does not ship with", input);
-    notes.carry("brokers topics from tls ca_file username password_env sasl_mechanism", input);
+    carryKafka(scenario.inputs[input], input, notes);
+    notes.carry("until", input);
     notes.drop("arrival_field arrival_unit", "Flink's clock is the wall clock", input);
     notes.drop("partition_field partitions", "Flink keeps a watermark for each Kafka partition", input);
     const WatermarkSettings& watermark = scenario.policy.watermark;

@@ -26,11 +26,19 @@ void noteTimeField(const FieldSettings& fields, bool isArrival, const InputSampl
 /// With their ports, and commas between them.
 std::string bootstrapServers(const NetworkSettings& network);
 
-/// The properties of Kafka's Java client for TLS and SASL, all but the login itself.
+/// The properties of Kafka's Java client for transactions, TLS and SASL, all but the login itself.
 std::vector<std::pair<std::string, std::string>> kafkaSecurity(const NetworkSettings& network);
 
 /// The class of the login, below `org.apache.kafka.common.security`.
 std::string_view kafkaLoginModule(const NetworkSettings& network);
+
+/// For a place that is a time. One that is a time ago counts from now.
+std::int64_t millisOf(const TopicPlace& place);
+
+/// Carries and notes what every target with Kafka's Java client has in common.
+void carryKafka(const InputSettings& input, std::size_t index, Notes& notes);
+
+void noteIdleTasks(const Scenario& scenario, int parallelism, Notes& notes);
 
 /// Carries and notes what the job and the SQL have in common for a Kafka input.
 void noteKafka(const Scenario& scenario, std::size_t input, Notes& notes);

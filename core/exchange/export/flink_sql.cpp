@@ -8,35 +8,9 @@
 namespace tidemark::exporting {
 namespace {
 
-const char* flinkSqlCall(const Aggregate& aggregate) {
-    switch (aggregate.kind) {
-    case AggregateKind::Count:
-        return "COUNT({})";
-    case AggregateKind::Sum:
-        return "SUM({})";
-    case AggregateKind::Avg:
-        return "AVG({})";
-    case AggregateKind::Min:
-        return "MIN({})";
-    case AggregateKind::Max:
-        return "MAX({})";
-    case AggregateKind::Stddev:
-        return "STDDEV_SAMP({})";
-    case AggregateKind::Percentile:
-        return "PERCENTILE({}, {})";
-    case AggregateKind::First:
-        return "FIRST_VALUE({})";
-    case AggregateKind::Last:
-        return "LAST_VALUE({})";
-    case AggregateKind::CountDistinct:
-        return "COUNT(DISTINCT {})";
-    }
-    return "";
-}
-
 std::string flinkSqlAggregate(const Aggregate& aggregate) {
     const std::string column = aggregate.field.empty() ? "*" : flinkSqlAlias(aggregate.field);
-    return fmt::format(fmt::runtime(flinkSqlCall(aggregate)),
+    return fmt::format(fmt::runtime(sqlCallOf(aggregate.kind)),
                        aggregate.isNumeric() ? fmt::format("TRY_CAST({} AS DOUBLE)", column) : column,
                        fmt::format("{:.10g}", aggregate.quantile));
 }
@@ -69,6 +43,7 @@ public:
                                              joined(selections, "\n  UNION ALL\n  "), writeFilter());
         const std::string query = writeQuery();
         noteTheRest(parallelism);
+        noteIdleTasks(m_scenario, parallelism, m_notes);
         return fmt::format(
             "-- Flink SQL, written by Tidemark for Flink 2.1. Run it with sql-client.sh -f.\n{}\n{}\n{}{}\n{};\n",
             m_notes.comments("--"), writeSettings(parallelism), tables, view, query);
@@ -103,8 +78,9 @@ private:
     std::string writeSettings(int parallelism) const {
         const Policy& policy = m_scenario.policy;
         std::string text =
-            fmt::format("SET 'parallelism.default' = '{}';\nSET 'table.local-time-zone' = {};\n", parallelism,
-                        flinkSqlString(window().timezone.empty() ? "UTC" : window().timezone));
+            fmt::format("SET 'sql-client.execution.result-mode' = 'tableau';\nSET 'parallelism.default' = '{}';\nSET "
+                        "'table.local-time-zone' = {};\n",
+                        parallelism, flinkSqlString(window().timezone.empty() ? "UTC" : window().timezone));
         if (!hasKafka())
             return text + "-- A watermark after each record.\nSET 'pipeline.auto-watermark-interval' = '0 ms';\n";
         if (policy.watermark.interval > kZeroDuration)

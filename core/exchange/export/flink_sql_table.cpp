@@ -42,7 +42,7 @@ std::string millisOfNumber(const std::string& text, TimeUnit unit) {
 /// Flink's own casts pass over an offset, so the text is taken apart.
 std::string millisOfIsoText(const std::string& text, const std::string& zone) {
     const std::string local = fmt::format("REPLACE(SUBSTRING({} FROM 1 FOR 19), 'T', ' ')", text);
-    const std::string offset = fmt::format("REGEXP_EXTRACT({}, '(Z|[-+][0-9]{{2}}:?[0-9]{{2}})$', 1)", text);
+    const std::string offset = fmt::format("REGEXP_EXTRACT({}, '(Z|[-+][0-9]{{2}}:?[0-9]{{2}})(\\[.*\\])?$', 1)", text);
     const std::string utc =
         zone.empty() ? local : fmt::format("CONVERT_TZ({}, {}, 'UTC')", local, flinkSqlString(zone));
     return fmt::format(
@@ -181,9 +181,11 @@ private:
                 ? ""
                 : "\n    -- The windows' offset. Given as their argument, it makes Flink 2.1 lose events.\n    - " +
                       flinkSqlInterval(shift)));
-        m_timeColumns.push_back(
-            "-- Flink's watermark is 1 ms below Tidemark's.\n  WATERMARK FOR tm_rowtime AS tm_rowtime - " +
-            flinkSqlInterval(m_scenario.policy.watermark.maxOutOfOrderness + kMillisecond));
+        const bool hasOwnRules = m_scenario.policy.engine.type == EngineType::FlinkSql;
+        m_timeColumns.push_back(fmt::format(
+            "{}WATERMARK FOR tm_rowtime AS tm_rowtime - {}",
+            hasOwnRules ? "" : "-- Flink's watermark is 1 ms below Tidemark's.\n  ",
+            flinkSqlInterval(m_scenario.policy.watermark.maxOutOfOrderness + (hasOwnRules ? 0 : 1) * kMillisecond)));
     }
 
     void writeSource() {
@@ -227,6 +229,15 @@ private:
                      "Flink SQL would count the wall clock, by which a file is over at once");
     }
 
+    void addPlace(const std::string& option, const TopicPlace& place) {
+        const bool isTime = place.kind == TopicPlace::Kind::Time || place.kind == TopicPlace::Kind::Ago;
+        addOption(option + ".mode", isTime                                ? "timestamp"
+                                    : place.kind == TopicPlace::Kind::End ? "latest-offset"
+                                                                          : "earliest-offset");
+        if (isTime)
+            addOption(option + ".timestamp-millis", std::to_string(millisOf(place)));
+    }
+
     void writeKafka() {
         const NetworkSettings& network = m_input.source.network;
         const WatermarkSettings& watermark = m_scenario.policy.watermark;
@@ -234,13 +245,16 @@ private:
         addOption("connector", "kafka");
         addOption("topic", joined(network.topics, ";"));
         addOption("properties.bootstrap.servers", bootstrapServers(network));
-        addOption("scan.startup.mode",
-                  network.from.kind == TopicPlace::Kind::End ? "latest-offset" : "earliest-offset");
+        addPlace("scan.startup", network.from);
+        if (network.until)
+            addPlace("scan.bounded", *network.until);
         for (const auto& [key, value] : kafkaSecurity(network))
             addOption("properties." + key, value);
         if (!network.username.empty()) {
+            // The SQL connector's jar has Kafka's classes under a name of its own.
             addOption("properties.sasl.jaas.config",
-                      fmt::format("org.apache.kafka.common.security.{} required username={} password=\"PASSWORD\";",
+                      fmt::format("org.apache.flink.kafka.shaded.org.apache.kafka.common.security.{} required "
+                                  "username={} password=\"PASSWORD\";",
                                   kafkaLoginModule(network), toJsonText(network.username)));
             m_notes.add("password_env", "does not carry over: put the password in the place of PASSWORD", m_index);
         }

@@ -3,9 +3,12 @@
 #include "formats/atomic_file.h"
 #include "formats/records/epoch_number.h"
 #include "formats/records/field_reader.h"
+#include "formats/records/framing/format_sniffer.h"
 #include "formats/scenario/setting_table.h"
 #include "model/text.h"
 #include "sources/preview.h"
+
+#include <fstream>
 
 namespace tidemark::exporting {
 
@@ -55,7 +58,14 @@ InputSample sampleOf(const InputSettings& input, std::size_t index, Notes& notes
     sample.records = std::move(preview->sample);
     sample.isComplete = preview->isComplete;
     sample.recordsPath = preview->recordsPath;
-    if (preview->format != RecordFormat::Guess)
+    const bool isPlain = preview->format <= RecordFormat::Csv &&
+                         (sample.records.size() == 0 || sample.records[0].envelope == Envelope());
+    std::string start(8, '\0');
+    std::ifstream(input.source.path, std::ios::binary).read(start.data(), std::ssize(start));
+    if (!isPlain || !input.source.pattern.empty() || isPacked(start))
+        notes.add("path", "is in a form that the export cannot read: save its records as one file of plain JSON lines",
+                  index);
+    else if (preview->format != RecordFormat::Guess)
         sample.format = preview->format;
     if (sample.records.size() > 0 && sample.records.layout(0)) {
         sample.format = RecordFormat::Csv;

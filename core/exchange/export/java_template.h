@@ -6,7 +6,7 @@
 
 namespace tidemark::exporting {
 
-/// The text of `java/NAME.java.in`.
+/// The text of `programs/NAME.java.in`, or of `programs/NAME.py.in`.
 std::string_view javaPart(std::string_view name);
 
 /// Fills in the parts. They have `@VALUE@`, and lines of `#include part`, `#if feature` and `#end`.

@@ -139,6 +139,7 @@ std::string respell(const Condition& condition, const Speller& field, const Spel
             result += field(token.value);
         else
             result += token.kind == TokenKind::Word && !isCalled && !isKeyword ? field(token.source)
+                      : token.source == "<>"                                   ? "!="
                                                                                : std::string(token.source);
     }
     return result;

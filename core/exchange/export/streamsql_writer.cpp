@@ -1,7 +1,7 @@
 #include "exchange/export/input_sample.h"
 #include "exchange/export/quoting.h"
 #include "exchange/export/writers.h"
-#include "exchange/sql_tokens.h"
+#include "exchange/streamsql.h"
 #include "formats/records/epoch_number.h"
 #include "formats/records/field_path.h"
 #include "formats/scenario/setting_table.h"
@@ -27,32 +27,6 @@ bool needsNoQuotes(std::string_view name) {
     return plain == "." + std::string(name);
 }
 
-const char* streamSqlCall(const Aggregate& aggregate) {
-    switch (aggregate.kind) {
-    case AggregateKind::Count:
-        return "COUNT({})";
-    case AggregateKind::Sum:
-        return "SUM({})";
-    case AggregateKind::Avg:
-        return "AVG({})";
-    case AggregateKind::Min:
-        return "MIN({})";
-    case AggregateKind::Max:
-        return "MAX({})";
-    case AggregateKind::Stddev:
-        return "STDDEVS({})";
-    case AggregateKind::Percentile:
-        return "PERCENTILE({}, {})";
-    case AggregateKind::First:
-        return "FIRST_VALUE({})";
-    case AggregateKind::Last:
-        return "LAST_VALUE({})";
-    case AggregateKind::CountDistinct:
-        return "COUNT(DISTINCT {})";
-    }
-    return "";
-}
-
 class StatementWriter {
 public:
     StatementWriter(const Scenario& scenario, Notes& notes)
@@ -67,17 +41,19 @@ public:
             selected.insert(selected.end(), {"window_start()", "window_end()"});
         selected.emplace_back("COUNT(*)");
         for (const Aggregate& aggregate : m_policy.aggregates) {
-            if (!aggregate.field.empty())
-                selected.push_back(call(aggregate));
+            if (aggregate.kind == AggregateKind::CountDistinct)
+                m_notes.add("aggregates", "lose " + aggregate.name + ": StreamSQL has no COUNT(DISTINCT)");
+            else if (!aggregate.field.empty())
+                selected.push_back(call(aggregate, selected.size()));
         }
         keys.push_back(window());
         const std::string filter = condition(m_scenario.filter, "filter");
         const std::string options = joined(timeOptions(), ", ");
         noteTheRest();
-        return fmt::format(
-            "-- A StreamSQL statement, written by Tidemark.\n{}SELECT {}\nFROM stream\n{}GROUP BY {}\n{}",
-            m_notes.comments("--"), joined(selected, ", "), filter.empty() ? "" : "WHERE " + filter + "\n",
-            joined(keys, ", "), options.empty() ? "" : "WITH (" + options + ")\n");
+        // It has no comments, since StreamSQL takes none.
+        return fmt::format("SELECT {}\nFROM stream\n{}GROUP BY {}\n{}", joined(selected, ", "),
+                           filter.empty() ? "" : "WHERE " + filter + "\n", joined(keys, ", "),
+                           options.empty() ? "" : "WITH (" + options + ")\n");
     }
 
 private:
@@ -99,15 +75,17 @@ private:
         return quoted(value, suitsDoubleQuotes ? '"' : '\'', key);
     }
 
-    std::string call(const Aggregate& aggregate) {
-        const bool isMedian = lowerCase(aggregate.name).starts_with("median");
-        if (aggregate.kind == AggregateKind::Percentile && !isMedian)
-            m_notes.add("aggregates", "have " + aggregate.name + ", which StreamSQL may not interpolate");
-        if (aggregate.kind == AggregateKind::CountDistinct)
-            m_notes.add("aggregates",
-                        "have " + aggregate.name + ", which needs a version of StreamSQL with COUNT(DISTINCT)");
-        return fmt::format(fmt::runtime(isMedian ? "MEDIAN({})" : streamSqlCall(aggregate)),
-                           name(aggregate.field, "aggregates"), fmt::format("{:.12g}", aggregate.quantile));
+    std::string call(const Aggregate& aggregate, std::size_t place) {
+        const std::string field = name(aggregate.field, "aggregates");
+        if (aggregate.kind != AggregateKind::Percentile)
+            return fmt::format(
+                fmt::runtime(aggregate.kind == AggregateKind::Stddev ? "STDDEVS({})" : sqlCallOf(aggregate.kind)),
+                field);
+        if (lowerCase(aggregate.name).starts_with("median"))
+            return fmt::format("MEDIAN({})", field);
+        m_notes.add("aggregates", "have " + aggregate.name + ", which StreamSQL does not interpolate");
+        // Without a plain alias, its value is null.
+        return fmt::format("PERCENTILE({}, {:.12g}) AS percentile_{}", field, aggregate.quantile, place + 1);
     }
 
     /// Empty if there is none, or if StreamSQL would read it as something else.
@@ -122,13 +100,20 @@ private:
                 m_notes.drop(key, word == "||" ? "|| means OR in StreamSQL" : "= NULL means IS NULL in StreamSQL");
                 return "";
             }
-            if (isAmong(word, "in between like <> %"))
-                m_notes.add(key,
-                            fmt::format("has {}, which StreamSQL may lack or evaluate otherwise", tokens[i].source));
+            const bool isNegation = word == "not" && (i == 0 || tokens[i - 1].value != "is");
+            if (isNegation || isAmong(word, "in between %") || (key == "filter" && word == "count")) {
+                m_notes.drop(key, fmt::format("StreamSQL cannot read its {}", tokens[i].source));
+                return "";
+            }
         }
-        return respell(
-            *given, [&](std::string_view field) { return name(field, key); },
-            [&](std::string_view value) { return text(value, key); });
+        if (key == "filter")
+            m_notes.add(key,
+                        "differs in StreamSQL: != holds for a missing value, LIKE minds the letter case, and a record "
+                        "that it removes moves no watermark");
+        const auto field = [&](std::string_view each) {
+            return key != "filter" && lowerCase(each) == "count" ? "COUNT(*)" : name(each, key);
+        };
+        return respell(*given, field, [&](std::string_view value) { return text(value, key); });
     }
 
     std::string window() {
@@ -140,11 +125,13 @@ private:
         return fmt::format("TumblingWindow('{}')", wholeDuration(windows.size));
     }
 
-    static std::string window(const SlidingWindows& windows) {
+    std::string window(const SlidingWindows& windows) {
+        m_notes.add("window.slide", importing::kStreamSqlSliding);
         return fmt::format("SlidingWindow('{}', '{}')", wholeDuration(windows.size), wholeDuration(windows.slide));
     }
 
-    static std::string window(const SessionWindows& windows) {
+    std::string window(const SessionWindows& windows) {
+        m_notes.add("window.gap", importing::kStreamSqlSessions);
         return fmt::format("SessionWindow('{}')", wholeDuration(windows.gap));
     }
 
@@ -182,6 +169,10 @@ private:
             m_notes.add("time_field", "is not set: put the broker's timestamp into each record as ts");
         else if (!example.empty() && !EpochNumber::parse(example))
             m_notes.add("time_field", "holds text: give StreamSQL its times as milliseconds");
+        else if (unit == TimeUnit::Microseconds || unit == TimeUnit::SpreadsheetDays)
+            m_notes.add("time_unit", "is one that StreamSQL lacks, so that nothing would fire: give it milliseconds");
+        else if (!parseFieldPath(fields.timeField).empty() && !sample.hasMember(fields.timeField))
+            m_notes.add("time_field", "is nested, and StreamSQL would not find it: move it to the top of each record");
         else if (unit == TimeUnit::Guess)
             m_notes.add("time_unit", "cannot be guessed without records, so times are read as milliseconds");
         for (std::size_t i = 0; i < m_scenario.inputs.size(); ++i) {

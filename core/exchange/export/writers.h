@@ -1,5 +1,6 @@
 #pragma once
 
+#include "exchange/export/export.h"
 #include "exchange/export/notes.h"
 #include "model/scenario.h"
 
@@ -10,6 +11,14 @@ std::string writeFlinkJob(const Scenario& scenario, int parallelism, Notes& note
 std::string writeFlinkSql(const Scenario& scenario, int parallelism, Notes& notes);
 std::string writeStreamSql(const Scenario& scenario, Notes& notes);
 std::string writeArkFlow(const Scenario& scenario, int parallelism, Notes& notes);
+std::string writeSpark(const Scenario& scenario, int parallelism, Notes& notes);
+std::string writeKafkaStreams(const Scenario& scenario, int parallelism, Notes& notes);
+
+/// The lines that set the filter, the watermark and the window. Their comments say what does not carry over.
+std::string writeSnippet(const Scenario& scenario, ExportTarget target);
+
+/// In standard SQL, with a place for the field and one for a percentile's share.
+const char* sqlCallOf(AggregateKind kind);
 
 /// A record's field, and the setting that reads it.
 struct FieldUse {

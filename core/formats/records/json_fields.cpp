@@ -206,6 +206,10 @@ void JsonFields::readPath(Lookup& lookup, FieldValue& value) {
 
 FieldValue JsonFields::find(std::string_view name) {
     parseIfSkipped();
+    // A string at the top needs no search for its source text.
+    if (const auto member = stepInto(m_root.element, {.member = std::string(name)});
+        member && member->first.is_string())
+        return valueOf({member->first, {}});
     const std::optional<Node> node = findNode(name);
     return node ? valueOf(*node) : FieldValue();
 }

@@ -129,6 +129,8 @@ std::string TimeReader::explain(const FieldValue& value, DateOrder order) const 
     if (parseDateText(text, order))
         return "is ambiguous: the input's dates do not show whether the day or the month comes first; set time_format, "
                "such as \"%d/%m/%Y %H:%M:%S\" or \"%m/%d/%Y %H:%M:%S\"";
+    if (parseDateText(std::string(text) + " 2000", order))
+        return "has no year; to read it as of 1970, set time_format, such as \"%b %d %H:%M:%S\"";
     return "is not a time; if it is one in an unusual form, set time_format";
 }
 

@@ -115,7 +115,11 @@ Expected<void> BinaryFramer::readRecord(Unpacker& in, RawBatch& batch) {
 }
 
 Expected<void> BinaryFramer::readMessage(Unpacker& in, RawBatch& batch) {
-    const std::uint64_t size = in.unsignedNumber();
+    // An empty message has no time and is of no use, so a zero at the start is the top of a length in four bytes.
+    m_hasWideLengths = m_count == 0 ? in.rest().starts_with('\0') : m_hasWideLengths;
+    std::uint64_t size = m_hasWideLengths ? 0 : in.unsignedNumber();
+    for (const char byte : in.bytes(m_hasWideLengths ? 4 : 0))
+        size = size << 8U | static_cast<std::uint8_t>(byte);
     if (size > kMaxRecordBytes)
         return failure("a Protobuf message is over 16 MiB, or the messages do not each follow their length");
     if (std::string_view bytes = in.bytes(size); !in.overran())

@@ -41,6 +41,7 @@ private:
     std::string m_pending;
     std::string m_json;
     std::int64_t m_count = 0;
+    bool m_hasWideLengths = false;
 };
 
 } // namespace tidemark

@@ -1,6 +1,7 @@
 #include "sources/files/archive.h"
 
 #include "formats/output/escaping.h"
+#include "model/text.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -56,7 +57,8 @@ tl::unexpected<Error> Archive::damage() const {
     const char* reason = archive_error_string(m_archive);
     if (archive_read_has_encrypted_entries(m_archive) > 0)
         return failure("it is encrypted: unpack it first");
-    return failure("it is damaged or cut short ({})", reason != nullptr ? reason : "its packed bytes end too soon");
+    return failure("it is damaged or cut short ({})",
+                   reason != nullptr ? trimmed(reason) : "its packed bytes end too soon");
 }
 
 } // namespace tidemark

@@ -2,6 +2,7 @@
 #include "model/text.h"
 #include "sources/files/file_bytes.h"
 
+#include <absl/strings/str_replace.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 
@@ -63,7 +64,10 @@ public:
             return bytes;
         lseek(m_complaints.get(), 0, SEEK_SET);
         const std::string_view complaint = readSome(m_complaints.get(), m_buffer).value_or("");
-        return failure("duckdb could not read it: {}", abridged(trimmed(complaint), 300));
+        // The later lines repeat the query.
+        const std::string reason =
+            absl::StrReplaceAll(std::string(complaint.substr(0, complaint.find('\n'))), {{" '/proc/self/fd/9'", ""}});
+        return failure("duckdb could not read it: {}", abridged(trimmed(reason), 300));
     }
 
     std::int64_t position() const override { return 0; }

@@ -16,11 +16,14 @@ struct Leg {
     /// The offset after the last record that was fetched, and after the last that is wanted.
     std::int64_t fetched = 0;
     std::int64_t end = 0;
+    /// Fetching goes on to here, to see whether records of the stretch's time lie after its end.
+    std::int64_t horizon = 0;
+    std::int64_t leftOut = 0;
     std::deque<KafkaMessage> waiting;
     std::size_t waitingBytes = 0;
     bool isFetching = false;
 
-    bool isDone() const { return waiting.empty() && fetched >= end; }
+    bool isDone() const { return waiting.empty() && fetched >= horizon; }
     std::string name() const { return brokerPartitionName(id.first, id.second); }
 };
 
@@ -42,6 +45,7 @@ public:
         KafkaOffsets ends;
         for (const Leg& leg : m_legs)
             ends[leg.id] = leg.end;
+        warnOfLeftOut();
         return outcome.map([&] { return ends; });
     }
 
@@ -53,6 +57,23 @@ private:
             m_channel.fail({fmt::format("cannot {}: {}", describeEndpoint(m_source), trouble->reason)});
         else if (code != RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN)
             m_complaint = reason.substr(0, reason.find(" (after "));
+    }
+
+    void warnOfLeftOut() {
+        const auto worst = std::ranges::max_element(m_legs, {}, &Leg::leftOut);
+        if (worst != m_legs.end() && worst->leftOut > 0)
+            m_channel.warn(fmt::format(
+                "the timestamps of {} are out of order: its stretch ends at offset {}, which leaves out at least {} "
+                "stamped between from and until. Set a later until to read them",
+                worst->name(), worst->end, countOf(worst->leftOut, "record")));
+    }
+
+    Timestamp timeOf(const TopicPlace& place) const {
+        using Kind = TopicPlace::Kind;
+        return place.kind == Kind::Earliest ? kMinusInfinity
+               : place.kind == Kind::End    ? kPlusInfinity
+               : place.kind == Kind::Ago    ? minus(m_start, place.ago)
+                                            : place.time;
     }
 
     Expected<void> findPartitions() {
@@ -78,13 +99,14 @@ private:
         using Kind = TopicPlace::Kind;
         std::vector<KafkaPartitionId> ids;
         std::ranges::transform(m_legs, std::back_inserter(ids), &Leg::id);
-        const Timestamp time = place.kind == Kind::Ago ? minus(m_start, place.ago) : place.time;
+        const Timestamp time = timeOf(place);
         return m_client.offsetsAt(ids, place.kind == Kind::Earliest ? RD_KAFKA_OFFSET_BEGINNING
                                        : place.kind == Kind::End    ? RD_KAFKA_OFFSET_END
                                                                     : std::max<std::int64_t>(toMicros(time) / 1000, 0));
     }
 
     Expected<void> findOffsets() {
+        constexpr std::int64_t kLookAhead = 1000;
         const NetworkSettings& network = m_source.network;
         const auto ends = offsetsOf({});
         const auto firsts = ends ? offsetsOf(network.from) : ends;
@@ -97,6 +119,7 @@ private:
             const auto orEnd = [&](std::int64_t offset) { return offset < 0 ? (*ends)[index] : offset; };
             leg.fetched = orEnd((*firsts)[index]);
             leg.end = std::max(leg.fetched, orEnd((*lasts)[index]));
+            leg.horizon = network.until ? std::max(leg.end, std::min(leg.end + kLookAhead, (*ends)[index])) : leg.end;
             m_total += leg.end - leg.fetched;
             m_indexes[leg.id] = index++;
             m_batch.addMark({{.kind = MarkKind::PartitionAnnounced, .input = m_channel.id()}, leg.name()});
@@ -154,7 +177,7 @@ private:
     }
 
     Expected<void> resume(Leg& leg) {
-        if (leg.fetched >= leg.end || std::exchange(leg.isFetching, true))
+        if (leg.fetched >= leg.horizon || std::exchange(leg.isFetching, true))
             return {};
         return m_client.start(leg.id.first, leg.id.second, leg.fetched);
     }
@@ -181,7 +204,10 @@ private:
     Expected<void> take(KafkaMessage message) {
         if (message->rkt == nullptr)
             return {};
-        Leg& leg = m_legs[m_indexes.at({rd_kafka_topic_name(message->rkt), message->partition})];
+        // Messages come in long runs of one partition.
+        if (const std::pair origin(message->rkt, message->partition); std::exchange(m_lastOrigin, origin) != origin)
+            m_lastIndex = m_indexes.at({rd_kafka_topic_name(message->rkt), message->partition});
+        Leg& leg = m_legs[m_lastIndex];
         const rd_kafka_resp_err_t error = message->err;
         if (error == RD_KAFKA_RESP_ERR__AUTO_OFFSET_RESET)
             return failure("cannot read {} from offset {} on: its records were deleted meanwhile", leg.name(),
@@ -193,12 +219,15 @@ private:
                                        message->offset));
         if (error == RD_KAFKA_RESP_ERR__PARTITION_EOF)
             leg.end = std::min(leg.end, message->offset);
-        leg.fetched = error == RD_KAFKA_RESP_ERR__PARTITION_EOF ? leg.end : message->offset + 1;
+        leg.fetched = error == RD_KAFKA_RESP_ERR__PARTITION_EOF ? leg.horizon : message->offset + 1;
         if (error == RD_KAFKA_RESP_ERR_NO_ERROR && message->offset < leg.end) {
             leg.waitingBytes += weightOf(*message);
             leg.waiting.push_back(std::move(message));
+        } else if (error == RD_KAFKA_RESP_ERR_NO_ERROR && message->offset < leg.horizon) {
+            const TimeSpan wanted{timeOf(m_source.network.from), timeOf(*m_source.network.until)};
+            leg.leftOut += wanted.contains(timestampOf(*message)) ? 1 : 0;
         }
-        if ((leg.fetched >= leg.end || leg.waitingBytes > roomOfEach()) && std::exchange(leg.isFetching, false))
+        if ((leg.fetched >= leg.horizon || leg.waitingBytes > roomOfEach()) && std::exchange(leg.isFetching, false))
             m_client.stop(leg.id.first, leg.id.second);
         return {};
     }
@@ -212,6 +241,8 @@ private:
     /// Their messages must go before the client does.
     std::deque<Leg> m_legs;
     std::map<KafkaPartitionId, std::size_t> m_indexes;
+    std::pair<rd_kafka_topic_t*, int> m_lastOrigin;
+    std::size_t m_lastIndex = 0;
     RawBatch m_batch;
     std::int64_t m_total = 0;
     std::int64_t m_passed = 0;

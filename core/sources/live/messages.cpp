@@ -1,5 +1,6 @@
 #include "sources/live/messages.h"
 
+#include "formats/records/framing/transcoder.h"
 #include "sources/credentials.h"
 #include "sources/live/schema_registry.h"
 #include "sources/stream_framer.h"
@@ -34,6 +35,9 @@ public:
             Expected<std::string_view> json = readWhole(*schema, message);
             return json || !id ? json : readWire(*schema, message.substr(kWireHeaderBytes));
         }
+        if (message.size() == sizeof(double) &&
+            (!isUtf8(message) || message.starts_with(std::string_view("\0\0\0\0\0", 5))))
+            return failure("it is eight bytes that are no text, such as a long or a double");
         // UTF-16 text may start with a zero too, but not with two.
         if (id && message[1] == 0)
             return failure("it seems to be in Confluent's wire format, with the schema id {}: set schema_registry",

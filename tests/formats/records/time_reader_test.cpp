@@ -71,8 +71,9 @@ TEST(TimeReader, ReadsPartialTimesAndFloorsFractions) {
 
 TEST(TimeReader, RefusesWhatIsNoTime) {
     for (const char* text : {"soon", "2026-02-30", "2026-03-14T25:00:00", "2026-03-14T09:61", "2026-03-14T09:00 XYZ",
-                             "09:00:01", "13/13/2026", "3/14/2026 13:00 PM", "Mar 14 09:00:01", "26-03-14", "1e", "-"})
+                             "09:00:01", "13/13/2026", "3/14/2026 13:00 PM", "26-03-14", "1e", "-"})
         EXPECT_THAT(read(text), HasSubstr("is not a time")) << text;
+    EXPECT_THAT(read("Mar 14 09:00:01"), HasSubstr("has no year"));
 }
 
 TEST(TimeReader, ConvertsNumbersExactly) {

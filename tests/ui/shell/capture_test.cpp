@@ -1,4 +1,5 @@
 #include "forms/connect_dialog.h"
+#include "studies/audit_panel.h"
 #include "timeline/capture_strip.h"
 #include "timeline/delay_view.h"
 #include "timeline/timeline_canvas.h"
@@ -63,6 +64,33 @@ private slots:
         QTRY_VERIFY(link().isSettled() && link().frame().pinned);
         QCOMPARE(link().frame().pinned->counts.lost(), 300);
         QCOMPARE(link().picture()->counts.lost(), 0);
+    }
+
+    void auditsAJobAndAppliesWhatReproducesIt() {
+        std::map<std::pair<int, int>, int> counts;
+        for (int index = 0; index < 3000; ++index)
+            ++counts[{index % 10, (1000 + index - (index % 10 == 3 ? 30 : 0)) / 5 * 5}];
+        std::string output = "device,window_start,n\n";
+        for (const auto& [window, count] : counts)
+            output += fmt::format("d{},{},{}\n", window.first, window.second, count);
+        m_window->audit().openOutput(QString::fromStdString(m_folder.write("job.csv", output)));
+        trigger("audit");
+        QTRY_VERIFY_WITH_TIMEOUT(child<QPushButton>("applyHypothesis0") != nullptr, 60'000);
+        QCOMPARE(m_window->workspace().mismatches().size(), 300U);
+        child<QPushButton>("applyHypothesis0")->click();
+        QTRY_VERIFY_WITH_TIMEOUT(child<QLabel>("auditVerdict")->text().contains("on 3,000 of 3,000 windows"), 60'000);
+        trigger("copyReport");
+        QTRY_VERIFY(QApplication::clipboard()->text().contains("## Audit"));
+    }
+
+    void copiesAFixForTheChosenEngine() {
+        QVERIFY(m_window->workspace().document.set("engine.type", "kafka-streams"));
+        QTRY_VERIFY(link().isSettled() &&
+                    link().frame().findings.front().fix.value_or(Fix()).label.find("grace") != std::string::npos);
+        QTRY_VERIFY(child<QPushButton>("late_group.copy") != nullptr);
+        child<QPushButton>("late_group.copy")->click();
+        QVERIFY(QApplication::clipboard()->text().contains(
+            "TimeWindows.ofSizeAndGrace(Duration.ofSeconds(5), Duration.ofSeconds(2"));
     }
 
     void findsOneEventAndExplainsIt() {

@@ -40,6 +40,16 @@ bool startsWithArray(std::span<const SampleLine> lines) {
     return !lines.empty() && trimmed(lines.front().text).starts_with('[');
 }
 
+bool isBinary(std::span<const SampleLine> lines) {
+    std::ptrdiff_t controls = 0;
+    std::ptrdiff_t bytes = 0;
+    for (const SampleLine& line : lines) {
+        controls += std::ranges::count_if(line.text, [](unsigned char c) { return c < ' ' && c != '\t' && c != 0x1b; });
+        bytes += std::ssize(line.text);
+    }
+    return lines.front().text.find('\0') != std::string::npos || (controls > 8 && controls > bytes / 20);
+}
+
 } // namespace
 
 bool opensDocument(std::string_view line) {
@@ -107,7 +117,7 @@ Expected<RecordFormat> sniffFormat(std::span<const SampleLine> lines) {
         if (const std::string_view text = trimmed(rest.front().text); text == "{" || opensArray(text))
             return RecordFormat::Json;
     }
-    if (first.find('\0') != std::string_view::npos)
+    if (isBinary(lines))
         return failure("this is not text. If it is Protobuf, or Avro without a container, set format and schema");
     return RecordFormat::Csv;
 }

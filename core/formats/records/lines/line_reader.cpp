@@ -16,6 +16,18 @@ std::function<bool(std::string_view)> takenBy(const std::shared_ptr<LineReader>&
     };
 }
 
+/// Stack traces and banners may outnumber the lines that start a record, but they are mostly indented.
+bool isLogWithTraces(std::span<const SampleLine> lines) {
+    const auto startsRecord = [](const SampleLine& line) { return looksLikeLog(line.text); };
+    const auto isFlush = [](const SampleLine& line) { return line.text.find_first_of(" \t") != 0; };
+    const auto first = std::ranges::find_if(lines, startsRecord);
+    if (first == lines.end())
+        return false;
+    const bool followsHeader =
+        first != lines.begin() && isFlush(first[-1]) && first[-1].text.find_first_of(",;\t|") != std::string::npos;
+    return !followsHeader && 4 * std::ranges::count_if(lines, startsRecord) >= std::ranges::count_if(lines, isFlush);
+}
+
 } // namespace
 
 void LineReader::push(const Piece& line, const Sink& sink) {
@@ -51,8 +63,7 @@ std::optional<RecordFormat> sniffLineFormat(std::span<const SampleLine> lines) {
         return RecordFormat::Logfmt;
     if (isWhole(takenBy(makeInfluxReader()), ",;\t|"))
         return RecordFormat::Influx;
-    // A stack trace may outnumber the lines that start a record.
-    if (looksLikeLog(texts.front()) || isWhole(looksLikeLog, ",;\t|"))
+    if (looksLikeLog(texts.front()) || isLogWithTraces(lines))
         return RecordFormat::Log;
     return std::nullopt;
 }

@@ -1,5 +1,5 @@
-# Compiles the parts of the Flink job into the library, so that no file is needed at run time.
-file(GLOB parts CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/java/*.java.in)
+# Compiles the parts of the exported programs into the library, so that no file is needed at run time.
+file(GLOB parts CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/programs/*.in)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${parts})
 set(entries "")
 foreach(part IN LISTS parts)

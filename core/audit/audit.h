@@ -1,0 +1,34 @@
+#pragma once
+
+#include "analysis/ticket.h"
+#include "audit/hypotheses.h"
+
+namespace tidemark {
+
+/// A run held against the output of the real job.
+struct Audit {
+    std::string outputName;
+    ColumnMapping mapping;
+    /// Why the two cannot be lined up by that mapping, if they cannot. The rest is then empty.
+    std::string obstacle;
+    Agreement agreement;
+    /// In order of time.
+    std::vector<Mismatch> mismatches;
+    std::vector<Hypothesis> hypotheses;
+    /// What has been proven, and what has not.
+    std::string verdict;
+    std::vector<std::string> warnings;
+    /// They point into the job's output.
+    std::vector<Lineup::Measure> measures;
+
+    /// A row for each of the first mismatches: its kind, key and window, both results, and its events.
+    TextTable mismatchTable(const RunCopy& run, std::size_t mostRows) const;
+    /// For a report.
+    Ticket::Section section(const RunCopy& run) const;
+};
+
+/// The output outlives the result. `given` has the roles that the user has tied to columns. None if it was cancelled.
+std::optional<Audit> audit(const RunCopy& run, const JobOutput& output, const ColumnMapping& given,
+                           const Progress& progress);
+
+} // namespace tidemark

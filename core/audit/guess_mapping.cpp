@@ -1,0 +1,132 @@
+#include "audit/lineup.h"
+#include "model/text.h"
+
+#include <set>
+
+namespace tidemark {
+namespace {
+
+/// `Window_Start()` gives `windowstart`.
+std::string lettersOf(std::string_view name) {
+    std::string letters = lowerCase(name);
+    std::erase_if(letters, [](char c) { return c > 0 && std::isalnum(c) == 0; });
+    return letters;
+}
+
+std::string lastPartOf(const std::string& path) {
+    return lettersOf(path.substr(path.rfind('.') + 1));
+}
+
+/// What a column for the role may be called, in letters only, the likeliest first.
+std::vector<std::string> namesFor(const std::string& role, const Scenario& scenario) {
+    if (role == "start" || role == "end")
+        return {"window" + role, role,        "win" + role, "w" + role,
+                role + "time",   role + "ts", role + "ms",  role == "start" ? "window" : role};
+    if (role == "count")
+        return {"count", "count1", "cnt", "n", "events", "eventcount", "num"};
+    const auto aggregate = std::ranges::find(scenario.policy.aggregates, role, &Aggregate::name);
+    if (aggregate == scenario.policy.aggregates.end())
+        return {lettersOf(role), lastPartOf(role), scenario.groupBy.size() == 1 ? "windowkey" : "",
+                scenario.groupBy.size() == 1 ? "key" : ""};
+    const std::string function = lettersOf(role.substr(0, role.find('(')));
+    const std::string other = function == "sum" ? "total" : function == "avg" ? "mean" : function;
+    const std::string field = lastPartOf(aggregate->field);
+    return {lettersOf(role),
+            function + field,
+            field + function,
+            other + field,
+            field + other,
+            function == "count" ? "" : function,
+            other == "count" ? "" : other};
+}
+
+class MappingGuess {
+public:
+    MappingGuess(const JobOutput& output, const RunCopy& run, ColumnMapping given)
+        : m_output(output), m_run(run), m_roles(rolesOf(run.scenario)), m_mapping(std::move(given)) {}
+
+    ColumnMapping guess() {
+        for (const std::string& role : m_roles) {
+            for (const std::string& name : namesFor(role, m_run.scenario))
+                takeFirst(role, [&](const JobOutput::Column& column) { return isCalled(column.name, name); });
+        }
+        for (std::size_t part = 0; part < m_run.scenario.groupBy.size(); ++part)
+            takeFirst(m_run.scenario.groupBy[part],
+                      [&](const JobOutput::Column& column) { return holdsKeys(column, part); });
+        const auto values = std::span(m_roles).subspan(m_run.scenario.groupBy.size() + 2);
+        for (const std::string& role : values)
+            takeFirst(role, [&](const JobOutput::Column& column) { return reproduces(role, column); });
+        // With nothing else to go by, whole numbers are a count.
+        if (std::ranges::none_of(values, [&](const std::string& role) { return m_mapping.contains(role); })) {
+            takeFirst("count", [&](const JobOutput::Column& column) { return holdsNumbers(column, true); });
+            if (values.size() > 1 && !m_mapping.contains("count"))
+                takeFirst(values[1], [&](const JobOutput::Column& column) { return holdsNumbers(column, false); });
+        }
+        return std::move(m_mapping);
+    }
+
+private:
+    static constexpr std::size_t kSampleRows = 200;
+
+    /// A column may be inside an object, such as `values.sum(amount)`.
+    static bool isCalled(const std::string& column, const std::string& name) {
+        return !name.empty() && (lettersOf(column) == name || lastPartOf(column) == name ||
+                                 lettersOf(column.substr(column.find('.') + 1)) == name);
+    }
+
+    void takeFirst(const std::string& role, const std::function<bool(const JobOutput::Column&)>& suits) {
+        for (const JobOutput::Column& column : m_output.columns) {
+            const bool isTaken = std::ranges::count(m_mapping, column.name, &ColumnMapping::value_type::second) > 0;
+            if (!m_mapping.contains(role) && !isTaken && suits(column))
+                m_mapping[role] = column.name;
+        }
+    }
+
+    static bool holdsMostly(const JobOutput::Column& column, const std::function<bool(const std::string&)>& suits) {
+        std::size_t filled = 0;
+        std::size_t suiting = 0;
+        for (std::size_t row = 0; row < column.cells.size() && filled < kSampleRows; ++row) {
+            filled += column.cells[row] ? 1U : 0U;
+            suiting += column.cells[row] && suits(*column.cells[row]) ? 1U : 0U;
+        }
+        return suiting * 10 > filled * 9;
+    }
+
+    static bool holdsNumbers(const JobOutput::Column& column, bool areWhole) {
+        return holdsMostly(column, [areWhole](const std::string& text) {
+            return parseNumber(text) &&
+                   (!areWhole || (text.size() < 10 && text.find_first_not_of("0123456789") == std::string::npos));
+        });
+    }
+
+    bool holdsKeys(const JobOutput::Column& column, std::size_t part) const {
+        const Names& names = m_run.journal.names();
+        std::set<std::string_view> known;
+        for (KeyId key = 0; key < names.keyCount(); ++key)
+            known.insert(names.keyParts(key)[part].value_or(""));
+        return holdsMostly(column, [&](const std::string& text) { return known.contains(text); });
+    }
+
+    /// Taken alone, the column agrees with the run on many windows.
+    bool reproduces(const std::string& role, const JobOutput::Column& column) const {
+        ColumnMapping trial{{role, column.name}};
+        for (const std::string& other : std::span(m_roles).first(m_run.scenario.groupBy.size() + 2))
+            trial[other] = m_mapping.contains(other) ? m_mapping.at(other) : "";
+        const Expected<Lineup> lineup =
+            holdsNumbers(column, false) ? Lineup::of(m_output, trial, m_run.scenario) : failure("text");
+        return lineup && lineup->compare(m_run).share() > 0.3;
+    }
+
+    const JobOutput& m_output;
+    const RunCopy& m_run;
+    std::vector<std::string> m_roles;
+    ColumnMapping m_mapping;
+};
+
+} // namespace
+
+ColumnMapping guessMapping(const JobOutput& output, const RunCopy& run, ColumnMapping given) {
+    return MappingGuess(output, run, std::move(given)).guess();
+}
+
+} // namespace tidemark

@@ -1,0 +1,106 @@
+#include "audit/audit.h"
+#include "audit/engines.h"
+#include "model/time_text.h"
+#include "runtime/studied.h"
+#include "support/temporary_folder.h"
+
+#include <gmock/gmock.h>
+
+namespace tidemark {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Pair;
+
+bool always(double /*share*/) {
+    return true;
+}
+
+JobOutput outputOf(std::string_view text) {
+    const TemporaryFolder folder;
+    return readJobOutput(inputOfOutput(folder.write("out", text)).value(), always).value();
+}
+
+/// What a job with these edits writes, under names of its own.
+JobOutput outputOfJob(const Studied& model, const Edits& edits, Duration shift = {}) {
+    const RunCopy job = model.edited(edits).copy();
+    std::string text = "who;w_start;revenue;EXPR$3\n";
+    for (FiringId id = 0; id < job.counts.fired; ++id) {
+        const FiringFacts& firing = job.log.firings()[id];
+        text += fmt::format("{};{};{:.2f};{}\n", job.journal.names().keyLabel(firing.key),
+                            formatIso(firing.window.start + shift), job.log.value(id, 0).number(), firing.count);
+    }
+    return outputOf(text);
+}
+
+TEST(Audit, FindsWhatReproducesAJob) {
+    Studied model(kStragglers, {{"allowed_lateness", "0s"}});
+    for (const Edits& edits : std::vector<Edits>{
+             {{"watermark.max_out_of_orderness", "4s"}},
+             {{"window.offset", "2s"}, {"watermark.max_out_of_orderness", "3s"}},
+             {{"engine.type", "spark"}, {"engine.batch_interval", "2s"}},
+             {{"engine.type", "kafka-streams"}, {"window.size", "10s"}, {"watermark.max_out_of_orderness", "0s"}}}) {
+        const JobOutput output = outputOfJob(model, edits);
+        const ColumnMapping given{{"sum(value)", "revenue"}};
+        const Audit found = audit(model.copy(), output, given, always).value();
+        EXPECT_FALSE(found.agreement.isWhole());
+        ASSERT_FALSE(found.hypotheses.empty()) << edits.front().first;
+        const Audit again =
+            audit(model.edited(found.hypotheses.front().fix.edits).copy(), output, given, always).value();
+        EXPECT_TRUE(again.agreement.isWhole()) << edits.front().first << ": " << found.hypotheses.front().describe();
+        EXPECT_THAT(again.mapping,
+                    testing::IsSupersetOf({Pair("key", "who"), Pair("start", "w_start"), Pair("count", "EXPR$3")}));
+    }
+}
+
+TEST(Audit, GivesTheRangeThatFitsAndTheEventsThatDiffer) {
+    // The third event needs 2.001 s, and the fifth 4.001 s.
+    Studied model = studiedRecords({{1, 1}, {7, 7}, {8, 2}, {9, 9}, {10, 3}});
+    const JobOutput output = outputOf("[a@0/5000]\t1\n[a@0/5000]\t2\n[b@0/5000]\t1\n[b@0/5000]\tnull\n");
+    const Audit found = audit(model.copy(), output, {{"count", "$value"}}, always).value();
+    ASSERT_EQ(found.mismatches.size(), 1U);
+    EXPECT_THAT(found.mismatches.front().events, ElementsAre(3));
+    EXPECT_EQ(found.agreement.of, 1);
+    EXPECT_EQ(found.hypotheses.front().range->least, 2001 * kMillisecond);
+    EXPECT_EQ(found.hypotheses.front().range->most, 4 * kSecond);
+}
+
+TEST(Audit, AnotherStreamMatchesNothing) {
+    Studied model(kStragglers);
+    const JobOutput output = outputOfJob(model, {{"inputs[0].seed", "8"}});
+    const Audit found = audit(model.copy(), output, {{"sum(value)", "revenue"}}, always).value();
+    EXPECT_THAT(found.hypotheses, IsEmpty());
+    EXPECT_THAT(found.verdict, HasSubstr("another stream"));
+}
+
+TEST(Audit, NamesLocalTimeAndDuplicates) {
+    Studied model(kStragglers);
+    const JobOutput local = outputOfJob(model, {}, 2 * kHour);
+    EXPECT_THAT(audit(model.copy(), local, {}, always)->hypotheses.front().describe(), HasSubstr("UTC+2"));
+    Studied repeated = studiedRecords({{1, 1}, {1, 1}, {7, 7}});
+    const JobOutput once = outputOf("k,start,count\na,0,1\na,5,1\n");
+    EXPECT_THAT(audit(repeated.copy(), once, {}, always)->hypotheses.front().describe(),
+                HasSubstr("repeat an earlier one"));
+    const JobOutput thrice = outputOf("k,start,count\na,0,3\na,5,1\n");
+    EXPECT_THAT(audit(repeated.copy(), thrice, {}, always)->verdict,
+                HasSubstr("counted more events than the input has"));
+}
+
+TEST(Engines, ListTheEventsOnWhichTheyDiffer) {
+    // Key b is in another partition, whose stream time is its own.
+    Studied model =
+        studiedRecords({{1, 1, "a", 0}, {1, 1, "b", 1}, {7, 7, "a", 0}, {7.5, 2, "a", 0}, {7.6, 2, "b", 1}},
+                       {{"inputs[0].partition_field", "p"}, {"allowed_lateness", "0s"}, {"trigger.count", "9"}});
+    const EngineComparison comparison = compareEngines(model.copy(), always).value();
+    ASSERT_EQ(comparison.events.size(), 1U);
+    EXPECT_EQ(comparison.events.front().seq, 4);
+    EXPECT_THAT(comparison.events.front().fates, ElementsAre(Fate::OnTime, Fate::OnTime, Fate::OnTime, Fate::Dropped));
+    EXPECT_THAT(comparison.engines.back().dropsByTask, ElementsAre(Pair("in/0", 1)));
+    EXPECT_THAT(comparison.engines.back().ignored, Contains("trigger.count"));
+}
+
+} // namespace
+} // namespace tidemark

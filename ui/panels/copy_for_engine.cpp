@@ -1,0 +1,45 @@
+#include "panels/copy_for_engine.h"
+
+#include "formats/scenario/setting_path.h"
+#include "forms/form_text.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QMenu>
+#include <QToolTip>
+#include <nlohmann/json.hpp>
+
+namespace tidemark {
+
+CopyForEngine::CopyForEngine(const Workspace& workspace, std::function<Fix()> fix)
+    : QPushButton(tr("Copy for my engine")), m_workspace(workspace), m_fix(std::move(fix)) {
+    connect(this, &QPushButton::clicked, this, [this] {
+        const std::string_view engine = traitsOf(m_workspace.document.scenario().policy.engine.type).name;
+        if (const auto* own = std::ranges::find(kExportTargets, engine, &ExportTargetInfo::name);
+            own != kExportTargets.end()) {
+            copy(own->target);
+            return;
+        }
+        auto* menu = new QMenu(this);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        for (const ExportTargetInfo& each : kExportTargets) {
+            if (each.hasSnippet)
+                menu->addAction(formText(each.title), this, [this, target = each.target] { copy(target); });
+        }
+        menu->popup(mapToGlobal(rect().bottomLeft()));
+    });
+}
+
+void CopyForEngine::copy(ExportTarget target) {
+    Json json = m_workspace.document.json();
+    for (const auto& [path, value] : m_fix().edits)
+        setSetting(json, path, value);
+    const Expected<ExportedPolicy> lines =
+        exportPolicy(json, m_workspace.document.folder(), {.target = target, .isSnippet = true});
+    if (lines)
+        QApplication::clipboard()->setText(formText(lines->text));
+    const QString note = lines ? tr("Copied:") + "\n" + formText(lines->text) : formText(lines.error().message);
+    QToolTip::showText(mapToGlobal(rect().bottomLeft()), "<pre>" + note.toHtmlEscaped() + "</pre>");
+}
+
+} // namespace tidemark

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "exchange/export/export.h"
+#include "state/workspace.h"
+
+#include <QPushButton>
+
+namespace tidemark {
+
+/// Copies the lines that set a fix in the user's own job. With Tidemark's rules, it asks which engine that is.
+class CopyForEngine : public QPushButton {
+public:
+    /// `fix` gives the fix at the time of the click.
+    CopyForEngine(const Workspace& workspace, std::function<Fix()> fix);
+
+private:
+    void copy(ExportTarget target);
+
+    const Workspace& m_workspace;
+    std::function<Fix()> m_fix;
+};
+
+} // namespace tidemark
