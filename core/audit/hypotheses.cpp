@@ -175,7 +175,12 @@ private:
 
     Agreement tryOut(const Guesses& guesses) {
         const std::optional<RunCopy> trial = runWith(guesses);
-        return trial ? m_lineup.compare(*trial) : Agreement{.distance = std::numeric_limits<double>::infinity()};
+        if (!trial)
+            return {.distance = std::numeric_limits<double>::infinity()};
+        // Otherwise a watermark that never moves would explain any window that the job lacks.
+        Agreement agreement = m_lineup.compare(*trial);
+        agreement.of += agreement.overtaken;
+        return agreement;
     }
 
     const Candidate& keep(Candidate candidate) { return m_found.emplace_back(std::move(candidate)); }

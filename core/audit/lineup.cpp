@@ -148,6 +148,8 @@ Expected<Lineup> Lineup::of(const JobOutput& output, const ColumnMapping& mappin
             ++lineup.m_skippedRows;
             continue;
         }
+        Timestamp& latest = lineup.m_latestByKey.try_emplace(result.key, kMinusInfinity).first->second;
+        latest = std::max(latest, lineup.m_hasEnd ? result.window.end : result.window.start);
         const std::size_t key = lineup.m_keys.try_emplace(result.key, lineup.m_keys.size()).first->second;
         if (seen.insert(lineup.identityOf(key, result.window, false)).second && !output.withdraws[row] &&
             lineup.m_indexes
@@ -203,8 +205,11 @@ Agreement Lineup::compare(const RunCopy& run, std::vector<Mismatch>* mismatches)
     for (const WindowResult& result : ours.all()) {
         const std::string& key = run.journal.names().keyText(result.key);
         const ActualResult* theirs = find(key, result.window, areSessions);
-        if (theirs == nullptr && isOpen(result))
+        if (theirs == nullptr && isOpen(result)) {
+            const auto latest = m_latestByKey.find(key);
+            agreement.overtaken += latest != m_latestByKey.end() && latest->second > result.window.end ? 1 : 0;
             continue;
+        }
         ++agreement.of;
         if (theirs == nullptr) {
             add({MismatchKind::Missing, key, result.window, result.last});

@@ -47,6 +47,8 @@ struct Agreement {
     std::int64_t of = 0;
     /// How far apart the numbers are, in all. It tells a near miss from a far one where neither matches.
     double distance = 0;
+    /// The windows that are left out as still open, although the job has reported a later one of their key.
+    std::int64_t overtaken = 0;
 
     bool isWhole() const { return matched == of && of > 0; }
     double share() const { return of > 0 ? static_cast<double>(matched) / static_cast<double>(of) : 0; }
@@ -90,6 +92,7 @@ private:
     std::vector<Measure> m_measures;
     absl::flat_hash_map<std::string, std::size_t> m_keys;
     absl::flat_hash_map<Identity, std::size_t> m_indexes;
+    absl::flat_hash_map<std::string, Timestamp> m_latestByKey;
     bool m_hasStart = false;
     bool m_hasEnd = false;
     std::int64_t m_skippedRows = 0;

@@ -68,6 +68,13 @@ TEST(Audit, GivesTheRangeThatFitsAndTheEventsThatDiffer) {
     EXPECT_EQ(found.hypotheses.front().range->most, 4 * kSecond);
 }
 
+TEST(Audit, AWatermarkThatStandsStillExplainsNoLostWindow) {
+    Studied model(R"({"inputs": [{"type": "inline", "time_field": "ts", "time_unit": "s",
+        "records": [{"ts": 1}, {"ts": 6}, {"ts": 11}, {"ts": 16}]}], "time": "event", "window": {"size": "5s"}})");
+    const JobOutput output = outputOf("start,count\n0,1\n10,1\n15,1\n");
+    EXPECT_THAT(audit(model.copy(), output, {}, always).value().verdict, HasSubstr("not a proof"));
+}
+
 TEST(Audit, AnotherStreamMatchesNothing) {
     Studied model(kStragglers);
     const JobOutput output = outputOfJob(model, {{"inputs[0].seed", "8"}});

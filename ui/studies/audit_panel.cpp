@@ -32,7 +32,10 @@ AuditPanel::AuditPanel(Workspace& workspace)
     m_body->addWidget(m_mismatches, 1);
     m_body->addStretch();
     m_hypotheses->horizontalHeader()->hide();
-    m_hypotheses->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
+    m_hypotheses->setWordWrap(true);
+    m_hypotheses->setVerticalScrollMode(QTableWidget::ScrollPerPixel);
+    m_hypotheses->verticalHeader()->setMinimumSectionSize(fontMetrics().height() + 8);
+    m_hypotheses->verticalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     connect(file, &QPushButton::clicked, this, &AuditPanel::chooseOutput);
     connect(topic, &QPushButton::clicked, this, [this] {
         if (ConnectDialog dialog(this); dialog.exec() == QDialog::Accepted)
@@ -163,8 +166,8 @@ void AuditPanel::display(const RunCopy& run, const Audit& audit) {
         m_hypotheses->setCellWidget(row, 0, apply);
         m_hypotheses->setColumnWidth(0, fontMetrics().horizontalAdvance(apply->text()) + 20);
     }
-    m_hypotheses->setFixedHeight(
-        std::min(m_hypotheses->rowCount(), 3) * m_hypotheses->verticalHeader()->defaultSectionSize() + 2);
+    const int lines = std::min(m_hypotheses->rowCount() + 1, 3);
+    m_hypotheses->setFixedHeight(lines * m_hypotheses->verticalHeader()->minimumSectionSize() + 2);
     m_hypotheses->setVisible(!audit.hypotheses.empty());
 
     fill(*m_mismatches, audit.mismatchTable(run, kMostRows));
