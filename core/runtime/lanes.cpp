@@ -1,6 +1,7 @@
 #include "runtime/lanes.h"
 
 #include <algorithm>
+#include <queue>
 
 namespace tidemark {
 namespace {
@@ -64,24 +65,27 @@ bool mergeLanes(std::span<FeedLane> lanes, Timestamp horizon, Batch& merged) {
         return true;
     }
     const auto holdsBack = [](const FeedLane& lane) { return !lane.isReady() && !lane.hasEnded && !lane.mayBeSilent; };
-    while (std::ranges::none_of(lanes, holdsBack)) {
-        FeedLane* earliest = nullptr;
-        Timestamp until = horizon;
-        for (FeedLane& lane : lanes) {
-            if (!lane.isReady())
-                continue;
-            if (earliest == nullptr || nextTime(lane) < nextTime(*earliest)) {
-                until = earliest == nullptr ? until : std::min(horizon, minus(nextTime(*earliest), Duration(1)));
-                earliest = &lane;
-            } else {
-                until = std::min(until, nextTime(lane));
-            }
-        }
-        if (earliest == nullptr || nextTime(*earliest) > horizon)
-            return true;
-        moveNext(*earliest, until, merged);
+    if (std::ranges::any_of(lanes, holdsBack))
+        return false;
+    using Turn = std::pair<Timestamp, FeedLane*>;
+    std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns;
+    for (FeedLane& lane : lanes) {
+        if (lane.isReady())
+            turns.emplace(nextTime(lane), &lane);
     }
-    return false;
+    while (!turns.empty() && turns.top().first <= horizon) {
+        FeedLane& lane = *turns.top().second;
+        turns.pop();
+        const Timestamp until = turns.empty()                ? horizon
+                                : turns.top().second < &lane ? minus(turns.top().first, Duration(1))
+                                                             : turns.top().first;
+        moveNext(lane, std::min(until, horizon), merged);
+        if (holdsBack(lane))
+            return false;
+        if (lane.isReady())
+            turns.emplace(nextTime(lane), &lane);
+    }
+    return true;
 }
 
 } // namespace tidemark

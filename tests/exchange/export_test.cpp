@@ -75,7 +75,8 @@ TEST(ExportRoundTrip, StreamSqlImportsToTheSamePolicy) {
             json["aggregates"].erase(json["aggregates"].size() - 1);
         if (seed % 5 == 4)
             json["trigger"]["when"] = fmt::format("count(*) >= {} OR sum(v) > 9", random.count());
-        if (seed % 2 == 0) {
+        const bool isInEventTime = seed % 2 == 0 && json["window"]["type"] != "counting";
+        if (isInEventTime) {
             json.update({{"time", "event"},
                          {"allowed_lateness", random.span()},
                          {"watermark", {{"max_out_of_orderness", random.span()}, {"idle_timeout", random.span()}}}});
@@ -84,7 +85,7 @@ TEST(ExportRoundTrip, StreamSqlImportsToTheSamePolicy) {
         }
         const Scenario back = importedBack(ExportTarget::StreamSql, json);
         expectSamePolicy(back, json);
-        if (seed % 2 == 0) {
+        if (isInEventTime) {
             const FieldSettings fields = scenarioOf(toJsonText(json)).inputs[0].fields;
             EXPECT_EQ(back.inputs[0].fields.timeField, fields.timeField);
             EXPECT_EQ(back.inputs[0].fields.timeUnit, fields.timeUnit);
@@ -253,6 +254,13 @@ TEST(ExportedText, ReadsOnlyCommittedRecordsAndWarnsOfIdleTasks) {
         EXPECT_THAT(exportedAs(target, json).text, testing::HasSubstr("read_committed"));
     EXPECT_THAT(exportedAs(ExportTarget::FlinkSql, json, 4).warnings,
                 testing::Contains(testing::StartsWith("parallelism must not exceed")));
+}
+
+TEST(ExportedText, SparkComparesAFieldWithANumberAsADouble) {
+    const Json json = jsonOf(kPlainScenario, {{"inputs[0]", R"({"type": "kafka", "brokers": "k", "topics": ["t"]})"},
+                                              {"filter", "amount > 2 AND shop = '7'"}});
+    EXPECT_THAT(exportedAs(ExportTarget::Spark, json).text,
+                testing::HasSubstr("double(`amount`) > 2 AND `shop` = '7'"));
 }
 
 TEST(ExportedText, ASnippetHasTheFilterAndTheWait) {

@@ -5,6 +5,7 @@
 #include "exchange/export/writers.h"
 #include "formats/records/epoch_number.h"
 #include "formats/records/field_path.h"
+#include "model/condition_tree.h"
 #include "model/text.h"
 #include "sources/credentials.h"
 
@@ -131,13 +132,28 @@ public:
 private:
     /// Spark would cut text that meets a whole number down to a whole number.
     std::string typedFilter() const {
+        const condition::Tree tree =
+            condition::parseTree(m_scenario.filter->text(), Condition::Subject::Fields).value();
         std::string text = sparkCondition(*m_scenario.filter);
-        for (const std::string& field : m_scenario.filter->variables()) {
+        for (std::size_t index = 0; const std::string& field : tree.variables) {
             const InputSample::FirstValue value = m_sample.firstValue(field);
-            if (value.kind != FieldKind::Text && parseNumber(value.text))
+            if (meetsNumber(tree.root, index++) || (value.kind != FieldKind::Text && parseNumber(value.text)))
                 text = replaced(text, sparkName(field), fmt::format("double({})", sparkName(field)));
         }
         return text;
+    }
+
+    static bool meetsNumber(const condition::Node& node, std::size_t variable) {
+        using enum condition::Operation;
+        const auto isNumber = [](const condition::Node& each) {
+            return std::ranges::count(std::array{Number, Add, Subtract, Multiply, Divide, Remainder, Abs, Round},
+                                      each.operation) > 0;
+        };
+        return std::ranges::any_of(node.operands, [&](const condition::Node& operand) {
+            return operand.operation == Variable && operand.variable == variable
+                       ? isNumber(node) || std::ranges::any_of(node.operands, isNumber)
+                       : meetsNumber(operand, variable);
+        });
     }
 
     std::string call(const Aggregate& aggregate) {

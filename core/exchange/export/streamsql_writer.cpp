@@ -121,7 +121,10 @@ private:
         return std::visit([this](const auto& windows) { return this->window(windows); }, m_policy.window.geometry());
     }
 
-    static std::string window(const TumblingWindows& windows) {
+    std::string window(const TumblingWindows& windows) {
+        if (m_policy.time == TimeDomain::Event && m_policy.watermark.maxOutOfOrderness > kZeroDuration)
+            m_notes.add("watermark.max_out_of_orderness",
+                        "differs at the start: StreamSQL has no window before that of the first event");
         return fmt::format("TumblingWindow('{}')", wholeDuration(windows.size));
     }
 
@@ -159,7 +162,10 @@ private:
 
     std::vector<std::string> timeOptions() {
         m_notes.carry("time watermark.max_out_of_orderness watermark.idle_timeout allowed_lateness");
-        if (m_policy.time == TimeDomain::Processing)
+        const bool counts = std::holds_alternative<CountingWindows>(m_policy.window.geometry());
+        if (counts && m_policy.time == TimeDomain::Event)
+            m_notes.add("time", "becomes processing: StreamSQL refuses a counting window in event time");
+        if (counts || m_policy.time == TimeDomain::Processing)
             return {};
         const FieldSettings& fields = m_scenario.inputs.front().fields;
         const InputSample sample = sampleOf(m_scenario.inputs.front(), 0, m_notes);

@@ -184,13 +184,18 @@ private:
 
     /// Waits until the partition has a record, or has no more.
     Expected<void> fill(Leg& leg) {
+        constexpr std::int64_t kLongRow = 500;
         Expected<void> outcome = leg.waitingBytes < roomOfEach() / 2 ? resume(leg) : Expected<void>();
         for (Clock::time_point heard; outcome && leg.waiting.empty() && !leg.isDone() && !m_channel.isStopping();) {
-            if (KafkaMessage message = m_client.next(50 * kMillisecond)) {
+            if (KafkaMessage message = m_client.next(m_takenInRow > kLongRow ? kZeroDuration : 50 * kMillisecond)) {
                 heard = {};
+                ++m_takenInRow;
                 outcome = take(std::move(message));
                 continue;
             }
+            // Once its queue was full, librdkafka 2.0 sleeps for a second. Any request wakes it, whatever the answer.
+            if (std::exchange(m_takenInRow, 0) > kLongRow)
+                std::ignore = m_client.offsetsAt({leg.id}, RD_KAFKA_OFFSET_END);
             m_client.poll();
             m_channel.deliver(m_batch);
             heard = heard == Clock::time_point() ? Clock::now() : heard;
@@ -246,6 +251,7 @@ private:
     RawBatch m_batch;
     std::int64_t m_total = 0;
     std::int64_t m_passed = 0;
+    std::int64_t m_takenInRow = 0;
 };
 
 } // namespace
