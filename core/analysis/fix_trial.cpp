@@ -190,6 +190,16 @@ std::optional<RunCopy> tryWithoutRepeats(const RunCopy& run, const Progress& pro
         if (seen.insert(record.text.substr(start == std::string_view::npos ? 0 : start)).second)
             turns.push_back({{}, record.input, seq});
     }
+    // A record that was sent again may have another arrival, but it has the same key, time and values.
+    if (std::ssize(turns) > run.until.seq - run.journal.firstSeq()) {
+        absl::flat_hash_set<std::tuple<KeyId, std::int64_t, std::uint64_t>> events;
+        std::erase_if(turns, [&](const Turn& turn) {
+            const Event event = run.journal.event(turn.seq);
+            const std::span<const Cell> cells = run.journal.cells(turn.seq);
+            return event.kind == EventKind::Data &&
+                   !events.emplace(event.key, toMicros(event.time), cells.empty() ? 0 : cells.front().bits()).second;
+        });
+    }
     return std::ssize(turns) > run.until.seq - run.journal.firstSeq() ? std::nullopt : tryTurns(run, turns, progress);
 }
 

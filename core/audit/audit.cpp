@@ -43,7 +43,7 @@ std::int64_t findEvents(const RunCopy& run, Audit& audit) {
         const std::optional<double> surplus = surplusOf(mismatch, audit, run);
         overfull += surplus > static_cast<double>(lost.size()) && mismatch.firing ? 1 : 0;
         // Another policy would keep the first that were lost, or lose the last that were kept.
-        const bool hasMore = surplus ? *surplus > 0 : !lost.empty();
+        const bool hasMore = surplus ? *surplus > 0 : mismatch.kind != MismatchKind::Missing && !lost.empty();
         std::ranges::sort(lost);
         std::ranges::sort(kept, std::greater());
         mismatch.events = hasMore ? lost : kept;
@@ -51,6 +51,12 @@ std::int64_t findEvents(const RunCopy& run, Audit& audit) {
         mismatch.events.resize(std::min(mismatch.events.size(), static_cast<std::size_t>(wanted)));
     }
     return overfull;
+}
+
+std::string spelled(Cell value, const Names& names) {
+    return value.isText()     ? names.text(value.text()).text
+           : value.isNumber() ? fmt::format("{:.10g}", value.number())
+                              : "–";
 }
 
 std::string describeAgreement(const Agreement& agreement) {
@@ -61,19 +67,47 @@ std::string verdictOn(const Audit& audit, std::int64_t overfull) {
     std::string text = fmt::format("The model matches the job on {}.", describeAgreement(audit.agreement));
     if (audit.agreement.isWhole())
         return text;
-    if (!audit.hypotheses.empty() && audit.hypotheses.front().agreement.isWhole())
-        return fmt::format("{} The first hypothesis reproduces all {}.", text,
-                           formatCount(audit.hypotheses.front().agreement.of));
-    text +=
-        audit.hypotheses.empty() && audit.agreement.share() < 0.5
-            ? " Nothing that was tried comes near. The output may be of another stream, or its columns mapped wrongly."
-            : " Nothing that was tried reproduces them all, and a near match is not a proof.";
+    const auto wholes =
+        std::ranges::count_if(audit.hypotheses, [](const Hypothesis& each) { return each.agreement.isWhole(); });
+    if (wholes > 0)
+        return fmt::format("{} {} all {} of the job.{}", text,
+                           wholes == 1 ? "The first hypothesis reproduces"
+                                       : fmt::format("{} hypotheses reproduce", wholes),
+                           countOf(audit.hypotheses.front().agreement.of, "window"),
+                           wholes == 1 ? "" : " The output cannot tell them apart.");
+    text += audit.hypotheses.empty() && audit.agreement.share() < 0.5
+                ? " Nothing that was tried comes near. The output may be of another stream, its columns may be mapped "
+                  "wrongly, or the job may have a filter."
+                : " Nothing that was tried reproduces them all, and a near match is not a proof.";
     if (overfull > 0)
         text += fmt::format(
             " In {}, the job counted more events than the input has. It may have counted duplicates, as after a "
             "restart, or the input may be incomplete.",
             countOf(overfull, "window"));
     return text;
+}
+
+/// `shift` is how much later the output's times are than the run's.
+Audit auditShifted(const RunCopy& run, const JobOutput& output, Audit found, Duration shift, const Progress& progress) {
+    const Lineup lineup = Lineup::of(output, found.mapping, run.scenario, -shift).value();
+    found.measures = lineup.measures();
+    found.agreement = lineup.compare(run, &found.mismatches);
+    std::ranges::stable_sort(found.mismatches, {}, &Mismatch::window);
+    const std::int64_t overfull = findEvents(run, found);
+    found.hypotheses = findHypotheses(run, output, lineup, progress);
+    if (shift != kZeroDuration)
+        found.verdict =
+            fmt::format("The job writes local time, so its windows are read as UTC{:+}. ", toSeconds(shift) / 3600);
+    found.verdict += verdictOn(found, overfull);
+    if (found.agreement.isWhole() && run.rules.emission == EmissionRule::AtEnd && lineup.replacedRows() > 0 &&
+        lineup.replacedRows() != replacedResults(run))
+        found.verdict += fmt::format(" But the job replaced {} by a later one, and the model {}.",
+                                     countOf(lineup.replacedRows(), "result"), formatCount(replacedResults(run)));
+    return found;
+}
+
+double bestShareOf(const Audit& audit) {
+    return std::max(audit.agreement.share(), audit.hypotheses.empty() ? 0 : audit.hypotheses.front().agreement.share());
 }
 
 } // namespace
@@ -88,14 +122,14 @@ TextTable Audit::mismatchTable(const RunCopy& run, std::size_t mostRows) const {
         std::vector<std::string> theirs;
         for (const Lineup::Measure& measure : measures) {
             const std::string name = measures.size() > 1 ? measure.role + " " : "";
-            const Cell value = mismatch.firing ? valueOf(measure, run.log.result(*mismatch.firing)) : Cell();
-            ours.push_back(name + (value.isText()     ? run.journal.names().text(value.text()).text
-                                   : value.isNumber() ? fmt::format("{:.10g}", value.number())
-                                                      : "–"));
-            theirs.push_back(name + (mismatch.row ? measure.column->cells[*mismatch.row].value_or("–") : "–"));
+            if (mismatch.firing)
+                ours.push_back(name + spelled(valueOf(measure, run.log.result(*mismatch.firing)), run.journal.names()));
+            if (const std::string text = mismatch.row ? measure.column->cells[*mismatch.row].value_or("–") : "";
+                mismatch.row)
+                theirs.push_back(name + (parseNumber(text) ? fmt::format("{:.10g}", *parseNumber(text)) : text));
         }
         const auto joined = [](const std::vector<std::string>& texts) {
-            return abridged(fmt::to_string(fmt::join(texts, ", ")), 200);
+            return texts.empty() ? "–" : abridged(fmt::to_string(fmt::join(texts, ", ")), 200);
         };
         table.rows.push_back({std::string(nameOf(mismatch.kind)), joined(parts), run.times.span(mismatch.window),
                               joined(ours), joined(theirs),
@@ -136,13 +170,14 @@ std::optional<Audit> audit(const RunCopy& run, const JobOutput& output, const Co
     if (run.journal.firstSeq() > 1)
         found.warnings.emplace_back(
             "the oldest records are no longer kept, so their windows are extra: raise limits.max_history");
-    found.measures = lineup->measures();
-    found.agreement = lineup->compare(run, &found.mismatches);
-    std::ranges::stable_sort(found.mismatches, {}, &Mismatch::window);
-    const std::int64_t overfull = findEvents(run, found);
-    found.hypotheses = findHypotheses(run, output, found.mapping, *lineup, progress);
-    found.verdict = verdictOn(found, overfull);
-    return progress(1) ? std::optional(std::move(found)) : std::nullopt;
+    Audit best = auditShifted(run, output, found, kZeroDuration, progress);
+    if (const Duration shift = shiftOfOutput(run, *lineup); shift != kZeroDuration && bestShareOf(best) < 1) {
+        found.mapping = guessMapping(output, run, given, -shift);
+        if (Audit local = auditShifted(run, output, found, shift, progress);
+            bestShareOf(local) > std::max(bestShareOf(best), 0.5))
+            best = std::move(local);
+    }
+    return progress(1) ? std::optional(std::move(best)) : std::nullopt;
 }
 
 } // namespace tidemark

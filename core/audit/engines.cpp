@@ -20,12 +20,12 @@ std::string reasonOf(const Policy& policy) {
     switch (policy.engine.type) {
     case EngineType::Tidemark:
     case EngineType::Flink:
-        return "one watermark, which moves " +
+        return "the slowest partition sets the watermark, " +
                (tick > kZeroDuration ? "every " + describeDuration(tick) : "after each event");
     case EngineType::FlinkSql:
         return "as Flink, but its watermark is 1 ms ahead";
     case EngineType::Spark:
-        return fmt::format("it judges by the batch before last, every {}",
+        return fmt::format("the newest event of any partition sets the watermark, with a batch every {}",
                            describeDuration(policy.engine.batchInterval));
     case EngineType::KafkaStreams:
         return "each task has its own stream time";

@@ -1,4 +1,5 @@
 #include "audit/lineup.h"
+#include "formats/records/time_fields.h"
 #include "model/text.h"
 
 #include <set>
@@ -42,13 +43,20 @@ std::vector<std::string> namesFor(const std::string& role, const Scenario& scena
 
 class MappingGuess {
 public:
-    MappingGuess(const JobOutput& output, const RunCopy& run, ColumnMapping given)
-        : m_output(output), m_run(run), m_roles(rolesOf(run.scenario)), m_mapping(std::move(given)) {}
+    MappingGuess(const JobOutput& output, const RunCopy& run, ColumnMapping given, Duration shift)
+        : m_output(output), m_run(run), m_roles(rolesOf(run.scenario)), m_mapping(std::move(given)), m_shift(shift) {}
 
     ColumnMapping guess() {
         for (const std::string& role : m_roles) {
             for (const std::string& name : namesFor(role, m_run.scenario))
                 takeFirst(role, [&](const JobOutput::Column& column) { return isCalled(column.name, name); });
+        }
+        for (const auto& [role, endings] :
+             {std::pair("start", std::array{"start", "from", "begin"}), {"end", {"end", "to", "until"}}}) {
+            for (const char* ending : endings)
+                takeFirst(role, [ending](const JobOutput::Column& column) {
+                    return lettersOf(column.name).ends_with(ending) && holdsMostly(column, isTime);
+                });
         }
         for (std::size_t part = 0; part < m_run.scenario.groupBy.size(); ++part)
             takeFirst(m_run.scenario.groupBy[part],
@@ -92,6 +100,10 @@ private:
         return suiting * 10 > filled * 9;
     }
 
+    static bool isTime(const std::string& text) {
+        return isFinite(likelyTime({.kind = FieldKind::Cell, .text = text}, DateOrder::Unknown));
+    }
+
     static bool holdsNumbers(const JobOutput::Column& column, bool areWhole) {
         return holdsMostly(column, [areWhole](const std::string& text) {
             return parseNumber(text) &&
@@ -113,7 +125,7 @@ private:
         for (const std::string& other : std::span(m_roles).first(m_run.scenario.groupBy.size() + 2))
             trial[other] = m_mapping.contains(other) ? m_mapping.at(other) : "";
         const Expected<Lineup> lineup =
-            holdsNumbers(column, false) ? Lineup::of(m_output, trial, m_run.scenario) : failure("text");
+            holdsNumbers(column, false) ? Lineup::of(m_output, trial, m_run.scenario, m_shift) : failure("text");
         return lineup && lineup->compare(m_run).share() > 0.3;
     }
 
@@ -121,12 +133,13 @@ private:
     const RunCopy& m_run;
     std::vector<std::string> m_roles;
     ColumnMapping m_mapping;
+    Duration m_shift;
 };
 
 } // namespace
 
-ColumnMapping guessMapping(const JobOutput& output, const RunCopy& run, ColumnMapping given) {
-    return MappingGuess(output, run, std::move(given)).guess();
+ColumnMapping guessMapping(const JobOutput& output, const RunCopy& run, ColumnMapping given, Duration shift) {
+    return MappingGuess(output, run, std::move(given), shift).guess();
 }
 
 } // namespace tidemark

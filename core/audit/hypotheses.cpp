@@ -106,34 +106,23 @@ std::optional<Duration> waitByVotes(const RunCopy& run, const Lineup& lineup) {
     return best.second;
 }
 
-/// How much later the output's first window is than the run's, if that could be the offset of a time zone.
-Duration shiftOfOutput(const RunCopy& run, const Lineup& lineup) {
-    const bool byStart = !lineup.results().empty() && isFinite(lineup.results().front().window.start);
-    Timestamp theirs = kPlusInfinity;
-    Timestamp ours = kPlusInfinity;
-    for (const ActualResult& result : lineup.results())
-        theirs = std::min(theirs, byStart ? result.window.start : result.window.end);
-    for (FiringId id = run.log.firstFiring(); id < run.counts.fired; ++id)
-        ours = std::min(ours, byStart ? run.log.firings()[id].window.start : run.log.firings()[id].window.end);
-    const double quarters = std::round(toSeconds(elapsed(ours, theirs)) / 900);
-    return std::abs(quarters) <= 14 * 4 ? scaled(15 * kMinute, quarters) : kZeroDuration;
-}
-
 class Search {
 public:
-    Search(const RunCopy& run, const Lineup& lineup, const Progress& progress)
-        : m_run(run), m_lineup(lineup), m_progress(progress), m_own{{}, lineup.compare(run)},
+    /// `likelyEngine` is the one that the form of the output points to.
+    Search(const RunCopy& run, const Lineup& lineup, std::optional<EngineType> likelyEngine, const Progress& progress)
+        : m_run(run), m_lineup(lineup), m_likelyEngine(likelyEngine), m_progress(progress),
+          m_own{{}, lineup.compare(run)},
           m_budget(
               std::clamp<Seq>(kRecordsToTry / std::max<Seq>(run.until.seq - run.journal.firstSeq(), 1), 36, 1500)) {}
 
     /// Each round starts from the best of the last, so that a job which differs in several ways is found too.
-    std::vector<Hypothesis> find(bool isOfKafkaStreams) {
+    std::vector<Hypothesis> find() {
         Candidate best = m_own;
         if (const Guesses shape = shapeOfOutput(); !shape.empty() && !best.agreement.isWhole())
             best = keep({shape, tryOut(shape)});
         for (int round = 0; round < 3 && !m_own.agreement.isWhole() && (round == 0 || !best.agreement.isWhole());
              ++round) {
-            varyAll(best.guesses, isOfKafkaStreams && round == 0);
+            varyAll(best.guesses, m_likelyEngine == EngineType::KafkaStreams && round == 0);
             const Candidate next = m_found.empty() ? best : std::ranges::min(m_found, isBetter);
             if (!next.agreement.isBetterThan(std::exchange(best, next).agreement))
                 break;
@@ -395,14 +384,46 @@ private:
         return {fixOf(candidate.guesses), candidate.agreement, range};
     }
 
+    /// Final results show only the sum of the wait and the lateness. The job's late results show how that is split.
+    std::optional<Hypothesis> withLateResults(const Guesses& guesses, const Hypothesis& whole) {
+        const Policy policy = withEdits(m_run.scenario, whole.fix.edits).value_or(m_run.scenario).policy;
+        const std::int64_t wanted = m_lineup.replacedRows();
+        if (wanted == 0 || !whole.agreement.isWhole() || !traitsOf(policy.engine.type).hasTriggers)
+            return std::nullopt;
+        const Duration sum = policy.watermark.maxOutOfOrderness + policy.allowedLateness;
+        const auto at = [&](Duration wait) {
+            return with(with(guesses, durationGuess(kWaitPath, wordsFor(guesses, kWaitPath), wait)),
+                        durationGuess(kLatenessPath, "lateness", sum - wait));
+        };
+        const auto replacedAt = [&](Duration wait) {
+            const std::optional<RunCopy> trial = runWith(at(wait));
+            return trial ? replacedResults(*trial) : -1;
+        };
+        const Duration least =
+            leastMilliseconds(kZeroDuration, sum, [&](Duration wait) { return replacedAt(wait) <= wanted; });
+        for (const Duration wait : {std::chrono::ceil<std::chrono::seconds>(least) + kZeroDuration, least}) {
+            if (wait > sum || replacedAt(wait) != wanted || !tryOut(at(wait)).isWhole())
+                continue;
+            Hypothesis split{fixOf(at(wait)), whole.agreement};
+            split.fix.label += ", which also gives the job's " + countOf(wanted, "late result");
+            return split;
+        }
+        return std::nullopt;
+    }
+
     std::vector<Hypothesis> ranked() {
         constexpr std::size_t kMostHypotheses = 6;
         if (m_own.agreement.isWhole()) {
             Hypothesis own = withRange(m_own);
             own.fix.label = "The settings as they are";
-            return {own};
+            const auto split =
+                replacedResults(m_run) != m_lineup.replacedRows() ? withLateResults({}, own) : std::nullopt;
+            return split ? std::vector{*split, own} : std::vector{own};
         }
         std::ranges::stable_sort(m_found, isBetter);
+        std::ranges::stable_partition(m_found, [&](const Candidate& each) {
+            return each.agreement.isWhole() && scenarioWith(each.guesses).policy.engine.type == m_likelyEngine;
+        });
         std::vector<Hypothesis> hypotheses;
         std::vector<const Candidate*> listed;
         for (const Candidate& candidate : m_found) {
@@ -423,11 +444,14 @@ private:
                                          : Hypothesis{fixOf(candidate.guesses), candidate.agreement});
             listed.push_back(&candidate);
         }
+        if (const auto split = listed.empty() ? std::nullopt : withLateResults(listed[0]->guesses, hypotheses[0]))
+            hypotheses.insert(hypotheses.begin(), *split);
         return hypotheses;
     }
 
     const RunCopy& m_run;
     const Lineup& m_lineup;
+    std::optional<EngineType> m_likelyEngine;
     const Progress& m_progress;
     Candidate m_own;
     /// How many runs it may try, and has tried.
@@ -438,6 +462,18 @@ private:
 
 } // namespace
 
+Duration shiftOfOutput(const RunCopy& run, const Lineup& lineup) {
+    const bool byStart = !lineup.results().empty() && isFinite(lineup.results().front().window.start);
+    Timestamp theirs = kPlusInfinity;
+    Timestamp ours = kPlusInfinity;
+    for (const ActualResult& result : lineup.results())
+        theirs = std::min(theirs, byStart ? result.window.start : result.window.end);
+    for (FiringId id = run.log.firstFiring(); id < run.counts.fired; ++id)
+        ours = std::min(ours, byStart ? run.log.firings()[id].window.start : run.log.firings()[id].window.end);
+    const double quarters = std::round(toSeconds(elapsed(ours, theirs)) / 900);
+    return std::abs(quarters) <= 14 * 4 ? scaled(15 * kMinute, quarters) : kZeroDuration;
+}
+
 std::string Hypothesis::describe() const {
     if (!range || range->least == range->most)
         return fix.label;
@@ -445,9 +481,13 @@ std::string Hypothesis::describe() const {
                        range->most ? "to " + spellDuration(*range->most) : "up");
 }
 
-std::vector<Hypothesis> findHypotheses(const RunCopy& run, const JobOutput& output, const ColumnMapping& mapping,
-                                       const Lineup& lineup, const Progress& progress) {
-    std::vector<Hypothesis> hypotheses = Search(run, lineup, progress).find(output.find(kWindowStartColumn) != nullptr);
+std::vector<Hypothesis> findHypotheses(const RunCopy& run, const JobOutput& output, const Lineup& lineup,
+                                       const Progress& progress) {
+    const std::optional<EngineType> likelyEngine =
+        output.find(kWindowStartColumn) != nullptr ? std::optional(EngineType::KafkaStreams)
+        : output.find("window.start") != nullptr   ? std::optional(EngineType::Spark)
+                                                   : std::nullopt;
+    std::vector<Hypothesis> hypotheses = Search(run, lineup, likelyEngine, progress).find();
     if (!hypotheses.empty() && hypotheses.front().agreement.isWhole())
         return hypotheses;
     const double toBeat = std::max(lineup.compare(run).share(), 0.499);
@@ -455,11 +495,15 @@ std::vector<Hypothesis> findHypotheses(const RunCopy& run, const JobOutput& outp
         if (agreement.share() > toBeat)
             hypotheses.push_back({{std::move(label)}, agreement});
     };
-    if (const Duration shift = shiftOfOutput(run, lineup); shift != kZeroDuration)
-        add(fmt::format("The job writes its windows in local time, at UTC{:+}", toSeconds(shift) / 3600),
-            Lineup::of(output, mapping, run.scenario, -shift)->compare(run));
-    if (const std::optional<RunCopy> trial = tryWithoutRepeats(run, progress))
-        add("The job leaves out records that repeat an earlier one", lineup.compare(*trial));
+    if (const std::optional<RunCopy> trial = tryWithoutRepeats(run, progress)) {
+        const std::string label = "The job leaves out records that repeat an earlier one";
+        const Agreement alone = lineup.compare(*trial);
+        add(label, alone);
+        const bool helps = !alone.isWhole() && alone.isBetterThan(lineup.compare(run));
+        if (const auto more = helps ? Search(*trial, lineup, likelyEngine, progress).find() : std::vector<Hypothesis>();
+            !more.empty())
+            add(label + ". " + more.front().describe(), more.front().agreement);
+    }
     if (const auto trial =
             run.scenario.inputs.front().fields.partitionField.empty() ? std::nullopt : tryAsBacklog(run, progress))
         add("The job read a backlog, one partition after another", lineup.compare(*trial));

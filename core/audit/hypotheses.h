@@ -27,7 +27,10 @@ struct Hypothesis {
 
 /// The best first. Each reproduces at least half the windows, and more than the run itself. If the run reproduces all,
 /// the only one is its own settings, for their range.
-std::vector<Hypothesis> findHypotheses(const RunCopy& run, const JobOutput& output, const ColumnMapping& mapping,
-                                       const Lineup& lineup, const Progress& progress);
+std::vector<Hypothesis> findHypotheses(const RunCopy& run, const JobOutput& output, const Lineup& lineup,
+                                       const Progress& progress);
+
+/// How much later the output's first window is than the run's, if that could be the offset of a time zone.
+Duration shiftOfOutput(const RunCopy& run, const Lineup& lineup);
 
 } // namespace tidemark

@@ -151,7 +151,9 @@ Expected<Lineup> Lineup::of(const JobOutput& output, const ColumnMapping& mappin
         Timestamp& latest = lineup.m_latestByKey.try_emplace(result.key, kMinusInfinity).first->second;
         latest = std::max(latest, lineup.m_hasEnd ? result.window.end : result.window.start);
         const std::size_t key = lineup.m_keys.try_emplace(result.key, lineup.m_keys.size()).first->second;
-        if (seen.insert(lineup.identityOf(key, result.window, false)).second && !output.withdraws[row] &&
+        const bool isLast = seen.insert(lineup.identityOf(key, result.window, false)).second;
+        lineup.m_replacedRows += !isLast && !output.withdraws[row] ? 1 : 0;
+        if (isLast && !output.withdraws[row] &&
             lineup.m_indexes
                 .try_emplace(lineup.identityOf(key, result.window, scenario.policy.window.traits().merges),
                              lineup.m_results.size())
@@ -189,6 +191,10 @@ bool Lineup::agrees(const RunCopy& run, FiringId firing, std::size_t row, double
         distance += number ? std::abs(*number - ours.number()) / (std::abs(*number) + std::abs(ours.number())) : 1;
     }
     return isSame;
+}
+
+std::int64_t replacedResults(const RunCopy& run) {
+    return run.counts.fired - run.log.firstFiring() - std::ssize(ResultSet(run.log, run.counts.fired).all());
 }
 
 Agreement Lineup::compare(const RunCopy& run, std::vector<Mismatch>* mismatches) const {

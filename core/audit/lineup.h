@@ -81,6 +81,8 @@ public:
     const ActualResult* find(const std::string& key, const TimeSpan& window, bool areSessions) const;
     /// The rows that say of no window, such as a summary.
     std::int64_t skippedRows() const { return m_skippedRows; }
+    /// The rows that a later row of the same window replaces.
+    std::int64_t replacedRows() const { return m_replacedRows; }
 
 private:
     using Identity = std::tuple<std::size_t, std::int64_t, std::int64_t>;
@@ -96,10 +98,14 @@ private:
     bool m_hasStart = false;
     bool m_hasEnd = false;
     std::int64_t m_skippedRows = 0;
+    std::int64_t m_replacedRows = 0;
 };
 
+/// The results of a run that a later one of the same window replaces.
+std::int64_t replacedResults(const RunCopy& run);
+
 /// Fills in the roles that `given` leaves out, by the columns' names, and where those do not tell, by their values.
-ColumnMapping guessMapping(const JobOutput& output, const RunCopy& run, ColumnMapping given);
+ColumnMapping guessMapping(const JobOutput& output, const RunCopy& run, ColumnMapping given, Duration shift = {});
 
 /// What a run's result has for the measure.
 Cell valueOf(const Lineup::Measure& measure, const WindowValues& result);

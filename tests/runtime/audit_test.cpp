@@ -75,6 +75,15 @@ TEST(Audit, AWatermarkThatStandsStillExplainsNoLostWindow) {
     EXPECT_THAT(audit(model.copy(), output, {}, always).value().verdict, HasSubstr("not a proof"));
 }
 
+TEST(Audit, TheLateResultsTellLatenessFromWaiting) {
+    Studied model(kStragglers, {{"allowed_lateness", "0s"}});
+    const Edits job{{"watermark.max_out_of_orderness", "1s"}, {"allowed_lateness", "5s"}};
+    const JobOutput output = outputOfJob(model, job);
+    const Hypothesis first = audit(model.copy(), output, {}, always).value().hypotheses.at(0);
+    EXPECT_THAT(first.describe(), HasSubstr("late results"));
+    EXPECT_EQ(model.edited(first.fix.edits).copy().counts.fired, model.edited(job).copy().counts.fired);
+}
+
 TEST(Audit, AnotherStreamMatchesNothing) {
     Studied model(kStragglers);
     const JobOutput output = outputOfJob(model, {{"inputs[0].seed", "8"}});
@@ -86,7 +95,9 @@ TEST(Audit, AnotherStreamMatchesNothing) {
 TEST(Audit, NamesLocalTimeAndDuplicates) {
     Studied model(kStragglers);
     const JobOutput local = outputOfJob(model, {}, 2 * kHour);
-    EXPECT_THAT(audit(model.copy(), local, {}, always)->hypotheses.front().describe(), HasSubstr("UTC+2"));
+    EXPECT_THAT(audit(model.copy(), local, {}, always)->verdict, HasSubstr("UTC+2"));
+    const JobOutput patient = outputOfJob(model, {{"watermark.max_out_of_orderness", "4s"}}, 2 * kHour);
+    EXPECT_TRUE(audit(model.copy(), patient, {}, always)->hypotheses.front().agreement.isWhole());
     Studied repeated = studiedRecords({{1, 1}, {1, 1}, {7, 7}});
     const JobOutput once = outputOf("k,start,count\na,0,1\na,5,1\n");
     EXPECT_THAT(audit(repeated.copy(), once, {}, always)->hypotheses.front().describe(),

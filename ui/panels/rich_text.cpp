@@ -40,7 +40,7 @@ QString tableHtml(const TextTable& table, const Theme& theme) {
     for (const std::vector<std::string>& row : table.rows) {
         html += "</tr><tr>";
         for (std::size_t column = 0; column < row.size(); ++column)
-            html += cell(row[column], alignmentOf(column));
+            html += cell(column == 0 ? breakable(row[column]) : row[column], alignmentOf(column));
     }
     return html + "</tr></table>";
 }

@@ -50,7 +50,7 @@ void EnginesPanel::forget() {
 
 void EnginesPanel::display(const RunCopy& run, const EngineComparison& comparison) {
     constexpr std::size_t kMostEvents = 2000;
-    TextTable engines{"", {"engine", "lost", "results", "first result after", "why it differs"}};
+    TextTable engines{"", {"engine", "lost", "results", "mean wait", "why it differs"}};
     TextTable events{"", {"event"}};
     QStringList sentences;
     m_types.clear();
@@ -74,7 +74,7 @@ void EnginesPanel::display(const RunCopy& run, const EngineComparison& compariso
             events.rows.back().push_back(EngineComparison::fateOf(event, engine));
         m_places.emplace_back(event.seq, run.journal.event(event.seq).time);
     }
-    sentences << tr("They differ on %1%2.")
+    sentences << tr("The engines differ on %1%2.")
                      .arg(formText(countOf(std::ssize(comparison.events), "event")),
                           comparison.events.size() > kMostEvents
                               ? tr(", of which these are the first %L1").arg(kMostEvents)

@@ -10,8 +10,8 @@
 #include <QScrollBar>
 
 #include <QMenu>
-#include <limits>
 #include <QStyledItemDelegate>
+#include <limits>
 
 namespace tidemark {
 namespace {
@@ -108,6 +108,8 @@ void PageView::refresh() {
     const TablePage& page = picture->table;
     const bool isNewTable = page.columns != m_model.page().columns;
     m_model.setPage(page);
+    if (page.rows.empty())
+        viewport()->update(); // for its note
     showSort();
     fitColumns(isNewTable);
     if (isNewTable) {

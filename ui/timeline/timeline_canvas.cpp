@@ -134,7 +134,11 @@ void TimelineCanvas::paintEvent(QPaintEvent* /*event*/) {
                              tr("Zoom in to see the windows"));
     }
     painter.setPen(theme.muted);
-    painter.drawText(noteArea, Qt::AlignCenter | Qt::TextWordWrap, emptyNote());
+    if (const QString note = emptyNote(); !note.isEmpty()) {
+        constexpr int kFlags = Qt::AlignCenter | Qt::TextWordWrap;
+        painter.fillRect(painter.boundingRect(noteArea, kFlags, note).adjusted(-8, -4, 8, 4), theme.card);
+        painter.drawText(noteArea, kFlags, note);
+    }
     // A sandbox replays at once, and would only flicker.
     if (m_workspace.link.frame().isStale && !isSmallAndInline(m_workspace.document.scenario()))
         painter.fillRect(rect(), withAlpha(palette().color(QPalette::Base), 0.55));

@@ -130,6 +130,9 @@ private:
             const std::optional<std::string> test = shortJavaCondition(*m_scenario.filter, field);
             text = test ? fmt::format(".filter({} -> {})\n", parameters, *test)
                         : javaComments("// First keep only: " + onOneLine(m_scenario.filter->text()) + "\n");
+            if (text.find("currentTimeMillis") != std::string::npos)
+                text.insert(
+                    0, "// The clock stands in for the arrival. For a backlog, use the record's Kafka timestamp.\n");
         }
         if (m_watermark.maxFutureSkew > kZeroDuration)
             text += fmt::format(".filter({} -> {} <= System.currentTimeMillis() + {}L)\n", parameters,
