@@ -24,6 +24,7 @@ public:
     bool isOutOfTime();
 
     Journal& journal() { return m_intake.journal(); }
+    void freeKeys(const std::function<std::vector<bool>()>& forgetIdleKeys) { m_intake.freeKeys(forgetIdleKeys); }
 
 private:
     void reportStates();

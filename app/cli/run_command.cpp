@@ -39,7 +39,10 @@ int runCommand(const LoadedScenario& loaded, const OutputOptions& output, const 
         std::ranges::for_each(printer.takeWarnings(), printWarning);
         for (const auto warnings = printer.engine().warnings(journal.names()); warningsShown < warnings.size();)
             printWarning(warnings[warningsShown++]);
-        journal.forgetThrough(journal.lastSeq());
+        if (printer.engine().seq() == journal.lastSeq()) {
+            journal.forgetThrough(journal.lastSeq());
+            reading.freeKeys([&] { return printer.forgetIdleKeys(); });
+        }
         return flushOutput() && hasCaughtUp && !printer.engine().isOverfull();
     });
     if (printer.engine().isOverfull()) {

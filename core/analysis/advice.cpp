@@ -6,6 +6,7 @@
 #include "model/time_text.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -22,20 +23,55 @@ std::string describePolicy(const PolicyTrial& trial, std::string_view joiner) {
     return engine.hasTriggers ? fmt::format("{}{} lateness {}", wait, joiner, spellDuration(trial.lateness)) : wait;
 }
 
-/// Follows a run with no slack, and notes how much each lost event needed. Out-of-orderness and lateness both put off
-/// a window's closing by their own length, so only their sum decides what is lost.
-class NeededSlack : public RunObserver {
-public:
-    void lost(const Loss& loss) override {
-        if (loss.reason.dependsOnWatermark())
-            needs.push_back(millisecondAbove(loss.reason.shortfall()));
+/// How much slack each event needed that a run with none lost. Out-of-orderness and lateness both put off a window's
+/// closing by their own length, so only their sum decides what is lost.
+struct Needs {
+    /// The largest first.
+    std::vector<Duration> slacks;
+    /// The events that are lost whatever the slack.
+    std::int64_t beyondHelp = 0;
+
+    void add(const LossReason& reason) {
+        if (reason.dependsOnWatermark())
+            slacks.push_back(millisecondAbove(reason.shortfall()));
         else
             ++beyondHelp;
     }
 
-    std::vector<Duration> needs;
-    std::int64_t beyondHelp = 0;
+    /// The least slack that leaves so many unmet.
+    Duration leaving(std::int64_t count) const {
+        count = std::max<std::int64_t>(count - beyondHelp, 0);
+        return count < std::ssize(slacks) ? slacks.begin()[count] : kZeroDuration;
+    }
+
+    std::int64_t unmetAt(Duration slack) const {
+        return beyondHelp + (std::ranges::lower_bound(slacks, slack, std::greater()) - slacks.begin());
+    }
 };
+
+/// Sessions take each other's events in, so they lose fewer than the needs say. Each trial shows by how much, which
+/// makes a better guess. Every third guess halves the range instead, in case they are poor.
+Duration searchSlack(const Needs& needs, std::int64_t allowed, const std::function<std::int64_t(Duration)>& lossesAt) {
+    Duration failing = -kMillisecond;
+    std::optional<Duration> holding;
+    Duration guess = needs.leaving(allowed);
+    for (int trial = 1; guess < Duration::max() / 8; ++trial) {
+        const std::int64_t lost = lossesAt(guess);
+        if (lost <= allowed)
+            holding = guess;
+        else
+            failing = guess;
+        if (holding && *holding - failing <= kMillisecond)
+            break;
+        const double scale = (static_cast<double>(needs.unmetAt(guess)) + 0.5) / (static_cast<double>(lost) + 0.5);
+        guess = !holding ? 2 * guess + kMillisecond
+                : trial > 3 && trial % 3 == 0
+                    ? (failing + *holding) / 2 / kMillisecond * kMillisecond
+                    : std::clamp(needs.leaving(std::llround(scale * (static_cast<double>(allowed) + 0.5))),
+                                 failing + kMillisecond, *holding - kMillisecond);
+    }
+    return holding.value_or(guess);
+}
 
 class Sweep {
 public:
@@ -46,14 +82,16 @@ public:
 
     std::optional<Advice> advise() {
         const Policy& policy = m_run.scenario.policy;
-        Advice advice{.current = trial(policy.watermark.maxOutOfOrderness, policy.allowedLateness)};
         measureNeeds();
-        const Duration slack = leastSlack(std::max(allowedOf(m_goal.maxLost, advice.current->events()), m_beyondHelp));
+        Advice advice{.current = trial(policy.watermark.maxOutOfOrderness, policy.allowedLateness)};
+        const Duration slack = leastSlack(m_needs, advice.current->events(),
+                                          [&](Duration each) { return trialAt(each, kZeroDuration).counts.lost(); });
         const Duration split = !m_canBeLate ? slack
-                               : !m_canWait ? kZeroDuration
-                                            : leastMilliseconds(kZeroDuration, slack, [&](Duration wait) {
-                                                  return revisesFewEnough(trialAt(slack, wait));
-                                              });
+                               : !m_canWait || revisesFewEnough(trialAt(slack, kZeroDuration))
+                                   ? kZeroDuration
+                                   : leastMilliseconds(kZeroDuration, slack, [&](Duration wait) {
+                                         return revisesFewEnough(trialAt(slack, wait));
+                                     });
         const PolicyTrial best = trialAt(slack, split);
         if (best.counts.lost() <= allowedOf(m_goal.maxLost, best.events()) && revisesFewEnough(best) &&
             !best.isOverfull)
@@ -89,16 +127,15 @@ private:
         if (records < kFewestRecords)
             return "";
         Snapshot half = m_run;
-        half.until = m_run.journal.after(m_run.until.seq - records / 2);
-        const Progress goesOn = [this](double) { return report(0); };
-        Sweep first(half, m_goal, goesOn);
-        first.measureNeeds();
-        const Duration slack = first.leastSlack(std::max(
-            allowedOf(m_goal.maxLost, first.trialAt(kZeroDuration, kZeroDuration).events()), first.m_beyondHelp));
-        const PolicyTrial& before = first.trialAt(slack, kZeroDuration);
+        half.until = m_run.journal.after(middleOf(m_run));
+        const Duration slack = leastSlack(m_earlyNeeds, trial({}, {}).earlyEvents, [&](Duration each) {
+            const auto tried = tryPolicy(half, m_canBeLate ? kZeroDuration : each, m_canBeLate ? each : kZeroDuration,
+                                         [this](double) { return report(0); });
+            return tried ? tried->counts.lost() : 0;
+        });
         const PolicyTrial& whole = trialAt(slack, kZeroDuration);
-        const std::int64_t lost = whole.counts.lost() - before.counts.lost();
-        const std::int64_t events = whole.events() - before.events();
+        const std::int64_t lost = whole.counts.lost() - whole.earlyLosses;
+        const std::int64_t events = whole.events() - whole.earlyEvents;
         return fmt::format(" The first half alone asks for a wait of {} in all. That loses {} of the {} in the second "
                            "half, which {} the goal.",
                            describeDuration(slack), formatCount(lost), countOf(events, "event"),
@@ -130,46 +167,47 @@ private:
     }
 
     void measureNeeds() {
-        Snapshot strict = m_run;
-        strict.scenario.policy.watermark.maxOutOfOrderness = strict.scenario.policy.allowedLateness = kZeroDuration;
-        Replay replay = strict.start();
-        NeededSlack observer;
-        strict.finish(replay, observer, [this](double) { return report(0); });
-        m_beyondHelp = observer.beyondHelp;
-        m_needs = std::move(observer.needs);
-        std::ranges::sort(m_needs, std::greater());
+        const auto hear = [&, middle = middleOf(m_run)](const Loss& loss) {
+            m_needs.add(loss.reason);
+            if (loss.seq <= middle)
+                m_earlyNeeds.add(loss.reason);
+        };
+        m_trials[{}] = tryPolicy(
+                           m_run, {}, {}, [this](double share) { return report(share); }, hear)
+                           .value_or(PolicyTrial());
+        for (Needs* needs : {&m_needs, &m_earlyNeeds})
+            std::ranges::sort(needs->slacks, std::greater());
     }
 
-    /// Sessions take each other's events in, so for them the needs are only a first guess.
-    Duration leastSlack(std::int64_t allowed) {
-        const auto needOf = [&](std::int64_t rank) {
-            return rank < std::ssize(m_needs) ? m_needs.begin()[rank] : kZeroDuration;
-        };
-        if (m_run.scenario.policy.window.isAligned())
-            return needOf(allowed - m_beyondHelp);
-        const auto losesFewEnough = [&](Duration slack) {
-            return trialAt(slack, kZeroDuration).counts.lost() <= allowed;
-        };
-        Duration enough = needOf(allowed - m_beyondHelp);
-        while (!losesFewEnough(enough) && enough < Duration::max() / 8)
-            enough = 2 * enough + kMillisecond;
-        return leastMilliseconds(kZeroDuration, enough, losesFewEnough);
+    Duration leastSlack(const Needs& needs, std::int64_t events,
+                        const std::function<std::int64_t(Duration)>& lossesAt) {
+        const std::int64_t allowed = std::max(allowedOf(m_goal.maxLost, events), needs.beyondHelp);
+        return m_run.scenario.policy.window.isAligned() ? needs.leaving(allowed)
+                                                        : searchSlack(needs, allowed, lossesAt);
     }
 
-    /// Each loses about half as much as the one before.
+    /// Each point of a curve is a whole run, so a large input gets fewer.
+    bool isLarge() const {
+        constexpr Seq kManyRecords = 300'000;
+        return m_run.until.seq - m_run.journal.firstSeq() > kManyRecords;
+    }
+
+    /// Each loses a fraction of what the one before does.
     std::set<Duration> slackPoints(Duration recommended) const {
+        const std::vector<Duration>& needs = m_needs.slacks;
         std::set<Duration> points{kZeroDuration, recommended};
-        const std::size_t factor = m_needs.size() > 4096 ? 4 : 2;
-        for (std::size_t rank = m_needs.size() * 3 / 4; rank > 0; rank /= factor)
-            points.insert(m_needs[rank]);
-        if (!m_needs.empty())
-            points.insert(m_needs.front());
+        const std::size_t factor = isLarge() ? 32 : needs.size() > 4096 ? 4 : 2;
+        for (std::size_t rank = isLarge() ? needs.size() / 8 : needs.size() * 3 / 4; rank > (isLarge() ? factor : 0);
+             rank /= factor)
+            points.insert(needs[rank]);
+        if (!needs.empty())
+            points.insert(needs.front());
         return points;
     }
 
     std::set<Duration> splitPoints(Duration total, Duration recommended) const {
         std::set<Duration> points{kZeroDuration, recommended};
-        for (int halvings = 0; m_canWait && halvings < 8; ++halvings)
+        for (int halvings = 0; m_canWait && halvings < (isLarge() ? 5 : 8); halvings += isLarge() ? 2 : 1)
             points.insert(total / kMillisecond / (1 << halvings) * kMillisecond);
         return points;
     }
@@ -189,9 +227,9 @@ private:
         return fmt::format("No policy can meet the goal. The nearest, {}, {}{}{}.",
                            m_canWait ? describePolicy(best, " with") : "with lateness " + spellDuration(best.lateness),
                            outcome, m_canWait ? "" : "; explicit watermarks leave no out-of-orderness to wait with",
-                           m_beyondHelp == 0
-                               ? ""
-                               : fmt::format("; no waiting keeps the {} whose key is null", formatCount(m_beyondHelp)));
+                           m_needs.beyondHelp == 0 ? ""
+                                                   : fmt::format("; no waiting keeps the {} whose key is null",
+                                                                 formatCount(m_needs.beyondHelp)));
     }
 
     const Snapshot& m_run;
@@ -199,11 +237,10 @@ private:
     const Progress& m_progress;
     bool m_canWait;
     bool m_canBeLate;
-    /// The events that are lost whatever the slack.
-    std::int64_t m_beyondHelp = 0;
     bool m_isCancelled = false;
-    /// The largest first.
-    std::vector<Duration> m_needs;
+    Needs m_needs;
+    /// Those of the first half of the records.
+    Needs m_earlyNeeds;
     std::map<std::pair<Duration, Duration>, PolicyTrial> m_trials;
 };
 

@@ -52,6 +52,7 @@ std::optional<KeepWith> keepWith(const RunCopy& run, Seq seq, const Progress& pr
     const auto least = [&](Duration& (*settingIn)(Policy&)) {
         Snapshot trial = run;
         trial.until = run.journal.after(seq);
+        trial.options.onlyKey = run.journal.event(seq).key;
         Duration& setting = settingIn(trial.scenario.policy);
         const Duration current = setting;
         const Duration enough = millisecondAbove(current + run.log.whyLost(seq).shortfall());

@@ -1,7 +1,5 @@
 #include "analysis/policy_trial.h"
 
-#include <absl/container/flat_hash_set.h>
-
 namespace tidemark {
 namespace {
 
@@ -22,11 +20,22 @@ private:
 
 class TrialMeter : public RunObserver {
 public:
-    TrialMeter(const Engine& engine, PolicyTrial& trial)
-        : m_engine(engine), m_trial(trial), m_areSessions(engine.policy().window.traits().merges) {}
+    TrialMeter(const Engine& engine, PolicyTrial& trial, Seq middle, const std::function<void(const Loss&)>& onLoss)
+        : m_engine(engine), m_trial(trial), m_middle(middle), m_onLoss(onLoss),
+          m_areSessions(engine.policy().window.traits().merges) {}
 
-    void judged(Seq /*seq*/, const Event& /*event*/, Fate /*fate*/) override {
+    void judged(Seq seq, const Event& /*event*/, Fate /*fate*/) override {
         m_trial.peakWindows = std::max(m_trial.peakWindows, std::ssize(m_engine.windows()));
+        if (seq != m_middle)
+            return;
+        m_trial.counts = m_engine.counts();
+        m_trial.earlyEvents = m_trial.events();
+        m_trial.earlyLosses = m_trial.counts.lost();
+    }
+
+    void lost(const Loss& loss) override {
+        if (m_onLoss)
+            m_onLoss(loss);
     }
 
     void fired(Firing& firing) override {
@@ -34,14 +43,14 @@ public:
             countUpdate(firing);
             return;
         }
-        if (firing.timing == Timing::Early)
+        if (firing.timing == Timing::Early) {
+            m_isRevision.push_back(false);
             return;
+        }
         // A session's bounds and panes start afresh as it grows, but its first record stays.
-        const std::pair identity(firing.openedBy, m_areSessions ? 0 : toMicros(firing.window.end));
-        const bool isFirst = m_areSessions ? m_firedSessions.insert(firing.openedBy).second
-                                           : firing.timing == Timing::OnTime || firing.pane == 0;
-        m_trial.results += isFirst ? 1 : 0;
-        m_trial.revised += !isFirst && m_revised.insert(identity).second ? 1 : 0;
+        const int earlier = m_areSessions ? countSessionFiring(firing.openedBy) : countFiring(firing);
+        m_trial.results += earlier == 0 ? 1 : 0;
+        m_trial.revised += earlier == 1 ? 1 : 0;
         if (firing.timing == Timing::OnTime && firing.cause == Cause::Watermark)
             m_toFirst.add(elapsed(firing.window.end, firing.at));
     }
@@ -59,6 +68,20 @@ public:
     }
 
 private:
+    // These two say how often the window has fired before, at or after its end: 0, 1, or 2 for more.
+
+    int countSessionFiring(Seq openedBy) {
+        const auto index = static_cast<std::size_t>(openedBy - m_firstSeq);
+        m_sessionFirings.resize(std::max(m_sessionFirings.size(), index + 1));
+        return std::exchange(m_sessionFirings[index], m_sessionFirings[index] == 0 ? 1 : 2);
+    }
+
+    int countFiring(const Firing& firing) {
+        const bool isFirst = firing.timing == Timing::OnTime || firing.pane == 0;
+        m_isRevision.push_back(!isFirst);
+        return isFirst ? 0 : m_isRevision[static_cast<std::size_t>(firing.follows)] ? 2 : 1;
+    }
+
     /// Updates are how such an engine reports, so none of them counts as a revision.
     void countUpdate(const Firing& firing) {
         m_trial.results -= std::ssize(firing.alsoFollows);
@@ -70,17 +93,27 @@ private:
 
     const Engine& m_engine;
     PolicyTrial& m_trial;
+    Seq m_middle;
+    const std::function<void(const Loss&)>& m_onLoss;
     bool m_areSessions;
-    absl::flat_hash_set<Seq> m_firedSessions;
-    absl::flat_hash_set<std::pair<Seq, std::int64_t>> m_revised;
+    Seq m_firstSeq = m_engine.seq();
+    /// By the record that opened the session.
+    std::vector<std::uint8_t> m_sessionFirings;
+    /// By firing.
+    std::vector<bool> m_isRevision;
     MeanDuration m_toFirst;
     MeanDuration m_toFinal;
 };
 
 } // namespace
 
-std::optional<PolicyTrial> tryPolicy(Snapshot run, Duration outOfOrderness, Duration lateness,
-                                     const Progress& progress) {
+Seq middleOf(const Snapshot& run) {
+    return run.until.seq - (run.until.seq - run.journal.firstSeq() + 1) / 2;
+}
+
+std::optional<PolicyTrial> tryPolicy(Snapshot run, Duration outOfOrderness, Duration lateness, const Progress& progress,
+                                     const std::function<void(const Loss&)>& onLoss) {
+    run.options.skipValues = true;
     Policy& policy = run.scenario.policy;
     policy.watermark.maxOutOfOrderness = outOfOrderness;
     policy.allowedLateness = lateness;
@@ -88,7 +121,7 @@ std::optional<PolicyTrial> tryPolicy(Snapshot run, Duration outOfOrderness, Dura
         policy.aggregates.clear(); // they decide nothing, and some are dear
     PolicyTrial trial{outOfOrderness, lateness, policy.engine.type};
     Replay replay = run.start();
-    TrialMeter meter(replay.engine(), trial);
+    TrialMeter meter(replay.engine(), trial, middleOf(run), onLoss);
     if (!run.finish(replay, meter, progress))
         return std::nullopt;
     meter.finish();

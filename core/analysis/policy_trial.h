@@ -10,6 +10,9 @@ struct PolicyTrial {
     Duration lateness{};
     EngineType engine = EngineType::Tidemark;
     Counts counts;
+    /// The events and the losses of the first half of the records.
+    std::int64_t earlyEvents = 0;
+    std::int64_t earlyLosses = 0;
     /// Windows with an on-time or late result, and those of them whose result a late one replaced.
     std::int64_t results = 0;
     std::int64_t revised = 0;
@@ -36,8 +39,12 @@ struct PolicyTrial {
     Duration slack() const { return outOfOrderness + lateness; }
 };
 
+/// The last record of the first half.
+Seq middleOf(const Snapshot& run);
+
 /// None if it was cancelled.
 std::optional<PolicyTrial> tryPolicy(Snapshot run, Duration outOfOrderness, Duration lateness,
-                                     const Progress& progress = {});
+                                     const Progress& progress = {},
+                                     const std::function<void(const Loss&)>& onLoss = {});
 
 } // namespace tidemark

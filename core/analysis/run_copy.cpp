@@ -7,7 +7,7 @@ RunCopy::RunCopy(const RunView& view)
       counts(view.engine.counts()), watermark(view.engine.watermark()), hasEnded(view.engine.hasEnded()),
       grid(view.engine.grid()), times(view.times), rules(view.rules()) {
     if (view.engine.hasTasks())
-        std::ranges::transform(view.engine.windows().keys(), std::back_inserter(tasksByKey), &KeyState::task);
+        std::ranges::transform(view.engine.windows().keys(), std::back_inserter(tasksByKey), &KeyTally::task);
 }
 
 TaskId RunCopy::taskOf(const Event& event) const {

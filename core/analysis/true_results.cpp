@@ -117,8 +117,10 @@ std::optional<TrueResults> TrueResults::of(const RunCopy& run, const Progress& p
         std::optional<Engine> engine = runWithNothingDropped(run, progress);
         if (!engine)
             return std::nullopt;
-        for (const KeyState& key : engine->windows().keys()) {
-            for (const auto& [place, id] : key.windows) {
+        for (KeyId key = 0; key < engine->windows().keys().size(); ++key) {
+            if (engine->windows().find(key) == nullptr)
+                continue;
+            for (const auto& [place, id] : engine->windows().find(key)->windows) {
                 Firing whole = engine->peek(id);
                 TrueResult& result = results.m_windows.emplace_back(TrueResult{whole.key, whole.window});
                 if (whole.window.start > lastStartToReach(run.policy().window, run.journal.latestForgotten()))

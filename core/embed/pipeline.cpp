@@ -109,7 +109,7 @@ void Pipeline::decode(const RowText& text, std::string_view input) {
     m_batch.raw.add(record);
     m_decoder.decode(m_batch);
     m_names.add(m_decoder.takeNewNames());
-    m_engine.learnKeys(m_names);
+    m_engine.useNames(m_names);
 }
 
 void Pipeline::keepRow(const Row* row) {

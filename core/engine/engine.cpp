@@ -18,7 +18,8 @@ Fate fateOutsideWindows(EventKind kind) {
 Engine::Engine(const Policy& policy, const std::vector<InputSettings>& inputs, const EngineOptions& options)
     : m_operator(policy, Rules(policy, inputs), options),
       m_partitions(policy.watermark, rules().noticesIdlenessAtTicks), m_inputEnded(inputs.size()),
-      m_usesBrokerPartitions(inputs.size()), m_tickOrigin(options.firstArrival), m_seq(options.recordsBefore) {
+      m_usesBrokerPartitions(inputs.size()), m_tickOrigin(options.firstArrival), m_onlyKey(options.onlyKey),
+      m_seq(options.recordsBefore) {
     switch (rules().progress) {
     case ProgressRule::Clock:
         m_progress = ClockProgress();
@@ -46,9 +47,23 @@ Engine& Engine::operator=(const Engine&) = default;
 Engine& Engine::operator=(Engine&&) noexcept = default;
 Engine::~Engine() = default;
 
-void Engine::learnKeys(const Names& names) {
+void Engine::useNames(const Names& names) {
     if (auto* tasks = std::get_if<TaskProgress>(&m_progress))
-        tasks->learnKeys(names);
+        tasks->useNames(names);
+}
+
+bool Engine::needsKey(KeyId key) const {
+    const auto* tasks = std::get_if<TaskProgress>(&m_progress);
+    return windows().find(key) != nullptr ||
+           (tasks != nullptr && tasks->firstStray() && tasks->firstStray()->key == key);
+}
+
+void Engine::forgetKey(KeyId key) {
+    ensure(!needsKey(key), "a key is forgotten only once it has no window");
+    if (key < windows().keys().size())
+        m_operator.forgetKey(key);
+    if (auto* tasks = std::get_if<TaskProgress>(&m_progress))
+        tasks->forgetKey(key);
 }
 
 // Flattened up to the calls that are marked `noinline`, which most records never make.
@@ -66,7 +81,9 @@ Fate Engine::takeBy(Progress& progress, const Event& event, std::span<const Cell
     const Stage now = stage(sink);
     const bool isData = event.kind == EventKind::Data;
     const TaskId task = isData ? progress.route(event) : kNoTask;
-    const Fate fate = isData ? m_operator.place(event, cells, task, now.moment) : fateOutsideWindows(event.kind);
+    const Fate fate = !isData                               ? fateOutsideWindows(event.kind)
+                      : m_onlyKey && m_onlyKey != event.key ? Fate::Filtered
+                                                            : m_operator.place(event, cells, task, now.moment);
     ++m_counts.records;
     ++m_counts.of(fate);
     m_counts.tombstones += event.kind == EventKind::Tombstone ? 1 : 0;
@@ -228,7 +245,7 @@ std::size_t Engine::stateSize() const {
 std::size_t Engine::footprint() const {
     constexpr std::size_t kBytesPerEntry = 160;
     constexpr std::size_t kBytesPerAccumulator = 80;
-    return (windows().size() + windows().keys().size()) * kBytesPerEntry +
+    return (windows().size() + windows().stateCount()) * kBytesPerEntry + windows().keys().size() * sizeof(KeyTally) +
            m_operator.accumulators().size() * kBytesPerAccumulator +
            m_operator.accumulators().keptValues() * sizeof(double);
 }

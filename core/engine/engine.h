@@ -44,8 +44,14 @@ public:
     Engine& operator=(Engine&&) noexcept;
     ~Engine();
 
-    /// Some rules go by a key's text, so call this before the first event of a new key.
-    void learnKeys(const Names& names);
+    /// Some rules go by a key's text. The names must stay where they are until the next call, while events are taken.
+    void useNames(const Names& names);
+    /// It has a window, or a warning names it.
+    bool needsKey(KeyId key) const;
+    /// The key is not needed, and its id may come to stand for another.
+    void forgetKey(KeyId key);
+    /// From here on, as `EngineOptions::skipValues`.
+    void skipValues() { m_operator.skipValues(); }
     /// One step: runs the clock to the record's arrival, places it, and raises its partition's watermark.
     Fate take(const Event& event, std::span<const Cell> cells, DecisionSink& sink);
     /// The end of the last input may run the clock on, for the engine's last batches.
@@ -118,6 +124,7 @@ private:
     /// The partitions of brokers that are behind, of inputs that do not go by them.
     std::set<PartitionId> m_behind;
     std::optional<Timestamp> m_tickOrigin;
+    std::optional<KeyId> m_onlyKey;
 
     bool m_hasStarted = false;
     Seq m_seq = 0;

@@ -99,20 +99,27 @@ TaskProgress::TaskProgress(const EngineSettings& settings)
 }
 
 /// A key of several fields is their texts with commas between, and is null only if all of them are.
-void TaskProgress::learnKeys(const Names& names) {
-    for (auto key = static_cast<KeyId>(m_taskOfKey.size()); key < names.keyCount(); ++key) {
-        const std::vector<KeyPart> parts = names.keyParts(key);
-        std::string text;
-        for (const KeyPart& part : parts)
-            text.append(&part == parts.data() ? "" : ",").append(part.value_or(""));
-        const bool isNull = !parts.empty() && std::ranges::none_of(parts, &KeyPart::has_value);
-        m_taskOfKey.push_back(isNull ? kNoTask : m_taskCount > 0 ? kafkaPartitionOf(text, m_taskCount) : kUnrouted);
-    }
+[[gnu::noinline]] TaskId TaskProgress::taskByText(KeyId key) const {
+    ensure(m_names != nullptr, "the engine has the names before it takes an event");
+    const std::vector<KeyPart> parts = m_names->keyParts(key);
+    std::string text;
+    for (const KeyPart& part : parts)
+        text.append(&part == parts.data() ? "" : ",").append(part.value_or(""));
+    const bool isNull = !parts.empty() && std::ranges::none_of(parts, &KeyPart::has_value);
+    return isNull ? kNoTask : m_taskCount > 0 ? kafkaPartitionOf(text, m_taskCount) : kUnrouted;
+}
+
+void TaskProgress::forgetKey(KeyId key) {
+    if (key < m_taskOfKey.size())
+        m_taskOfKey[key] = kUnseen;
 }
 
 TaskId TaskProgress::route(const Event& event) {
-    ensure(event.key < m_taskOfKey.size(), "the engine has learnt a key before its first event");
+    if (event.key >= m_taskOfKey.size())
+        m_taskOfKey.resize(event.key + std::size_t{1}, kUnseen);
     TaskId& task = m_taskOfKey[event.key];
+    if (task == kUnseen)
+        task = taskByText(event.key);
     if (task == kUnrouted)
         task = event.partition;
     else if (task != event.partition && task != kNoTask && m_taskCount == 0 && !m_firstStray)

@@ -81,7 +81,8 @@ public:
 
     explicit TaskProgress(const EngineSettings& settings);
 
-    void learnKeys(const Names& names);
+    void useNames(const Names& names) { m_names = &names; }
+    void forgetKey(KeyId key);
     TaskId route(const Event& event);
     static void afterRecord(PartitionId partition, const Stage& stage);
     Timestamp nextInstant(Timestamp now, const WindowOperator& windows, const WatermarkTracker& partitions) const;
@@ -93,7 +94,11 @@ public:
 private:
     /// The key will go to the partition that first has it.
     static constexpr TaskId kUnrouted = kNoTask - 1;
+    static constexpr TaskId kUnseen = kNoTask - 2;
 
+    TaskId taskByText(KeyId key) const;
+
+    const Names* m_names = nullptr;
     std::uint32_t m_taskCount;
     std::vector<Timestamp> m_restarts;
     std::vector<TaskId> m_taskOfKey;

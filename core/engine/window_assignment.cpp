@@ -5,14 +5,15 @@
 namespace tidemark {
 
 Fate WindowOperator::place(const Event& event, std::span<const Cell> cells, TaskId task, const Moment& moment) {
-    KeyState& key = m_windows.key(event.key);
+    KeyTally& key = m_windows.tally(event.key);
     ++key.events;
     key.task = task;
-    const Arrival arrival{event, cells, moment, key, watermark(task)};
+    const Arrival arrival{event, cells, moment, m_windows.stateOf(key), task, watermark(task)};
     if (m_usesSlices ? addToOpenSlice(arrival) : addToNewestWindow(arrival))
         return Fate::OnTime;
     const Fate fate = assign(arrival);
     key.lost += isLost(fate) ? 1 : 0;
+    m_windows.dropEmptyState(key);
     return fate;
 }
 
@@ -37,10 +38,10 @@ bool WindowOperator::addToNewestWindow(const Arrival& arrival) {
 [[gnu::noinline]] Fate WindowOperator::assign(const Arrival& arrival) {
     if (!m_firstEvent)
         alignTo(arrival.event.time);
-    if (arrival.key.task == kNoTask)
+    if (arrival.task == kNoTask)
         return refuse(arrival, Refusal::NullKey, kMinusInfinity);
-    if (arrival.key.task >= m_tasks.size())
-        m_tasks.resize(arrival.key.task + std::size_t{1});
+    if (arrival.task >= m_tasks.size())
+        m_tasks.resize(arrival.task + std::size_t{1});
     if (m_grid)
         return assignToGrid(arrival);
     if (m_traits.merges)
@@ -70,7 +71,7 @@ Fate WindowOperator::refuse(const Arrival& arrival, Refusal refusal, Timestamp t
     const std::uint32_t refusals = refusal == Refusal::WindowClosed ? 1 : 0;
     arrival.moment.sink.lost({arrival.moment.seq,
                               Fate::Dropped,
-                              {arrival.watermark, threshold, threshold, refusals, arrival.key.task, refusal}});
+                              {arrival.watermark, threshold, threshold, refusals, arrival.task, refusal}});
     return Fate::Dropped;
 }
 
@@ -81,7 +82,7 @@ Fate WindowOperator::refuseFrom(const Arrival& arrival, const WindowGrid::Range&
                .firstThreshold = m_rules.closingOf(m_grid->window(refusing.first)),
                .lastThreshold = m_rules.closingOf(m_grid->window(refusing.last)),
                .refusals = static_cast<std::uint32_t>(refusing.last - refusing.first + 1),
-               .task = arrival.key.task}};
+               .task = arrival.task}};
     for (std::int64_t index = refusing.first; fate == Fate::Partial && index <= refusing.last; ++index)
         loss.windows.push_back(m_grid->window(index));
     arrival.moment.sink.lost(loss);
@@ -217,7 +218,8 @@ Fate WindowOperator::assignToSession(const Arrival& arrival) {
 
     WindowId id = 0;
     if (touched.empty()) {
-        id = open({arrival.event, arrival.cells, arrival.moment, key, watermark}, toMicros(own.start), own);
+        id = open({arrival.event, arrival.cells, arrival.moment, key, arrival.task, watermark}, toMicros(own.start),
+                  own);
     } else {
         id = touched.size() == 1 ? touched[0] : mergeSessions(touched[1], touched[0], arrival.moment);
         if (merged != m_windows[id].span)
@@ -230,7 +232,7 @@ Fate WindowOperator::assignToSession(const Arrival& arrival) {
         return Fate::Late;
     // Only the leeway let it in, so it is due already.
     if (merged.end <= arrival.watermark)
-        passWatermark(key.task, arrival.moment, Cause::Watermark);
+        passWatermark(arrival.task, arrival.moment, Cause::Watermark);
     return Fate::OnTime;
 }
 

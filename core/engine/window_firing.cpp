@@ -6,7 +6,7 @@ namespace tidemark {
 void WindowOperator::fireUnreported(WindowId id, const Moment& moment, Cause cause) {
     Window& window = m_windows[id];
     assemble(window);
-    if (window.unreported() == 0)
+    if (m_usesSlices && window.isPastEnd ? !window.hasUnreportedLate : window.unreported() == 0)
         return;
     fire(id, moment, window.isPastEnd ? Timing::Late : Timing::Early, cause);
     if (m_traits.eventsPerFiring > 0)
@@ -15,7 +15,8 @@ void WindowOperator::fireUnreported(WindowId id, const Moment& moment, Cause cau
 
 [[gnu::noinline]] void WindowOperator::fire(WindowId id, const Moment& moment, Timing timing, Cause cause) {
     Window& window = m_windows[id];
-    const AccumulatorId content = assemble(window, timing != Timing::Early);
+    const bool isSkipped = m_skipsValues && m_usesSlices && m_grid && timing != Timing::Early;
+    const AccumulatorId content = isSkipped ? m_assembly : assemble(window, timing != Timing::Early);
     describe(id, content, m_firing);
     constexpr std::int64_t kEffortOfFiring = 4;
     m_effort += kEffortOfFiring + (m_accumulators.areSmall() && m_firing.members.empty() ? 0 : m_firing.count / 4);
@@ -135,7 +136,7 @@ AccumulatorId WindowOperator::assemble(Window& window, bool mayUseStacks) {
     if (window.content != kNoAccumulator)
         return window.content;
 
-    const Slices& slices = m_windows.key(window.key).slices;
+    const Slices& slices = m_windows.stateOf(window.key).slices;
     if (m_grid && m_traits.overlap == 1) {
         const auto only = slices.find(toMicros(window.span.start));
         ensure(only != slices.end(), "a window keeps its slice until it closes");

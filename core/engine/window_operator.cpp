@@ -19,8 +19,8 @@ WindowOperator::WindowOperator(const Policy& policy, Rules rules, const EngineOp
     : m_policy(policy), m_rules(std::move(rules)), m_traits(policy.window.traits()),
       m_usesSlices(canUseSlices(policy, m_rules)),
       m_reactsToEvents(policy.trigger.firesEarly() || m_rules.emission != EmissionRule::AtEnd),
-      m_keepsTotals(options.keepTotals), m_accumulators(policy, options.trackMembers),
-      m_assembly(m_accumulators.create()) {
+      m_keepsTotals(options.keepTotals), m_skipsValues(options.skipValues),
+      m_accumulators(policy, options.trackMembers), m_assembly(m_accumulators.create()) {
     if (options.firstEvent)
         alignTo(*options.firstEvent);
 }
@@ -80,6 +80,8 @@ void WindowOperator::runDelayTimers(const Moment& moment) {
 }
 
 void WindowOperator::moveWatermark(TaskId task, Timestamp value, WatermarkCause cause, const Moment& moment) {
+    if (task >= m_tasks.size())
+        m_tasks.resize(task + std::size_t{1});
     ensure(value > m_tasks[task].watermark || cause == WatermarkCause::Restart, "a watermark only rises");
     m_tasks[task].watermark = value;
     moment.sink.watermarkMoved(task, {moment.now, value, moment.seq, cause});
@@ -145,7 +147,7 @@ void WindowOperator::prefetchAfter(const WindowTimers& timers) const {
         __builtin_prefetch(&m_windows[id].key);
     }
     if (const WindowId id = timers.upcoming(6); id != kNoWindow)
-        __builtin_prefetch(&m_windows.keys()[m_windows[id].key].slices);
+        __builtin_prefetch(m_windows.find(m_windows[id].key));
     if (const WindowId id = timers.upcoming(3); id != kNoWindow) {
         m_accumulators.prefetch(m_windows[id].content);
         m_stacks.prefetch(m_windows[id].key, m_accumulators);
@@ -200,7 +202,7 @@ void WindowOperator::close(WindowId id) {
 }
 
 void WindowOperator::releaseSlicesBefore(KeyId key, std::int64_t place) {
-    Slices& slices = m_windows.key(key).slices;
+    Slices& slices = m_windows.stateOf(key).slices;
     while (!slices.empty() && slices.begin()->first < place) {
         m_accumulators.release(slices.begin()->second.content);
         slices.erase(slices.begin());

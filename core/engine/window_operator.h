@@ -26,6 +26,10 @@ struct EngineOptions {
     bool trackMembers = false;
     /// Discarding firings also give the total of their window's panes.
     bool keepTotals = false;
+    /// Nobody reads the firings' counts and values, so the dear ones are not added up.
+    bool skipValues = false;
+    /// Only this key has windows. The events of the others move the watermark, and count as filtered.
+    std::optional<KeyId> onlyKey;
     /// For a run whose beginning has been forgotten: how many records came before, and what it was aligned to.
     Seq recordsBefore = 0;
     std::optional<Timestamp> firstEvent;
@@ -50,6 +54,9 @@ public:
     void fireByHand(const Moment& moment);
     /// Fires and frees all that is left.
     void flush(const Moment& moment);
+    void skipValues() { m_skipsValues = true; }
+    /// The key has no windows.
+    void forgetKey(KeyId key) { m_windows.tally(key) = {}; }
 
     std::size_t taskCount() const { return m_tasks.size(); }
     Timestamp watermark(TaskId task = 0) const {
@@ -92,6 +99,7 @@ private:
         std::span<const Cell> cells;
         const Moment& moment;
         KeyState& key;
+        TaskId task;
         Timestamp watermark;
     };
 
@@ -136,6 +144,7 @@ private:
     /// Adding an event to an open window may fire it, or set a timer.
     bool m_reactsToEvents;
     bool m_keepsTotals;
+    bool m_skipsValues;
     std::optional<Timestamp> m_firstEvent;
     std::optional<WindowGrid> m_grid;
 

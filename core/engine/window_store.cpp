@@ -11,9 +11,13 @@ WindowId WindowStore::create(KeyId key, std::int64_t place, TimeSpan span, Seq o
     }
     const WindowId id = m_free.back();
     m_free.pop_back();
-    KeyState& owner = this->key(key);
-    m_windows[id] = {
-        .span = span, .place = place, .serial = ++m_lastSerial, .openedBy = openedBy, .key = key, .task = owner.task};
+    KeyState& owner = stateOf(key);
+    m_windows[id] = {.span = span,
+                     .place = place,
+                     .serial = ++m_lastSerial,
+                     .openedBy = openedBy,
+                     .key = key,
+                     .task = m_keys[key].task};
     const auto entry = owner.windows.emplace_hint(owner.windows.end(), place, id);
     ensure(entry->second == id, "a key has one window at each place");
     owner.newest = owner.windows.rbegin()->second;
@@ -23,19 +27,38 @@ WindowId WindowStore::create(KeyId key, std::int64_t place, TimeSpan span, Seq o
 void WindowStore::free(WindowId id) {
     Window& window = m_windows[id];
     ensure(window.serial != 0, "a window is freed once");
-    KeyState& owner = m_keys[window.key];
+    KeyState& owner = stateOf(window.key);
     owner.windows.erase(window.place);
     if (owner.newest == id)
         owner.newest = owner.windows.empty() ? kNoWindow : owner.windows.rbegin()->second;
     window.serial = 0;
     m_free.push_back(id);
+    dropEmptyState(m_keys[window.key]);
+}
+
+[[gnu::noinline]] std::uint32_t WindowStore::addState(KeyTally& key) {
+    if (m_freeStates.empty()) {
+        m_freeStates.push_back(static_cast<std::uint32_t>(m_states.size()));
+        m_states.emplace_back();
+    }
+    key.state = m_freeStates.back();
+    m_freeStates.pop_back();
+    return key.state;
+}
+
+void WindowStore::dropEmptyState(KeyTally& key) {
+    if (!key.hasWindows() || m_states[key.state].newest != kNoWindow)
+        return;
+    ensure(m_states[key.state].slices.empty(), "a slice lasts no longer than its last window");
+    m_states[key.state].recentStart = kPlusInfinity;
+    m_freeStates.push_back(std::exchange(key.state, KeyTally::kNoState));
 }
 
 void WindowStore::moveTo(WindowId id, std::int64_t place) {
     Window& window = m_windows[id];
     if (window.place == place)
         return;
-    auto& windows = m_keys[window.key].windows;
+    auto& windows = stateOf(window.key).windows;
     windows.erase(window.place);
     windows.emplace(place, id);
     window.place = place;

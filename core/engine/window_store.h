@@ -50,15 +50,26 @@ struct Slice {
 /// By start time. A sliding counting window has one per event, by `seq`.
 using Slices = absl::btree_map<std::int64_t, Slice>;
 
+/// What is kept of every key. It is small, since keys such as request ids are many and short-lived.
+struct KeyTally {
+    static constexpr std::uint32_t kNoState = ~std::uint32_t{0};
+
+    std::int64_t events = 0;
+    std::int64_t lost = 0;
+    TaskId task = 0;
+    /// Where the store has the key's `KeyState`.
+    std::uint32_t state = kNoState;
+
+    bool hasWindows() const { return state != kNoState; }
+};
+
+/// What a key has only while it has windows.
 struct alignas(64) KeyState {
     /// A copy of the slice used last, which spares most events the search.
     Timestamp recentStart = kPlusInfinity;
     Slice recent;
     /// The last of `windows`.
     WindowId newest = kNoWindow;
-    TaskId task = 0;
-    std::int64_t events = 0;
-    std::int64_t lost = 0;
     absl::btree_map<std::int64_t, WindowId> windows;
     Slices slices;
 };
@@ -72,12 +83,21 @@ public:
 
     Window& operator[](WindowId id) { return m_windows[id]; }
     const Window& operator[](WindowId id) const { return m_windows[id]; }
-    KeyState& key(KeyId key) {
+    KeyTally& tally(KeyId key) {
         if (key >= m_keys.size())
             m_keys.resize(key + std::size_t{1});
         return m_keys[key];
     }
-    const std::vector<KeyState>& keys() const { return m_keys; }
+    const std::vector<KeyTally>& keys() const { return m_keys; }
+    /// Gives the key a state if it has none. That lasts until `dropEmptyState`, or until its last window is freed.
+    KeyState& stateOf(KeyTally& key) { return m_states[key.hasWindows() ? key.state : addState(key)]; }
+    KeyState& stateOf(KeyId key) { return stateOf(m_keys[key]); }
+    void dropEmptyState(KeyTally& key);
+    /// Null if the key has no windows.
+    const KeyState* find(KeyId key) const {
+        return key < m_keys.size() && m_keys[key].hasWindows() ? &m_states[m_keys[key].state] : nullptr;
+    }
+    std::size_t stateCount() const { return m_states.size(); }
 
     std::size_t size() const { return m_windows.size() - m_free.size(); }
     /// Indexed by id; freed slots have a `serial` of 0.
@@ -86,9 +106,13 @@ public:
     std::vector<WindowId> inOrder() const;
 
 private:
+    std::uint32_t addState(KeyTally& key);
+
     std::vector<Window> m_windows;
     std::vector<WindowId> m_free;
-    std::vector<KeyState> m_keys;
+    std::vector<KeyTally> m_keys;
+    std::vector<KeyState> m_states;
+    std::vector<std::uint32_t> m_freeStates;
     std::int64_t m_lastSerial = 0;
 };
 

@@ -17,7 +17,9 @@ public:
         WindowId window;
 
         bool operator>(const Entry& other) const {
-            return time != other.time ? time > other.time : serial > other.serial;
+            // Without a branch, since a heap's comparisons cannot be foreseen.
+            return static_cast<int>(time > other.time) * 2 + static_cast<int>(serial > other.serial) >
+                   static_cast<int>(time < other.time) * 2;
         }
     };
 

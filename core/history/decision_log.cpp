@@ -4,12 +4,10 @@ namespace tidemark {
 
 void DecisionLog::judged(Seq seq, const Event& event, Fate fate) {
     m_fates.push(fate);
-    if (isLost(fate))
-        m_lost.push({seq, event.time, event.key});
-    else if (fate == Fate::Late)
-        m_late.push({seq, event.time, event.key});
+    if (isLost(fate) || fate == Fate::Late)
+        (fate == Fate::Late ? m_late : m_lost).push({seq, event.time, event.arrival, event.key, event.input, fate});
     else if (fate == Fate::Rejected)
-        m_rejected.push({seq, event.time});
+        m_rejected.push({seq, event.time, event.arrival, 0, event.input, fate});
 }
 
 void DecisionLog::fired(Firing& firing) {

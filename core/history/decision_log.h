@@ -10,10 +10,14 @@
 
 namespace tidemark {
 
+/// It has all that a picture needs, since a look into a long journal waits for memory several times.
 struct NotableEvent {
     Seq seq;
     Timestamp time;
+    Timestamp arrival;
     KeyId key = 0;
+    InputId input = 0;
+    Fate fate = Fate::Dropped;
 };
 
 /// How far the watermark was behind the clock at one instant.
@@ -85,6 +89,8 @@ public:
     std::vector<Cell> values(FiringId firing) const;
     /// What a consumer has of the window after the firing. For discarding panes, that is all of them taken together.
     WindowValues result(FiringId firing) const;
+    /// `result` differs from what the firing itself reported.
+    bool hasTotals() const { return m_totals.endIndex() > 0; }
     /// The firings that this one follows: its window's last, and those of the sessions that have merged into it.
     absl::InlinedVector<FiringId, 2> predecessors(FiringId firing) const;
     /// The event times that each `kBlockSize` firings cover.

@@ -73,10 +73,12 @@ void Journal::summarise(const Event& event, Seq seq) {
     if (event.time < block.earliest) {
         block.earliest = event.time;
         block.earliestSeq = seq;
+        block.earliestArrival = event.arrival;
     }
     if (event.time > block.latest) {
         block.latest = event.time;
         block.latestSeq = seq;
+        block.latestArrival = event.arrival;
     }
 }
 

@@ -6,6 +6,7 @@
 #include "model/shared_log.h"
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -26,6 +27,8 @@ struct EventBlock {
     Timestamp latest = kMinusInfinity;
     Seq earliestSeq = 0;
     Seq latestSeq = 0;
+    Timestamp earliestArrival;
+    Timestamp latestArrival;
     /// How many of its events are dated after their arrival.
     std::int64_t ahead = 0;
 
@@ -104,6 +107,22 @@ public:
         for (std::int64_t block = (m_forgotten - m_base) / kBlockSize; firstSeqOfBlock(block) <= through; ++block)
             visit(m_blocks[block], std::max(firstSeq(), firstSeqOfBlock(block)),
                   std::min(through, firstSeqOfBlock(block + 1) - 1));
+    }
+
+    /// Calls `visit(seq, event)` for about one in `stride` of the records from `first` to `last`. A sparse sample is
+    /// taken in clumps of neighbours, which cost hardly more than single records. It does not shift as the range does.
+    template <typename Visitor>
+    void forEachSampled(Seq first, Seq last, Seq stride, Visitor visit) const {
+        constexpr Seq kClump = 16;
+        const Seq clump = stride > 2 * kClump || stride == 1 ? kClump : 1;
+        std::array<Event, kClump> buffer;
+        for (Seq start = (first - 1) / (stride * clump) * stride * clump + 1; start <= last; start += stride * clump) {
+            const Seq end = std::min(start + clump, last + 1);
+            if (Seq seq = std::max(start, first); seq < end) {
+                for (const Event& event : events(seq, std::span(buffer).first(static_cast<std::size_t>(end - seq))))
+                    visit(seq++, event);
+            }
+        }
     }
 
 private:

@@ -6,7 +6,7 @@ namespace {
 /// Keys come in no order that the processor could foresee, so their state is fetched this many records early.
 constexpr std::size_t kLookahead = 8;
 
-[[gnu::always_inline]] inline void prefetchKey(const std::vector<KeyState>& keys, KeyId key) {
+[[gnu::always_inline]] inline void prefetchKey(const std::vector<KeyTally>& keys, KeyId key) {
     if (key < keys.size())
         __builtin_prefetch(&keys[key]);
 }
@@ -25,7 +25,7 @@ Replay::Replay(const Scenario& scenario, const Journal& journal, EngineOptions o
 
 bool Replay::advance(const Journal& journal, Position target, RunObserver& observer, Seq limit) {
     target = std::min(target, journal.end());
-    m_engine.learnKeys(journal.names());
+    m_engine.useNames(journal.names());
     const Seq last = m_engine.seq() + std::min(limit, target.seq - m_engine.seq());
     constexpr std::int64_t kLeastEffort = 16'384;
     m_effortLimit = limit == kUnlimited ? kUnlimited : m_engine.effort() + std::max(limit, kLeastEffort);
@@ -41,6 +41,16 @@ bool Replay::advance(const Journal& journal, Position target, RunObserver& obser
     applyMarks(journal, target, observer);
     m_engine.runClockTo(target.clock, observer);
     return true;
+}
+
+std::vector<bool> Replay::forgetIdleKeys() {
+    std::vector<bool> isIdle(m_engine.windows().keys().size());
+    for (KeyId key = 0; key < isIdle.size(); ++key) {
+        isIdle[key] = !m_engine.needsKey(key);
+        if (isIdle[key])
+            m_engine.forgetKey(key);
+    }
+    return isIdle;
 }
 
 void Replay::applyMarks(const Journal& journal, Position reached, RunObserver& observer) {
@@ -60,6 +70,8 @@ void Replay::takeRecords(const Journal& journal, Seq last, RunObserver& observer
     for (std::size_t index = 0; index < events.size() && mayGoOn(); ++index) {
         if (index + kLookahead < events.size())
             prefetchKey(m_engine.windows().keys(), events[index + kLookahead].key);
+        if (index + kLookahead / 2 < events.size())
+            __builtin_prefetch(m_engine.windows().find(events[index + kLookahead / 2].key));
         const Fate fate = m_engine.take(events[index], cells, observer);
         observer.judged(m_engine.seq(), events[index], fate);
         cells = {cells.data() + cells.size(), cells.size()};

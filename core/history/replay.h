@@ -25,6 +25,9 @@ public:
     /// is bounded. True once it is there, or cannot go on.
     bool advance(const Journal& journal, Position target, RunObserver& observer, Seq limit = kUnlimited);
 
+    /// For a journal that retains no record that was taken. By id, says which keys it has no more use for.
+    std::vector<bool> forgetIdleKeys();
+
     Position position() const { return {m_engine.seq(), m_engine.clock()}; }
     /// Whether `advance` can still stop exactly at `target`.
     bool isBefore(Position target) const { return position() <= target; }

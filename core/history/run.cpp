@@ -99,6 +99,7 @@ Engine& Run::engineAt(const Journal& journal, Position position) {
         --checkpoint;
     if (!m_cursor || !m_cursor->isBefore(position) || m_cursor->position() < checkpoint->position())
         m_cursor = *checkpoint;
+    m_cursor->engine().skipValues();
     RunObserver nobody;
     m_cursor->advance(journal, position, nobody);
     return m_cursor->engine();
@@ -115,6 +116,25 @@ void Run::trim(Journal& journal, Seq keepFrom) {
     m_log.forget(earliest().seq, firstFiring);
     for (std::vector<FiringId>& firings : m_firingsByKey)
         firings.erase(firings.begin(), std::ranges::lower_bound(firings, firstFiring));
+}
+
+std::vector<bool> Run::forgetIdleKeys() {
+    const Engine& first = m_checkpoints.front().engine();
+    const std::vector<KeyTally>& before = first.windows().keys();
+    const std::vector<KeyTally>& now = engine().windows().keys();
+    std::vector<bool> isIdle(now.size());
+    for (KeyId key = 0; key < now.size(); ++key)
+        isIdle[key] = now[key].events == (key < before.size() ? before[key].events : 0) && !first.needsKey(key);
+    m_cursor.reset();
+    const auto forgetIn = [&](Replay& replay) {
+        for (KeyId key = 0; key < isIdle.size(); ++key) {
+            if (isIdle[key])
+                replay.engine().forgetKey(key);
+        }
+    };
+    std::ranges::for_each(m_checkpoints, forgetIn);
+    forgetIn(m_head);
+    return isIdle;
 }
 
 const std::vector<FiringId>& Run::firingsOf(KeyId key) const {

@@ -43,6 +43,8 @@ public:
     /// Forgets the oldest records, here and in the journal, while over `Scenario::maxHistory`, but none after
     /// `keepFrom`.
     void trim(Journal& journal, Seq keepFrom);
+    /// By id, says which keys have no retained event or window. The run has caught up with its journal.
+    std::vector<bool> forgetIdleKeys();
 
     const Scenario& scenario() const { return m_scenario; }
     const DecisionLog& log() const { return m_log; }

@@ -24,9 +24,9 @@ void forEachFiring(const RunView& view, KeyId key, const TimeSpan& range, Visito
 std::vector<WindowId> heldWindows(const RunView& view, KeyId key, const TimeSpan& range) {
     const WindowStore& store = view.engine.windows();
     std::vector<WindowId> ids;
-    if (key >= store.keys().size())
+    if (store.find(key) == nullptr)
         return ids;
-    for (const auto& [place, id] : store.keys()[key].windows) {
+    for (const auto& [place, id] : store.find(key)->windows) {
         const Window& window = store[id];
         const bool isEmpty = window.span.isEndless() && (window.events == 0 || window.openedBy == 0);
         if (!isEmpty && window.span.overlaps(range))

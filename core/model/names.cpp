@@ -18,10 +18,20 @@ std::vector<KeyPart> splitKey(std::string_view key) {
 void Names::add(const NewNames& names) {
     for (const std::string& key : names.keys)
         m_keys.push(key);
+    m_keys.replace(names.reusedKeys);
+    m_keysEver += std::ssize(names.keys) + std::ssize(names.reusedKeys);
     for (const PartitionName& partition : names.partitions)
         m_partitions.push(partition);
     for (const TextValue& text : names.texts)
         m_texts.push(text);
+}
+
+bool Names::isTimeToFreeKeys(std::int64_t& keysAtLastTime) const {
+    constexpr std::int64_t kFewestNewKeys = 32'768;
+    if (m_keysEver - keysAtLastTime < std::max(kFewestNewKeys, keyCount() / 4))
+        return false;
+    keysAtLastTime = m_keysEver;
+    return true;
 }
 
 std::optional<KeyId> Names::find(const KeyRef& key) const {

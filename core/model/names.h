@@ -17,7 +17,8 @@ using KeyPart = std::optional<std::string_view>;
 void appendKeyPart(std::string& key, KeyPart part);
 std::vector<KeyPart> splitKey(std::string_view key);
 
-/// Names a key in a way that outlasts its id, which is given anew whenever the records are decoded again.
+/// Names a key in a way that outlasts its id, which is given anew when the records are decoded again, and may
+/// go to another key once this one is forgotten.
 struct KeyRef {
     /// The id that it had when it was last seen.
     KeyId id = 0;
@@ -47,6 +48,8 @@ struct NewNames {
     std::vector<std::string> keys;
     std::vector<PartitionName> partitions;
     std::vector<TextValue> texts;
+    /// The ids that stand for another key from now on.
+    std::vector<std::pair<KeyId, std::string>> reusedKeys;
 };
 
 /// What the ids in events stand for.
@@ -55,6 +58,8 @@ public:
     void add(const NewNames& names);
 
     std::int64_t keyCount() const { return m_keys.endIndex(); }
+    /// True now and then while new keys keep coming. It then pays to look for ids that can be used again.
+    bool isTimeToFreeKeys(std::int64_t& keysAtLastTime) const;
     std::vector<KeyPart> keyParts(KeyId key) const { return splitKey(m_keys[key]); }
     const std::string& keyText(KeyId key) const { return m_keys[key]; }
     KeyRef referTo(KeyId key) const { return {key, m_keys[key]}; }
@@ -67,6 +72,7 @@ public:
 
 private:
     SharedLog<std::string> m_keys;
+    std::int64_t m_keysEver = 0;
     SharedLog<PartitionName> m_partitions;
     SharedLog<TextValue> m_texts;
 };

@@ -4,8 +4,15 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <span>
 
 namespace tidemark {
+namespace {
+
+constexpr std::uint64_t kOffsetMask = (std::uint64_t{1} << 40) - 1;
+constexpr std::uint64_t kLayoutMask = (std::uint64_t{1} << 24) - 1;
+
+} // namespace
 
 std::string describePlace(const RawRecord& record) {
     const Envelope& envelope = record.envelope;
@@ -44,14 +51,22 @@ void unpackExtras(Unpacker& bytes, RawRecord& record) {
     record.envelope.isTombstone = bytes.unsignedNumber() != 0;
 }
 
+void RawBatch::addText(std::string_view text, InputId input, std::int64_t line,
+                       const std::shared_ptr<const CsvLayout>& layout) {
+    Entry& entry = m_entries.emplace_back();
+    entry.line = line;
+    entry.received = kMinusInfinity;
+    entry.offset = m_used & kOffsetMask;
+    entry.layout = indexOf(layout) & kLayoutMask;
+    entry.length = static_cast<std::uint32_t>(text.size());
+    entry.input = input;
+    appendBytes(text);
+}
+
 void RawBatch::add(const RawRecord& record, const std::shared_ptr<const CsvLayout>& layout) {
-    addEntry({.line = record.line,
-              .received = record.received,
-              .length = static_cast<std::uint32_t>(record.text.size()),
-              .input = record.input,
-              .dateOrder = record.dateOrder},
-             m_used, layout);
-    appendBytes(record.text);
+    addText(record.text, record.input, record.line, layout);
+    m_entries.back().received = record.received;
+    m_entries.back().dateOrder = record.dateOrder;
     if (record.fault.empty() && record.envelope == Envelope())
         return;
     thread_local std::string extras;
@@ -64,10 +79,11 @@ void RawBatch::append(const RawBatch& other, std::size_t from, std::size_t to) {
     if (from == to)
         return;
     const std::size_t start = other.m_entries[from].offset;
-    if (m_entries.empty())
-        m_entries.reserve(to - from);
-    for (std::size_t index = from; index < to; ++index)
-        addEntry(other.m_entries[index], m_used + other.m_entries[index].offset - start, other.layout(index));
+    m_entries.insert(m_entries.end(), other.m_entries.data() + from, other.m_entries.data() + to);
+    for (Entry& entry : std::span(m_entries).last(to - from)) {
+        entry.layout = indexOf(other.m_layouts[entry.layout]) & kLayoutMask;
+        entry.offset = (m_used + entry.offset - start) & kOffsetMask;
+    }
     appendBytes({other.m_bytes.data() + start, other.endOf(to - 1) - start});
 }
 
@@ -115,12 +131,10 @@ void RawBatch::appendBytes(std::string_view bytes) {
     m_used += bytes.size();
 }
 
-void RawBatch::addEntry(Entry entry, std::size_t offset, const std::shared_ptr<const CsvLayout>& layout) {
+std::uint64_t RawBatch::indexOf(const std::shared_ptr<const CsvLayout>& layout) {
     if (m_layouts.empty() || m_layouts.back() != layout)
         m_layouts.push_back(layout);
-    entry.offset = offset & ((std::uint64_t{1} << 40) - 1);
-    entry.layout = (m_layouts.size() - 1) & ((1U << 24) - 1);
-    m_entries.push_back(entry);
+    return m_layouts.size() - 1;
 }
 
 PackedRawBatch::PackedRawBatch(const RawBatch& batch)

@@ -86,6 +86,9 @@ public:
     std::string_view bytes() const { return {m_bytes.data(), m_used}; }
 
     void add(const RawRecord& record, const std::shared_ptr<const CsvLayout>& layout = {});
+    /// The same for a sound record that has nothing but its text, which is quicker.
+    void addText(std::string_view text, InputId input, std::int64_t line,
+                 const std::shared_ptr<const CsvLayout>& layout);
     /// Appends records [from, to) of `other`, without its marks.
     void append(const RawBatch& other, std::size_t from, std::size_t to);
     /// Adds a mark after the records so far.
@@ -120,7 +123,8 @@ private:
     static RawRecord recordOf(const Entry& entry, const char* bytes, std::size_t end);
     std::size_t endOf(std::size_t index) const { return index + 1 < size() ? m_entries[index + 1].offset : m_used; }
     void appendBytes(std::string_view bytes);
-    void addEntry(Entry entry, std::size_t offset, const std::shared_ptr<const CsvLayout>& layout);
+    /// Its layout is the last one so far, or else `layout` becomes that.
+    std::uint64_t indexOf(const std::shared_ptr<const CsvLayout>& layout);
 
     std::vector<char> m_bytes;
     std::size_t m_used = 0;

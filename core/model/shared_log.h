@@ -39,6 +39,19 @@ public:
         m_tail.push_back(std::move(value));
     }
 
+    /// Gives entries new values, by index. Their chunks are copied first, so no copy of the log sees that.
+    template <typename Changes>
+    void replace(const Changes& changes) {
+        std::shared_ptr<std::vector<T>> own;
+        for (const auto& [index, value] : changes) {
+            const auto offset = static_cast<std::size_t>(index - m_begin);
+            const std::size_t chunk = offset / kChunkSize;
+            if (chunk < m_chunks.size() && m_chunks[chunk] != own)
+                m_chunks[chunk] = own = std::make_shared<std::vector<T>>(*m_chunks[chunk]);
+            (chunk < m_chunks.size() ? *own : m_tail).at(offset % kChunkSize) = value;
+        }
+    }
+
     /// Frees the whole chunks that lie before `index`.
     void forgetBefore(std::int64_t index) {
         auto kept = m_chunks.begin();

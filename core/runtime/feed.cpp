@@ -57,12 +57,22 @@ bool Feed::read(FeedUpdate& update, bool wasHeldUp) {
         isBusy = readLanes(update);
     update.batch.keepClockRising(m_clock, m_scenario.policy.time == TimeDomain::Processing);
 
+    if (m_lanes.size() > 1) // a lane may have kept these for long
+        m_decoder.keepKeys(update.batch);
     update.names = m_decoder.takeNewNames();
     std::ranges::move(m_decoder.takeWarnings(), std::back_inserter(update.warnings));
     update.inputs.resize(m_monitors.size());
     std::ranges::transform(m_monitors, update.inputs.begin(), &InputMonitor::progress);
     update.isLast = !m_past && std::ranges::all_of(m_lanes, &FeedLane::isDone);
     return isBusy;
+}
+
+void Feed::freeKeys(const std::vector<bool>& isIdle, std::int64_t updateCount) {
+    for (const FeedLane& lane : m_lanes) {
+        if (!m_past && !lane.isDrained())
+            m_decoder.keepKeys(lane.pending);
+    }
+    m_decoder.freeKeys(isIdle, updateCount);
 }
 
 void Feed::readPast(Batch& batch) {

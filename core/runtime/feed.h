@@ -39,6 +39,8 @@ public:
     bool read(FeedUpdate& update, bool wasHeldUp = false);
     /// Every input ends where it stands; a live one first hands over what it has received.
     void endInputs() { m_isEnding = true; }
+    /// New keys may take the ids that were idle once `updateCount` updates of this decoding had been dealt with.
+    void freeKeys(const std::vector<bool>& isIdle, std::int64_t updateCount);
     /// Delivers `past` again and goes on from there, all decoded for another scenario with the same sources.
     void decodeAgain(const Scenario& scenario, const Journal& past);
 

@@ -31,6 +31,7 @@ void FeedThread::decodeAgain(const Scenario& scenario, const Journal& past) {
     if (m_feed)
         m_feed->decodeAgain(scenario, past);
     m_isHalting = false;
+    m_keysToFree.reset();
     m_thread = std::thread([this] { run(); });
 }
 
@@ -51,6 +52,11 @@ void FeedThread::endInputs() {
         m_news.ring();
 }
 
+void FeedThread::freeKeys(std::vector<bool> isIdle, std::int64_t updateCount) {
+    const std::lock_guard lock(m_mutex);
+    m_keysToFree.emplace(std::move(isIdle), updateCount);
+}
+
 void FeedThread::run() {
     FeedUpdate update;
     if (!m_feed) {
@@ -59,8 +65,13 @@ void FeedThread::run() {
         return;
     }
     for (bool isLast = false; !isLast;) {
-        if (const std::lock_guard lock(m_mutex); m_isEnding)
+        std::unique_lock lock(m_mutex);
+        if (m_isEnding)
             m_feed->endInputs();
+        const auto keysToFree = std::exchange(m_keysToFree, std::nullopt);
+        lock.unlock();
+        if (keysToFree)
+            m_feed->freeKeys(keysToFree->first, keysToFree->second);
         const bool isBusy = read(update);
         isLast = update.isLast;
         if (!deliver(update))

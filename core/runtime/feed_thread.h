@@ -20,6 +20,8 @@ public:
     /// Swaps the oldest update into `update`, whose buffers are used again. False if there is none.
     bool take(FeedUpdate& update);
     void endInputs();
+    /// As `Feed::freeKeys`, before the next read.
+    void freeKeys(std::vector<bool> isIdle, std::int64_t updateCount);
 
     /// Stops the thread. The sources stay open, and all that was read from them can still be taken.
     void halt();
@@ -39,6 +41,7 @@ private:
     std::condition_variable m_changed;
     std::deque<FeedUpdate> m_inbox;
     std::vector<FeedUpdate> m_spares;
+    std::optional<std::pair<std::vector<bool>, std::int64_t>> m_keysToFree;
     bool m_isEnding = false;
     bool m_isHalting = false;
     std::chrono::steady_clock::time_point m_lastRead = std::chrono::steady_clock::now();

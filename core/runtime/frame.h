@@ -49,6 +49,8 @@ struct Frame {
 
     /// The picture is from before the latest change, and a replay is under way.
     bool isStale = false;
+    /// Its counts, and as much of its timeline as can be had, are those of the replay so far.
+    bool isUnfinished = false;
     /// A replay is under way, and can be cancelled.
     bool isReplaying = false;
     /// How far reading or replay has come, from 0 to 1, while either is under way.

@@ -19,6 +19,9 @@ public:
     /// Moves the next batch into the journal. False if none is waiting.
     bool takeUpdate();
     void endInputs() { m_feed.endInputs(); }
+    /// Now and then, asks which keys the journal's run has no more use for, so that new keys can take their ids.
+    /// That run must have caught up.
+    void freeKeys(const std::function<std::vector<bool>()>& forgetIdleKeys);
     /// Empties the journal and fills it again for an edited scenario, with the same records and the same open sources.
     void decodeAgain(const Scenario& scenario);
 
@@ -35,6 +38,8 @@ private:
     FeedThread m_feed;
     FeedUpdate m_update;
     Journal m_journal;
+    std::int64_t m_updateCount = 0;
+    std::int64_t m_keysAtFreeing = 0;
     /// The journal that is being decoded again, whose text the new one shares.
     std::optional<Journal> m_past;
     std::vector<std::string> m_warnings;

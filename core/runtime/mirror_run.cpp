@@ -20,10 +20,18 @@ bool MirrorRun::advance(const Journal& original) {
         event.time = usesArrivals || !isEvent(event) ? event.arrival : event.time;
     }
     m_journal.addNames(m_decoder.takeNewNames());
+    ++m_batchCount;
     m_journal.append(m_batch, &original);
     const bool hasTriggers = copyTriggers(original);
     m_isReplaying = !m_run.advance(m_journal, 2 * Journal::kChunkSize);
     return hasNews || hasTriggers;
+}
+
+void MirrorRun::trim(Seq keepFrom) {
+    m_run.trim(m_journal, keepFrom);
+    if (!m_isReplaying && !m_run.hasStopped() && m_journal.firstSeq() > 1 &&
+        m_journal.names().isTimeToFreeKeys(m_keysAtFreeing))
+        m_decoder.freeKeys(m_run.forgetIdleKeys(), m_batchCount);
 }
 
 bool MirrorRun::copyTriggers(const Journal& original) {

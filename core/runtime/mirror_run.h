@@ -16,7 +16,7 @@ public:
     /// Takes the next stretch of the original. False if there was nothing new.
     bool advance(const Journal& original);
     /// Forgets what is beyond the history cap, but nothing after `keepFrom`.
-    void trim(Seq keepFrom) { m_run.trim(m_journal, keepFrom); }
+    void trim(Seq keepFrom);
     bool covers(Position position) const { return m_run.earliest() <= position && position <= m_run.head(); }
 
     /// The last record taken. The original must not forget any after it.
@@ -34,6 +34,8 @@ private:
     std::size_t m_triggersCopied = 0;
     Run m_run;
     /// The run has yet to catch up with the last stretch.
+    std::int64_t m_batchCount = 0;
+    std::int64_t m_keysAtFreeing = 0;
     bool m_isReplaying = false;
 };
 

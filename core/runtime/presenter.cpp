@@ -38,12 +38,36 @@ void Presenter::present(const RunView& view, Position playhead, const SessionCom
     m_analyst.addTo(picture, frame);
     m_joins.addTo(view, request.selection, picture, frame);
     frame.isComparing = comparison.isOn();
-    // What was found goes by the ids of keys, which are the same in both only if they are grouped alike.
-    const bool sharesKeys = pinned && DecodePlan(pinned->scenario()) == DecodePlan(view.scenario());
+    // What was found goes by the ids of keys, which are the same in both only if they are grouped alike, and
+    // none has been forgotten.
+    const bool sharesKeys =
+        pinned && view.journal.firstSeq() == 1 && DecodePlan(pinned->scenario()) == DecodePlan(view.scenario());
     if (pinned)
         frame.pinned =
             std::make_shared<const Picture>(drawPinned(*pinned, picture, sharesKeys ? insights.matches : nullptr));
     frame.picture = std::make_shared<const Picture>(std::move(picture));
+}
+
+void Presenter::presentUnfinished(const RunView& view, Frame& frame) const {
+    Picture picture = *frame.picture;
+    ViewRequest request = m_request;
+    request.left = picture.timeline.range.start;
+    request.width = picture.timeline.range.length();
+    request.heights = picture.timeline.heights;
+    request.kind = picture.kind;
+    request.selection = {};
+    request.rows = {};
+    Picture sofar = drawPicture(view, request);
+    picture.counts = sofar.counts;
+    picture.found.reset();
+    picture.strip = std::move(sofar.strip);
+    if ((picture.kind == TimelineKind::Delay ? view.position.clock : view.engine.newestEventTime()) >= *request.left) {
+        picture.timeline = std::move(sofar.timeline);
+        picture.delayField = std::move(sofar.delayField);
+        picture.windowRows = std::move(sofar.windowRows);
+    }
+    frame.picture = std::make_shared<const Picture>(std::move(picture));
+    frame.isUnfinished = true;
 }
 
 Picture Presenter::drawPinned(const RunView& pinned, const Picture& main, const Matches* matches) const {

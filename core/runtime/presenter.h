@@ -28,6 +28,8 @@ public:
 
     void present(const RunView& view, Position playhead, const SessionComparison& comparison, bool isMoving,
                  Frame& frame);
+    /// Brings the frame's picture up to a replay that has not reached the playhead yet. Its axes hold still.
+    void presentUnfinished(const RunView& view, Frame& frame) const;
 
 private:
     Picture drawPinned(const RunView& pinned, const Picture& main, const Matches* matches) const;

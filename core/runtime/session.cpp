@@ -111,9 +111,18 @@ bool Session::isQuiet() const {
     return silence() > kStaysSmoothFor && activity() == m_shownActivity;
 }
 
+/// A short one is over before its progress could be read, and would only flicker.
+bool Session::isInLongReplay() const {
+    constexpr Seq kLongReplay = 500'000;
+    return m_input.isOpen() && !m_input.hasCaughtUp() && m_shown.picture &&
+           std::min(playhead().position().seq, journal().lastSeq()) - m_input.run().head().seq > kLongReplay;
+}
+
 Duration Session::frameInterval() const {
     if (!m_fault.empty())
         return kShortestFrameInterval;
+    if (isInLongReplay())
+        return 90 * kMillisecond;
     if (isQuiet())
         return journal().empty() ? 5 * kSecond : std::clamp(silence() / 3, kSecond, 10 * kSecond);
     // Reading needs the processor more than the screen does, unless there is a result to show.
@@ -152,6 +161,9 @@ Frame Session::frame() {
         m_shown = {};
         const bool isMoving = playhead().isPlaying() || (playhead().isAtEnd() && !m_input.isComplete());
         m_presenter.present(viewAtPlayhead(), playhead().position(), m_comparison, isMoving, m_shown);
+    } else if (isInLongReplay()) {
+        m_presenter.presentUnfinished({journal(), m_input.run(), m_input.run().head(), m_presenter.request().timeBase},
+                                      m_shown);
     }
     m_shownActivity = activity();
     m_shownNews = news();

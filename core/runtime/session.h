@@ -59,6 +59,7 @@ private:
     void startAfresh(const Scenario& scenario);
     Frame frameOfFault() const;
     bool wantsInput() const;
+    bool isInLongReplay() const;
     Seq oldestNeeded() const;
     /// Changes whenever there is more to show than the passing of time.
     std::int64_t activity() const;

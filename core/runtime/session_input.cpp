@@ -65,7 +65,12 @@ void SessionInput::startReading(const Scenario& scenario) {
 }
 
 void SessionInput::startRun(const Scenario& scenario, const EngineOptions& options) {
-    m_run = std::make_unique<Run>(scenario, journal(), options);
+    constexpr Seq kSlowToFree = 200'000;
+    auto old = std::exchange(m_run, std::make_unique<Run>(scenario, journal(), options));
+    std::erase_if(m_disposals,
+                  [](const auto& each) { return each.wait_for(kZeroDuration) == std::future_status::ready; });
+    if (old && old->head().seq - old->earliest().seq > kSlowToFree)
+        m_disposals.push_back(std::async(std::launch::async, [run = std::move(old)]() mutable { run.reset(); }));
     m_hasCaughtUp = false;
 }
 
@@ -115,6 +120,12 @@ bool SessionInput::work(bool wantsMore) {
     restoreTriggers();
     m_hasCaughtUp = m_run->advance(journal(), kRecordsPerSlice);
     return true;
+}
+
+void SessionInput::trim(Seq keepFrom) {
+    m_run->trim(m_intake->journal(), keepFrom);
+    if (!m_run->hasStopped())
+        m_intake->freeKeys([this] { return m_run->forgetIdleKeys(); });
 }
 
 void SessionInput::describe(bool isReading, Frame& frame) const {

@@ -5,6 +5,7 @@
 #include "runtime/frame.h"
 #include "runtime/intake.h"
 
+#include <future>
 #include <memory>
 
 namespace tidemark {
@@ -48,7 +49,7 @@ public:
     /// Takes the next records if `wantsMore`, and replays for a millisecond or so. False if there was nothing to do.
     bool work(bool wantsMore);
     /// Forgets what is beyond the history cap, but nothing after `keepFrom`.
-    void trim(Seq keepFrom) { m_run->trim(m_intake->journal(), keepFrom); }
+    void trim(Seq keepFrom);
 
     /// Nothing else may be asked before it is.
     bool isOpen() const { return m_run != nullptr; }
@@ -76,6 +77,8 @@ private:
     WallClock m_wallClock;
     std::unique_ptr<Intake> m_intake;
     std::unique_ptr<Run> m_run;
+    /// A long run takes too long to free for an edit to wait for that.
+    std::vector<std::future<void>> m_disposals;
     bool m_hasCaughtUp = false;
     /// Manual triggers of an earlier reading of the same inputs, in order, until the new journal reaches them.
     std::vector<Position> m_pendingTriggers;

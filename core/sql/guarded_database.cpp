@@ -108,7 +108,7 @@ int GuardedDatabase::spendSteps(void* self) {
         guarded.m_objection = fmt::format("the query took more than {} steps: simplify it, or raise join.max_steps",
                                           formatCount(guarded.m_maxSteps));
     else if (std::chrono::steady_clock::now() > guarded.m_deadline)
-        guarded.m_objection = "the query's steps take far too long: use shorter values, or raise join.max_steps";
+        guarded.m_objection = "the query took too long: simplify it, use shorter values, or raise join.max_steps";
     else if (guarded.m_goesOn && !guarded.m_goesOn())
         guarded.m_objection = "the query was interrupted";
     return guarded.m_objection.empty() ? 0 : 1;
@@ -180,7 +180,7 @@ Expected<SqlTable> GuardedDatabase::runQuery(const Statement& query, const Query
                                              const std::function<bool()>& goesOn) {
     // One step on a huge value can take as long as millions of others, so values are capped and time has a backstop.
     constexpr std::int64_t kLongestValueShare = 64;
-    constexpr std::int64_t kSlowestStepsPerMillisecond = 10'000;
+    constexpr std::int64_t kSlowestStepsPerMillisecond = 75'000;
     sqlite3* database = m_database.get();
     m_budget.makeCurrent();
     m_isGuarded = true;

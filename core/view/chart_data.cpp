@@ -92,8 +92,7 @@ ChartData chartResults(const RunView& view, const ViewRequest& request, const Ti
         const ResultSet results(view.log(), firingsOfKey(view, key, timeline.range));
         std::vector<ResultPoint> points;
         for (const WindowResult& result : results.all()) {
-            const WindowValues values = view.log().result(result.last);
-            if (const Cell value = shown.of(values.count, values.values); value.isNumber())
+            if (const Cell value = shown.resultOf(view, result.last).second; value.isNumber())
                 points.push_back({extentOf(view.log().firings()[result.last]).end, value.number(), result.last});
         }
         std::ranges::stable_sort(points, {}, &ResultPoint::time);
@@ -123,8 +122,7 @@ DelayHistogram chartDelays(const RunView& view, const Matches* matches) {
     const auto strideFor = [](Seq total) { return total <= 10'000 ? 1 : total / 2000; };
     constexpr double kBinsPerDecade = 5;
     DelayHistogram histogram{.ahead = view.usesEventTime() && matches == nullptr ? countAhead(view) : 0};
-    const auto count = [&](std::vector<double>& bins, Seq seq, Seq weight) {
-        const Event& event = view.journal.event(seq);
+    const auto count = [&](std::vector<double>& bins, const Event& event, Seq weight) {
         const double millis = toSeconds(elapsed(event.time, event.arrival)) * 1000;
         const auto bin = static_cast<std::size_t>(std::log10(std::max(millis, 1.0)) * kBinsPerDecade);
         bins.resize(std::max(bins.size(), bin + 1));
@@ -132,14 +130,14 @@ DelayHistogram chartDelays(const RunView& view, const Matches* matches) {
     };
     const Seq first = view.journal.firstSeq();
     const Seq stride = strideFor(view.position.seq - first);
-    for (Seq seq = (first + stride - 1) / stride * stride;
-         view.usesEventTime() && matches == nullptr && seq <= view.position.seq; seq += stride)
-        count(histogram.events, seq, stride);
+    if (view.usesEventTime() && matches == nullptr)
+        view.journal.forEachSampled(first, view.position.seq, stride,
+                                    [&](Seq, const Event& event) { count(histogram.events, event, stride); });
     const std::span<const Seq> found =
         matches != nullptr && view.usesEventTime() ? matches->records() : std::span<const Seq>();
     for (Seq index = 0, step = strideFor(std::ssize(found)); index < std::ssize(found); index += step) {
         if (const Seq seq = found.begin()[index]; view.hasRecord(seq)) {
-            count(histogram.events, seq, step);
+            count(histogram.events, view.journal.event(seq), step);
             histogram.ahead += isAheadOfArrival(view.journal.event(seq)) ? step : 0;
         }
     }
@@ -147,7 +145,8 @@ DelayHistogram chartDelays(const RunView& view, const Matches* matches) {
     const std::int64_t begin = countThrough(lost, first - 1);
     const std::int64_t end = countThrough(lost, view.position.seq);
     for (std::int64_t index = begin, step = strideFor(end - begin); index < end; index += step)
-        count(histogram.lost, lost[index].seq, matches == nullptr || matches->has(lost[index].seq) ? step : 0);
+        count(histogram.lost, {lost[index].time, lost[index].arrival},
+              matches == nullptr || matches->has(lost[index].seq) ? step : 0);
 
     const std::size_t bins = std::max(histogram.events.size(), histogram.lost.size());
     histogram.events.resize(bins);

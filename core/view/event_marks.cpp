@@ -26,7 +26,9 @@ public:
         Seq total = 0;
         m_view.journal.forEachBlock(m_view.position.seq, [&](const EventBlock& block, Seq first, Seq last) {
             if (block.overlaps(times)) {
-                stretches.push_back({first, last});
+                if (stretches.empty() || stretches.back().last + 1 != first)
+                    stretches.push_back({first, last});
+                stretches.back().last = last;
                 total += last - first + 1;
             }
         });
@@ -36,11 +38,10 @@ public:
         const Seq stride =
             std::max(total / kMostVisits, static_cast<Seq>(share() * static_cast<double>(total)) / kMostMarks) + 1;
         for (const Stretch& stretch : stretches) {
-            // Multiples of the stride, so that the sample does not shimmer as the view moves.
-            for (Seq seq = (stretch.first + stride - 1) / stride * stride; seq <= stretch.last; seq += stride) {
-                if (const Event& event = m_view.journal.event(seq); times.contains(event.time))
+            m_view.journal.forEachSampled(stretch.first, stretch.last, stride, [&](Seq seq, const Event& event) {
+                if (times.contains(event.time))
                     pick(seq, event);
-            }
+            });
         }
         return stride;
     }
@@ -57,8 +58,9 @@ public:
         std::vector<bool> isTaken((kColumns + 1) * (kRows + 1));
         const std::int64_t end = countThrough(events, last);
         for (std::int64_t index = countThrough(events, first - 1); index < end; ++index) {
-            const Seq seq = events[index].seq;
-            const Timestamp time = events[index].time;
+            const NotableEvent& event = events[index];
+            const Seq seq = event.seq;
+            const Timestamp time = event.time;
             if (!m_range.contains(time) && (seq < during.first || seq > during.last))
                 continue;
             const double column = static_cast<double>(elapsed(m_range.start, time).count()) * columnScale;
@@ -66,7 +68,7 @@ public:
                 static_cast<std::size_t>(static_cast<double>(seq - first) * rowScale) * (kColumns + 1) +
                 static_cast<std::size_t>(std::clamp<double>(column, 0, kColumns));
             if (!isTaken[patch])
-                isTaken[patch] = pick(seq, m_view.journal.event(seq));
+                isTaken[patch] = pick(event);
         }
     }
 
@@ -123,18 +125,22 @@ private:
     }
 
     double share() const {
-        const std::vector<KeyState>& keys = m_view.engine.windows().keys();
+        const std::vector<KeyTally>& keys = m_view.engine.windows().keys();
         if (!m_focusKey || *m_focusKey >= keys.size())
             return 1;
         return static_cast<double>(keys[*m_focusKey].events) / static_cast<double>(m_view.engine.counts().records);
     }
 
-    bool pick(Seq seq, const Event& event) {
-        if (!isEvent(event) || (m_focusKey && event.key != *m_focusKey) ||
-            (m_matches != nullptr && !m_matches->has(seq)))
+    bool pick(const NotableEvent& event) {
+        if ((m_focusKey && event.key != *m_focusKey) || (m_matches != nullptr && !m_matches->has(event.seq)))
             return false;
-        m_marks.push_back(markOf(m_view, seq));
+        m_marks.push_back(markOf(m_view, event));
         return true;
+    }
+
+    void pick(Seq seq, const Event& event) {
+        if (isEvent(event) && (!m_focusKey || event.key == *m_focusKey))
+            pick({seq, event.time, event.arrival, event.key, event.input, m_view.log().fate(seq)});
     }
 
     const RunView& m_view;
@@ -149,14 +155,18 @@ private:
 
 EventMark markOf(const RunView& view, Seq seq) {
     const Event& event = view.journal.event(seq);
+    return markOf(view, {seq, event.time, event.arrival, event.key, event.input, view.log().fate(seq)});
+}
+
+EventMark markOf(const RunView& view, const NotableEvent& event) {
     const bool isInline = view.scenario().inputs[event.input].source.type == InputType::Inline;
     return {event.time,
             event.arrival,
-            seq,
+            event.seq,
             event.key,
             event.input,
-            view.log().fate(seq),
-            isInline ? static_cast<std::uint32_t>(view.journal.raw(seq).line) : 0};
+            event.fate,
+            isInline ? static_cast<std::uint32_t>(view.journal.raw(event.seq).line) : 0};
 }
 
 void collectEvents(const RunView& view, std::optional<KeyId> focusKey, const Matches* matches, Duration margin,

@@ -5,6 +5,7 @@
 namespace tidemark {
 
 EventMark markOf(const RunView& view, Seq seq);
+EventMark markOf(const RunView& view, const NotableEvent& event);
 
 /// Lists the events near the timeline's range, as far as `margin` beyond it, or a sample of them if they are many.
 /// Events that arrived among them but lie far outside are listed too, for its edges.

@@ -9,9 +9,16 @@ namespace {
 constexpr Seq kMostSamples = 16'000;
 constexpr Seq kMostDots = 1500;
 
-Duration delayOf(const Event& event) {
-    return elapsed(event.time, event.arrival);
-}
+/// An event of the delay field.
+struct Speck {
+    Seq seq;
+    Timestamp time;
+    Timestamp arrival;
+    /// Null unless it was lost or late.
+    const NotableEvent* notable = nullptr;
+
+    Duration delay() const { return elapsed(time, arrival); }
+};
 
 /// How many of the ascending `records` come up to `seq`.
 std::int64_t countUpTo(const std::vector<Seq>& records, Seq seq) {
@@ -27,76 +34,82 @@ public:
           m_last(std::min(view.journal.at(arrivals.end).seq, view.position.seq)) {}
 
     DelayField plot() {
-        const std::vector<Seq> sample = takeSample();
-        std::vector<Seq> notable = takeNotable();
-        fitScale(sample, notable);
+        const std::vector<Speck> sample = takeSample();
+        const std::vector<Speck> unusual = takeUnusual();
+        fitScale(sample, unusual);
         if (m_field.stride == 1 && std::ssize(sample) <= kMostDots) {
-            for (const Seq seq : sample)
-                m_field.marks.push_back(markOf(m_view, seq));
+            for (const Speck& speck : sample)
+                m_field.marks.push_back(markOf(m_view, speck.seq));
             return std::move(m_field);
         }
         m_field.density.resize(DelayField::kColumns * DelayField::kRows);
-        for (const Seq seq : sample)
-            ++m_field.density[cellOf(seq)];
+        for (const Speck& speck : sample)
+            ++m_field.density[cellOf(speck)];
         std::vector<bool> isTaken(m_field.density.size());
-        for (const Seq seq : notable) {
-            const std::size_t cell = cellOf(seq);
-            const bool isHidden = m_field.density[cell] == 0 || m_view.log().fate(seq) != Fate::OnTime;
-            if (isHidden && !isTaken[cell]) {
+        for (const Speck& speck : unusual) {
+            const std::size_t cell = cellOf(speck);
+            if ((speck.notable != nullptr || m_field.density[cell] == 0) && !isTaken[cell]) {
                 isTaken[cell] = true;
-                m_field.marks.push_back(markOf(m_view, seq));
+                m_field.marks.push_back(speck.notable != nullptr ? markOf(m_view, *speck.notable)
+                                                                 : markOf(m_view, speck.seq));
             }
         }
         return std::move(m_field);
     }
 
 private:
-    bool isShown(Seq seq) const {
-        return seq >= m_first && seq <= m_last && (m_matches == nullptr || m_matches->has(seq)) &&
-               isEvent(m_view.journal.event(seq));
-    }
-
-    std::vector<Seq> takeSample() {
+    std::vector<Speck> takeSample() {
         const std::int64_t begin = m_matches != nullptr ? countUpTo(m_matches->records(), m_first - 1) : m_first;
         const std::int64_t end = m_matches != nullptr ? countUpTo(m_matches->records(), m_last) : m_last + 1;
         // An odd stride does not fall in step with senders that take turns.
         const Seq stride = m_field.stride = std::max<Seq>(end - begin, 0) / kMostSamples | 1;
-        std::vector<Seq> sample;
-        for (std::int64_t index = (begin + stride - 1) / stride * stride; index < end; index += stride) {
-            if (const Seq seq = m_matches != nullptr ? m_matches->records().begin()[index] : index; isShown(seq))
-                sample.push_back(seq);
+        std::vector<Speck> sample;
+        const auto add = [&](Seq seq, const Event& event) {
+            if (isEvent(event))
+                sample.push_back({seq, event.time, event.arrival});
+        };
+        if (m_matches == nullptr) {
+            m_view.journal.forEachSampled(m_first, m_last, stride, add);
+            return sample;
         }
+        for (std::int64_t index = (begin + stride - 1) / stride * stride; index < end; index += stride)
+            add(m_matches->records().begin()[index], m_view.journal.event(m_matches->records().begin()[index]));
         return sample;
     }
 
     /// What a sample would miss: the lost and the late events, and those with the most unusual times.
-    std::vector<Seq> takeNotable() const {
+    std::vector<Speck> takeUnusual() const {
         constexpr std::int64_t kMostOfEachKind = 50'000;
-        std::vector<Seq> notable;
+        std::vector<Speck> unusual;
+        const auto add = [&](const Speck& speck) {
+            if (speck.seq >= m_first && speck.seq <= m_last && (m_matches == nullptr || m_matches->has(speck.seq)))
+                unusual.push_back(speck);
+        };
         for (const SharedLog<NotableEvent>* events : {&m_view.log().lostEvents(), &m_view.log().lateEvents()}) {
             const std::int64_t begin = countThrough(*events, m_first - 1);
             const std::int64_t end = countThrough(*events, m_last);
-            for (std::int64_t index = begin; index < end; index += (end - begin) / kMostOfEachKind + 1)
-                notable.push_back((*events)[index].seq);
+            for (std::int64_t index = begin; index < end; index += (end - begin) / kMostOfEachKind + 1) {
+                const NotableEvent& event = (*events)[index];
+                add({event.seq, event.time, event.arrival, &event});
+            }
         }
-        const std::int64_t stride = (m_last - m_first) / Journal::kBlockSize / kMostSamples + 1;
+        const std::int64_t stride = 2 * (m_last - m_first) / Journal::kBlockSize / kMostSamples + 1;
         m_view.journal.forEachBlock(m_last, [&](const EventBlock& block, Seq first, Seq last) {
-            if (last >= m_first && (block.ahead > 0 || first / Journal::kBlockSize % stride == 0))
-                notable.insert(notable.end(), {block.earliestSeq, block.latestSeq});
+            if (last >= m_first && (block.ahead > 0 || first / Journal::kBlockSize % stride == 0)) {
+                add({block.earliestSeq, block.earliest, block.earliestArrival});
+                add({block.latestSeq, block.latest, block.latestArrival});
+            }
         });
-        std::erase_if(notable, [&](Seq seq) { return !isShown(seq); });
-        return notable;
+        return unusual;
     }
 
-    void fitScale(const std::vector<Seq>& sample, const std::vector<Seq>& notable) {
+    void fitScale(const std::vector<Speck>& sample, const std::vector<Speck>& unusual) {
         std::vector<Duration> delays{kZeroDuration};
-        for (const Seq seq : sample)
-            delays.push_back(delayOf(m_view.journal.event(seq)));
+        std::ranges::transform(sample, std::back_inserter(delays), &Speck::delay);
         const auto middle = delays.begin() + std::ssize(delays) / 2;
         std::nth_element(delays.begin(), middle, delays.end());
         m_field.unit = std::max(roundStep(std::clamp(*middle, kZeroDuration, kDay) / 2), kMillisecond);
-        for (const Seq seq : notable)
-            delays.push_back(delayOf(m_view.journal.event(seq)));
+        std::ranges::transform(unusual, std::back_inserter(delays), &Speck::delay);
         const auto [least, most] = std::ranges::minmax(delays);
         m_field.heights = {m_field.heightOf(least) - 0.3, std::max(m_field.heightOf(most), 2.0) + 0.3};
         // The watermark's lag is drawn on the same scale.
@@ -105,14 +118,12 @@ private:
                                std::max(m_field.heights.high, m_field.heightOf(lag.behind) + 0.3)};
     }
 
-    std::size_t cellOf(Seq seq) const {
-        const Event event = m_view.journal.event(seq);
+    std::size_t cellOf(const Speck& event) const {
         const auto part = [](double share, std::size_t parts) {
             return std::min(static_cast<std::size_t>(std::max(share, 0.0) * static_cast<double>(parts)), parts - 1);
         };
         const Heights& heights = m_field.heights;
-        return part((m_field.heightOf(delayOf(event)) - heights.low) / (heights.high - heights.low),
-                    DelayField::kRows) *
+        return part((m_field.heightOf(event.delay()) - heights.low) / (heights.high - heights.low), DelayField::kRows) *
                    DelayField::kColumns +
                part(toSeconds(elapsed(m_arrivals.start, event.arrival)) / toSeconds(m_arrivals.length()),
                     DelayField::kColumns);

@@ -30,9 +30,14 @@ template <typename Measure>
 std::vector<double> sample(const Journal& journal, Seq first, Seq last, Seq count, Measure measure) {
     std::vector<double> values;
     first = std::max(first, journal.firstSeq());
-    for (Seq seq = last, stride = std::max<Seq>(1, (last - first) / count); seq >= first; seq -= stride) {
-        if (const Event& event = journal.event(seq); isEvent(event))
+    journal.forEachSampled(first, last, std::max<Seq>(1, (last - first) / count), [&](Seq, const Event& event) {
+        if (isEvent(event))
             values.push_back(static_cast<double>(measure(event)));
+    });
+    // The two ends say how far the records reach.
+    for (const Seq seq : {first, last}) {
+        if (last - first >= 2 * count && isEvent(journal.event(seq)))
+            values.push_back(static_cast<double>(measure(journal.event(seq))));
     }
     return values;
 }
@@ -144,7 +149,7 @@ Duration longDelay(const RunView& view) {
     for (std::int64_t index = lost.endIndex() - 1; index >= std::max(lost.beginIndex(), lost.endIndex() - 64);
          --index) {
         if (view.journal.contains(lost[index].seq))
-            delays.push_back(static_cast<double>(delayOf(view.journal.event(lost[index].seq))));
+            delays.push_back(static_cast<double>(elapsed(lost[index].time, lost[index].arrival).count()));
     }
     if (delays.empty())
         return kZeroDuration;

@@ -19,6 +19,13 @@ Cell ShownAggregate::of(const RunView& view, FiringId firing) const {
     return m_index ? view.log().value(firing, *m_index) : of(view.log().firings()[firing].count, {});
 }
 
+std::pair<std::int64_t, Cell> ShownAggregate::resultOf(const RunView& view, FiringId firing) const {
+    if (!view.log().hasTotals())
+        return {view.log().firings()[firing].count, of(view, firing)};
+    const WindowValues total = view.log().result(firing);
+    return {total.count, of(total.count, total.values)};
+}
+
 std::string ShownAggregate::label(const RunView& view, Cell value) const {
     const std::string_view symbol = m_aggregate.traits().symbol;
     const std::string function =

@@ -6,6 +6,7 @@
 #include "view/window_totals.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace tidemark {
 namespace {
@@ -30,33 +31,75 @@ std::vector<WindowShape> shapesOfKey(const RunView& view, const ShownAggregate& 
     return shapes;
 }
 
-/// By key. Of very many keys, it marks only those of the last few thousand firings and windows in the range.
-std::vector<bool> keysInView(const RunView& view, const TimeSpan& range, KeysWith wanted) {
+/// Ascending. Of very many keys, it has only those of the last few thousand firings and windows in the range.
+std::vector<KeyId> keysInView(const RunView& view, const TimeSpan& range, KeysWith wanted) {
     constexpr std::size_t kMostKeysToLookInto = 128;
-    constexpr std::int64_t kMostVisits = 20'000;
+    constexpr std::int64_t kMostVisits = 5000;
     std::vector<bool> isInView(view.engine.windows().keys().size());
+    std::vector<KeyId> keys;
     if (isInView.size() <= kMostKeysToLookInto) {
-        for (KeyId key = 0; key < isInView.size(); ++key)
-            isInView[key] = hasWindowIn(view, key, range);
-        return isInView;
+        for (KeyId key = 0; key < isInView.size(); ++key) {
+            if (hasWindowIn(view, key, range))
+                keys.push_back(key);
+        }
+        return keys;
     }
+    const auto add = [&](KeyId key) {
+        if (!isInView[key])
+            keys.push_back(key);
+        isInView[key] = true;
+    };
     std::int64_t visits = 0;
     const std::vector<FiringRange> near = firingsNear(view, range);
     for (auto firings = near.rbegin(); firings != near.rend(); ++firings) {
-        for (FiringId id = firings->end - 1; id >= firings->begin && visits++ < kMostVisits; --id) {
-            if (const FiringFacts& firing = view.log().firings()[id]; extentOf(firing).overlaps(range))
-                isInView[firing.key] = true;
+        for (FiringId id = firings->end - 1; id >= firings->begin && visits++ < 4 * kMostVisits; --id) {
+            if (const FiringFacts& firing = view.log().firings()[id];
+                std::ssize(keys) < kMostVisits && extentOf(firing).overlaps(range))
+                add(firing.key);
         }
     }
     const std::vector<Window>& windows = view.engine.windows().places();
     visits = wanted == KeysWith::Results ? kMostVisits : 0;
     for (auto window = windows.begin(); window != windows.end() && visits < kMostVisits; ++window) {
         if (window->serial != 0 && window->span.overlaps(range)) {
-            isInView[window->key] = true;
+            add(window->key);
             ++visits;
         }
     }
-    return isInView;
+    std::ranges::sort(keys);
+    return keys;
+}
+
+std::vector<KeyId> allKeys(const RunView& view) {
+    std::vector<KeyId> keys(view.engine.windows().keys().size());
+    std::iota(keys.begin(), keys.end(), KeyId{0});
+    return keys;
+}
+
+/// The keys that may get a lane. Nobody scrolls through a million, so of those only some in view are offered.
+std::vector<KeyId> laneCandidates(const RunView& view, const ViewRequest& request, const TimeSpan& range,
+                                  const Matches* search) {
+    constexpr std::size_t kMostLanes = 20'000;
+    constexpr std::int64_t kMostLosses = 2000;
+    const std::size_t count = view.engine.windows().keys().size();
+    std::vector<KeyId> keys;
+    for (KeyId key = 0; search != nullptr && key < count && keys.size() < kMostLanes; ++key) {
+        if (search->hasKey(key))
+            keys.push_back(key);
+    }
+    if (search != nullptr || count <= kMostLanes)
+        return search != nullptr ? keys : allKeys(view);
+    keys = keysInView(view, range, KeysWith::Windows);
+    const SharedLog<NotableEvent>& lost = view.log().lostEvents();
+    const std::int64_t end = countThrough(lost, view.position.seq);
+    for (std::int64_t index = std::max(countThrough(lost, view.journal.firstSeq() - 1), end - kMostLosses); index < end;
+         ++index)
+        keys.push_back(lost[index].key);
+    if (request.focusKey && request.focusKey->id < count)
+        keys.push_back(request.focusKey->id);
+    std::ranges::sort(keys);
+    keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+    return keys;
 }
 
 /// Joins the spans that are less than about a pixel apart.
@@ -103,7 +146,7 @@ void addCrowds(const RunView& view, const Matches* matches, Timeline& timeline) 
         const NotableEvent& event = lost[index];
         if (const auto spans = timeline.range.contains(event.time) ? losses.find(event.key) : losses.end();
             spans != losses.end() && (matches == nullptr || matches->has(event.seq)))
-            spans->second[view.log().fate(event.seq) == Fate::Partial ? 1 : 0].push_back({event.time, event.time});
+            spans->second[event.fate == Fate::Partial ? 1 : 0].push_back({event.time, event.time});
     }
     for (Lane& lane : timeline.lanes) {
         lane.dropped = crowdsOf(std::move(losses[lane.key.id][0]), timeline.range);
@@ -229,13 +272,13 @@ void drawBoxes(const RunView& view, const ViewRequest& request, const std::vecto
 }
 
 void drawLanes(const RunView& view, const ViewRequest& request, const Matches* matches, Timeline& timeline) {
-    const std::vector<KeyState>& keys = view.engine.windows().keys();
+    const std::vector<KeyTally>& keys = view.engine.windows().keys();
     // The other lanes stay beside a key in focus, so that a click can move the focus.
     const bool isSearched = matches != nullptr && !request.chips.empty();
     std::vector<KeyId> order;
     std::vector<KeyId> untroubled;
-    for (KeyId key = 0; key < keys.size(); ++key) {
-        if (keys[key].events > 0 && (!isSearched || matches->hasKey(key)))
+    for (const KeyId key : laneCandidates(view, request, timeline.range, isSearched ? matches : nullptr)) {
+        if (keys[key].events > 0)
             (keys[key].lost > 0 ? order : untroubled).push_back(key);
     }
     // While events come, the lanes hold still.
@@ -245,8 +288,8 @@ void drawLanes(const RunView& view, const ViewRequest& request, const Matches* m
 
     timeline.laneCount = std::ssize(order);
     if (timeline.laneCount > request.lanes.count) {
-        const std::vector<bool> isInView = keysInView(view, timeline.range, KeysWith::Windows);
-        std::ranges::stable_partition(order, [&](KeyId key) { return isInView[key]; });
+        const std::vector<KeyId> inView = keysInView(view, timeline.range, KeysWith::Windows);
+        std::ranges::stable_partition(order, [&](KeyId key) { return std::ranges::binary_search(inView, key); });
     }
     timeline.firstLane =
         std::max<std::int64_t>(0, std::min(request.lanes.first, timeline.laneCount - request.lanes.count));
@@ -265,13 +308,11 @@ void drawLanes(const RunView& view, const ViewRequest& request, const Matches* m
 
 std::vector<KeyId> busiestKeys(const RunView& view, const TimeSpan& range, std::size_t limit, const Matches* matches,
                                KeysWith wanted) {
-    const std::vector<KeyState>& keys = view.engine.windows().keys();
-    const std::vector<bool> isInView =
-        keys.size() > limit ? keysInView(view, range, wanted) : std::vector<bool>(keys.size(), true);
+    const std::vector<KeyTally>& keys = view.engine.windows().keys();
     std::vector<KeyId> busiest;
-    for (KeyId key = 0; key < keys.size(); ++key) {
+    for (const KeyId key : keys.size() > limit ? keysInView(view, range, wanted) : allKeys(view)) {
         const std::int64_t least = busiest.size() < limit ? 0 : keys[busiest.back()].events;
-        if (keys[key].events <= least || !isInView[key] || (matches != nullptr && !matches->hasKey(key)))
+        if (keys[key].events <= least || (matches != nullptr && !matches->hasKey(key)))
             continue;
         busiest.insert(
             std::ranges::find_if(busiest, [&](KeyId other) { return keys[other].events < keys[key].events; }), key);

@@ -27,6 +27,8 @@ public:
             if (!m_view.engine.isOpen(slots[id]) || box >= m_boxes.size())
                 continue;
             openBy(box, slots[id].openedBy);
+            if (m_boxes.size() > kMostLabels)
+                continue;
             const Firing now = m_view.engine.peek(id);
             add(box, now.count, m_shown.of(now.count, now.values));
         }
@@ -47,13 +49,15 @@ public:
             else
                 ++m_boxes[box].earlierPanes;
         }
+        if (m_boxes.size() > kMostLabels)
+            return;
         const ResultSet results(m_view.log(), firings);
         for (const WindowResult& result : results.all()) {
             const std::size_t box = boxOf(result.window);
             if (box >= m_boxes.size() || m_boxes[box].state == WindowState::Open)
                 continue;
-            const WindowValues values = m_view.log().result(result.last);
-            add(box, values.count, m_shown.of(values.count, values.values));
+            const auto [count, value] = m_shown.resultOf(m_view, result.last);
+            add(box, count, value);
         }
     }
 
@@ -67,8 +71,11 @@ public:
     }
 
 private:
-    std::size_t boxOf(const TimeSpan& window) const {
-        return static_cast<std::size_t>(m_view.engine.grid()->windowsAt(window.end).first - 1 - m_firstIndex);
+    /// The keys fire one window after another, so the last answer is mostly the next.
+    std::size_t boxOf(const TimeSpan& window) {
+        if (std::exchange(m_lastEnd, window.end) != window.end)
+            m_lastBox = static_cast<std::size_t>(m_view.engine.grid()->windowsAt(window.end).first - 1 - m_firstIndex);
+        return m_lastBox;
     }
 
     /// The timeline's events may be a sample, which lacks the one that opened a box.
@@ -90,6 +97,8 @@ private:
     std::vector<WindowShape>& m_boxes;
     std::vector<Cell> m_values;
     std::vector<Cell> m_onTimeValues;
+    Timestamp m_lastEnd = kMinusInfinity;
+    std::size_t m_lastBox = 0;
 };
 
 /// Each box opens with the first of the timeline's events that it took.

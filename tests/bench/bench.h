@@ -42,9 +42,14 @@ void audits();
 void studies();
 void investigation();
 void history(const std::string& window);
+void edits();
+void framesByKeys();
+void keyMemory();
+void commands();
 void engines();
 void start();
 void live();
+void idle();
 void soak();
 /// The child process of `start`.
 void showFirstPicture(const std::string& scenario);

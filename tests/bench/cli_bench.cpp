@@ -1,6 +1,8 @@
 #include "bench/bench.h"
 #include "bench/load.h"
 #include "model/time_text.h"
+#include "runtime/driven_session.h"
+#include "runtime/printed_run.h"
 #include "support/binary_records.h"
 #include "support/source_path.h"
 
@@ -100,6 +102,66 @@ void commandLine() {
                                      [&](std::string& text, std::int64_t) { load.appendLine(text); });
         report(fmt::format("sliding: memory, {} lines from a pipe", lines), cost.mebibytes, "MiB", 150);
     }
+}
+
+void commands() {
+    const TemporaryFolder& folder = workFolder();
+    const auto processorSeconds = [&](const std::string& command, const Json& scenario) {
+        const std::string line =
+            fmt::format("/usr/bin/time -f '%U %S' -o '{}' '{}' {} '{}' >/dev/null 2>&1", folder.path("cost"),
+                        programPath("tidemark-cli"), command, folder.write("scenario.json", scenario.dump()));
+        if (std::system(line.c_str()) != 0)
+            throw std::runtime_error("this failed: " + line);
+        double user = 0;
+        double system = 0;
+        std::istringstream(folder.read("cost")) >> user >> system;
+        return user + system;
+    };
+    const std::string path = referenceFile(1'000'000);
+    for (const std::string window : {"tumbling", "session", "sliding"})
+        report(window + ": advise, 1M events", processorSeconds("advise", referenceScenario(path, window)), "s of CPU",
+               3);
+    const Scenario sessions = scenarioOf(referenceScenario(path, "session").dump());
+    const Journal journal = readJournal(sessions);
+    Run run(sessions, journal);
+    run.advance(journal);
+    report("session: explain the last dropped event of 1M",
+           processorSeconds(fmt::format("explain --seq {}", run.log().lostEvents().back().seq),
+                            referenceScenario(path, "session")),
+           "s of CPU", 2);
+
+    const std::string large = referenceFile(5'000'000);
+    const std::string query = fmt::format(
+        R"sh(duckdb -c "SELECT count(*), sum(s) FROM (SELECT key, ts // 5000, sum(value) AS s FROM read_json('{}', )sh"
+        R"sh(format = 'newline_delimited', columns = {{ts: 'BIGINT', key: 'VARCHAR', value: 'DOUBLE'}}) GROUP BY ALL)" >/dev/null)sh",
+        large);
+    if (std::system(query.c_str()) != 0) {
+        fmt::print("Put duckdb on the PATH to compare with it.\n");
+        return;
+    }
+    const double theirs = bestOf(5, [&] { std::ignore = std::system(query.c_str()); });
+    const double ours = bestOf(5, [&] { runSummary(referenceScenario(large, "tumbling")); });
+    report(fmt::format("run on 5M lines in {:.0f} ms, against DuckDB", ours), ours / theirs, "times", 1);
+}
+
+void keyMemory() {
+    const auto writeLine = [](std::string& text, std::int64_t line) { appendEvent(text, line / 10, line / 10, line); };
+    for (const std::int64_t events : {400'000, 4'000'000})
+        report(fmt::format("run, with a new key in each of {} events", events),
+               runSummary(referenceScenario("-", "tumbling"), events, writeLine).mebibytes, "MiB");
+    std::string text;
+    for (std::int64_t line = 0; line < 8'000'000; ++line)
+        writeLine(text, line);
+    const std::string path = workFolder().write("requests.jsonl", std::exchange(text, {}));
+    DrivenSession session(scenarioOf(referenceScenario(path, "tumbling", {{"limits.max_history", "500000"}}).dump()));
+    session.transport().seekEnd();
+    for (const Seq events : {2'000'000, 4'000'000, 8'000'000}) {
+        while (session.input().journal().lastSeq() < events)
+            session.work();
+        report(fmt::format("the window, with a cap of 500,000, after {} such events", events), residentMebibytes(),
+               "MiB");
+    }
+    std::filesystem::remove(path);
 }
 
 void formats() {

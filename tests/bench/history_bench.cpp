@@ -1,7 +1,9 @@
 #include "bench/bench.h"
 #include "bench/load.h"
+#include "model/text.h"
 #include "runtime/driven_session.h"
 #include "runtime/printed_run.h"
+#include "runtime/worker.h"
 #include "timeline/painters.h"
 
 #include <QApplication>
@@ -34,19 +36,29 @@ void readToEnd(DrivenSession& session) {
 }
 
 /// From a millisecond to the whole run, at places all over it.
-std::vector<double> frameTimes(DrivenSession& session) {
+std::vector<double> frameTimes(DrivenSession& session, TimelineKind kind) {
     const TimeSpan extent = session.settle().extent;
     std::mt19937 random(1);
     std::vector<double> times;
     for (int frame = 0; frame < 400; ++frame) {
         const double share = std::uniform_real_distribution()(random);
         const Duration width = toDuration(1000 * std::pow(toSeconds(extent.length()) * 1000, frame % 20 / 19.0));
-        session.setView(
-            {.left = extent.start + scaled(extent.length() - width, share), .width = width, .rows = {0, 10}});
+        session.setView({.left = extent.start + scaled(extent.length() - width, share),
+                         .width = width,
+                         .kind = kind,
+                         .rows = {0, 10}});
         times.push_back(frameMillis(session));
     }
     session.setView({.rows = {0, 10}});
     return times;
+}
+
+void measureFrames(DrivenSession& session, const std::string& name) {
+    for (const auto& [kind, label] : {std::pair(TimelineKind::EventByArrival, "Event by arrival"),
+                                      {TimelineKind::Delay, "Delay"},
+                                      {TimelineKind::Windows, "Windows"}})
+        report(fmt::format("{}: a frame of {}, p99", name, label), percentileOf(frameTimes(session, kind), 0.99), "ms",
+               16);
 }
 
 void measureScrubbing(DrivenSession& session, const std::string& window) {
@@ -65,21 +77,44 @@ void measureTables(DrivenSession& session, Seq rows) {
     report(fmt::format("a frame in the middle of a table of {} rows", rows), bestOf(5, [&] { session.frame(); }), "ms");
 }
 
-void measureEdit(Seq events, const std::string& window, DrivenSession& session, const std::string& path) {
-    int lateness = 0;
-    const double millis = bestOf(3, [&] {
-        session.change(scenarioOf(
-            referenceScenario(path, window, {{"allowed_lateness", fmt::format("{}ms", 1000 + ++lateness)}}).dump()));
-        while (session.work()) {
-        }
-        frameMillis(session);
+Scenario withLateness(const std::string& path, const std::string& window, int step) {
+    return scenarioOf(referenceScenario(path, window, {{"allowed_lateness", fmt::format("{}ms", 1000 + step)}}).dump());
+}
+
+/// On the real worker thread: a slider moves every 20 ms for half a second, and then rests.
+void measureDrag(const std::string& path, const std::string& window) {
+    Wakeup wakeup;
+    Worker worker([&] { wakeup.ring(); });
+    std::int64_t posted = worker.post([&](Session& session) {
+        session.open(withLateness(path, window, 0));
+        session.setView({.showsAll = true, .rows = {0, 10}});
+        session.transport().seekEnd();
     });
-    if (events == 1'000'000)
-        report(window + ": from an edit to the screen, 1M events", millis, "ms", 150);
-    else
-        reportAtLeast(window + ": replay after an edit, 10M events", static_cast<double>(events) / millis / 1000, "M/s",
-                      10);
-    session.settle();
+    const auto nextFrame = [&](Duration patience) {
+        wakeup.wait(patience);
+        return worker.takeFrame();
+    };
+    for (std::shared_ptr<const Frame> frame; !frame || !frame->isSettled;)
+        frame = nextFrame(kSecond);
+    constexpr int kSteps = 25;
+    const Stopwatch drag;
+    Stopwatch sinceEdit;
+    Stopwatch sinceProgress;
+    double longestSilence = 0;
+    for (int step = 0;;) {
+        if (step < kSteps && drag.millis() >= 20 * step) {
+            posted = worker.post(
+                [scenario = withLateness(path, window, ++step)](Session& session) { session.change(scenario); });
+            sinceEdit = {};
+        }
+        const std::shared_ptr<const Frame> frame = nextFrame(2 * kMillisecond);
+        if (frame && frame->isUnfinished)
+            longestSilence = std::max(longestSilence, std::exchange(sinceProgress, {}).millis());
+        if (frame && step == kSteps && frame->commandCount == posted && !frame->isStale)
+            break;
+    }
+    report(window + ": dragging over 10M events, longest without progress", longestSilence, "ms", 100);
+    report(window + ": the same, until it has settled", sinceEdit.millis(), "ms", 1500);
 }
 
 /// The whole run with its log and checkpoints, as after an edit.
@@ -115,31 +150,54 @@ void engines() {
     }
 }
 
-void history(const std::string& window) {
-    double smallFrame = 0;
-    for (const Seq events : {100'000, 1'000'000, 10'000'000}) {
-        const std::string path = referenceFile(events);
-        malloc_trim(0);
-        const double before = residentMebibytes();
-        DrivenSession session(scenarioOf(referenceScenario(path, window).dump()));
+void edits() {
+    const std::string path = referenceFile(1'000'000);
+    for (const std::string window : {"tumbling", "session", "sliding"}) {
+        DrivenSession session(withLateness(path, window, 0));
         session.setView({.rows = {0, 10}});
         readToEnd(session);
-        const double bytes =
-            (residentMebibytes() - before) * (1 << 20) - static_cast<double>(std::filesystem::file_size(path));
-        if (events == 100'000) {
-            smallFrame = percentileOf(frameTimes(session), 0.99);
-            continue;
+        std::vector<double> times;
+        for (int step = 1; step <= 5; ++step) {
+            const Stopwatch watch;
+            session.change(withLateness(path, window, step));
+            while (session.work()) {
+            }
+            frameMillis(session);
+            times.push_back(watch.millis());
+            session.settle();
         }
-        measureEdit(events, window, session, path);
-        if (events == 10'000'000) {
-            report(window + ": memory per event, beyond its text", bytes / static_cast<double>(events), "bytes", 100);
-            measureScrubbing(session, window);
-            const double frame = percentileOf(frameTimes(session), 0.99);
-            report(window + ": a frame at any zoom, 10M events, p99", frame, "ms", 33);
-            report(window + ": the same, against 100k events", frame / smallFrame, "times", 2);
-        }
-        if (window == "tumbling")
-            measureTables(session, events);
+        report(window + ": from an edit to the screen, 1M events", percentileOf(times, 0.5), "ms", 100);
+    }
+}
+
+void history(const std::string& window) {
+    constexpr Seq kEvents = 10'000'000;
+    const std::string path = referenceFile(kEvents);
+    malloc_trim(0);
+    const double before = residentMebibytes();
+    auto session = std::make_unique<DrivenSession>(withLateness(path, window, 0));
+    session->setView({.rows = {0, 10}});
+    readToEnd(*session);
+    malloc_trim(0);
+    const double bytes =
+        (residentMebibytes() - before) * (1 << 20) - static_cast<double>(std::filesystem::file_size(path));
+    report(window + ": memory per event, beyond its text", bytes / kEvents, "bytes", 100);
+    measureScrubbing(*session, window);
+    measureFrames(*session, window);
+    if (window == "tumbling")
+        measureTables(*session, kEvents);
+    session.reset();
+    measureDrag(path, window);
+}
+
+void framesByKeys() {
+    constexpr Seq kEvents = 10'000'000;
+    for (const std::int64_t keys : {1, 1'000'000}) {
+        const std::string path = referenceFile(kEvents, keys);
+        DrivenSession session(withLateness(path, "tumbling", 0));
+        readToEnd(session);
+        measureFrames(session, countOf(keys, "key"));
+        std::filesystem::remove(path);
     }
 }
 

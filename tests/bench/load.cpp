@@ -23,15 +23,15 @@ void ReferenceLoad::appendLine(std::string& text, std::int64_t time, std::int64_
         fmt::format_to(line.data(),
                        FMT_COMPILE(R"({{"ts":{},"arrival":{},"key":"device-{}","value":{}.{:02},"site":"north"}})"
                                    "\n"),
-                       time, arrival, dice % 1000, dice / 1000 % 100, dice / 100'000 % 100));
+                       time, arrival, dice % m_keys, dice / m_keys % 100, dice / m_keys / 100 % 100));
 }
 
-std::string referenceFile(std::int64_t lines) {
-    std::string path = workFolder().path(fmt::format("events-{}.jsonl", lines));
+std::string referenceFile(std::int64_t lines, std::int64_t keys) {
+    std::string path = workFolder().path(fmt::format("events-{}-{}.jsonl", lines, keys));
     if (std::filesystem::exists(path))
         return path;
     std::ofstream file(path);
-    ReferenceLoad load;
+    ReferenceLoad load(keys);
     std::string text;
     for (std::int64_t line = 1; line <= lines; ++line) {
         load.appendLine(text);

@@ -1,5 +1,6 @@
 #include "bench/bench.h"
 #include "bench/load.h"
+#include "model/text.h"
 #include "runtime/session.h"
 #include "shell/main_window.h"
 #include "support/loopback_client.h"
@@ -35,12 +36,11 @@ void reportIdle(const std::string& name) {
 /// The real main window, listening on loopback, with windows of 100 ms in event time.
 class LiveWindow : public MainWindow {
 public:
-    LiveWindow() {
+    explicit LiveWindow(std::int64_t keys) : m_keys(keys) {
         const Edits edits{{"inputs[0]", R"({"type": "tcp", "listen": "0", "time_field": "ts", "time_unit": "ms"})"},
                           {"window.size", "100ms"},
                           {"watermark", "{}"},
-                          {"allowed_lateness", "0s"},
-                          {"group_by", "site"}};
+                          {"allowed_lateness", "0s"}};
         workspace().document.replace(referenceScenario("", "tumbling", edits), {});
         resize(1440, 900);
         show();
@@ -53,7 +53,7 @@ public:
     std::jthread send(std::int64_t perMillisecond) {
         return std::jthread([this, perMillisecond, address = frame().inputs[0].detail](const std::stop_token& stop) {
             const LoopbackClient client(address);
-            ReferenceLoad load;
+            ReferenceLoad load(m_keys);
             std::string text;
             const Timestamp start = systemTime();
             for (std::int64_t millis = 0; !stop.stop_requested(); ++millis) {
@@ -89,15 +89,13 @@ protected:
     }
 
 private:
+    std::int64_t m_keys;
     std::shared_ptr<const Picture> m_painted;
     std::int64_t m_shownEnd = 0;
 };
 
-} // namespace
-
-void live() {
-    constexpr double kMillis = 30'000;
-    LiveWindow window;
+void measureLoad(LiveWindow& window, const std::string& name) {
+    constexpr double kMillis = 15'000;
     double longestBlock = 0;
     QTimer pulse;
     QObject::connect(&pulse, &QTimer::timeout, [&, watch = Stopwatch()]() mutable {
@@ -110,14 +108,32 @@ void live() {
     sender = {};
     pulse.stop();
     const double seconds = watch.millis() / 1000;
-    reportAtLeast("TCP: events taken", static_cast<double>(window.sent) / seconds / 1000, "k/s", 499);
-    reportAtLeast("TCP: frames painted", static_cast<double>(window.framesPainted) / seconds, "a second", 30);
-    report("TCP: the longest that the GUI thread was busy", longestBlock, "ms", 50);
-    report("TCP: from the record that fires a window to the screen, p99", percentileOf(window.latencies, 0.99), "ms",
-           50);
-    waitFor(20'000);
-    report("TCP: events lost", static_cast<double>(window.sent - window.frame().picture->counts.of(Fate::OnTime)),
+    reportAtLeast(name + ": events taken", static_cast<double>(window.sent) / seconds / 1000, "k/s", 499);
+    reportAtLeast(name + ": frames painted", static_cast<double>(window.framesPainted) / seconds, "a second", 30);
+    report(name + ": the longest that the GUI thread was busy", longestBlock, "ms", 50);
+    report(name + ": from the record that fires a window to the screen, p99", percentileOf(window.latencies, 0.99),
+           "ms", 50);
+    waitUntil([&] { return window.frame().picture->counts.records == window.sent || watch.millis() > 4 * kMillis; });
+    report(name + ": events lost", static_cast<double>(window.sent - window.frame().picture->counts.of(Fate::OnTime)),
            "events", 0);
+}
+
+} // namespace
+
+void live() {
+    for (const std::int64_t keys : {1, 1000, 1'000'000}) {
+        LiveWindow window(keys);
+        measureLoad(window, countOf(keys, "key"));
+    }
+}
+
+void idle() {
+    LiveWindow window(1);
+    {
+        const std::jthread sender = window.send(1);
+        waitFor(1000);
+    }
+    waitFor(20'000);
     reportIdle("a live input, silent for 20 s and more");
     window.files().openExample();
     window.workspace().link.post([](Session& session) { session.transport().setPlaying(false); });
@@ -126,7 +142,7 @@ void live() {
 }
 
 void soak() {
-    LiveWindow window;
+    LiveWindow window(1);
     const std::jthread sender = window.send(50);
     for (int minute = 1; minute <= 20; ++minute) {
         waitFor(60'000);

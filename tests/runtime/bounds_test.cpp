@@ -49,6 +49,55 @@ TEST(Bounds, AReplayIsDimmedShowsProgressAndCanBeCancelled) {
     EXPECT_THAT(session.frame().errors, ElementsAre(HasSubstr("cancelled")));
 }
 
+TEST(Bounds, ALongReplayShowsWhatItHasSoFar) {
+    const Edits many{{"inputs[0].count", "600000"}, {"inputs[0].rate", "1000"}};
+    DrivenSession session(scenarioOf(kStragglers, many));
+    session.transport().seekEnd();
+    while (!session.input().isComplete() || !session.input().hasCaughtUp())
+        session.work();
+    const TimeSpan range = session.frame().picture->timeline.range;
+    session.change(scenarioOf(kStragglers, {many[0], many[1], {"allowed_lateness", "1m"}}));
+    session.work();
+    const Frame during = session.frame();
+    EXPECT_TRUE(during.isUnfinished && during.isStale);
+    EXPECT_EQ(during.picture->counts.records, session.input().run().head().seq);
+    EXPECT_EQ(during.picture->counts.lost(), 0);
+    EXPECT_EQ(during.picture->timeline.range, range);
+    while (!session.input().hasCaughtUp())
+        session.work();
+    EXPECT_FALSE(session.frame().isUnfinished);
+}
+
+/// Each key has one event, but for "old", which has one now and then.
+Scenario requestsIn(const TemporaryFolder& folder, int count, const char* engine) {
+    std::string text;
+    for (int line = 0; line < count; ++line)
+        text += fmt::format("{{\"ts\":{},\"id\":\"{}\"}}\n", line, line % 50'000 == 7 ? "old" : std::to_string(line));
+    return scenarioOf(R"({"inputs": [{"time_field": "ts", "time_unit": "ms"}], "time": "event", "group_by": ["id"],
+                          "window": {"size": "1s"}, "limits": {"max_history": 10000}})",
+                      {{"inputs[0].path", folder.write("requests.jsonl", text)},
+                       {"engine.type", engine},
+                       {"engine.repartition", "3"}});
+}
+
+TEST(Bounds, TheIdsOfForgottenKeysAreUsedAgain) {
+    const TemporaryFolder folder;
+    for (const char* engine : {"tidemark", "kafka-streams"}) {
+        DrivenSession session(requestsIn(folder, 300'000, engine));
+        session.transport().seekEnd();
+        while (!session.input().isComplete() || !session.input().hasCaughtUp())
+            session.work();
+        session.frame();
+        const RunCopy run = session.copyAtPlayhead();
+        EXPECT_LT(run.journal.names().keyCount(), 150'000);
+        EXPECT_EQ(run.counts.fired, 300'000);
+        for (FiringId id = run.log.firstFiring(); id < run.counts.fired; ++id) {
+            const FiringFacts& firing = run.log.firings()[id];
+            ASSERT_EQ(run.journal.names().keyLabel(firing.key), std::to_string(toMicros(firing.first) / 1000));
+        }
+    }
+}
+
 TEST(Bounds, WorkThatThrowsOnAnotherThreadThrowsWhereItIsCollected) {
     std::promise<void> done;
     Background<int> work([&] { done.set_value(); });

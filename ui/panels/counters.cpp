@@ -83,15 +83,18 @@ void Counters::refresh() {
     if (picture == nullptr)
         return;
     const Counts& counts = picture->found ? *picture->found : picture->counts;
-    m_onTime->showFigure(formatCount(counts.of(Fate::OnTime)));
-    m_late->showFigure(formatCount(counts.of(Fate::Late)));
-    m_lost->showFigure(formatCount(counts.lost()));
+    const auto figureOf = [isUnfinished = m_workspace.link.frame().isUnfinished](std::int64_t count) {
+        return formatCount(count) + (isUnfinished ? "…" : "");
+    };
+    m_onTime->showFigure(figureOf(counts.of(Fate::OnTime)));
+    m_late->showFigure(figureOf(counts.of(Fate::Late)));
+    m_lost->showFigure(figureOf(counts.lost()));
     m_lost->setAccessibleName(counts.of(Fate::Partial) > 0 ? tr("lost") : tr("dropped"));
     m_lost->setToolTip(tr("%L1 dropped by all their windows, and %L2 by some (partial)")
                            .arg(counts.of(Fate::Dropped))
                            .arg(counts.of(Fate::Partial)));
-    m_open->showFigure(formatCount(counts.openWindows));
-    m_fired->showFigure(formatCount(counts.fired));
+    m_open->showFigure(figureOf(counts.openWindows));
+    m_fired->showFigure(figureOf(counts.fired));
     m_lag->setAccessibleName(picture->timeline.taskName.empty() ? tr("watermark lag") : tr("slowest task's lag"));
     if (isFinite(picture->watermark))
         m_lag->showFigure(describeDuration(elapsed(picture->watermark, picture->position.clock)));

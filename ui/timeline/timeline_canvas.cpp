@@ -3,6 +3,7 @@
 #include "forms/form_text.h"
 #include "teaching/lesson.h"
 #include "timeline/event_labels.h"
+#include "timeline/glyphs.h"
 #include "timeline/hit_test.h"
 
 #include <QApplication>
@@ -139,9 +140,16 @@ void TimelineCanvas::paintEvent(QPaintEvent* /*event*/) {
         painter.fillRect(painter.boundingRect(noteArea, kFlags, note).adjusted(-8, -4, 8, 4), theme.card);
         painter.drawText(noteArea, kFlags, note);
     }
+    const Frame& frame = m_workspace.link.frame();
     // A sandbox replays at once, and would only flicker.
-    if (m_workspace.link.frame().isStale && !isSmallAndInline(m_workspace.document.scenario()))
-        painter.fillRect(rect(), withAlpha(palette().color(QPalette::Base), 0.55));
+    if (frame.isStale && !isSmallAndInline(m_workspace.document.scenario()))
+        painter.fillRect(rect(), withAlpha(palette().color(QPalette::Base), frame.isUnfinished ? 0.35 : 0.55));
+    if (frame.isUnfinished) {
+        const QString text = tr("Unfinished: %1% replayed").arg(qRound(frame.progress.value_or(0) * 100));
+        paintTag(painter, theme,
+                 painter.boundingRect(noteArea, Qt::AlignTop | Qt::AlignHCenter, text).adjusted(-8, 0, 8, 6), text,
+                 theme.text);
+    }
 }
 
 void TimelineCanvas::resizeEvent(QResizeEvent* /*event*/) {

@@ -1,9 +1,12 @@
 #include "formats/records/input_decoder.h"
 
+#include "model/parallel.h"
 #include "model/text.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
+#include <thread>
 
 namespace tidemark {
 namespace {
@@ -67,7 +70,7 @@ InputDecoder::InputDecoder(const DecodePlan& plan, InputId id, PartitionId first
         if (slot != m_slots.arrival)
             m_unseen.push_back(slot);
     }
-    if (m_slots.partition) {
+    if (m_slots.partition && firstPartition != kNoPartition) {
         for (const std::string& value : m_input.fields.partitions)
             names.bindPartition(id, value, firstPartition++);
     }
@@ -81,7 +84,7 @@ void InputDecoder::decode(const RawRecord& record, Batch& batch, std::size_t ind
         batch.cells[(index + 1) * batch.columnCount - 1] = Cell::ofTime(kMinusInfinity);
     const std::shared_ptr<const CsvLayout>& layout = batch.raw.layout(index);
     if (Expected<void> outcome = m_reader.read(record, layout); !outcome) {
-        event.arrival = m_slots.arrival ? m_clock : advanceClock(record, kMinusInfinity);
+        event.arrival = m_slots.arrival ? m_clock : advanceClock(record.received, kMinusInfinity);
         reject(batch, event, std::move(outcome.error().message));
         return;
     }
@@ -92,6 +95,87 @@ void InputDecoder::decode(const RawRecord& record, Batch& batch, std::size_t ind
     if (!m_unseen.empty())
         lookForUnseen(record, layout != nullptr);
     decodeFields(record, batch, index);
+}
+
+/// Only the usual settings are read ahead. Values that are texts get their ids in order, which rules them out.
+bool InputDecoder::canReadAhead() const {
+    return m_unseen.empty() && !m_slots.payload && !m_slots.watermark && !m_slots.brokerTime && m_slots.time &&
+           !m_plan.clockSkipsFiltered && std::ranges::all_of(m_plan.columns.values, &ValueColumn::numbersOnly);
+}
+
+std::span<const ReadAhead> InputDecoder::readAhead(Batch& batch) {
+    constexpr std::size_t kPartSize = 128;
+    constexpr std::size_t kFewestParts = 8;
+    constexpr std::size_t kMostHelpers = 8;
+    const std::size_t count = batch.raw.size();
+    const std::size_t helpers = std::min<std::size_t>(std::thread::hardware_concurrency(), kMostHelpers);
+    if (count < kFewestParts * kPartSize || helpers < 2 || !canReadAhead())
+        return {};
+    while (m_helpers.size() < helpers)
+        m_helpers.push_back(std::make_unique<InputDecoder>(m_plan, m_id, m_partition, m_names, m_warnings));
+    m_ahead.resize(std::max(m_ahead.size(), count));
+    std::atomic<std::size_t> next = 0;
+    forEachInParallel(helpers, [&](std::size_t number) {
+        InputDecoder& helper = *m_helpers[number];
+        helper.m_times = m_times;
+        helper.m_arrivals = m_arrivals;
+        for (std::size_t first = 0; (first = next.fetch_add(kPartSize)) < count;) {
+            for (std::size_t index = first; index < std::min(first + kPartSize, count); ++index)
+                m_ahead[index].isOrdinary = helper.readAlone(batch, index, m_ahead[index]);
+        }
+    });
+    return {m_ahead.data(), count};
+}
+
+bool InputDecoder::readAlone(Batch& batch, std::size_t index, ReadAhead& ahead) {
+    const RawRecord record = batch.raw[index];
+    const bool hasBrokerPartition = m_slots.partition && record.envelope.topic && m_input.fields.usesBrokerPartitions();
+    if (record.input != m_id || record.envelope.isTombstone || hasBrokerPartition ||
+        !m_reader.read(record, batch.raw.layout(index)))
+        return false;
+    // A number would settle a unit that is still to be guessed.
+    const auto timeIn = [&](TimeReader& times, std::size_t slot) {
+        const FieldValue& value = m_values[slot];
+        return times.unit() == TimeUnit::Guess && value.toNumber() ? kMinusInfinity
+               : value.kind == FieldKind::Number                   ? times.read(withText(slot), record.dateOrder)
+                                                                   : times.read(value, record.dateOrder);
+    };
+    ahead.time = timeIn(m_times, *m_slots.time);
+    ahead.arrival = m_slots.arrival ? timeIn(m_arrivals, *m_slots.arrival) : record.received;
+    if (!isFinite(ahead.time) || (m_slots.arrival && !isFinite(ahead.arrival)))
+        return false;
+    if (m_slots.partition)
+        ahead.partition = keyPartOf(m_values[*m_slots.partition]);
+    Event& event = batch.events[index];
+    if (m_plan.filter && !passesFilter(*m_plan.filter)) {
+        event.kind = EventKind::Filtered;
+        return true;
+    }
+    packKey(ahead.key);
+    for (std::size_t column = 0; column < m_slots.values.size(); ++column) {
+        const FieldValue& value = m_values[m_slots.values[column]];
+        const std::optional<double> number =
+            value.isJsonNumber() && std::isfinite(value.number) ? value.number : value.toNumber();
+        if (!number && !value.isNull())
+            return false;
+        batch.cells[index * batch.columnCount + column] = number ? Cell::ofNumber(*number) : Cell();
+    }
+    ahead.keyHash = NameInterner::hashOf(ahead.key);
+    return true;
+}
+
+bool InputDecoder::finish(const ReadAhead& ahead, Event& event) {
+    const bool needsWarning = m_slots.arrival && ahead.arrival < m_clock && !m_input.source.mergesPartitions &&
+                              !m_warned.contains({Concern::Arrival, *m_slots.arrival});
+    if (!ahead.isOrdinary || needsWarning)
+        return false;
+    event.input = m_id;
+    event.arrival = advanceClock(ahead.arrival, ahead.time);
+    event.time = m_plan.time == TimeDomain::Event ? ahead.time : event.arrival;
+    event.partition = m_slots.partition ? m_names.partition(m_id, m_input.name, ahead.partition) : m_partition;
+    if (event.kind == EventKind::Data)
+        event.key = m_names.key(ahead.key, ahead.keyHash);
+    return true;
 }
 
 Timestamp InputDecoder::sortingTimeOf(const RawBatch& batch, std::size_t index) {
@@ -106,7 +190,7 @@ void InputDecoder::decodeTombstone(const RawRecord& record, Event& event) {
     event.kind = EventKind::Tombstone;
     event.arrival = hasArrival        ? arrivalByField(*m_slots.arrival, record)
                     : m_slots.arrival ? m_clock
-                                      : advanceClock(record, kMinusInfinity);
+                                      : advanceClock(record.received, kMinusInfinity);
     event.time = event.arrival;
     // It must not make up a partition that would then hold the watermark back.
     if (m_slots.partition && !m_values[*m_slots.partition].isNull())
@@ -119,7 +203,7 @@ void InputDecoder::decodeFields(const RawRecord& record, Batch& batch, std::size
     const Timestamp time = m_slots.time ? readTime(m_times, *m_slots.time, record) : record.envelope.timestamp;
     const bool movesClock = !m_plan.clockSkipsFiltered || passesFilter(*m_plan.filter);
     event.arrival = m_slots.arrival ? arrivalByField(*m_slots.arrival, record)
-                                    : advanceClock(record, movesClock ? time : kMinusInfinity);
+                                    : advanceClock(record.received, movesClock ? time : kMinusInfinity);
     event.time = event.arrival;
     const Timestamp watermark = readWatermark(record);
     if (m_plan.time == TimeDomain::Event) {
@@ -143,7 +227,8 @@ void InputDecoder::decodeFields(const RawRecord& record, Batch& batch, std::size
         event.kind = EventKind::Filtered;
     if (event.kind != EventKind::Data)
         return;
-    event.key = readKey();
+    packKey(m_key);
+    event.key = m_names.key(m_key);
     for (std::size_t column = 0; column < m_slots.values.size(); ++column)
         cells[column] = readCell(column, record);
 }
@@ -185,9 +270,9 @@ Timestamp InputDecoder::arrivalByField(std::size_t slot, const RawRecord& record
     return m_clock;
 }
 
-Timestamp InputDecoder::advanceClock(const RawRecord& record, Timestamp eventTime) {
-    if (isFinite(record.received)) {
-        m_clock = std::max(m_clock, record.received);
+Timestamp InputDecoder::advanceClock(Timestamp received, Timestamp eventTime) {
+    if (isFinite(received)) {
+        m_clock = std::max(m_clock, received);
     } else if (!m_slots.time && !isFinite(eventTime)) {
         m_clock = isFinite(m_clock) ? plus(m_clock, kMillisecond) : fromMicros(0);
     } else if (m_plan.maxFutureSkew == kZeroDuration || !isFinite(m_clock) ||
@@ -236,13 +321,10 @@ PartitionId InputDecoder::readPartition(const RawRecord& record) {
     return m_names.partition(m_id, m_input.name, brokerPartitionName(*envelope.topic, *envelope.partition));
 }
 
-KeyId InputDecoder::readKey() {
-    if (m_slots.keys.empty())
-        return 0;
-    m_key.clear();
+void InputDecoder::packKey(std::string& key) const {
+    key.clear();
     for (const std::size_t slot : m_slots.keys)
-        appendKeyPart(m_key, keyPartOf(m_values[slot]));
-    return m_names.key(m_key);
+        appendKeyPart(key, keyPartOf(m_values[slot]));
 }
 
 Cell InputDecoder::readCell(std::size_t column, const RawRecord& record) {

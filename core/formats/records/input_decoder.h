@@ -11,6 +11,18 @@
 
 namespace tidemark {
 
+/// What can be learnt of an ordinary record without regard to those before it. Its event has the rest.
+struct ReadAhead {
+    /// False for a record that needs a warning, is rejected, or is unusual in another way.
+    bool isOrdinary = false;
+    /// As the fields say. They are minus infinity if there is no such field.
+    Timestamp time;
+    Timestamp arrival;
+    std::string key;
+    std::size_t keyHash = 0;
+    std::optional<std::string> partition;
+};
+
 /// Decodes the records of one input, and keeps its clock. The plan, names and warnings must outlive it.
 class InputDecoder {
 public:
@@ -19,6 +31,10 @@ public:
 
     /// Fills the event and the cells of `record`, which is at `index`.
     void decode(const RawRecord& record, Batch& batch, std::size_t index);
+    /// Parses a large batch on all cores, and fills in what does not depend on the order. Empty if that does not pay.
+    std::span<const ReadAhead> readAhead(Batch& batch);
+    /// In place of `decode`, runs the clock and interns the names. False if the record has to be decoded after all.
+    bool finish(const ReadAhead& ahead, Event& event);
     /// By its arrival field, or without one, by its time field.
     Timestamp sortingTimeOf(const RawBatch& batch, std::size_t index);
     /// Names the fields that no record has had, and stops looking for them.
@@ -46,19 +62,21 @@ private:
 
     enum class Concern { GuessedUnit, Arrival, NotANumber, Watermark };
 
+    bool canReadAhead() const;
+    bool readAlone(Batch& batch, std::size_t index, ReadAhead& ahead);
     void decodeFields(const RawRecord& record, Batch& batch, std::size_t index);
     void decodeTombstone(const RawRecord& record, Event& event);
     static void reject(Batch& batch, Event& event, std::string reason);
     Timestamp readTime(TimeReader& times, std::size_t slot, const RawRecord& record);
     Timestamp readWatermark(const RawRecord& record);
     Timestamp arrivalByField(std::size_t slot, const RawRecord& record);
-    Timestamp advanceClock(const RawRecord& record, Timestamp eventTime);
+    Timestamp advanceClock(Timestamp received, Timestamp eventTime);
     /// Rejects the record if not.
     bool hasSoundPayload(Batch& batch, Event& event);
     ConditionValue conditionValueOf(std::size_t slot);
     bool passesFilter(const Condition& filter);
     PartitionId readPartition(const RawRecord& record);
-    KeyId readKey();
+    void packKey(std::string& key) const;
     Cell readCell(std::size_t column, const RawRecord& record);
     Cell keptCell(std::size_t slot);
     FieldValue withText(std::size_t slot);
@@ -92,6 +110,9 @@ private:
     std::set<std::pair<Concern, std::size_t>> m_warned;
     std::string m_key;
     std::vector<ConditionValue> m_filterValues;
+    /// One for each core. They only ever call `readAlone`.
+    std::vector<std::unique_ptr<InputDecoder>> m_helpers;
+    std::vector<ReadAhead> m_ahead;
 };
 
 } // namespace tidemark

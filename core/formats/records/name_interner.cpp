@@ -2,15 +2,36 @@
 
 #include "model/packing.h"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace tidemark {
 
-KeyId NameInterner::key(std::string_view packedKey) {
-    const auto [id, isNew] = intern(m_keys, packedKey, m_keys.size());
-    if (isNew)
+KeyId NameInterner::addKey(std::string_view packedKey) {
+    while (!m_idleKeys.empty() && m_lastRounds[m_idleKeys.back().first] > m_idleRound)
+        m_idleKeys.pop_back();
+    auto id = static_cast<KeyId>(m_lastRounds.size());
+    if (m_idleKeys.empty()) {
+        m_lastRounds.emplace_back();
         m_new.keys.emplace_back(packedKey);
+    } else {
+        id = m_idleKeys.back().first;
+        m_keys.erase(m_idleKeys.back().second);
+        m_idleKeys.pop_back();
+        m_new.reusedKeys.emplace_back(id, packedKey);
+    }
+    m_keys.emplace(packedKey, id);
     return id;
+}
+
+void NameInterner::freeKeys(const std::vector<bool>& isIdle, std::int64_t round) {
+    m_idleRound = round;
+    m_idleKeys.clear();
+    for (const auto& [text, id] : m_keys) {
+        if (id < isIdle.size() && isIdle[id])
+            m_idleKeys.emplace_back(id, text);
+    }
+    std::ranges::sort(m_idleKeys, std::greater(), &std::pair<KeyId, std::string>::first);
 }
 
 TextId NameInterner::text(std::string_view text, bool isLiteral) {

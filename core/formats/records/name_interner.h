@@ -12,14 +12,30 @@ namespace tidemark {
 /// Gives ids to keys, partitions and texts, in the order in which they are first seen.
 class NameInterner {
 public:
-    KeyId key(std::string_view packedKey);
+    /// The hash can be worked out ahead, on any thread.
+    static std::size_t hashOf(std::string_view key) { return Ids::hasher()(absl::string_view(key.data(), key.size())); }
+    KeyId key(std::string_view packedKey, std::size_t hash) {
+        const auto known = m_keys.find(absl::string_view(packedKey.data(), packedKey.size()), hash);
+        const KeyId id = known != m_keys.end() ? known->second : addKey(packedKey);
+        m_lastRounds[id] = m_round;
+        return id;
+    }
+    KeyId key(std::string_view packedKey) { return key(packedKey, hashOf(packedKey)); }
     TextId text(std::string_view text, bool isLiteral);
     /// The partition for one value of a partition field.
     PartitionId partition(InputId input, std::string_view inputName, KeyPart value);
     /// A partition that no value leads to.
     PartitionId addPartition(PartitionName name);
 
-    NewNames takeNewNames() { return std::exchange(m_new, {}); }
+    /// Each call ends a round. They count from 0.
+    NewNames takeNewNames() {
+        ++m_round;
+        return std::exchange(m_new, {});
+    }
+    /// Counts as a use of the key in this round.
+    void keepKey(KeyId key) { m_lastRounds.at(key) = m_round; }
+    /// New keys may take the ids that are idle, unless those have been used after `round`.
+    void freeKeys(const std::vector<bool>& isIdle, std::int64_t round);
 
     /// The id for a partition that counts from the start; `value` leads to it from now on.
     void bindPartition(InputId input, KeyPart value, PartitionId partition);
@@ -29,9 +45,15 @@ private:
 
     /// The id, and whether it is new.
     static std::pair<std::uint32_t, bool> intern(Ids& ids, std::string_view name, std::size_t nextId);
+    KeyId addKey(std::string_view packedKey);
     std::string_view partitionKey(InputId input, KeyPart value);
 
     Ids m_keys;
+    std::int64_t m_round = 0;
+    std::vector<std::int64_t> m_lastRounds;
+    /// The lowest id is last. A key keeps its id until another takes it, so no two ids ever have the same text.
+    std::vector<std::pair<KeyId, std::string>> m_idleKeys;
+    std::int64_t m_idleRound = 0;
     Ids m_strings;
     Ids m_literals;
     Ids m_partitions;

@@ -41,9 +41,13 @@ void RecordDecoder::decode(Batch& batch) {
     batch.cells.assign(batch.raw.size() * batch.columnCount, Cell());
     batch.reasons.clear();
     batch.marks.clear();
+    InputDecoder* const only = batch.raw.size() > 0 ? &state.inputs.at(batch.raw[0].input) : nullptr;
+    const std::span<const ReadAhead> ahead = only != nullptr ? only->readAhead(batch) : std::span<const ReadAhead>();
     std::size_t index = 0;
     const auto decodeUpTo = [&](std::size_t end) {
         for (; index < end; ++index) {
+            if (index < ahead.size() && only->finish(ahead[index], batch.events[index]))
+                continue;
             const RawRecord record = batch.raw[index];
             ensure(record.input < state.inputs.size(), "a record comes from one of the inputs");
             state.inputs[record.input].decode(record, batch, index);
@@ -68,6 +72,17 @@ Timestamp RecordDecoder::sortingTimeOf(const RawBatch& batch, std::size_t index)
 
 NewNames RecordDecoder::takeNewNames() {
     return m_state->names.takeNewNames();
+}
+
+void RecordDecoder::keepKeys(const Batch& batch) {
+    for (const Event& event : batch.events) {
+        if (event.kind == EventKind::Data)
+            m_state->names.keepKey(event.key);
+    }
+}
+
+void RecordDecoder::freeKeys(const std::vector<bool>& isIdle, std::int64_t takenCount) {
+    m_state->names.freeKeys(isIdle, takenCount - 1);
 }
 
 std::vector<std::string> RecordDecoder::takeWarnings() {

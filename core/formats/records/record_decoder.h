@@ -26,6 +26,10 @@ public:
 
     /// The first call includes the initial partitions, and without `group_by` the empty key.
     NewNames takeNewNames();
+    /// The batch was decoded earlier, and is still on its way, so its keys keep their ids.
+    void keepKeys(const Batch& batch);
+    /// New keys may take the ids that were idle once the first `takenCount` results of `takeNewNames` were dealt with.
+    void freeKeys(const std::vector<bool>& isIdle, std::int64_t takenCount);
     /// Each kind comes once per input and field.
     std::vector<std::string> takeWarnings();
     /// As set or guessed; `Guess` while it is unknown.

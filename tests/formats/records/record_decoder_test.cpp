@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <random>
+
 namespace tidemark {
 namespace {
 
@@ -93,6 +95,38 @@ TEST_F(RecordDecoderTest, SaysWhyItRejects) {
                                            R"(field "t" has no value)", HasSubstr(R"("soon" is not a time)"),
                                            HasSubstr(R"("1e30" is out of range)"), HasSubstr("not a JSON object")));
     EXPECT_THAT(each(&Event::key), ElementsAre(0, 1, 2, 3, 4, 5));
+}
+
+TEST_F(RecordDecoderTest, LargeBatchesOnAllCoresGiveWhatSingleRecordsDo) {
+    fields() = {.timeField = "t", .arrivalField = "at", .partitionField = "p"};
+    scenario.groupBy = {"k"};
+    scenario.filter = Condition::parse("v <> 3", Condition::Subject::Fields).value();
+    scenario.policy.aggregates = {parseAggregate("sum(v)").value()};
+    std::mt19937 random(1);
+    std::vector<std::string> records;
+    for (int line = 0; line < 6000; ++line) {
+        const auto odd = [&](const std::string& usual, const char* rare) {
+            return line > 2500 && random() % 50 == 0 ? rare : usual;
+        };
+        records.push_back(fmt::format(
+            R"({{"t":{},"at":{},"p":{},"k":{},"v":{}{})", odd(std::to_string(line), "\"soon\""),
+            odd(std::to_string(line), "5"), odd(std::to_string(line / 999), "null"),
+            odd(std::to_string(line / 7), R"("\u00e9")"), odd(std::to_string(line % 9), "\"x\""), odd("}", "")));
+    }
+    const auto decodeBy = [&](std::size_t size) {
+        RecordDecoder decoder{DecodePlan(scenario)};
+        Batch whole;
+        for (std::size_t first = 0; first < records.size(); first += size) {
+            Batch part;
+            for (std::size_t line = first; line < first + size; ++line)
+                part.raw.add({.text = records[line], .line = static_cast<std::int64_t>(line)});
+            decoder.decode(part);
+            whole.append(part, 0, size);
+        }
+        return std::tuple(PackedEvents(whole), decoder.takeNewNames().keys, decoder.takeWarnings());
+    };
+    EXPECT_TRUE(decodeBy(2000) == decodeBy(1));
+    EXPECT_EQ(std::get<2>(decodeBy(2000)).size(), 4U);
 }
 
 TEST_F(RecordDecoderTest, KeysAreSourceText) {

@@ -199,7 +199,12 @@ private:
         }
     }
 
-    void add(const Piece& piece) { addChecked({checked(piece.text), piece.line, piece.fault}, {}); }
+    void add(const Piece& piece) {
+        if (piece.fault.empty() && m_settings.file.empty())
+            m_batch->addText(checked(piece.text), m_settings.input, piece.line, m_layout);
+        else
+            addChecked({checked(piece.text), piece.line, piece.fault}, {});
+    }
 
     void addChecked(const Piece& piece, const Envelope& envelope) {
         RawRecord record{piece.text, m_settings.input, piece.line, kMinusInfinity, piece.fault, envelope};
