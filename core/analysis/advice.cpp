@@ -84,8 +84,9 @@ public:
         const Policy& policy = m_run.scenario.policy;
         measureNeeds();
         Advice advice{.current = trial(policy.watermark.maxOutOfOrderness, policy.allowedLateness)};
-        const Duration slack = leastSlack(m_needs, advice.current->events(),
-                                          [&](Duration each) { return trialAt(each, kZeroDuration).counts.lost(); });
+        const Duration slack = leastSlack(m_needs, advice.current->events(), [&](Duration each) {
+            return trialAt(each, cheapestWait(each)).counts.lost();
+        });
         const Duration split = !m_canBeLate ? slack
                                : !m_canWait || revisesFewEnough(trialAt(slack, kZeroDuration))
                                    ? kZeroDuration
@@ -129,11 +130,11 @@ private:
         Snapshot half = m_run;
         half.until = m_run.journal.after(middleOf(m_run));
         const Duration slack = leastSlack(m_earlyNeeds, trial({}, {}).earlyEvents, [&](Duration each) {
-            const auto tried = tryPolicy(half, m_canBeLate ? kZeroDuration : each, m_canBeLate ? each : kZeroDuration,
-                                         [this](double) { return report(0); });
+            const auto tried =
+                tryPolicy(half, cheapestWait(each), each - cheapestWait(each), [this](double) { return report(0); });
             return tried ? tried->counts.lost() : 0;
         });
-        const PolicyTrial& whole = trialAt(slack, kZeroDuration);
+        const PolicyTrial& whole = trialAt(slack, cheapestWait(slack));
         const std::int64_t lost = whole.counts.lost() - whole.earlyLosses;
         const std::int64_t events = whole.events() - whole.earlyEvents;
         return fmt::format(" The first half alone asks for a wait of {} in all. That loses {} of the {} in the second "
@@ -161,6 +162,9 @@ private:
     const PolicyTrial& trialAt(Duration slack, Duration wait) {
         return m_canBeLate ? trial(wait, slack - wait) : trial(slack, kZeroDuration);
     }
+
+    /// For a trial that only counts losses. With all its slack spent on waiting, it has no late results to make.
+    Duration cheapestWait(Duration slack) const { return m_canWait ? slack : kZeroDuration; }
 
     bool revisesFewEnough(const PolicyTrial& tried) const {
         return tried.revised <= allowedOf(m_goal.maxRevised, tried.results);

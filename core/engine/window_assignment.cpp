@@ -94,27 +94,20 @@ Fate WindowOperator::refuseFrom(const Arrival& arrival, const WindowGrid::Range&
 bool WindowOperator::addToOpenSlice(const Arrival& arrival) {
     KeyState& key = arrival.key;
     const Timestamp time = arrival.event.time;
-    if (time < key.recentStart || time >= key.recent.end) {
-        if (key.slices.empty() || !m_grid)
+    // Which of the two it is cannot be foreseen, so that is not a branch.
+    const KeyState::RecentSlice& recent = key.recent[static_cast<std::size_t>(time < key.recent[0].start)];
+    const Slice* slice = &recent.slice;
+    if (time < recent.start || time >= slice->end) {
+        if (time >= key.recent[0].slice.end)
             return false;
-        // Events are mostly recent, so the search starts from the newest slices.
-        auto slice = std::prev(key.slices.end());
-        if (slice->first > toMicros(time) && slice != key.slices.begin())
-            --slice;
-        if (slice->first > toMicros(time)) {
-            slice = key.slices.upper_bound(toMicros(time));
-            if (slice == key.slices.begin())
-                return false;
-            --slice;
-        }
-        if (time >= slice->second.end)
+        const auto next = key.slices.upper_bound(toMicros(time));
+        if (next == key.slices.begin() || time >= std::prev(next)->second.end)
             return false;
-        key.recentStart = fromMicros(slice->first);
-        key.recent = slice->second;
+        slice = &key.remember(fromMicros(std::prev(next)->first), std::prev(next)->second);
     }
-    if (arrival.watermark >= key.recent.openUntil)
+    if (arrival.watermark >= slice->openUntil)
         return false;
-    m_accumulators.add(key.recent.content, arrival.moment.seq, time, arrival.cells);
+    m_accumulators.add(slice->content, arrival.moment.seq, time, arrival.cells);
     return true;
 }
 
@@ -170,8 +163,7 @@ WindowGrid::Range WindowOperator::addToSlice(const Arrival& arrival, const Windo
     }
     m_accumulators.add(slice.content, arrival.moment.seq, arrival.event.time, arrival.cells);
     m_stacks.follow(arrival.event.key, arrival.moment.seq, arrival.event.time, arrival.cells, m_accumulators);
-    key.recentStart = span.start;
-    key.recent = slice;
+    key.remember(span.start, slice);
     return fresh;
 }
 

@@ -50,7 +50,7 @@ void WindowStore::dropEmptyState(KeyTally& key) {
     if (!key.hasWindows() || m_states[key.state].newest != kNoWindow)
         return;
     ensure(m_states[key.state].slices.empty(), "a slice lasts no longer than its last window");
-    m_states[key.state].recentStart = kPlusInfinity;
+    m_states[key.state].recent = {};
     m_freeStates.push_back(std::exchange(key.state, KeyTally::kNoState));
 }
 

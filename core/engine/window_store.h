@@ -5,6 +5,7 @@
 
 #include <absl/container/btree_map.h>
 
+#include <array>
 #include <vector>
 
 namespace tidemark {
@@ -65,13 +66,23 @@ struct KeyTally {
 
 /// What a key has only while it has windows.
 struct alignas(64) KeyState {
-    /// A copy of the slice used last, which spares most events the search.
-    Timestamp recentStart = kPlusInfinity;
-    Slice recent;
+    struct RecentSlice {
+        Timestamp start = kMinusInfinity;
+        Slice slice;
+    };
+
+    /// Copies of the newest slice and of the older one that was used last, which spare most events the search.
+    std::array<RecentSlice, 2> recent;
     /// The last of `windows`.
     WindowId newest = kNoWindow;
     absl::btree_map<std::int64_t, WindowId> windows;
     Slices slices;
+
+    const Slice& remember(Timestamp start, const Slice& slice) {
+        if (start > recent[0].start)
+            recent[1] = recent[0];
+        return (recent[start < recent[0].start ? 1 : 0] = {start, slice}).slice;
+    }
 };
 
 /// Holds the windows, and finds them by key.

@@ -2,8 +2,8 @@
 
 #include "engine/window_store.h"
 
+#include <algorithm>
 #include <array>
-#include <queue>
 #include <utility>
 
 namespace tidemark {
@@ -36,7 +36,8 @@ public:
                 return;
             }
         }
-        m_others.push(entry);
+        m_others.push_back(entry);
+        std::ranges::push_heap(m_others, isLater);
     }
 
     /// The window of an entry that will be popped in about so many steps, or `kNoWindow`.
@@ -47,12 +48,12 @@ public:
 
     Entry pop() {
         SortedRun* run = earliestRun();
-        const Entry entry = run != nullptr ? run->front() : m_others.top();
-        run != nullptr ? run->popFront() : m_others.pop();
+        const Entry entry = run != nullptr ? run->front() : m_others.front();
+        run != nullptr ? run->popFront() : popOther();
         if (run != nullptr)
             m_lastRun = static_cast<std::size_t>(run - m_runs.data());
         run = earliestRun();
-        m_next = --m_size == 0 ? kPlusInfinity : run != nullptr ? run->front().time : m_others.top().time;
+        m_next = --m_size == 0 ? kPlusInfinity : run != nullptr ? run->front().time : m_others.front().time;
         return entry;
     }
 
@@ -70,6 +71,26 @@ private:
         }
     };
 
+    static bool isLater(const Entry& one, const Entry& other) { return one > other; }
+
+    /// The standard library's way branches at each level, which is slower.
+    void popOther() {
+        const Entry last = m_others.back();
+        m_others.pop_back();
+        std::size_t hole = 0;
+        for (std::size_t child = 1; child + 1 < m_others.size(); child = 2 * hole + 1) {
+            child += static_cast<std::size_t>(m_others[child] > m_others[child + 1]);
+            m_others[hole] = m_others[child];
+            hole = child;
+        }
+        if (2 * hole + 2 == m_others.size())
+            m_others[std::exchange(hole, 2 * hole + 1)] = m_others.back();
+        for (; hole > 0 && m_others[(hole - 1) / 2] > last; hole = (hole - 1) / 2)
+            m_others[hole] = m_others[(hole - 1) / 2];
+        if (!m_others.empty())
+            m_others[hole] = last;
+    }
+
     /// Null if the earliest entry is among the others.
     SortedRun* earliestRun() {
         SortedRun* earliest = nullptr;
@@ -77,12 +98,13 @@ private:
             if (!run.empty() && (earliest == nullptr || earliest->front() > run.front()))
                 earliest = &run;
         }
-        return earliest != nullptr && (m_others.empty() || m_others.top() > earliest->front()) ? earliest : nullptr;
+        return earliest != nullptr && (m_others.empty() || m_others.front() > earliest->front()) ? earliest : nullptr;
     }
 
     /// Most timers are set nearly in order, and a few sorted runs spare them the heap.
     std::array<SortedRun, 3> m_runs;
-    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> m_others;
+    /// A heap, with the earliest first.
+    std::vector<Entry> m_others;
     std::size_t m_lastRun = 0;
     std::size_t m_size = 0;
     Timestamp m_next = kPlusInfinity;
