@@ -49,7 +49,8 @@ void Journal::append(const Batch& batch, const Journal* twin) {
 
 void Journal::sealTail(const Journal* twin) {
     const Chunk* same = twin != nullptr && twin->contains(lastSeq()) ? twin->chunkOf(lastSeq()) : nullptr;
-    Chunk chunk{m_tailFirst, m_tailFirst, nullptr, std::make_shared<const PackedEvents>(m_tail)};
+    Chunk chunk{m_tailFirst, m_tailFirst, m_tail.events.back().arrival, nullptr,
+                std::make_shared<const PackedEvents>(m_tail)};
     if (same != nullptr && same->textFirst <= m_tailFirst) {
         chunk.textFirst = same->textFirst;
         chunk.text = same->text;
@@ -102,10 +103,14 @@ void Journal::forgetThrough(Seq seq) {
 }
 
 Position Journal::at(Timestamp clock) const {
-    Seq taken = firstSeq() - 1;
-    for (Seq later = lastSeq() + 1; later - taken > 1;) {
+    const auto chunk = std::ranges::upper_bound(m_chunks, clock, {}, &Chunk::lastArrival);
+    const bool isInTail = chunk == m_chunks.end();
+    Seq taken = std::max(firstSeq(), isInTail ? m_tailFirst : chunk->eventsFirst) - 1;
+    for (Seq later = (isInTail ? lastSeq() : chunkEnd(chunk->eventsFirst)) + 1; later - taken > 1;) {
         const Seq middle = taken + (later - taken) / 2;
-        (event(middle).arrival <= clock ? taken : later) = middle;
+        const Timestamp arrival =
+            isInTail ? event(middle).arrival : chunk->events->arrivalOf(chunk->eventIndex(middle));
+        (arrival <= clock ? taken : later) = middle;
     }
     return {taken, std::min(clock, m_clock)};
 }

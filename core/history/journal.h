@@ -130,6 +130,7 @@ private:
     struct Chunk {
         Seq textFirst;
         Seq eventsFirst;
+        Timestamp lastArrival;
         std::shared_ptr<const PackedRawBatch> text;
         std::shared_ptr<const PackedEvents> events;
 

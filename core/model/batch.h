@@ -46,7 +46,8 @@ public:
                 .input = m_inputs.at<InputId>(index),
                 .kind = m_kinds.at<EventKind>(index)};
     }
-    /// The same for many, from `first` on.
+    Timestamp arrivalOf(std::size_t index) const { return fromMicros(m_arrivals.at(index)); }
+    /// Many events, from `first` on.
     void unpack(std::size_t first, std::span<Event> events) const;
     std::span<const Cell> cellsOf(std::size_t index) const {
         return {m_cells.data() + index * m_columnCount, m_columnCount};

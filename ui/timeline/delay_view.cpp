@@ -92,11 +92,12 @@ void paintLagLine(QPainter& painter, const Scene& scene) {
 
 void paintDelayMarks(QPainter& painter, const Scene& scene, const Highlight& highlight) {
     const std::vector<EventMark>& marks = scene.picture.delayField.marks;
-    const double radius = (marks.size() > 200 ? 1.9 : 3.2) * scene.scale;
+    const bool areMany = marks.size() > 200;
+    FateStamps stamps(painter, scene.theme, (areMany ? 1.9 : 3.2) * scene.scale, areMany);
     for (const bool isTrouble : {false, true}) {
         for (const EventMark& mark : marks) {
             if (isNotable(mark) == isTrouble)
-                paintFate(painter, scene.theme, mark.fate, delayPoint(scene, mark), radius);
+                stamps.paint(mark.fate, delayPoint(scene, mark));
         }
     }
     painter.setBrush(Qt::NoBrush);
@@ -127,6 +128,8 @@ QPointF delayPoint(const Scene& scene, const EventMark& mark) {
 }
 
 std::vector<FindingLabel> placeFindings(const Scene& scene, const std::vector<Finding>& findings) {
+    if (findings.empty())
+        return {};
     const QRectF& plot = scene.plot;
     LabelSpace space(plot.adjusted(-1, -1, 1, 1));
     LabelSpace clear = spaceBesideData(scene);

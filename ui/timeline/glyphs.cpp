@@ -1,5 +1,6 @@
 #include "timeline/glyphs.h"
 
+#include <QPaintEngine>
 #include <QPainter>
 
 namespace tidemark {
@@ -43,6 +44,29 @@ void paintFate(QPainter& painter, const Theme& theme, Fate fate, QPointF centre,
         painter.drawLine(at(-1, 0), at(1, 0));
         break;
     }
+}
+
+FateStamps::FateStamps(QPainter& painter, const Theme& theme, double radius, bool areMany)
+    : m_painter(painter), m_theme(theme), m_radius(radius),
+      m_copies(areMany && painter.paintEngine()->type() == QPaintEngine::Raster && !painter.transform().isScaling()) {}
+
+void FateStamps::paint(Fate fate, QPointF centre) {
+    if (!m_copies) {
+        paintFate(m_painter, m_theme, fate, centre, m_radius);
+        return;
+    }
+    const int half = qCeil(2 * m_radius) + 1;
+    QImage& image = m_images[static_cast<std::size_t>(fate)];
+    if (image.isNull()) {
+        const double ratio = m_painter.device()->devicePixelRatioF();
+        image = QImage(QSize(2 * half, 2 * half) * ratio, QImage::Format_ARGB32_Premultiplied);
+        image.setDevicePixelRatio(ratio);
+        image.fill(Qt::transparent);
+        QPainter stamp(&image);
+        stamp.setRenderHint(QPainter::Antialiasing);
+        paintFate(stamp, m_theme, fate, QPointF(half, half), m_radius);
+    }
+    m_painter.drawImage(centre.toPoint() - QPoint(half, half), image);
 }
 
 void paintEdgeArrow(QPainter& painter, const QColor& color, QPointF tip, QPointF outwards, double radius) {

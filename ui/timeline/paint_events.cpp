@@ -104,7 +104,7 @@ void paintNotableEvents(QPainter& painter, const Scene& scene) {
     const std::vector<EventMark>& events = scene.timeline.events;
     const std::ptrdiff_t notable = std::ranges::count_if(events, isNotable);
     const double notableRadius = (notable > 150 ? 2 : 3.2) * scene.scale;
-    painter.setRenderHint(QPainter::Antialiasing, notable <= 400);
+    FateStamps stamps(painter, scene.theme, notableRadius, notable > 150);
     // Lost events last, so that nothing covers them.
     for (const bool lost : {false, true}) {
         Spots spots(scene, 3);
@@ -114,10 +114,9 @@ void paintNotableEvents(QPainter& painter, const Scene& scene) {
             if (scene.isBeyondEdge(mark))
                 paintAtEdge(painter, scene, mark, notableRadius, spots);
             else if (notable <= 150 || spots.take(scene.point(mark)))
-                paintFate(painter, scene.theme, mark.fate, scene.point(mark), notableRadius);
+                stamps.paint(mark.fate, scene.point(mark));
         }
     }
-    painter.setRenderHint(QPainter::Antialiasing);
 }
 
 } // namespace tidemark

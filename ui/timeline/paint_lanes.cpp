@@ -75,12 +75,13 @@ void paintName(QPainter& painter, const Scene& scene, const Lane& lane, const QR
 void paintLosses(QPainter& painter, const Scene& scene, const std::vector<Crowd>& losses, Fate fate,
                  const QRectF& row) {
     constexpr double kClosest = 3;
+    FateStamps stamps(painter, scene.theme, 2 * scene.scale, losses.size() > 20);
     double last = -kClosest;
     for (const Crowd& crowd : losses) {
         const double first = std::max(scene.x(crowd.extent.start), last + kClosest);
         for (int step = 0; first + step * kClosest <= scene.x(crowd.extent.end); ++step) {
             last = first + step * kClosest;
-            paintFate(painter, scene.theme, fate, {last, row.top() + 3}, 2 * scene.scale);
+            stamps.paint(fate, {last, row.top() + 3});
         }
     }
 }

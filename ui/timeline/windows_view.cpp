@@ -84,8 +84,9 @@ void paintRow(QPainter& painter, const Scene& scene, const PlacedRow& placed) {
         if (!placed.bars[index].isNull())
             paintBar(painter, scene, row.bars[index], placed.bars[index]);
     }
+    FateStamps stamps(painter, scene.theme, 3.2 * scene.scale, row.events.size() > 200);
     for (const EventMark& mark : row.events)
-        paintFate(painter, scene.theme, mark.fate, {scene.x(mark.time), placed.eventLine}, 3.2 * scene.scale);
+        stamps.paint(mark.fate, {scene.x(mark.time), placed.eventLine});
     const std::optional<EventMark>& selected = scene.timeline.selectedEvent;
     painter.setPen(QPen(scene.theme.text, 1.5));
     painter.setBrush(Qt::NoBrush);
