@@ -27,6 +27,7 @@ packages=(
     librdkafka-dev
     libarchive-dev
     libprotobuf-dev
+    libprotoc-dev
     libre2-dev
     libsnappy-dev
     libsqlite3-dev
