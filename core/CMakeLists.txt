@@ -23,7 +23,7 @@ tidemark_layer(analysis PUBLIC tidemark_history PRIVATE tidemark_formats tidemar
 tidemark_layer(audit PUBLIC tidemark_analysis PRIVATE tidemark_sources)
 tidemark_layer(view PUBLIC tidemark_analysis)
 tidemark_layer(runtime PUBLIC tidemark_view tidemark_sources tidemark_sql Threads::Threads PRIVATE Qt6::Core)
-tidemark_layer(teaching PUBLIC tidemark_runtime)
+tidemark_layer(teaching PUBLIC tidemark_runtime PRIVATE absl::strings)
 
 target_compile_definitions(tidemark_formats PRIVATE ZLIB_CONST)
 target_compile_definitions(tidemark_sources PRIVATE ZLIB_CONST)

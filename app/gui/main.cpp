@@ -1,6 +1,5 @@
 #include "gui/screenshot.h"
 #include "lessons/lesson_catalog.h"
-#include "lessons/lessons_dock.h"
 #include "shell/main_window.h"
 #include "state/theme.h"
 
@@ -103,7 +102,7 @@ int runProgram() {
     if (!options->lesson.isEmpty())
         window.files().openLesson(options->lesson);
     else if (options->file.isEmpty())
-        window.lessons().showStartPage();
+        window.welcome();
     else if (window.files().open(options->file))
         applyPlace(window, *options);
     return QApplication::exec();

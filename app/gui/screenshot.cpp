@@ -32,10 +32,12 @@ int takeScreenshot(StartOptions options) {
     options.size = options.size.value_or(QSize(1440, 900));
     options.theme = options.theme.value_or(ThemeChoice::Light);
 
+    int status = 0;
     MainWindow window;
     Workspace& workspace = window.workspace();
     applyLook(window, options);
-    QObject::connect(&window.files(), &FileCommands::failed, fail);
+    QObject::connect(&window.files(), &FileCommands::failed,
+                     [&status](const QString& message) { status = fail(message); });
     if (!options.lesson.isEmpty())
         window.files().openLesson(options.lesson);
     else if (options.file.isEmpty())
@@ -61,7 +63,7 @@ int takeScreenshot(StartOptions options) {
     if (!window.grab().save(options.screenshot))
         return fail("cannot write " + options.screenshot);
     const std::vector<std::string>& errors = workspace.link.frame().errors;
-    return errors.empty() ? 0 : fail(QString::fromStdString(errors.front()));
+    return errors.empty() ? status : fail(QString::fromStdString(errors.front()));
 }
 
 } // namespace tidemark

@@ -7,7 +7,10 @@ namespace tidemark {
 RunView::RunView(const Journal& facts, Run& decisions, Position at, TimeBase base)
     : journal(facts), run(decisions), engine(decisions.engineAt(facts, at)),
       position(at >= facts.end() ? decisions.head() : std::min(at, decisions.head())),
-      times{base, facts.firstArrival().value_or(std::max(facts.end().clock, Timestamp()))} {}
+      times{base, facts.firstArrival().value_or(std::max(facts.end().clock, Timestamp()))} {
+    if (base == TimeBase::Seconds && !TimeSpan{Timestamp(-kDay), Timestamp(kDay)}.contains(times.origin))
+        times.base = TimeBase::Utc;
+}
 
 Position RunView::arrivalOf(Seq seq) const {
     return journal.empty() ? position : journal.after(std::max(seq, journal.firstSeq()));

@@ -50,6 +50,8 @@ std::string TimeDisplay::exact(Timestamp time) const {
         return time == kMinusInfinity ? "−∞" : "+∞";
     if (base == TimeBase::Relative)
         return stopwatch(elapsed(origin, time));
+    if (base == TimeBase::Seconds)
+        return fmt::format("{}{}s", time < Timestamp() ? "−" : "", std::abs(toSeconds(elapsed(Timestamp(), time))));
     const Timestamp shown = plus(time, shift(time));
     const cctz::civil_second civil = civilOf(shown);
     const bool isFirstDay = cctz::civil_day(civil) == cctz::civil_day(civilOf(plus(origin, shift(origin))));
@@ -71,7 +73,7 @@ std::string TimeDisplay::span(const TimeSpan& span) const {
 
 std::string TimeDisplay::tick(Timestamp time, Duration step) const {
     std::string text = step < kSecond ? exact(time) : brief(time);
-    if (base == TimeBase::Relative || !isFinite(time))
+    if (base == TimeBase::Relative || base == TimeBase::Seconds || !isFinite(time))
         return text;
     const Timestamp shown = plus(time, shift(time));
     if (step >= kDay || (step >= kHour && floorMod(toMicros(shown), kDay.count()) == 0))

@@ -6,7 +6,8 @@
 
 namespace tidemark {
 
-enum class TimeBase { Utc, Local, Relative };
+/// `Seconds` counts from the epoch, as in `4.5s`. It suits made-up streams, whose times are small numbers.
+enum class TimeBase { Utc, Local, Relative, Seconds };
 
 /// Writes times for people to read, as short as is unambiguous.
 struct TimeDisplay {

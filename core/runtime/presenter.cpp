@@ -1,5 +1,6 @@
 #include "runtime/presenter.h"
 
+#include "analysis/record_labels.h"
 #include "model/decode_plan.h"
 
 namespace tidemark {
@@ -37,6 +38,10 @@ void Presenter::present(const RunView& view, Position playhead, const SessionCom
     Picture picture = drawPicture(view, request, insights);
     m_analyst.addTo(picture, frame);
     m_joins.addTo(view, request.selection, picture, frame);
+    for (std::string* text : {&picture.explanation.title, &picture.explanation.text})
+        *text = withLabels(view, *text);
+    for (Finding& finding : frame.findings)
+        finding.text = withLabels(view, finding.text);
     frame.isComparing = comparison.isOn();
     // What was found goes by the ids of keys, which are the same in both only if they are grouped alike, and
     // none has been forgotten.

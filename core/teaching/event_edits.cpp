@@ -1,12 +1,12 @@
 #include "teaching/event_edits.h"
 
+#include "analysis/record_labels.h"
 #include "formats/records/field_reader.h"
 #include "formats/records/time_reader.h"
 #include "formats/scenario/setting_scope.h"
 #include "formats/scenario/setting_text.h"
 #include "model/time_text.h"
 #include "teaching/lesson.h"
-#include "teaching/lesson_run.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -96,6 +96,9 @@ std::vector<std::pair<std::string, std::string>> EventEdits::fields(RecordPlace 
         if (mayReadAny && !value.is_structured() && !listed.contains(name))
             names.push_back(name);
     }
+    names.insert(names.begin(), settings.arrivalField);
+    if (!settings.timeField.empty() && settings.timeField != settings.arrivalField)
+        names.insert(names.begin(), settings.timeField);
     if (std::ranges::find(names, kLabelField) == names.end())
         names.insert(names.begin(), kLabelField);
     std::vector<std::pair<std::string, std::string>> found;
@@ -142,6 +145,24 @@ EventEdit EventEdits::set(RecordPlace place, const std::string& field, const std
     else
         record[field] = numberOrText(text);
     return put(place, record);
+}
+
+bool EventEdits::isTimeField(RecordPlace place, const std::string& field) const {
+    const FieldSettings& fields = m_scenario.inputs[place.input].fields;
+    return field == fields.timeField || field == fields.arrivalField;
+}
+
+Expected<EventEdit> EventEdits::setTime(RecordPlace place, const std::string& field, const std::string& text) const {
+    const FieldSettings& fields = m_scenario.inputs[place.input].fields;
+    const bool isArrival = field == fields.arrivalField;
+    TimeReader reader = isArrival ? TimeReader::forArrival(fields) : TimeReader::forEventTime(fields);
+    RecordFields typed(toJsonText({{"time", numberOrText(text)}}));
+    Timestamp time = reader.read(typed["time"], DateOrder::Unknown);
+    if (const Expected<Duration> sinceEpoch = parseDuration(text); !isFinite(time) && sinceEpoch)
+        time = Timestamp(*sinceEpoch);
+    if (!isFinite(time))
+        return failure(R"("{}" is no time for the field {}: write it like {})", text, field, this->text(place, field));
+    return isArrival ? move(place, std::nullopt, time) : move(place, time, std::nullopt);
 }
 
 EventEdit EventEdits::remove(RecordPlace place) const {

@@ -39,7 +39,7 @@ public:
     bool has(RecordPlace place) const;
     /// Empty if the record lacks the field.
     std::string text(RecordPlace place, const std::string& field) const;
-    /// The fields worth editing, with their texts: those that the scenario reads, and the label.
+    /// The fields worth editing, with their texts: the label, the times, and those that the scenario reads.
     std::vector<std::pair<std::string, std::string>> fields(RecordPlace place) const;
 
     /// It has the input and fields of `model`, or of the last record, and a label of its own.
@@ -47,6 +47,9 @@ public:
     EventEdit move(RecordPlace place, std::optional<Timestamp> time, std::optional<Timestamp> arrival) const;
     /// Text that is a JSON number becomes one; empty text removes the field.
     EventEdit set(RecordPlace place, const std::string& field, const std::string& text) const;
+    bool isTimeField(RecordPlace place, const std::string& field) const;
+    /// Takes a time as a record would have it, or one like `4.5s`.
+    Expected<EventEdit> setTime(RecordPlace place, const std::string& field, const std::string& text) const;
     EventEdit remove(RecordPlace place) const;
 
 private:

@@ -6,6 +6,7 @@
 #include "formats/scenario/setting_scope.h"
 #include "formats/scenario/setting_table.h"
 #include "formats/scenario/spelling.h"
+#include "model/text.h"
 #include "model/time_text.h"
 #include "runtime/joiner.h"
 #include "view/window_labels.h"
@@ -24,11 +25,9 @@ struct Subject {
 
     Event event() const { return view.journal.event(seq); }
     std::optional<WindowRecord> window() const { return mainWindowOfEvent(view, seq); }
-    /// The last firing so far of the event's window.
-    std::optional<Pane> pane() const {
-        const std::optional<WindowRecord> found = window();
-        return found && !found->panes.empty() ? std::optional(found->panes.back()) : std::nullopt;
-    }
+    /// The firings so far of the event's window, and of the sessions that merged into it.
+    std::vector<Pane> panes() const { return window().value_or(WindowRecord()).panes; }
+    std::optional<Pane> pane() const { return panes().empty() ? std::nullopt : std::optional(panes().back()); }
 };
 
 std::string yesOrNo(bool isSo) {
@@ -57,6 +56,27 @@ std::string shareAWindow(const Subject& of) {
 std::string latenessToKeep(const Subject& of) {
     const std::optional<KeepWith> keep = of.view.hasRecord(of.seq) ? keepWith(RunCopy(of.view), of.seq) : std::nullopt;
     return keep && keep->allowedLateness ? formatDuration(*keep->allowedLateness) : kNone;
+}
+
+std::vector<FiringId> retractedFirings(const Subject& of) {
+    std::vector<FiringId> retracted;
+    for (const Pane& pane : of.panes()) {
+        if (of.view.log().firings()[pane.firing].retracts)
+            std::ranges::copy(of.view.log().predecessors(pane.firing), std::back_inserter(retracted));
+    }
+    return retracted;
+}
+
+/// What a reader gets who adds up the window's results, and takes off those that are retracted.
+std::string totalOfResults(const Subject& of) {
+    const ShownAggregate shown(of.view.policy(), 0);
+    const std::vector<FiringId> retracted = retractedFirings(of);
+    double total = 0;
+    for (const Pane& pane : of.panes()) {
+        const std::optional<double> value = parseNumber(of.view.valueText(shown.of(of.view, pane.firing)));
+        total += std::ranges::count(retracted, pane.firing) == 0 ? value.value_or(0) : 0;
+    }
+    return formatValue(total);
 }
 
 /// Repeats a run, to join the records of one of its firings.
@@ -126,6 +146,11 @@ const std::vector<FactKind>& factKinds() {
         {"has_fired", About::Window, [](Of of) { return yesOrNo(of.pane().has_value()); }, {"yes", "no"}},
         {"fired_at", About::Window,
          [](Of of) { return of.pane() ? of.view.times.brief(of.pane()->when.clock) : kNone; }},
+        {"first_fired_at", About::Window,
+         [](Of of) { return of.pane() ? of.view.times.brief(of.panes().front().when.clock) : kNone; }},
+        {"firings", About::Window, [](Of of) { return std::to_string(of.panes().size()); }},
+        {"retractions", About::Window, [](Of of) { return std::to_string(retractedFirings(of).size()); }},
+        {"total", About::Window, totalOfResults},
         {"result", About::Window, [](Of of) { return of.pane() ? resultOf(of.view, of.pane()->firing) : kNone; }},
         {"rows", About::Window, joinedRows}};
     return kinds;

@@ -1,7 +1,10 @@
 #include "teaching/lesson_page.h"
 
 #include "analysis/event_windows.h"
+#include "analysis/record_labels.h"
+#include "formats/scenario/setting_scope.h"
 #include "model/text.h"
+#include "model/time_text.h"
 #include "runtime/blocking_intake.h"
 #include "teaching/lesson_facts.h"
 
@@ -13,21 +16,52 @@ Selection windowOfEvent(const RunView& view, Seq seq) {
     return window ? Selection(referTo(*window, view.position)) : Selection();
 }
 
+/// A number, or a time or duration in seconds.
+std::optional<double> magnitudeOf(const std::string& text) {
+    const Expected<Duration> span = parseDuration(text);
+    return span ? toSeconds(*span) : parseNumber(text);
+}
+
+bool meets(const std::string& value, const LessonGoal& goal) {
+    const std::optional<double> actual = magnitudeOf(value);
+    const std::optional<double> wanted = magnitudeOf(goal.value);
+    const bool isEqual = actual && wanted ? actual == wanted : value == goal.value;
+    if (goal.relation == "!=")
+        return !isEqual;
+    if (isEqual || !actual || !wanted)
+        return isEqual && goal.relation.ends_with('=');
+    return goal.relation.starts_with(actual < wanted ? '<' : '>');
+}
+
+/// An exercise's own settings may have any value.
+bool isAsWritten(const LessonStep& step, const LessonRun& run) {
+    const Snapshot& snapshot = run.snapshot();
+    LessonEdits allowed;
+    for (const std::string& key : step.sliders)
+        allowed.emplace_back(key, SettingScope(run.json()).effective(key));
+    const Expected<LessonStep> edited = withEdits(step, allowed);
+    return edited && edited->scenario == snapshot.scenario &&
+           std::ranges::count(snapshot.journal.marks(), MarkKind::ManualTrigger, &Mark::kind) == 0;
+}
+
 /// Goes on after an error, and keeps the first.
 class PageMaker {
 public:
     PageMaker(const LessonStep& step, LessonRun& run) : m_step(step), m_run(run) {}
 
     Expected<LessonPage> make() {
-        const Snapshot& run = m_run.snapshot();
+        if (!isAsWritten(m_step, m_run))
+            return LessonPage{.isLeft = true};
         m_page.extent = m_run.extent();
-        m_page.isAsWritten = run.scenario == m_step.scenario &&
-                             std::ranges::count(run.journal.marks(), MarkKind::ManualTrigger, &Mark::kind) == 0;
         const Position stop = take(m_run.moment(m_step.stop));
         m_page.asking = pointAt(stop);
         m_page.asking.text = fillIn(m_step.say, stop);
         if (!m_step.ask.empty())
             addQuestion(stop, m_step.reveal.empty() ? stop : take(m_run.moment(m_step.reveal)));
+        for (const LessonGoal& goal : m_step.goals) {
+            const std::string value = state(goal.fact, stop).value;
+            m_page.goals.push_back({goal.say, value, meets(value, goal)});
+        }
         return m_error ? Expected<LessonPage>(tl::unexpected(*m_error)) : std::move(m_page);
     }
 
@@ -85,18 +119,19 @@ private:
         m_page.question = fillIn(m_step.ask, stop);
         for (const std::string& choice : m_step.choices)
             m_page.choices.push_back(fillIn(choice, stop));
-        const StatedFact answer = state(m_step.answer, reveal);
+        const StatedFact answer =
+            m_step.correct.empty() ? state(m_step.answer, reveal) : StatedFact{fillIn(m_step.correct, stop)};
         m_page.answer = answer.value;
         completeChoices(answer);
         m_page.revealing = pointAt(reveal);
         m_page.revealing.text = fillIn(m_step.then, reveal);
-        if (!m_page.isAsWritten || m_step.then.empty()) {
+        if (m_step.then.empty() && m_step.correct.empty()) {
             const RunView view = m_run.at(reveal);
             const Selection subject = answer.subject == 0 ? Selection()
                                       : answer.isOfWindow ? windowOfEvent(view, answer.subject)
                                                           : EventRef{answer.subject};
             const Explanation explanation = explain(view, subject);
-            m_page.revealing.text = explanation.title + ". " + explanation.text;
+            m_page.revealing.text = withLabels(view, explanation.title + ". " + explanation.text);
         }
     }
 
@@ -104,14 +139,14 @@ private:
         std::vector<std::string>& choices = m_page.choices;
         const bool hasOwn = !choices.empty();
         if (!hasOwn && answer.choices.empty())
-            take<bool>(failure(R"(the answer "{}" needs choices to pick from)", m_step.answer));
+            take<bool>(failure(R"(the answer "{}" needs choices to pick from)", m_step.answer + m_step.correct));
         if (!hasOwn)
             choices = answer.choices;
         if (std::ranges::find(choices, answer.value) == choices.end())
             choices.push_back(answer.value);
         if (!hasOwn)
             return;
-        std::ranges::sort(choices, {}, [](const std::string& text) { return std::pair(parseNumber(text), text); });
+        std::ranges::sort(choices, {}, [](const std::string& text) { return std::pair(magnitudeOf(text), text); });
         choices.erase(std::ranges::unique(choices).begin(), choices.end());
     }
 
@@ -120,6 +155,24 @@ private:
     LessonPage m_page;
     std::optional<Error> m_error;
 };
+
+Expected<LessonPage> runAsWritten(const LessonStep& step, TimeBase timeBase, const Progress& progress) {
+    BlockingIntake intake(step.scenario);
+    intake.readToEnd();
+    LessonRun run({step.scenario, intake.journal(), {}, intake.journal().end()}, step.json, timeBase, progress);
+    return makePage(step, run);
+}
+
+Expected<void> checkSolution(const LessonStep& exercise, TimeBase timeBase, const Progress& progress) {
+    return withEdits(exercise, exercise.solution)
+        .and_then([&](const LessonStep& solved) { return runAsWritten(solved, timeBase, progress); })
+        .and_then([](const LessonPage& page) -> Expected<void> {
+            const auto missed = std::ranges::find(page.goals, false, &GoalState::isMet);
+            if (missed != page.goals.end())
+                return failure(R"(its solution misses the goal "{}": that gives {})", missed->text, missed->value);
+            return {};
+        });
+}
 
 } // namespace
 
@@ -130,13 +183,14 @@ Expected<LessonPage> makePage(const LessonStep& step, LessonRun& run) {
 Expected<std::vector<LessonPage>> checkLesson(const Lesson& lesson, const Progress& progress) {
     std::vector<LessonPage> pages;
     for (const LessonStep& step : lesson.steps) {
-        BlockingIntake intake(step.scenario);
-        intake.readToEnd();
-        LessonRun run({step.scenario, intake.journal(), {}, intake.journal().end()}, step.json, TimeBase::Utc,
-                      progress);
-        Expected<LessonPage> page = makePage(step, run);
-        if (!page)
+        Expected<LessonPage> page = runAsWritten(step, lesson.timeBase, progress);
+        if (page && !step.solution.empty())
+            page = checkSolution(step, lesson.timeBase, progress).map([&] { return *page; });
+        if (!page && step.kind == LessonStep::Kind::Step)
             return failure("step {}: {}", pages.size() + 1, page.error().message);
+        if (!page)
+            return failure("the {}: {}", step.kind == LessonStep::Kind::Recap ? "recap" : "exercise",
+                           page.error().message);
         pages.push_back(std::move(*page));
     }
     return pages;

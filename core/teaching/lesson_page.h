@@ -15,8 +15,17 @@ struct LessonScene {
     std::string text;
 };
 
+struct GoalState {
+    std::string text;
+    /// What the goal's fact is now.
+    std::string value;
+    bool isMet = false;
+};
+
 /// One step of a lesson, with the engine's facts filled in.
 struct LessonPage {
+    /// The run is not the one that the step was written for, so its text could be false. Nothing else is filled in.
+    bool isLeft = false;
     TimeSpan extent;
     LessonScene asking;
     /// Empty if there is none; then so is the rest.
@@ -24,16 +33,17 @@ struct LessonPage {
     /// In an order that does not give the answer away.
     std::vector<std::string> choices;
     std::string answer;
-    /// If the run is not the one that the lesson was written for, its text is the inspector's instead.
     LessonScene revealing;
-    bool isAsWritten = true;
-    /// Every fact that went into it, as `time C = 00:00:04`.
+    std::vector<GoalState> goals;
+    /// Every fact that went into it, as `time C = 4s`.
     std::vector<std::string> facts;
+
+    bool isSolved() const { return !goals.empty() && std::ranges::all_of(goals, &GoalState::isMet); }
 };
 
 Expected<LessonPage> makePage(const LessonStep& step, LessonRun& run);
 
-/// Runs each step as written, and gives its page or the first error.
+/// Runs each step as written, and gives its page or the first error. An exercise's solution must meet its goals.
 Expected<std::vector<LessonPage>> checkLesson(const Lesson& lesson, const Progress& progress = {});
 
 } // namespace tidemark

@@ -1,10 +1,8 @@
 #include "teaching/lesson_run.h"
 
-#include "formats/scenario/setting_text.h"
+#include "analysis/record_labels.h"
 #include "model/time_text.h"
 #include "runtime/playback.h"
-
-#include <nlohmann/json.hpp>
 
 #include <sstream>
 
@@ -17,9 +15,8 @@ LessonRun::LessonRun(Snapshot snapshot, std::shared_ptr<const Json> json, TimeBa
     while (goesOn() && !m_run.advance(journal, 1)) {
     }
     for (Seq seq = journal.firstSeq(); seq <= m_run.head().seq; ++seq) {
-        const Json record = Json::parse(journal.raw(seq).text, nullptr, false);
-        if (record.contains(kLabelField))
-            m_labels.emplace(plainText(record[kLabelField]), seq);
+        if (std::string label = labelOfRecord(m_snapshot.scenario, journal, seq); !label.empty())
+            m_labels.emplace(std::move(label), seq);
     }
 }
 
@@ -54,7 +51,7 @@ TimeSpan LessonRun::extent() const {
     if (journal.empty())
         return {Timestamp(), Timestamp(kSecond)};
     const TimeSpan arrivals{journal.event(journal.firstSeq()).arrival, plus(journal.end().clock, kMillisecond)};
-    const TimeSpan plausible{minus(arrivals.start, arrivals.length()), plus(arrivals.end, arrivals.length())};
+    const TimeSpan plausible{minus(arrivals.start, 3 * arrivals.length()), plus(arrivals.end, arrivals.length())};
     TimeSpan extent = arrivals;
     for (Seq seq = journal.firstSeq(); seq <= journal.lastSeq(); ++seq) {
         if (const Timestamp time = journal.event(seq).time; plausible.contains(time))

@@ -8,15 +8,11 @@
 
 namespace tidemark {
 
-/// The field by which a lesson, and the timeline, name a record.
-constexpr const char* kLabelField = "label";
-
 /// A small run whose events go by their labels.
 class LessonRun {
 public:
     /// `json` is that of the snapshot's scenario.
-    LessonRun(Snapshot snapshot, std::shared_ptr<const Json> json, TimeBase timeBase = TimeBase::Utc,
-              Progress progress = {});
+    LessonRun(Snapshot snapshot, std::shared_ptr<const Json> json, TimeBase timeBase, Progress progress = {});
 
     Expected<Seq> eventLabelled(const std::string& label) const;
     /// Reads `start`, `end`, `before C`, `after C` and `after C + 3s`.

@@ -107,6 +107,25 @@ void addPartners(const RunView& view, const Selection& selection, const Partners
         picture.explanation.text += " It found its partner in the join.";
 }
 
+void hideWhatIsUntaught(const ViewRequest& request, Timeline& timeline) {
+    const auto hideOpenValues = [&](std::vector<WindowShape>& windows) {
+        for (WindowShape& window : windows) {
+            if (request.hidesAnswers && window.state == WindowState::Open)
+                window.label.clear();
+        }
+    };
+    hideOpenValues(timeline.boxes);
+    for (Lane& lane : timeline.lanes) {
+        hideOpenValues(lane.windows);
+        lane.watermark = request.hidesWatermark ? kMinusInfinity : lane.watermark;
+    }
+    if (request.hidesWatermark) {
+        timeline.watermark.clear();
+        timeline.partitions.clear();
+        timeline.selectedEventWatermark = kMinusInfinity;
+    }
+}
+
 Counts countFound(const RunView& view, const Matches& matches) {
     Counts counts = matches.counts();
     for (const Window& window : view.engine.windows().places())
@@ -138,6 +157,7 @@ Picture drawPicture(const RunView& view, const ViewRequest& wanted, const Insigh
                     .hasMadeUpClock = std::ranges::all_of(view.scenario().inputs, hasMadeUpClock),
                     .firesEarly = view.policy().trigger.firesEarly() || view.rules().emission != EmissionRule::AtEnd,
                     .firesAtEnd = view.rules().emission == EmissionRule::AtEnd,
+                    .hidesWatermark = request.hidesWatermark,
                     .times = view.times,
                     .position = view.position,
                     .counts = view.engine.counts(),
@@ -160,6 +180,7 @@ Picture drawPicture(const RunView& view, const ViewRequest& wanted, const Insigh
     picture.kind = chooseKind(view, request, picture);
     picture.timeline.range = rangeInView(view, request, picture);
     drawTimeline(view, request, insights, picture);
+    hideWhatIsUntaught(request, picture.timeline);
     if (insights.partners != nullptr)
         addPartners(view, request.selection, *insights.partners, picture);
 

@@ -254,6 +254,7 @@ struct Picture {
     /// Windows fire before their end, by a trigger or as updates.
     bool firesEarly = false;
     bool firesAtEnd = true;
+    bool hidesWatermark = false;
     TimeDisplay times;
     Position position;
     Counts counts;

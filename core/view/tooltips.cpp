@@ -30,7 +30,7 @@ std::string tooltipOf(const Picture& picture, const WindowShape& window) {
         text += fmt::format("\nnot drawn: {} of it", countOf(window.earlierPanes, "more firing"));
     if (window.closed)
         text += "\nclosed at " + picture.times.exact(window.closed->clock);
-    if (!window.ended && picture.policy.window.isTimed())
+    if (!window.ended && picture.policy.window.isTimed() && !picture.hidesWatermark)
         text += fmt::format("\n{} when the {} reaches {}", picture.firesAtEnd ? "fires" : "closes",
                             picture.policy.time == TimeDomain::Event ? "watermark" : "clock",
                             picture.times.exact(window.extent.end));

@@ -70,6 +70,10 @@ struct ViewRequest {
     std::string breakdownField;
     /// Which aggregate labels the windows and is charted.
     std::size_t aggregate = 0;
+    /// For a lesson that comes before the watermark has been taught.
+    bool hidesWatermark = false;
+    /// While a lesson asks for a prediction, what an open window holds would give the answer away.
+    bool hidesAnswers = false;
 
     std::optional<KeyId> focusId() const { return focusKey ? std::optional(focusKey->id) : std::nullopt; }
     bool isNarrowed() const { return focusKey || !chips.empty(); }

@@ -172,12 +172,25 @@ bool followsMerge(const RunView& view, FiringId id) {
     return false;
 }
 
+/// A session's bar does not stand over the results that it withdraws, so its label names them.
+std::string describeRetractions(const RunView& view, const ShownAggregate& shown, FiringId id) {
+    std::string text;
+    if (!view.windowTraits().merges || !view.log().firings()[id].retracts)
+        return text;
+    for (const FiringId earlier : view.log().predecessors(id)) {
+        if (earlier >= view.log().firstFiring())
+            text += (text.empty() ? ", retracts " : " and ") + abridged(view.valueText(shown.of(view, earlier)), 12);
+    }
+    return text;
+}
+
 void labelPanes(const RunView& view, const ShownAggregate& shown, bool namesKeys, WindowShape& box) {
     for (const Pane& pane : box.panes) {
         const std::string key =
             namesKeys ? abridged(view.keyLabel(view.log().firings()[pane.firing].key), 16) + " " : "";
         box.paneLabels.push_back(key + shown.label(view, shown.of(view, pane.firing)) +
-                                 (followsMerge(view, pane.firing) ? ", merged" : ""));
+                                 (followsMerge(view, pane.firing) ? ", merged" : "") +
+                                 describeRetractions(view, shown, pane.firing));
     }
 }
 

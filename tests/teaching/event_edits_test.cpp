@@ -42,12 +42,23 @@ TEST(EventEdits, TheLastEventCanGoAndAFirstCanCome) {
     EXPECT_EQ(applied(none, EventEdits(none.scenario).add({}, fromMillis(0), fromMillis(0))).counts().fired, 1);
 }
 
+TEST(EventEdits, TakeExactTimesAndRefuseOtherText) {
+    const Studied before(kTwoEvents);
+    const EventEdits edits(before.scenario);
+    for (const char* text : {"8.125", "8.125s", "1970-01-01T00:00:08.125Z"})
+        EXPECT_EQ(applied(before, edits.setTime({0, 0}, "at", text).value()).journal.event(2).arrival,
+                  fromMillis(8125));
+    EXPECT_EQ(edits.setTime({0, 0}, "t", "soon").error().message,
+              R"("soon" is no time for the field t: write it like 1)");
+}
+
 TEST(EventEdits, TypedTextStaysText) {
     const Studied before(kTwoEvents);
     for (const std::string text : {"007", "1e3", R"(a"},{"b)", "12.5"}) {
         const Studied after = applied(before, EventEdits(before.scenario).set({0, 1}, "key", text));
-        EXPECT_THAT(EventEdits(after.scenario).fields({0, 1}),
-                    ElementsAre(Pair("label", "C"), Pair("key", text), Pair("value", "4")));
+        EXPECT_THAT(
+            EventEdits(after.scenario).fields({0, 1}),
+            ElementsAre(Pair("label", "C"), Pair("t", "7"), Pair("at", "8"), Pair("key", text), Pair("value", "4")));
     }
 }
 

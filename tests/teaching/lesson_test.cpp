@@ -2,6 +2,8 @@
 #include "support/scenarios.h"
 #include "support/source_path.h"
 #include "support/temporary_folder.h"
+#include "teaching/glossary.h"
+#include "teaching/lesson_draft.h"
 #include "teaching/lesson_page.h"
 
 #include <fmt/format.h>
@@ -9,68 +11,90 @@
 
 #include <random>
 #include <regex>
+#include <set>
 
 namespace tidemark {
 namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
+using testing::IsEmpty;
 
-/// Every fact that each step states, in order, worked out from the records and the rules rather than from a run.
+/// Every fact that each step and the exercise state, in order. They are worked out from the records and the rules,
+/// and not copied from a run.
 const std::map<std::string, std::vector<std::string>> kStated{
     {"01-tumbling",
-     {"setting window.size = 5s; window A = :00 – :05",
-      "time D = :05; same_window C D = no; window D = :05 – :10; result A = 7",
-      "time G = :16; results = 2; result D = 10", "result G = 7"}},
-    {"02-sliding",
-     {"setting window.size = 6s; setting window.slide = 2s; time A = :05; windows A = 3; window A = :00 – :06",
-      "window B = :02 – :08; time D = :09; result B = 7; result A = 2",
-      "time G = :09.500; delay G = 4.5s; watermark = :12.500; fate G = partial; windows G = 3", "results = 6"}},
-    {"03-counting",
+     {"", "setting window.size = 5s; window A = 0s – 5s", "result A = 7; arrival D = 5s; window D = 5s – 10s",
+      "arrival G = 16s; results = 2; result D = 10",
+      "setting window.size = 5s; results = 2; result A = 3; result B = 4",
+      "same_window A F = no; same_window A G = no"}},
+    {"02-time",
+     {"arrival C = 7s; same_window B C = no; fired_at A = 5s; result A = 3",
+      "time C = 3s; delay C = 4s; same_window B C = yes; window C = 0s – 5s",
+      "time D = 4s; result A = 10; fired_at A = 11.5s", "window A = 0s – 10s; result A = 17"}},
+    {"03-watermark",
+     {"setting watermark.max_out_of_orderness = 2s; time B = 4s; watermark = 2s; time C = 6s; watermark = 2s; time C = "
+      "6s; watermark = 4s; window A = 0s – 5s",
+      "time D = 3.5s; watermark = 4s; fate D = on time; watermark = 4s",
+      "time E = 7.5s; window A = 0s – 5s; has_fired A = yes; watermark = 5.5s; result A = 7",
+      "time F = 4.5s; fate F = dropped", "fate F = dropped; fired_at A = 8.5s"}},
+    {"04-lateness",
+     {"setting allowed_lateness = 3s; fired_at A = 6.5s; result A = 5; time D = 4s; watermark = 6s; fate D = late; "
+      "result A = 9",
+      "watermark = 9s; fate G = dropped; keep_with G = 4.001s",
+      "setting allowed_lateness = 5s; arrival G = 11s; arrival H = 12s; arrival C = 6.5s; arrival D = 7.5s; arrival H "
+      "= 12s; fired_at A = 11s; result A = 15; first_fired_at A = 6.5s",
+      "first_fired_at A = 8.2s; lost = 1"}},
+    {"05-sliding",
+     {"setting window.size = 6s; setting window.slide = 2s; time A = 5s; windows A = 3; window A = 0s – 6s",
+      "time D = 9s; window B = 2s – 8s; result B = 7; result A = 2",
+      "time G = 9.5s; watermark = 12.5s; fate G = partial; windows G = 3", "windows A = 3; lost = 1"}},
+    {"06-sessions",
+     {"setting window.gap = 3s; time A = 1s; time B = 2.5s; same_window A B = yes; window A = 1s – 5.5s",
+      "time C = 7s; same_window B C = no; setting watermark.max_out_of_orderness = 5s",
+      "time E = 5s; window A = 1s – 5.5s; window C = 7s – 11s; same_window A D = yes; window A = 1s – 11s; holds A = 5",
+      "watermark = 9s; result A = 11; fired_at A = 16.8s", "same_window A B = yes; same_window B E = yes"}},
+    {"07-counting",
      {"setting window.count = 3; has_fired C = no; holds C = 2; holds B = 1", "has_fired E = yes; result E = 7",
-      "arrival B = :02.800; arrival H = :17.300; has_fired B = no", "fired_at B = :17.300; result B = 9"}},
-    {"04-sessions",
-     {"setting window.gap = 3s; time A = :01; time B = :02.500; same_window A B = yes; window A = :01 – :05.500",
-      "time C = :07; same_window B C = no; setting watermark.max_out_of_orderness = 5s",
-      "time E = :05; window A = :01 – :05.500; window C = :07 – :11; same_window A D = yes; window A = :01 – :11; "
-      "holds A = 5",
-      "watermark = :09; result A = 11; fired_at A = :16.800"}},
-    {"05-time",
-     {"arrival C = :07; same_window B C = no; fired_at A = :05; result A = 3",
-      "time C = :03; delay C = 4s; same_window B C = yes; window C = :00 – :05; "
-      "setting watermark.max_out_of_orderness = 4s",
-      "result A = 10; fired_at A = :11.500"}},
-    {"06-watermark",
-     {"setting watermark.max_out_of_orderness = 2s; time B = :04; watermark = :02; time C = :06; watermark = :02; "
-      "time C = :06; watermark = :04; window A = :00 – :05",
-      "time D = :03.500; watermark = :04; fate D = on time; watermark = :04",
-      "time E = :07.500; window A = :00 – :05; has_fired A = yes; watermark = :05.500; result A = 7",
-      "time F = :04.500; fate F = dropped"}},
-    {"07-lateness",
-     {"fired_at A = :06.500; result A = 5; setting allowed_lateness = 3s; fate D = late; result A = 9",
-      "watermark = :09; fate G = dropped; keep_with G = 4.001s",
-      "setting allowed_lateness = 5s; arrival C = :06.500; arrival D = :07.500; arrival H = :12; fired_at A = :11; "
-      "result A = 15"}},
-    {"08-idle",
-     {"window D = :05 – :10; arrival F = :17; has_fired D = no; clock = :17; watermark = :07",
-      "setting watermark.idle_timeout = 4s; has_fired D = yes; fired_at D = :12.200; result D = 6",
-      "time F = :09; fate F = dropped; watermark = :16"}},
-    {"09-partition",
-     {"time D = :06; window A = :00 – :05; has_fired A = no; watermark = :02.500",
-      "open_windows = 3; time H = :14.500; results = 2; watermark = :13",
-      "setting watermark.idle_timeout = 5s; arrival E = :08.800; has_fired A = yes; fired_at A = :07.800"}},
-    {"10-bad-clock",
-     {"watermark = :05.500; arrival D = :07.800; time D = 01:00:07; watermark = :05.500; arrival D = :07.800; "
-      "watermark = 01:00:06; window C = :05 – :10",
-      "delay E = 500ms; fate E = dropped", "lost = 5",
-      "setting watermark.max_future_skew = 10s; fate E = on time; watermark = :07.500; "
-      "window D = 01:00:05 – 01:00:10"}},
-    {"11-early",
+      "arrival B = 2.8s; arrival H = 17.3s; has_fired B = no", "open_windows = 1; results = 3"}},
+    {"08-early",
      {"setting window.size = 10s; setting trigger.count = 3; has_fired A = yes; result A = 7",
-      "last_result = 7; last_result = 13", "result A = 18; results = 3", "last_result = 6; result A = 5"}},
-    {"12-join",
-     {"time E = :05.700; window A = :00 – :05; has_fired A = no; watermark = :04.500", "rows A = 1", "rows A = 3",
-      "window H = :10 – :15; rows H = 0"}}};
+      "last_result = 7; last_result = 13", "result A = 18; results = 3; total A = 38",
+      "last_result = 6; result A = 5; total A = 18", "firings A = 3; total A = 38"}},
+    {"09-retractions",
+     {"window A = 1s – 5s; result A = 3; window C = 7s – 10s; result C = 4; time E = 4.5s; result A = 12; window A = "
+      "1s – 10s",
+      "total A = 19", "retractions A = 2; result A = 12; total A = 12", "result A = 3; total A = 3"}},
+    {"10-idle",
+     {"window D = 5s – 10s; arrival F = 17s; has_fired D = no; clock = 17s; watermark = 7s",
+      "setting watermark.idle_timeout = 4s; has_fired D = yes; fired_at D = 12.2s; result D = 6",
+      "time F = 9s; fate F = dropped; watermark = 16s", "first_fired_at D = 18.2s; lost = 0"}},
+    {"11-partition",
+     {"time D = 6s; window A = 0s – 5s; has_fired A = no; watermark = 2.5s",
+      "time G = 13s; open_windows = 3; time H = 14.5s; results = 2; watermark = 13s",
+      "setting watermark.idle_timeout = 5s; arrival B = 2.8s; arrival E = 8.8s; has_fired A = yes; fired_at A = 7.8s",
+      "fired_at A = 12.8s"}},
+    {"12-bad-clock",
+     {"setting watermark.max_out_of_orderness = 1s; watermark = 5.5s; arrival D = 7.8s; time D = 3607s; watermark = "
+      "5.5s; arrival D = 7.8s; watermark = 3606s; window C = 5s – 10s",
+      "delay E = 500ms; fate E = dropped", "lost = 5",
+      "setting watermark.max_future_skew = 10s; fate E = on time; watermark = 7.5s; window D = 3605s – 3610s",
+      "lost = 5"}},
+    {"13-backlog",
+     {"arrival A = 15s; watermark = 11s; time E = 2s; time F = 7s; time G = 12s; lost = 2", "", "lost = 0",
+      "lost = 2"}},
+    {"14-join",
+     {"setting join.query; time E = 5.7s; window A = 0s – 5s; has_fired A = no; watermark = 4.5s",
+      "setting join.query; rows A = 1", "setting join.query; rows A = 3", "same_window D E = no; rows D = 1"}},
+    {"15-spark",
+     {"setting engine.batch_interval = 4s; setting watermark.max_out_of_orderness = 1s; time C = 6.5s; window A = 0s – "
+      "5s; has_fired A = no",
+      "time D = 4s; fate D = on time; result A = 7; fired_at A = 12s", "time F = 2s; fate F = dropped",
+      "first_fired_at A = 4s; result A = 7", "fired_at A = 12s; fate D = on time"}},
+    {"16-grace",
+     {"setting watermark.max_out_of_orderness = 2s; time C = 6s; time D = 4s; fate D = on time; watermark = 4s; window "
+      "D = 0s – 5s; result D = 5",
+      "time E = 8s; time D = 4s; time F = 4.5s; fate F = dropped", "fate F = on time", "lost = 1; fired_at A = 8.5s"}}};
 
 std::string textOf(const std::filesystem::path& path) {
     std::ifstream file(path);
@@ -81,22 +105,47 @@ std::filesystem::path builtIn(const std::string& name) {
     return sourcePath("resources/lessons/" + name + ".json");
 }
 
-Expected<std::vector<LessonPage>> pagesOf(const Lesson& lesson) {
-    return checkLesson(lesson);
+Lesson lessonNamed(const std::string& name) {
+    return parseLesson(textOf(builtIn(name)), {}).value();
+}
+
+Expected<std::vector<LessonPage>> pagesOf(const std::string& text, const std::filesystem::path& folder = {}) {
+    return parseLesson(text, folder).and_then([](const Lesson& lesson) { return checkLesson(lesson); });
 }
 
 std::string errorOf(const Json& json) {
-    const auto pages = parseLesson(json.dump()).and_then(pagesOf);
+    const auto pages = pagesOf(json.dump());
     return pages ? "" : pages.error().message;
 }
 
-Expected<LessonPage> pageUnder(const std::string& name, std::size_t index, const Edits& edits) {
-    const LessonStep step = parseLesson(textOf(builtIn(name))).value().steps.at(index);
-    const Json json = jsonOf(step.json->dump(), edits);
+LessonRun runOf(const Json& json) {
     const Scenario scenario = scenarioOf(json.dump());
     const Journal journal = readJournal(scenario);
-    LessonRun run({scenario, journal, {}, journal.end()}, std::make_shared<const Json>(json));
-    return makePage(step, run);
+    return {{scenario, journal, {}, journal.end()}, std::make_shared<const Json>(json), TimeBase::Seconds};
+}
+
+LessonPage pageUnder(const LessonStep& step, const Edits& edits) {
+    LessonRun run = runOf(jsonOf(step.json->dump(), edits));
+    return makePage(step, run).value();
+}
+
+/// The usual names of the terms that the text uses, and that are not among the known ones.
+std::vector<std::string> unknownTerms(const std::string& text, const std::set<std::string>& known) {
+    static const Glossary glossary(textOf(sourcePath("docs/glossary.md")));
+    std::vector<std::string> unknown;
+    for (const Term* term : glossary.termsIn(text)) {
+        if (!known.contains(term->names.front()))
+            unknown.push_back(term->names.front());
+    }
+    return unknown;
+}
+
+std::string allTextOf(const LessonPage& page) {
+    std::string text = fmt::format("{}. {}. {}. {}", page.asking.text, page.question, fmt::join(page.choices, ". "),
+                                   page.revealing.text);
+    for (const GoalState& goal : page.goals)
+        text += ". " + goal.text + ". " + goal.value;
+    return text;
 }
 
 TEST(Lessons, StateWhatWasWorkedOut) {
@@ -105,24 +154,66 @@ TEST(Lessons, StateWhatWasWorkedOut) {
         SCOPED_TRACE(file.path());
         ++files;
         EXPECT_TRUE(isLessonFile(file.path()));
-        const auto pages = parseLesson(textOf(file.path())).and_then(pagesOf);
+        auto pages = pagesOf(textOf(file.path()));
         ASSERT_TRUE(pages) << pages.error().message;
+        // The recap states no facts.
+        pages->erase(pages->end() - 2);
         std::vector<std::string> stated;
-        for (const LessonPage& page : *pages) {
-            EXPECT_TRUE(page.isAsWritten);
+        for (const LessonPage& page : *pages)
             stated.push_back(
-                std::regex_replace(fmt::to_string(fmt::join(page.facts, "; ")), std::regex(" 00:00:"), " :"));
-        }
+                std::regex_replace(fmt::to_string(fmt::join(page.facts, "; ")), std::regex(" = SELECT[^;]*"), ""));
         EXPECT_THAT(stated, testing::ElementsAreArray(kStated.at(file.path().stem())));
     }
     EXPECT_EQ(files, kStated.size());
+}
+
+TEST(Lessons, UseNoTermBeforeItIsTaught) {
+    std::set<std::string> taught;
+    for (const auto& [name, facts] : kStated) {
+        SCOPED_TRACE(name);
+        const Lesson lesson = lessonNamed(name);
+        const std::vector<LessonPage> pages = checkLesson(lesson).value();
+        for (std::size_t index = 0; index < pages.size(); ++index) {
+            const std::vector<std::string>& teaches = lesson.steps[index].teaches;
+            // What is taught only with the answer cannot be in the question.
+            const std::vector<std::string> introduced = unknownTerms(pages[index].asking.text, taught);
+            EXPECT_THAT(unknownTerms(pages[index].question, taught), testing::IsSubsetOf(introduced));
+            EXPECT_THAT(unknownTerms(allTextOf(pages[index]), taught), testing::UnorderedElementsAreArray(teaches))
+                << "step " << index + 1;
+            taught.insert(teaches.begin(), teaches.end());
+        }
+        EXPECT_THAT(unknownTerms(lesson.title + ". " + lesson.summary, taught), IsEmpty());
+        EXPECT_EQ(lesson.hidesWatermark, !taught.contains("watermark"));
+    }
+}
+
+TEST(Glossary, ExplainsEachTermWithThoseAboveIt) {
+    const Glossary glossary(textOf(sourcePath("docs/glossary.md")));
+    std::set<std::string> above;
+    for (const Term& term : glossary.terms()) {
+        above.insert(term.names.front());
+        EXPECT_THAT(unknownTerms(term.meaning, above), IsEmpty()) << term.names.front();
+    }
+    EXPECT_GT(above.size(), 50);
+    EXPECT_THAT(unknownTerms("Later, its Firings were retracted. The event, time and the watermark delay.", {}),
+                ElementsAre("fire", "retraction", "event", "watermark delay"));
+}
+
+TEST(Lessons, EndWithARecapAndAnExerciseThatNeedsItsSliders) {
+    for (const auto& [name, facts] : kStated) {
+        SCOPED_TRACE(name);
+        const std::vector<LessonStep> steps = lessonNamed(name).steps;
+        EXPECT_EQ(steps[steps.size() - 2].kind, LessonStep::Kind::Recap);
+        EXPECT_FALSE(pageUnder(steps.back(), {}).isSolved());
+        EXPECT_TRUE(pageUnder(steps.back(), steps.back().solution).isSolved());
+    }
 }
 
 TEST(Lessons, StateNoNumberButThroughAFact) {
     const std::regex number(R"(\d|\b(zero|two|three|four|five|six|seven|eight|nine|ten|twice|half)\b)",
                             std::regex::icase);
     for (const auto& [name, facts] : kStated) {
-        const Lesson lesson = parseLesson(textOf(builtIn(name))).value();
+        const Lesson lesson = lessonNamed(name);
         EXPECT_THAT(readJournal(lesson.steps[0].scenario).lastSeq(), testing::AllOf(testing::Ge(8), testing::Le(20)));
         for (const LessonStep& step : lesson.steps) {
             for (const std::string& text : {lesson.summary, step.say, step.ask, step.then})
@@ -131,30 +222,62 @@ TEST(Lessons, StateNoNumberButThroughAFact) {
     }
 }
 
-TEST(Lessons, AnswerForTheEditedScenario) {
-    const LessonPage page = pageUnder("06-watermark", 3, {{"allowed_lateness", "1s"}}).value();
-    EXPECT_FALSE(page.isAsWritten);
-    EXPECT_EQ(page.answer, "late");
-    EXPECT_THAT(page.revealing.text, testing::Not(HasSubstr("nothing but the cross")));
-    EXPECT_THAT(pageUnder("01-tumbling", 2, {{"window.size", "1s"}})->choices, ElementsAre("1", "2", "3", "6"));
-    EXPECT_EQ(pageUnder("01-tumbling", 1, {{"inputs[0].records", "[]"}}).error().message, "no event is labelled D");
-}
-
-TEST(Lessons, SurviveAnyWindow) {
-    for (const auto& [name, steps] : kStated) {
-        for (const char* window :
-             {R"({"type": "global"})", R"({"type": "counting", "count": 2})", R"({"type": "session", "gap": "1s"})",
-              R"({"type": "sliding", "size": "1s", "slide": "4s"})"}) {
-            for (std::size_t step = 0; step < steps.size(); ++step)
-                EXPECT_TRUE(pageUnder(name, step, {{"window", window}})) << name << " " << window;
+TEST(Lessons, SayNothingOfARunThatTheyWereNotWrittenFor) {
+    const std::vector<LessonStep> steps = lessonNamed("03-watermark").steps;
+    for (const LessonStep& step : steps) {
+        for (const Edits& edits : {Edits{{"allowed_lateness", "1s"}}, Edits{{"inputs[0].records", "[]"}}}) {
+            const LessonPage page = pageUnder(step, edits);
+            EXPECT_TRUE(page.isLeft && page.asking.text.empty() && page.question.empty() && page.goals.empty());
         }
     }
 }
 
+TEST(Lessons, CheckEachGoalAsASliderMoves) {
+    const LessonStep exercise = lessonNamed("03-watermark").steps.back();
+    for (const auto& [wait, keeps, isQuick] :
+         {std::tuple("2.5s", false, true), std::tuple("2.501s", true, true), std::tuple("4.5s", true, true),
+          std::tuple("4.6s", true, false), std::tuple("1m", true, false)}) {
+        const LessonPage page = pageUnder(exercise, {{"watermark.max_out_of_orderness", wait}});
+        EXPECT_THAT(page.goals,
+                    ElementsAre(testing::Field(&GoalState::isMet, keeps), testing::Field(&GoalState::isMet, isQuick)))
+            << wait;
+    }
+}
+
+TEST(Lessons, OfTheFirstFormatOpenWhole) {
+    const std::vector<LessonPage> pages = pagesOf(textOf(sourcePath("tests/teaching/samples/lesson_v1.json"))).value();
+    ASSERT_EQ(pages.size(), 3);
+    EXPECT_EQ(pages[0].answer, "late");
+    EXPECT_THAT(pages[2].choices, ElementsAre("00:00:06.500", "00:00:07.500", "00:00:11", "00:00:12"));
+}
+
+TEST(Lessons, MayNameAScenarioFile) {
+    const std::string lesson = R"({"lesson": 2, "title": "Own", "scenario": "sandbox.json",
+        "steps": [{"stop": "before G", "ask": "And G?", "answer": "fate G", "reveal": "end"}]})";
+    const LessonPage page = pagesOf(lesson, sourcePath("resources/examples")).value().at(0);
+    EXPECT_EQ(page.answer, "dropped");
+    EXPECT_THAT(page.revealing.text, testing::StartsWith("Event G (#7). "));
+    EXPECT_THAT(page.revealing.text, HasSubstr("event F (#6) moved the watermark past 12s"));
+    EXPECT_THAT(pagesOf(lesson, sourcePath("docs")).error().message, HasSubstr("sandbox.json"));
+}
+
+TEST(Lessons, CanBeDraftedFromASandbox) {
+    LessonRun run = runOf(Json::parse(textOf(sourcePath("resources/examples/sandbox.json"))));
+    const std::vector<LessonPage> pages = pagesOf(draftLesson(run, "Mine")).value();
+    EXPECT_THAT(pages,
+                ElementsAre(testing::Field(&LessonPage::answer, "late"), testing::Field(&LessonPage::answer, "dropped"),
+                            testing::Field(&LessonPage::answer, "")));
+    EXPECT_EQ(pages[1].asking.text, "G happened at 7s, and arrives at 15s.");
+}
+
 TEST(Lessons, NameTheirFaults) {
-    const Json lesson = Json::parse(textOf(builtIn("01-tumbling")));
+    const Json lesson = Json::parse(textOf(builtIn("03-watermark")));
     for (const auto& [pointer, value, message] : std::vector<std::tuple<std::string, Json, std::string>>{
-             {"/lesson", 2, R"("lesson": 1)"},
+             {"/lesson", 3, R"("lesson": 2)"},
+             {"/steps/1/correct", "yes", "step 2: ask needs either"},
+             {"/exercise/sliders/0", "size", R"(the exercise: sliders takes scenario keys)"},
+             {"/exercise/goals/0/check", "lost", "the exercise: a goal should be like"},
+             {"/exercise/solution/watermark.max_out_of_orderness", "1s", R"(misses the goal "F counts")"},
              {"/steps", Json::array(), "steps must be a list"},
              {"/steps/1", 3, "step 2: must be a JSON object"},
              {"/steps/1/revael", "end", "step 2: unknown key \"revael\": did you mean reveal?"},
@@ -164,10 +287,11 @@ TEST(Lessons, NameTheirFaults) {
              {"/steps/1/say", "at {time C", "a brace is not closed"},
              {"/steps/1/say", "{colour C}", "\"colour\" is no fact"},
              {"/steps/1/answer", "same_window C", "should be like \"same_window A B\""},
-             {"/steps/1/answer", "result C", "needs choices"},
-             {"/steps/0/then", "x", "then needs a question"},
+             {"/steps/2/answer", "result C", "needs choices"},
+             {"/steps/0/ask", "", "answer needs a question"},
+             {"/recap", "x", "recap must be a list"},
              {"/steps/2/set", {{"window.size", "-1s"}}, "step 3: in its scenario, window.size"},
-             {"/scenario/inputs/0/records/1/label", "A", "more than one event is labelled A"},
+             {"/scenario/inputs/0/records/0/label", "B", "more than one event is labelled B"},
              {"/scenario/inputs/0", {{"type", "generator"}}, "must be inline"}}) {
         Json faulty = lesson;
         faulty[Json::json_pointer(pointer)] = value;
@@ -204,7 +328,7 @@ TEST(Lessons, AreToldFromData) {
     EXPECT_TRUE(isLessonFile(folder.write("remark.json", "// mine\n" + lesson)));
     EXPECT_TRUE(isScenarioFile(folder.write("s.json", "```json\n" + std::string(kStragglers) + "\n```\n")));
     EXPECT_TRUE(isLessonFile(folder.write("bom.json", "\xEF\xBB\xBF" + lesson)));
-    EXPECT_TRUE(parseLesson("\xEF\xBB\xBF" + lesson));
+    EXPECT_TRUE(parseLesson("\xEF\xBB\xBF" + lesson, {}));
     EXPECT_FALSE(isLessonFile(folder.write("lines.json", record + "\n" + record + "\n")));
     EXPECT_FALSE(isLessonFile(folder.write("document.json", R"({"rows": [)" + record + "]}")));
     EXPECT_FALSE(isLessonFile(sourcePath("resources/examples/sandbox.json")));
@@ -213,10 +337,11 @@ TEST(Lessons, AreToldFromData) {
 TEST(Lessons, TheManualsExampleRuns) {
     const std::string page = textOf(sourcePath("docs/teaching.md"));
     const std::size_t start = page.find("```json") + 7;
-    const auto pages = parseLesson(page.substr(start, page.find("```", start) - start)).and_then(pagesOf);
+    const auto pages = pagesOf(page.substr(start, page.find("```", start) - start));
     ASSERT_TRUE(pages) << pages.error().message;
     EXPECT_EQ(pages->front().answer, "dropped");
-    EXPECT_EQ(pages->back().answer, "late");
+    EXPECT_EQ(pages->at(1).answer, "late");
+    EXPECT_FALSE(pages->back().isSolved());
 }
 
 } // namespace

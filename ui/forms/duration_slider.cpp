@@ -8,7 +8,8 @@
 
 namespace tidemark {
 
-DurationSlider::DurationSlider(QWidget* parent) : QSlider(Qt::Horizontal, parent) {
+DurationSlider::DurationSlider(bool startsAtZero, QWidget* parent)
+    : QSlider(Qt::Horizontal, parent), m_startsAtZero(startsAtZero) {
     setRange(0, 0);
     setPageStep(5);
     connect(this, &QSlider::valueChanged, this, [this](int stop) {
@@ -22,6 +23,8 @@ void DurationSlider::display(Duration value, Duration reach) {
         return;
     const QSignalBlocker quiet(this);
     m_stops = sliderStops(std::max(reach, value));
+    if (!m_startsAtZero && m_stops.size() > 1)
+        m_stops.erase(m_stops.begin());
     setMaximum(static_cast<int>(m_stops.size()) - 1);
     setValue(static_cast<int>(std::ranges::lower_bound(m_stops, value) - m_stops.begin()));
 }

@@ -13,7 +13,7 @@ class DurationSlider : public QSlider {
     Q_OBJECT
 
 public:
-    explicit DurationSlider(QWidget* parent = nullptr);
+    DurationSlider(bool startsAtZero, QWidget* parent);
 
     /// Ranges it to at least `reach` and `value`. It keeps still under the user's hand.
     void display(Duration value, Duration reach);
@@ -24,6 +24,7 @@ signals:
 
 private:
     std::vector<Duration> m_stops{kZeroDuration};
+    bool m_startsAtZero;
     bool m_isMoving = false;
 };
 

@@ -17,6 +17,8 @@ struct FormContext {
     /// By input, once a join has shown them.
     std::map<std::string, QStringList> knownColumns;
     Duration delayScale{};
+    /// The rows are a chosen few beside the main forms. They show whenever they apply, and every amount has a slider.
+    bool isQuick = false;
 };
 
 } // namespace tidemark

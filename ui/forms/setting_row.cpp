@@ -7,6 +7,7 @@
 #include "forms/form_text.h"
 #include "forms/setting_editor.h"
 #include "model/time_text.h"
+#include "panels/term_tips.h"
 
 #include <QGridLayout>
 #include <QKeyEvent>
@@ -18,8 +19,8 @@
 namespace tidemark {
 
 SettingRow::SettingRow(FormContext& context, const Setting& setting, std::size_t input, QWidget* parent)
-    : QWidget(parent), m_context(context), m_setting(setting), m_input(input),
-      m_label(new QLabel(formText(setting.label), this)), m_note(new FormNote(this)) {
+    : QWidget(parent), m_context(context), m_setting(setting), m_input(input), m_label(new QLabel(this)),
+      m_note(new FormNote(this)) {
     const EditorHooks hooks{.commit = [this](const QString& value) { commit(value); },
                             .finish = [this] { m_context.document.finishEdit(); },
                             .knownFields = [this] { return knownFields(); },
@@ -27,7 +28,7 @@ SettingRow::SettingRow(FormContext& context, const Setting& setting, std::size_t
                             .folder = [this] { return formText(m_context.document.folder().string()); }};
     m_editor = createEditor(setting, hooks, this);
     m_editor->widget()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    setToolTip(formToolTip(formText(fmt::format("{}\n\nKey: {}", setting.help, setting.key))));
+    showLabel(formText(setting.label));
     m_note->setObjectName("note");
 
     auto* grid = new QGridLayout(this);
@@ -45,8 +46,9 @@ SettingRow::SettingRow(FormContext& context, const Setting& setting, std::size_t
     }
     grid->addWidget(m_note, 2, 0, 1, 2);
     adoptControl(m_editor->widget(), m_label->text());
-    if (setting.slider) {
-        addSlider();
+    const bool isAmount = setting.kind == SettingKind::Span || setting.kind == SettingKind::Integer;
+    if (setting.slider || (context.isQuick && isAmount)) {
+        m_slider = makeSlider();
         grid->addWidget(m_slider, 1, 0, 1, 2);
     }
     fitLabel();
@@ -61,18 +63,18 @@ void SettingRow::refresh(bool showAll) {
     const std::string given = ownsKey ? scope.givenText(m_setting) : "";
     const std::string_view byDefault = scope.defaultOf(m_setting);
     m_applies = applying == &m_setting;
-    m_label->setText(formText(scope.labelOf(m_setting)));
+    showLabel(formText(scope.labelOf(m_setting)));
 
     const bool isWrong = ownsKey && !m_context.document.errorAt(path).empty();
     const bool isSet = !given.empty() && given != byDefault && m_setting.key != "name";
-    const bool matters = isWrong || (m_applies && (m_setting.common || isSet));
+    const bool matters = isWrong || (m_applies && (m_setting.common || isSet || m_context.isQuick));
     m_isExtra = !matters && (m_applies || (!given.empty() && scope.engineLacking(m_setting).empty()));
     // A field that is emptied while typing must not vanish under the cursor.
     const bool isInUse =
         m_editor->widget()->hasFocus() && (m_applies || (ownsKey && m_setting.kind != SettingKind::Choice));
     setVisible(matters || isInUse || (m_isExtra && showAll));
 
-    m_editor->widget()->setObjectName(ownsKey ? formText(path) : QString());
+    m_editor->widget()->setObjectName(ownsKey ? nameFor(path) : QString());
     m_editor->display(formText(given), formText(byDefault));
     showProblem(ownsKey ? path : "?");
     if (m_slider != nullptr)
@@ -105,13 +107,36 @@ bool SettingRow::eventFilter(QObject* /*watched*/, QEvent* event) {
     return true;
 }
 
-void SettingRow::addSlider() {
-    m_slider = new DurationSlider(this);
-    m_slider->setObjectName(formText(m_setting.key) + ".slider");
-    adoptControl(m_slider, tr("%1 slider").arg(m_label->text()));
-    connect(m_slider, &DurationSlider::moved, this, [this](Duration span) { commit(formText(formatDuration(span))); });
+QSlider* SettingRow::makeSlider() {
+    QSlider* slider = nullptr;
+    if (m_setting.kind == SettingKind::Span) {
+        auto* durations = new DurationSlider(m_setting.range.min <= 0, this);
+        connect(durations, &DurationSlider::moved, this,
+                [this](Duration span) { commit(formText(formatDuration(span))); });
+        slider = durations;
+    } else {
+        slider = new QSlider(Qt::Horizontal, this);
+        slider->setMinimum(static_cast<int>(m_setting.range.min));
+        slider->setPageStep(1);
+        connect(slider, &QSlider::valueChanged, this, [this](int count) { commit(QString::number(count)); });
+    }
+    slider->setObjectName(nameFor(std::string(m_setting.key)) + ".slider");
+    adoptControl(slider, tr("%1 slider").arg(m_label->text()));
     for (const auto signal : {&QSlider::sliderPressed, &QSlider::sliderReleased})
-        connect(m_slider, signal, this, [this] { m_context.document.finishEdit(); });
+        connect(slider, signal, this, [this] { m_context.document.finishEdit(); });
+    return slider;
+}
+
+QString SettingRow::nameFor(const std::string& path) const {
+    return (m_context.isQuick ? "quick." : "") + formText(path);
+}
+
+void SettingRow::showLabel(const QString& label) {
+    if (label == m_label->text())
+        return;
+    m_label->setText(label);
+    setToolTip(termToolTip(label, formText(m_setting.help)) +
+               formToolTip(tr("In a scenario: %1").arg(formText(m_setting.key))));
 }
 
 void SettingRow::adoptControl(QWidget* control, const QString& name) {
@@ -169,11 +194,22 @@ void SettingRow::showProblem(const std::string& path) {
 }
 
 void SettingRow::showSlider(const std::string& value) {
+    const std::string_view text = value.empty() ? m_setting.byDefault : value;
+    if (m_setting.kind == SettingKind::Integer && !m_slider->isSliderDown()) {
+        const QSignalBlocker quiet(m_slider);
+        const int count = formText(text).toInt();
+        m_slider->setMaximum(std::max(10, 2 * std::min(count, INT_MAX / 2)));
+        m_slider->setValue(count);
+    }
+    // The slider waits while the value is half typed.
+    const Expected<Duration> span = parseDuration(text);
+    if (m_setting.kind != SettingKind::Span || !span)
+        return;
     const WindowSettings& window = m_context.document.scenario().policy.window;
     const Duration length = window.isTimed() ? window.traits().length : kSecond;
-    // The slider waits while the value is half typed.
-    if (const auto span = parseDuration(value.empty() ? m_setting.byDefault : value))
-        m_slider->display(*span, std::max(length, m_context.delayScale));
+    // A window's own length must be able to grow.
+    const Duration reach = m_setting.slider ? length : scaled(*span, 1.5);
+    static_cast<DurationSlider*>(m_slider)->display(*span, std::max(reach, m_context.delayScale));
 }
 
 int SettingRow::labelWidth(const QFontMetrics& metrics) {

@@ -5,10 +5,10 @@
 #include <QWidget>
 
 class QLabel;
+class QSlider;
 
 namespace tidemark {
 
-class DurationSlider;
 class FormNote;
 class SettingEditor;
 
@@ -33,7 +33,9 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    void addSlider();
+    QSlider* makeSlider();
+    QString nameFor(const std::string& path) const;
+    void showLabel(const QString& label);
     void adoptControl(QWidget* control, const QString& name);
     void commit(const QString& value);
     QStringList knownFields() const;
@@ -47,7 +49,7 @@ private:
     std::size_t m_input;
     QLabel* m_label;
     SettingEditor* m_editor = nullptr;
-    DurationSlider* m_slider = nullptr;
+    QSlider* m_slider = nullptr;
     FormNote* m_note;
     bool m_applies = false;
     bool m_isExtra = false;

@@ -5,6 +5,7 @@
 #include "forms/form_note.h"
 #include "forms/form_text.h"
 #include "forms/setting_row.h"
+#include "panels/term_tips.h"
 
 #include <QBoxLayout>
 #include <QToolButton>
@@ -66,6 +67,7 @@ SettingsGroup::SettingsGroup(FormContext& context, Section section, std::size_t 
     bold.setBold(true);
     m_title->setFont(bold);
     m_title->setTextFormat(Qt::PlainText);
+    m_title->setToolTip(termToolTip(m_title->text()));
     m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     heading->setSpacing(0);
     heading->addWidget(m_title, 1);

@@ -2,8 +2,18 @@
 
 #include <QDir>
 #include <QJsonDocument>
+#include <QSettings>
 
 namespace tidemark {
+
+bool BuiltInLesson::isDone() const {
+    return QSettings().value("course/done/" + name).toBool();
+}
+
+void BuiltInLesson::markDone() const {
+    if (!isDone())
+        QSettings().setValue("course/done/" + name, true);
+}
 
 const std::vector<BuiltInLesson>& builtInLessons() {
     static const std::vector<BuiltInLesson> lessons = [] {
@@ -20,13 +30,28 @@ const std::vector<BuiltInLesson>& builtInLessons() {
     return lessons;
 }
 
+CoursePlace placeToContinue() {
+    const std::vector<BuiltInLesson>& all = builtInLessons();
+    const QSettings settings;
+    const auto last = std::ranges::find(all, settings.value("course/lesson").toString(), &BuiltInLesson::name);
+    if (last != all.end() && !last->isDone())
+        return {&*last, settings.value("course/step").toUInt()};
+    const auto next = std::ranges::find_if_not(all, &BuiltInLesson::isDone);
+    return {next != all.end() ? &*next : &all.front()};
+}
+
+void rememberPlace(CoursePlace place) {
+    QSettings settings;
+    settings.setValue("course/lesson", place.lesson->name);
+    settings.setValue("course/step", static_cast<uint>(place.step));
+}
+
 Expected<Lesson> loadLesson(const QString& path) {
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly))
         return failure("cannot read {}: {}", path.toStdString(), file.errorString().toStdString());
-    return parseLesson(file.readAll().toStdString()).map_error([&](const Error& error) {
-        return Error{path.toStdString() + ": " + error.message};
-    });
+    return parseLesson(file.readAll().toStdString(), QFileInfo(path).filesystemAbsolutePath())
+        .map_error([&](const Error& error) { return Error{path.toStdString() + ": " + error.message}; });
 }
 
 } // namespace tidemark

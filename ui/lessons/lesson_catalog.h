@@ -12,10 +12,23 @@ struct BuiltInLesson {
     QString path;
     QString title;
     QString summary;
+
+    /// The user has met the goals of its exercise, now or in an earlier session.
+    bool isDone() const;
+    void markDone() const;
+};
+
+struct CoursePlace {
+    const BuiltInLesson* lesson = nullptr;
+    std::size_t step = 0;
 };
 
 /// In teaching order.
 const std::vector<BuiltInLesson>& builtInLessons();
+
+/// Where the user left the course, or else its first lesson that is not done.
+CoursePlace placeToContinue();
+void rememberPlace(CoursePlace place);
 
 /// Reads a file or a resource.
 Expected<Lesson> loadLesson(const QString& path);

@@ -3,6 +3,7 @@
 #include "runtime/session.h"
 
 #include <QPointer>
+#include <QUndoStack>
 #include <nlohmann/json.hpp>
 
 namespace tidemark {
@@ -14,19 +15,17 @@ LessonGuide::LessonGuide(Workspace& workspace, QObject* parent) : QObject(parent
         if (!m_isLoading)
             close();
     });
-    connect(&workspace.document, &ScenarioDocument::scenarioChanged, this, [this] {
-        if (m_lesson && !m_isLoading)
-            request(m_staging);
-    });
+    connect(&workspace.document, &ScenarioDocument::scenarioChanged, this, &LessonGuide::noticeEdit);
+    connect(&workspace, &Workspace::firedByHand, this, &LessonGuide::noticeEdit);
     connect(&workspace.link, &SessionLink::frameChanged, this, &LessonGuide::askEngine);
 }
 
-void LessonGuide::open(Lesson lesson) {
+void LessonGuide::open(Lesson lesson, std::size_t step) {
     m_lesson = std::move(lesson);
-    m_step = 0;
+    m_step = std::min(step, m_lesson->steps.size() - 1);
     m_page.reset();
     m_prediction.reset();
-    load(m_lesson->steps.front());
+    load(m_lesson->steps[m_step]);
     request(Staging::Play);
     // Its author should hear of a fault in the last step without walking there.
     m_check.start([this, lesson = *m_lesson](const Progress& progress) -> BackgroundJob::Outcome {
@@ -48,6 +47,8 @@ void LessonGuide::close() {
     ++m_requestCount;
     m_job.cancel();
     m_check.cancel();
+    m_workspace.view.set(&ViewRequest::hidesWatermark, false);
+    m_workspace.view.set(&ViewRequest::hidesAnswers, false);
     emit changed();
 }
 
@@ -55,18 +56,19 @@ void LessonGuide::load(const LessonStep& step) {
     m_isLoading = true;
     m_workspace.document.replace(*step.json, {});
     m_isLoading = false;
+    m_workspace.view.set(&ViewRequest::hidesWatermark, m_lesson->hidesWatermark);
+    if (m_lesson->timeBase == TimeBase::Seconds)
+        m_workspace.view.set(&ViewRequest::timeBase, TimeBase::Seconds);
 }
 
 void LessonGuide::goTo(std::size_t step) {
-    const LessonStep& from = m_lesson->steps[m_step];
     const LessonStep& to = m_lesson->steps.at(step);
-    const bool isForward = step > std::exchange(m_step, step);
+    const bool isReloaded = isLeft() || m_workspace.document.scenario() != to.scenario;
+    m_step = step;
+    m_page.reset();
     m_prediction.reset();
-    const bool isReloaded = from.scenario != to.scenario && m_workspace.document.scenario() == from.scenario;
     if (isReloaded)
         load(to);
-    else if (isForward && !to.edits.empty())
-        m_workspace.document.setAll(to.edits, tr("Lesson step"));
     request(isReloaded ? Staging::Jump : Staging::Play);
 }
 
@@ -81,12 +83,22 @@ void LessonGuide::restore() {
 }
 
 const LessonScene* LessonGuide::scene() const {
-    if (!m_page || !*m_page)
+    if (!m_page || !*m_page || isLeft())
         return nullptr;
     return m_prediction && !(*m_page)->question.empty() ? &(*m_page)->revealing : &(*m_page)->asking;
 }
 
+bool LessonGuide::isAsking() const {
+    return m_lesson && !m_lesson->steps[m_step].ask.empty() && !m_prediction && !isLeft();
+}
+
+void LessonGuide::noticeEdit() {
+    if (m_lesson && !m_isLoading)
+        request(m_staging);
+}
+
 void LessonGuide::request(Staging staging) {
+    m_workspace.view.set(&ViewRequest::hidesAnswers, isAsking());
     ++m_requestCount;
     m_job.cancel();
     m_staging = staging;
@@ -95,7 +107,7 @@ void LessonGuide::request(Staging staging) {
     if (m_isWaiting)
         askEngine();
     else
-        take(failure("its input has been replaced"));
+        take(LessonPage{.isLeft = true});
 }
 
 void LessonGuide::askEngine() {
@@ -110,8 +122,11 @@ void LessonGuide::askEngine() {
 }
 
 void LessonGuide::startPage(const Snapshot& snapshot) {
-    m_job.start([this, snapshot, step = m_lesson->steps[m_step], json = m_workspace.document.sharedJson(),
-                 base = m_workspace.view.request().timeBase](const Progress& progress) -> BackgroundJob::Outcome {
+    const LessonStep& step = m_lesson->steps[m_step];
+    // Goals spell their times in the lesson's own way.
+    const TimeBase base = step.goals.empty() ? m_workspace.view.request().timeBase : m_lesson->timeBase;
+    m_job.start([this, snapshot, step, base,
+                 json = m_workspace.document.sharedJson()](const Progress& progress) -> BackgroundJob::Outcome {
         LessonRun run(snapshot, json, base, progress);
         return [this, page = makePage(step, run)] { take(page); };
     });
@@ -121,19 +136,27 @@ void LessonGuide::take(Expected<LessonPage> page) {
     m_hasAsked = false;
     m_page = std::move(page);
     const Staging staging = std::exchange(m_staging, Staging::None);
-    if (const LessonScene* shown = scene(); shown != nullptr && staging != Staging::None) {
-        const TimeSpan extent = (*m_page)->extent;
-        m_workspace.view.holdAround(extent);
-        m_workspace.view.set(&ViewRequest::selection, shown->selection);
-        m_workspace.link.post([stop = shown->stop, staging, extent](Session& session) {
-            // The whole lesson would play in at most five seconds.
-            session.transport().setSpeed(toSeconds(roundStep(extent.length() / 5)));
-            if (staging == Staging::Jump)
-                session.transport().seek(stop);
-            session.transport().playTo(stop);
-        });
+    m_workspace.view.set(&ViewRequest::hidesAnswers, isAsking());
+    if (scene() != nullptr) {
+        // What an exercise changes is not work that the user would want to save.
+        m_workspace.document.undoStack()->setClean();
+        // An edit of the kind of time resets the view.
+        if (staging != Staging::None || !m_workspace.view.request().heights)
+            stage(**m_page, staging == Staging::None ? Staging::Jump : staging);
     }
     emit changed();
+}
+
+void LessonGuide::stage(const LessonPage& page, Staging staging) {
+    m_workspace.view.holdAround(page.extent);
+    m_workspace.view.set(&ViewRequest::selection, scene()->selection);
+    m_workspace.link.post([stop = scene()->stop, staging, length = page.extent.length()](Session& session) {
+        // The whole lesson would play in at most five seconds.
+        session.transport().setSpeed(toSeconds(roundStep(length / 5)));
+        if (staging == Staging::Jump)
+            session.transport().seek(stop);
+        session.transport().playTo(stop);
+    });
 }
 
 } // namespace tidemark

@@ -13,7 +13,7 @@ class LessonGuide : public QObject {
 public:
     LessonGuide(Workspace& workspace, QObject* parent);
 
-    void open(Lesson lesson);
+    void open(Lesson lesson, std::size_t step);
     void close();
     void goTo(std::size_t step);
     /// Empty text only reveals the answer.
@@ -23,13 +23,16 @@ public:
 
     const std::optional<Lesson>& lesson() const { return m_lesson; }
     std::size_t step() const { return m_step; }
-    /// The step's page, or why the edited scenario cannot answer it. None until it is known.
+    /// The step's page, or its fault. None until it is known.
     const std::optional<Expected<LessonPage>>& page() const { return m_page; }
     /// Set once the answer is revealed.
     const std::optional<std::string>& prediction() const { return m_prediction; }
-    /// What is on the screen; null without a page.
+    /// What is on the screen; null without a page, or if the lesson has been left.
     const LessonScene* scene() const;
-    bool isBusy() const { return m_isWaiting || m_hasAsked; }
+    /// The step has a question that has yet to be answered.
+    bool isAsking() const;
+    bool isLeft() const { return m_page && *m_page && (*m_page)->isLeft; }
+    bool isBusy() const { return m_isWaiting || m_hasAsked || m_check.isRunning(); }
 
 signals:
     void changed();
@@ -40,10 +43,12 @@ private:
     enum class Staging { None, Play, Jump };
 
     void load(const LessonStep& step);
+    void noticeEdit();
     void request(Staging staging);
     void askEngine();
     void startPage(const Snapshot& snapshot);
     void take(Expected<LessonPage> page);
+    void stage(const LessonPage& page, Staging staging);
 
     Workspace& m_workspace;
     std::optional<Lesson> m_lesson;

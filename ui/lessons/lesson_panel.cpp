@@ -1,7 +1,9 @@
 #include "lessons/lesson_panel.h"
 
 #include "forms/form_text.h"
+#include "forms/quick_settings.h"
 #include "panels/card.h"
+#include "panels/term_tips.h"
 #include "state/theme.h"
 
 #include <QAction>
@@ -39,16 +41,35 @@ QPushButton* buttonFor(QAction& action) {
     return button;
 }
 
+QString describePlace(const Lesson& lesson, std::size_t step) {
+    if (lesson.steps[step].kind == LessonStep::Kind::Step)
+        return LessonPanel::tr("Step %1 of %2")
+            .arg(step + 1)
+            .arg(std::ranges::count(lesson.steps, LessonStep::Kind::Step, &LessonStep::kind));
+    return lesson.steps[step].kind == LessonStep::Kind::Recap ? LessonPanel::tr("Recap") : LessonPanel::tr("Exercise");
+}
+
+QString listNewWords(const Lesson& lesson) {
+    QStringList words;
+    for (const LessonStep& step : lesson.steps)
+        words += toStringList(step.teaches);
+    return words.join(", ");
+}
+
 } // namespace
 
-LessonPanel::LessonPanel(LessonGuide& guide, QAction& back, QAction& next)
+LessonPanel::LessonPanel(LessonGuide& guide, ScenarioDocument& document, QAction& leave, QAction& back, QAction& next)
     : m_guide(guide), m_scroll(new QScrollArea), m_title(makeParagraph()), m_progress(makeParagraph()),
-      m_text(makeParagraph()), m_question(makeParagraph()), m_choiceLayout(new QVBoxLayout), m_verdict(makeParagraph()),
-      m_reason(makeParagraph()), m_edited(makeParagraph()), m_restore(new QPushButton(tr("Restore"))),
-      m_next(buttonFor(next)) {
+      m_text(makeParagraph()), m_question(makeParagraph()), m_choiceLayout(new QVBoxLayout), m_words(makeParagraph()),
+      m_goals(makeParagraph()), m_sliders(new QuickSettings(document, QBoxLayout::TopToBottom)),
+      m_verdict(makeParagraph()), m_reason(makeParagraph()), m_edited(makeParagraph()),
+      m_restore(new QPushButton(tr("Back to the lesson"))), m_next(buttonFor(next)) {
     setAccessibleName(tr("Lesson"));
     m_text->setObjectName("lessonText");
     m_verdict->setObjectName("lessonVerdict");
+    m_goals->setObjectName("lessonGoals");
+    m_edited->setObjectName("lessonNotice");
+    m_sliders->setReach(10 * kSecond);
     m_restore->setObjectName("restoreLesson");
     QFont bold;
     bold.setBold(true);
@@ -63,7 +84,7 @@ LessonPanel::LessonPanel(LessonGuide& guide, QAction& back, QAction& next)
         column->addWidget(part);
     m_choiceLayout->setSpacing(4);
     column->addLayout(m_choiceLayout);
-    for (QWidget* part : {m_verdict, m_reason, m_edited})
+    for (QWidget* part : std::initializer_list<QWidget*>{m_words, m_sliders, m_goals, m_verdict, m_reason, m_edited})
         column->addWidget(part);
     column->addWidget(m_restore, 0, Qt::AlignLeft);
     column->addStretch(1);
@@ -76,6 +97,7 @@ LessonPanel::LessonPanel(LessonGuide& guide, QAction& back, QAction& next)
 
     auto* buttons = new QHBoxLayout;
     buttons->setContentsMargins(8, 0, 8, 6);
+    buttons->addWidget(buttonFor(leave));
     buttons->addWidget(buttonFor(back));
     buttons->addWidget(m_next, 1);
     auto* layout = new QVBoxLayout(this);
@@ -100,15 +122,22 @@ void LessonPanel::refresh() {
     const LessonPage page = known.value_or(LessonPage());
     const Theme theme(palette());
     say(m_title, formText(lesson->title));
-    say(m_progress, tr("Step %1 of %2").arg(m_guide.step() + 1).arg(lesson->steps.size()));
+    say(m_progress, describePlace(*lesson, m_guide.step()));
     say(m_text, formText(page.asking.text));
     say(m_question, formText(page.question));
+    const bool isRecap = lesson->steps[m_guide.step()].kind == LessonStep::Kind::Recap && !page.isLeft;
+    const QString words = isRecap ? listNewWords(*lesson) : QString();
+    say(m_words, words.isEmpty() ? words : tr("New words: %1. Hover here to have them explained again.").arg(words));
+    m_words->setToolTip(termToolTip(words));
     showChoices(page);
     showVerdict(page);
-    say(m_edited, !known             ? tr("This step cannot be answered: %1.").arg(formText(known.error().message))
-                  : page.isAsWritten ? QString()
-                                     : tr("You have edited the lesson. Its numbers and answers follow your edits."));
-    m_restore->setVisible(!known || !page.isAsWritten);
+    showGoals(page);
+    say(m_edited, !known        ? tr("This step has a fault: %1.").arg(formText(known.error().message))
+                  : page.isLeft ? tr("You have changed the events or the settings, so you have left the lesson. Its "
+                                     "text is hidden, because it may no longer be true.")
+                                : QString());
+    m_restore->setVisible(page.isLeft);
+    tint(m_words, theme.muted);
     tint(m_progress, theme.muted);
     tint(m_edited, theme.textOf(Tone::Late));
 }
@@ -133,6 +162,19 @@ void LessonPanel::showChoices(const LessonPage& page) {
     }
 }
 
+void LessonPanel::showGoals(const LessonPage& page) {
+    QStringList lines;
+    for (const GoalState& goal : page.goals)
+        lines << tr("%1 %2 (now: %3)").arg(goal.isMet ? "✓" : "○", formText(goal.text), formText(goal.value));
+    say(m_goals, lines.join("\n\n"));
+    m_sliders->setKeys(m_guide.lesson()->steps[m_guide.step()].sliders);
+    m_sliders->setVisible(!page.goals.empty());
+    if (page.isSolved()) {
+        say(m_verdict, tr("Solved."));
+        tint(m_verdict, Theme(palette()).textOf(Tone::Good));
+    }
+}
+
 void LessonPanel::showVerdict(const LessonPage& page) {
     const std::optional<std::string>& prediction = m_guide.prediction();
     const bool isRevealed = prediction && !page.question.empty();
@@ -145,7 +187,9 @@ void LessonPanel::showVerdict(const LessonPage& page) {
     say(m_reason, isRevealed ? formText(page.revealing.text) : QString());
     tint(m_verdict, Theme(palette()).textOf(isRight ? Tone::Good : Tone::Open));
     // Later, when the new text has been laid out.
-    QTimer::singleShot(0, this, [this, isRevealed] { m_scroll->ensureWidgetVisible(isRevealed ? m_reason : m_title); });
+    if (page.goals.empty())
+        QTimer::singleShot(0, this,
+                           [this, isRevealed] { m_scroll->ensureWidgetVisible(isRevealed ? m_reason : m_title); });
 }
 
 } // namespace tidemark

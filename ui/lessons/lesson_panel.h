@@ -11,12 +11,14 @@ class QScrollArea;
 
 namespace tidemark {
 
-/// Shows a lesson's step, takes the prediction and reveals the answer.
+class QuickSettings;
+
+/// Shows a lesson's step, takes the prediction and reveals the answer. In an exercise, it shows the goals and sliders.
 class LessonPanel : public QWidget {
     Q_OBJECT
 
 public:
-    LessonPanel(LessonGuide& guide, QAction& back, QAction& next);
+    LessonPanel(LessonGuide& guide, ScenarioDocument& document, QAction& leave, QAction& back, QAction& next);
 
 protected:
     void changeEvent(QEvent* event) override;
@@ -25,6 +27,7 @@ private:
     void refresh();
     void showChoices(const LessonPage& page);
     void showVerdict(const LessonPage& page);
+    void showGoals(const LessonPage& page);
 
     LessonGuide& m_guide;
     QScrollArea* m_scroll;
@@ -34,6 +37,9 @@ private:
     QLabel* m_question;
     QBoxLayout* m_choiceLayout;
     std::vector<QPushButton*> m_choices;
+    QLabel* m_words;
+    QLabel* m_goals;
+    QuickSettings* m_sliders;
     QLabel* m_verdict;
     QLabel* m_reason;
     QLabel* m_edited;

@@ -10,6 +10,7 @@ class QStackedWidget;
 namespace tidemark {
 
 class FileCommands;
+class StartPage;
 class TimelineCanvas;
 
 /// Holds the start page, or the lesson that is open. It also fills the Lessons menu.
@@ -25,7 +26,7 @@ public:
 
 private:
     void fillMenu(QMenu& menu);
-    QWidget* makeStartPage(QWidget& window);
+    void noteProgress();
     void goOn();
     void refresh();
 
@@ -33,6 +34,7 @@ private:
     TimelineCanvas& m_canvas;
     LessonGuide* m_guide;
     QStackedWidget* m_pages;
+    StartPage* m_startPage;
     QAction* m_back = nullptr;
     QAction* m_next = nullptr;
 };

@@ -3,6 +3,7 @@
 #include "model/text.h"
 #include "model/time_text.h"
 #include "panels/card.h"
+#include "panels/term_tips.h"
 #include "timeline/glyphs.h"
 
 #include <QAbstractButton>
@@ -17,6 +18,7 @@ public:
     CounterCard(const QString& name, const QString& caption, std::optional<Fate> fate = std::nullopt) : m_fate(fate) {
         setObjectName(name);
         setAccessibleName(caption);
+        setToolTip(termToolTip(caption));
         setFocusPolicy(Qt::TabFocus);
         setCursor(Qt::PointingHandCursor);
         setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -72,7 +74,7 @@ Counters::Counters(Workspace& workspace, QWidget* parent)
                 [this, kind = table] { m_workspace.view.set(&ViewRequest::table, kind); });
     }
     layout->addWidget(m_lag, 1);
-    m_lag->setToolTip(tr("How far the watermark is behind the clock. Click to see what holds it back."));
+    m_lag->setToolTip(termToolTip(m_lag->accessibleName(), tr("Click to see what holds the watermark back.")));
     connect(m_lag, &QAbstractButton::clicked, this,
             [this] { m_workspace.view.set(&ViewRequest::selection, Selection()); });
     connect(&workspace.link, &SessionLink::detailsChanged, this, &Counters::refresh);
@@ -90,9 +92,9 @@ void Counters::refresh() {
     m_late->showFigure(figureOf(counts.of(Fate::Late)));
     m_lost->showFigure(figureOf(counts.lost()));
     m_lost->setAccessibleName(counts.of(Fate::Partial) > 0 ? tr("lost") : tr("dropped"));
-    m_lost->setToolTip(tr("%L1 dropped by all their windows, and %L2 by some (partial)")
-                           .arg(counts.of(Fate::Dropped))
-                           .arg(counts.of(Fate::Partial)));
+    m_lost->setToolTip(
+        termToolTip(m_lost->accessibleName(),
+                    tr("Dropped: %L1. Partial: %L2.").arg(counts.of(Fate::Dropped)).arg(counts.of(Fate::Partial))));
     m_open->showFigure(figureOf(counts.openWindows));
     m_fired->showFigure(figureOf(counts.fired));
     m_lag->setAccessibleName(picture->timeline.taskName.empty() ? tr("watermark lag") : tr("slowest task's lag"));

@@ -49,8 +49,8 @@ private:
     PageModel* m_model;
 };
 
-JoinPanel::JoinPanel(const SessionLink& link, QWidget* parent)
-    : Card(parent), m_link(link), m_caption(makeParagraph()), m_row(new QHBoxLayout) {
+JoinPanel::JoinPanel(const Workspace& workspace, QWidget* parent)
+    : Card(parent), m_workspace(workspace), m_caption(makeParagraph()), m_row(new QHBoxLayout) {
     setAccessibleName(tr("Join"));
     setMinimumHeight(fontMetrics().height() * 8);
     m_caption->setObjectName("joinCaption");
@@ -63,7 +63,7 @@ JoinPanel::JoinPanel(const SessionLink& link, QWidget* parent)
     layout->addLayout(header);
     layout->addLayout(m_row, 1);
     hide();
-    connect(&link, &SessionLink::detailsChanged, this, &JoinPanel::refresh);
+    connect(&workspace.link, &SessionLink::detailsChanged, this, &JoinPanel::refresh);
 }
 
 void JoinPanel::setWanted(bool isWanted) {
@@ -72,20 +72,23 @@ void JoinPanel::setWanted(bool isWanted) {
 }
 
 void JoinPanel::refresh() {
-    if (std::exchange(m_shown, m_link.frame().join) == m_link.frame().join)
+    const std::pair wanted(m_workspace.link.frame().join, m_workspace.view.request().hidesAnswers);
+    if (std::pair(m_shown, m_hidesResult) == wanted)
         return;
+    std::tie(m_shown, m_hidesResult) = wanted;
     setWanted(m_isWanted);
     if (!m_shown)
         return;
     QPalette colors;
-    if (m_shown->tone != Tone::Neutral)
+    if (m_shown->tone != Tone::Neutral && !m_hidesResult)
         colors.setColor(m_caption->foregroundRole(), Theme(palette()).textOf(m_shown->tone));
     m_caption->setPalette(colors);
-    m_caption->setText(formText(m_shown->caption));
+    m_caption->setText(m_hidesResult ? tr("The result is hidden until you have answered.")
+                                     : formText(m_shown->caption));
     while (m_tables.size() < m_shown->tables.size())
         m_row->addWidget(m_tables.emplace_back(new TableBox), 1);
     for (std::size_t index = 0; index < m_tables.size(); ++index) {
-        m_tables[index]->setVisible(index < m_shown->tables.size());
+        m_tables[index]->setVisible(index < (m_hidesResult ? m_shown->inputs.size() : m_shown->tables.size()));
         if (index < m_shown->tables.size())
             m_tables[index]->display(m_shown->tables[index]);
     }

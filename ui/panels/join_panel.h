@@ -1,7 +1,7 @@
 #pragma once
 
 #include "panels/card.h"
-#include "state/session_link.h"
+#include "state/workspace.h"
 
 class QHBoxLayout;
 
@@ -12,7 +12,7 @@ class JoinPanel : public Card {
     Q_OBJECT
 
 public:
-    explicit JoinPanel(const SessionLink& link, QWidget* parent = nullptr);
+    explicit JoinPanel(const Workspace& workspace, QWidget* parent = nullptr);
 
     void setWanted(bool isWanted);
 
@@ -21,9 +21,10 @@ private:
 
     void refresh();
 
-    const SessionLink& m_link;
+    const Workspace& m_workspace;
     std::shared_ptr<const JoinDetail> m_shown;
     bool m_isWanted = true;
+    bool m_hidesResult = false;
     QLabel* m_caption;
     QHBoxLayout* m_row;
     std::vector<TableBox*> m_tables;

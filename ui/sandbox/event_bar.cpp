@@ -14,28 +14,25 @@
 namespace tidemark {
 
 EventBar::EventBar(EventEditor& editor, const QList<QAction*>& actions)
-    : m_editor(editor), m_hint(new QLabel(tr("Click to add an event. Drag one to move it."))) {
+    : m_editor(editor), m_hint(new QLabel(tr("Select an event to type its exact times and fields."))) {
     setAccessibleName(tr("Edit events"));
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(10, 6, 6, 6);
-    layout->setSpacing(4);
-    m_hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    layout->addWidget(m_hint, 100);
-    for (Field& field : m_fields) {
-        field = {"", new QLabel, new QLineEdit};
-        field.label->setTextFormat(Qt::PlainText);
-        field.edit->setMaximumWidth(fontMetrics().averageCharWidth() * 16);
-        // The plot must not jump under the pointer when a press selects an event.
-        m_hint->setMinimumHeight(field.edit->sizeHint().height());
-        layout->addWidget(field.label);
-        layout->addWidget(field.edit, 10);
-        connect(field.edit, &QLineEdit::textEdited, this, [this, &field](const QString& text) {
-            m_editor.setField(std::string(field.name), text.toStdString());
-        });
-        connect(field.edit, &QLineEdit::editingFinished, &editor, &EventEditor::finish);
-        connect(field.edit, &QLineEdit::returnPressed, this, &EventBar::left);
+    auto* layout = new QHBoxLayout;
+    auto* fields = new QHBoxLayout;
+    auto* rows = new QVBoxLayout(this);
+    rows->setContentsMargins(10, 6, 6, 6);
+    rows->setSpacing(4);
+    rows->addLayout(layout);
+    rows->addLayout(fields);
+    for (const auto& [row, label] : {std::pair(layout, new QLabel(tr("Click to add an event. Drag one to move it."))),
+                                     std::pair(fields, m_hint)}) {
+        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        row->addWidget(label, 100);
     }
-    layout->addStretch(1);
+    for (Field& field : m_fields)
+        addField(field, *fields);
+    fields->addStretch(1);
+    // The plot must not jump under the pointer when a press selects an event.
+    m_hint->setMinimumHeight(m_fields.front().edit->sizeHint().height());
     for (QAction* action : actions) {
         auto* button = new QToolButton;
         button->setDefaultAction(action);
@@ -46,6 +43,27 @@ EventBar::EventBar(EventEditor& editor, const QList<QAction*>& actions)
     connect(&editor, &EventEditor::selectionChanged, this, &EventBar::refresh);
     refresh();
     hide();
+}
+
+void EventBar::addField(Field& field, QBoxLayout& row) {
+    field = {"", new QLabel, new QLineEdit};
+    field.label->setTextFormat(Qt::PlainText);
+    row.addWidget(field.label);
+    row.addWidget(field.edit, 10);
+    connect(field.edit, &QLineEdit::textEdited, this, [this, &field](const QString& text) {
+        if (!m_editor.isTimeField(field.name))
+            m_editor.setField(std::string(field.name), text.toStdString());
+    });
+    // Half a time is another time, so a time waits until it is typed in full.
+    connect(field.edit, &QLineEdit::editingFinished, this, [this, &field] {
+        if (m_editor.isTimeField(field.name) && field.edit->isModified()) {
+            field.edit->setModified(false);
+            m_editor.setTime(std::string(field.name), field.edit->text().toStdString());
+            refresh();
+        }
+        m_editor.finish();
+    });
+    connect(field.edit, &QLineEdit::returnPressed, this, &EventBar::left);
 }
 
 void EventBar::focusFields() {
@@ -72,6 +90,8 @@ void EventBar::refresh() {
         field.edit->setAccessibleName(formText(field.name));
         if (const QString text = formText(shown[index].second); text != field.edit->text())
             field.edit->setText(text);
+        field.edit->setMaximumWidth(
+            std::max(fontMetrics().averageCharWidth() * 12, fontMetrics().horizontalAdvance(field.edit->text()) + 16));
     }
 }
 

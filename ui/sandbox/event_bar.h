@@ -4,12 +4,13 @@
 
 #include <QWidget>
 
+class QBoxLayout;
 class QLabel;
 class QLineEdit;
 
 namespace tidemark {
 
-/// Shows while the editor is on: how to use it, or the fields of the selected event.
+/// Shows while the editor is on: how to use it, and the fields of the selected event.
 class EventBar : public QWidget {
     Q_OBJECT
 
@@ -33,11 +34,12 @@ private:
         QLineEdit* edit;
     };
 
+    void addField(Field& field, QBoxLayout& row);
     void refresh();
 
     EventEditor& m_editor;
     QLabel* m_hint;
-    std::array<Field, 4> m_fields;
+    std::array<Field, 6> m_fields;
 };
 
 } // namespace tidemark

@@ -1,5 +1,6 @@
 #include "sandbox/event_editor.h"
 
+#include "formats/scenario/setting_scope.h"
 #include "runtime/session.h"
 #include "teaching/lesson.h"
 
@@ -159,6 +160,29 @@ void EventEditor::remove() {
     if (!hasSelection() || !apply(edits().remove(*m_selected)))
         return;
     finish();
+    forgetSelection();
+}
+
+void EventEditor::removeAll() {
+    SettingEdits edits;
+    for (std::size_t input = 0; input < m_workspace.document.scenario().inputs.size(); ++input)
+        edits.emplace_back(inputPath(input) + ".records", "[]");
+    holdView();
+    m_workspace.document.setAll(edits, tr("Clear the events"));
+    forgetSelection();
+}
+
+void EventEditor::setTime(const std::string& field, const std::string& text) {
+    if (!hasSelection())
+        return;
+    finish();
+    if (const Expected<EventEdit> edit = edits().setTime(*m_selected, field, text); !edit)
+        emit failed(QString::fromStdString(edit.error().message));
+    else if (apply(*edit))
+        finish();
+}
+
+void EventEditor::forgetSelection() {
     m_isRenumbered = false;
     setSelected(std::nullopt);
     m_workspace.view.set(&ViewRequest::selection, Selection());

@@ -18,6 +18,9 @@ public:
 
     std::optional<RecordPlace> selected() const { return m_selected; }
     std::vector<std::pair<std::string, std::string>> selectedFields() const;
+    bool isTimeField(const std::string& field) const {
+        return hasSelection() && edits().isTimeField(*m_selected, field);
+    }
     void select(const EventMark& mark);
 
     /// Edits merge into one undo step until `finish`.
@@ -30,6 +33,8 @@ public:
     void addBesideSelected();
     void nudge(int right, int up);
     void remove();
+    void removeAll();
+    void setTime(const std::string& field, const std::string& text);
 
     /// Keeps the axes still while events move.
     void holdView();
@@ -50,6 +55,7 @@ private:
     bool hasSelection() const { return m_selected && edits().has(*m_selected); }
     Duration step(double shareOfView) const;
     bool apply(const EventEdit& edit);
+    void forgetSelection();
     void setSelected(std::optional<RecordPlace> place);
     void followFrame();
     void fitView(const Picture& picture);

@@ -47,11 +47,14 @@ void addSandbox(QMenu& menu, Workspace& workspace, FileCommands& files, Timeline
                               [editor] { editor->addBesideSelected(); });
     QAction* remove = addCommand(menu, {"deleteEvent", QMenu::tr("&Delete the Event"), QKeySequence::Delete},
                                  [editor] { editor->remove(); });
+    QAction* clear =
+        addCommand(menu, {"clearEvents", QMenu::tr("C&lear All Events")}, [editor] { editor->removeAll(); });
+    clear->setIconText(QMenu::tr("Clear"));
     auto* done = new QAction(QMenu::tr("Done"), editor);
     QObject::connect(done, &QAction::triggered, toggle, &QAction::trigger);
     add->setIconText(QMenu::tr("Add"));
     remove->setIconText(QMenu::tr("Delete"));
-    auto* bar = new EventBar(*editor, {add, remove, done});
+    auto* bar = new EventBar(*editor, {add, remove, clear, files.parent()->findChild<QAction*>("saveLesson"), done});
     timeline.addBar(bar);
     QObject::connect(bar, &EventBar::left, &timeline.canvas(), qOverload<>(&QWidget::setFocus));
 
@@ -62,6 +65,7 @@ void addSandbox(QMenu& menu, Workspace& workspace, FileCommands& files, Timeline
     const auto refresh = [=] {
         toggle->setChecked(editor->isOn());
         add->setEnabled(editor->isOn());
+        clear->setEnabled(editor->isOn());
         for (QAction* action : onSelection)
             action->setEnabled(editor->selected().has_value());
     };

@@ -12,12 +12,14 @@
 #include "shell/actions.h"
 #include "shell/prompts.h"
 #include "sources/scenario_proposal.h"
+#include "teaching/lesson_draft.h"
 
 #include <QFileDialog>
 #include <QMessageBox>
 #include <QSettings>
 #include <nlohmann/json.hpp>
 
+#include <QUndoStack>
 #include <numeric>
 
 namespace tidemark {
@@ -69,6 +71,12 @@ FileCommands::FileCommands(Workspace& workspace, QWidget& window, QMenu& menu)
     menu.addSeparator();
     addCommand(menu, {"save", tr("&Save Scenario"), QKeySequence::Save}, [this] { save(false); });
     addCommand(menu, {"saveAs", tr("Save Scenario &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S}, [this] { save(true); });
+    addCommand(menu,
+               {"saveLesson",
+                tr("Save as &Lesson…"),
+                {},
+                tr("Write these events and settings as a lesson, with first questions")},
+               [this] { saveAsLesson(); });
 }
 
 void FileCommands::chooseAndOpen() {
@@ -162,15 +170,41 @@ void FileCommands::openExample() {
     emit opened(tr("Generated stream"));
 }
 
-bool FileCommands::openLesson(const QString& path) {
+bool FileCommands::openLesson(const QString& path, std::size_t step) {
     const Expected<Lesson> lesson = loadLesson(path);
     if (!lesson)
         emit failed(QString::fromStdString(lesson.error().message));
     if (!lesson || !mayDiscard())
         return false;
-    emit lessonLoaded(*lesson);
+    emit lessonLoaded(*lesson, step);
     emit opened(QString::fromStdString(lesson->title));
     return true;
+}
+
+void FileCommands::saveAsLesson() {
+    ScenarioDocument& document = m_workspace.document;
+    if (!document.isValid() || !isSmallAndInline(document.scenario())) {
+        emit failed(document.isValid()
+                        ? tr("A lesson holds its own events. Copy some into a sandbox first, with Edit > Edit Events.")
+                        : tr("Mend the setting that has an error before saving a lesson."));
+        return;
+    }
+    const QString path = chooseFileToWrite(m_window, tr("Save as a lesson"), "lesson.json", {tr("Lessons (*.json)")});
+    if (path.isEmpty())
+        return;
+    m_workspace.link.withSnapshot([this, path, json = document.sharedJson()](const Snapshot& snapshot) {
+        LessonRun run(snapshot, json, TimeBase::Seconds);
+        const Expected<void> saved =
+            replaceFile(path.toStdString(), draftLesson(run, QFileInfo(path).completeBaseName().toStdString()));
+        if (!saved) {
+            emit failed(QString::fromStdString(saved.error().message));
+            return;
+        }
+        if (m_workspace.document.filePath().empty())
+            m_workspace.document.undoStack()->setClean();
+        remember(path);
+        emit written(path);
+    });
 }
 
 void FileCommands::openSandbox() {
@@ -197,6 +231,7 @@ void FileCommands::offerSandboxCopy() {
 
 void FileCommands::startSandbox(Json json) {
     m_workspace.document.replace(std::move(json), {});
+    m_workspace.view.set(&ViewRequest::timeBase, TimeBase::Seconds);
     emit opened(tr("Sandbox"));
     emit sandboxOpened();
 }

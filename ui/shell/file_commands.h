@@ -24,7 +24,9 @@ public:
     void chooseAndOpen();
     /// A generated stream, already under way.
     void openExample();
-    bool openLesson(const QString& path);
+    bool openLesson(const QString& path, std::size_t step = 0);
+    /// Asks for a name, and writes a first draft of a lesson on the present events and settings.
+    void saveAsLesson();
     void openSandbox();
     /// Asks whether to copy the records before the playhead into a sandbox, and does.
     void offerSandboxCopy();
@@ -34,7 +36,8 @@ public:
 signals:
     void failed(const QString& message);
     void opened(const QString& title);
-    void lessonLoaded(const Lesson& lesson);
+    void lessonLoaded(const Lesson& lesson, std::size_t step);
+    void written(const QString& path);
     void sandboxOpened();
 
 private:

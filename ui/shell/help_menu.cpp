@@ -1,13 +1,36 @@
 #include "shell/help_menu.h"
 
+#include "panels/term_tips.h"
 #include "shell/actions.h"
+#include "shell/tour.h"
 
 #include <QApplication>
+#include <QBoxLayout>
 #include <QMessageBox>
+#include <QTextBrowser>
 
 namespace tidemark {
+namespace {
+
+void showGlossary(QWidget& window) {
+    auto* dialog = new QDialog(&window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(QMenu::tr("Glossary"));
+    dialog->resize(680, 560);
+    auto* page = new QTextBrowser;
+    QString html;
+    for (const Term& term : glossary().terms())
+        html += describeTerm(term);
+    page->setHtml(html);
+    (new QVBoxLayout(dialog))->addWidget(page);
+    dialog->show();
+}
+
+} // namespace
 
 void fillHelpMenu(QMenu& menu, QWidget& window) {
+    addCommand(menu, {"tour", QMenu::tr("T&our of the Screen")}, [&window] { new Tour(window); });
+    addCommand(menu, {"glossary", QMenu::tr("&Glossary")}, [&window] { showGlossary(window); });
     addCommand(menu, {"timelineHelp", QMenu::tr("Reading the &Timeline"), QKeySequence::HelpContents}, [&window] {
         QMessageBox::information(
             &window, QMenu::tr("Reading the timeline"),

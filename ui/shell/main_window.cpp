@@ -2,6 +2,7 @@
 
 #include "charts/charts_panel.h"
 #include "forms/form_text.h"
+#include "forms/quick_settings.h"
 #include "forms/settings_panel.h"
 #include "lessons/lessons_dock.h"
 #include "panels/banner.h"
@@ -38,7 +39,9 @@
 #include <QScreen>
 #include <QSettings>
 #include <QSplitter>
+#include <QTimer>
 #include <QToolButton>
+#include <QUndoStack>
 
 namespace tidemark {
 namespace {
@@ -82,14 +85,26 @@ MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent) {
             m_lessons->hide();
     });
     connect(&m_workspace.document, &ScenarioDocument::edited, this, &MainWindow::showTitle);
+    connect(m_workspace.document.undoStack(), &QUndoStack::cleanChanged, this, &MainWindow::showTitle);
     connect(&m_workspace.link, &SessionLink::detailsChanged, this, &MainWindow::followFrame);
+    connect(&m_lessons->guide(), &LessonGuide::changed, this, &MainWindow::followLesson);
 }
 
 MainWindow::~MainWindow() {
+    m_workspace.document.undoStack()->disconnect(this);
     m_presentation.reset();
+    m_hiddenTools.reset();
     // The parts refer to the workspace, so they have to go before it does.
     while (auto* child = findChild<QWidget*>(QString(), Qt::FindDirectChildrenOnly))
         delete child;
+}
+
+void MainWindow::welcome() {
+    m_lessons->showStartPage();
+    QSettings settings;
+    if (!settings.contains("hasToured"))
+        QTimer::singleShot(0, findChild<QAction*>("tour"), &QAction::trigger);
+    settings.setValue("hasToured", true);
 }
 
 void MainWindow::buildCentre() {
@@ -104,6 +119,7 @@ void MainWindow::buildCentre() {
     layout->setSpacing(6);
     layout->addWidget(m_banner);
     auto* overview = new QVBoxLayout(m_overview = new QWidget);
+    m_overview->setObjectName("overview");
     overview->setContentsMargins({});
     overview->addWidget(m_search = new SearchBar(m_workspace));
     overview->addWidget(new Counters(m_workspace));
@@ -113,7 +129,7 @@ void MainWindow::buildCentre() {
     m_tune = new TunePanel(m_workspace);
     m_tune->hide();
     QSplitter* rows = makeSplitter("rows", Qt::Vertical, m_timeline, lower, {});
-    rows->insertWidget(1, m_join = new JoinPanel(m_workspace.link));
+    rows->insertWidget(1, m_join = new JoinPanel(m_workspace));
     rows->addWidget(m_tune);
     rows->addWidget(m_engines = new EnginesPanel(m_workspace));
     rows->addWidget(m_audit = new AuditPanel(m_workspace));
@@ -121,6 +137,9 @@ void MainWindow::buildCentre() {
     m_audit->hide();
     rows->setSizes({6900, 4600, 3100, 4200, 6000, 6000});
     layout->addWidget(rows, 1);
+    layout->addWidget(m_sliders = new QuickSettings(m_workspace.document, QBoxLayout::LeftToRight));
+    m_sliders->setContentsMargins(12, 4, 12, 4);
+    m_sliders->hide();
     setCentralWidget(centre);
 }
 
@@ -137,9 +156,7 @@ void MainWindow::buildMenus() {
     addChartsToggle(view);
     addPanelFocus(view, {&m_timeline->canvas(), m_details, m_tune, m_engines, m_audit, m_lessons->widget(), m_inspector,
                          m_settings});
-    addToggle(view, {"present", tr("Pr&esentation"), Qt::Key_F5, tr("Large type, and only the timeline and transport")},
-              false, [this](bool isOn) { setPresenting(isOn); })
-        ->setIconText(tr("Leave"));
+    addPresenting(view);
     fillDebugMenu(debug, m_workspace);
     addStudies(debug);
     addToolBar(m_transport = new TransportBar(m_workspace, run, *this));
@@ -158,8 +175,9 @@ void MainWindow::fillFileMenu(QMenu& menu) {
     });
     m_exports = new ExportCommands(m_workspace, *this, exportMenu);
     connect(m_exports, &ExportCommands::failed, m_banner, &Banner::say);
-    connect(m_exports, &ExportCommands::written, this,
-            [this](const QString& path) { statusBar()->showMessage(tr("Wrote %1").arg(path), 6000); });
+    const auto sayWritten = [this](const QString& path) { statusBar()->showMessage(tr("Wrote %1").arg(path), 6000); };
+    connect(m_exports, &ExportCommands::written, this, sayWritten);
+    connect(m_files, &FileCommands::written, this, sayWritten);
     auto* reports = new ReportCommands(m_workspace, m_timeline->canvas(), *this, menu);
     connect(reports, &ReportCommands::failed, m_banner, &Banner::say);
     connect(reports, &ReportCommands::progressed, this,
@@ -240,20 +258,53 @@ void MainWindow::addStudies(QMenu& menu) {
     connect(m_inspector, &Inspector::tuningWanted, tune, [tune] { tune->setChecked(true); });
 }
 
+void MainWindow::addPresenting(QMenu& menu) {
+    QAction* present =
+        addToggle(menu, {"present", tr("Pr&esentation"), Qt::Key_F5, tr("The timeline and its sliders, full screen")},
+                  false, [this](bool isOn) { setPresenting(isOn); });
+    present->setIconText(tr("Stop presenting"));
+    connect(findChild<QAction*>("clearSelection"), &QAction::triggered, present, [present] {
+        if (present->isChecked())
+            present->trigger();
+    });
+}
+
 void MainWindow::setPresenting(bool isPresenting) {
-    const bool isTeaching = m_lessons->guide().lesson().has_value();
-    QList<QWidget*> parts{menuBar(), statusBar(), m_settingsDock, m_inspectorDock, m_overview,
-                          m_details, m_tune,      m_engines,      m_audit};
-    if (!isTeaching)
+    QList<QWidget*> parts{menuBar(), statusBar(), m_inspectorDock};
+    if (!m_isTeaching)
         parts << m_lessons;
     if (isPresenting)
         m_presentation.emplace(*this, parts, *m_lessons);
     else
         m_presentation.reset();
-    // The lesson on joins points at its tables.
-    m_join->setWanted(!isPresenting || isTeaching);
-    m_studies->setEnabled(!isPresenting);
-    m_transport->setPresenting(isPresenting);
+    arrange();
+}
+
+void MainWindow::followLesson() {
+    const bool isTeaching = m_lessons->guide().lesson().has_value();
+    if (std::exchange(m_isTeaching, isTeaching) == isTeaching)
+        return;
+    arrange();
+    if (!m_presentation)
+        resizeDocks({m_lessons}, {fontMetrics().averageCharWidth() * (isTeaching ? 62 : 44)}, Qt::Horizontal);
+}
+
+void MainWindow::arrange() {
+    const bool isPresenting = m_presentation.has_value();
+    if (!m_isTeaching && !isPresenting)
+        m_hiddenTools.reset();
+    else if (!m_hiddenTools)
+        m_hiddenTools.emplace(QList<QWidget*>{m_settingsDock, m_overview, m_details, m_tune, m_engines, m_audit});
+    m_studies->setEnabled(!m_hiddenTools);
+    // The lesson on joins points at its tables, and an exercise has sliders of its own.
+    m_join->setWanted(!isPresenting || m_isTeaching);
+    m_sliders->setVisible(isPresenting && !m_isTeaching);
+    m_sliders->setKeys(m_sliders->isHidden()
+                           ? std::vector<std::string>()
+                           : std::vector<std::string>{"window.size", "window.slide", "window.step", "window.gap",
+                                                      "window.count", "engine.batch_interval",
+                                                      "watermark.max_out_of_orderness", "allowed_lateness"});
+    m_transport->arrange(m_isTeaching, isPresenting);
 }
 
 void MainWindow::showTitle() {
@@ -267,8 +318,10 @@ void MainWindow::followFrame() {
         m_errors = frame.errors;
         m_banner->say(toStringList(m_errors).join('\n'));
     }
-    if (frame.picture)
+    if (frame.picture) {
         m_settings->setDelayScale(frame.picture->longDelay);
+        m_sliders->setReach(frame.picture->longDelay);
+    }
     for (std::size_t table = 0; frame.join && table < frame.join->inputs.size(); ++table)
         m_settings->setKnownColumns(frame.join->inputs[table], toStringList(frame.join->tables[table].columns));
     m_knownFields.resize(frame.inputs.size());
@@ -297,8 +350,8 @@ void MainWindow::restoreLayout() {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     event->setAccepted(m_files->mayDiscard());
-    // The layout of a presentation is not the one to come back to.
-    if (event->isAccepted() && !m_presentation)
+    // The layout of a lesson or a presentation is not the one to come back to.
+    if (event->isAccepted() && !m_hiddenTools)
         saveLayout();
 }
 

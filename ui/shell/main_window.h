@@ -19,6 +19,7 @@ class ExportCommands;
 class Inspector;
 class JoinPanel;
 class LessonsDock;
+class QuickSettings;
 class SearchBar;
 class SettingsPanel;
 class TabbedCard;
@@ -38,6 +39,8 @@ public:
     FileCommands& files() { return *m_files; }
     AuditPanel& audit() { return *m_audit; }
     LessonsDock& lessons() { return *m_lessons; }
+    /// Shows the start page, and the first time also the tour.
+    void welcome();
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -52,7 +55,11 @@ private:
     void addChartsToggle(QMenu& menu);
     void addStudies(QMenu& menu);
     void addDock(QDockWidget* dock, const QString& name, Qt::DockWidgetArea area);
+    void addPresenting(QMenu& menu);
     void setPresenting(bool isPresenting);
+    void followLesson();
+    /// Leaves the screen to the timeline during a lesson or a presentation.
+    void arrange();
     void showTitle();
     void followFrame();
     void saveLayout();
@@ -80,7 +87,10 @@ private:
     QDockWidget* m_settingsDock = nullptr;
     QDockWidget* m_inspectorDock = nullptr;
     LessonsDock* m_lessons = nullptr;
+    QuickSettings* m_sliders = nullptr;
     std::optional<Presentation> m_presentation;
+    std::optional<HiddenParts> m_hiddenTools;
+    bool m_isTeaching = false;
     QString m_title;
     std::vector<std::string> m_errors;
     std::vector<std::vector<std::string>> m_knownFields;

@@ -109,9 +109,9 @@ void StatusStrip::refresh() {
             << tr("the oldest %1 are no longer kept").arg(QString::fromStdString(formatCount(frame.forgottenRecords)));
     if (picture.hasMadeUpClock)
         parts << tr("the clock is made up");
-    parts << QStringList{tr("times in UTC"), tr("local times"),
-                         tr("times since the start")}[static_cast<int>(picture.times.base)];
-    if (const TimeDisplay& times = picture.times; times.base != TimeBase::Relative && picture.counts.records > 0)
+    parts << QStringList{tr("times in UTC"), tr("local times"), tr("times since the start"),
+                         tr("times in seconds")}[static_cast<int>(picture.times.base)];
+    if (const TimeDisplay& times = picture.times; times.base < TimeBase::Relative && picture.counts.records > 0)
         parts.back() += tr(", on %1 unless dated").arg(QString::fromStdString(times.tick(times.origin, kDay)));
     m_summary->setText(parts.join("   ·   "));
 }

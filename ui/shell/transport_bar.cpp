@@ -51,7 +51,7 @@ TransportBar::TransportBar(Workspace& workspace, QMenu& menu, QWidget& window)
     m_backToLive->setIconText(tr("Back to live"));
     m_extras.push_back(addButton(m_backToLive, Qt::ToolButtonIconOnly));
     m_leave = addButton(window.findChild<QAction*>("present"), Qt::ToolButtonTextOnly);
-    setPresenting(false);
+    arrange(false, false);
 
     connect(m_scrubber, &Scrubber::sought, this, [this](double share) {
         seek([share](Session& session) { session.transport().seekShare(share); }, Worker::Topic::Seek);
@@ -130,9 +130,9 @@ void TransportBar::addJournal(QMenu& menu) {
     menu.addSeparator();
     QAction* fire =
         addCommand(menu, {"fire", tr("&Fire Now"), Qt::Key_F, tr("Fire every window that has unreported events")},
-                   [&link] { link.post(&Session::fireNow); });
+                   [this] { m_workspace.fireNow(); });
     fire->setIconText(tr("Fire now"));
-    addButton(fire, Qt::ToolButtonTextBesideIcon);
+    m_fire = addButton(fire, Qt::ToolButtonTextBesideIcon);
     m_record = addToggle(
         menu,
         {"record", tr("Re&cord…"), Qt::CTRL | Qt::Key_R, tr("Write the events so far, and all that follow, to a file")},
@@ -181,9 +181,10 @@ QAction* TransportBar::addButton(QAction* action, Qt::ToolButtonStyle style) {
     return addWidget(button);
 }
 
-void TransportBar::setPresenting(bool isPresenting) {
+void TransportBar::arrange(bool isTeaching, bool isPresenting) {
     for (QAction* extra : m_extras)
-        extra->setVisible(!isPresenting);
+        extra->setVisible(!isTeaching && !isPresenting);
+    m_fire->setVisible(!isTeaching);
     m_leave->setVisible(isPresenting);
     // Showing a button also enables it.
     for (QToolButton* button : findChildren<QToolButton*>())
@@ -216,7 +217,8 @@ void TransportBar::refresh() {
             ? QString::fromStdString(frame.picture->times.exact(fromMillis(floorDiv(toMicros(clock), 1000))))
             : "–";
     // A fixed width spares the bar a new layout at every frame.
-    m_clock->setFixedWidth(m_clock->fontMetrics().horizontalAdvance(QString(text.size(), '0')) + 12);
+    m_clock->setFixedWidth(m_clock->fontMetrics().horizontalAdvance(QString(std::max<qsizetype>(text.size(), 8), '0')) +
+                           12);
     m_clock->setText(text);
 }
 

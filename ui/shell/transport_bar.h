@@ -20,8 +20,8 @@ public:
     /// It also shows some of the actions that the window already has.
     TransportBar(Workspace& workspace, QMenu& menu, QWidget& window);
 
-    /// Leaves only what a talk needs. Call it after the window's font has changed.
-    void setPresenting(bool isPresenting);
+    /// Leaves only what a lesson or a talk needs. Call it after the window's font has changed.
+    void arrange(bool isTeaching, bool isPresenting);
 
 private:
     void addPlayhead(QMenu& menu);
@@ -38,6 +38,7 @@ private:
 
     Workspace& m_workspace;
     QAction* m_play = nullptr;
+    QAction* m_fire = nullptr;
     QAction* m_record = nullptr;
     QAction* m_stopReading = nullptr;
     QAction* m_backToLive = nullptr;

@@ -85,7 +85,7 @@ void fillViewMenu(QMenu& menu, Workspace& workspace) {
     addAggregateChoice(menu, workspace);
 
     const auto remembered = [](const char* key) { return std::clamp(QSettings().value(key).toInt(), 0, 2); };
-    const auto chooseTimes = [&view](int base) { view.set(&ViewRequest::timeBase, static_cast<TimeBase>(base)); };
+    const auto chooseTimes = [&view](int base) { view.chooseTimeBase(static_cast<TimeBase>(base)); };
     chooseTimes(remembered("times"));
     addChoices(menu, tr("&Times"), {tr("&UTC"), tr("&Local"), tr("&Since the Start")}, remembered("times"),
                [chooseTimes](int base) {

@@ -121,11 +121,23 @@ void ViewState::resetZoom() {
     adopt(std::move(request));
 }
 
+void ViewState::chooseTimeBase(TimeBase base) {
+    m_chosenTimeBase = base;
+    set(&ViewRequest::timeBase, base);
+}
+
+void ViewState::forgetDocument() {
+    m_request.timeBase = m_chosenTimeBase;
+    m_request.hidesWatermark = false;
+    forgetPlace();
+}
+
 void ViewState::forgetPlace() {
     send({.timeBase = m_request.timeBase,
           .lanes = {0, m_request.lanes.count},
           .table = m_request.table,
-          .rows = {0, m_request.rows.count}});
+          .rows = {0, m_request.rows.count},
+          .hidesWatermark = m_request.hidesWatermark});
 }
 
 } // namespace tidemark

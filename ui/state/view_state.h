@@ -40,6 +40,10 @@ public:
     /// Unless the view is held.
     void followPlayhead();
     void resetZoom();
+    /// The user's choice, which `forgetDocument` comes back to.
+    void chooseTimeBase(TimeBase base);
+    /// For a new document, to which a lesson's or a sandbox's way of showing things does not apply.
+    void forgetDocument();
     /// For a new journal: nothing that was picked means anything there.
     void forgetPlace();
 
@@ -56,6 +60,7 @@ private:
 
     SessionLink& m_link;
     ViewRequest m_request;
+    TimeBase m_chosenTimeBase = TimeBase::Utc;
 };
 
 } // namespace tidemark

@@ -26,7 +26,7 @@ Workspace::Workspace() {
     connect(&document, &ScenarioDocument::replaced, this, [this] {
         m_running = document.scenario();
         m_runningStep = 0;
-        view.forgetPlace();
+        view.forgetDocument();
         m_passwords.clear();
         link.post([scenario = withPasswords(m_running), pinned = document.pinned()](Session& session) {
             session.open(scenario);
@@ -56,6 +56,11 @@ Workspace::~Workspace() {
 
 void Workspace::apply(const Fix& fix) {
     document.setAll(fix.edits, QString::fromStdString(fix.label));
+}
+
+void Workspace::fireNow() {
+    link.post(&Session::fireNow);
+    emit firedByHand();
 }
 
 void Workspace::show(const Finding& finding) {

@@ -36,6 +36,7 @@ public:
     bool mayDiscardCapture();
     /// One undo step.
     void apply(const Fix& fix);
+    void fireNow();
     void show(const Finding& finding);
     /// Shows a capture on its totals, with everything in view. Live inputs are followed instead.
     void showOverview();
@@ -48,6 +49,7 @@ public:
 
 signals:
     void auditChanged();
+    void firedByHand();
 
 private:
     void noticeEdit();

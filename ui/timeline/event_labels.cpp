@@ -1,9 +1,9 @@
 #include "timeline/event_labels.h"
 
 #include "analysis/phrases.h"
+#include "analysis/record_labels.h"
 #include "teaching/event_edits.h"
 #include "teaching/lesson.h"
-#include "teaching/lesson_run.h"
 #include "view/window_labels.h"
 
 namespace tidemark {

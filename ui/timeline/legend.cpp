@@ -1,8 +1,12 @@
 #include "timeline/legend.h"
 
+#include "forms/form_text.h"
+#include "panels/term_tips.h"
 #include "timeline/glyphs.h"
 
+#include <QHelpEvent>
 #include <QPainter>
+#include <QToolTip>
 
 namespace tidemark {
 namespace {
@@ -13,21 +17,35 @@ struct Entry {
     std::optional<Fate> fate;
     QColor color;
     Qt::PenStyle line = Qt::NoPen;
+    /// The text is the name of an input, and no term.
+    bool isName = false;
+    QRectF label;
 };
 
 std::vector<Entry> entriesOfEvents(const Picture& picture, const Theme& theme) {
     std::vector<Entry> entries;
     for (std::size_t input = 0; picture.inputNames.size() > 1 && input < picture.inputNames.size(); ++input)
-        entries.push_back({QString::fromStdString(picture.inputNames[input]).left(16), {}, theme.series(input)});
-    const bool canBeLate = picture.policy.time == TimeDomain::Event && picture.policy.window.isTimed();
+        entries.push_back(
+            {QString::fromStdString(picture.inputNames[input]).left(16), {}, theme.series(input), Qt::NoPen, true});
+    const bool canBeLate =
+        picture.policy.time == TimeDomain::Event && picture.policy.window.isTimed() && !picture.hidesWatermark;
     for (const Fate fate : {Fate::OnTime, Fate::Late, Fate::Dropped, Fate::Partial, Fate::Unassigned, Fate::Filtered}) {
         const bool isExpected =
             canBeLate &&
             ((fate == Fate::Late && traitsOf(picture.policy.engine.type).hasTriggers) || fate == Fate::Dropped);
         if (fate == Fate::OnTime ? entries.empty() : isExpected || picture.counts.of(fate) > 0)
-            entries.push_back({QString::fromStdString(labelOf(fate)), fate});
+            entries.push_back(
+                {fate == Fate::OnTime && picture.hidesWatermark ? QObject::tr("event") : formText(labelOf(fate)),
+                 fate});
     }
     return entries;
+}
+
+QString nameOfPurpleLine(const Picture& picture) {
+    if (picture.policy.time == TimeDomain::Processing)
+        return QObject::tr("processing time");
+    const QString task = formText(picture.timeline.taskName);
+    return task.isEmpty() ? QObject::tr("watermark") : QObject::tr("stream time − grace, task %1").arg(task);
 }
 
 std::vector<Entry> entriesOf(const Picture& picture, const Theme& theme) {
@@ -42,12 +60,8 @@ std::vector<Entry> entriesOf(const Picture& picture, const Theme& theme) {
         entries.push_back({QObject::tr("ringed: no partner"), {}, Qt::transparent});
     if (picture.kind == TimelineKind::Windows && !picture.policy.window.isTimed())
         return entries;
-    const QString task = QString::fromStdString(picture.timeline.taskName);
-    entries.push_back(
-        {task.isEmpty() ? QObject::tr("watermark") : QObject::tr("stream time − grace, task %1").arg(task),
-         {},
-         theme.watermark,
-         Qt::SolidLine});
+    if (!picture.hidesWatermark)
+        entries.push_back({nameOfPurpleLine(picture), {}, theme.watermark, Qt::SolidLine});
     if (picture.firesAtEnd || traitsOf(picture.policy.engine.type).hasBatches)
         entries.push_back({QObject::tr("fired"), {}, theme.fired, Qt::SolidLine});
     if (picture.policy.watermark.idleTimeout > kZeroDuration)
@@ -60,12 +74,49 @@ std::vector<Entry> entriesOf(const Picture& picture, const Theme& theme) {
     return entries;
 }
 
+double signSize(const QFontMetricsF& metrics) {
+    return metrics.height() * 0.9;
+}
+
+/// Those that fit, each with the place of its label. Its sign is left of that.
+std::vector<Entry> placeEntries(const Picture& picture, const Theme& theme, const QRectF& area,
+                                const QFontMetricsF& metrics) {
+    std::vector<Entry> entries = entriesOf(picture, theme);
+    double left = area.left() + 6;
+    for (Entry& entry : entries) {
+        entry.label = {left + signSize(metrics) + 4, area.top(), metrics.horizontalAdvance(entry.text) + 2,
+                       area.height()};
+        left = entry.label.right() + 8;
+    }
+    std::erase_if(entries, [&](const Entry& entry) { return entry.label.right() > area.right(); });
+    return entries;
+}
+
 } // namespace
 
 Legend::Legend(const SessionLink& link, QWidget* parent) : QWidget(parent), m_link(link) {
+    setObjectName("legend");
     setAccessibleName(tr("Legend"));
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     connect(&link, &SessionLink::detailsChanged, this, qOverload<>(&QWidget::update));
+}
+
+QString Legend::toolTipAt(QPoint point) const {
+    if (m_link.picture() == nullptr)
+        return {};
+    for (const Entry& entry : placeEntries(*m_link.picture(), Theme(palette()), rect(), QFontMetricsF(font()))) {
+        if (point.x() <= entry.label.right())
+            return termToolTip(entry.isName ? "input" : entry.text);
+    }
+    return {};
+}
+
+bool Legend::event(QEvent* event) {
+    if (event->type() != QEvent::ToolTip)
+        return QWidget::event(event);
+    const auto* help = static_cast<QHelpEvent*>(event);
+    QToolTip::showText(help->globalPos(), toolTipAt(help->pos()), this);
+    return true;
 }
 
 void Legend::paintEvent(QPaintEvent* /*event*/) {
@@ -77,13 +128,9 @@ void Legend::paintEvent(QPaintEvent* /*event*/) {
 void paintLegend(QPainter& painter, const QRectF& area, const Picture& picture, const Theme& theme) {
     painter.setRenderHint(QPainter::Antialiasing);
     const QFontMetricsF metrics(painter.font());
-    const double size = metrics.height() * 0.9;
-    double left = area.left() + 6;
-    for (const Entry& entry : entriesOf(picture, theme)) {
-        const QRectF label(left + size + 4, area.top(), metrics.horizontalAdvance(entry.text) + 2, area.height());
-        if (label.right() > area.right())
-            break;
-        const QPointF centre(left + size / 2, area.center().y());
+    const double size = signSize(metrics);
+    for (const Entry& entry : placeEntries(picture, theme, area, metrics)) {
+        const QPointF centre(entry.label.left() - 4 - size / 2, area.center().y());
         if (entry.fate) {
             paintFate(painter, theme, *entry.fate, centre, size / 4.4);
         } else if (entry.line == Qt::NoPen) {
@@ -93,8 +140,7 @@ void paintLegend(QPainter& painter, const QRectF& area, const Picture& picture, 
             painter.drawLine(centre - QPointF(size / 2, 0), centre + QPointF(size / 2, 0));
         }
         painter.setPen(theme.muted);
-        painter.drawText(label, Qt::AlignVCenter | Qt::TextSingleLine, entry.text);
-        left = label.right() + 8;
+        painter.drawText(entry.label, Qt::AlignVCenter | Qt::TextSingleLine, entry.text);
     }
 }
 

@@ -12,7 +12,11 @@ class Legend : public QWidget {
 public:
     explicit Legend(const SessionLink& link, QWidget* parent = nullptr);
 
+    /// What the glossary says of the entry there.
+    QString toolTipAt(QPoint point) const;
+
 protected:
+    bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
 private:

@@ -50,7 +50,8 @@ void paintCell(QPainter& painter, const Scene& scene, const WindowShape& window,
         window.isIncomplete ? QObject::tr("incomplete") : QString::fromStdString(labelOf(window.state));
     const QString first = label.section(' ', 0, 0);
     const QString shown = namesAggregate ? label : label.section(' ', 1);
-    for (const QString& text : {shown + " · " + state, shown, first.contains('/') ? first : shown}) {
+    for (const QString& text :
+         {label.isEmpty() ? state : shown + " · " + state, shown, first.contains('/') ? first : shown}) {
         if (scene.metrics.horizontalAdvance(text) <= room.width() && scene.metrics.height() <= room.height() + 3) {
             painter.setPen(scene.theme.text);
             painter.drawText(room, Qt::AlignVCenter | Qt::TextSingleLine | Qt::TextDontClip, text);

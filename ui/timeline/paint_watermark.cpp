@@ -61,7 +61,8 @@ void paintWatermark(QPainter& painter, const Scene& scene) {
     const std::vector<WatermarkPoint>& steps = scene.timeline.watermark;
     const QPen pen(scene.theme.watermark, (steps.size() > 200 ? 1 : 2) * scene.scale, Qt::SolidLine, Qt::SquareCap);
     paintSteps(painter, scene, steps, pen);
-    if (scene.picture.policy.time == TimeDomain::Processing && scene.timeline.axis != VerticalAxis::Order) {
+    if (scene.picture.policy.time == TimeDomain::Processing && scene.timeline.axis != VerticalAxis::Order &&
+        !scene.picture.hidesWatermark) {
         const Timestamp start = scene.timeline.range.start;
         const Timestamp until = std::min(scene.timeline.range.end, scene.picture.position.clock);
         painter.drawLine(watermarkPoint(scene, start, {0, start}), watermarkPoint(scene, until, {0, until}));

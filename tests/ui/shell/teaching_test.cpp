@@ -1,13 +1,16 @@
 #include "lessons/lesson_catalog.h"
 #include "lessons/lessons_dock.h"
+#include "timeline/legend.h"
 #include "timeline/timeline_canvas.h"
 #include "timeline/timeline_image.h"
 #include "ui/shell/window_fixture.h"
 #include "ui/widget_test.h"
 
+#include <QListWidget>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QSignalSpy>
+#include <QSlider>
 #include <QTimer>
 #include <QToolButton>
 #include <QXmlStreamReader>
@@ -22,13 +25,12 @@ private slots:
     void cleanup() { m_window.reset(); }
 
     void everyLessonCanBeWalkedThrough() {
-        QVERIFY(builtInLessons().size() >= 12);
+        QVERIFY(builtInLessons().size() >= 16);
         trigger("lesson.tumbling");
         QStringList titles;
         while (guide().lesson()) {
             QTRY_VERIFY(!guide().isBusy());
             QVERIFY(guide().scene() != nullptr);
-            QVERIFY((*guide().page())->isAsWritten);
             titles << QString::fromStdString(guide().lesson()->title);
             trigger("lessonNext");
         }
@@ -37,34 +39,86 @@ private slots:
         QVERIFY(child<QWidget>("lessonList")->isVisible());
     }
 
-    void aPredictionIsJudgedByTheEditedRun() {
+    void anEditLeavesTheLessonAndThereIsAWayBack() {
         trigger("lesson.lateness");
         QTRY_VERIFY(!guide().isBusy() && link().isSettled() && !link().frame().isPlaying);
         QCOMPARE(link().picture()->position.seq, 3);
         QVERIFY(canvas().highlight().callout.has_value());
+        QVERIFY(!child<QWidget>("settingsDock")->isVisible() && !child<QWidget>("lostCount")->isVisible());
+        QCOMPARE(link().picture()->timeline.boxes.back().label, "");
         child<QAbstractButton>("choice.late")->click();
         QTRY_COMPARE(child<QLabel>("lessonVerdict")->text(), "Right: late.");
-        QTRY_COMPARE(counter("lateCount"), "1");
-        type("allowed_lateness", "0s");
-        QTRY_COMPARE(child<QLabel>("lessonVerdict")->text(), "You said late. The answer: dropped.");
-        child<QAbstractButton>("restoreLesson")->click();
-        QTRY_COMPARE(child<QLabel>("lessonVerdict")->text(), "Right: late.");
+        QTRY_COMPARE(link().picture()->timeline.boxes.back().label, "Σ 1");
+        for (const bool byHand : {false, true}) {
+            byHand ? trigger("fire") : type("allowed_lateness", "0s");
+            QTRY_VERIFY(child<QLabel>("lessonNotice")->text().contains("left the lesson"));
+            QCOMPARE(child<QLabel>("lessonText")->text(), "");
+            child<QAbstractButton>("restoreLesson")->click();
+            QTRY_COMPARE(child<QLabel>("lessonVerdict")->text(), "Right: late.");
+        }
+        trigger("startPage");
+        QVERIFY(child<QWidget>("settingsDock")->isVisible());
+    }
+
+    void anExerciseKeepsItsGoalsOnScreenAndIsRemembered() {
+        m_window->files().openLesson(builtInLessons().at(2).path, 5);
+        QTRY_VERIFY(child<QLabel>("lessonGoals")->text().startsWith("○ F counts (now: dropped)"));
+        auto* slider = child<QSlider>("quick.watermark.max_out_of_orderness.slider");
+        slider->setValue(slider->maximum());
+        QTRY_VERIFY(child<QLabel>("lessonGoals")->text().startsWith("✓ F counts"));
+        QVERIFY(!builtInLessons().at(2).isDone());
+        QCOMPARE(placeToContinue().step, 5);
+        type("quick.watermark.max_out_of_orderness", "3s");
+        QTRY_COMPARE(child<QLabel>("lessonVerdict")->text(), "Solved.");
+        QTRY_VERIFY(!guide().isBusy());
+        QVERIFY(!m_window->workspace().document.isModified());
+        trigger("lessonNext");
+        QCOMPARE(guide().lesson()->title, "Allowed lateness");
+        openWindow();
+        QCOMPARE(child<QListWidget>("lessonList")->item(2)->text(), "3. ✓ The watermark");
+        QCOMPARE(child<QAbstractButton>("learn")->text(), "Learn: go on with lesson 4");
     }
 
     void theKeyboardReachesTheChoices() {
         trigger("lesson.lateness");
         QTRY_VERIFY(!guide().isBusy());
-        trigger("previousPanel");
-        trigger("previousPanel");
-        trigger("nextPanel");
-        trigger("nextPanel");
-        QVERIFY(canvas().hasFocus());
-        trigger("nextPanel");
+        canvas().setFocus();
+        QTRY_VERIFY(child<QWidget>("choice.on time")->isVisible());
+        QCoreApplication::processEvents();
         trigger("nextPanel");
         QCOMPARE(m_window->focusWidget()->objectName(), "choice.on time");
         child<QWidget>("speed")->setFocus();
         trigger("nextPanel");
         QVERIFY(canvas().hasFocus());
+    }
+
+    void theTourComesOnlyAtTheFirstStart() {
+        m_window->files().openExample();
+        m_window->welcome();
+        QTRY_VERIFY(child<QWidget>("tourOverlay") != nullptr);
+        int stops = 0;
+        for (; child<QWidget>("tourOverlay")->isVisible(); ++stops) {
+            QVERIFY(m_window->rect().contains(child<QWidget>("tourNext")->parentWidget()->geometry()));
+            child<QAbstractButton>("tourNext")->click();
+        }
+        QCOMPARE(stops, 6);
+        openWindow();
+        m_window->welcome();
+        QCoreApplication::processEvents();
+        QVERIFY(child<QWidget>("tourOverlay") == nullptr);
+    }
+
+    void theLegendAndTheFormsExplainTheirTerms() {
+        m_window->files().openExample();
+        trigger("end");
+        QTRY_VERIFY(link().isSettled() && link().picture() != nullptr);
+        const auto* legend = static_cast<Legend*>(child<QWidget>("legend"));
+        QString tips;
+        for (int x = 0; x < legend->width(); x += 10)
+            tips += legend->toolTipAt({x, 5});
+        for (const QString term : {"on time", "late", "dropped", "watermark", "fire"})
+            QVERIFY2(tips.contains("<b>" + term + "</b>"), qPrintable(term));
+        QVERIFY(child<QWidget>("allowed_lateness")->parentWidget()->toolTip().contains("<b>watermark</b>: A guess"));
     }
 
     void aTeachersFileOpensAndItsTextStaysText() {
@@ -112,6 +166,19 @@ private slots:
         QTRY_COMPARE(link().picture()->counts.records, 8);
     }
 
+    void theSandboxTakesExactTimesAndCanBeCleared() {
+        openSandbox();
+        QTest::mouseClick(&canvas(), Qt::LeftButton, {}, pointAt(7, 15));
+        type("event.arrival", "9.25");
+        QTRY_COMPARE(counter("lostCount"), "0");
+        QTRY_VERIFY(link().isSettled() && link().picture()->timeline.selectedEvent);
+        QCOMPARE(link().picture()->timeline.selectedEvent->arrival, fromMillis(9250));
+        trigger("clearEvents");
+        QTRY_COMPARE(link().picture()->counts.records, 0);
+        trigger("undo");
+        QTRY_COMPARE(link().picture()->counts.records, 8);
+    }
+
     void theSandboxWorksByKeyboard() {
         openSandbox();
         trigger("addEvent");
@@ -140,7 +207,11 @@ private slots:
         for (const char* name : {"settingsDock", "inspectorDock", "table", "lostCount"})
             QVERIFY(!child<QWidget>(name)->isVisible());
         QVERIFY(canvas().isVisible() && child<QWidget>("transport")->isVisible());
+        QVERIFY(m_window->isFullScreen() && !child<QWidget>("quick.window.gap.slider")->isVisible());
+        child<QSlider>("quick.allowed_lateness.slider")->setValue(0);
+        QCOMPARE(m_window->workspace().document.scenario().policy.allowedLateness, kZeroDuration);
         trigger("present");
+        QVERIFY(!m_window->isFullScreen());
         QCOMPARE(canvas().font().pointSizeF(), size);
         QVERIFY(child<QWidget>("settingsDock")->isVisible() && m_window->menuBar()->isVisible());
         for (const QToolButton* button : child<QWidget>("transport")->findChildren<QToolButton*>())

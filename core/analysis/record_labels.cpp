@@ -1,0 +1,33 @@
+#include "analysis/record_labels.h"
+
+#include "formats/scenario/setting_text.h"
+#include "model/text.h"
+
+#include <nlohmann/json.hpp>
+
+#include <charconv>
+
+namespace tidemark {
+
+std::string labelOfRecord(const Scenario& scenario, const Journal& journal, Seq seq) {
+    if (!journal.contains(seq) || scenario.inputs[journal.event(seq).input].source.type != InputType::Inline)
+        return {};
+    const Json record = Json::parse(journal.raw(seq).text, nullptr, false);
+    return record.contains(kLabelField) ? plainText(record[kLabelField]) : "";
+}
+
+std::string withLabels(const RunView& view, const std::string& text) {
+    std::string labelled;
+    std::size_t done = 0;
+    for (std::size_t sign = text.find('#'); sign != std::string::npos; sign = text.find('#', sign + 1)) {
+        Seq seq = 0;
+        const char* end = std::from_chars(text.data() + sign + 1, text.data() + text.size(), seq).ptr;
+        if (const std::string label = labelOfRecord(view.scenario(), view.journal, seq); !label.empty()) {
+            labelled += fmt::format("{}{} (#{})", text.substr(done, sign - done), abridged(label, 24), seq);
+            done = static_cast<std::size_t>(end - text.data());
+        }
+    }
+    return labelled + text.substr(done);
+}
+
+} // namespace tidemark

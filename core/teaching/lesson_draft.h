@@ -1,0 +1,10 @@
+#pragma once
+
+#include "teaching/lesson_run.h"
+
+namespace tidemark {
+
+/// The text of a lesson file for the run. It asks about each labelled event that was not simply on time.
+std::string draftLesson(LessonRun& run, const std::string& title);
+
+} // namespace tidemark
