@@ -18,9 +18,9 @@ Expected<double> parseShare(std::string_view text);
 std::string formatShare(double share);
 
 struct Advice {
-    /// By slack: what each costs in lost events and in waiting.
+    /// Slack is out-of-orderness plus lateness. These trials show what each slack costs in lost events and in waiting.
     std::vector<PolicyTrial> slackCurve;
-    /// By out-of-orderness, at one slack: what each split costs in revisions and in waiting.
+    /// These trials split one slack in different ways, and show what each costs in revised results and in waiting.
     std::vector<PolicyTrial> splitCurve;
     std::optional<PolicyTrial> current;
     /// The least slack that meets the goal for losses, split with the least out-of-orderness that meets the other.

@@ -4,7 +4,8 @@
 
 namespace tidemark {
 
-/// A stall is the watermark standing still for longer than a window, and than five of its usual steps.
+/// A stall is a time in which the watermark stands still. It must last longer than a window, and more than five times
+/// as long as the usual pause between two steps of the watermark.
 enum class IncidentKind { Drop, LateFiring, Stall };
 
 struct Incident {
@@ -14,7 +15,7 @@ struct Incident {
     Timestamp time = kMinusInfinity;
 };
 
-/// The nearest to `from`, leaving that out, on the way to `to`, which may lie before it.
+/// Finds the first incident on the way from `from` to `to`, forwards or backwards. One at `from` itself does not count.
 std::optional<Incident> findIncident(const Run& run, const Journal& journal, IncidentKind kind, Position from,
                                      Position to);
 

@@ -26,7 +26,7 @@ struct PolicyTrial {
     /// It stopped at `limits.max_open_windows`.
     bool isOverfull = false;
 
-    /// The records that came before a window.
+    /// The records that were offered to a window: neither rejected, filtered nor control records.
     std::int64_t events() const {
         return counts.records - counts.of(Fate::Rejected) - counts.of(Fate::Control) - counts.of(Fate::Filtered);
     }

@@ -48,8 +48,8 @@ inline Duration millisecondAbove(Duration span) {
     return std::chrono::floor<std::chrono::milliseconds>(std::min(span, Duration::max() - kSecond)) + kMillisecond;
 }
 
-/// The least whole number of milliseconds from `low` to `high` for which `holds`, as it does for `high` and all that
-/// are larger.
+/// Finds the least whole number of milliseconds from `low` to `high` for which `holds` is true. It must be true for
+/// `high`, and stay true as the number grows.
 template <typename Predicate>
 Duration leastMilliseconds(Duration low, Duration high, Predicate holds) {
     std::int64_t failing = low / kMillisecond - 1;

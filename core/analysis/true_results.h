@@ -16,11 +16,12 @@ struct TrueResult {
     std::int64_t lost = 0;
     Seq firstLost = 0;
 
-    /// Emitted less true, for an aggregate or, past the last, the count. One that never fired counts as 0.
+    /// The emitted value less the true one. An index after the last aggregate stands for the count. A window that never
+    /// fired has emitted 0.
     std::optional<double> error(std::size_t aggregate) const;
 };
 
-/// Every other window's results are true as they stand.
+/// The true results of the windows that lost events. All other windows have emitted their true results.
 class TrueResults {
 public:
     /// None if it was cancelled.

@@ -43,7 +43,7 @@ struct Mismatch {
 /// How well a run reproduces the output.
 struct Agreement {
     std::int64_t matched = 0;
-    /// The windows on either side.
+    /// How many windows the run or the output has.
     std::int64_t of = 0;
     /// How far apart the numbers are, in all. It tells a near miss from a far one where neither matches.
     double distance = 0;
@@ -68,7 +68,7 @@ public:
         const JobOutput::Column* column;
     };
 
-    /// The output outlives it. `shift` is added to the output's times.
+    /// The output must outlive the lineup. `shift` is added to the output's times.
     static Expected<Lineup> of(const JobOutput& output, const ColumnMapping& mapping, const Scenario& scenario,
                                Duration shift = {});
 
@@ -79,7 +79,7 @@ public:
     const std::vector<Measure>& measures() const { return m_measures; }
     /// Null if the output does not have the window.
     const ActualResult* find(const std::string& key, const TimeSpan& window, bool areSessions) const;
-    /// The rows that say of no window, such as a summary.
+    /// The rows that are not about a window, such as a summary.
     std::int64_t skippedRows() const { return m_skippedRows; }
     /// The rows that a later row of the same window replaces.
     std::int64_t replacedRows() const { return m_replacedRows; }

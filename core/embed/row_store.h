@@ -33,7 +33,7 @@ private:
     SharedRows find(const std::vector<Seq>& members) const;
 
     std::vector<Entry> m_rows;
-    /// A counting window can slide past the rows of an early result that it has yet to retract.
+    /// Whether to keep the rows of early results. A counting window can slide past them before it retracts that result.
     bool m_pinsStandingRows;
     std::map<KeyId, SharedRows> m_standing;
     bool m_mayHaveGarbage = false;

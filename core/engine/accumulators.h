@@ -29,7 +29,7 @@ public:
         mergeMembers(into, from);
     }
     void mergeMembers(AccumulatorId into, AccumulatorId from);
-    /// These two leave the members alone.
+    /// These two functions do not change the list of member records.
     void addValues(AccumulatorId id, Seq seq, Timestamp time, std::span<const Cell> cells);
     void mergeValues(AccumulatorId into, AccumulatorId from);
 
@@ -60,7 +60,7 @@ private:
         Timestamp first = kPlusInfinity;
         Timestamp last = kMinusInfinity;
 
-        /// In plain numbers, which the compiler compares without a branch: event times are hard to foresee.
+        /// It compares plain numbers, which needs no branch. The processor could not predict a branch on event times.
         void include(const Extent& other) {
             *this = {count + other.count, fromMicros(std::min(toMicros(first), toMicros(other.first))),
                      fromMicros(std::max(toMicros(last), toMicros(other.last)))};
@@ -82,7 +82,7 @@ private:
         Totals firstColumn;
     };
 
-    /// The dearer state, absent unless some aggregate needs it.
+    /// The state that takes more memory. It is absent unless some aggregate needs it.
     struct Details {
         double mean = 0;
         double squaredDeviations = 0;

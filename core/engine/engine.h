@@ -46,7 +46,7 @@ public:
 
     /// Some rules go by a key's text. The names must stay where they are until the next call, while events are taken.
     void useNames(const Names& names);
-    /// It has a window, or a warning names it.
+    /// Whether the key's id must stay as it is, because the key has a window or a warning names it.
     bool needsKey(KeyId key) const;
     /// The key is not needed, and its id may come to stand for another.
     void forgetKey(KeyId key);
@@ -103,7 +103,7 @@ public:
 
     /// Windows and accumulators held.
     std::size_t stateSize() const;
-    /// A rough size in bytes, which says how dear a copy is.
+    /// A rough size in bytes, which says how much a checkpoint would cost.
     std::size_t footprint() const;
 
 private:
@@ -121,7 +121,8 @@ private:
     AnyProgress m_progress;
     std::vector<bool> m_inputEnded;
     std::vector<bool> m_usesBrokerPartitions;
-    /// The partitions of brokers that are behind, of inputs that do not go by them.
+    /// The brokers' partitions that have unread records, for inputs that have no watermark for each of those
+    /// partitions.
     std::set<PartitionId> m_behind;
     std::optional<Timestamp> m_tickOrigin;
     std::optional<KeyId> m_onlyKey;

@@ -7,15 +7,16 @@
 
 namespace tidemark {
 
-/// What a way of measuring progress works on: it keeps the partitions' watermarks, and tells the operator when to move
-/// its own.
+/// The parts of the engine that each of the classes below works on. Each of them keeps the partitions' watermarks in
+/// the tracker, and tells the window operator when the published watermark moves.
 struct Stage {
     WindowOperator& windows;
     WatermarkTracker& partitions;
     Moment moment;
 };
 
-/// In processing time the watermark is the clock. The other ways replace the members that they need.
+/// In processing time the watermark is the clock. The classes for event time derive from this one, and replace the
+/// members in which they differ.
 struct ClockProgress {
     /// The task whose watermark judges the event.
     static TaskId route(const Event& /*event*/) { return 0; }
@@ -28,7 +29,7 @@ struct ClockProgress {
     static void passSilently(Timestamp time, const Stage& stage);
     static void runInstant(const Stage& stage) { stage.windows.followClock(stage.moment); }
 
-    /// An input has ended while others go on, and is not held.
+    /// Takes an input out of the watermark, because it has ended while others go on. `on_end: hold` prevents this.
     static void leaveOut(InputId /*input*/, const Stage& /*stage*/) {}
     /// How far the clock runs on after the last input has ended at `now`.
     static Timestamp lastInstant(Timestamp now, const Rules& /*rules*/) { return now; }
@@ -92,7 +93,7 @@ public:
     const std::optional<Stray>& firstStray() const { return m_firstStray; }
 
 private:
-    /// The key will go to the partition that first has it.
+    /// Marks a key that has no task yet. It will belong to the first partition in which it appears.
     static constexpr TaskId kUnrouted = kNoTask - 1;
     static constexpr TaskId kUnseen = kNoTask - 2;
 

@@ -60,7 +60,8 @@ public:
     }
     /// The instant of the batch that takes a record, if there are batches.
     std::optional<Timestamp> batchTaking(Timestamp arrival) const;
-    /// Whether a filter can keep a record from the watermark only if it does not read the record's time.
+    /// Whether a filter that reads the time field runs after the watermark. Such a filter cannot keep a record from
+    /// moving it.
     bool runsTimeFiltersLate() const { return progress == ProgressRule::Batches; }
 
     /// The watermark that a record proposes; minus infinity if it proposes none.
@@ -75,7 +76,7 @@ public:
     Timestamp timeToPropose(Timestamp watermark) const {
         return m_isExplicit ? minus(watermark, m_lead) : plus(watermark, m_lag);
     }
-    /// The arrival times of the records whose proposals the step was the first to publish.
+    /// The arrival times of the records that this step of the watermark was the first to take into account.
     TimeSpan arrivalsBehind(const WatermarkStep& step) const;
 
     /// Zero in processing time, whatever the scenario says.

@@ -46,7 +46,8 @@ public:
     void endInput(InputId input, Timestamp now, Seq seq, DecisionSink& sink);
     /// A partition that is behind is not idle, and its silence counts from when it has caught up.
     void setBehind(PartitionId partition, bool isBehind, Timestamp now, Seq seq, DecisionSink& sink);
-    /// The same for all partitions of an input, which may have several reasons at once. `change` is 1 or −1.
+    /// Like `setBehind`, for all partitions of an input. An input may be both down and behind, so the reasons are
+    /// counted. `change` is 1 or −1.
     void countReasonToWait(InputId input, int change, Timestamp now, Seq seq, DecisionSink& sink);
     /// It no longer counts, until it is announced again.
     void remove(PartitionId partition, Timestamp now, Seq seq, DecisionSink& sink);
@@ -65,8 +66,8 @@ public:
     /// Whether an idle partition can carry the minimum beyond `published` with no further record.
     bool followsClock(Timestamp published) const;
     Timestamp nextIdleAt() const { return noticesIdlenessAtRecords() ? kPlusInfinity : m_idleAt.earliest(); }
-    /// The next instant after `now` at which publishing matters, if nothing is heard: the minimum has news, reaches
-    /// `threshold`, or stops following the clock.
+    /// The next instant after `now` at which the watermark must be published even if no record comes. That is when the
+    /// minimum has an unpublished change, reaches `threshold`, or stops following the clock.
     Timestamp nextPublishAt(Timestamp now, Timestamp published, Timestamp threshold) const;
     /// The last instant of publishing up to `time`.
     Timestamp lastTickBy(Timestamp time) const;
@@ -110,7 +111,8 @@ private:
     EarliestTree m_following;
     /// Active partitions, if they can become idle.
     EarliestTree m_idleAt;
-    /// Those whose silence starts with the next record of another, where only records are ticks.
+    /// The partitions that have just had a record. Without an interval, their silence starts with the next record of
+    /// another partition.
     std::vector<PartitionId> m_justHeard;
 };
 

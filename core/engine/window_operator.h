@@ -26,7 +26,7 @@ struct EngineOptions {
     bool trackMembers = false;
     /// Discarding firings also give the total of their window's panes.
     bool keepTotals = false;
-    /// Nobody reads the firings' counts and values, so the dear ones are not added up.
+    /// Nobody will read the firings' counts and values, so those that take long to add up are left out.
     bool skipValues = false;
     /// Only this key has windows. The events of the others move the watermark, and count as filtered.
     std::optional<KeyId> onlyKey;
@@ -55,7 +55,7 @@ public:
     /// Fires and frees all that is left.
     void flush(const Moment& moment);
     void skipValues() { m_skipsValues = true; }
-    /// The key has no windows.
+    /// Forgets a key, which must have no windows.
     void forgetKey(KeyId key) { m_windows.tally(key) = {}; }
 
     std::size_t taskCount() const { return m_tasks.size(); }

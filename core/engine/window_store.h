@@ -21,7 +21,8 @@ struct Window {
     /// Tells it from earlier windows that had its id, and orders windows that are due together. 0 once it is freed.
     std::int64_t serial = 0;
     Seq openedBy = 0;
-    /// A counting window counts from its last restart. One made of slices counts only when it is assembled.
+    /// How many events it holds. A counting window counts from its last restart. A window that is made of slices knows
+    /// this only once they have been added up.
     std::int64_t events = 0;
     /// `events` at its last firing.
     std::int64_t reported = 0;

@@ -73,7 +73,7 @@ private:
 
     static bool isLater(const Entry& one, const Entry& other) { return one > other; }
 
-    /// The standard library's way branches at each level, which is slower.
+    /// Takes the top off the heap. `std::pop_heap` branches at each level, which is slower.
     void popOther() {
         const Entry last = m_others.back();
         m_others.pop_back();

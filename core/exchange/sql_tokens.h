@@ -17,7 +17,7 @@ struct SqlToken {
     /// Without quotes. A path such as `a.b[0]` is one token.
     std::string value;
     int line = 1;
-    /// How many brackets are open around it. A bracket is outside itself.
+    /// How many brackets are open around it. A bracket does not count itself.
     int depth = 0;
     bool followsSpace = false;
 

@@ -10,7 +10,8 @@
 
 namespace tidemark {
 
-/// It has all that a picture needs, since a look into a long journal waits for memory several times.
+/// A late, lost or rejected record. It repeats what a picture needs from the journal, since a lookup in a long journal
+/// is slow.
 struct NotableEvent {
     Seq seq;
     Timestamp time;
@@ -73,7 +74,7 @@ public:
     Fate fate(Seq seq) const { return m_fates[seq - 1 - m_recordsBefore]; }
     /// Dropped and partial events.
     const SharedLog<NotableEvent>& lostEvents() const { return m_lost; }
-    /// The event was lost.
+    /// Call it only for an event that was lost.
     const LossReason& whyLost(Seq seq) const;
     const SharedLog<NotableEvent>& lateEvents() const { return m_late; }
     const SharedLog<NotableEvent>& rejectedRecords() const { return m_rejected; }
@@ -129,7 +130,7 @@ private:
     SharedLog<Cell> m_values;
     /// Either empty, or for every firing the count and the values of its total.
     SharedLog<Cell> m_totals;
-    /// A firing, and one more that it follows.
+    /// Pairs of a firing and a further earlier firing that it replaces, as happens after sessions merge.
     SharedLog<std::pair<FiringId, FiringId>> m_alsoFollows;
     SharedLog<TimeSpan> m_firingBlocks;
 

@@ -21,11 +21,12 @@ public:
     /// Starts at the journal's first retained record. `options` says what the forgotten ones were aligned to.
     Replay(const Scenario& scenario, const Journal& journal, EngineOptions options = {});
 
-    /// Goes towards `target` by at most `limit` records, and by fewer if they are dear, so that the time of a call
-    /// is bounded. True once it is there, or cannot go on.
+    /// Goes towards `target` by at most `limit` records, and by fewer if they take much work, so that the time of a
+    /// call is bounded. True once it is there, or cannot go on.
     bool advance(const Journal& journal, Position target, RunObserver& observer, Seq limit = kUnlimited);
 
-    /// For a journal that retains no record that was taken. By id, says which keys it has no more use for.
+    /// Forgets the keys that the engine no longer needs, and gives a flag for each key id that says whether it was one.
+    /// The journal must retain no record that this replay has taken.
     std::vector<bool> forgetIdleKeys();
 
     Position position() const { return {m_engine.seq(), m_engine.clock()}; }

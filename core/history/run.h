@@ -43,7 +43,8 @@ public:
     /// Forgets the oldest records, here and in the journal, while over `Scenario::maxHistory`, but none after
     /// `keepFrom`.
     void trim(Journal& journal, Seq keepFrom);
-    /// By id, says which keys have no retained event or window. The run has caught up with its journal.
+    /// Forgets the keys that have no retained event or window, and gives a flag for each key id that says whether it
+    /// was one. The run must have caught up with its journal.
     std::vector<bool> forgetIdleKeys();
 
     const Scenario& scenario() const { return m_scenario; }

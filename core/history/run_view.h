@@ -35,9 +35,10 @@ struct RunView {
     TaskId taskOfRecord(Seq seq) const;
     /// The watermark against which the record was judged, in event time.
     Timestamp watermarkBefore(Seq seq) const { return log().watermarkBefore(taskOfRecord(seq), seq); }
-    /// The step so far that brought the task's watermark to `value`, as a window that record `since` opened saw it.
+    /// The step that brought the task's watermark to `value`, if that has happened yet. Steps that a restart had undone
+    /// by record `since` do not count.
     std::optional<WatermarkStep> stepReaching(TaskId task, Timestamp value, Seq since) const;
-    /// The same as a moment, which also works in processing time.
+    /// The moment of that step. Unlike `stepReaching`, it also works in processing time.
     std::optional<Position> whenWatermarkReached(TaskId task, Timestamp value, Seq since) const;
     std::string partitionLabel(PartitionId id) const { return rules().partitionLabel(id, journal.names()); }
     std::string keyLabel(KeyId key) const { return journal.names().keyLabel(key); }

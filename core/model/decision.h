@@ -107,7 +107,7 @@ struct LossReason {
     Refusal refusal = Refusal::WindowClosed;
 
     bool dependsOnWatermark() const { return refusal != Refusal::NullKey; }
-    /// A watermark that had been more than this much lower would have kept the event.
+    /// How far the watermark was past the threshold. Lowering it by more than this would have kept the event.
     Duration shortfall() const { return std::min(elapsed(firstThreshold, watermark), Duration::max() / 4); }
 };
 
@@ -145,7 +145,8 @@ enum class WatermarkCause : std::uint8_t {
     Tick,
     /// An idle partition is following the clock.
     Clock,
-    /// The same, at an instant when nothing else happened. Only how often the clock is run decides when these come.
+    /// Like `Clock`, but at an instant when nothing else happened. Such steps change no result, and their times depend
+    /// on how often the clock is run.
     ClockPassing,
     PartitionIdle,
     InputEnded,

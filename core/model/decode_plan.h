@@ -45,7 +45,8 @@ struct DecodePlan {
     /// A join's `value_field`: a record is rejected unless the codec can read it.
     std::string payloadField;
     Codec payloadCodec;
-    /// Shapes the made-up clock of a file that has only a time field; zero if there is no such input.
+    /// A file with only a time field gets a clock from its event times, and that ignores times further ahead than this.
+    /// It is zero if there is no such input.
     Duration maxFutureSkew{};
     /// That clock ignores filtered records.
     bool clockSkipsFiltered = false;

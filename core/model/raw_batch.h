@@ -123,7 +123,7 @@ private:
     static RawRecord recordOf(const Entry& entry, const char* bytes, std::size_t end);
     std::size_t endOf(std::size_t index) const { return index + 1 < size() ? m_entries[index + 1].offset : m_used; }
     void appendBytes(std::string_view bytes);
-    /// Its layout is the last one so far, or else `layout` becomes that.
+    /// Gives the index of `layout` in the list of layouts. It is appended unless it is the last one there.
     std::uint64_t indexOf(const std::shared_ptr<const CsvLayout>& layout);
 
     std::vector<char> m_bytes;

@@ -57,7 +57,7 @@ private:
     void markStall(Batch& batch);
     void followBacklog(FeedLane& lane, ReadState state);
 
-    /// So many reads in a row that all bring something are no sign of a backlog yet.
+    /// A source can have records at this many reads in a row before it counts as having a backlog.
     static constexpr std::int64_t kLongestBurst = 8;
 
     Scenario m_scenario;

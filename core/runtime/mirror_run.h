@@ -33,9 +33,9 @@ private:
     Journal m_journal;
     std::size_t m_triggersCopied = 0;
     Run m_run;
-    /// The run has yet to catch up with the last stretch.
     std::int64_t m_batchCount = 0;
     std::int64_t m_keysAtFreeing = 0;
+    /// The run has yet to catch up with the last stretch.
     bool m_isReplaying = false;
 };
 

@@ -51,7 +51,7 @@ public:
     /// Forgets what is beyond the history cap, but nothing after `keepFrom`.
     void trim(Seq keepFrom);
 
-    /// Nothing else may be asked before it is.
+    /// Until this is true, no other question may be asked of this object.
     bool isOpen() const { return m_run != nullptr; }
     const Intake& intake() const { return *m_intake; }
     const Journal& journal() const { return m_intake->journal(); }

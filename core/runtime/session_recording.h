@@ -8,7 +8,7 @@ namespace tidemark {
 /// The recording that a session may be making. One that fails stops, and says why.
 class SessionRecording {
 public:
-    /// Both outlive it.
+    /// Both arguments must outlive it.
     SessionRecording(const SessionInput& input, Notices& notices) : m_input(input), m_notices(notices) {}
     ~SessionRecording() { stop(); }
 

@@ -10,7 +10,7 @@ namespace tidemark {
 /// The controls of a session's playhead: playing, stepping, seeking, and stopping at incidents.
 class Transport {
 public:
-    /// Both outlive it.
+    /// Both arguments must outlive it.
     Transport(const SessionInput& input, Notices& notices) : m_input(input), m_notices(notices) {}
 
     void setPlaying(bool playing);

@@ -18,7 +18,7 @@ public:
     Expected<void> finish(RawBatch& batch);
 
     RecordFormat format() const { return m_binary ? m_source.format : m_text.format(); }
-    /// It has seen nothing of a binary stream.
+    /// The framer for text. If the stream is binary, it has been given no bytes.
     RecordFramer& text() { return m_text; }
 
 private:

@@ -45,7 +45,7 @@ private:
     /// Makes the tables afresh.
     Prepared prepare();
     Prepared prepareWithAssumptions();
-    /// Each returns false if it cannot mend the error.
+    /// Each of these tries to mend an error of the query, and returns false if it cannot.
     bool assumeColumn(const QueryError& error, const std::string& reference);
     bool assumeEverywhere(const std::string& column);
     bool withdrawAssumption(const std::string& column);

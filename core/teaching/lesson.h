@@ -35,7 +35,7 @@ struct LessonStep {
     std::string say;
     /// The terms of the glossary that it introduces.
     std::vector<std::string> teaches;
-    /// Empty if the step asks for no prediction; then so are the next five.
+    /// Empty if the step asks for no prediction. The other members about the question are then empty too.
     std::string ask;
     /// A fact answers the question, unless `correct` is the right choice itself.
     std::string answer;

@@ -263,7 +263,7 @@ struct Picture {
     TimeSpan extent;
     /// A delay that few events exceed.
     Duration longDelay{};
-    /// Those of what the search has found, once it has.
+    /// The counts of the records that the search has found. None until it has finished.
     std::optional<Counts> found;
     /// The record that it found, if there is only one.
     std::optional<Seq> onlyFound;

@@ -8,7 +8,7 @@ namespace tidemark {
 TablePage tablePage(const RunView& view, const ViewRequest& request, const std::optional<WindowRecord>& window,
                     const Insights& insights);
 
-/// `12:00:05 – :10`: the end's hour and minute go without saying if they are the start's.
+/// Writes a span like `12:00:05 – :10`. The end's hour and minute are left out if they are those of the start.
 std::string narrowSpan(const TimeDisplay& times, const TimeSpan& span);
 
 } // namespace tidemark

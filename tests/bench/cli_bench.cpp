@@ -9,6 +9,7 @@
 #include <simdjson.h>
 
 #include <cstdio>
+#include <malloc.h>
 
 namespace tidemark::bench {
 namespace {
@@ -153,13 +154,15 @@ void keyMemory() {
     for (std::int64_t line = 0; line < 8'000'000; ++line)
         writeLine(text, line);
     const std::string path = workFolder().write("requests.jsonl", std::exchange(text, {}));
+    malloc_trim(0);
+    const double before = residentMebibytes();
     DrivenSession session(scenarioOf(referenceScenario(path, "tumbling", {{"limits.max_history", "500000"}}).dump()));
     session.transport().seekEnd();
     for (const Seq events : {2'000'000, 4'000'000, 8'000'000}) {
         while (session.input().journal().lastSeq() < events)
             session.work();
-        report(fmt::format("the window, with a cap of 500,000, after {} such events", events), residentMebibytes(),
-               "MiB");
+        report(fmt::format("the window, with a cap of 500,000, after {} such events", events),
+               residentMebibytes() - before, "MiB");
     }
     std::filesystem::remove(path);
 }

@@ -15,7 +15,7 @@ class DurationSlider : public QSlider {
 public:
     DurationSlider(bool startsAtZero, QWidget* parent);
 
-    /// Ranges it to at least `reach` and `value`. It keeps still under the user's hand.
+    /// Shows `value`, on a scale that goes at least as far as `reach`. It does nothing while the user is dragging.
     void display(Duration value, Duration reach);
 
 signals:

@@ -58,7 +58,7 @@ private:
     /// What to do with the playhead once the page is known.
     Staging m_staging = Staging::None;
     bool m_isLoading = false;
-    /// For the worker to have read the scenario, and then for the page.
+    /// It waits first for the worker to read the scenario, and then for the page that it has asked for.
     bool m_isWaiting = false;
     bool m_hasAsked = false;
     int m_requestCount = 0;

@@ -5,7 +5,7 @@
 
 namespace tidemark {
 
-/// The sandbox: while it is on, edits of single events become edits of the document.
+/// The editor of the sandbox. While it is on, edits of single events become edits of the document.
 class EventEditor : public QObject {
     Q_OBJECT
 

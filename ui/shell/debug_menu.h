@@ -6,7 +6,7 @@ class QMenu;
 
 namespace tidemark {
 
-/// Going to incidents and pausing at them, and comparing.
+/// Adds the commands that go to an incident, pause at one, and compare two policies.
 void fillDebugMenu(QMenu& menu, Workspace& workspace);
 
 } // namespace tidemark

@@ -32,9 +32,9 @@ public:
     const Picture* picture() const { return m_frame->picture.get(); }
     /// The frame reflects every command.
     bool isUpToDate() const { return m_frame->commandCount == m_posted; }
-    /// It does, and no more input or replay is under way.
+    /// The frame is up to date, and no more input or replay is under way.
     bool isSettled() const { return m_frame->isSettled && isUpToDate(); }
-    /// It does, and its picture is of inputs that have been read to their end.
+    /// The frame is up to date, and its picture is of inputs that have been read to their end.
     bool showsWholeInput() const;
 
 signals:

@@ -37,7 +37,7 @@ public:
     void hold(const TimeSpan& range, const Heights& heights);
     /// The same, with these times and some room to spare on both axes.
     void holdAround(const TimeSpan& times);
-    /// Unless the view is held.
+    /// Makes the view follow the playhead again, unless it is held.
     void followPlayhead();
     void resetZoom();
     /// The user's choice, which `forgetDocument` comes back to.

@@ -21,14 +21,14 @@ protected:
 
     /// The work for a run. Null if there is nothing to do yet.
     virtual BackgroundJob::Work workFor(const RunCopy& run) = 0;
-    /// What is shown is out of date.
+    /// Called when the panel's content is out of date, to clear it.
     virtual void forget() = 0;
 
     void studyAgain();
     void showEvent(QShowEvent* event) override;
     void hideEvent(QHideEvent* event) override;
 
-    /// One that is only read, a row at a time.
+    /// Makes a table that cannot be edited, and in which whole rows are selected.
     static QTableWidget* makeTable(const QString& name);
     static void fill(QTableWidget& table, const TextTable& content);
 

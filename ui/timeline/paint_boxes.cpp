@@ -91,6 +91,9 @@ std::string topLabel(const Scene& scene, const WindowShape& box) {
 
 void paintPaneLabels(QPainter& painter, const Scene& scene, const WindowShape& box, const QFontMetricsF& metrics,
                      LabelSpace& space) {
+    const bool isNarrow = scene.line(scene.lastStepOf(box.extent), box.opened).dx() < metrics.height();
+    if (isNarrow && scene.picture.policy.window.isAligned())
+        return;
     // The last result matters most, so it has the first choice of room.
     for (std::size_t index = box.panes.size(); index-- > 0;) {
         const Pane& pane = box.panes[index];
@@ -133,8 +136,12 @@ void paintFiringBars(QPainter& painter, const Scene& scene, const Highlight& hig
     const bool isTimed = scene.picture.policy.window.isTimed();
     for (const WindowShape& box : scene.timeline.boxes) {
         const bool lit = isLit(scene, highlight, box);
+        // Zoomed out, many late firings fall on the same pixels, and one bar serves for them all.
+        std::optional<std::pair<QLine, Timing>> last;
         const auto paint = [&](const TimeSpan& extent, Position when, Timing timing) {
-            paintBar(painter, scene, scene.line(lit ? extent : scene.lastStepOf(extent), when), timing);
+            const QLineF bar = scene.line(lit ? extent : scene.lastStepOf(extent), when);
+            if (const std::pair look(bar.toLine(), timing); std::exchange(last, look) != look)
+                paintBar(painter, scene, bar, timing);
         };
         // A total has no firing of its own, and stands for those of its keys.
         if (isTimed && box.key == kAllKeys && scene.picture.firesAtEnd && box.ended && *box.ended >= box.opened)

@@ -24,7 +24,7 @@ struct Finding {
     /// A few words for a picture, and the delay at which they belong there.
     std::string caption;
     Duration delay{};
-    /// The findings before it account for all that it says.
+    /// Earlier findings already explain everything that this one reports.
     bool isExplained = false;
     /// Tells apart findings with the same code, such as the name of a missing field.
     std::string subject;

@@ -35,15 +35,15 @@ std::string_view kafkaLoginModule(const NetworkSettings& network);
 /// For a place that is a time. One that is a time ago counts from now.
 std::int64_t millisOf(const TopicPlace& place);
 
-/// Carries and notes what every target with Kafka's Java client has in common.
+/// Tells the notes which Kafka settings carry over to any target that uses Kafka's Java client, and which do not.
 void carryKafka(const InputSettings& input, std::size_t index, Notes& notes);
 
 void noteIdleTasks(const Scenario& scenario, int parallelism, Notes& notes);
 
-/// Carries and notes what the job and the SQL have in common for a Kafka input.
+/// The same for the settings that Flink's job and its SQL treat alike.
 void noteKafka(const Scenario& scenario, std::size_t input, Notes& notes);
 
-/// An offset that is longer by this gives the same windows. It is zero unless they lie on a grid.
+/// The period of the offset: adding this to an offset gives the same windows. It is zero unless they lie on a grid.
 inline Duration offsetPeriod(const WindowSettings& window) {
     const GridShape grid = window.traits().grid;
     return grid.step * grid.windowsPerStart;

@@ -15,7 +15,7 @@ struct JavaTemplate {
     std::set<std::string, std::less<>> features;
 
     void enable(std::string_view feature, bool isOn = true);
-    /// Values are never searched for further marks.
+    /// Fills in the template. A value that itself contains `@VALUE@` is left as it is.
     std::string expand(std::string_view part) const;
 };
 

@@ -17,13 +17,14 @@ public:
     explicit Notes(const Json& scenario) : m_scenario(scenario) {}
 
     void carry(std::string_view keys, std::size_t input = 0);
-    /// Carries all that says where the input's records come from, but not how their fields are read.
+    /// Marks the settings of the input's source as carried over. Those that say how its fields are read are not
+    /// included.
     void carrySource(std::size_t input);
     /// Names those of the keys that are not at their default.
     void drop(std::string_view keys, std::string_view reason, std::size_t input = 0);
     void add(std::string_view key, std::string_view text, std::size_t input = 0);
 
-    /// Each is one line.
+    /// Gives all the notes, each as one line.
     const std::vector<std::string>& finish();
     /// The finished notes, each after `marker`. Empty if there are none.
     std::string comments(std::string_view marker);

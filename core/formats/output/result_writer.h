@@ -13,7 +13,7 @@ namespace tidemark {
 
 enum class OutputFormat { JsonLines, Csv, Table };
 enum class TimeStyle { Iso, Milliseconds };
-/// `Lost` takes in rejected records too.
+/// Which records to print. `Lost` includes the rejected ones.
 enum class RecordChoice { All, Results, Lost, None };
 
 struct OutputOptions {

@@ -66,12 +66,13 @@ private:
     bool readAlone(Batch& batch, std::size_t index, ReadAhead& ahead);
     void decodeFields(const RawRecord& record, Batch& batch, std::size_t index);
     void decodeTombstone(const RawRecord& record, Event& event);
+    static KeyPart keyPartOf(const FieldValue& value) { return value.isNull() ? KeyPart() : KeyPart(value.text); }
     static void reject(Batch& batch, Event& event, std::string reason);
     Timestamp readTime(TimeReader& times, std::size_t slot, const RawRecord& record);
     Timestamp readWatermark(const RawRecord& record);
     Timestamp arrivalByField(std::size_t slot, const RawRecord& record);
     Timestamp advanceClock(Timestamp received, Timestamp eventTime);
-    /// Rejects the record if not.
+    /// Whether the join's codec can read the record's payload. If it cannot, this rejects the record.
     bool hasSoundPayload(Batch& batch, Event& event);
     ConditionValue conditionValueOf(std::size_t slot);
     bool passesFilter(const Condition& filter);
@@ -103,7 +104,8 @@ private:
     TimeReader m_times;
     TimeReader m_arrivals;
     Timestamp m_clock = kMinusInfinity;
-    /// The slots that no record has had so far, how many records that was, and the fields of the first.
+    /// The slots of the fields that no record has had so far. The next two members say how many records were looked at,
+    /// and which fields the first had.
     std::vector<std::size_t> m_unseen;
     std::int64_t m_recordsLookedAt = 0;
     std::string m_firstFields;

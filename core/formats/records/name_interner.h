@@ -27,7 +27,8 @@ public:
     /// A partition that no value leads to.
     PartitionId addPartition(PartitionName name);
 
-    /// Each call ends a round. They count from 0.
+    /// Gives the names that are new since the last call. The time between two calls is a round, and rounds count from
+    /// 0.
     NewNames takeNewNames() {
         ++m_round;
         return std::exchange(m_new, {});

@@ -22,7 +22,7 @@ struct ExtractSubject {
 Expected<ExtractSubject> subjectOf(const RunCopy& run, const Selection& selection);
 
 /// The subject's events, and the few records that put the watermark and the clock where they were each time that
-/// mattered. `lookBack`, if any, adds every record from so many before the first event to the last of those moments.
+/// mattered. With `lookBack`, it also takes every record in between, starting that many records before the first event.
 std::set<Seq> chooseRecords(const RunCopy& run, const ExtractSubject& subject, std::optional<Seq> lookBack);
 
 } // namespace tidemark

@@ -23,7 +23,7 @@ public:
 private:
     enum class Part { Header, Block, Record, Message };
 
-    /// Each takes its part, or overruns if not all of that has come.
+    /// Each of these reads its part of the file. If some of the part has yet to come, the unpacker reports an overrun.
     Expected<void> readHeader(Unpacker& in);
     Expected<void> readBlock(Unpacker& in, RawBatch& batch);
     Expected<void> readRecord(Unpacker& in, RawBatch& batch);

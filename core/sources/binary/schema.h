@@ -28,7 +28,7 @@ public:
 using SchemaReferences = std::vector<std::pair<std::string, std::string>>;
 
 Expected<std::unique_ptr<Schema>> parseAvroSchema(const std::string& text, const SchemaReferences& references = {});
-/// Each of its records has to `chooseMessage`.
+/// For a schema from a registry. Call `chooseMessage` before reading each record.
 Expected<std::unique_ptr<Schema>> parseProtobufSchema(const std::string& text, const SchemaReferences& references);
 /// A .proto file, whose imports are sought from its folder, or a descriptor set.
 Expected<std::unique_ptr<Schema>> loadProtobufSchema(const std::string& path, const std::string& message);

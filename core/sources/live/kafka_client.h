@@ -90,7 +90,7 @@ private:
 
     ErrorHandler m_onError;
     std::map<int, KafkaBrokerState> m_brokers;
-    /// The library's threads add to this.
+    /// Guards what the library's own threads write.
     std::mutex m_mutex;
     std::vector<std::pair<std::string, int>> m_interrupted;
     /// Short at first, so that a stop need not wait; longer for a slow network.

@@ -21,7 +21,8 @@ Expected<RecordFormat> sniffFormat(std::span<const SampleLine> lines);
 /// Finds the records in the beginning of a JSON text. Fails if several arrays could be meant.
 Expected<JsonTarget> sniffJsonTarget(std::string_view sample);
 
-/// Its brackets do not close, and it breaks off where the lines of a document do.
+/// Whether the line looks like the first of an indented JSON document: it leaves a bracket open, and ends where such
+/// lines end.
 bool opensDocument(std::string_view line);
 
 /// The first line opens a document and the second carries it on, so the first is no record that was cut short.

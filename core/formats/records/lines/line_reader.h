@@ -54,7 +54,7 @@ std::unique_ptr<LineReader> makeLogfmtReader();
 std::unique_ptr<LineReader> makeInfluxReader();
 std::unique_ptr<LineReader> makePrefixedReader();
 
-/// Stricter than the formats' readers, which would take many a row of CSV.
+/// These checks are stricter than the formats' readers, which would also accept many rows of CSV.
 bool looksLikeLog(std::string_view line);
 bool looksLikeLogfmt(std::string_view line);
 bool looksPrefixed(std::string_view line);
