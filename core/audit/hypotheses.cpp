@@ -1,6 +1,7 @@
 #include "audit/hypotheses.h"
 
 #include "analysis/fix_trial.h"
+#include "audit/likely_waits.h"
 #include "formats/scenario/scenario_parser.h"
 #include "history/result_set.h"
 #include "model/decode_plan.h"
@@ -50,61 +51,6 @@ struct Candidate {
     Guesses guesses;
     Agreement agreement;
 };
-
-/// For each event that a run lost, the least further wait that would have kept it. They ascend, and none is repeated.
-std::vector<Duration> turningPoints(const RunCopy& run) {
-    std::vector<Duration> waits{kZeroDuration};
-    run.forEach(run.log.lostEvents(), [&](Seq seq) {
-        if (const LossReason& reason = run.log.whyLost(seq); reason.dependsOnWatermark())
-            waits.push_back(millisecondAbove(reason.shortfall()));
-    });
-    std::ranges::sort(waits);
-    waits.erase(std::unique(waits.begin(), waits.end()), waits.end());
-    return waits;
-}
-
-/// Each window that lost events in a run without any wait says which waits would give it the job's count or sum. This
-/// finds the wait that suits the most of them. None if the output has no such measure.
-std::optional<Duration> waitByVotes(const RunCopy& run, const Lineup& lineup) {
-    const auto adds = [&](const Lineup::Measure& each) {
-        return !each.aggregate || run.policy().aggregates[*each.aggregate].kind == AggregateKind::Sum;
-    };
-    const auto measure = std::ranges::find_if(lineup.measures(), adds);
-    if (measure == lineup.measures().end() || !run.grid)
-        return std::nullopt;
-    const std::size_t column =
-        measure->aggregate ? ValueColumns(run.policy()).indexOf(run.policy().aggregates[*measure->aggregate]) : 0;
-    std::map<std::pair<KeyId, TimeSpan>, std::vector<std::pair<Duration, double>>> losses;
-    run.forEach(run.log.lostEvents(), [&](Seq seq) {
-        const Cell cell = measure->aggregate ? run.journal.cells(seq)[column] : Cell::ofNumber(1);
-        for (const TimeSpan& window : run.windowsThatRefused(seq))
-            losses[{run.journal.event(seq).key, window}].emplace_back(
-                millisecondAbove(elapsed(run.rules.closingOf(window), run.log.whyLost(seq).watermark)),
-                cell.isNumber() ? cell.number() : 0);
-    });
-    const ResultSet results(run.log, run.counts.fired);
-    std::map<Duration, std::int64_t> changes;
-    for (auto& [place, events] : losses) {
-        const ActualResult* actual = lineup.find(run.journal.names().keyText(place.first), place.second, false);
-        const std::string wanted = actual != nullptr ? measure->column->cells[actual->row].value_or("0") : "0";
-        const auto ofKey = results.ofKey(place.first);
-        const auto result = std::ranges::lower_bound(ofKey, place.second, {}, &WindowResult::window);
-        const Cell kept = result != ofKey.end() && result->window == place.second
-                              ? valueOf(*measure, run.log.result(result->last))
-                              : Cell();
-        double total = kept.isNumber() ? kept.number() : 0;
-        std::ranges::sort(events);
-        changes[kZeroDuration] += isWrittenAs(total, wanted) ? 1 : 0;
-        for (const auto& [wait, amount] : events) {
-            changes[wait] -= isWrittenAs(total, wanted) ? 1 : 0;
-            changes[wait] += isWrittenAs(total += amount, wanted) ? 1 : 0;
-        }
-    }
-    std::pair<std::int64_t, Duration> best{};
-    for (std::int64_t votes = 0; const auto& [wait, change] : changes)
-        best = (votes += change) > best.first ? std::pair(votes, wait) : best;
-    return best.second;
-}
 
 class Search {
 public:

@@ -127,6 +127,18 @@ private:
     std::string m_firstFault;
 };
 
+/// A topic is read from its start to its present end, unless the input says otherwise.
+InputSettings withAnEnd(const InputSettings& given) {
+    InputSettings input = given;
+    NetworkSettings& network = input.source.network;
+    if (input.source.type == InputType::Kafka && !network.until) {
+        network.until = TopicPlace();
+        if (network.from == TopicPlace())
+            network.from = {TopicPlace::Kind::Earliest};
+    }
+    return input;
+}
+
 } // namespace
 
 const JobOutput::Column* JobOutput::find(const std::string& column) const {
@@ -148,14 +160,10 @@ Expected<InputSettings> inputOfOutput(const std::filesystem::path& path) {
         });
 }
 
-Expected<JobOutput> readJobOutput(InputSettings input, const Progress& progress) {
+Expected<JobOutput> readJobOutput(const InputSettings& given, const Progress& progress) {
     constexpr std::size_t kMostRows = 20'000'000;
-    SourceSettings& source = input.source;
-    if (source.type == InputType::Kafka && !source.network.until) {
-        source.network.until = TopicPlace();
-        if (source.network.from == TopicPlace())
-            source.network.from = {TopicPlace::Kind::Earliest};
-    }
+    const InputSettings input = withAnEnd(given);
+    const SourceSettings& source = input.source;
     if (source.isLive() && !source.isStandardInput())
         return failure("the job's output has no end: save it to a file, or record it");
     JobOutput output{source.type == InputType::Kafka ? source.network.topics.front()
@@ -168,9 +176,10 @@ Expected<JobOutput> readJobOutput(InputSettings input, const Progress& progress)
         state = (*opened)->read(batch);
         for (std::size_t index = 0; index < batch.size(); ++index)
             table.add(batch, index);
-        if (!progress((*opened)->progress().value_or(0)) || output.withdraws.size() > kMostRows)
-            return failure("{}", output.withdraws.size() > kMostRows ? "the job's output has over 20 million rows"
-                                                                     : "cancelled");
+        if (!progress((*opened)->progress().value_or(0)))
+            return failure("cancelled");
+        if (output.withdraws.size() > kMostRows)
+            return failure("the job's output has over 20 million rows");
         const SourceStatus status = (*opened)->status();
         if (source.network.connectTimeout > kZeroDuration && !status.hasBeenLive &&
             std::chrono::steady_clock::now() > deadline)

@@ -38,6 +38,6 @@ constexpr const char* kValueColumn = "$value";
 Expected<InputSettings> inputOfOutput(const std::filesystem::path& path);
 
 /// Reads all of it. A topic is read from its start to its present end, unless the input says otherwise.
-Expected<JobOutput> readJobOutput(InputSettings input, const Progress& progress);
+Expected<JobOutput> readJobOutput(const InputSettings& given, const Progress& progress);
 
 } // namespace tidemark

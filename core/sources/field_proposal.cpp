@@ -162,11 +162,12 @@ double keyScore(const Profile& field) {
            points(!field.mostly(field.numbers), 2) + 1 / (1 + std::abs(field.entropy() - 3));
 }
 
+/// A number with only a few values is more often a version or a code than a measurement.
 double valueScore(const Profile& field) {
     if (!field.mostly(field.numbers) || field.isTime || field.has(kIdWords))
         return 0;
     return 1 + points(field.countByText.size() > 1, 4) + points(field.has(kValueWords), 2) +
-           points(field.fractions > 0, 1);
+           points(field.fractions > 0, 1) + points(field.countByText.size() > 4, 0.5);
 }
 
 /// Takes the best field out of `profiles`; of equals, the first.
@@ -177,6 +178,21 @@ std::string takeBest(std::vector<Profile>& profiles, double (*score)(const Profi
     std::string name = std::move(best->name);
     profiles.erase(best);
     return name;
+}
+
+/// A dump's key is mostly in its payload too, where it has a name.
+std::string takeKey(std::vector<Profile>& profiles, FieldReader& first, const Envelope& envelope, bool isKcatDump) {
+    const bool hasKey =
+        std::erase_if(profiles, [&](const Profile& field) { return isKcatDump && field.name == "key"; }) > 0;
+    const auto isKey = [&](const Profile& field) {
+        const FieldValue wanted = first.find(hasKey ? "key" : "$key");
+        return !wanted.isNull() && keyScore(field) > 0 && first.find(field.name).text == wanted.text;
+    };
+    if (const auto same = std::ranges::find_if(profiles, isKey); same != profiles.end())
+        return same->name;
+    if (std::string best = takeBest(profiles, keyScore); !best.empty())
+        return best;
+    return hasKey ? "key" : envelope.key ? "$key" : envelope.topic && !envelope.partition ? "$topic" : "";
 }
 
 } // namespace
@@ -207,19 +223,7 @@ FieldProposal proposeFields(const RawBatch& sample, const std::string& timeField
                          : envelope.partition ? "$partition"
                                               : takeBest(profiles, partitionScore);
     proposal.isDump = envelope.partition && !brokerTime.empty();
-    // A dump's key is mostly in its payload too, where it has a name.
-    const auto key = std::ranges::stable_partition(
-        profiles, [&](const Profile& field) { return !isKcatDump || field.name != "key"; });
-    const bool hasKey = !key.empty();
-    profiles.erase(key.begin(), key.end());
-    const auto isKey = [&](const Profile& field) {
-        const FieldValue wanted = first.find(hasKey ? "key" : "$key");
-        return !wanted.isNull() && keyScore(field) > 0 && first.find(field.name).text == wanted.text;
-    };
-    const auto same = std::ranges::find_if(profiles, isKey);
-    proposal.key = same != profiles.end() ? same->name : takeBest(profiles, keyScore);
-    if (proposal.key.empty())
-        proposal.key = hasKey ? "key" : envelope.key ? "$key" : envelope.topic && !envelope.partition ? "$topic" : "";
+    proposal.key = takeKey(profiles, first, envelope, isKcatDump);
     proposal.value = takeBest(profiles, valueScore);
     return proposal;
 }

@@ -6,25 +6,32 @@ export QT_QPA_PLATFORM=offscreen
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 
-# A made-up capture of 40 pumps over three hours. One firmware is slow for an hour, and one pump's clock runs ahead.
-awk 'BEGIN {
-    srand(1)
-    print "id,time,arrival,device,firmware,flow"
-    for (n = 0; n < 54000; n++) {
-        arrival = 1767254400000 + n * 200
-        pump = int(rand() * 40)
-        delay = 30 - 120 * log(1 - rand())
-        if (pump < 5 && n > 9000 && n < 27000) delay += 30000 + rand() * 40000
-        if (pump == 17 && n > 40000 && n < 43000) delay -= 240000
-        printf "e-%d,%.0f,%.0f,pump-%02d,%s,%.1f\n", n, arrival - delay, arrival, pump, (pump < 5 ? "2.1" : "2.4"), 20 + rand() * 5
-    }
-}' >"$folder/pumps.csv"
-cat >"$folder/pumps.json" <<'END'
+picture() {
+    build/bin/tidemark "${@:2}" --screenshot "docs/images/$1.png"
+}
+
+# Takes a file name, the future guard and the allowed lateness.
+write_pumps() {
+    cat >"$folder/$1" <<END
 {"inputs": [{"name": "pumps", "type": "file", "path": "pumps.csv", "time_field": "time", "time_unit": "ms",
              "arrival_field": "arrival", "arrival_unit": "ms"}],
  "time": "event", "group_by": ["device"], "window": {"size": "1m"}, "aggregates": ["avg(flow)"],
- "watermark": {"max_out_of_orderness": "2s"}}
+ "watermark": {"max_out_of_orderness": "2s", "max_future_skew": "$2"}, "allowed_lateness": "$3"}
 END
+}
 
-build/bin/tidemark "$folder/pumps.json" --screenshot docs/images/main-window.png
-build/bin/tidemark --screenshot docs/images/lesson.png --lesson lateness --size 1280x720
+docs/pumps.sh >"$folder/pumps.csv"
+write_pumps pumps.json 0s 0s
+write_pumps fixed.json 1s 67s
+picture main-window "$folder/pumps.json" --size 1440x810
+picture tutorial-event "$folder/pumps.json" --size 1440x810 --select-seq 40796
+picture tutorial-fixed "$folder/fixed.json" --size 1440x810
+picture lesson --lesson lateness --size 1280x720
+
+# A lesson leaves the whole screen to the timeline.
+sed -n '/^```json worked.json/,/^```$/p' docs/semantics.md | sed '1d;$d' >"$folder/worked.json"
+cat >"$folder/lesson.json" <<'END'
+{"lesson": 2, "title": "A worked example", "scenario": "worked.json", "steps": [{"stop": "end", "say":
+ "Event time runs to the right, and arrival time runs up.\n\nThe purple staircase is the watermark. A window is blue while it is open, fires at the green bar, and is amber until it closes.\n\nC came while its window was amber, so it is late. E came after that, so it is dropped."}]}
+END
+picture worked-example "$folder/lesson.json" --size 1200x560

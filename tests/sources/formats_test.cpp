@@ -22,8 +22,9 @@ using testing::Pair;
 class Formats : public testing::Test {
 protected:
     /// The text of each record, or its place and fault; and last, the error that ended the input.
-    std::vector<std::string> read(const std::string& path, Edits edits = {}) {
-        edits.emplace_back("inputs[0].path", path);
+    std::vector<std::string> read(const std::string& path, const Edits& others = {}) {
+        Edits edits{{"inputs[0].path", path}};
+        edits.insert(edits.begin(), others.begin(), others.end());
         const auto source =
             openSource(scenarioOf(R"({"inputs": [{}], "window": {"size": "1s"}})", edits).inputs.front(), 0);
         std::vector<std::string> texts;

@@ -30,6 +30,13 @@ TEST(Preview, ProposesFieldsByNamesAndValues) {
     EXPECT_FALSE(preview.proposedTimes.arrivalsGoBackwards);
 }
 
+TEST(Preview, TakesAMeasurementRatherThanAVersion) {
+    std::string text = "time,device,firmware,flow\n";
+    for (int row = 0; row < 100; ++row)
+        text += fmt::format("{},pump-{},2.{},20.{}\n", 1'773'478'800 + row, row % 8, 1 + row % 2, row % 9);
+    EXPECT_EQ(previewInput(TemporaryFile(text).input()).value().valueField, "flow");
+}
+
 TEST(Preview, OpensUpADocumentAndNoticesBackwardArrivals) {
     const TemporaryFile file(R"({"items":[{"p":{"time":"2026-03-14","updated":"2026-03-16"}}, 7,
                                           {"p":{"time":"2026-03-13","updated":"2026-03-15"},"n":1}]})");

@@ -24,7 +24,7 @@ using testing::IsEmpty;
 /// and not copied from a run.
 const std::map<std::string, std::vector<std::string>> kStated{
     {"01-tumbling",
-     {"", "setting window.size = 5s; window A = 0s – 5s", "result A = 7; arrival D = 5s; window D = 5s – 10s",
+     {"", "setting window.size = 5s; window A = 0s – 5s", "arrival D = 5s; result A = 7; window D = 5s – 10s",
       "arrival G = 16s; results = 2; result D = 10",
       "setting window.size = 5s; results = 2; result A = 3; result B = 4",
       "same_window A F = no; same_window A G = no"}},

@@ -7,9 +7,20 @@
 #include <algorithm>
 
 namespace tidemark {
+namespace {
 
-DurationSlider::DurationSlider(bool startsAtZero, QWidget* parent)
-    : QSlider(Qt::Horizontal, parent), m_startsAtZero(startsAtZero) {
+std::vector<Duration> evenStops(Duration reach, bool hasZero) {
+    const Duration end = roundDurationAbove(reach);
+    const Duration step = roundDurationBelow(end / 20);
+    std::vector<Duration> stops;
+    for (Duration stop = hasZero ? kZeroDuration : step; stop <= end; stop += step)
+        stops.push_back(stop);
+    return stops;
+}
+
+} // namespace
+
+DurationSlider::DurationSlider(Scale scale, QWidget* parent) : QSlider(Qt::Horizontal, parent), m_scale(scale) {
     setRange(0, 0);
     setPageStep(5);
     connect(this, &QSlider::valueChanged, this, [this](int stop) {
@@ -22,9 +33,8 @@ void DurationSlider::display(Duration value, Duration reach) {
     if (m_isMoving || isSliderDown())
         return;
     const QSignalBlocker quiet(this);
-    m_stops = sliderStops(std::max(reach, value));
-    if (!m_startsAtZero && m_stops.size() > 1)
-        m_stops.erase(m_stops.begin());
+    reach = std::max(reach, value);
+    m_stops = m_scale == Scale::Uneven ? sliderStops(reach) : evenStops(reach, m_scale == Scale::Even);
     setMaximum(static_cast<int>(m_stops.size()) - 1);
     setValue(static_cast<int>(std::ranges::lower_bound(m_stops, value) - m_stops.begin()));
 }

@@ -13,7 +13,10 @@ class DurationSlider : public QSlider {
     Q_OBJECT
 
 public:
-    DurationSlider(bool startsAtZero, QWidget* parent);
+    /// An uneven scale has finer steps near zero, where the delays of real data are.
+    enum class Scale { Uneven, Even, EvenWithoutZero };
+
+    DurationSlider(Scale scale, QWidget* parent);
 
     /// Shows `value`, on a scale that goes at least as far as `reach`. It does nothing while the user is dragging.
     void display(Duration value, Duration reach);
@@ -24,7 +27,7 @@ signals:
 
 private:
     std::vector<Duration> m_stops{kZeroDuration};
-    bool m_startsAtZero;
+    Scale m_scale;
     bool m_isMoving = false;
 };
 

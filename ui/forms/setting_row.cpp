@@ -110,7 +110,9 @@ bool SettingRow::eventFilter(QObject* /*watched*/, QEvent* event) {
 QSlider* SettingRow::makeSlider() {
     QSlider* slider = nullptr;
     if (m_setting.kind == SettingKind::Span) {
-        auto* durations = new DurationSlider(m_setting.range.min <= 0, this);
+        using enum DurationSlider::Scale;
+        const DurationSlider::Scale even = m_setting.range.min > 0 ? EvenWithoutZero : Even;
+        auto* durations = new DurationSlider(m_context.isQuick ? even : Uneven, this);
         connect(durations, &DurationSlider::moved, this,
                 [this](Duration span) { commit(formText(formatDuration(span))); });
         slider = durations;

@@ -164,8 +164,11 @@ void LessonPanel::showChoices(const LessonPage& page) {
 
 void LessonPanel::showGoals(const LessonPage& page) {
     QStringList lines;
-    for (const GoalState& goal : page.goals)
-        lines << tr("%1 %2 (now: %3)").arg(goal.isMet ? "✓" : "○", formText(goal.text), formText(goal.value));
+    for (const GoalState& goal : page.goals) {
+        lines << (goal.isMet ? "✓ " : "○ ") + formText(goal.text);
+        if (goal.value != "yes" && goal.value != "no")
+            lines.back() += tr(" (now: %1)").arg(formText(goal.value));
+    }
     say(m_goals, lines.join("\n\n"));
     m_sliders->setKeys(m_guide.lesson()->steps[m_guide.step()].sliders);
     m_sliders->setVisible(!page.goals.empty());

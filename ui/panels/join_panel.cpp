@@ -68,7 +68,7 @@ JoinPanel::JoinPanel(const Workspace& workspace, QWidget* parent)
 
 void JoinPanel::setWanted(bool isWanted) {
     m_isWanted = isWanted;
-    setVisible(isWanted && m_shown != nullptr);
+    setVisible(isWanted && m_shown != nullptr && !(m_hidesResult && m_shown->inputs.empty()));
 }
 
 void JoinPanel::refresh() {

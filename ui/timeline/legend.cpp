@@ -3,6 +3,7 @@
 #include "forms/form_text.h"
 #include "panels/term_tips.h"
 #include "timeline/glyphs.h"
+#include "timeline/scene.h"
 
 #include <QHelpEvent>
 #include <QPainter>
@@ -44,8 +45,10 @@ std::vector<Entry> entriesOfEvents(const Picture& picture, const Theme& theme) {
 QString nameOfPurpleLine(const Picture& picture) {
     if (picture.policy.time == TimeDomain::Processing)
         return QObject::tr("processing time");
+    if (!traitsOf(picture.policy.engine.type).hasTasks)
+        return QObject::tr("watermark");
     const QString task = formText(picture.timeline.taskName);
-    return task.isEmpty() ? QObject::tr("watermark") : QObject::tr("stream time − grace, task %1").arg(task);
+    return task.isEmpty() ? QObject::tr("stream time − grace") : QObject::tr("stream time − grace, task %1").arg(task);
 }
 
 std::vector<Entry> entriesOf(const Picture& picture, const Theme& theme) {
@@ -64,6 +67,8 @@ std::vector<Entry> entriesOf(const Picture& picture, const Theme& theme) {
         entries.push_back({nameOfPurpleLine(picture), {}, theme.watermark, Qt::SolidLine});
     if (picture.firesAtEnd || traitsOf(picture.policy.engine.type).hasBatches)
         entries.push_back({QObject::tr("fired"), {}, theme.fired, Qt::SolidLine});
+    if (drawsBatches(picture))
+        entries.push_back({QObject::tr("batch"), {}, theme.muted, Qt::DotLine});
     if (picture.policy.watermark.idleTimeout > kZeroDuration)
         entries.push_back({QObject::tr("idle"), {}, theme.series(1), Qt::DotLine});
     if (picture.firesEarly)

@@ -103,8 +103,14 @@ void paintPaneLabels(QPainter& painter, const Scene& scene, const WindowShape& b
         const QRectF rect(QPointF(bar.x2() - size.width(), bar.y2() - size.height() - 2), size);
         const bool fits =
             scene.plot.contains(rect) && (rect.left() >= bar.x1() || !scene.picture.policy.window.isAligned());
-        if (fits && !(isOnTop(scene, box, pane) && scene.picture.firesAtEnd) && space.take(size, {rect.topLeft()}))
-            paintTag(painter, scene.theme, rect, text, scene.theme.textOf(toneOf(pane.timing)));
+        if (!fits || (isOnTop(scene, box, pane) && scene.picture.firesAtEnd))
+            continue;
+        // The late event's own label often takes the room above the bar of the final result.
+        const QPointF below(rect.left(),
+                            pane.timing == Timing::Late && index + 1 == box.panes.size() ? bar.y2() + 2 : rect.top());
+        const QPointF beside = scene.picture.policy.window.isAligned() ? below : bar.p2() + QPointF(3, 2);
+        if (const std::optional<QRectF> place = space.take(size, {rect.topLeft(), below, beside}))
+            paintTag(painter, scene.theme, *place, text, scene.theme.textOf(toneOf(pane.timing)));
     }
 }
 

@@ -46,8 +46,9 @@ void paintCell(QPainter& painter, const Scene& scene, const WindowShape& window,
 
     const QRectF room = (cell & scene.lanes).adjusted(4, 0, -2, 0);
     const QString label = QString::fromStdString(window.label);
-    const QString state =
-        window.isIncomplete ? QObject::tr("incomplete") : QString::fromStdString(labelOf(window.state));
+    // Closing is taught together with the watermark.
+    const WindowState named = isClosed && scene.picture.hidesWatermark ? WindowState::Fired : window.state;
+    const QString state = window.isIncomplete ? QObject::tr("incomplete") : QString::fromStdString(labelOf(named));
     const QString first = label.section(' ', 0, 0);
     const QString shown = namesAggregate ? label : label.section(' ', 1);
     for (const QString& text :

@@ -40,6 +40,19 @@ QString axisTitle(const Scene& scene) {
     return scene.picture.hasMadeUpClock ? QObject::tr("arrival time (made up)") : QObject::tr("arrival time");
 }
 
+/// A line for each batch that has run.
+void paintBatches(QPainter& painter, const Scene& scene) {
+    if (!drawsBatches(scene.picture))
+        return;
+    const Duration interval = scene.picture.policy.engine.batchInterval;
+    const Timestamp first = std::max(Timestamp(toDuration(scene.timeline.heights.low)), scene.picture.times.origin);
+    const Timestamp last = std::min(Timestamp(toDuration(scene.timeline.heights.high)), scene.picture.position.clock);
+    painter.setPen(QPen(scene.theme.muted, 1.2, Qt::DotLine));
+    for (Timestamp at((floorDiv(toMicros(first), interval.count()) + 1) * interval); at <= last;
+         at = plus(at, interval))
+        painter.drawLine(scene.line(scene.timeline.range, {0, at}));
+}
+
 /// The line on which an event with no delay lies, and the line of the playhead.
 void paintGuides(QPainter& painter, const Scene& scene) {
     const TimeSpan range = scene.timeline.range;
@@ -162,6 +175,7 @@ std::vector<Layer> arrivalLayers(const Scene& scene, const Highlight& highlight)
             {scene.plot,
              [&](QPainter& painter) {
                  paintBoxes(painter, scene, highlight);
+                 paintBatches(painter, scene);
                  paintGuides(painter, scene);
              }},
             {std::nullopt, [&](QPainter& painter) { paintOrdinaryEvents(painter, scene); }},

@@ -13,6 +13,16 @@ inline bool isNotable(const EventMark& mark) {
     return mark.fate == Fate::Late || isLost(mark.fate);
 }
 
+/// The batches get a line each only while there are few enough in view to tell them apart.
+inline bool drawsBatches(const Picture& picture) {
+    constexpr double kMostLines = 30;
+    const Timeline& timeline = picture.timeline;
+    return traitsOf(picture.policy.engine.type).hasBatches && picture.policy.time == TimeDomain::Event &&
+           picture.kind == TimelineKind::EventByArrival && timeline.axis == VerticalAxis::Arrival &&
+           timeline.heights.high - timeline.heights.low <=
+               kMostLines * static_cast<double>(picture.policy.engine.batchInterval.count());
+}
+
 /// A picture laid out in a rectangle: where everything on the timeline is. Painting and hit testing both go by it.
 class Scene {
 public:

@@ -11,14 +11,29 @@ namespace {
 
 using JavaField = std::function<std::string(const std::string&, bool)>;
 
+/// Puts an operation's operands together. They are Java already, and `ofText` says whether they are texts.
+std::optional<std::string> shortJavaOperation(condition::Operation operation, const std::vector<std::string>& parts,
+                                              bool ofText) {
+    using enum condition::Operation;
+    static const std::map<condition::Operation, std::string> kSigns{
+        {And, " && "}, {Or, " || "},          {Equal, " == "},  {NotEqual, " != "},
+        {Less, " < "}, {LessOrEqual, " <= "}, {Greater, " > "}, {GreaterOrEqual, " >= "},
+        {Add, " + "},  {Subtract, " - "},     {Multiply, " * "}};
+    if (parts.empty())
+        return std::nullopt;
+    if (operation == Not || operation == IsNull)
+        return operation == Not ? "!" + parts.front() : parts.front() + " == null";
+    if (!ofText && kSigns.contains(operation))
+        return joined(parts, kSigns.at(operation));
+    if (!ofText || (operation != Equal && operation != NotEqual && operation != In))
+        return std::nullopt;
+    return fmt::format("{}Arrays.asList({}).contains({})", operation == NotEqual ? parts.front() + " != null && !" : "",
+                       joined({parts.begin() + 1, parts.end()}, ", "), parts.front());
+}
+
 std::optional<std::string> shortJava(const condition::Node& node, const condition::Tree& tree, const JavaField& field,
                                      bool isText) {
     using enum condition::Operation;
-    static const std::map<condition::Operation, std::string> kSigns{
-        {And, " && "}, {Or, " || "},          {Equal, " == "},   {NotEqual, " != "},
-        {Less, " < "}, {LessOrEqual, " <= "}, {Greater, " > "},  {GreaterOrEqual, " >= "},
-        {Add, " + "},  {Subtract, " - "},     {Multiply, " * "}, {In, ""},
-        {Not, ""},     {IsNull, ""}};
     if (node.operation == Variable)
         return field(tree.variables[node.variable], isText);
     if (node.operation == Number || node.operation == Text)
@@ -28,23 +43,12 @@ std::optional<std::string> shortJava(const condition::Node& node, const conditio
         node.operation == IsNull || std::ranges::count(node.operands, Text, &condition::Node::operation) > 0;
     std::vector<std::string> parts;
     for (const condition::Node& operand : node.operands) {
-        const std::optional<std::string> part =
-            kSigns.contains(node.operation) ? shortJava(operand, tree, field, ofText) : std::nullopt;
+        const std::optional<std::string> part = shortJava(operand, tree, field, ofText);
         if (!part)
-            return part;
+            return std::nullopt;
         parts.push_back(operand.operands.empty() ? *part : "(" + *part + ")");
     }
-    if (parts.empty())
-        return std::nullopt;
-    if (node.operation == Not || node.operation == IsNull)
-        return node.operation == Not ? "!" + parts.front() : parts.front() + " == null";
-    if (!ofText && node.operation != In)
-        return joined(parts, kSigns.at(node.operation));
-    if (!ofText || (node.operation != Equal && node.operation != NotEqual && node.operation != In))
-        return std::nullopt;
-    return fmt::format("{}Arrays.asList({}).contains({})",
-                       node.operation == NotEqual ? parts.front() + " != null && !" : "",
-                       joined({parts.begin() + 1, parts.end()}, ", "), parts.front());
+    return shortJavaOperation(node.operation, parts, ofText);
 }
 
 std::string javaDuration(Duration span) {
