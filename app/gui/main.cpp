@@ -82,6 +82,22 @@ Expected<StartOptions> readOptions(const QCommandLineParser& parser) {
     });
 }
 
+/// If it fails or is cancelled, the example takes its place, under the error.
+void openFirstFile(MainWindow& window, const StartOptions& options) {
+    FileCommands& files = window.files();
+    QString error;
+    const auto listening =
+        QObject::connect(&files, &FileCommands::failed, [&error](const QString& text) { error = text; });
+    const bool isOpen = files.open(options.file);
+    QObject::disconnect(listening);
+    if (isOpen) {
+        applyPlace(window, options);
+        return;
+    }
+    files.openExample();
+    emit files.failed(error);
+}
+
 int runProgram() {
     QCommandLineParser parser;
     describeOptions(parser);
@@ -97,14 +113,15 @@ int runProgram() {
 
     MainWindow window;
     applyLook(window, *options);
-    window.files().openExample();
     window.show();
-    if (!options->lesson.isEmpty())
+    if (!options->lesson.isEmpty()) {
         window.files().openLesson(options->lesson);
-    else if (options->file.isEmpty())
+    } else if (options->file.isEmpty()) {
+        window.files().openExample();
         window.welcome();
-    else if (window.files().open(options->file))
-        applyPlace(window, *options);
+    } else {
+        openFirstFile(window, *options);
+    }
     return QApplication::exec();
 }
 

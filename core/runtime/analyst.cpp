@@ -9,6 +9,7 @@ void Analyst::reset() {
     m_details.cancel();
     m_studied.reset();
     m_study = {};
+    m_findingsAt.reset();
     m_detailOf = {};
     m_detail = {};
 }
@@ -18,6 +19,7 @@ bool Analyst::collect() {
     if (study) {
         m_study = std::move(*study);
         m_findings = m_study.findings.value_or(m_findings);
+        m_findingsAt = m_studied;
         std::erase_if(m_findings, std::mem_fn(&Finding::isExplained));
         const Clock::time_point now = Clock::now();
         m_restsUntil = now + std::max<Clock::duration>(4 * (now - m_started), 250 * kMillisecond);

@@ -24,6 +24,10 @@ public:
     /// Starts what is out of date. While the playhead moves, it rests between studies.
     void follow(const RunView& view, const RunView* pinned, const Selection& selection, bool isMoving);
 
+    /// While the playhead moves, findings may trail it a little without counting as old.
+    bool hasOldFindings(Position position, bool isMoving) const {
+        return !m_findingsAt || (!isMoving && m_findingsAt != position);
+    }
     Insights insights(const RunView* pinned) const;
     void addTo(Picture& picture, Frame& frame) const;
 
@@ -52,6 +56,8 @@ private:
     Clock::time_point m_restsUntil;
     Study m_study;
     std::vector<Finding> m_findings;
+    /// Where in the present run the findings were made. None if they are of an earlier run.
+    std::optional<Position> m_findingsAt;
     Selection m_detailOf;
     Detail m_detail;
     Background<Study> m_studies;

@@ -37,6 +37,7 @@ void Presenter::present(const RunView& view, Position playhead, const SessionCom
     m_searcher.follow(view, request, isMoving, insights);
     Picture picture = drawPicture(view, request, insights);
     m_analyst.addTo(picture, frame);
+    frame.hasOldFindings = m_analyst.hasOldFindings(view.position, isMoving);
     m_joins.addTo(view, request.selection, picture, frame);
     for (std::string* text : {&picture.explanation.title, &picture.explanation.text})
         *text = withLabels(view, *text);

@@ -128,7 +128,7 @@ EventEdit EventEdits::add(std::optional<RecordPlace> model, Timestamp time, Time
     record.erase(m_scenario.policy.watermark.explicitField);
     writeTimes(record, input, time, arrival);
     for (const std::string& name : model ? std::vector<std::string>() : fieldNames(input))
-        record.emplace(name, 1);
+        record.emplace(name, std::ranges::count(m_scenario.groupBy, name) > 0 ? Json("pump") : Json(1));
     return put({input, textsOf(input).size()}, record);
 }
 

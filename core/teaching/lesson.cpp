@@ -17,7 +17,7 @@ constexpr std::array<std::string_view, 8> kLessonKeys{"lesson",         "title",
                                                       "hide_watermark", "steps", "recap",   "exercise"};
 constexpr std::array<std::string_view, 11> kStepKeys{"set",    "stop",    "point",   "say",    "teaches", "ask",
                                                      "answer", "correct", "choices", "reveal", "then"};
-constexpr std::array<std::string_view, 5> kExerciseKeys{"set", "say", "goals", "sliders", "solution"};
+constexpr std::array<std::string_view, 6> kExerciseKeys{"set", "point", "say", "goals", "sliders", "solution"};
 constexpr std::array<std::string_view, 2> kGoalKeys{"say", "check"};
 
 Expected<void> checkKeys(const Json& object, std::span<const std::string_view> known) {
@@ -133,7 +133,7 @@ Expected<LessonStep> readExercise(const Json& source, std::shared_ptr<const Json
     LessonStep step{.kind = LessonStep::Kind::Exercise, .json = std::move(scenario), .stop = "end"};
     return checkKeys(source, kExerciseKeys)
         .and_then([&] {
-            return readTexts(source, {{"say", &step.say}});
+            return readTexts(source, {{"say", &step.say}, {"point", &step.point}});
         })
         .and_then([&] { return readList(source, "sliders", step.sliders); })
         .and_then([&] { return readGoals(source, step); })

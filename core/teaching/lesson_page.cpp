@@ -3,10 +3,13 @@
 #include "analysis/event_windows.h"
 #include "analysis/record_labels.h"
 #include "formats/scenario/setting_scope.h"
+#include "formats/scenario/setting_text.h"
 #include "model/text.h"
 #include "model/time_text.h"
 #include "runtime/blocking_intake.h"
 #include "teaching/lesson_facts.h"
+
+#include <nlohmann/json.hpp>
 
 namespace tidemark {
 namespace {
@@ -14,6 +17,13 @@ namespace {
 Selection windowOfEvent(const RunView& view, Seq seq) {
     const std::optional<WindowRecord> window = mainWindowOfEvent(view, seq);
     return window ? Selection(referTo(*window, view.position)) : Selection();
+}
+
+/// Such as ` (value 5)`, from the field of the first aggregate. Empty if the record has none.
+std::string valueOf(const RunView& view, Seq seq) {
+    const std::string field = view.policy().aggregates.empty() ? "" : view.policy().aggregates.front().field;
+    const Json record = Json::parse(view.journal.raw(seq).text, nullptr, false);
+    return record.contains(field) ? fmt::format(" ({} {})", field, abridged(plainText(record[field]), 12)) : "";
 }
 
 /// A number, or a time or duration in seconds.
@@ -111,7 +121,8 @@ private:
         else if (view.hasRecord(seq))
             scene.selection = EventRef{seq};
         else
-            scene.callout = {view.journal.event(seq).time, view.journal.after(seq), words.back() + " comes next"};
+            scene.callout = {view.journal.event(seq).time, view.journal.after(seq),
+                             words.back() + valueOf(view, seq) + " comes next"};
         return scene;
     }
 

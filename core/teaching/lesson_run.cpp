@@ -52,7 +52,8 @@ TimeSpan LessonRun::extent() const {
         return {Timestamp(), Timestamp(kSecond)};
     const TimeSpan arrivals{journal.event(journal.firstSeq()).arrival, plus(journal.end().clock, kMillisecond)};
     const TimeSpan plausible{minus(arrivals.start, 3 * arrivals.length()), plus(arrivals.end, arrivals.length())};
-    TimeSpan extent = arrivals;
+    // Spark's last batches run after the last arrival.
+    TimeSpan extent{arrivals.start, std::max(arrivals.end, m_run.head().clock)};
     for (Seq seq = journal.firstSeq(); seq <= journal.lastSeq(); ++seq) {
         if (const Timestamp time = journal.event(seq).time; plausible.contains(time))
             extent = {std::min(extent.start, time), std::max(extent.end, time)};

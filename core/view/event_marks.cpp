@@ -17,9 +17,20 @@ struct Stretch {
 /// Picks the records that get a mark.
 class EventPicker {
 public:
-    EventPicker(const RunView& view, std::optional<KeyId> focusKey, const Matches* matches, const TimeSpan& range)
-        : m_view(view), m_focusKey(focusKey), m_matches(matches), m_range(range) {}
+    /// Without `keys`, it picks from all keys.
+    EventPicker(const RunView& view, std::vector<KeyId> keys, const Matches* matches, const TimeSpan& range)
+        : m_view(view), m_keys(std::move(keys)), m_matches(matches), m_range(range) {}
 
+    void fill(Duration margin, Timeline& timeline) {
+        timeline.isSampled = pickWithin({minus(m_range.start, margin), plus(m_range.end, margin)}) > 1;
+        const Stretch during = arrivalsInView();
+        pickNotable(m_view.log().lostEvents(), during);
+        pickNotable(m_view.log().lateEvents(), during);
+        pickExtremes(during);
+        timeline.events = take();
+    }
+
+private:
     /// Returns the stride that it needed.
     Seq pickWithin(const TimeSpan& times) {
         std::vector<Stretch> stretches;
@@ -111,7 +122,6 @@ public:
         return std::move(m_marks);
     }
 
-private:
     Seq pickMatches(const TimeSpan& times) {
         const std::vector<Seq>& all = m_matches->records();
         const auto first = std::ranges::lower_bound(all, m_candidates.first) - all.begin();
@@ -126,25 +136,28 @@ private:
 
     double share() const {
         const std::vector<KeyTally>& keys = m_view.engine.windows().keys();
-        if (!m_focusKey || *m_focusKey >= keys.size())
-            return 1;
-        return static_cast<double>(keys[*m_focusKey].events) / static_cast<double>(m_view.engine.counts().records);
+        std::int64_t events = 0;
+        for (const KeyId key : m_keys)
+            events += key < keys.size() ? keys[key].events : 0;
+        return events == 0 ? 1 : static_cast<double>(events) / static_cast<double>(m_view.engine.counts().records);
     }
 
+    bool wants(KeyId key) const { return m_keys.empty() || std::ranges::find(m_keys, key) != m_keys.end(); }
+
     bool pick(const NotableEvent& event) {
-        if ((m_focusKey && event.key != *m_focusKey) || (m_matches != nullptr && !m_matches->has(event.seq)))
+        if (!wants(event.key) || (m_matches != nullptr && !m_matches->has(event.seq)))
             return false;
         m_marks.push_back(markOf(m_view, event));
         return true;
     }
 
     void pick(Seq seq, const Event& event) {
-        if (isEvent(event) && (!m_focusKey || event.key == *m_focusKey))
+        if (isEvent(event) && wants(event.key))
             pick({seq, event.time, event.arrival, event.key, event.input, m_view.log().fate(seq)});
     }
 
     const RunView& m_view;
-    std::optional<KeyId> m_focusKey;
+    std::vector<KeyId> m_keys;
     const Matches* m_matches;
     TimeSpan m_range;
     Stretch m_candidates{1, 0};
@@ -171,13 +184,13 @@ EventMark markOf(const RunView& view, const NotableEvent& event) {
 
 void collectEvents(const RunView& view, std::optional<KeyId> focusKey, const Matches* matches, Duration margin,
                    Timeline& timeline) {
-    EventPicker picker(view, focusKey, matches, timeline.range);
-    timeline.isSampled = picker.pickWithin({minus(timeline.range.start, margin), plus(timeline.range.end, margin)}) > 1;
-    const Stretch during = picker.arrivalsInView();
-    picker.pickNotable(view.log().lostEvents(), during);
-    picker.pickNotable(view.log().lateEvents(), during);
-    picker.pickExtremes(during);
-    timeline.events = picker.take();
+    EventPicker(view, focusKey ? std::vector{*focusKey} : std::vector<KeyId>(), matches, timeline.range)
+        .fill(margin, timeline);
+}
+
+void collectEventsOfKeys(const RunView& view, const std::vector<KeyId>& keys, const Matches* matches,
+                         Timeline& timeline) {
+    EventPicker(view, keys, matches, timeline.range).fill(kZeroDuration, timeline);
 }
 
 std::vector<WatermarkPoint> traceWatermarkPath(const RunView& view, TaskId task, const TimeSpan& range) {

@@ -12,6 +12,10 @@ EventMark markOf(const RunView& view, const NotableEvent& event);
 void collectEvents(const RunView& view, std::optional<KeyId> focusKey, const Matches* matches, Duration margin,
                    Timeline& timeline);
 
+/// Lists the events of these keys in the timeline's range, in place of those that it has.
+void collectEventsOfKeys(const RunView& view, const std::vector<KeyId>& keys, const Matches* matches,
+                         Timeline& timeline);
+
 /// The path of the task's watermark through the range.
 std::vector<WatermarkPoint> traceWatermarkPath(const RunView& view, TaskId task, const TimeSpan& range);
 

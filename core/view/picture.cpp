@@ -83,6 +83,9 @@ void drawTimeline(const RunView& view, const ViewRequest& request, const Insight
         drawBoxes(view, request, boxed, timeline);
         drawLanes(view, request, insights.matches, timeline);
     } else if (picture.kind == TimelineKind::Windows) {
+        // A sample of all events would leave the few keys of this view with next to none.
+        if (timeline.isSampled && !request.focusKey)
+            collectEventsOfKeys(view, boxed, insights.matches, timeline);
         picture.windowRows = drawWindowRows(view, request, boxed, timeline);
     } else {
         picture.delayField = drawDelayField(view, timeline, insights.matches);

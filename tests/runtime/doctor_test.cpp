@@ -115,6 +115,14 @@ TEST(Doctor, NoticesASilenceAtThePlayhead) {
     EXPECT_EQ(diagnose(RunCopy(inPause))->at(0).code, "stalled_watermark");
 }
 
+TEST(Doctor, CuresAnEmptyPartitionBesideABacklog) {
+    expectCured(
+        withRecords(
+            R"([{"t":1,"at":100,"p":0},{"t":50,"at":100,"p":0},{"t":104,"at":104,"p":0},{"t":110,"at":110,"p":0}])",
+            {{"inputs[0].partition_field", "p"}, {"inputs[0].partitions", "0,1"}}),
+        "blocking_partition");
+}
+
 TEST(Doctor, CuresASkippedJoin) {
     expectCured(withRecords(R"([{"t":1,"at":1}])",
                             {{"inputs[1]", R"({"name":"b","type":"inline","records":[],"time_field":"t"})"},

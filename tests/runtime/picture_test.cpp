@@ -217,6 +217,17 @@ TEST(Picture, PromisesNoReleaseWhileASecondPartitionLags) {
     EXPECT_THAT(drawPicture(view, {}).explanation.text, testing::HasSubstr("lags too, so each of them needs"));
 }
 
+TEST(Picture, GivesTheKeysOfTheWindowsViewAllTheirEvents) {
+    std::vector<Spelt> records;
+    records.reserve(20'000);
+    for (int index = 0; index < 20'000; ++index)
+        records.push_back({index / 1000.0, index / 1000.0, index % 100});
+    const Picture picture = drawPicture(studiedRecords(records).view(),
+                                        {.left = atSecond(0), .width = kMinute, .kind = TimelineKind::Windows});
+    EXPECT_FALSE(picture.timeline.isSampled);
+    EXPECT_EQ(picture.windowRows.at(0).events.size(), 200);
+}
+
 TEST(Picture, ShowsTheKeysInViewOfVeryMany) {
     std::vector<Spelt> records;
     records.reserve(1000);

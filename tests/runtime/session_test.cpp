@@ -33,6 +33,18 @@ TEST(Session, ShowsNothingThatArrivedAfterThePlayhead) {
     EXPECT_EQ(picture.table.rowCount, picture.counts.fired);
 }
 
+TEST(Session, SaysWhenItsFindingsAreOfEarlierSettings) {
+    DrivenSession session(scenarioOf(kStragglers));
+    session.transport().seekEnd();
+    session.settle();
+    EXPECT_FALSE(session.frame().hasOldFindings);
+    session.change(scenarioOf(kStragglers, {{"allowed_lateness", "1m"}}));
+    EXPECT_TRUE(session.workUntil([](const Frame& frame) { return !frame.isStale; }).hasOldFindings);
+    session.settle();
+    EXPECT_FALSE(session.frame().hasOldFindings);
+    EXPECT_TRUE(session.frame().findings.empty());
+}
+
 TEST(Session, PlaysAtTheChosenSpeed) {
     DrivenSession session(scenarioOf(kStragglers));
     const Timestamp start = session.settle().position.clock;

@@ -53,7 +53,8 @@ const std::map<std::string, std::vector<std::string>> kStated{
      {"setting window.gap = 3s; time A = 1s; time B = 2.5s; same_window A B = yes; window A = 1s – 5.5s",
       "time C = 7s; same_window B C = no; setting watermark.max_out_of_orderness = 5s",
       "time E = 5s; window A = 1s – 5.5s; window C = 7s – 11s; same_window A D = yes; window A = 1s – 11s; holds A = 5",
-      "watermark = 9s; result A = 11; fired_at A = 16.8s", "same_window A B = yes; same_window B E = yes"}},
+      "window A = 1s – 11s; watermark = 9s; time G = 16.5s; has_fired A = yes; watermark = 11.5s; result A = 11",
+      "same_window A B = yes; same_window B E = yes"}},
     {"07-counting",
      {"setting window.count = 3; has_fired C = no; holds C = 2; holds B = 1", "has_fired E = yes; result E = 7",
       "arrival B = 2.8s; arrival H = 17.3s; has_fired B = no", "open_windows = 1; results = 3"}},
@@ -263,11 +264,17 @@ TEST(Lessons, MayNameAScenarioFile) {
 
 TEST(Lessons, CanBeDraftedFromASandbox) {
     LessonRun run = runOf(Json::parse(textOf(sourcePath("resources/examples/sandbox.json"))));
-    const std::vector<LessonPage> pages = pagesOf(draftLesson(run, "Mine")).value();
+    const std::vector<LessonPage> pages = pagesOf(draftLesson(run, "Mine").value()).value();
     EXPECT_THAT(pages,
                 ElementsAre(testing::Field(&LessonPage::answer, "late"), testing::Field(&LessonPage::answer, "dropped"),
                             testing::Field(&LessonPage::answer, "")));
-    EXPECT_EQ(pages[1].asking.text, "G happened at 7s, and arrives at 15s.");
+    EXPECT_EQ(pages[1].asking.text,
+              "G happened at 7s, and arrives at 15s. The watermark is at 12s, and the allowed lateness is 2s.");
+    EXPECT_EQ(pages[1].asking.callout->text, "G (value 1) comes next");
+    Json renamed = run.json();
+    renamed["inputs"][0]["records"][6]["label"] = "slow one";
+    LessonRun other = runOf(renamed);
+    EXPECT_THAT(draftLesson(other, "Mine").error().message, HasSubstr("slow one"));
 }
 
 TEST(Lessons, NameTheirFaults) {

@@ -83,9 +83,8 @@ SettingsGroup::SettingsGroup(FormContext& context, Section section, std::size_t 
                 sources->insertActions(generator,
                                        window()->findChildren<QAction*>(QRegularExpression("^add(File|Connection)$")));
             });
-            add->setMenu(sources);
-            add->setStyleSheet("::menu-indicator { image: none; }");
-            add->setPopupMode(QToolButton::InstantPopup);
+            connect(add, &QToolButton::clicked, sources,
+                    [add, sources] { sources->popup(add->mapToGlobal(add->rect().bottomLeft())); });
         }
         m_remove = addButton(*heading, tr("Remove"), tr("Remove input %1").arg(input + 1), name + ".remove");
         connect(m_remove, &QToolButton::clicked, document, [document, input] { document->removeInput(input); });

@@ -34,7 +34,7 @@ CoursePlace placeToContinue() {
     const std::vector<BuiltInLesson>& all = builtInLessons();
     const QSettings settings;
     const auto last = std::ranges::find(all, settings.value("course/lesson").toString(), &BuiltInLesson::name);
-    if (last != all.end() && !last->isDone())
+    if (last != all.end())
         return {&*last, settings.value("course/step").toUInt()};
     const auto next = std::ranges::find_if_not(all, &BuiltInLesson::isDone);
     return {next != all.end() ? &*next : &all.front()};
@@ -42,7 +42,7 @@ CoursePlace placeToContinue() {
 
 void rememberPlace(CoursePlace place) {
     QSettings settings;
-    settings.setValue("course/lesson", place.lesson->name);
+    settings.setValue("course/lesson", place.lesson != nullptr ? place.lesson->name : QString());
     settings.setValue("course/step", static_cast<uint>(place.step));
 }
 

@@ -28,6 +28,7 @@ const std::vector<BuiltInLesson>& builtInLessons();
 
 /// Where the user left the course, or else its first lesson that is not done.
 CoursePlace placeToContinue();
+/// Without a lesson, it forgets the place.
 void rememberPlace(CoursePlace place);
 
 /// Reads a file or a resource.

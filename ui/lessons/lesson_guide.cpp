@@ -143,6 +143,8 @@ void LessonGuide::take(Expected<LessonPage> page) {
         // An edit of the kind of time resets the view.
         if (staging != Staging::None || !m_workspace.view.request().heights)
             stage(**m_page, staging == Staging::None ? Staging::Jump : staging);
+        else if (!m_lesson->steps[m_step].point.empty())
+            m_workspace.view.set(&ViewRequest::selection, scene()->selection);
     }
     emit changed();
 }

@@ -97,8 +97,9 @@ void LessonsDock::noteProgress() {
         m_startPage->showProgress();
         return;
     }
-    rememberPlace({lesson, m_guide->step()});
-    if (m_guide->scene() != nullptr && (*m_guide->page())->isSolved())
+    const bool isSolved = m_guide->scene() != nullptr && (*m_guide->page())->isSolved();
+    rememberPlace(isSolved ? CoursePlace() : CoursePlace{lesson, m_guide->step()});
+    if (isSolved)
         lesson->markDone();
 }
 

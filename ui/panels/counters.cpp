@@ -43,8 +43,8 @@ protected:
         QFont large = font();
         large.setBold(true);
         large.setPointSizeF(large.pointSizeF() * 1.35);
-        if (QFontMetrics(large).horizontalAdvance(text()) > room.width())
-            large.setPointSizeF(font().pointSizeF());
+        if (const int width = QFontMetrics(large).horizontalAdvance(text()); width > room.width())
+            large.setPointSizeF(large.pointSizeF() * std::max(room.width(), 20) / width * 0.97);
         painter.setFont(large);
         painter.setPen(theme.text);
         painter.drawText(room, Qt::AlignTop, text());
@@ -85,9 +85,8 @@ void Counters::refresh() {
     if (picture == nullptr)
         return;
     const Counts& counts = picture->found ? *picture->found : picture->counts;
-    const auto figureOf = [isUnfinished = m_workspace.link.frame().isUnfinished](std::int64_t count) {
-        return formatCount(count) + (isUnfinished ? "…" : "");
-    };
+    const bool isUnfinished = m_workspace.link.frame().isUnfinished;
+    const auto figureOf = [&](std::int64_t count) { return formatCount(count) + (isUnfinished ? " so far" : ""); };
     m_onTime->showFigure(figureOf(counts.of(Fate::OnTime)));
     m_late->showFigure(figureOf(counts.of(Fate::Late)));
     m_lost->showFigure(figureOf(counts.lost()));
@@ -98,7 +97,9 @@ void Counters::refresh() {
     m_open->showFigure(figureOf(counts.openWindows));
     m_fired->showFigure(figureOf(counts.fired));
     m_lag->setAccessibleName(picture->timeline.taskName.empty() ? tr("watermark lag") : tr("slowest task's lag"));
-    if (isFinite(picture->watermark))
+    if (isUnfinished)
+        m_lag->showFigure("–");
+    else if (isFinite(picture->watermark))
         m_lag->showFigure(describeDuration(elapsed(picture->watermark, picture->position.clock)));
     else
         m_lag->showFigure(picture->watermark == kPlusInfinity ? "ended" : "–");

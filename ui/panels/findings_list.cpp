@@ -87,15 +87,19 @@ private:
 };
 
 FindingsList::FindingsList(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_layout(new QVBoxLayout(this)) {
+    : QWidget(parent), m_workspace(workspace), m_layout(new QVBoxLayout(this)), m_heading(makeHeading({})) {
     m_layout->setContentsMargins(0, 6, 0, 0);
-    m_layout->addWidget(makeHeading(tr("Findings")));
+    m_layout->addWidget(m_heading);
     hide();
     connect(&workspace.link, &SessionLink::detailsChanged, this, &FindingsList::refresh);
 }
 
 void FindingsList::refresh() {
-    const std::vector<Finding>& findings = m_workspace.link.frame().findings;
+    const Frame& frame = m_workspace.link.frame();
+    const std::vector<Finding>& findings = frame.findings;
+    const bool areOld = frame.hasOldFindings || frame.isStale;
+    m_heading->setText(areOld ? tr("Findings, being updated…") : tr("Findings"));
+    setEnabled(!areOld);
     while (m_entries.size() < findings.size())
         m_layout->addWidget(m_entries.emplace_back(new Entry(m_workspace, *this)));
     for (std::size_t index = 0; index < m_entries.size(); ++index) {

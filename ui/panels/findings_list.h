@@ -6,6 +6,7 @@
 
 class QLabel;
 class QVBoxLayout;
+class QLabel;
 
 namespace tidemark {
 
@@ -26,6 +27,7 @@ private:
 
     Workspace& m_workspace;
     QVBoxLayout* m_layout;
+    QLabel* m_heading;
     /// They are kept and refilled, so that a button stays under the pointer while the numbers change.
     std::vector<Entry*> m_entries;
 };

@@ -66,9 +66,10 @@ JoinPanel::JoinPanel(const Workspace& workspace, QWidget* parent)
     connect(&workspace.link, &SessionLink::detailsChanged, this, &JoinPanel::refresh);
 }
 
-void JoinPanel::setWanted(bool isWanted) {
-    m_isWanted = isWanted;
-    setVisible(isWanted && m_shown != nullptr && !(m_hidesResult && m_shown->inputs.empty()));
+void JoinPanel::setShowing(Showing showing) {
+    m_showing = showing;
+    setVisible(m_shown != nullptr && showing != Showing::Nothing &&
+               (showing == Showing::Everything || !m_shown->inputs.empty()));
 }
 
 void JoinPanel::refresh() {
@@ -76,7 +77,7 @@ void JoinPanel::refresh() {
     if (std::pair(m_shown, m_hidesResult) == wanted)
         return;
     std::tie(m_shown, m_hidesResult) = wanted;
-    setWanted(m_isWanted);
+    setShowing(m_showing);
     if (!m_shown)
         return;
     QPalette colors;

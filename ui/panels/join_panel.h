@@ -14,7 +14,9 @@ class JoinPanel : public Card {
 public:
     explicit JoinPanel(const Workspace& workspace, QWidget* parent = nullptr);
 
-    void setWanted(bool isWanted);
+    /// With `OnlyTables`, it stays away while it has only a remark to show.
+    enum class Showing { Nothing, OnlyTables, Everything };
+    void setShowing(Showing showing);
 
 private:
     class TableBox;
@@ -23,7 +25,7 @@ private:
 
     const Workspace& m_workspace;
     std::shared_ptr<const JoinDetail> m_shown;
-    bool m_isWanted = true;
+    Showing m_showing = Showing::Everything;
     bool m_hidesResult = false;
     QLabel* m_caption;
     QHBoxLayout* m_row;

@@ -8,6 +8,7 @@
 #include <QAbstractItemView>
 #include <QBoxLayout>
 #include <QCompleter>
+#include <QKeyEvent>
 #include <QLabel>
 #include <QLineEdit>
 #include <QRegularExpression>
@@ -25,6 +26,7 @@ SearchBar::SearchBar(Workspace& workspace, QWidget* parent)
     m_text->setPlaceholderText(tr("Find an id, a key, a time, or a condition such as $fate = 'dropped'"));
     m_completer->setCaseSensitivity(Qt::CaseInsensitive);
     m_text->setCompleter(m_completer);
+    m_text->installEventFilter(this);
     m_status->setObjectName("searchStatus");
     m_error->setObjectName("searchError");
     m_error->hide();
@@ -41,6 +43,14 @@ SearchBar::SearchBar(Workspace& workspace, QWidget* parent)
     connect(m_text, &QLineEdit::textEdited, this, &SearchBar::offerFields);
     connect(&workspace.view, &ViewState::changed, this, &SearchBar::showChips);
     connect(&workspace.link, &SessionLink::detailsChanged, this, &SearchBar::refresh);
+}
+
+/// With nothing typed, Undo and Redo are meant for the scenario, so they are left to the window's shortcuts.
+bool SearchBar::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (event->type() != QEvent::ShortcutOverride || !m_text->text().isEmpty())
+        return false;
+    const auto* key = static_cast<QKeyEvent*>(event);
+    return key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo);
 }
 
 void SearchBar::focusText() {

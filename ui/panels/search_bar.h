@@ -23,6 +23,9 @@ public:
     /// At the right end.
     void addButton(QAction* action);
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
     void submit();
     void offerFields();

@@ -102,6 +102,8 @@ bool EventEditor::apply(const EventEdit& edit) {
         emit failed(tr("Mend the setting that has an error before editing events."));
         return false;
     }
+    // An empty message takes away the one about an earlier edit.
+    emit failed({});
     holdView();
     m_selected = edit.place;
     m_isRenumbered = true;

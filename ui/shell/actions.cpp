@@ -29,7 +29,8 @@ public:
         const bool takesArrows = isCombo || qobject_cast<const QAbstractSlider*>(focus) != nullptr ||
                                  qobject_cast<const QTabBar*>(focus) != nullptr ||
                                  qobject_cast<const QAbstractItemView*>(focus) != nullptr;
-        const bool isArrow = key->key() >= Qt::Key_Home && key->key() <= Qt::Key_PageDown;
+        // Page Up and Page Down are not among them. They turn a lesson's pages, and are free outside a lesson.
+        const bool isArrow = key->key() >= Qt::Key_Home && key->key() <= Qt::Key_Down;
         if (key->modifiers() == Qt::NoModifier && (key->key() == Qt::Key_Space ? takesSpace : isArrow && takesArrows))
             event->accept();
         return false;

@@ -195,7 +195,9 @@ void FileCommands::saveAsLesson() {
     m_workspace.link.withSnapshot([this, path, json = document.sharedJson()](const Snapshot& snapshot) {
         LessonRun run(snapshot, json, TimeBase::Seconds);
         const Expected<void> saved =
-            replaceFile(path.toStdString(), draftLesson(run, QFileInfo(path).completeBaseName().toStdString()));
+            draftLesson(run, QFileInfo(path).completeBaseName().toStdString()).and_then([&](const std::string& text) {
+                return replaceFile(path.toStdString(), text);
+            });
         if (!saved) {
             emit failed(QString::fromStdString(saved.error().message));
             return;

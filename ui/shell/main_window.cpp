@@ -270,7 +270,7 @@ void MainWindow::addPresenting(QMenu& menu) {
 }
 
 void MainWindow::setPresenting(bool isPresenting) {
-    QList<QWidget*> parts{menuBar(), statusBar(), m_inspectorDock};
+    QList<QWidget*> parts{menuBar(), statusBar(), m_settingsDock, m_inspectorDock};
     if (!m_isTeaching)
         parts << m_lessons;
     if (isPresenting)
@@ -297,7 +297,9 @@ void MainWindow::arrange() {
         m_hiddenTools.emplace(QList<QWidget*>{m_settingsDock, m_overview, m_details, m_tune, m_engines, m_audit});
     m_studies->setEnabled(!m_hiddenTools);
     // The lesson on joins points at its tables, and an exercise has sliders of its own.
-    m_join->setWanted(!isPresenting || m_isTeaching);
+    m_join->setShowing(m_isTeaching   ? JoinPanel::Showing::OnlyTables
+                       : isPresenting ? JoinPanel::Showing::Nothing
+                                      : JoinPanel::Showing::Everything);
     m_sliders->setVisible(isPresenting && !m_isTeaching);
     m_sliders->setKeys(m_sliders->isHidden()
                            ? std::vector<std::string>()
@@ -318,6 +320,8 @@ void MainWindow::followFrame() {
         m_errors = frame.errors;
         m_banner->say(toStringList(m_errors).join('\n'));
     }
+    // The tables and charts keep their old numbers until a long replay has ended.
+    m_details->setEnabled(!frame.isUnfinished);
     if (frame.picture) {
         m_settings->setDelayScale(frame.picture->longDelay);
         m_sliders->setReach(frame.picture->longDelay);

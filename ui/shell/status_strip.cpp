@@ -54,6 +54,9 @@ StatusStrip::StatusStrip(Workspace& workspace, QWidget* parent)
     m_stop->setText(tr("Stop reading"));
     m_stop->setFixedHeight(fontMetrics().height() + 4);
     addWidget(m_summary, 1);
+    // The bar hides it too, but in a way that the next layout can undo.
+    connect(this, &QStatusBar::messageChanged, m_summary,
+            [this](const QString& text) { m_summary->setVisible(text.isEmpty()); });
     addPermanentWidget(m_progress);
     addPermanentWidget(m_cancel);
     addPermanentWidget(m_stop);

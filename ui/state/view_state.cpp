@@ -77,6 +77,7 @@ void ViewState::showRange(const TimeSpan& range) {
 }
 
 void ViewState::showAll() {
+    set(&ViewRequest::heights, std::nullopt);
     if (m_link.picture() != nullptr)
         showRange(showsDelays() ? m_link.picture()->strip.arrivals : m_link.picture()->extent);
 }

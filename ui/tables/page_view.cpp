@@ -139,6 +139,14 @@ void PageView::refresh() {
         selectionModel()->clear();
 }
 
+void PageView::changeEvent(QEvent* event) {
+    QTableView::changeEvent(event);
+    // Later, when the header has the new font too.
+    if (event->type() == QEvent::FontChange)
+        QMetaObject::invokeMethod(
+            this, [this] { fitColumns(true); }, Qt::QueuedConnection);
+}
+
 /// Columns only widen, so that they hold still while rows pass.
 void PageView::fitColumns(bool isNewTable) {
     for (int column = 0; column < m_model.columnCount(); ++column) {

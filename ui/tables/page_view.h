@@ -20,6 +20,7 @@ public:
     QScrollBar* pageBar() { return m_pageBar; }
 
 protected:
+    void changeEvent(QEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;

@@ -59,6 +59,8 @@ std::vector<Entry> entriesOf(const Picture& picture, const Theme& theme) {
             entries.front().text = QObject::tr("on time (1 in %L1)").arg(picture.delayField.stride);
         return entries;
     }
+    if (picture.timeline.isSampled && entries.front().fate)
+        entries.front().text = QObject::tr("on time (a sample)");
     if (std::ranges::any_of(picture.timeline.events, &EventMark::isUnmatched))
         entries.push_back({QObject::tr("ringed: no partner"), {}, Qt::transparent});
     if (picture.kind == TimelineKind::Windows && !picture.policy.window.isTimed())

@@ -49,7 +49,7 @@ std::optional<Pointer> selectionPointer(const Scene& scene, const Highlight& hig
     QString text = highlight.labels.contains(mark.seq) ? highlight.labels.at(mark.seq) : QString("#%1").arg(mark.seq);
     if (const Timestamp watermark = scene.timeline.selectedEventWatermark; watermark > mark.time)
         text +=
-            QObject::tr(" · %1 behind").arg(QString::fromStdString(describeDuration(elapsed(mark.time, watermark))));
+            QObject::tr(" (%1 behind)").arg(QString::fromStdString(describeDuration(elapsed(mark.time, watermark))));
     return Pointer(scene, point, text);
 }
 
@@ -78,7 +78,10 @@ void paintSelectedEvent(QPainter& painter, const Scene& scene, const Highlight& 
     const Fate fate = scene.timeline.selectedEvent->fate;
     painter.setBrush(scene.theme.card);
     pointer->paint(painter, scene, QPen(scene.theme.text, 1.5), scene.theme.textOf(toneOf(fate)));
-    paintFate(painter, scene.theme, fate, pointer->point, 3.2 * scene.scale);
+    if (fate == Fate::OnTime)
+        paintDot(painter, scene.theme.series(scene.timeline.selectedEvent->input), pointer->point, 3.2 * scene.scale);
+    else
+        paintFate(painter, scene.theme, fate, pointer->point, 3.2 * scene.scale);
 }
 
 void paintCallout(QPainter& painter, const Scene& scene, const Highlight& highlight) {

@@ -105,11 +105,12 @@ void paintPaneLabels(QPainter& painter, const Scene& scene, const WindowShape& b
             scene.plot.contains(rect) && (rect.left() >= bar.x1() || !scene.picture.policy.window.isAligned());
         if (!fits || (isOnTop(scene, box, pane) && scene.picture.firesAtEnd))
             continue;
-        // The late event's own label often takes the room above the bar of the final result.
-        const QPointF below(rect.left(),
-                            pane.timing == Timing::Late && index + 1 == box.panes.size() ? bar.y2() + 2 : rect.top());
-        const QPointF beside = scene.picture.policy.window.isAligned() ? below : bar.p2() + QPointF(3, 2);
-        if (const std::optional<QRectF> place = space.take(size, {rect.topLeft(), below, beside}))
+        // A late event's own label often takes the first place, so the final result has others to choose from.
+        const bool isFinal = pane.timing == Timing::Late && index + 1 == box.panes.size();
+        const double left = isFinal ? std::max(bar.x1(), scene.plot.left()) + 2 : rect.left();
+        const double below = isFinal ? bar.y2() + 2 : rect.top();
+        if (const std::optional<QRectF> place =
+                space.take(size, {rect.topLeft(), {left, rect.top()}, {rect.left(), below}, {left, below}}))
             paintTag(painter, scene.theme, *place, text, scene.theme.textOf(toneOf(pane.timing)));
     }
 }

@@ -122,8 +122,10 @@ void paintLanes(QPainter& painter, const Scene& scene, const Highlight& highligh
         if (scene.timeline.range.contains(lane.watermark) && scene.picture.policy.window.isTimed()) {
             const QRectF row = scene.laneRect(index);
             painter.setPen(QPen(withAlpha(scene.theme.watermark, 0.8), 2 * scene.scale, Qt::SolidLine, Qt::FlatCap));
-            painter.drawLine(QPointF(scene.x(lane.watermark), row.top()),
-                             QPointF(scene.x(lane.watermark), row.bottom()));
+            // It leaves out the middle, where the windows' text is.
+            const double x = scene.x(lane.watermark);
+            painter.drawLine(QLineF(x, row.top(), x, row.top() + 7));
+            painter.drawLine(QLineF(x, row.bottom() - 7, x, row.bottom()));
         }
         const std::vector<QRectF> cells = scene.laneCells(index);
         const bool namesAggregate = haveRoomForNames(scene, lane, cells);

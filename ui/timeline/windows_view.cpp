@@ -104,7 +104,8 @@ void paintRowNames(QPainter& painter, const Scene& scene) {
                          scene.metrics.elidedText(formText(placed.row->key), Qt::ElideMiddle, name.width()));
         painter.setPen(scene.theme.muted);
         if (placed.row->isCut || std::ranges::any_of(placed.bars, &QRectF::isNull))
-            painter.drawText(name.translated(0, line), Qt::AlignRight, QObject::tr("not all shown"));
+            painter.drawText(name.adjusted(0, line, 0, 3 * line), Qt::AlignRight | Qt::TextWordWrap,
+                             QObject::tr("zoom in to see all"));
         if (placed.area.top() > scene.plot.top())
             painter.fillRect(QRectF(left, placed.area.top(), scene.plot.right() - left, 1), scene.theme.border);
     }

@@ -85,8 +85,9 @@ std::vector<Suspicion> checkDropped(const RunCopy& run, const Progress& /*progre
 
     const std::int64_t events = run.counts.records - run.counts.of(Fate::Rejected) - run.counts.of(Fate::Control) -
                                 run.counts.of(Fate::Filtered);
-    Suspicion finding =
-        findingAt(run, worst != 0 ? worst : firstNull, shareOf(run.counts.lost(), events, "event") + " dropped", "");
+    Suspicion finding = findingAt(
+        run, worst != 0 ? worst : firstNull,
+        shareOf(run.counts.lost(), events, "event") + (run.counts.of(Fate::Partial) > 0 ? " lost" : " dropped"), "");
     finding.size = run.counts.lost();
     if (nulls > 0)
         finding.text =

@@ -176,7 +176,10 @@ std::vector<Suspicion> checkBlockingPartition(const RunCopy& run, const Progress
         return {};
     const Blockage& found = *watch.worst;
     const Duration silence = elapsed(found.partition.lastHeard, found.when.clock);
-    const bool isSilent = silence >= found.behind / 2 && silence > kMillisecond;
+    const InputSettings& input = run.scenario.inputs[found.partition.input];
+    // After a backlog, the others are much further ahead than an empty partition has been watched.
+    const bool isEmpty = found.partition.raisedBy == 0 && !hasMadeUpClock(input);
+    const bool isSilent = (silence >= found.behind / 2 || isEmpty) && silence > kMillisecond;
     const std::string state = found.partition.raisedBy == 0 ? "it had sent nothing"
                               : isSilent                    ? "it had been silent for " + describeDuration(silence)
                                          : "its events were " + describeDuration(found.behind) + " behind";
@@ -198,7 +201,6 @@ std::vector<Suspicion> checkBlockingPartition(const RunCopy& run, const Progress
     finding.delay = elapsed(minus(found.lead, found.behind), found.when.clock);
     finding.caption = fmt::format("{} {} {}", abridged(finding.subject, 30), isSilent ? "silent for" : "behind by",
                                   describeDuration(isSilent ? finding.during->length() : found.behind));
-    const InputSettings& input = run.scenario.inputs[found.partition.input];
     if (input.fields.partitionField.empty() || run.engineTraits().hasBatches)
         finding.culprit = {"$input", input.name};
     else if (const std::string& value = run.journal.names().partition(found.id).value; !value.empty())

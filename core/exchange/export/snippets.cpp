@@ -110,7 +110,8 @@ public:
                                                        sparkName(m_time), m_watermark.maxFutureSkew / kMillisecond)));
         if (!text.empty())
             text =
-                "# Spark runs a filter on the watermark's own column after the watermark, so filter the raw field.\n" +
+                "# Spark moves a filter on the watermark's own column behind the watermark. So let these lines read\n"
+                "# the raw field, and parse a new column from it for withWatermark.\n" +
                 text;
         return text + fmt::format(".withWatermark({}, {})\n.groupBy({}, ...)\n", yamlString(m_time),
                                   sparkInterval(wholeWait(m_policy)), sparkWindow(m_policy.window, m_time));
@@ -197,10 +198,13 @@ std::string kafkaStreamsWindows(const Policy& policy) {
 
 std::string writeSnippet(const Scenario& scenario, ExportTarget target) {
     const SnippetWriter writer(scenario);
-    if (target == ExportTarget::Flink)
-        return writer.flink();
     const std::string_view mark = target == ExportTarget::Spark ? "#" : target == ExportTarget::FlinkSql ? "--" : "//";
     std::string remarks;
+    if (scenario.policy.watermark.maxFutureSkew > kZeroDuration)
+        remarks += fmt::format(
+            "{} This engine has no future guard. The filter stands in, but it also discards those events.\n", mark);
+    if (target == ExportTarget::Flink)
+        return remarks + writer.flink();
     if (scenario.policy.allowedLateness > kZeroDuration)
         remarks += fmt::format("{} This engine has no allowed lateness, so that is added to the wait.\n", mark);
     if (scenario.policy.watermark.idleTimeout > kZeroDuration && target != ExportTarget::FlinkSql)

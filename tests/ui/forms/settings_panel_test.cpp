@@ -144,7 +144,7 @@ private slots:
     }
 
     void addsAndRemovesInputsInTabOrder() {
-        control<QToolButton>("inputs.add")->menu()->actions().back()->trigger();
+        control<QToolButton>("inputs.add")->findChild<QMenu*>()->actions().back()->trigger();
         QCOMPARE(m_document.scenario().inputs.size(), 2U);
         control("inputs[1].time_field")->setFocus();
         QTest::keyClick(QApplication::focusWidget(), Qt::Key_Tab);

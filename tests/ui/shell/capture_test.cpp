@@ -102,6 +102,14 @@ private slots:
         QTRY_COMPARE(child<QLabel>("searchStatus")->text(), "No record");
     }
 
+    void undoReachesTheScenarioFromAnEmptySearchBar() {
+        type("allowed_lateness", "1h");
+        type("search", "d3");
+        QTRY_COMPARE(counter("lateCount"), "300");
+        QTest::keyClick(child<QLineEdit>("search"), Qt::Key_Z, Qt::ControlModifier);
+        QTRY_COMPARE(counter("lostCount"), "300");
+    }
+
     void narrowsToAKeyUntilItsChipIsRemoved() {
         type("search", "d4");
         QTRY_COMPARE(counter("onTimeCount"), "300");

@@ -72,7 +72,8 @@ private slots:
         QTRY_COMPARE(child<QLabel>("lessonVerdict")->text(), "Solved.");
         QTRY_VERIFY(!guide().isBusy());
         QVERIFY(!m_window->workspace().document.isModified());
-        trigger("lessonNext");
+        slider->setFocus();
+        QTest::keyClick(slider, Qt::Key_PageDown);
         QCOMPARE(guide().lesson()->title, "Allowed lateness");
         openWindow();
         QCOMPARE(child<QListWidget>("lessonList")->item(2)->text(), "3. ✓ The watermark");
