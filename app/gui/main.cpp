@@ -113,7 +113,6 @@ int runProgram() {
 
     MainWindow window;
     applyLook(window, *options);
-    window.show();
     if (!options->lesson.isEmpty()) {
         window.files().openLesson(options->lesson);
     } else if (options->file.isEmpty()) {
@@ -122,6 +121,7 @@ int runProgram() {
     } else {
         openFirstFile(window, *options);
     }
+    window.show();
     return QApplication::exec();
 }
 

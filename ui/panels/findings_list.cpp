@@ -99,11 +99,11 @@ void FindingsList::refresh() {
     const std::vector<Finding>& findings = frame.findings;
     const bool areOld = frame.hasOldFindings || frame.isStale;
     m_heading->setText(areOld ? tr("Findings, being updated…") : tr("Findings"));
-    setEnabled(!areOld);
     while (m_entries.size() < findings.size())
         m_layout->addWidget(m_entries.emplace_back(new Entry(m_workspace, *this)));
     for (std::size_t index = 0; index < m_entries.size(); ++index) {
         m_entries[index]->setVisible(index < findings.size());
+        m_entries[index]->setEnabled(!areOld);
         if (index < findings.size())
             m_entries[index]->display(findings[index], index + 1);
     }

@@ -89,6 +89,18 @@ std::string topLabel(const Scene& scene, const WindowShape& box) {
     return box.onTimeLabel;
 }
 
+/// They are painted last, and would cover the digits of a label. Very many of them are small, and are not worth the
+/// time.
+void blockNotableEvents(const Scene& scene, LabelSpace& space) {
+    constexpr std::ptrdiff_t kMostMarks = 500;
+    if (std::ranges::count_if(scene.timeline.events, isNotable) > kMostMarks)
+        return;
+    for (const EventMark& mark : scene.timeline.events) {
+        if (isNotable(mark))
+            space.block({scene.point(mark) - QPointF(1.5, 1.5), QSizeF(3, 3)});
+    }
+}
+
 void paintPaneLabels(QPainter& painter, const Scene& scene, const WindowShape& box, const QFontMetricsF& metrics,
                      LabelSpace& space) {
     const bool isNarrow = scene.line(scene.lastStepOf(box.extent), box.opened).dx() < metrics.height();
@@ -108,9 +120,10 @@ void paintPaneLabels(QPainter& painter, const Scene& scene, const WindowShape& b
         // A late event's own label often takes the first place, so the final result has others to choose from.
         const bool isFinal = pane.timing == Timing::Late && index + 1 == box.panes.size();
         const double left = isFinal ? std::max(bar.x1(), scene.plot.left()) + 2 : rect.left();
-        const double below = isFinal ? bar.y2() + 2 : rect.top();
+        const double below =
+            isFinal ? bar.y2() + (scene.picture.policy.window.isAligned() ? 2 : 10 * scene.scale) : rect.top();
         if (const std::optional<QRectF> place =
-                space.take(size, {rect.topLeft(), {left, rect.top()}, {rect.left(), below}, {left, below}}))
+                space.take(size, {rect.topLeft(), {left, rect.top()}, {left, below}, {rect.left(), below}}))
             paintTag(painter, scene.theme, *place, text, scene.theme.textOf(toneOf(pane.timing)));
     }
 }
@@ -186,6 +199,7 @@ void paintBoxLabels(QPainter& painter, const Scene& scene, LabelSpace& space) {
             continue;
         paintTag(painter, scene.theme, rect, text, scene.theme.textOf(box.ended ? Tone::Good : Tone::Open));
     }
+    blockNotableEvents(scene, space);
     for (const WindowShape& box : scene.timeline.boxes)
         paintPaneLabels(painter, scene, box, metrics, space);
     painter.setFont(scene.font);
