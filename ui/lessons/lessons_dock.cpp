@@ -79,6 +79,12 @@ void LessonsDock::showStartPage() {
     raise();
 }
 
+/// A lesson without its text would only keep the tools hidden.
+void LessonsDock::closeEvent(QCloseEvent* event) {
+    m_guide->close();
+    QDockWidget::closeEvent(event);
+}
+
 void LessonsDock::goOn() {
     const Lesson& lesson = *m_guide->lesson();
     if (m_guide->isAsking())

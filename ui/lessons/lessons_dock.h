@@ -24,6 +24,9 @@ public:
     LessonGuide& guide() { return *m_guide; }
     void showStartPage();
 
+protected:
+    void closeEvent(QCloseEvent* event) override;
+
 private:
     void fillMenu(QMenu& menu);
     void noteProgress();

@@ -20,6 +20,7 @@
 #include "shell/panel_focus.h"
 #include "shell/prompts.h"
 #include "shell/report_commands.h"
+#include "shell/screen_modes.h"
 #include "shell/status_strip.h"
 #include "shell/transport_bar.h"
 #include "shell/view_menu.h"
@@ -66,6 +67,13 @@ MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent) {
     buildCentre();
     buildMenus();
     setStatusBar(new StatusStrip(m_workspace));
+    m_modes = new ScreenModes(*this, {.tools = {m_settingsDock, m_overview, m_details, m_tune, m_engines, m_audit},
+                                      .frame = {menuBar(), statusBar(), m_settingsDock, m_inspectorDock},
+                                      .lessons = m_lessons,
+                                      .studies = m_studies,
+                                      .join = m_join,
+                                      .sliders = m_sliders,
+                                      .transport = m_transport});
     restoreLayout();
     m_lessons->hide();
     m_timeline->canvas().setFocus();
@@ -87,13 +95,12 @@ MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent) {
     connect(&m_workspace.document, &ScenarioDocument::edited, this, &MainWindow::showTitle);
     connect(m_workspace.document.undoStack(), &QUndoStack::cleanChanged, this, &MainWindow::showTitle);
     connect(&m_workspace.link, &SessionLink::detailsChanged, this, &MainWindow::followFrame);
-    connect(&m_lessons->guide(), &LessonGuide::changed, this, &MainWindow::followLesson);
+    connect(&m_lessons->guide(), &LessonGuide::changed, this,
+            [this] { m_modes->setTeaching(m_lessons->guide().lesson().has_value()); });
 }
 
 MainWindow::~MainWindow() {
     m_workspace.document.undoStack()->disconnect(this);
-    m_presentation.reset();
-    m_hiddenTools.reset();
     // The parts refer to the workspace, so they have to go before it does.
     while (auto* child = findChild<QWidget*>(QString(), Qt::FindDirectChildrenOnly))
         delete child;
@@ -261,52 +268,12 @@ void MainWindow::addStudies(QMenu& menu) {
 void MainWindow::addPresenting(QMenu& menu) {
     QAction* present =
         addToggle(menu, {"present", tr("Pr&esentation"), Qt::Key_F5, tr("The timeline and its sliders, full screen")},
-                  false, [this](bool isOn) { setPresenting(isOn); });
+                  false, [this](bool isOn) { m_modes->setPresenting(isOn); });
     present->setIconText(tr("Stop presenting"));
     connect(findChild<QAction*>("clearSelection"), &QAction::triggered, present, [present] {
         if (present->isChecked())
             present->trigger();
     });
-}
-
-void MainWindow::setPresenting(bool isPresenting) {
-    QList<QWidget*> parts{menuBar(), statusBar(), m_settingsDock, m_inspectorDock};
-    if (!m_isTeaching)
-        parts << m_lessons;
-    if (isPresenting)
-        m_presentation.emplace(*this, parts, *m_lessons);
-    else
-        m_presentation.reset();
-    arrange();
-}
-
-void MainWindow::followLesson() {
-    const bool isTeaching = m_lessons->guide().lesson().has_value();
-    if (std::exchange(m_isTeaching, isTeaching) == isTeaching)
-        return;
-    arrange();
-    if (!m_presentation)
-        resizeDocks({m_lessons}, {fontMetrics().averageCharWidth() * (isTeaching ? 62 : 44)}, Qt::Horizontal);
-}
-
-void MainWindow::arrange() {
-    const bool isPresenting = m_presentation.has_value();
-    if (!m_isTeaching && !isPresenting)
-        m_hiddenTools.reset();
-    else if (!m_hiddenTools)
-        m_hiddenTools.emplace(QList<QWidget*>{m_settingsDock, m_overview, m_details, m_tune, m_engines, m_audit});
-    m_studies->setEnabled(!m_hiddenTools);
-    // The lesson on joins points at its tables, and an exercise has sliders of its own.
-    m_join->setShowing(m_isTeaching   ? JoinPanel::Showing::OnlyTables
-                       : isPresenting ? JoinPanel::Showing::Nothing
-                                      : JoinPanel::Showing::Everything);
-    m_sliders->setVisible(isPresenting && !m_isTeaching);
-    m_sliders->setKeys(m_sliders->isHidden()
-                           ? std::vector<std::string>()
-                           : std::vector<std::string>{"window.size", "window.slide", "window.step", "window.gap",
-                                                      "window.count", "engine.batch_interval",
-                                                      "watermark.max_out_of_orderness", "allowed_lateness"});
-    m_transport->arrange(m_isTeaching, isPresenting);
 }
 
 void MainWindow::showTitle() {
@@ -355,7 +322,7 @@ void MainWindow::restoreLayout() {
 void MainWindow::closeEvent(QCloseEvent* event) {
     event->setAccepted(m_files->mayDiscard());
     // The layout of a lesson or a presentation is not the one to come back to.
-    if (event->isAccepted() && !m_hiddenTools)
+    if (event->isAccepted() && m_modes->isUsual())
         saveLayout();
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "shell/file_commands.h"
-#include "shell/presentation.h"
 #include "state/workspace.h"
 
 #include <QMainWindow>
@@ -20,6 +19,7 @@ class Inspector;
 class JoinPanel;
 class LessonsDock;
 class QuickSettings;
+class ScreenModes;
 class SearchBar;
 class SettingsPanel;
 class TabbedCard;
@@ -56,10 +56,6 @@ private:
     void addStudies(QMenu& menu);
     void addDock(QDockWidget* dock, const QString& name, Qt::DockWidgetArea area);
     void addPresenting(QMenu& menu);
-    void setPresenting(bool isPresenting);
-    void followLesson();
-    /// Leaves the screen to the timeline during a lesson or a presentation.
-    void arrange();
     void showTitle();
     void followFrame();
     void saveLayout();
@@ -88,9 +84,7 @@ private:
     QDockWidget* m_inspectorDock = nullptr;
     LessonsDock* m_lessons = nullptr;
     QuickSettings* m_sliders = nullptr;
-    std::optional<Presentation> m_presentation;
-    std::optional<HiddenParts> m_hiddenTools;
-    bool m_isTeaching = false;
+    ScreenModes* m_modes = nullptr;
     QString m_title;
     std::vector<std::string> m_errors;
     std::vector<std::vector<std::string>> m_knownFields;

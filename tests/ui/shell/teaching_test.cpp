@@ -56,7 +56,7 @@ private slots:
             child<QAbstractButton>("restoreLesson")->click();
             QTRY_COMPARE(child<QLabel>("lessonVerdict")->text(), "Right: late.");
         }
-        trigger("startPage");
+        m_window->lessons().close();
         QVERIFY(child<QWidget>("settingsDock")->isVisible());
     }
 

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <QList>
+#include <QObject>
+
+#include <optional>
+
+class QActionGroup;
+class QDockWidget;
+class QMainWindow;
+class QWidget;
+
+namespace tidemark {
+
+class JoinPanel;
+class QuickSettings;
+class TransportBar;
+
+/// Leaves the screen to the timeline during a lesson or a presentation, and brings the rest back afterwards.
+class ScreenModes : public QObject {
+public:
+    struct Parts {
+        /// Hidden in both modes.
+        QList<QWidget*> tools;
+        /// Hidden in a presentation, even if the user has brought them back during a lesson.
+        QList<QWidget*> frame;
+        QDockWidget* lessons;
+        QActionGroup* studies;
+        JoinPanel* join;
+        QuickSettings* sliders;
+        TransportBar* transport;
+    };
+
+    ScreenModes(QMainWindow& window, Parts parts);
+
+    void setTeaching(bool isTeaching);
+    /// A presentation fills the screen, and has large type.
+    void setPresenting(bool isPresenting);
+    bool isUsual() const { return !m_isTeaching && !m_isPresenting; }
+
+private:
+    void arrange();
+    void setLessonWidth(int width);
+
+    QMainWindow& m_window;
+    Parts m_parts;
+    bool m_isTeaching = false;
+    bool m_isPresenting = false;
+    /// The parts that were on the screen when they were hidden. The tools have no list while they are shown.
+    std::optional<QList<QWidget*>> m_hiddenTools;
+    QList<QWidget*> m_hiddenFrame;
+    int m_usualLessonWidth = 0;
+};
+
+} // namespace tidemark
