@@ -67,7 +67,11 @@ void Engine::forgetKey(KeyId key) {
 }
 
 // Flattened up to the calls that are marked `noinline`, which most records never make.
-[[gnu::flatten]] Fate Engine::take(const Event& event, std::span<const Cell> cells, DecisionSink& sink) {
+// With a sanitizer's checks in it, so large a function takes GCC more than half an hour.
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+[[gnu::flatten]]
+#endif
+Fate Engine::take(const Event& event, std::span<const Cell> cells, DecisionSink& sink) {
     if (!m_hasStarted)
         start(event.arrival, sink);
     return std::visit([&](auto& progress) { return takeBy(progress, event, cells, sink); }, m_progress);
