@@ -72,10 +72,8 @@ int cnd_timedwait(cnd_t* condition, mtx_t* mutex, const timespec* deadline) {
 }
 
 /// librdkafka frees by atomic counts of references, which the sanitizer cannot see in a library built without it.
-/// Nor can it see the locks under which Qt and GLib pass events to Qt's own thread for HTTP.
 const char* __tsan_default_suppressions() {
-    return "called_from_lib:librdkafka.so\nrace:^mtx_destroy$\nrace:libglib-2.0.so\nrace:QCoreApplication::"
-           "removePostedEvents";
+    return "called_from_lib:librdkafka.so\nrace:^mtx_destroy$";
 }
 
 int __clone(int (*function)(void*), void* stack, int flags, void* argument, ...);
