@@ -6,7 +6,7 @@ namespace tidemark {
 namespace {
 
 constexpr Seq kMostMarks = 8000;
-constexpr Seq kMostVisits = 400'000;
+constexpr Seq kMostVisits = 200'000;
 constexpr std::int64_t kMostWatermarkPoints = 1500;
 
 struct Stretch {
@@ -182,15 +182,9 @@ EventMark markOf(const RunView& view, const NotableEvent& event) {
             isInline ? static_cast<std::uint32_t>(view.journal.raw(event.seq).line) : 0};
 }
 
-void collectEvents(const RunView& view, std::optional<KeyId> focusKey, const Matches* matches, Duration margin,
+void collectEvents(const RunView& view, const std::vector<KeyId>& keys, const Matches* matches, Duration margin,
                    Timeline& timeline) {
-    EventPicker(view, focusKey ? std::vector{*focusKey} : std::vector<KeyId>(), matches, timeline.range)
-        .fill(margin, timeline);
-}
-
-void collectEventsOfKeys(const RunView& view, const std::vector<KeyId>& keys, const Matches* matches,
-                         Timeline& timeline) {
-    EventPicker(view, keys, matches, timeline.range).fill(kZeroDuration, timeline);
+    EventPicker(view, keys, matches, timeline.range).fill(margin, timeline);
 }
 
 std::vector<WatermarkPoint> traceWatermarkPath(const RunView& view, TaskId task, const TimeSpan& range) {

@@ -62,14 +62,18 @@ TimeSpan rangeInView(const RunView& view, const ViewRequest& request, const Pict
 void drawTimeline(const RunView& view, const ViewRequest& request, const Insights& insights, Picture& picture) {
     Timeline& timeline = picture.timeline;
     timeline.axis = request.axis.value_or(picture.hasMadeUpClock ? VerticalAxis::Order : VerticalAxis::Arrival);
+    const std::vector<KeyId> boxed = keysWithBoxes(view, request, timeline.range, insights.matches);
+    // A sample of all events would leave the few keys of the Windows view with next to none.
+    const std::vector<KeyId> marked = request.focusKey                        ? std::vector{request.focusKey->id}
+                                      : picture.kind == TimelineKind::Windows ? boxed
+                                                                              : std::vector<KeyId>();
     // A box at the edge may have been opened by an event outside the range.
     if (picture.kind != TimelineKind::Delay)
         collectEvents(
-            view, request.focusId(), insights.matches,
+            view, marked, insights.matches,
             std::min(view.engine.grid() ? view.windowTraits().length : kZeroDuration, timeline.range.length()),
             timeline);
     timeline.heights = request.heights ? *request.heights : fitHeights(view, timeline);
-    const std::vector<KeyId> boxed = keysWithBoxes(view, request, timeline.range, insights.matches);
     if (view.engine.hasTasks()) {
         timeline.task = boxed.empty() ? view.engine.slowestTask() : view.engine.taskOf(boxed.front());
         if (hasSeveralTasks(view) && timeline.task != kNoTask)
@@ -83,9 +87,6 @@ void drawTimeline(const RunView& view, const ViewRequest& request, const Insight
         drawBoxes(view, request, boxed, timeline);
         drawLanes(view, request, insights.matches, timeline);
     } else if (picture.kind == TimelineKind::Windows) {
-        // A sample of all events would leave the few keys of this view with next to none.
-        if (timeline.isSampled && !request.focusKey)
-            collectEventsOfKeys(view, boxed, insights.matches, timeline);
         picture.windowRows = drawWindowRows(view, request, boxed, timeline);
     } else {
         picture.delayField = drawDelayField(view, timeline, insights.matches);
