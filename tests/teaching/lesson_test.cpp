@@ -252,6 +252,14 @@ TEST(Lessons, OfTheFirstFormatOpenWhole) {
     EXPECT_THAT(pages[2].choices, ElementsAre("00:00:06.500", "00:00:07.500", "00:00:11", "00:00:12"));
 }
 
+TEST(Lessons, OfTheSecondFormatOpenWhole) {
+    const std::vector<LessonPage> pages = pagesOf(textOf(sourcePath("tests/teaching/samples/lesson_v2.json"))).value();
+    ASSERT_EQ(pages.size(), 7);
+    EXPECT_EQ(pages.front().answer, "Never");
+    EXPECT_THAT(pages[1].asking.text, HasSubstr("the window 0s – 5s"));
+    EXPECT_EQ(pages.back().goals.size(), 2);
+}
+
 TEST(Lessons, MayNameAScenarioFile) {
     const std::string lesson = R"({"lesson": 2, "title": "Own", "scenario": "sandbox.json",
         "steps": [{"stop": "before G", "ask": "And G?", "answer": "fate G", "reveal": "end"}]})";
