@@ -13,38 +13,36 @@
 namespace tidemark {
 namespace {
 
-using Settings = std::vector<std::pair<std::string, std::string>>;
-
 /// The settings for `--tumbling 5s`, `--sliding 30s/10s` and the like.
-Expected<Settings> windowSettings(const ScenarioOptions& options) {
+Expected<SettingEdits> windowSettings(const ScenarioOptions& options) {
     const auto split = [](const std::string& text) {
         const std::size_t slash = text.find('/');
         return std::pair(text.substr(0, slash), slash == std::string::npos ? "" : text.substr(slash + 1));
     };
     if (!options.tumbling.empty())
-        return Settings{{"window.type", "tumbling"}, {"window.size", options.tumbling}};
+        return SettingEdits{{"window.type", "tumbling"}, {"window.size", options.tumbling}};
     if (!options.session.empty())
-        return Settings{{"window.type", "session"}, {"window.gap", options.session}};
+        return SettingEdits{{"window.type", "session"}, {"window.gap", options.session}};
     if (!options.counting.empty()) {
         const auto [count, slide] = split(options.counting);
-        return Settings{{"window.type", "counting"}, {"window.count", count}, {"window.slide", slide}};
+        return SettingEdits{{"window.type", "counting"}, {"window.count", count}, {"window.slide", slide}};
     }
     if (!options.cumulating.empty()) {
         const auto [size, step] = split(options.cumulating);
         if (step.empty())
             return failure("--cumulating {} lacks the step: write SIZE/STEP, such as 1h/10m", options.cumulating);
-        return Settings{{"window.type", "cumulating"}, {"window.size", size}, {"window.step", step}};
+        return SettingEdits{{"window.type", "cumulating"}, {"window.size", size}, {"window.step", step}};
     }
     if (options.sliding.empty())
-        return Settings{};
+        return SettingEdits{};
     const auto [size, slide] = split(options.sliding);
     if (slide.empty())
         return failure("--sliding {} lacks the slide: write SIZE/SLIDE, such as 30s/10s", options.sliding);
-    return Settings{{"window.type", "sliding"}, {"window.size", size}, {"window.slide", slide}};
+    return SettingEdits{{"window.type", "sliding"}, {"window.size", size}, {"window.slide", slide}};
 }
 
 Expected<void> applyOptions(const ScenarioOptions& options, Json& json) {
-    Expected<Settings> settings = windowSettings(options);
+    Expected<SettingEdits> settings = windowSettings(options);
     if (!settings)
         return tl::unexpected(settings.error());
     if (!settings->empty())
@@ -72,11 +70,7 @@ Expected<void> applyOptions(const ScenarioOptions& options, Json& json) {
             return failure("--set {} lacks a value: write KEY=VALUE, such as watermark.interval=200ms", setting);
         settings->emplace_back(setting.substr(0, equals), setting.substr(equals + 1));
     }
-    for (const auto& [path, value] : *settings) {
-        if (Expected<void> set = setSetting(json, path, value); !set)
-            return set;
-    }
-    return {};
+    return setSettings(json, *settings);
 }
 
 tl::unexpected<int> refuse(std::string_view message, int status) {

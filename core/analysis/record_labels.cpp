@@ -9,11 +9,11 @@
 
 namespace tidemark {
 
-std::string labelOfRecord(const Scenario& scenario, const Journal& journal, Seq seq) {
+std::string inlineFieldOf(const Scenario& scenario, const Journal& journal, Seq seq, const std::string& field) {
     if (!journal.contains(seq) || scenario.inputs[journal.event(seq).input].source.type != InputType::Inline)
         return {};
     const Json record = Json::parse(journal.raw(seq).text, nullptr, false);
-    return record.contains(kLabelField) ? plainText(record[kLabelField]) : "";
+    return record.contains(field) ? plainText(record[field]) : "";
 }
 
 std::string withLabels(const RunView& view, const std::string& text) {
@@ -22,7 +22,7 @@ std::string withLabels(const RunView& view, const std::string& text) {
     for (std::size_t sign = text.find('#'); sign != std::string::npos; sign = text.find('#', sign + 1)) {
         Seq seq = 0;
         const char* end = std::from_chars(text.data() + sign + 1, text.data() + text.size(), seq).ptr;
-        if (const std::string label = labelOfRecord(view.scenario(), view.journal, seq); !label.empty()) {
+        if (const std::string label = inlineFieldOf(view.scenario(), view.journal, seq, kLabelField); !label.empty()) {
             labelled += fmt::format("{}{} (#{})", text.substr(done, sign - done), abridged(label, 24), seq);
             done = static_cast<std::size_t>(end - text.data());
         }

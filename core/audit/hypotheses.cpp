@@ -3,7 +3,6 @@
 #include "analysis/fix_trial.h"
 #include "audit/likely_waits.h"
 #include "formats/scenario/scenario_parser.h"
-#include "history/result_set.h"
 #include "model/decode_plan.h"
 #include "model/parallel.h"
 #include "model/round_durations.h"
@@ -242,8 +241,7 @@ private:
     }
 
     void varyWatermark(const Guesses& base, const Scenario& scenario) {
-        const bool hasPartitions = scenario.inputs.size() > 1 || !scenario.inputs.front().fields.partitionField.empty();
-        if (hasPartitions || scenario.policy.watermark.idleTimeout > kZeroDuration)
+        if (hasSeveralPartitions(scenario) || scenario.policy.watermark.idleTimeout > kZeroDuration)
             tryDurations(with(base, {"watermark.idle_mode",
                                      traitsOf(scenario.policy.engine.type).hasClockOptions ? "exclude" : ""}),
                          "watermark.idle_timeout", "idle timeout",
@@ -436,7 +434,8 @@ std::vector<Hypothesis> findHypotheses(const RunCopy& run, const JobOutput& outp
     std::vector<Hypothesis> hypotheses = Search(run, lineup, likelyEngine, progress).find();
     if (!hypotheses.empty() && hypotheses.front().agreement.isWhole())
         return hypotheses;
-    const double toBeat = std::max(lineup.compare(run).share(), 0.499);
+    const Agreement own = lineup.compare(run);
+    const double toBeat = std::max(own.share(), 0.499);
     const auto add = [&](std::string label, const Agreement& agreement) {
         if (agreement.share() > toBeat)
             hypotheses.push_back({{std::move(label)}, agreement});
@@ -445,7 +444,7 @@ std::vector<Hypothesis> findHypotheses(const RunCopy& run, const JobOutput& outp
         const std::string label = "The job leaves out records that repeat an earlier one";
         const Agreement alone = lineup.compare(*trial);
         add(label, alone);
-        const bool helps = !alone.isWhole() && alone.isBetterThan(lineup.compare(run));
+        const bool helps = !alone.isWhole() && alone.isBetterThan(own);
         if (const auto more = helps ? Search(*trial, lineup, likelyEngine, progress).find() : std::vector<Hypothesis>();
             !more.empty())
             add(label + ". " + more.front().describe(), more.front().agreement);

@@ -65,4 +65,8 @@ bool hasMadeUpClock(const InputSettings& input) {
     return isStored && input.fields.arrivalField.empty();
 }
 
+bool hasSeveralPartitions(const Scenario& scenario) {
+    return scenario.inputs.size() > 1 || !scenario.inputs.front().fields.partitionField.empty();
+}
+
 } // namespace tidemark

@@ -55,6 +55,9 @@ struct DecodePlan {
     bool operator==(const DecodePlan&) const = default;
 };
 
+/// Whether it has several inputs, or one that is divided into partitions.
+bool hasSeveralPartitions(const Scenario& scenario);
+
 /// The input has no arrival times, so its clock is made up from its event times or its order.
 bool hasMadeUpClock(const InputSettings& input);
 

@@ -51,11 +51,11 @@ Expected<void> readList(const Json& object, const char* key, std::vector<std::st
     return {};
 }
 
-Expected<LessonEdits> readEdits(const Json& source, const char* key) {
+Expected<SettingEdits> readEdits(const Json& source, const char* key) {
     const Json object = source.value(key, Json::object());
     if (!object.is_object())
         return failure(R"({} must be an object, such as {{"allowed_lateness": "2s"}})", key);
-    LessonEdits edits;
+    SettingEdits edits;
     for (const auto& [path, value] : object.items())
         edits.emplace_back(path, value.is_null() ? "" : plainText(value));
     return edits;
@@ -87,12 +87,12 @@ Expected<LessonStep> readStep(const Json& source, std::shared_ptr<const Json> sc
         })
         .and_then([&] { return readList(source, "teaches", step.teaches); })
         .and_then([&] { return readQuestion(source, step); })
-        .and_then([&]() -> Expected<LessonEdits> {
+        .and_then([&]() -> Expected<SettingEdits> {
             if (step.stop.empty())
                 return failure(R"(say where the playhead stops, such as "stop": "after C")");
             return readEdits(source, "set");
         })
-        .and_then([&](const LessonEdits& edits) { return withEdits(step, edits); });
+        .and_then([&](const SettingEdits& edits) { return withEdits(step, edits); });
 }
 
 Expected<LessonGoal> readGoal(const Json& source) {
@@ -138,11 +138,11 @@ Expected<LessonStep> readExercise(const Json& source, std::shared_ptr<const Json
         .and_then([&] { return readList(source, "sliders", step.sliders); })
         .and_then([&] { return readGoals(source, step); })
         .and_then([&] { return readEdits(source, "solution"); })
-        .and_then([&](const LessonEdits& solution) {
+        .and_then([&](const SettingEdits& solution) {
             step.solution = solution;
             return readEdits(source, "set");
         })
-        .and_then([&](const LessonEdits& edits) { return withEdits(step, edits); });
+        .and_then([&](const SettingEdits& edits) { return withEdits(step, edits); });
 }
 
 Expected<void> readEnding(const Json& json, Lesson& lesson) {
@@ -228,12 +228,10 @@ Expected<Lesson> parseLesson(std::string_view text, const std::filesystem::path&
         });
 }
 
-Expected<LessonStep> withEdits(LessonStep step, const LessonEdits& edits) {
+Expected<LessonStep> withEdits(LessonStep step, const SettingEdits& edits) {
     Json scenario = *step.json;
-    for (const auto& [path, text] : edits) {
-        if (const Expected<void> set = setSetting(scenario, path, text); !set)
-            return tl::unexpected(set.error());
-    }
+    if (const Expected<void> set = setSettings(scenario, edits); !set)
+        return tl::unexpected(set.error());
     const auto parsed = parseScenario(scenario, {});
     if (!parsed)
         return failure("in its scenario, {}", describe(parsed.error().front()));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/scenario/json.h"
+#include "formats/scenario/setting_path.h"
 #include "model/scenario.h"
 #include "model/time_display.h"
 
@@ -19,8 +20,6 @@ struct LessonGoal {
     std::string relation;
     std::string value;
 };
-
-using LessonEdits = std::vector<std::pair<std::string, std::string>>;
 
 /// Its texts are as written, with facts such as `{time C}` still to be filled in. docs/teaching.md has the format.
 struct LessonStep {
@@ -46,7 +45,7 @@ struct LessonStep {
     /// An exercise has goals, the settings with which to reach them, and values of those that do.
     std::vector<LessonGoal> goals;
     std::vector<std::string> sliders;
-    LessonEdits solution;
+    SettingEdits solution;
 };
 
 struct Lesson {
@@ -69,7 +68,7 @@ bool isLessonFile(const std::filesystem::path& path);
 Expected<Lesson> parseLesson(std::string_view text, const std::filesystem::path& folder);
 
 /// The step with these settings changed in its scenario.
-Expected<LessonStep> withEdits(LessonStep step, const LessonEdits& edits);
+Expected<LessonStep> withEdits(LessonStep step, const SettingEdits& edits);
 
 std::int64_t inlineRecordCount(const Scenario& scenario);
 

@@ -13,7 +13,7 @@ Expected<std::string> draftLesson(LessonRun& run, const std::string& title) {
     Json steps = Json::array();
     for (Seq seq = view.journal.firstSeq(); seq <= view.journal.lastSeq() && steps.size() + 1 < kMostLessonSteps;
          ++seq) {
-        const std::string label = labelOfRecord(view.scenario(), view.journal, seq);
+        const std::string label = inlineFieldOf(view.scenario(), view.journal, seq, kLabelField);
         const Fate fate = view.log().fate(seq);
         if (label.empty() || (fate != Fate::Late && !isLost(fate)))
             continue;

@@ -3,13 +3,10 @@
 #include "analysis/event_windows.h"
 #include "analysis/record_labels.h"
 #include "formats/scenario/setting_scope.h"
-#include "formats/scenario/setting_text.h"
 #include "model/text.h"
 #include "model/time_text.h"
 #include "runtime/blocking_intake.h"
 #include "teaching/lesson_facts.h"
-
-#include <nlohmann/json.hpp>
 
 namespace tidemark {
 namespace {
@@ -22,8 +19,8 @@ Selection windowOfEvent(const RunView& view, Seq seq) {
 /// Such as ` (value 5)`, from the field of the first aggregate. Empty if the record has none.
 std::string valueOf(const RunView& view, Seq seq) {
     const std::string field = view.policy().aggregates.empty() ? "" : view.policy().aggregates.front().field;
-    const Json record = Json::parse(view.journal.raw(seq).text, nullptr, false);
-    return record.contains(field) ? fmt::format(" ({} {})", field, abridged(plainText(record[field]), 12)) : "";
+    const std::string value = inlineFieldOf(view.scenario(), view.journal, seq, field);
+    return value.empty() ? "" : fmt::format(" ({} {})", field, abridged(value, 12));
 }
 
 /// A number, or a time or duration in seconds.
@@ -46,7 +43,7 @@ bool meets(const std::string& value, const LessonGoal& goal) {
 /// An exercise's own settings may have any value.
 bool isAsWritten(const LessonStep& step, const LessonRun& run) {
     const Snapshot& snapshot = run.snapshot();
-    LessonEdits allowed;
+    SettingEdits allowed;
     for (const std::string& key : step.sliders)
         allowed.emplace_back(key, SettingScope(run.json()).effective(key));
     const Expected<LessonStep> edited = withEdits(step, allowed);

@@ -15,7 +15,7 @@ LessonRun::LessonRun(Snapshot snapshot, std::shared_ptr<const Json> json, TimeBa
     while (goesOn() && !m_run.advance(journal, 1)) {
     }
     for (Seq seq = journal.firstSeq(); seq <= m_run.head().seq; ++seq) {
-        if (std::string label = labelOfRecord(m_snapshot.scenario, journal, seq); !label.empty())
+        if (std::string label = inlineFieldOf(m_snapshot.scenario, journal, seq, kLabelField); !label.empty())
             m_labels.emplace(std::move(label), seq);
     }
 }

@@ -151,10 +151,8 @@ void ScenarioDocument::start(Json json, const fs::path& folder, const fs::path& 
 
 Expected<void> ScenarioDocument::push(const SettingEdits& edits, const QString& label) {
     Json after = *m_json;
-    for (const auto& [path, text] : edits) {
-        if (auto done = setSetting(after, path, text); !done)
-            return done;
-    }
+    if (auto done = setSettings(after, edits); !done)
+        return done;
     if (after != *m_json)
         m_undoStack->push(new Edit(*this, std::move(after), label));
     return {};

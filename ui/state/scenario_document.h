@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/scenario/json.h"
+#include "formats/scenario/setting_path.h"
 #include "formats/scenario/setting_problem.h"
 #include "model/scenario.h"
 
@@ -15,9 +16,6 @@
 class QUndoStack;
 
 namespace tidemark {
-
-/// Paths and their new values, as `--set` takes them.
-using SettingEdits = std::vector<std::pair<std::string, std::string>>;
 
 /// The scenario being edited: its JSON, which may be invalid, and the last valid reading of it.
 class ScenarioDocument : public QObject {

@@ -137,10 +137,6 @@ Timestamp endOfSilence(const RunCopy& run, const Blockage& blockage) {
     return run.until.clock;
 }
 
-bool hasSeveralPartitions(const Scenario& scenario) {
-    return scenario.inputs.size() > 1 || !scenario.inputs.front().fields.partitionField.empty();
-}
-
 } // namespace
 
 std::vector<Suspicion> checkIdleOvertook(const RunCopy& run, const Progress& progress) {

@@ -165,10 +165,8 @@ std::optional<Scenario> withEdits(const Scenario& scenario,
     if (!scenario.origin.text)
         return std::nullopt;
     Json json = scenario.origin.text->json;
-    for (const auto& [path, value] : edits) {
-        if (!setSetting(json, path, value))
-            return std::nullopt;
-    }
+    if (!setSettings(json, edits))
+        return std::nullopt;
     auto parsed = parseScenario(json, scenario.origin.text->folder);
     if (!parsed || parsed->scenario.inputs.size() != scenario.inputs.size())
         return std::nullopt;

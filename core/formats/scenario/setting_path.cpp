@@ -88,4 +88,12 @@ Expected<void> setSetting(Json& scenario, std::string_view path, std::string_vie
     return {};
 }
 
+Expected<void> setSettings(Json& scenario, const SettingEdits& edits) {
+    for (const auto& [path, text] : edits) {
+        if (Expected<void> set = setSetting(scenario, path, text); !set)
+            return set;
+    }
+    return {};
+}
+
 } // namespace tidemark
