@@ -5,7 +5,7 @@
 
 namespace tidemark {
 
-enum ExitStatus : int { kDone = 0, kCouldNotRun = 1, kBadUsage = 2 };
+enum ExitStatus : int { kDone = 0, kCouldNotRun = 1, kBadUsage = 2, kFoundTrouble = 3 };
 
 /// These go to standard error; standard output is for data.
 void printProgress(std::string_view message);

@@ -82,10 +82,13 @@ void explainOpenWindows(const RunView& view, Report& report) {
     Json partitions = Json::array();
     for (PartitionId id = 0; id < tracker.partitions().size(); ++id) {
         const PartitionState& state = tracker.partitions()[id];
-        if (state.status != PartitionStatus::Unknown)
-            partitions.push_back({{"name", view.partitionLabel(id)},
-                                  {"watermark", report.time(tracker.watermarkOf(id, view.position.clock))},
-                                  {"idle", state.status == PartitionStatus::Idle}});
+        if (state.status == PartitionStatus::Unknown)
+            continue;
+        partitions.push_back({{"name", view.partitionLabel(id)},
+                              {"watermark", report.time(tracker.watermarkOf(id, view.position.clock))},
+                              {"idle", state.status == PartitionStatus::Idle}});
+        if (view.engineTraits().hasSubtasks)
+            partitions.back()["subtask"] = tracker.subtasks().numberOf(state.seat.subtask);
     }
     report.add({{"type", "watermark"},
                 {"watermark", report.time(view.engine.watermark())},

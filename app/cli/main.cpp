@@ -179,11 +179,11 @@ CLI::Option* addAuditOptions(CLI::App& command, AuditOptions& options) {
 }
 
 void addAudits(CLI::App& app, Arguments& given) {
-    addAuditOptions(
+    CLI::App& audit =
         addCommand(app, given, "audit", "Line a real job's output up with the run, and search for what reproduces it",
-                   [&](const LoadedScenario& loaded) { return auditCommand(loaded, given.output, given.auditing); }),
-        given.auditing)
-        ->required();
+                   [&](const LoadedScenario& loaded) { return auditCommand(loaded, given.output, given.auditing); });
+    addAuditOptions(audit, given.auditing)->required();
+    audit.add_flag("--check", given.auditing.isCheck, "Exit with 3 if there is a mismatch");
     addCommand(app, given, "engines",
                "Run the stream under each engine's rules, and list the events on which they differ",
                [&](const LoadedScenario& loaded) { return enginesCommand(loaded, given.output); });

@@ -88,7 +88,7 @@ tl::expected<LoadedScenario, int> loadScenario(const ScenarioOptions& options) {
     const bool isRecording = isRecordingFile(options.path);
     const bool isData = !isRecording && !isScenarioFile(options.path);
     if (isData) {
-        loaded.json = {{"version", 1}, {"inputs", {{{"name", "events"}, {"type", "file"}, {"path", options.path}}}}};
+        loaded.json = {{"inputs", {{{"name", "events"}, {"type", "file"}, {"path", options.path}}}}};
     } else {
         Expected<Json> json = isRecording ? loadReplayScenario(options.path) : loadScenarioFile(options.path);
         if (!json)

@@ -14,6 +14,8 @@ struct AuditOptions {
     std::string actualPath;
     /// Each like `start=window_start`.
     std::vector<std::string> matches;
+    /// A mismatch makes the command fail.
+    bool isCheck = false;
 };
 
 /// Audits the run and gives the result to `use`, or else prints why it cannot. Returns the exit status.

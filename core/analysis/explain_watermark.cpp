@@ -3,6 +3,8 @@
 #include "model/text.h"
 #include "model/time_text.h"
 
+#include <numeric>
+
 #include <algorithm>
 #include <numeric>
 
@@ -36,6 +38,28 @@ TextTable partitionTable(const RunView& view) {
     return table;
 }
 
+TextTable subtaskTable(const RunView& view) {
+    const Subtasks& subtasks = view.engine.partitions().subtasks();
+    std::vector<SubtaskId> order(subtasks.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](SubtaskId id) { return subtasks.watermarkOf(id); });
+    order.resize(std::min(order.size(), kMostPartitions));
+    TextTable table{order.size() < subtasks.size() ? fmt::format("The slowest of {} subtasks", subtasks.size())
+                                                   : "Subtasks",
+                    {"subtask", "watermark", "state"}};
+    for (const SubtaskId id : order) {
+        const std::string& input = view.scenario().inputs[subtasks.inputOf(id)].name;
+        table.rows.push_back({fmt::format("{}{}", view.scenario().inputs.size() > 1 ? abridged(input, 40) + " " : "",
+                                          subtasks.numberOf(id)),
+                              view.times.exact(subtasks.watermarkOf(id)),
+                              !subtasks.isActive(id)              ? "idle"
+                              : subtasks.partitionsOf(id).empty() ? "no partition"
+                              : subtasks.counts(id)               ? "active"
+                                                                  : "catching up"});
+    }
+    return table;
+}
+
 TextTable stepTable(const RunView& view) {
     constexpr std::int64_t kShownSteps = 6;
     const SharedLog<WatermarkStep>& steps = view.log().watermarkSteps(view.engine.slowestTask());
@@ -47,12 +71,19 @@ TextTable stepTable(const RunView& view) {
     return table;
 }
 
+std::string describeFiredAtEnd(const Counts& counts) {
+    return counts.firedAtEnd == 0
+               ? ""
+               : fmt::format(" {} came only because it ended. A real job has no end, and would still be waiting.",
+                             countOf(counts.firedAtEnd, "result"));
+}
+
 std::string tell(const RunView& view) {
     const Timestamp watermark = view.engine.watermark();
     if (view.position.seq == 0)
         return "No record has arrived yet.";
     if (watermark == kPlusInfinity)
-        return "The input has ended, and every window has fired and closed.";
+        return "The input has ended, and every window has fired and closed." + describeFiredAtEnd(view.engine.counts());
     if (!view.policy().window.isTimed())
         return "These windows do not wait for the watermark or the clock, so nothing is late.";
     if (!view.usesEventTime())
@@ -89,6 +120,8 @@ Explanation explainWatermark(const RunView& view) {
     explanation.facts.push_back({"Newest event time", view.times.exact(view.engine.newestEventTime())});
     explanation.facts.push_back({"Watermark", view.times.exact(view.engine.watermark())});
     explanation.facts.push_back({"Out of order", countOf(view.engine.counts().outOfOrder, "event")});
+    if (view.policy().engine.parallelism > 1 && view.engine.watermark() != kPlusInfinity)
+        explanation.tables.push_back(subtaskTable(view));
     if (view.engine.partitions().partitions().size() > 1)
         explanation.tables.push_back(partitionTable(view));
     if (view.engine.watermark() != kMinusInfinity)

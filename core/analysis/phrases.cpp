@@ -62,9 +62,7 @@ std::string describeRelease(const RunView& view, const HoldUp& holdUp, Timestamp
     const PartitionState& partition = view.engine.partitions().partitions()[holdUp.lagging.front()];
     const std::string& field = view.policy().watermark.explicitField;
     const std::string time = view.times.exact(view.rules().timeToPropose(needed));
-    if (view.engine.hasEnded())
-        return "The input has ended and is held, so nothing will move it. To fire what is open, set \"At the end\" to "
-               "\"Fire the rest\" (on_end: flush).";
+
     const std::string record = field.empty() ? fmt::format("an event at {} or later", time)
                                              : fmt::format("a record whose {} is {} or later", field, time);
     if (holdUp.kind == HoldUp::Kind::Task)
@@ -92,8 +90,30 @@ std::string ofKey(const RunView& view, KeyId key) {
 
 std::string describePartition(const RunView& view, PartitionId id) {
     const bool isWholeInput = !view.engine.hasTasks() && view.engine.partitions().partitions().size() == 1;
-    return fmt::format(R"({} "{}")", isWholeInput ? "input" : view.engineTraits().partitionWord,
-                       abridged(view.partitionLabel(id), 60));
+    const Subtasks& subtasks = view.engine.partitions().subtasks();
+    const std::string reader =
+        subtasks.perInput() == 1
+            ? ""
+            : fmt::format(" of subtask {}", subtasks.numberOf(view.engine.partitions().partitions()[id].seat.subtask));
+    return fmt::format(R"({} "{}"{})", isWholeInput ? "input" : view.engineTraits().partitionWord,
+                       abridged(view.partitionLabel(id), 60), reader);
+}
+
+std::string describeEmptySubtasks(const Scenario& scenario, const Subtasks& subtasks) {
+    std::vector<SubtaskId> empty = subtasks.emptyOnes();
+    const InputId input = subtasks.inputOf(empty.front());
+    const std::string name = abridged(scenario.inputs[input].name, 60);
+    if (subtasks.perInput() == 1)
+        return fmt::format(R"(Input "{}" has no partition with a record)", name);
+    std::erase_if(empty, [&](SubtaskId id) { return subtasks.inputOf(id) != input; });
+    std::int64_t partitions = 0;
+    for (SubtaskId id = 0; id < subtasks.size(); ++id)
+        partitions += subtasks.inputOf(id) == input ? std::ssize(subtasks.partitionsOf(id)) : 0;
+    const std::uint32_t first = subtasks.numberOf(empty.front());
+    return fmt::format(R"(Input "{}" has {} for {} subtasks. {} none)", name, countOf(partitions, "partition"),
+                       subtasks.perInput(),
+                       empty.size() == 1 ? fmt::format("Subtask {} has", first)
+                                         : fmt::format("Subtask {} and {} more have", first, empty.size() - 1));
 }
 
 std::string describeMover(WatermarkCause cause, Seq after) {
@@ -167,6 +187,12 @@ std::string describeHoldUp(const RunView& view, TaskId task, Timestamp needed) {
         return "No partition has had a record yet.";
     case HoldUp::Kind::AllIdle:
         return "Every partition is idle or has ended, so the watermark stands until the next record.";
+    case HoldUp::Kind::EmptySubtask:
+        return fmt::format("{}, so there is no watermark at all. No event can change that. {}",
+                           describeEmptySubtasks(view.scenario(), view.engine.partitions().subtasks()),
+                           isFinite(holdUp.dueAt)
+                               ? "The idle timeout ends it at " + view.times.exact(holdUp.dueAt) + "."
+                               : "It takes fewer subtasks, or an idle timeout.");
     case HoldUp::Kind::NextTick:
         return fmt::format("The events have come far enough; the watermark is only updated every {}, {}.",
                            formatDuration(view.policy().watermark.interval),
@@ -182,11 +208,12 @@ std::string describeHoldUp(const RunView& view, TaskId task, Timestamp needed) {
         break;
     }
     const PartitionId slowest = holdUp.lagging.front();
-    return fmt::format("{} {}: {}. {}", capitalised(describePartition(view, slowest)),
+    return fmt::format("{} {}: {}. {}{}", capitalised(describePartition(view, slowest)),
                        holdUp.kind == HoldUp::Kind::Task ? "has its own stream time, which only its own records move"
                                                          : "holds it back",
                        describeLastAdvance(view, view.engine.partitions().partitions()[slowest]),
-                       describeRelease(view, holdUp, needed));
+                       describeRelease(view, holdUp, needed),
+                       hasStopped ? " The input has ended, and no such event came." : "");
 }
 
 } // namespace tidemark

@@ -23,6 +23,9 @@ std::optional<Seq> recordThatReached(const RunView& view, TaskId task, Timestamp
 /// Sentences on what keeps the task's watermark below `needed`, and what would release it.
 std::string describeHoldUp(const RunView& view, TaskId task, Timestamp needed);
 
+/// Such as `Input "orders" has 3 partitions for 4 subtasks. Subtask 3 has none`. There is such a subtask.
+std::string describeEmptySubtasks(const Scenario& scenario, const Subtasks& subtasks);
+
 /// `task "orders/2"`, in the word of the run's engine.
 std::string describePartition(const RunView& view, PartitionId id);
 

@@ -13,20 +13,31 @@ Fate fateOutsideWindows(EventKind kind) {
     return kind == EventKind::Filtered ? Fate::Filtered : kind == EventKind::Rejected ? Fate::Rejected : Fate::Control;
 }
 
+void announceListed(const std::vector<InputSettings>& inputs, WatermarkTracker& partitions) {
+    const NewNames listed{.partitions = initialPartitions(inputs)};
+    Names names;
+    names.add(listed);
+    partitions.useNames(&names);
+    for (PartitionId id = 0; const PartitionName& partition : listed.partitions)
+        partitions.announce(id++, partition.input, kMinusInfinity);
+    partitions.useNames(nullptr);
+}
+
 } // namespace
 
 Engine::Engine(const Policy& policy, const std::vector<InputSettings>& inputs, const EngineOptions& options)
-    : m_operator(policy, Rules(policy, inputs), options),
-      m_partitions(policy.watermark, rules().noticesIdlenessAtTicks), m_inputEnded(inputs.size()),
-      m_usesBrokerPartitions(inputs.size()), m_tickOrigin(options.firstArrival), m_onlyKey(options.onlyKey),
-      m_seq(options.recordsBefore) {
+    : m_operator(policy, Rules(policy, inputs), options), m_partitions(policy, inputs.size()),
+      m_inputEnded(inputs.size()), m_usesBrokerPartitions(inputs.size()), m_tickOrigin(options.firstArrival),
+      m_onlyKey(options.onlyKey), m_seq(options.recordsBefore) {
     switch (rules().progress) {
     case ProgressRule::Clock:
         m_progress = ClockProgress();
         break;
+    case ProgressRule::Subtasks:
+        m_progress = SubtaskProgress();
+        [[fallthrough]];
     case ProgressRule::Partitions:
-        for (PartitionId id = 0; const PartitionName& partition : initialPartitions(inputs))
-            m_partitions.announce(id++, partition.input, kMinusInfinity);
+        announceListed(inputs, m_partitions);
         for (std::size_t input = 0; input < static_cast<InputId>(inputs.size()); ++input)
             m_usesBrokerPartitions[input] = inputs[input].fields.usesBrokerPartitions();
         break;
@@ -48,6 +59,7 @@ Engine& Engine::operator=(Engine&&) noexcept = default;
 Engine::~Engine() = default;
 
 void Engine::useNames(const Names& names) {
+    m_partitions.useNames(&names);
     if (auto* tasks = std::get_if<TaskProgress>(&m_progress))
         tasks->useNames(names);
 }
@@ -82,7 +94,7 @@ Fate Engine::takeBy(Progress& progress, const Event& event, std::span<const Cell
     if (event.arrival > m_clock)
         runClockBy(progress, event.arrival, sink);
     ++m_seq;
-    const Stage now = stage(sink);
+    const Flow now = flow(sink);
     const bool isData = event.kind == EventKind::Data;
     const TaskId task = isData ? progress.route(event) : kNoTask;
     const Fate fate = !isData                               ? fateOutsideWindows(event.kind)
@@ -106,7 +118,7 @@ Fate Engine::takeBy(Progress& progress, const Event& event, std::span<const Cell
     m_hasStarted = true;
     m_clock = std::max(m_clock, firstArrival);
     m_partitions.start(m_clock, m_tickOrigin.value_or(m_clock));
-    std::visit([&](auto& progress) { progress.passSilently(m_clock, stage(sink)); }, m_progress);
+    std::visit([&](auto& progress) { progress.passSilently(m_clock, flow(sink)); }, m_progress);
 }
 
 void Engine::apply(const Mark& mark, DecisionSink& sink) {
@@ -116,7 +128,7 @@ void Engine::apply(const Mark& mark, DecisionSink& sink) {
         endInput(mark.input, sink);
         break;
     case MarkKind::ManualTrigger:
-        m_operator.fireByHand(stage(sink).moment);
+        m_operator.fireByHand(flow(sink).moment);
         break;
     case MarkKind::PartitionAnnounced:
         if (m_usesBrokerPartitions[mark.input])
@@ -140,7 +152,7 @@ void Engine::apply(const Mark& mark, DecisionSink& sink) {
         setBehind(mark, false, sink);
         if (m_usesBrokerPartitions[mark.input]) {
             m_partitions.remove(mark.partition, m_clock, m_seq, sink);
-            PartitionProgress::afterLeaving(stage(sink));
+            std::visit([&](auto& progress) { progress.afterLeaving(flow(sink)); }, m_progress);
         }
         break;
     }
@@ -156,22 +168,73 @@ void Engine::setBehind(const Mark& mark, bool isBehind, DecisionSink& sink) {
 
 void Engine::endInput(InputId input, DecisionSink& sink) {
     m_inputEnded[input] = true;
-    const bool flushes = policy().onEnd == OnEnd::Flush;
+    const OnEnd onEnd = policy().onEnd;
     if (!hasEnded()) {
-        if (flushes)
-            std::visit([&](auto& progress) { progress.leaveOut(input, stage(sink)); }, m_progress);
+        if (onEnd == OnEnd::Flush)
+            leaveOut(input, sink);
         return;
     }
-    if (m_hasStarted)
+    if (m_hasStarted && onEnd == OnEnd::Wait)
+        runUntilQuiet(sink);
+    else if (m_hasStarted)
         runClockTo(std::visit([&](auto& progress) { return progress.lastInstant(m_clock, rules()); }, m_progress),
                    sink);
-    if (!flushes)
+    if (onEnd == OnEnd::Flush)
+        flush(input, sink);
+}
+
+void Engine::runUntilQuiet(DecisionSink& sink) {
+    for (;;) {
+        const Timestamp next = std::visit([&](auto& progress) { return progress.nextInstant(flow(sink)); }, m_progress);
+        const Timestamp instant = std::min(next, m_operator.nextDelayTimer());
+        if (!isFinite(instant) || instant <= m_clock)
+            return;
+        runClockTo(instant, sink);
+    }
+}
+
+/// The input has ended while others go on.
+void Engine::leaveOut(InputId input, DecisionSink& sink) {
+    if (hasTasks() || rules().progress == ProgressRule::Clock)
         return;
+    // Without an end, it would hold the others back for good.
+    for (PartitionId id = 0; policy().watermark.idleTimeout == kZeroDuration && id < m_partitions.partitions().size();
+         ++id) {
+        if (const PartitionState& state = m_partitions.partitions()[id];
+            state.input == input && m_partitions.counts(id))
+            m_watermarks.lowerCeiling(0, std::max(state.watermark, watermark()));
+    }
+    m_partitions.endInput(input, m_clock, m_seq, sink);
+    std::visit([&](auto& progress) { progress.afterLeaving(flow(sink)); }, m_progress);
+}
+
+void Engine::flush(InputId lastInput, DecisionSink& sink) {
+    for (TaskId task = 0; task < m_operator.taskCount(); ++task)
+        m_watermarks.lowerCeiling(task, hasTasks() ? watermark(task) : watermarkOnceQuiet());
     for (InputId each = 0; each < static_cast<InputId>(m_inputEnded.size()); ++each) {
-        if (each == input || hasTasks())
+        if (each == lastInput || hasTasks())
             m_partitions.endInput(each, m_clock, m_seq, sink);
     }
-    m_operator.flush(stage(sink).moment);
+    for (TaskId task = 0; task < m_operator.taskCount(); ++task) {
+        if (watermark(task) < kPlusInfinity)
+            flow(sink).publish(task, kPlusInfinity, WatermarkCause::InputEnded);
+    }
+    m_operator.flush(flow(sink).moment);
+}
+
+/// The watermark does not depend on the windows, so a copy without them is enough.
+Timestamp Engine::watermarkOnceQuiet() const {
+    if (!m_hasStarted || rules().progress == ProgressRule::Clock)
+        return kPlusInfinity;
+    Engine quiet(policy(), {});
+    quiet.m_partitions = m_partitions;
+    quiet.m_watermarks = m_watermarks;
+    quiet.m_progress = m_progress;
+    quiet.m_clock = m_clock;
+    quiet.m_hasStarted = true;
+    DecisionSink nobody;
+    quiet.runUntilQuiet(nobody);
+    return quiet.m_partitions.followsClock(quiet.watermark()) ? kPlusInfinity : quiet.watermark();
 }
 
 void Engine::runClockTo(Timestamp time, DecisionSink& sink) {
@@ -183,16 +246,15 @@ void Engine::runClockTo(Timestamp time, DecisionSink& sink) {
 template <typename Progress>
 [[gnu::noinline]] void Engine::runClockBy(Progress& progress, Timestamp time, DecisionSink& sink) {
     for (;;) {
-        const Timestamp instant =
-            std::min(m_operator.nextDelayTimer(), progress.nextInstant(m_clock, m_operator, m_partitions));
+        const Timestamp instant = std::min(m_operator.nextDelayTimer(), progress.nextInstant(flow(sink)));
         if (instant > time || !isFinite(instant))
             break;
-        progress.passSilently(minus(instant, Duration(1)), stage(sink));
+        progress.passSilently(minus(instant, Duration(1)), flow(sink));
         m_clock = instant;
-        m_operator.runDelayTimers(stage(sink).moment);
-        progress.runInstant(stage(sink));
+        m_operator.runDelayTimers(flow(sink).moment);
+        progress.runInstant(flow(sink));
     }
-    progress.passSilently(time, stage(sink));
+    progress.passSilently(time, flow(sink));
     m_clock = time;
 }
 
@@ -200,21 +262,30 @@ HoldUp Engine::holdUp(TaskId task, Timestamp needed) const {
     const std::vector<PartitionState>& states = m_partitions.partitions();
     if (hasTasks() && task < states.size())
         return {.kind = HoldUp::Kind::Task, .lagging = {task}};
-    if (!m_partitions.slowest(m_clock))
-        return {states.empty() ? HoldUp::Kind::NoPartition : HoldUp::Kind::AllIdle};
-    if (m_partitions.minimumAt(m_clock) >= needed) {
+    const Subtasks& subtasks = m_partitions.subtasks();
+    if (states.empty())
+        return {HoldUp::Kind::NoPartition};
+    const Timestamp nextTick = m_partitions.firstTickFrom(plus(m_clock, Duration(1)));
+    const bool ticks = rules().progress == ProgressRule::Subtasks;
+    if ((ticks ? Subtasks(subtasks).tick(m_clock) : m_partitions.minimumAt(m_clock)) >= needed) {
         const auto* batches = std::get_if<BatchProgress>(&m_progress);
-        return batches != nullptr
-                   ? HoldUp{HoldUp::Kind::NextBatch, batches->batchReaching(needed, m_clock, rules())}
-                   : HoldUp{HoldUp::Kind::NextTick, m_partitions.firstTickFrom(plus(m_clock, Duration(1)))};
+        return batches != nullptr ? HoldUp{HoldUp::Kind::NextBatch, batches->batchReaching(needed, m_clock, rules())}
+                                  : HoldUp{HoldUp::Kind::NextTick, nextTick};
     }
+    if (std::vector<SubtaskId> empty = subtasks.emptyOnes(); !empty.empty())
+        return {.kind = HoldUp::Kind::EmptySubtask, .dueAt = subtasks.emptyIdleAt(), .emptySubtasks = std::move(empty)};
+
     HoldUp holdUp{HoldUp::Kind::Partitions};
     for (PartitionId id = 0; id < states.size(); ++id) {
         if (m_partitions.counts(id) && m_partitions.watermarkOf(id, m_clock) < needed)
             holdUp.lagging.push_back(id);
     }
+    // A subtask that has woken behind the watermark holds nothing back, as long as another counts.
+    const auto isPassedOver = [&](PartitionId id) { return !subtasks.counts(states[id].seat.subtask); };
+    if (!std::ranges::all_of(holdUp.lagging, isPassedOver))
+        std::erase_if(holdUp.lagging, isPassedOver);
     std::ranges::stable_sort(holdUp.lagging, {}, [&](PartitionId id) { return m_partitions.watermarkOf(id, m_clock); });
-    return holdUp;
+    return holdUp.lagging.empty() ? HoldUp{HoldUp::Kind::AllIdle} : holdUp;
 }
 
 std::vector<std::string> Engine::warnings(const Names& names) const {
@@ -231,6 +302,7 @@ std::vector<std::string> Engine::warnings(const Names& names) const {
 Counts Engine::counts() const {
     Counts counts = m_counts;
     counts.fired = m_operator.firedCount();
+    counts.firedAtEnd = m_operator.firedAtEndCount();
     counts.openWindows = m_operator.openCount();
     ensure(counts.openWindows >= 0 && counts.openWindows <= std::ssize(windows()), "every open window is held");
     ensure(std::reduce(counts.fates.begin(), counts.fates.end()) == counts.records, "every record has one fate");

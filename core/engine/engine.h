@@ -17,6 +17,8 @@ struct HoldUp {
     enum class Kind {
         NoPartition,
         AllIdle,
+        /// The subtasks in `emptySubtasks` have no partition.
+        EmptySubtask,
         /// The records have come far enough, and the tick or the batch at `dueAt` will publish that.
         NextTick,
         NextBatch,
@@ -30,6 +32,7 @@ struct HoldUp {
     Timestamp dueAt = kPlusInfinity;
     /// The slowest is first.
     std::vector<PartitionId> lagging;
+    std::vector<SubtaskId> emptySubtasks;
 };
 
 /// Folds records and marks into decisions. It has no clock but the arrival times that it is given, so its output is a
@@ -54,7 +57,7 @@ public:
     void skipValues() { m_operator.skipValues(); }
     /// One step: runs the clock to the record's arrival, places it, and raises its partition's watermark.
     Fate take(const Event& event, std::span<const Cell> cells, DecisionSink& sink);
-    /// The end of the last input may run the clock on, for the engine's last batches.
+    /// The end of the last input may run the clock on, for the engine's last batches or until all is quiet.
     void apply(const Mark& mark, DecisionSink& sink);
     /// How often this is called changes no result. An earlier time does nothing.
     void runClockTo(Timestamp time, DecisionSink& sink);
@@ -82,7 +85,7 @@ public:
     TaskId taskOf(KeyId key) const { return key < windows().keys().size() ? windows().keys()[key].task : 0; }
     /// The task with the lowest watermark.
     TaskId slowestTask() const { return hasTasks() ? m_partitions.slowest(m_clock).value_or(0) : 0; }
-    Timestamp watermark(TaskId task) const { return m_operator.watermark(task); }
+    Timestamp watermark(TaskId task) const { return m_watermarks.of(task); }
     Timestamp watermark() const { return watermark(slowestTask()); }
     const WatermarkTracker& partitions() const { return m_partitions; }
     /// The one of `partitions()` that has heard of a record that was taken, or `kNoPartition`.
@@ -111,13 +114,21 @@ private:
     Fate takeBy(Progress& progress, const Event& event, std::span<const Cell> cells, DecisionSink& sink);
     template <typename Progress>
     void runClockBy(Progress& progress, Timestamp time, DecisionSink& sink);
-    Stage stage(DecisionSink& sink) { return {m_operator, m_partitions, {m_clock, m_seq, sink}}; }
+    Flow flow(DecisionSink& sink) {
+        return {m_partitions, m_watermarks, m_operator, {m_clock, m_seq, sink, m_watermarks}};
+    }
     void start(Timestamp firstArrival, DecisionSink& sink);
     void setBehind(const Mark& mark, bool isBehind, DecisionSink& sink);
     void endInput(InputId input, DecisionSink& sink);
+    void runUntilQuiet(DecisionSink& sink);
+    void leaveOut(InputId input, DecisionSink& sink);
+    void flush(InputId lastInput, DecisionSink& sink);
+    /// Where the only task's watermark would come to rest if no further record came.
+    Timestamp watermarkOnceQuiet() const;
 
     WindowOperator m_operator;
     WatermarkTracker m_partitions;
+    PublishedWatermarks m_watermarks;
     AnyProgress m_progress;
     std::vector<bool> m_inputEnded;
     std::vector<bool> m_usesBrokerPartitions;

@@ -7,90 +7,124 @@
 namespace tidemark {
 namespace {
 
-void publishMinimum(WatermarkCause cause, const Stage& stage) {
-    const Timestamp minimum = stage.partitions.minimumAt(stage.moment.now);
-    if (minimum > stage.windows.watermark())
-        stage.windows.moveWatermark(0, minimum, cause, stage.moment);
+void publishMinimum(WatermarkCause cause, const Flow& flow) {
+    flow.raiseTo(flow.partitions.minimumAt(flow.moment.now), cause);
 }
 
-bool publishesAtOnce(const Stage& stage) {
-    return stage.windows.policy().watermark.interval == kZeroDuration;
+void tick(WatermarkCause cause, const Flow& flow) {
+    flow.raiseTo(flow.partitions.tickSubtasks(flow.moment.now), cause);
+}
+
+bool publishesAtOnce(const Flow& flow) {
+    return flow.windows.policy().watermark.interval == kZeroDuration;
+}
+
+bool markIdle(const Flow& flow) {
+    return flow.partitions.markIdle(flow.moment.now, flow.moment.seq, flow.moment.sink);
 }
 
 } // namespace
 
-Timestamp ClockProgress::nextInstant(Timestamp /*now*/, const WindowOperator& windows,
-                                     const WatermarkTracker& /*partitions*/) {
-    return windows.nextThreshold();
+void Flow::publish(TaskId task, Timestamp value, WatermarkCause cause) const {
+    ensure(value > watermarks.of(task) || cause == WatermarkCause::Restart, "a watermark only rises");
+    watermarks.set(task, value);
+    moment.sink.watermarkMoved(task, {moment.now, value, moment.seq, cause});
+    if (cause != WatermarkCause::Batch)
+        windows.watermarkMoved(task, value == kPlusInfinity ? Cause::EndOfInput : Cause::Watermark, moment);
 }
 
-void ClockProgress::passSilently(Timestamp time, const Stage& stage) {
-    stage.windows.followClock({time, stage.moment.seq, stage.moment.sink});
+Timestamp ClockProgress::nextInstant(const Flow& flow) {
+    return flow.windows.nextThreshold();
 }
 
-void PartitionProgress::afterRecord(PartitionId /*partition*/, const Stage& stage) {
-    if (!publishesAtOnce(stage))
-        return;
-    publishMinimum(WatermarkCause::Record, stage);
-    const Moment& moment = stage.moment;
-    if (stage.partitions.noticesIdlenessAtRecords() && stage.partitions.markIdle(moment.now, moment.seq, moment.sink))
-        publishMinimum(WatermarkCause::PartitionIdle, stage);
+/// The steps of a watermark that is the clock are not logged.
+void ClockProgress::passSilently(Timestamp time, const Flow& flow) {
+    flow.watermarks.set(0, std::max(flow.watermarks.of(), time));
+    flow.windows.watermarkMoved(0, Cause::Clock, flow.at(time).moment);
 }
 
-Timestamp PartitionProgress::nextInstant(Timestamp now, const WindowOperator& windows,
-                                         const WatermarkTracker& partitions) {
-    return std::min(partitions.nextIdleAt(),
-                    partitions.nextPublishAt(now, windows.watermark(), windows.nextThreshold()));
+void PartitionProgress::afterRecord(PartitionId /*partition*/, const Flow& flow) {
+    if (publishesAtOnce(flow))
+        publishMinimum(WatermarkCause::Record, flow);
+}
+
+Timestamp PartitionProgress::nextInstant(const Flow& flow) {
+    return std::min(flow.partitions.nextIdleAt(),
+                    flow.partitions.nextPublishAt(flow.moment.now, flow.watermarks.of(), flow.windows.nextThreshold()));
 }
 
 /// Brings a watermark that follows the clock up to `time` in one step.
-void PartitionProgress::passSilently(Timestamp time, const Stage& stage) {
-    if (!stage.partitions.followsClock(stage.windows.watermark()))
+void PartitionProgress::passSilently(Timestamp time, const Flow& flow) {
+    if (!flow.partitions.followsClock(flow.watermarks.of()))
         return;
-    if (const Timestamp tick = stage.partitions.lastTickBy(time); tick > stage.moment.now)
-        publishMinimum(WatermarkCause::ClockPassing,
-                       {stage.windows, stage.partitions, {tick, stage.moment.seq, stage.moment.sink}});
+    if (const Timestamp last = flow.partitions.lastTickBy(time); last > flow.moment.now)
+        publishMinimum(WatermarkCause::ClockPassing, flow.at(last));
 }
 
-void PartitionProgress::runInstant(const Stage& stage) {
-    WatermarkTracker& partitions = stage.partitions;
-    const auto& [now, seq, sink] = stage.moment;
-    const bool becameIdle = !partitions.noticesIdlenessAtRecords() && partitions.markIdle(now, seq, sink);
+void PartitionProgress::runInstant(const Flow& flow) {
+    const WatermarkTracker& partitions = flow.partitions;
+    const Timestamp now = flow.moment.now;
+    const bool becameIdle = markIdle(flow);
     if (partitions.lastTickBy(now) != now)
         return;
-    const bool isClock = partitions.followsClock(stage.windows.watermark()) &&
-                         partitions.minimumAt(now) == minus(now, stage.windows.policy().watermark.maxOutOfOrderness);
+    const bool isClock = partitions.followsClock(flow.watermarks.of()) &&
+                         partitions.minimumAt(now) == minus(now, flow.windows.policy().watermark.maxOutOfOrderness);
     publishMinimum(becameIdle ? WatermarkCause::PartitionIdle
                    : isClock  ? WatermarkCause::Clock
                               : WatermarkCause::Tick,
-                   stage);
+                   flow);
 }
 
-void PartitionProgress::leaveOut(InputId input, const Stage& stage) {
-    stage.partitions.endInput(input, stage.moment.now, stage.moment.seq, stage.moment.sink);
-    afterLeaving(stage);
+void PartitionProgress::afterLeaving(const Flow& flow) {
+    if (publishesAtOnce(flow))
+        publishMinimum(WatermarkCause::InputEnded, flow);
 }
 
-void PartitionProgress::afterLeaving(const Stage& stage) {
-    if (publishesAtOnce(stage))
-        publishMinimum(WatermarkCause::InputEnded, stage);
+void SubtaskProgress::afterRecord(PartitionId /*partition*/, const Flow& flow) {
+    if (!publishesAtOnce(flow))
+        return;
+    const bool isEmptyOneDue = flow.partitions.subtasks().emptyIdleAt() <= flow.moment.now;
+    tick(isEmptyOneDue ? WatermarkCause::PartitionIdle : WatermarkCause::Record, flow);
+    if (markIdle(flow))
+        tick(WatermarkCause::PartitionIdle, flow);
+}
+
+/// A tick that would change nothing is left out.
+Timestamp SubtaskProgress::nextInstant(const Flow& flow) {
+    const WatermarkTracker& partitions = flow.partitions;
+    if (publishesAtOnce(flow))
+        return kPlusInfinity;
+    return std::min({partitions.nextIdleAt(), partitions.subtasks().emptyIdleAt(),
+                     partitions.subtasks().hasNews() ? partitions.firstTickFrom(plus(flow.moment.now, Duration(1)))
+                                                     : kPlusInfinity});
+}
+
+void SubtaskProgress::runInstant(const Flow& flow) {
+    const Timestamp now = flow.moment.now;
+    if (publishesAtOnce(flow) || flow.partitions.lastTickBy(now) != now)
+        return;
+    const bool becameIdle = markIdle(flow) || flow.partitions.subtasks().emptyIdleAt() <= now;
+    tick(becameIdle ? WatermarkCause::PartitionIdle : WatermarkCause::Tick, flow);
+}
+
+void SubtaskProgress::afterLeaving(const Flow& flow) {
+    if (publishesAtOnce(flow))
+        tick(WatermarkCause::InputEnded, flow);
 }
 
 /// A batch that would change nothing is left out, so a long silence costs no time.
-Timestamp BatchProgress::nextInstant(Timestamp now, const WindowOperator& windows,
-                                     const WatermarkTracker& partitions) const {
-    const bool hasWork = m_hasRecords || std::max(m_nextWatermark, partitions.minimumAt(now)) > windows.watermark();
-    return hasWork ? *windows.rules().batchTaking(now) : kPlusInfinity;
+Timestamp BatchProgress::nextInstant(const Flow& flow) const {
+    const Timestamp now = flow.moment.now;
+    const bool hasWork =
+        m_hasRecords || std::max(m_nextWatermark, flow.partitions.minimumAt(now)) > flow.watermarks.of();
+    return hasWork ? *flow.windows.rules().batchTaking(now) : kPlusInfinity;
 }
 
-void BatchProgress::runInstant(const Stage& stage) {
-    stage.windows.finishBatch(m_nextWatermark, stage.moment);
-    m_nextWatermark = std::max(m_nextWatermark, stage.partitions.minimumAt(stage.moment.now));
+void BatchProgress::runInstant(const Flow& flow) {
+    flow.raiseTo(m_nextWatermark, WatermarkCause::Batch);
+    flow.windows.finishBatch(flow.moment);
+    m_nextWatermark = std::max(m_nextWatermark, flow.partitions.minimumAt(flow.moment.now));
     m_hasRecords = false;
-}
-
-void BatchProgress::leaveOut(InputId input, const Stage& stage) {
-    stage.partitions.endInput(input, stage.moment.now, stage.moment.seq, stage.moment.sink);
 }
 
 TaskProgress::TaskProgress(const EngineSettings& settings)
@@ -127,23 +161,22 @@ TaskId TaskProgress::route(const Event& event) {
     return task;
 }
 
-void TaskProgress::afterRecord(PartitionId partition, const Stage& stage) {
-    const Timestamp watermark = stage.partitions.partitions()[partition].watermark;
-    if (watermark > stage.windows.watermark(partition))
-        stage.windows.moveWatermark(partition, watermark, WatermarkCause::StreamTime, stage.moment);
+void TaskProgress::afterRecord(PartitionId partition, const Flow& flow) {
+    const Timestamp watermark = flow.partitions.partitions()[partition].watermark;
+    if (watermark > flow.watermarks.of(partition))
+        flow.publish(partition, watermark, WatermarkCause::StreamTime);
 }
 
-Timestamp TaskProgress::nextInstant(Timestamp now, const WindowOperator& /*windows*/,
-                                    const WatermarkTracker& /*partitions*/) const {
-    const auto next = std::ranges::upper_bound(m_restarts, now);
+Timestamp TaskProgress::nextInstant(const Flow& flow) const {
+    const auto next = std::ranges::upper_bound(m_restarts, flow.moment.now);
     return next == m_restarts.end() ? kPlusInfinity : *next;
 }
 
-void TaskProgress::runInstant(const Stage& stage) {
-    stage.partitions.forgetWatermarks();
-    for (TaskId task = 0; task < stage.windows.taskCount(); ++task) {
-        if (isFinite(stage.windows.watermark(task)))
-            stage.windows.moveWatermark(task, kMinusInfinity, WatermarkCause::Restart, stage.moment);
+void TaskProgress::runInstant(const Flow& flow) {
+    flow.partitions.forgetWatermarks();
+    for (TaskId task = 0; task < flow.windows.taskCount(); ++task) {
+        if (isFinite(flow.watermarks.of(task)))
+            flow.publish(task, kMinusInfinity, WatermarkCause::Restart);
     }
 }
 

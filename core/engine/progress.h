@@ -7,12 +7,24 @@
 
 namespace tidemark {
 
-/// The parts of the engine that each of the classes below works on. Each of them keeps the partitions' watermarks in
-/// the tracker, and tells the window operator when the published watermark moves.
-struct Stage {
-    WindowOperator& windows;
+/// The way from the partitions to the windows, at one moment. Each of the classes below reads the partitions'
+/// watermarks, and decides what is published and when.
+struct Flow {
     WatermarkTracker& partitions;
+    PublishedWatermarks& watermarks;
+    WindowOperator& windows;
     Moment moment;
+
+    /// Moves the task's watermark, logs the step, and tells the windows.
+    void publish(TaskId task, Timestamp value, WatermarkCause cause) const;
+    /// The same for the only task, if `value` is higher than its watermark.
+    void raiseTo(Timestamp value, WatermarkCause cause) const {
+        if (value > watermarks.of())
+            publish(0, value, cause);
+    }
+    Flow at(Timestamp instant) const {
+        return {partitions, watermarks, windows, {instant, moment.seq, moment.sink, watermarks}};
+    }
 };
 
 /// In processing time the watermark is the clock. The classes for event time derive from this one, and replace the
@@ -21,40 +33,47 @@ struct ClockProgress {
     /// The task whose watermark judges the event.
     static TaskId route(const Event& /*event*/) { return 0; }
     /// The record has been placed, and its partition has heard of it.
-    static void afterRecord(PartitionId /*partition*/, const Stage& /*stage*/) {}
+    static void afterRecord(PartitionId /*partition*/, const Flow& /*flow*/) {}
 
-    /// The next instant after `now` at which something happens with no further record.
-    static Timestamp nextInstant(Timestamp now, const WindowOperator& windows, const WatermarkTracker& partitions);
+    /// The next instant at which something happens with no further record.
+    static Timestamp nextInstant(const Flow& flow);
     /// The clock comes up to `time`, and nothing fires or closes on the way.
-    static void passSilently(Timestamp time, const Stage& stage);
-    static void runInstant(const Stage& stage) { stage.windows.followClock(stage.moment); }
+    static void passSilently(Timestamp time, const Flow& flow);
+    static void runInstant(const Flow& flow) { passSilently(flow.moment.now, flow); }
 
-    /// Takes an input out of the watermark, because it has ended while others go on. `on_end: hold` prevents this.
-    static void leaveOut(InputId /*input*/, const Stage& /*stage*/) {}
+    /// Partitions have stopped counting for good.
+    static void afterLeaving(const Flow& /*flow*/) {}
     /// How far the clock runs on after the last input has ended at `now`.
     static Timestamp lastInstant(Timestamp now, const Rules& /*rules*/) { return now; }
 };
 
 /// The lowest watermark of the partitions is published, after each record or at ticks.
 struct PartitionProgress : ClockProgress {
-    static void afterRecord(PartitionId partition, const Stage& stage);
-    static Timestamp nextInstant(Timestamp now, const WindowOperator& windows, const WatermarkTracker& partitions);
-    static void passSilently(Timestamp time, const Stage& stage);
-    static void runInstant(const Stage& stage);
-    static void leaveOut(InputId input, const Stage& stage);
-    /// Partitions have stopped counting for good.
-    static void afterLeaving(const Stage& stage);
+    static void afterRecord(PartitionId partition, const Flow& flow);
+    static Timestamp nextInstant(const Flow& flow);
+    static void passSilently(Timestamp time, const Flow& flow);
+    static void runInstant(const Flow& flow);
+    static void afterLeaving(const Flow& flow);
+};
+
+/// Flink's subtasks act at each tick. Without an interval, a tick follows each record.
+struct SubtaskProgress : ClockProgress {
+    static void afterRecord(PartitionId partition, const Flow& flow);
+    static Timestamp nextInstant(const Flow& flow);
+    static void passSilently(Timestamp /*time*/, const Flow& /*flow*/) {}
+    static void runInstant(const Flow& flow);
+    static void afterLeaving(const Flow& flow);
 };
 
 /// Spark's batches. Batch n emits by the watermark W(n), which comes from the batches before it, and refuses by
 /// W(n − 1). That is the watermark which stood while its records arrived, so they can be judged as they come.
 class BatchProgress : public ClockProgress {
 public:
-    void afterRecord(PartitionId /*partition*/, const Stage& /*stage*/) { m_hasRecords = true; }
-    Timestamp nextInstant(Timestamp now, const WindowOperator& windows, const WatermarkTracker& partitions) const;
-    static void passSilently(Timestamp /*time*/, const Stage& /*stage*/) {}
-    void runInstant(const Stage& stage);
-    static void leaveOut(InputId input, const Stage& stage);
+    void afterRecord(PartitionId /*partition*/, const Flow& /*flow*/) { m_hasRecords = true; }
+    Timestamp nextInstant(const Flow& flow) const;
+    static void passSilently(Timestamp /*time*/, const Flow& /*flow*/) {}
+    void runInstant(const Flow& flow);
+
     /// The batch with the last records runs, and one more.
     static Timestamp lastInstant(Timestamp now, const Rules& rules) {
         return *rules.batchTaking(*rules.batchTaking(now));
@@ -85,10 +104,10 @@ public:
     void useNames(const Names& names) { m_names = &names; }
     void forgetKey(KeyId key);
     TaskId route(const Event& event);
-    static void afterRecord(PartitionId partition, const Stage& stage);
-    Timestamp nextInstant(Timestamp now, const WindowOperator& windows, const WatermarkTracker& partitions) const;
-    static void passSilently(Timestamp /*time*/, const Stage& /*stage*/) {}
-    static void runInstant(const Stage& stage);
+    static void afterRecord(PartitionId partition, const Flow& flow);
+    Timestamp nextInstant(const Flow& flow) const;
+    static void passSilently(Timestamp /*time*/, const Flow& /*flow*/) {}
+    static void runInstant(const Flow& flow);
 
     const std::optional<Stray>& firstStray() const { return m_firstStray; }
 
@@ -106,7 +125,7 @@ private:
     std::optional<Stray> m_firstStray;
 };
 
-using AnyProgress = std::variant<PartitionProgress, ClockProgress, BatchProgress, TaskProgress>;
+using AnyProgress = std::variant<PartitionProgress, SubtaskProgress, ClockProgress, BatchProgress, TaskProgress>;
 
 /// The partition that Kafka's default partitioner gives a key.
 std::uint32_t kafkaPartitionOf(std::string_view key, std::uint32_t partitions);

@@ -15,7 +15,7 @@ Rules::Rules(const Policy& policy, const std::vector<InputSettings>& inputs)
         m_lead = kMillisecond;
         [[fallthrough]];
     case EngineType::Flink:
-        noticesIdlenessAtTicks = true;
+        progress = ProgressRule::Subtasks;
         refusesBetweenWindows = policy.time == TimeDomain::Event;
         flushesCountingWindows = false;
         break;

@@ -14,6 +14,8 @@ enum class ProgressRule {
     Clock,
     /// The slowest partition sets one watermark.
     Partitions,
+    /// Partitions are merged into subtasks, and those into one watermark.
+    Subtasks,
     /// A batch uses the watermark that the batches before it have earned.
     Batches,
     /// Each task has its own watermark, which moves with each of its records.
@@ -30,8 +32,6 @@ public:
     Rules(const Policy& policy, const std::vector<InputSettings>& inputs);
 
     ProgressRule progress = ProgressRule::Partitions;
-    /// Silence is counted from tick to tick, and not from a partition's last record.
-    bool noticesIdlenessAtTicks = false;
 
     /// A session is judged by the event's own time plus the gap, before any merging.
     bool judgesSessionsUnmerged = false;
@@ -54,9 +54,9 @@ public:
             event.kind == EventKind::Filtered ? m_hearsFiltered[event.input] : event.kind != EventKind::Rejected;
         if (!isHeard || progress == ProgressRule::Clock)
             return kNoPartition;
-        return progress == ProgressRule::Partitions ? event.partition
-               : progress == ProgressRule::Tasks    ? task
-                                                    : event.input;
+        return progress == ProgressRule::Batches ? event.input
+               : progress == ProgressRule::Tasks ? task
+                                                 : event.partition;
     }
     /// The instant of the batch that takes a record, if there are batches.
     std::optional<Timestamp> batchTaking(Timestamp arrival) const;

@@ -1,6 +1,15 @@
 #include "engine/watermark_tracker.h"
 
+#include "model/invariant.h"
+
 namespace tidemark {
+
+WatermarkTracker::WatermarkTracker(const Policy& policy, std::size_t inputCount)
+    : m_settings(policy.watermark), m_noticesIdlenessAtTicks(traitsOf(policy.engine.type).hasSubtasks),
+      m_subtasks(policy.engine, inputCount) {
+    if (m_noticesIdlenessAtTicks)
+        m_settings.idleMode = IdleMode::Exclude;
+}
 
 void WatermarkTracker::start(Timestamp now, Timestamp firstArrival) {
     m_firstArrival = firstArrival;
@@ -10,6 +19,10 @@ void WatermarkTracker::start(Timestamp now, Timestamp firstArrival) {
         if (m_partitions[id].status == PartitionStatus::Active)
             startSilence(id, now, false);
     }
+    if (m_settings.idleTimeout > kZeroDuration && !m_subtasks.emptyOnes().empty())
+        m_subtasks.idleEmptyOnesAt(m_settings.interval > kZeroDuration
+                                       ? idleTickAfter(plus(lastTickBy(now), m_settings.interval))
+                                       : plus(now, m_settings.idleTimeout + Duration(1)));
 }
 
 void WatermarkTracker::announce(PartitionId partition, InputId input, Timestamp now) {
@@ -37,8 +50,7 @@ void WatermarkTracker::startSilence(PartitionId partition, Timestamp now, bool h
     } else if (m_settings.interval > kZeroDuration) {
         // The next tick still finds the record, so only the one after it starts the silence.
         const Timestamp nextTick = plus(lastTickBy(now), m_settings.interval);
-        const Timestamp silentFrom = hasHadRecord ? plus(nextTick, m_settings.interval) : nextTick;
-        setIdleAt(partition, plus(lastTickBy(plus(silentFrom, timeout)), m_settings.interval));
+        setIdleAt(partition, idleTickAfter(hasHadRecord ? plus(nextTick, m_settings.interval) : nextTick));
     } else {
         for (; hasHadRecord && !m_justHeard.empty(); m_justHeard.pop_back()) {
             if (m_partitions[m_justHeard.back()].status == PartitionStatus::Active)
@@ -86,7 +98,7 @@ void WatermarkTracker::remove(PartitionId partition, Timestamp now, Seq seq, Dec
     if (state.status == PartitionStatus::Idle)
         sink.idleChanged({now, seq, watermarkOf(partition, now), partition, false});
     state.status = PartitionStatus::Ended;
-    m_active.unset(partition);
+    m_subtasks.valveAt(state.seat).remove(state.seat.inlet);
     m_following.unset(partition);
     setIdleAt(partition, kPlusInfinity);
 }
@@ -95,11 +107,16 @@ void WatermarkTracker::activate(PartitionId partition, InputId input, Timestamp 
     if (partition >= m_partitions.size())
         m_partitions.resize(partition + std::size_t{1});
     PartitionState& state = m_partitions[partition];
+    if (state.status == PartitionStatus::Unknown) {
+        const bool isShared = m_subtasks.perInput() > 1;
+        ensure(!isShared || m_names != nullptr, "the engine has the names before it takes an event");
+        state.seat = m_subtasks.seat(partition, input, isShared ? m_names->partition(partition).value : "");
+    }
     state.watermark = watermarkOf(partition, now);
     state.input = input;
     state.status = PartitionStatus::Active;
     m_following.unset(partition);
-    m_active.set(partition, state.watermark);
+    makeCount(state);
 }
 
 void WatermarkTracker::endInput(InputId input, Timestamp now, Seq seq, DecisionSink& sink) {
@@ -107,6 +124,7 @@ void WatermarkTracker::endInput(InputId input, Timestamp now, Seq seq, DecisionS
         if (m_partitions[id].input == input)
             remove(id, now, seq, sink);
     }
+    m_subtasks.endInput(input);
 }
 
 void WatermarkTracker::forgetWatermarks() {
@@ -114,7 +132,7 @@ void WatermarkTracker::forgetWatermarks() {
         m_partitions[id].watermark = kMinusInfinity;
         m_partitions[id].raisedBy = 0;
         if (m_partitions[id].status == PartitionStatus::Active)
-            m_active.set(id, kMinusInfinity);
+            makeCount(m_partitions[id]);
     }
 }
 
@@ -124,7 +142,7 @@ bool WatermarkTracker::markIdle(Timestamp now, Seq seq, DecisionSink& sink) {
         const auto id = static_cast<PartitionId>(m_idleAt.earliestSlot());
         m_partitions[id].status = PartitionStatus::Idle;
         setIdleAt(id, kPlusInfinity);
-        m_active.unset(id);
+        m_subtasks.valveAt(m_partitions[id].seat).setIdle(m_partitions[id].seat.inlet);
         if (m_settings.idleMode == IdleMode::Advance)
             m_following.set(id, m_partitions[id].watermark);
         sink.idleChanged({now, seq, watermarkOf(id, now), id, true});
@@ -133,7 +151,7 @@ bool WatermarkTracker::markIdle(Timestamp now, Seq seq, DecisionSink& sink) {
 }
 
 bool WatermarkTracker::followsClock(Timestamp published) const {
-    return m_following.earliest() != kPlusInfinity && m_active.earliest() > published;
+    return m_following.earliest() != kPlusInfinity && m_subtasks.lowest() > published;
 }
 
 Timestamp WatermarkTracker::nextPublishAt(Timestamp now, Timestamp published, Timestamp threshold) const {
@@ -142,7 +160,7 @@ Timestamp WatermarkTracker::nextPublishAt(Timestamp now, Timestamp published, Ti
         return firstTickFrom(soonest);
     if (!followsClock(published))
         return kPlusInfinity;
-    const Timestamp target = std::min(threshold, m_active.earliest());
+    const Timestamp target = std::min(threshold, m_subtasks.lowest());
     return firstTickFrom(std::max(soonest, plus(target, m_settings.maxOutOfOrderness)));
 }
 
@@ -166,11 +184,9 @@ Timestamp WatermarkTracker::watermarkOf(PartitionId partition, Timestamp now) co
 }
 
 std::optional<PartitionId> WatermarkTracker::slowest(Timestamp now) const {
-    const bool activeIsSlowest = m_active.earliest() <= following(m_following.earliest(), now);
-    const EarliestTree& tree = activeIsSlowest ? m_active : m_following;
-    if (tree.earliest() == kPlusInfinity)
-        return std::nullopt;
-    return static_cast<PartitionId>(tree.earliestSlot());
+    if (m_subtasks.lowest() <= following(m_following.earliest(), now))
+        return m_subtasks.slowest();
+    return static_cast<PartitionId>(m_following.earliestSlot());
 }
 
 } // namespace tidemark

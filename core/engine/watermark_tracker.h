@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/earliest_tree.h"
+#include "engine/subtasks.h"
 #include "model/decision.h"
-#include "model/policy.h"
+#include "model/names.h"
 
 #include <optional>
 #include <span>
@@ -21,6 +21,7 @@ struct PartitionState {
     Timestamp idleAt = kPlusInfinity;
     /// The record that last raised it, or 0.
     Seq raisedBy = 0;
+    Subtasks::Seat seat;
     InputId input = 0;
     PartitionStatus status = PartitionStatus::Unknown;
     /// It has records that have not been read, or cannot be asked whether it has.
@@ -31,11 +32,10 @@ struct PartitionState {
 /// watermark of its own under the engine's rules, so it may be a whole input or a task.
 class WatermarkTracker {
 public:
-    WatermarkTracker(WatermarkSettings settings, bool noticesIdlenessAtTicks)
-        : m_settings(std::move(settings)), m_noticesIdlenessAtTicks(noticesIdlenessAtTicks) {
-        if (noticesIdlenessAtTicks)
-            m_settings.idleMode = IdleMode::Exclude;
-    }
+    WatermarkTracker(const Policy& policy, std::size_t inputCount);
+
+    /// A partition's name says which subtask reads it.
+    void useNames(const Names* names) { m_names = names; }
 
     /// The silence of partitions that have had no record counts from `now`, and ticks from `firstArrival`.
     void start(Timestamp now, Timestamp firstArrival);
@@ -55,17 +55,16 @@ public:
     void forgetWatermarks();
     /// True if any partition became idle.
     bool markIdle(Timestamp now, Seq seq, DecisionSink& sink);
-    /// Silence is noticed only after a record, since there are no other ticks.
-    bool noticesIdlenessAtRecords() const {
-        return m_noticesIdlenessAtTicks && m_settings.interval == kZeroDuration &&
-               m_settings.idleTimeout > kZeroDuration;
-    }
+
+    /// Lets the subtasks act, and returns the watermark to publish.
+    Timestamp tickSubtasks(Timestamp now) { return m_subtasks.tick(now); }
+    const Subtasks& subtasks() const { return m_subtasks; }
 
     /// The minimum over the partitions at `now`; minus infinity if none counts.
     Timestamp minimumAt(Timestamp now) const;
     /// Whether an idle partition can carry the minimum beyond `published` with no further record.
     bool followsClock(Timestamp published) const;
-    Timestamp nextIdleAt() const { return noticesIdlenessAtRecords() ? kPlusInfinity : m_idleAt.earliest(); }
+    Timestamp nextIdleAt() const { return m_idleAt.earliest(); }
     /// The next instant after `now` at which the watermark must be published even if no record comes. That is when the
     /// minimum has an unpublished change, reaches `threshold`, or stops following the clock.
     Timestamp nextPublishAt(Timestamp now, Timestamp published, Timestamp threshold) const;
@@ -98,16 +97,25 @@ private:
     void wake(PartitionId partition, const Event& event, Seq seq, DecisionSink& sink);
     void startSilence(PartitionId partition, Timestamp now, bool hasHadRecord);
     void restartSilence(PartitionId partition, Timestamp now, Seq seq, DecisionSink& sink);
+    /// The tick at which a silence that is first noticed at the tick `start` has lasted too long.
+    Timestamp idleTickAfter(Timestamp start) const {
+        return plus(lastTickBy(plus(start, m_settings.idleTimeout)), m_settings.interval);
+    }
     void setIdleAt(PartitionId partition, Timestamp instant);
+    void makeCount(const PartitionState& state) {
+        m_subtasks.valveAt(state.seat).count(state.seat.inlet, state.watermark);
+    }
 
     WatermarkSettings m_settings;
+    /// Silence is counted from tick to tick, and not from a partition's last record.
     bool m_noticesIdlenessAtTicks;
+    const Names* m_names = nullptr;
     Timestamp m_firstArrival = kMinusInfinity;
     std::int64_t m_tickPhase = 0;
     std::vector<PartitionState> m_partitions;
     std::vector<int> m_reasonsToWait;
-    EarliestTree m_active;
-    /// Idle partitions that follow the clock; excluded ones are in neither tree.
+    Subtasks m_subtasks;
+    /// Idle partitions that follow the clock.
     EarliestTree m_following;
     /// Active partitions, if they can become idle.
     EarliestTree m_idleAt;
@@ -127,12 +135,12 @@ inline void WatermarkTracker::hear(PartitionId id, const Event& event, Timestamp
     if (watermark > partition.watermark) {
         partition.watermark = watermark;
         partition.raisedBy = seq;
-        m_active.set(id, watermark);
+        makeCount(partition);
     }
 }
 
 inline Timestamp WatermarkTracker::minimumAt(Timestamp now) const {
-    const Timestamp minimum = std::min(m_active.earliest(), following(m_following.earliest(), now));
+    const Timestamp minimum = std::min(m_subtasks.lowest(), following(m_following.earliest(), now));
     return minimum == kPlusInfinity ? kMinusInfinity : minimum;
 }
 

@@ -8,7 +8,7 @@ Fate WindowOperator::place(const Event& event, std::span<const Cell> cells, Task
     KeyTally& key = m_windows.tally(event.key);
     ++key.events;
     key.task = task;
-    const Arrival arrival{event, cells, moment, m_windows.stateOf(key), task, watermark(task)};
+    const Arrival arrival{event, cells, moment, m_windows.stateOf(key), task, moment.watermarks.of(task)};
     if (m_usesSlices ? addToOpenSlice(arrival) : addToNewestWindow(arrival))
         return Fate::OnTime;
     const Fate fate = assign(arrival);

@@ -21,10 +21,12 @@ void WindowOperator::fireUnreported(WindowId id, const Moment& moment, Cause cau
     constexpr std::int64_t kEffortOfFiring = 4;
     m_effort += kEffortOfFiring + (m_accumulators.areSmall() && m_firing.members.empty() ? 0 : m_firing.count / 4);
     m_firing.at = moment.now;
-    m_firing.watermark = m_policy.time == TimeDomain::Event ? watermark(window.task) : kPlusInfinity;
+    m_firing.watermark = m_policy.time == TimeDomain::Event ? moment.watermarks.of(window.task) : kPlusInfinity;
     m_firing.after = moment.seq;
     m_firing.timing = timing;
     m_firing.cause = cause;
+    m_firing.isOnlyAtEnd = needsFlush(window, timing, cause, moment);
+    m_firedAtEndCount += m_firing.isOnlyAtEnd ? 1 : 0;
     window.lastFiring = m_firedCount++;
     if (!m_firing.alsoFollows.empty())
         m_inherited.erase(id);
@@ -46,6 +48,13 @@ void WindowOperator::fireUnreported(WindowId id, const Moment& moment, Cause cau
     window.reported = window.events;
     window.hasUnreportedLate = false;
     window.delayDue = kPlusInfinity;
+}
+
+bool WindowOperator::needsFlush(const Window& window, Timing timing, Cause cause, const Moment& moment) const {
+    if (timing == Timing::Early || window.span.isEndless())
+        return cause == Cause::EndOfInput && window.delayDue == kPlusInfinity;
+    const bool isOnClosing = timing == Timing::Late && cause != Cause::Event;
+    return (isOnClosing ? m_rules.closingOf(window.span) : window.span.end) > moment.watermarks.ceilingOf(window.task);
 }
 
 /// Empties a window whose pane has been described.

@@ -79,27 +79,15 @@ void WindowOperator::runDelayTimers(const Moment& moment) {
     }
 }
 
-void WindowOperator::moveWatermark(TaskId task, Timestamp value, WatermarkCause cause, const Moment& moment) {
+void WindowOperator::watermarkMoved(TaskId task, Cause cause, const Moment& moment) {
     if (task >= m_tasks.size())
         m_tasks.resize(task + std::size_t{1});
-    ensure(value > m_tasks[task].watermark || cause == WatermarkCause::Restart, "a watermark only rises");
-    m_tasks[task].watermark = value;
-    moment.sink.watermarkMoved(task, {moment.now, value, moment.seq, cause});
-    if (value >= nextThreshold(task))
-        passWatermark(task, moment, Cause::Watermark);
+    if (moment.watermarks.of(task) >= nextThreshold(task))
+        passWatermark(task, moment, cause);
 }
 
-void WindowOperator::followClock(const Moment& moment) {
-    m_tasks.front().watermark = std::max(watermark(), moment.now);
-    if (watermark() >= nextThreshold())
-        passWatermark(0, moment, Cause::Clock);
-}
-
-void WindowOperator::finishBatch(Timestamp watermark, const Moment& moment) {
-    if (watermark > m_tasks.front().watermark) {
-        m_tasks.front().watermark = watermark;
-        moment.sink.watermarkMoved(0, {moment.now, watermark, moment.seq, WatermarkCause::Batch});
-    }
+void WindowOperator::finishBatch(const Moment& moment) {
+    const Timestamp watermark = moment.watermarks.of();
     while (m_changed.hasDue(kPlusInfinity)) {
         const WindowTimers::Entry change = m_changed.pop();
         const Window& window = m_windows[change.window];
@@ -111,7 +99,8 @@ void WindowOperator::finishBatch(Timestamp watermark, const Moment& moment) {
 
 [[gnu::noinline]] void WindowOperator::passWatermark(TaskId id, const Moment& moment, Cause cause) {
     Task& task = m_tasks[id];
-    while (task.endTimers.hasDue(task.watermark)) {
+    const Timestamp watermark = moment.watermarks.of(id);
+    while (task.endTimers.hasDue(watermark)) {
         const WindowTimers::Entry timer = task.endTimers.pop();
         prefetchAfter(task.endTimers);
         Window& window = m_windows[timer.window];
@@ -124,10 +113,10 @@ void WindowOperator::finishBatch(Timestamp watermark, const Moment& moment) {
         }
         if (m_rules.emission == EmissionRule::AtEnd)
             fire(timer.window, moment, Timing::OnTime, cause);
-        schedule(timer.window, task.watermark);
+        schedule(timer.window, watermark);
         --m_openCount;
     }
-    while (task.closeTimers.hasDue(task.watermark)) {
+    while (task.closeTimers.hasDue(watermark)) {
         const WindowTimers::Entry timer = task.closeTimers.pop();
         prefetchAfter(task.closeTimers);
         const Window& window = m_windows[timer.window];
@@ -135,7 +124,7 @@ void WindowOperator::finishBatch(Timestamp watermark, const Moment& moment) {
             continue;
         if (window.hasUnreportedLate)
             fire(timer.window, moment, Timing::Late, cause);
-        moment.sink.closed(window.span, moment.now, task.watermark);
+        moment.sink.closed(window.span, moment.now, watermark);
         close(timer.window);
     }
 }
@@ -160,11 +149,7 @@ void WindowOperator::fireByHand(const Moment& moment) {
 }
 
 void WindowOperator::flush(const Moment& moment) {
-    for (TaskId task = 0; task < m_tasks.size(); ++task) {
-        m_tasks[task].watermark = kPlusInfinity;
-        moment.sink.watermarkMoved(task, {moment.now, kPlusInfinity, moment.seq, WatermarkCause::InputEnded});
-        passWatermark(task, moment, Cause::EndOfInput);
-    }
+
     for (const WindowId id : m_windows.inOrder()) {
         if (m_traits.eventsPerFiring > 0 && !m_rules.flushesCountingWindows && isOpen(m_windows[id]))
             continue;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/accumulators.h"
+#include "engine/published_watermarks.h"
 #include "engine/rules.h"
 #include "engine/slice_stacks.h"
 #include "engine/window_grid.h"
@@ -19,6 +20,7 @@ struct Moment {
     /// The last record taken, or the one being placed.
     Seq seq;
     DecisionSink& sink;
+    const PublishedWatermarks& watermarks;
 };
 
 struct EngineOptions {
@@ -36,8 +38,9 @@ struct EngineOptions {
     std::optional<Timestamp> firstArrival;
 };
 
-/// Owns the life cycle of every kind of window, under every engine's rules. window_assignment.cpp says which windows
-/// an event belongs to, window_operator.cpp opens and closes them, and window_firing.cpp makes their results.
+/// Owns the life cycle of every kind of window, under every engine's rules. It is told the watermark, and never works
+/// it out. window_assignment.cpp says which windows an event belongs to, window_operator.cpp opens and closes them, and
+/// window_firing.cpp makes their results.
 class WindowOperator {
 public:
     WindowOperator(const Policy& policy, Rules rules, const EngineOptions& options);
@@ -45,23 +48,19 @@ public:
     /// The event is judged by the watermark of `task`. Without a task, it is refused for its null key.
     Fate place(const Event& event, std::span<const Cell> cells, TaskId task, const Moment& moment);
     void runDelayTimers(const Moment& moment);
-    /// Moves the task's watermark, fires the windows that it has reached, and closes the expired ones.
-    void moveWatermark(TaskId task, Timestamp value, WatermarkCause cause, const Moment& moment);
-    /// The same for a watermark that is the clock, whose steps are not reported.
-    void followClock(const Moment& moment);
+    /// The task's watermark has moved. This fires the windows that it has reached, and closes the expired ones.
+    void watermarkMoved(TaskId task, Cause cause, const Moment& moment);
     /// The same for a batch, whose watermark need not be new. It also emits the windows that the batch changed.
-    void finishBatch(Timestamp watermark, const Moment& moment);
+    void finishBatch(const Moment& moment);
     void fireByHand(const Moment& moment);
-    /// Fires and frees all that is left.
+    /// Fires and frees the windows that no watermark ends.
     void flush(const Moment& moment);
     void skipValues() { m_skipsValues = true; }
     /// Forgets a key, which must have no windows.
     void forgetKey(KeyId key) { m_windows.tally(key) = {}; }
 
     std::size_t taskCount() const { return m_tasks.size(); }
-    Timestamp watermark(TaskId task = 0) const {
-        return task < m_tasks.size() ? m_tasks[task].watermark : kMinusInfinity;
-    }
+
     Timestamp nextDelayTimer() const { return m_delayTimers.next(); }
     /// No window of the task fires or closes below this watermark.
     Timestamp nextThreshold(TaskId task = 0) const {
@@ -83,13 +82,13 @@ public:
     std::optional<Timestamp> firstEvent() const { return m_firstEvent; }
     std::int64_t openCount() const { return m_openCount; }
     std::int64_t firedCount() const { return m_firedCount; }
+    std::int64_t firedAtEndCount() const { return m_firedAtEndCount; }
 
     /// Counts the windows, slices and values that were visited, beyond one window for each event.
     std::int64_t effort() const { return m_effort; }
 
 private:
     struct Task {
-        Timestamp watermark = kMinusInfinity;
         WindowTimers endTimers;
         WindowTimers closeTimers;
     };
@@ -130,6 +129,7 @@ private:
 
     void fire(WindowId id, const Moment& moment, Timing timing, Cause cause);
     void fireUnreported(WindowId id, const Moment& moment, Cause cause);
+    bool needsFlush(const Window& window, Timing timing, Cause cause, const Moment& moment) const;
     void describe(WindowId id, AccumulatorId content, Firing& firing);
     void discard(Window& window, AccumulatorId content);
     void inheritResults(WindowId keptId, WindowId first, WindowId second);
@@ -161,6 +161,7 @@ private:
     absl::flat_hash_map<WindowId, std::vector<FiringId>> m_inherited;
     std::int64_t m_openCount = 0;
     std::int64_t m_firedCount = 0;
+    std::int64_t m_firedAtEndCount = 0;
     std::int64_t m_effort = 0;
 
     AccumulatorId m_assembly;

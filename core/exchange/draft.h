@@ -3,6 +3,7 @@
 #include "exchange/import.h"
 #include "exchange/refusal.h"
 #include "formats/scenario/setting_problem.h"
+#include "formats/scenario/setting_table.h"
 #include "model/scenario.h"
 
 #include <map>
@@ -37,7 +38,7 @@ private:
     Json runnable() const;
     Origin originOf(const SettingProblem& problem) const;
 
-    Json m_json = {{"version", 1}, {"inputs", Json::array()}};
+    Json m_json = {{"version", kScenarioVersion}, {"inputs", Json::array()}};
     std::map<std::string, Origin> m_origins;
     /// By line.
     std::multimap<int, std::string> m_warnings;

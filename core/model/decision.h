@@ -57,6 +57,8 @@ struct FiringFacts {
     Cause cause = Cause::Watermark;
     /// The firings that it follows were retracted just before it.
     bool retracts = false;
+    /// Only `on_end: flush` gave it. A job without an end would still be waiting.
+    bool isOnlyAtEnd = false;
 
     bool operator==(const FiringFacts&) const = default;
 };
@@ -186,6 +188,8 @@ struct Counts {
     /// The Kafka records without a value. They are among the control records.
     std::int64_t tombstones = 0;
     std::int64_t fired = 0;
+    /// Those of them that only `on_end: flush` gave.
+    std::int64_t firedAtEnd = 0;
     /// Those still waiting for their on-time firing.
     std::int64_t openWindows = 0;
 

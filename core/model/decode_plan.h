@@ -50,6 +50,8 @@ struct DecodePlan {
     Duration maxFutureSkew{};
     /// That clock ignores filtered records.
     bool clockSkipsFiltered = false;
+    /// A tombstone is an event like any other, if its time and key can be read.
+    bool countsTombstones;
 
     explicit DecodePlan(const Scenario& scenario);
     bool operator==(const DecodePlan&) const = default;

@@ -11,9 +11,13 @@ namespace tidemark {
 /// Whose rules a run follows.
 enum class EngineType { Tidemark, Flink, FlinkSql, Spark, KafkaStreams };
 enum class OutputMode { Append, Update };
+enum class FlinkVersion { V21, V22 };
 
 struct EngineSettings {
     EngineType type = EngineType::Tidemark;
+    /// How many subtasks read each input.
+    std::int64_t parallelism = 1;
+    FlinkVersion version = FlinkVersion::V21;
     Duration batchInterval{};
     OutputMode outputMode = OutputMode::Append;
     /// How many tasks the keys are spread over. With zero, each partition of the input is a task.
@@ -49,6 +53,8 @@ struct EngineTraits {
     bool hasOutputModes = false;
     bool hasBatches = false;
     bool hasTasks = false;
+    /// `engine.parallelism` and `engine.version`.
+    bool hasSubtasks = false;
 };
 
 std::span<const EngineTraits> allEngines();

@@ -16,7 +16,7 @@ enum class TimeDomain { Processing, Event };
 enum class IdleMode { Advance, Exclude };
 enum class Accumulation { Accumulating, Discarding, Retracting };
 enum class LateFiring { Each, OnClose };
-enum class OnEnd { Flush, Hold };
+enum class OnEnd { Flush, Hold, Wait };
 
 /// Zero turns `interval`, `idleTimeout` and `maxFutureSkew` off.
 struct WatermarkSettings {

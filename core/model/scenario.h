@@ -29,6 +29,7 @@ enum class RecordFormat {
 };
 enum class TimeUnit { Guess, Seconds, Milliseconds, Microseconds, Nanoseconds, SpreadsheetDays };
 enum class SaslMechanism { Plain, ScramSha256, ScramSha512 };
+enum class Isolation { ReadCommitted, ReadUncommitted };
 enum class OnMissing { Skip, Empty };
 enum class Codec { Json, Csv };
 enum class DelayDistribution { Constant, Uniform, Exponential };
@@ -84,6 +85,7 @@ struct NetworkSettings {
     TopicPlace from;
     /// With it, the input is finite.
     std::optional<TopicPlace> until;
+    Isolation isolation = Isolation::ReadCommitted;
     std::string clientId;
     /// For Kafka; elsewhere the URL says so.
     bool tls = false;
@@ -141,6 +143,8 @@ struct SourceSettings {
 
 /// The field that holds a Kafka record's own timestamp.
 constexpr std::string_view kBrokerTimeField = "$timestamp";
+/// In a filter, a record's arrival less its event time, in seconds.
+constexpr std::string_view kDelayField = "$delay";
 
 /// How an input's records are read. An empty name means that there is no such field.
 struct FieldSettings {
@@ -163,6 +167,11 @@ struct InputSettings {
     SourceSettings source;
     FieldSettings fields;
 
+    /// It plays a topic's backlog by the records' timestamps, and then watches the topic by the wall clock.
+    bool playsBacklogFirst() const {
+        return source.type == InputType::Kafka && source.isLive() && source.mergesPartitions &&
+               fields.arrivalField == kBrokerTimeField;
+    }
     bool operator==(const InputSettings&) const = default;
 };
 

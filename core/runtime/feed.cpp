@@ -27,8 +27,10 @@ Expected<Feed> Feed::open(const Scenario& scenario, const std::function<void()>&
         const InputSettings& input = scenario.inputs[source.inputs.front()];
         FeedLane& lane = feed.m_lanes.emplace_back(FeedLane{std::move(source)});
         lane.hasClock = lane.followsWallClock = input.source.isLive() && input.fields.arrivalField.empty();
+        lane.isInBacklog = input.playsBacklogFirst();
         // Standard input with arrival times of its own is merged like a file.
-        lane.mayBeSilent = lane.followsWallClock || (input.source.isLive() && !input.source.isStandardInput());
+        lane.mayBeSilent =
+            lane.followsWallClock || (input.source.isLive() && !input.source.isStandardInput() && !lane.isInBacklog);
     }
     return feed;
 }
@@ -141,7 +143,13 @@ bool Feed::refill(FeedLane& lane, FeedUpdate& update) {
         followBacklog(lane, *state);
     stamp(lane, m_scratch.raw);
     m_decoder.decode(m_scratch);
+    const auto endsBacklog = [](const Mark& mark) { return mark.kind == MarkKind::InputBehind; };
+    const bool goesLive = lane.isInBacklog && std::ranges::any_of(m_scratch.marks, endsBacklog);
     lane.add(m_scratch);
+    if (goesLive) {
+        lane.isInBacklog = false;
+        lane.hasClock = lane.followsWallClock = lane.mayBeSilent = lane.isBehind = true;
+    }
     return state != ReadState::Waiting;
 }
 

@@ -14,6 +14,8 @@ struct FeedLane : OpenSource {
     bool followsWallClock = false;
     /// The other lanes do not wait for its next record.
     bool mayBeSilent = false;
+    /// It is read like a file for now, and will then follow the wall clock.
+    bool isInBacklog = false;
     bool hasClock = false;
     bool isEnding = false;
     bool hasEnded = false;

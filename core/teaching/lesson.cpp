@@ -1,5 +1,6 @@
 #include "teaching/lesson.h"
 
+#include "formats/scenario/migration.h"
 #include "formats/scenario/scenario_file.h"
 #include "formats/scenario/scenario_parser.h"
 #include "formats/scenario/setting_path.h"
@@ -174,8 +175,10 @@ Expected<void> readSteps(const Json& json, const Json& scenario, Lesson& lesson)
 }
 
 Expected<void> checkOutline(const Json& json) {
-    if (json.is_object() && json.value("lesson", Json()) != 1 && json.value("lesson", Json()) != kLessonVersion)
-        return failure(R"(this program opens lessons that start with "lesson": 1 or "lesson": {})", kLessonVersion);
+    if (const Json version = json.is_object() ? json.value("lesson", Json()) : Json(kLessonVersion);
+        !version.is_number_integer() || version < 1 || version > kLessonVersion)
+        return failure(R"(this program opens lessons that start with "lesson": and a number from 1 to {})",
+                       kLessonVersion);
     if (Expected<void> known = checkKeys(json, kLessonKeys); !known)
         return known;
     const Json scenario = json.value("scenario", Json());
@@ -219,7 +222,10 @@ Expected<Lesson> parseLesson(std::string_view text, const std::filesystem::path&
             return scenario.is_string() ? loadScenarioFile(folder / scenario.get<std::string>())
                                         : Expected<Json>(scenario);
         })
-        .and_then([&](const Json& scenario) { return readSteps(*json, scenario, lesson); })
+        .and_then([&](const Json& scenario) {
+            const bool isOld = (*json)["lesson"] < 3 && (*json)["scenario"].is_object();
+            return readSteps(*json, (isOld ? migratedFromFirstRelease : migrated)(scenario), lesson);
+        })
         .map([&] {
             // The choices of a version 1 lesson may spell out times of day.
             lesson.timeBase = (*json)["lesson"] == 1 ? TimeBase::Utc : TimeBase::Seconds;

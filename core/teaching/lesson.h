@@ -57,7 +57,7 @@ struct Lesson {
     std::vector<LessonStep> steps;
 };
 
-constexpr std::int64_t kLessonVersion = 2;
+constexpr std::int64_t kLessonVersion = 3;
 constexpr std::size_t kMostLessonSteps = 50;
 constexpr std::int64_t kMostLessonRecords = 200;
 

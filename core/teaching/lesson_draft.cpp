@@ -1,5 +1,7 @@
 #include "teaching/lesson_draft.h"
 
+#include "formats/scenario/migration.h"
+
 #include "analysis/record_labels.h"
 #include "teaching/lesson.h"
 
@@ -31,7 +33,9 @@ Expected<std::string> draftLesson(LessonRun& run, const std::string& title) {
              {"reveal", "after " + label}});
     }
     steps.push_back({{"stop", "end"}, {"say", "This is the whole stream. Results: {results}. Lost events: {lost}."}});
-    return toJsonText({{"lesson", kLessonVersion}, {"title", title}, {"steps", steps}, {"scenario", run.json()}}, 2) +
+    return toJsonText(
+               {{"lesson", kLessonVersion}, {"title", title}, {"steps", steps}, {"scenario", withVersion(run.json())}},
+               2) +
            "\n";
 }
 

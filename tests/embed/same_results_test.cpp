@@ -136,7 +136,7 @@ TEST_P(EmbeddedResults, EqualTheEngines) {
     config.groupBy = {"k"};
     config.aggregates = {"sum(v)", "median(v)"};
     const std::string scenario = fmt::format(
-        R"json({{"inputs": [{{"path": "-", "time_field": "ts", "time_unit": "ms" {}}}], "group_by": ["k"],
+        R"json({{"version": 1, "inputs": [{{"path": "-", "time_field": "ts", "time_unit": "ms" {}}}], "group_by": ["k"],
                  "aggregates": ["sum(v)", "median(v)"], {}}})json",
         config.watermark.partitionField.empty() ? "" : R"(, "partition_field": "k", "partitions": ["k0", "k2"])",
         GetParam().scenario);

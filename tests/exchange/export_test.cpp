@@ -135,6 +135,8 @@ const std::map<std::string, Edits> kOtherValues{
     {"window.step",
      {{"window.type", "cumulating"}, {"window.size", "4s"}, {"window.step", "1s"}, {"window.step", "2s"}}},
     {"engine.type", {{"engine.type", "spark"}}},
+    {"engine.parallelism", {{"engine.type", "flink"}, {"engine.parallelism", "3"}}},
+    {"engine.version", {{"engine.type", "flink"}, {"engine.version", "2.2"}}},
     {"engine.batch_interval", {{"engine.type", "spark"}, {"engine.batch_interval", "7s"}}},
     {"engine.output_mode", {{"engine.type", "spark"}, {"engine.output_mode", "update"}}},
     {"engine.repartition", {{"engine.type", "kafka-streams"}, {"engine.repartition", "3"}}},

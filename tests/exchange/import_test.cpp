@@ -159,7 +159,7 @@ TEST(StreamSql, CarriesEverySetting) {
     ImportedScenario import = imported(sample("devices.sql"));
     EXPECT_EQ(import.json["inputs"][0]["time_field"], "ts");
     import.json.erase("inputs");
-    EXPECT_EQ(import.json, Json::parse(R"json({"version": 1, "time": "event", "group_by": ["deviceId"],
+    EXPECT_EQ(import.json, Json::parse(R"json({"version": 2, "time": "event", "group_by": ["deviceId"],
         "window": {"type": "tumbling", "size": "5s"}, "watermark": {"max_out_of_orderness": "2s", "idle_timeout": "5s"},
         "allowed_lateness": "1s", "aggregates": ["avg(temp)"], "filter": "temp > 25.5 AND site = 'café'"})json"));
     EXPECT_THAT(import.warnings, ElementsAre(HasSubstr("inline records"), StartsWith("line 2: the alias avg_temp"),

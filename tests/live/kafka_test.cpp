@@ -144,6 +144,7 @@ TEST_F(Kafka, WarnsWhenItsPlaceInAPartitionIsGone) {
     LiveRun run(input());
     produce({numbered(1)}, {});
     run.waitForRecords(1);
+    run.waitUntilLive();
     failNext(Fetch, RD_KAFKA_RESP_ERR_OFFSET_OUT_OF_RANGE);
     run.waitUntil([&] { return !run.warnings().empty(); });
     EXPECT_THAT(run.warnings().front(), HasSubstr("records may be missing or repeated"));

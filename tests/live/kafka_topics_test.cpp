@@ -69,6 +69,31 @@ protected:
     }
 };
 
+TEST_F(KafkaTopics, ABacklogLosesTheSameEventsWithAndWithoutUntil) {
+    // Every tenth event of partition 0 is 20 s late. Partition 1 falls silent for a while, and goes idle.
+    for (int second = 30; second < 330; ++second) {
+        send(fmt::format(R"({{"ts":{}}})", second - (second % 10 == 0 ? 20 : 0)), 0, second);
+        if (second < 100 || second > 200)
+            send(fmt::format(R"({{"ts":{}}})", second), 1, second);
+    }
+    const Edits job{
+        {"time", "event"}, {"window.size", "5s"}, {"engine.type", "flink"}, {"watermark.idle_timeout", "10s"}};
+    const auto drops = [](const LiveRun& run) { return run.results("dropped"); };
+    LiveRun stretch(input({{"time_field", "ts"}, {"time_unit", "s"}, {"until", "end"}}), job);
+    ASSERT_EQ(stretch.waitForEnd(), "");
+    LiveRun watched(input({{"time_field", "ts"}, {"time_unit", "s"}}), job);
+    watched.waitForRecords(stretch.journal().lastSeq());
+    EXPECT_EQ(drops(stretch).size(), 29);
+    EXPECT_EQ(drops(watched), drops(stretch));
+
+    // From here on, records arrive by the wall clock, whatever their timestamps say.
+    watched.waitUntilLive();
+    const Timestamp caughtUp = systemTime();
+    send(R"({"ts":400})", 0, 400);
+    watched.waitForRecords(stretch.journal().lastSeq() + 1);
+    EXPECT_GE(watched.journal().event(watched.journal().lastSeq()).arrival, caughtUp);
+}
+
 TEST_F(KafkaTopics, AStretchEndsAndIsMergedByTimestamp) {
     send(numbered(1), 0, 10);
     send(numbered(3), 0, 30);

@@ -111,11 +111,11 @@ Texts LiveRun::rejections() const {
     return collect(true, [&](Seq seq) { return journal().reason(seq); });
 }
 
-std::vector<Json> LiveRun::results() const {
+std::vector<Json> LiveRun::results(std::string_view type) const {
     std::vector<Json> results;
     std::istringstream lines(printRun(m_scenario, journal()));
     for (std::string line; std::getline(lines, line);) {
-        if (Json printed = Json::parse(line); printed["type"] == "fired")
+        if (Json printed = Json::parse(line); printed["type"] == type)
             results.push_back(std::move(printed));
     }
     return results;

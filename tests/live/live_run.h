@@ -42,8 +42,8 @@ public:
     Texts texts() const;
     Texts keys() const;
     Texts rejections() const;
-    /// The results so far, as the command line prints them.
-    std::vector<Json> results() const;
+    /// The results so far, or the lines of another type, as the command line prints them.
+    std::vector<Json> results(std::string_view type = "fired") const;
 
 private:
     Texts collect(bool rejected, const std::function<std::string(Seq)>& describe) const;

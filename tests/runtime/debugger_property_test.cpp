@@ -98,7 +98,8 @@ TEST_P(DebuggerProperty, RewindingEqualsARunStoppedThere) {
 }
 
 TEST_P(DebuggerProperty, TrueResultsAreThoseOfARunThatDropsNothing) {
-    forSeeds(12, [](Studied& studied) {
+    forSeeds(12, [](const Studied& given) {
+        Studied studied = given.edited({{"on_end", "flush"}});
         const TrueResults truth = TrueResults::of(studied.copy()).value();
         Studied patient = studied.edited({{"watermark.max_out_of_orderness", "1d"}});
         const DecisionLog& log = patient.run.log();

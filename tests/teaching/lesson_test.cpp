@@ -252,6 +252,15 @@ TEST(Lessons, OfTheFirstFormatOpenWhole) {
     EXPECT_THAT(pages[2].choices, ElementsAre("00:00:06.500", "00:00:07.500", "00:00:11", "00:00:12"));
 }
 
+TEST(Lessons, KeepTheDefaultsOfTheFormatThatTheyWereSavedIn) {
+    Json lesson = Json::parse(textOf(sourcePath("tests/teaching/samples/lesson_v3.json")));
+    EXPECT_EQ(pagesOf(lesson.dump()).value().size(), 1);
+    const auto timeOf = [&] { return parseLesson(lesson.dump(), {}).value().steps.front().scenario.policy.time; };
+    EXPECT_EQ(timeOf(), TimeDomain::Event);
+    lesson["lesson"] = 2;
+    EXPECT_EQ(timeOf(), TimeDomain::Processing);
+}
+
 TEST(Lessons, OfTheSecondFormatOpenWhole) {
     const std::vector<LessonPage> pages = pagesOf(textOf(sourcePath("tests/teaching/samples/lesson_v2.json"))).value();
     ASSERT_EQ(pages.size(), 7);
@@ -288,7 +297,7 @@ TEST(Lessons, CanBeDraftedFromASandbox) {
 TEST(Lessons, NameTheirFaults) {
     const Json lesson = Json::parse(textOf(builtIn("03-watermark")));
     for (const auto& [pointer, value, message] : std::vector<std::tuple<std::string, Json, std::string>>{
-             {"/lesson", 3, R"("lesson": 2)"},
+             {"/lesson", 4, "a number from 1 to 3"},
              {"/steps/1/correct", "yes", "step 2: ask needs either"},
              {"/exercise/sliders/0", "size", R"(the exercise: sliders takes scenario keys)"},
              {"/exercise/goals/0/check", "lost", "the exercise: a goal should be like"},

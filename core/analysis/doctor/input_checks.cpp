@@ -53,7 +53,7 @@ struct FieldUse {
 std::vector<FieldUse> fieldUses(const Scenario& scenario) {
     std::vector<FieldUse> uses;
     const auto add = [&](FieldUse use) {
-        if (!use.name.empty() && std::ranges::count(uses, use.name, &FieldUse::name) == 0)
+        if (!use.name.empty() && use.name != kDelayField && std::ranges::count(uses, use.name, &FieldUse::name) == 0)
             uses.push_back(std::move(use));
     };
     for (const std::string& name : scenario.groupBy)

@@ -30,6 +30,7 @@ std::vector<std::pair<std::string_view, std::int64_t>> summaryFields(const Count
         fields.emplace_back(nameOf(fate), counts.of(fate));
     fields.emplace_back("out_of_order", counts.outOfOrder);
     fields.emplace_back("fired", counts.fired);
+    fields.emplace_back("fired_at_end", counts.firedAtEnd);
     fields.emplace_back("open_windows", counts.openWindows);
     if (counts.tombstones > 0)
         fields.emplace_back("tombstones", counts.tombstones);

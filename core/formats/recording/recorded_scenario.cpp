@@ -1,6 +1,7 @@
 #include "formats/recording/recorded_scenario.h"
 
 #include "formats/recording/recording_reader.h"
+#include "formats/scenario/migration.h"
 #include "formats/scenario/setting_path.h"
 #include "formats/scenario/setting_scope.h"
 #include "formats/scenario/setting_table.h"
@@ -57,7 +58,7 @@ std::string scenarioToRecord(Json json, const Scenario& scenario) {
         if (const auto url = input.find("url"); url != input.end() && url->is_string())
             *url = url->get<std::string>().substr(0, url->get<std::string>().find('?'));
     }
-    return toJsonText(json);
+    return toJsonText(withVersion(json));
 }
 
 Expected<std::vector<std::string>> recordedInputNames(std::string_view text) {
@@ -75,7 +76,7 @@ Expected<Json> loadReplayScenario(const std::filesystem::path& recording) {
     const Expected<std::vector<std::string>> names = text.and_then(recordedInputNames);
     if (!names)
         return failure("cannot read {}: {}", recording.string(), names.error().message);
-    const Json recorded = parseJson(*text).value();
+    const Json recorded = migratedFromFirstRelease(parseJson(*text).value());
     Json replay = recorded;
     for (std::size_t index = 0; index < names->size(); ++index)
         replay["inputs"][index] = replayInput(recorded, index, (*names)[index], recording.filename());

@@ -41,6 +41,8 @@ InputDecoder::Slots::Slots(const DecodePlan& plan, const FieldSettings& fields) 
     if (plan.filter) {
         for (const std::string& name : plan.filter->variables())
             filter.push_back(add(name, false));
+        if (std::ranges::count(plan.filter->variables(), kDelayField) > 0)
+            delay = add(std::string(kDelayField), false);
     }
 }
 
@@ -60,7 +62,7 @@ InputDecoder::InputDecoder(const DecodePlan& plan, InputId id, PartitionId first
       m_values(m_reader.wanted()), m_payloads(plan.payloadCodec), m_times(TimeReader::forEventTime(m_input.fields)),
       m_arrivals(TimeReader::forArrival(m_input.fields)) {
     for (std::size_t slot = 0; slot < m_values.size(); ++slot) {
-        if (slot != m_slots.arrival)
+        if (slot != m_slots.arrival && slot != m_slots.delay)
             m_unseen.push_back(slot);
     }
     if (m_slots.partition && firstPartition != kNoPartition) {
@@ -81,11 +83,11 @@ void InputDecoder::decode(const RawRecord& record, Batch& batch, std::size_t ind
         reject(batch, event, std::move(outcome.error().message));
         return;
     }
-    if (record.envelope.isTombstone) {
+    if (record.envelope.isTombstone && !countsTombstone()) {
         decodeTombstone(record, event);
         return;
     }
-    if (!m_unseen.empty())
+    if (!m_unseen.empty() && !record.envelope.isTombstone)
         lookForUnseen(record, layout != nullptr);
     decodeFields(record, batch, index);
 }
@@ -95,6 +97,13 @@ Timestamp InputDecoder::sortingTimeOf(const RawBatch& batch, std::size_t index) 
     if (!(m_slots.arrival || m_slots.time) || !m_reader.read(record, batch.layout(index)))
         return kMinusInfinity;
     return m_slots.arrival ? readTime(m_arrivals, *m_slots.arrival, record) : readTime(m_times, *m_slots.time, record);
+}
+
+/// An application that takes its time or its key from the value has to leave tombstones out.
+bool InputDecoder::countsTombstone() const {
+    const auto isThere = [&](std::size_t slot) { return m_values[slot].kind != FieldKind::Missing; };
+    return m_plan.countsTombstones && (!m_slots.time || isThere(*m_slots.time)) &&
+           std::ranges::all_of(m_slots.keys, isThere);
 }
 
 void InputDecoder::decodeTombstone(const RawRecord& record, Event& event) {
@@ -113,9 +122,13 @@ void InputDecoder::decodeFields(const RawRecord& record, Batch& batch, std::size
     Event& event = batch.events[index];
     Cell* const cells = batch.cells.data() + index * batch.columnCount;
     const Timestamp time = m_slots.time ? readTime(m_times, *m_slots.time, record) : record.envelope.timestamp;
+    if (m_slots.arrival)
+        arrivalByField(*m_slots.arrival, record);
+    // A made-up clock has not seen this record yet, so the delay is how far it is behind those before it.
+    const Timestamp now = m_slots.arrival ? m_clock : std::max(m_clock, record.received);
+    m_delay = isFinite(time) ? std::optional(isFinite(now) ? elapsed(time, now) : kZeroDuration) : std::nullopt;
     const bool movesClock = !m_plan.clockSkipsFiltered || passesFilter(*m_plan.filter);
-    event.arrival = m_slots.arrival ? arrivalByField(*m_slots.arrival, record)
-                                    : advanceClock(record.received, movesClock ? time : kMinusInfinity);
+    event.arrival = m_slots.arrival ? m_clock : advanceClock(record.received, movesClock ? time : kMinusInfinity);
     event.time = event.arrival;
     const Timestamp watermark = readWatermark(record);
     if (m_plan.time == TimeDomain::Event) {
@@ -174,7 +187,9 @@ Timestamp InputDecoder::readWatermark(const RawRecord& record) {
 }
 
 Timestamp InputDecoder::arrivalByField(std::size_t slot, const RawRecord& record) {
-    const Timestamp arrival = readTime(m_arrivals, slot, record);
+    // Once a topic's backlog is over, its records arrive by the wall clock.
+    const bool isWatched = slot == m_slots.brokerTime && isFinite(record.received);
+    const Timestamp arrival = isWatched ? record.received : readTime(m_arrivals, slot, record);
     if (isFinite(arrival) && arrival >= m_clock)
         m_clock = arrival;
     else if (!isFinite(arrival) || !m_input.source.mergesPartitions) // a partition keeps its own order
@@ -203,6 +218,8 @@ bool InputDecoder::hasSoundPayload(Batch& batch, Event& event) {
 }
 
 ConditionValue InputDecoder::conditionValueOf(std::size_t slot) {
+    if (slot == m_slots.delay)
+        return m_delay ? ConditionValue(static_cast<ExactNumber>(toSeconds(*m_delay))) : ConditionValue();
     const FieldValue& value = m_values[slot];
     if (value.isNull())
         return {};

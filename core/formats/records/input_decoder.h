@@ -52,6 +52,8 @@ private:
         std::optional<std::size_t> payload;
         /// Its unit is known, whatever the settings say.
         std::optional<std::size_t> brokerTime;
+        /// The filter's `$delay`, which no record holds.
+        std::optional<std::size_t> delay;
         std::vector<std::size_t> keys;
         std::vector<std::size_t> values;
         std::vector<std::size_t> filter;
@@ -65,6 +67,7 @@ private:
     bool canReadAhead() const;
     bool readAlone(Batch& batch, std::size_t index, ReadAhead& ahead);
     void decodeFields(const RawRecord& record, Batch& batch, std::size_t index);
+    bool countsTombstone() const;
     void decodeTombstone(const RawRecord& record, Event& event);
     static KeyPart keyPartOf(const FieldValue& value) { return value.isNull() ? KeyPart() : KeyPart(value.text); }
     static void reject(Batch& batch, Event& event, std::string reason);
@@ -110,6 +113,8 @@ private:
     std::int64_t m_recordsLookedAt = 0;
     std::string m_firstFields;
     std::set<std::pair<Concern, std::size_t>> m_warned;
+    /// Of the record being decoded. None if it has no time.
+    std::optional<Duration> m_delay;
     std::string m_key;
     std::vector<ConditionValue> m_filterValues;
     /// One for each core. They only ever call `readAlone`.

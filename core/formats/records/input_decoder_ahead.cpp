@@ -10,8 +10,9 @@ namespace tidemark {
 
 /// Only the usual settings are read ahead. Values that are texts get their ids in order, which rules them out.
 bool InputDecoder::canReadAhead() const {
-    return m_unseen.empty() && !m_slots.payload && !m_slots.watermark && !m_slots.brokerTime && m_slots.time &&
-           !m_plan.clockSkipsFiltered && std::ranges::all_of(m_plan.columns.values, &ValueColumn::numbersOnly);
+    return m_unseen.empty() && !m_slots.payload && !m_slots.watermark && !m_slots.brokerTime && !m_slots.delay &&
+           m_slots.time && !m_plan.clockSkipsFiltered &&
+           std::ranges::all_of(m_plan.columns.values, &ValueColumn::numbersOnly);
 }
 
 std::span<const ReadAhead> InputDecoder::readAhead(Batch& batch) {

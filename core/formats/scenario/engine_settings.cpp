@@ -21,6 +21,10 @@ SettingRule engineHas(bool EngineTraits::*feature) {
     return rule;
 }
 
+SettingRule isRealEngine() {
+    return {kEngineKey, {traitsOf(EngineType::Tidemark).name}, true};
+}
+
 std::vector<Setting> engineSettingRows() {
     const SettingRule inEventTime{"time", {"event"}};
     return {
@@ -32,6 +36,24 @@ std::vector<Setting> engineSettingRows() {
          .choices = engineChoices(),
          .byDefault = "tidemark",
          .common = true},
+        {.key = "engine.parallelism",
+         .label = "Subtasks",
+         .kind = SettingKind::Integer,
+         .store = into<&EngineSettings::parallelism>,
+         .help = "How many subtasks read each input: the parallelism of the job's source. Partition p goes to subtask "
+                 "p mod N.",
+         .range = {.min = 1, .max = 4096},
+         .when = {engineHas(&EngineTraits::hasSubtasks), inEventTime},
+         .byDefault = "1",
+         .common = true},
+        {.key = "engine.version",
+         .label = "Flink version",
+         .kind = SettingKind::Choice,
+         .store = into<&EngineSettings::version>,
+         .help = "From 2.2 on, a subtask whose partitions are all idle jumps to the highest of their watermarks.",
+         .choices = {{"2.1", "2.1", FlinkVersion::V21}, {"2.2", "2.2", FlinkVersion::V22}},
+         .when = {engineHas(&EngineTraits::hasSubtasks), inEventTime},
+         .byDefault = "2.1"},
         {.key = "engine.batch_interval",
          .label = "Batch every",
          .kind = SettingKind::Span,

@@ -117,7 +117,7 @@ std::vector<Setting> sourceRows() {
          .help = "Interleaves the partitions of a dump or a backlog by their arrival field. Each keeps its own order.",
          .when = {{"type", {"file", "kafka"}}, {"follow", {"true"}, true}},
          .byDefault = "false",
-         .defaultWhen = {{{"until", {""}, true}, "true"}},
+         .defaultWhen = {{{"from", {"latest", ""}, true}, "true"}},
          .reopens = true},
         {.key = "records",
          .label = "Records",

@@ -1,5 +1,6 @@
 #include "formats/scenario/scenario_file.h"
 
+#include "formats/scenario/migration.h"
 #include "formats/scenario/setting_path.h"
 #include "formats/scenario/setting_scope.h"
 #include "formats/scenario/setting_table.h"
@@ -119,7 +120,7 @@ Expected<Json> loadScenarioFile(const fs::path& path) {
     auto json = parseJson(*text);
     if (!json)
         return failure("{}: {}", path.string(), json.error().message);
-    return json;
+    return migrated(std::move(*json));
 }
 
 void movePaths(Json& scenario, const fs::path& from, const fs::path& to) {
@@ -137,7 +138,7 @@ void shortenPaths(Json& scenario, const fs::path& folder) {
 
 Expected<void> saveScenarioFile(const fs::path& path, Json scenario, const fs::path& oldFolder) {
     movePaths(scenario, oldFolder, path.parent_path());
-    return replaceFile(path, toJsonText(scenario, 2) + "\n");
+    return replaceFile(path, toJsonText(withVersion(scenario), 2) + "\n");
 }
 
 } // namespace tidemark

@@ -14,7 +14,7 @@ std::string startOfDocument(const std::filesystem::path& path, std::size_t limit
 /// Tells a scenario, even a faulty one, from data. It reads only the start, and nothing of a pipe.
 bool isScenarioFile(const std::filesystem::path& path);
 
-/// Checks the syntax only; `parseScenario` judges the settings.
+/// Gives it in the newest format. It checks the syntax only; `parseScenario` judges the settings.
 Expected<Json> loadScenarioFile(const std::filesystem::path& path);
 
 /// Rewrites the paths that are relative to `from`, so that they lead to the same files from `to`.

@@ -1,5 +1,6 @@
 #include "formats/scenario/scenario_parser.h"
 
+#include "formats/scenario/migration.h"
 #include "formats/scenario/scenario_checks.h"
 #include "formats/scenario/setting_keys.h"
 #include "formats/scenario/setting_path.h"
@@ -37,7 +38,7 @@ std::optional<SettingProblem> checkFormat(const Json& json) {
                                                      "to {}: install a newer one",
                                                      toJsonText(*version), kScenarioVersion)};
     }
-    return SettingProblem{"version", fmt::format("must be the number {}", kScenarioVersion)};
+    return SettingProblem{"version", fmt::format("must be a whole number from 1 to {}", kScenarioVersion)};
 }
 
 class ScenarioReader {
@@ -150,9 +151,10 @@ private:
 } // namespace
 
 tl::expected<ParsedScenario, Problems> parseScenario(const Json& json, const std::filesystem::path& folder) {
-    if (const auto problem = checkFormat(json))
+    const Json newest = migrated(json);
+    if (const auto problem = checkFormat(newest))
         return tl::unexpected(Problems{*problem});
-    return ScenarioReader(json, folder).read();
+    return ScenarioReader(newest, folder).read();
 }
 
 const Json& sourceOf(const Scenario& scenario) {

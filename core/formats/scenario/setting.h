@@ -60,6 +60,8 @@ struct SettingRule {
     std::string_view key;
     std::vector<std::string_view> values;
     bool negated = false;
+    /// It is about what any of the inputs sets itself, and not about defaults.
+    bool isOfAnyInput = false;
 };
 
 struct ConditionalDefault {

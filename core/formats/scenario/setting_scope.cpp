@@ -36,8 +36,11 @@ std::size_t inputCount(const Json& scenario) {
 
 std::string describe(const SettingRule& rule) {
     if (rule.values.front().empty())
-        return fmt::format("{} is {}", rule.key, rule.negated ? "set" : "not set");
-    return fmt::format("{} is {}{}", rule.key, rule.negated ? "not " : "", listAlternatives(rule.values));
+        return fmt::format("{}{} is {}", rule.isOfAnyInput ? "an input's " : "", rule.key,
+                           rule.negated ? "set" : "not set");
+    std::vector<std::string_view> named = rule.values;
+    std::erase(named, "");
+    return fmt::format("{} is {}{}", rule.key, rule.negated ? "not " : "", listAlternatives(named));
 }
 
 std::string SettingScope::pathOf(const Setting& setting) const {
@@ -108,7 +111,17 @@ std::string SettingScope::effective(std::string_view key) const {
 }
 
 bool SettingScope::holds(const SettingRule& rule) const {
-    return (std::ranges::find(rule.values, effective(rule.key)) != rule.values.end()) != rule.negated;
+    const auto fits = [&](const std::string& value) {
+        return (std::ranges::count(rule.values, value) > 0) != rule.negated;
+    };
+    if (!rule.isOfAnyInput)
+        return fits(effective(rule.key));
+    const Setting& setting = *settingsNamed(rule.key).front();
+    for (std::size_t input = 0; input < inputCount(*m_scenario); ++input) {
+        if (fits(SettingScope(*m_scenario, input).givenText(setting)))
+            return true;
+    }
+    return false;
 }
 
 } // namespace tidemark

@@ -6,7 +6,7 @@
 
 namespace tidemark {
 
-constexpr std::int64_t kScenarioVersion = 1;
+constexpr std::int64_t kScenarioVersion = 2;
 inline constexpr std::array kSections{Section::Inputs,    Section::Window,   Section::Engine,
                                       Section::Watermark, Section::LateData, Section::Results};
 
@@ -29,6 +29,9 @@ constexpr std::string_view kEngineKey = "engine.type";
 
 /// Holds for the engines that have the feature.
 SettingRule engineHas(bool EngineTraits::*feature);
+
+/// Holds unless the rules are Tidemark's own.
+SettingRule isRealEngine();
 
 // The parts that `allSettings` is made of.
 std::vector<Setting> inputSettingRows();

@@ -1,6 +1,7 @@
 #include "runtime/extract/extract.h"
 
 #include "formats/records/field_reader.h"
+#include "formats/scenario/migration.h"
 #include "formats/scenario/scenario_parser.h"
 #include "formats/scenario/setting_scope.h"
 #include "formats/scenario/setting_text.h"
@@ -116,7 +117,7 @@ bool showsTheSame(const RunCopy& run, const ExtractSubject& subject, const std::
 } // namespace
 
 Json inlineScenario(const Snapshot& run, const Json& source, const std::vector<Seq>& records) {
-    Json scenario = source;
+    Json scenario = withVersion(source);
     for (std::size_t input = 0; input < run.scenario.inputs.size(); ++input)
         scenario["inputs"][input] = inlineInput(run, source, static_cast<InputId>(input));
     for (const Seq seq : records)
@@ -138,7 +139,7 @@ Expected<Json> extractScenario(const RunCopy& run, const Json& source, const Sel
         if (chosen.size() > kMostRecords || (progress && !progress(0)))
             break;
         // An extract's inputs end early, which must neither fire its open windows nor release its watermark.
-        for (const char* onEnd : {"hold", "flush"}) {
+        for (const char* onEnd : {"hold", "wait", "flush"}) {
             const std::vector<Seq> records(chosen.begin(), chosen.end());
             Json extract = inlineScenario(run, source, records);
             extract["on_end"] = onEnd;

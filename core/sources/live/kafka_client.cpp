@@ -31,7 +31,7 @@ std::map<std::string, std::string> kafkaProperties(const NetworkSettings& networ
         {"fetch.wait.max.ms", "100"},
         // With less, the library rests for a second whenever it has fetched that many.
         {"queued.min.messages", "10000000"},
-        {"isolation.level", "read_committed"},
+        {"isolation.level", network.isolation == Isolation::ReadCommitted ? "read_committed" : "read_uncommitted"},
         // Only these say whether the broker that leads a partition can be reached.
         {"statistics.interval.ms", "250"},
         // Only this log says that a broker has turned a fetch away.

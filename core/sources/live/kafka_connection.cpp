@@ -405,6 +405,12 @@ Expected<void> connectKafka(Channel& channel) {
     Expected<KafkaOffsets> starts = hasStretch ? readKafkaStretch(channel, *framer, *password) : KafkaOffsets();
     if (!starts || source.network.until || channel.isStopping())
         return starts.map([](const KafkaOffsets&) {});
+    if (channel.input().playsBacklogFirst()) {
+        // More may have come while the backlog was read. The feed goes over to the wall clock at this mark.
+        RawBatch turn;
+        turn.addMark({{.kind = MarkKind::InputBehind, .input = channel.id()}});
+        channel.deliver(turn);
+    }
     return KafkaReader(channel, *framer, std::move(*starts)).run(*password);
 }
 

@@ -76,21 +76,46 @@ private:
                                             : place.time;
     }
 
+    /// What cannot be read now can then still be read later, from its start.
+    bool watchesWholeTopics() const {
+        return !m_source.network.until && m_source.network.from.kind == TopicPlace::Kind::Earliest;
+    }
+
+    static std::string describeFault(const std::string& topic, const KafkaTopicInfo& info) {
+        return fmt::format("topic \"{}\": {}", topic, rd_kafka_err2str(info.error));
+    }
+
+    /// The partition holds the watermark back meanwhile, so its events do not become late.
+    void leaveToWatching(const std::string& partition) {
+        for (const MarkKind kind : {MarkKind::PartitionAnnounced, MarkKind::PartitionBehind})
+            m_batch.addMark({{.kind = kind, .input = m_channel.id()}, partition});
+    }
+
     Expected<void> findPartitions() {
         for (const std::string& topic : std::set(m_source.network.topics.begin(), m_source.network.topics.end())) {
             std::optional<KafkaTopicInfo> info;
-            while (!m_channel.isStopping() && !(info = m_client.describe(topic))) {
+            for (; !m_channel.isStopping(); info.reset()) {
+                info = m_client.describe(topic);
+                const bool isFaulty = info && info->error != RD_KAFKA_RESP_ERR_NO_ERROR;
+                if (info && !(isFaulty && watchesWholeTopics()))
+                    break;
                 m_client.poll();
-                m_channel.setState(InputState::Connecting, m_complaint);
+                m_channel.setState(InputState::Connecting, isFaulty ? describeFault(topic, *info) : m_complaint);
+                m_channel.pause(isFaulty ? 100 * kMillisecond : kZeroDuration);
             }
             if (!info) {
                 m_legs.clear();
                 return {};
             }
             if (info->error != RD_KAFKA_RESP_ERR_NO_ERROR)
-                return failure("topic \"{}\": {}", topic, rd_kafka_err2str(info->error));
-            for (int number = 0; number < std::ssize(info->leaders); ++number)
-                m_legs.emplace_back().id = {topic, number};
+                return failure("{}", describeFault(topic, *info));
+            for (int number = 0; const int leader : info->leaders) {
+                if (leader >= 0 || !watchesWholeTopics())
+                    m_legs.emplace_back().id = {topic, number};
+                else
+                    leaveToWatching(brokerPartitionName(topic, number));
+                ++number;
+            }
         }
         return {};
     }
@@ -126,7 +151,8 @@ private:
         }
         if (m_total == 0 && network.until)
             m_channel.warn("the topics have no record between from and until");
-        m_channel.setState(InputState::Reading, countOf(std::ssize(m_legs), "partition"));
+        if (m_total > 0 || network.until)
+            m_channel.setState(InputState::Reading, countOf(std::ssize(m_legs), "partition"));
         return {};
     }
 

@@ -63,7 +63,7 @@ TEST_F(ScenarioFile, SavingRewritesRelativePathsOnly) {
     Json json = Json::parse(R"({"inputs": [{"path": "a.csv"}, {"path": "-"}, {"path": "/b.csv"}]})");
     ASSERT_TRUE(saveScenarioFile(m_folder / "sub/s.json", json, m_folder));
     json["inputs"][0]["path"] = "../a.csv";
-    EXPECT_EQ(loadScenarioFile(m_folder / "sub/s.json").value(), json);
+    EXPECT_EQ(loadScenarioFile(m_folder / "sub/s.json").value(), Json({{"version", 2}, {"inputs", json["inputs"]}}));
     EXPECT_EQ(std::distance(fs::directory_iterator(m_folder / "sub"), {}), 1);
 }
 

@@ -1,5 +1,6 @@
 #include "formats/scenario/scenario_parser.h"
 
+#include "formats/scenario/saved_comparison.h"
 #include "formats/scenario/scenario_file.h"
 #include "formats/scenario/setting_path.h"
 #include "formats/scenario/setting_scope.h"
@@ -19,7 +20,8 @@ using testing::IsEmpty;
 using Edits = std::vector<std::pair<std::string, std::string>>;
 
 Json edited(const Edits& edits) {
-    Json json = Json::parse(R"({"inputs": [{"path": "a.csv", "time_field": "ts"}], "window": {"size": "5s"}})");
+    Json json = Json::parse(R"({"inputs": [{"path": "a.csv", "time_field": "ts"}], "window": {"size": "5s"},
+                               "time": "processing"})");
     for (const auto& [path, text] : edits)
         EXPECT_TRUE(setSetting(json, path, text)) << path;
     return json;
@@ -43,7 +45,9 @@ Json everyKey() {
 
 /// Some settings shut each other out, so it takes several samples.
 TEST(ScenarioParser, TheSamplesUseEveryKey) {
-    std::vector<Json> samples{everyKey()};
+    std::vector<Json> samples{everyKey(),
+                              loadScenarioFile(sourcePath("tests/formats/scenario/new_keys_v2.json")).value()};
+    EXPECT_EQ(problemsOf(samples.back()), "valid");
     std::ifstream others(sourcePath("tests/formats/scenario/engine_keys_v1.json"));
     for (const Json& json : Json::parse(others)) {
         EXPECT_EQ(problemsOf(json), "valid");
@@ -125,6 +129,31 @@ TEST(ScenarioParser, DefaultsFollowOtherSettings) {
     EXPECT_EQ(scenarioOf({{"inputs[0].path", "-"}}).inputs[0].source.path, "-");
 }
 
+TEST(ScenarioParser, TheDefaultsAreThoseOfARealJobUnlessTheScenarioIsOfVersionOne) {
+    const Edits backlog{{"time", ""},
+                        {"engine.type", "flink"},
+                        {"inputs[1]", R"({"type": "kafka", "brokers": ["b"], "topics": ["t"], "from": "-18h"})"}};
+    const auto defaultsOf = [&](Edits edits) {
+        edits.insert(edits.begin(), backlog.begin(), backlog.end());
+        const Scenario scenario = scenarioOf(edits);
+        const SourceSettings& kafka = scenario.inputs[1].source;
+        return std::tuple(scenario.policy.time, scenario.policy.onEnd, kafka.mergesPartitions, kafka.network.isolation);
+    };
+    const std::tuple realJob(TimeDomain::Event, OnEnd::Wait, true, Isolation::ReadUncommitted);
+    EXPECT_EQ(defaultsOf({}), realJob);
+    EXPECT_EQ(defaultsOf({{"version", "2"}}), realJob);
+    EXPECT_EQ(defaultsOf({{"version", "1"}}),
+              std::tuple(TimeDomain::Processing, OnEnd::Flush, false, Isolation::ReadCommitted));
+    EXPECT_EQ(defaultsOf({{"engine.type", ""}, {"inputs[0].time_field", ""}, {"inputs[1].from", "latest"}}),
+              std::tuple(TimeDomain::Processing, OnEnd::Flush, false, Isolation::ReadCommitted));
+    EXPECT_TRUE(std::get<bool>(defaultsOf({{"version", "1"}, {"inputs[1].until", "end"}})));
+}
+
+TEST(ScenarioParser, TheOtherSideOfAComparisonOfVersionOneKeepsItsDefaults) {
+    const Scenario old = scenarioOf({{"version", "1"}, {"time", "event"}, {"compare_with", R"({"time": ""})"}});
+    EXPECT_EQ(savedComparisonOf(old).value().value().policy.time, TimeDomain::Processing);
+}
+
 TEST(ScenarioParser, WarnsOfSettingsWithoutEffect) {
     EXPECT_EQ(problemsOf(edited({})), "valid");
     const Edits idle{
@@ -158,7 +187,7 @@ TEST(ScenarioParser, ErrorsNameTheKeyAndTheMend) {
         {{{"inputs[0]", "3"}}, "inputs[0]: must be an object"},
         {{{"aggregates", "total(v)"}}, "is not an aggregate"},
         {{{"filter", "a >"}}, "filter: "},
-        {{{"version", "2"}}, "install a newer one"},
+        {{{"version", "3"}}, "install a newer one"},
     };
     for (const auto& [edits, message] : cases) {
         EXPECT_FALSE(parseScenario(edited(edits), "")) << message;
