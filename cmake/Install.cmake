@@ -18,7 +18,7 @@ if(TIDEMARK_GUI)
         DESTINATION ${data}/icons/hicolor/scalable/apps COMPONENT programs)
 endif()
 # The manual keeps its layout, so that its links work.
-install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md ${PROJECT_SOURCE_DIR}/LICENSE
     DESTINATION ${data}/doc/tidemark COMPONENT programs)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${data}/doc/tidemark COMPONENT programs
     FILES_MATCHING PATTERN *.md PATTERN *.png PATTERN *.svg)

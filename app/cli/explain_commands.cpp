@@ -1,6 +1,4 @@
-#include "analysis/doctor/doctor.h"
 #include "analysis/event_windows.h"
-#include "analysis/fix_trial.h"
 #include "analysis/keep_with.h"
 #include "analysis/partners.h"
 #include "analysis/phrases.h"
@@ -111,44 +109,6 @@ void explainOpenWindows(const RunView& view, Report& report) {
     }
 }
 
-std::string shellQuoted(std::string_view text) {
-    std::string quoted = "'";
-    for (const char c : text)
-        quoted += c == '\'' ? std::string(R"('\'')") : std::string(1, c);
-    return quoted + "'";
-}
-
-Json findingLine(const Finding& finding, const Report& report, OutputFormat format) {
-    std::string text = finding.title + ". " + finding.text;
-    Json line{{"type", "finding"}, {"code", finding.code}, {"text", ""}, {"fix", nullptr}, {"culprit", nullptr}};
-    if (finding.culprit)
-        line["culprit"] = {{"field", finding.culprit->field}, {"value", finding.culprit->value}};
-    if (finding.size > 0)
-        line["size"] = finding.size;
-    if (finding.during) {
-        line["from"] = report.time(finding.during->start);
-        line["to"] = report.time(finding.during->end);
-    }
-    if (finding.fix && finding.effect) {
-        text += fmt::format(" Fix: {}. {}", finding.fix->label, describeEffect(*finding.effect));
-        for (const auto& [path, value] : finding.fix->edits) {
-            line["fix"][path] = value;
-            if (format == OutputFormat::Table)
-                text += (line["fix"].size() == 1 ? " Try --set " : " --set ") + shellQuoted(path + "=" + value);
-        }
-        for (const auto& [side, counts] :
-             {std::pair("_before", finding.effect->before), std::pair("_after", finding.effect->after)}) {
-            line["effect"][std::string("lost") + side] = counts.lost();
-            for (const Fate fate : {Fate::Late, Fate::Filtered, Fate::Rejected})
-                line["effect"][std::string(nameOf(fate)) + side] = counts.of(fate);
-        }
-    }
-    line["text"] = text;
-    if (const auto* event = std::get_if<EventRef>(&finding.target))
-        line["seq"] = event->seq;
-    return line;
-}
-
 Expected<Timestamp> timeOption(std::string_view name, const std::string& text) {
     const Timestamp time = TimeReader::forEventTime({.timeUnit = TimeUnit::Milliseconds})
                                .read({.kind = FieldKind::Text, .text = text}, DateOrder::Unknown);
@@ -172,19 +132,6 @@ int explainCommand(const LoadedScenario& loaded, const OutputOptions& output, st
         report.add(eventLine(run->viewAtEnd(), *seq, report));
     else
         explainOpenWindows(atSeq ? run->viewAfter(*atSeq) : run->viewAtEnd(), report);
-    return report.print();
-}
-
-int doctorCommand(const LoadedScenario& loaded, const OutputOptions& output) {
-    std::optional<StudiedRun> run = StudiedRun::read(loaded);
-    if (!run)
-        return kCouldNotRun;
-    Report report(output);
-    const std::vector<Finding> findings = diagnose(RunCopy(run->viewAtEnd())).value();
-    for (const Finding& finding : findings)
-        report.add(findingLine(finding, report, output.format));
-    if (findings.empty() && output.format == OutputFormat::Table)
-        report.add({{"text", "No findings."}});
     return report.print();
 }
 

@@ -78,6 +78,7 @@ struct Arguments {
     std::string text;
     std::string where;
     std::string field;
+    bool isCheck = false;
     Goal goal;
     std::string otherPath;
     ExportOptions exporting;
@@ -136,8 +137,13 @@ void addStudies(CLI::App& app, Arguments& given) {
     addSeq(explain, "--at-seq", given.atSeq,
            "Explain the windows that are open after this record (default: at the end)")
         ->excludes(addSeq(explain, "--seq", given.seq, "Explain this record"));
-    addCommand(app, given, "doctor", "Look for trouble, and propose fixes",
-               [&](const LoadedScenario& loaded) { return doctorCommand(loaded, given.output); });
+    addCommand(app, given, "doctor", "Look for trouble, and propose fixes", [&](const LoadedScenario& loaded) {
+        return doctorCommand(loaded, given.output, given.isCheck);
+    }).add_flag("--check", given.isCheck, "Exit with 3 if there is a finding");
+    addCommand(app, given, "mend", "Print the changes that mend all findings together, and the cost of doing nothing",
+               [&](const LoadedScenario& loaded) { return mendCommand(loaded, given.output, given.otherPath); })
+        .add_option("--write", given.otherPath, "Also save the scenario with those changes")
+        ->type_name("FILE");
     addCommand(app, given, "errors",
                "List the windows that lost events, with their emitted and true values, worst first",
                [&](const LoadedScenario& loaded) { return errorsCommand(loaded, given.output); });
@@ -209,7 +215,7 @@ void addSearches(CLI::App& app, Arguments& given) {
         return other ? reportCommand(loaded, &*other, given.auditing) : other.error();
     };
     CLI::App& reporting =
-        addCommand(app, given, "report", "Print the policy, the findings and the worst keys as Markdown", report);
+        addCommand(app, given, "report", "Print cause, cost and fix, and then the details, as Markdown", report);
     addAuditOptions(reporting, given.auditing);
     reporting.add_option("--against", given.otherPath, "Also compare with this scenario; options apply to both")
         ->type_name("SCENARIO");
@@ -229,7 +235,9 @@ void addExchange(CLI::App& app, Arguments& given) {
         targets.emplace(each.name, each.target);
     addChoice(command, "--to", given.exporting.target, targets, "The engine to write for")->required();
     command.add_flag("--snippet", given.exporting.isSnippet, "Print only the few lines that set the policy");
-    command.add_option("--parallelism", given.exporting.parallelism, "How many tasks or threads it runs (default: 1)")
+    command
+        .add_option("--parallelism", given.exporting.parallelism,
+                    "How many tasks or threads it runs (default: engine.parallelism, or 1)")
         ->type_name("N")
         ->check(CLI::Range(1, 32768).description(""));
     command.callback([&] {

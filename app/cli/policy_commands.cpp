@@ -16,10 +16,11 @@ bool isSamePolicy(const PolicyTrial& trial, const std::optional<PolicyTrial>& ot
     return other && trial.outOfOrderness == other->outOfOrderness && trial.lateness == other->lateness;
 }
 
-Json policyLine(const PolicyTrial& trial, const Advice& advice) {
+Json policyLine(const PolicyTrial& trial, const Advice& advice, bool isCurrent) {
     const EngineTraits& engine = traitsOf(trial.engine);
-    const bool isRecommended = isSamePolicy(trial, advice.recommended);
-    const bool isCurrent = isSamePolicy(trial, advice.current);
+    const bool isAsItIs = isCurrent && !advice.remedy.withoutWaits.edits.empty();
+    const bool isRecommended = !isAsItIs && isSamePolicy(trial, advice.recommended);
+    const bool isSuggested = !isAsItIs && isSamePolicy(trial, advice.suggested);
     const auto rounded = [](std::optional<Duration> span) {
         return Report::duration(span ? std::optional<Duration>(std::chrono::round<std::chrono::milliseconds>(*span))
                                      : std::nullopt);
@@ -32,7 +33,7 @@ Json policyLine(const PolicyTrial& trial, const Advice& advice) {
         {"dropped", trial.counts.of(Fate::Dropped)},
         {"partial", trial.counts.of(Fate::Partial)},
         {"recommended", isRecommended},
-        {"suggested", isSamePolicy(trial, advice.suggested)},
+        {"suggested", isSuggested},
         {"current", isCurrent},
         {"events", trial.events()},
         {"late", trial.counts.of(Fate::Late)},
@@ -42,14 +43,14 @@ Json policyLine(const PolicyTrial& trial, const Advice& advice) {
         {"time_to_first", rounded(trial.timeToFirst)},
         {"time_to_final", rounded(trial.timeToFinal)},
         {"peak_windows", trial.peakWindows},
-        {"text",
-         fmt::format("{} {:>8}{}  lost {:>7}  revised {:>7}  first after {:>8} "
-                     " final after {:>8}{}{}{}",
-                     engine.waitWord, formatDuration(trial.outOfOrderness),
-                     engine.hasTriggers ? fmt::format("  lateness {:>8}", formatDuration(trial.lateness)) : "",
-                     formatShare(trial.lostShare()), formatShare(trial.revisedShare()), wait(trial.timeToFirst),
-                     wait(trial.timeToFinal), isCurrent ? "  (current)" : "", isRecommended ? "  (recommended)" : "",
-                     isSamePolicy(trial, advice.suggested) ? "  (suggested)" : "")}};
+        {"with", Report::edits(isAsItIs ? Fix() : advice.remedy.withoutWaits)},
+        {"text", fmt::format("{} {:>8}{}  lost {:>7}  revised {:>7}  first after {:>8} "
+                             " final after {:>8}{}{}{}",
+                             engine.waitWord, formatDuration(trial.outOfOrderness),
+                             engine.hasTriggers ? fmt::format("  lateness {:>8}", formatDuration(trial.lateness)) : "",
+                             formatShare(trial.lostShare()), formatShare(trial.revisedShare()), wait(trial.timeToFirst),
+                             wait(trial.timeToFinal), isCurrent ? "  (current)" : "",
+                             isRecommended ? "  (recommended)" : "", isSuggested ? "  (suggested)" : "")}};
 }
 
 Json windowLine(const RunView& a, const RunView& b, const ResultChange& change, const Report& report) {
@@ -105,7 +106,9 @@ int adviseCommand(const LoadedScenario& loaded, const OutputOptions& output, con
     std::map<std::pair<Duration, Duration>, PolicyTrial> candidates;
     std::vector<PolicyTrial> trials = advice.slackCurve;
     trials.insert(trials.end(), advice.splitCurve.begin(), advice.splitCurve.end());
-    if (advice.current)
+    // With other changes beside the waits, the present policy is on none of the curves.
+    const bool standsApart = !advice.remedy.withoutWaits.edits.empty();
+    if (advice.current && !standsApart)
         trials.push_back(*advice.current);
     if (advice.suggested)
         trials.push_back(*advice.suggested);
@@ -114,9 +117,13 @@ int adviseCommand(const LoadedScenario& loaded, const OutputOptions& output, con
             candidates.emplace(std::pair(trial.slack(), trial.outOfOrderness), trial);
     }
     Report report(output);
+    if (standsApart)
+        report.add(policyLine(advice.current.value(), advice, true));
     for (const auto& [order, trial] : candidates)
-        report.add(policyLine(trial, advice));
+        report.add(policyLine(trial, advice, !standsApart && isSamePolicy(trial, advice.current)));
     const int status = report.print();
+    if (advice.suggested)
+        printProgress("Suggested: " + advice.remedy.describe());
     (advice.recommended ? printProgress : printWarning)(advice.verdict);
     if (!advice.outlook.empty())
         printProgress(advice.outlook);

@@ -12,16 +12,14 @@ namespace tidemark {
 namespace {
 
 Json jsonOf(const Names& names, Cell value) {
-    constexpr double kLargestWhole = 9e15;
+
     if (value.isMissing())
         return {};
     if (value.isText()) {
         const TextValue& text = names.text(value.text());
         return text.isLiteral ? parseJson(text.text).value_or(Json(text.text)) : Json(text.text);
     }
-    const double number = value.number();
-    return number == std::floor(number) && std::abs(number) < kLargestWhole ? Json(static_cast<std::int64_t>(number))
-                                                                            : Json(number);
+    return Report::number(value.number());
 }
 
 } // namespace
@@ -34,6 +32,19 @@ Json Report::time(Timestamp time) const {
 
 Json Report::duration(std::optional<Duration> span) {
     return span ? Json(formatDuration(*span)) : Json();
+}
+
+Json Report::number(double number) {
+    constexpr double kLargestWhole = 9e15;
+    return number == std::floor(number) && std::abs(number) < kLargestWhole ? Json(static_cast<std::int64_t>(number))
+                                                                            : Json(number);
+}
+
+Json Report::edits(const Fix& fix) {
+    Json object = Json::object();
+    for (const auto& [path, value] : fix.edits)
+        object[path] = value;
+    return object;
 }
 
 Json Report::key(const Scenario& scenario, const Names& names, KeyId key) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/fix.h"
 #include "formats/output/result_writer.h"
 #include "formats/scenario/json.h"
 #include "history/journal.h"
@@ -20,6 +21,10 @@ public:
     /// Null if it is infinite.
     Json time(Timestamp time) const;
     static Json duration(std::optional<Duration> span);
+    /// Whole, if it is.
+    static Json number(double number);
+    /// Paths and values, as `--set` takes them.
+    static Json edits(const Fix& fix);
     static Json key(const Scenario& scenario, const Names& names, KeyId key);
     /// `count` and `values`.
     static Json result(const Scenario& scenario, const Names& names, const WindowValues& window);

@@ -26,7 +26,10 @@ int withAudit(const RunCopy& run, const AuditOptions& options, const std::functi
 /// One record; or without one, the watermark and the windows that are open after `atSeq` or at the end.
 int explainCommand(const LoadedScenario& loaded, const OutputOptions& output, std::optional<Seq> seq,
                    std::optional<Seq> atSeq);
-int doctorCommand(const LoadedScenario& loaded, const OutputOptions& output);
+/// With `isCheck`, a finding makes it fail.
+int doctorCommand(const LoadedScenario& loaded, const OutputOptions& output, bool isCheck);
+/// It also saves the mended scenario, unless `writeTo` is empty.
+int mendCommand(const LoadedScenario& loaded, const OutputOptions& output, const std::string& writeTo);
 /// The records that contain `text` and meet the condition `where`. One of the two may be empty.
 int findCommand(const LoadedScenario& loaded, const OutputOptions& output, const std::string& text,
                 const std::string& where);

@@ -1,7 +1,7 @@
 #include "analysis/advice.h"
 
-#include "analysis/run_copy.h"
-#include "model/round_durations.h"
+#include "analysis/fix_trial.h"
+#include "formats/scenario/scenario_parser.h"
 #include "model/text.h"
 #include "model/time_text.h"
 
@@ -22,32 +22,6 @@ std::string describePolicy(const PolicyTrial& trial, std::string_view joiner) {
     const std::string wait = fmt::format("{} {}", engine.waitWord, spellDuration(trial.outOfOrderness));
     return engine.hasTriggers ? fmt::format("{}{} lateness {}", wait, joiner, spellDuration(trial.lateness)) : wait;
 }
-
-/// How much slack each event needed that a run with none lost. Out-of-orderness and lateness both put off a window's
-/// closing by their own length, so only their sum decides what is lost.
-struct Needs {
-    /// The largest first.
-    std::vector<Duration> slacks;
-    /// The events that are lost whatever the slack.
-    std::int64_t beyondHelp = 0;
-
-    void add(const LossReason& reason) {
-        if (reason.dependsOnWatermark())
-            slacks.push_back(millisecondAbove(reason.shortfall()));
-        else
-            ++beyondHelp;
-    }
-
-    /// The least slack that leaves so many unmet.
-    Duration leaving(std::int64_t count) const {
-        count = std::max<std::int64_t>(count - beyondHelp, 0);
-        return count < std::ssize(slacks) ? slacks.begin()[count] : kZeroDuration;
-    }
-
-    std::int64_t unmetAt(Duration slack) const {
-        return beyondHelp + (std::ranges::lower_bound(slacks, slack, std::greater()) - slacks.begin());
-    }
-};
 
 /// Sessions take each other's events in, so they lose fewer than the needs say. Each trial shows by how much, which
 /// makes a better guess. Every third guess halves the range instead, in case they are poor.
@@ -80,11 +54,10 @@ public:
           m_canWait(run.scenario.policy.watermark.explicitField.empty()),
           m_canBeLate(traitsOf(run.scenario.policy.engine.type).hasTriggers) {}
 
-    std::optional<Advice> advise() {
-        const Policy& policy = m_run.scenario.policy;
+    /// `advice` has the remedy and the present policy, and `mended` is the policy with that remedy.
+    std::optional<Advice> advise(Advice advice, const Policy& mended) {
         measureNeeds();
-        Advice advice{.current = trial(policy.watermark.maxOutOfOrderness, policy.allowedLateness)};
-        const Duration slack = leastSlack(m_needs, advice.current->events(), [&](Duration each) {
+        const Duration slack = leastSlack(m_needs, trial({}, {}).events(), [&](Duration each) {
             return trialAt(each, cheapestWait(each)).counts.lost();
         });
         const Duration split = !m_canBeLate ? slack
@@ -100,7 +73,8 @@ public:
         advice.verdict = verdictOn(best, advice.recommended.has_value());
 
         if (advice.recommended)
-            suggest(advice);
+            advice.outlook = tryOnSecondHalf();
+        advice.suggested = trial(mended.watermark.maxOutOfOrderness, mended.allowedLateness);
         for (const Duration point : slackPoints(slack))
             advice.slackCurve.push_back(trialAt(point, std::min(point, split)));
         // With no slack there is nothing to split, so that curve is drawn at the present policy's.
@@ -111,17 +85,6 @@ public:
     }
 
 private:
-    void suggest(Advice& advice) {
-        const auto withMargin = [](Duration least) { return withTwoDigitsAbove(scaled(least, 1.2)); };
-        const PolicyTrial& round =
-            trial(withMargin(advice.recommended->outOfOrderness), withMargin(advice.recommended->lateness));
-        if (round.isOverfull)
-            return;
-        advice.suggested = round;
-        advice.outlook = fmt::format("With a margin, {} loses {}.{}", describePolicy(round, " and"),
-                                     countOf(round.counts.lost(), "event"), tryOnSecondHalf());
-    }
-
     std::string tryOnSecondHalf() {
         constexpr Seq kFewestRecords = 20;
         const Seq records = m_run.until.seq - m_run.journal.firstSeq() + 1;
@@ -137,7 +100,7 @@ private:
         const PolicyTrial& whole = trialAt(slack, cheapestWait(slack));
         const std::int64_t lost = whole.counts.lost() - whole.earlyLosses;
         const std::int64_t events = whole.events() - whole.earlyEvents;
-        return fmt::format(" The first half alone asks for a wait of {} in all. That loses {} of the {} in the second "
+        return fmt::format("The first half alone asks for a wait of {} in all. That loses {} of the {} in the second "
                            "half, which {} the goal.",
                            describeDuration(slack), formatCount(lost), countOf(events, "event"),
                            lost <= allowedOf(m_goal.maxLost, events) ? "meets" : "misses");
@@ -179,8 +142,8 @@ private:
         m_trials[{}] = tryPolicy(
                            m_run, {}, {}, [this](double share) { return report(share); }, hear)
                            .value_or(PolicyTrial());
-        for (Needs* needs : {&m_needs, &m_earlyNeeds})
-            std::ranges::sort(needs->slacks, std::greater());
+        m_needs.sort();
+        m_earlyNeeds.sort();
     }
 
     Duration leastSlack(const Needs& needs, std::int64_t events,
@@ -222,7 +185,7 @@ private:
                         countOf(best.events(), "event"), formatShare(best.lostShare()), formatCount(best.revised),
                         countOf(best.results, "result"), formatShare(best.revisedShare()));
         if (meetsGoal)
-            return fmt::format("{} {}.", capitalised(describePolicy(best, " with")), outcome);
+            return fmt::format("The least for the goal, {}, {}.", describePolicy(best, " with"), outcome);
         if (best.isOverfull)
             return fmt::format(
                 "No policy can meet the goal: the {} of slack that it takes keeps more windows open than "
@@ -263,7 +226,7 @@ std::string formatShare(double share) {
     return share >= 0.1 ? fmt::format("{:.0f}%", share * 100) : fmt::format("{:.2g}%", share * 100);
 }
 
-std::optional<Advice> advise(const Snapshot& run, const Goal& goal, const Progress& progress) {
+std::optional<Advice> advise(const RunCopy& run, const Goal& goal, const Progress& progress) {
     const Policy& policy = run.scenario.policy;
     if (policy.time == TimeDomain::Processing)
         return Advice{.verdict = "There is nothing to tune: in processing time no event is late."};
@@ -274,7 +237,24 @@ std::optional<Advice> advise(const Snapshot& run, const Goal& goal, const Progre
         return Advice{.verdict = fmt::format(
                           "There is nothing to tune: the watermarks are explicit, and {} has no allowed lateness.",
                           engine.label)};
-    return Sweep(run, goal, progress).advise();
+    const Progress goesOn = [&](double /*share*/) { return !progress || progress(0); };
+    const std::optional<Diagnosis> diagnosis = diagnose(run, goesOn);
+    if (!diagnosis)
+        return std::nullopt;
+    const Remedy& remedy = diagnosis->remedy;
+    const std::optional<RunCopy> base = tryFix(run, remedy.withoutWaits, goesOn);
+    const Scenario mended = withEdits(run.scenario, remedy.fix.edits).value_or(run.scenario);
+    return Sweep(base ? *base : run, goal, progress)
+        .advise({.remedy = remedy,
+                 .current = tryPolicy(run, policy.watermark.maxOutOfOrderness, policy.allowedLateness, goesOn)
+                                .value_or(PolicyTrial())},
+                mended.policy);
+}
+
+Fix Advice::withCauses(Fix policy) const {
+    const Fix& causes = remedy.withoutWaits;
+    policy.edits.insert(policy.edits.begin(), causes.edits.begin(), causes.edits.end());
+    return policy;
 }
 
 Fix fixFor(const PolicyTrial& trial) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/fix.h"
+#include "analysis/doctor/doctor.h"
 #include "analysis/policy_trial.h"
 #include "model/error.h"
 
@@ -18,6 +18,8 @@ Expected<double> parseShare(std::string_view text);
 std::string formatShare(double share);
 
 struct Advice {
+    /// The advice itself. All trials but `current` have its changes other than the waits.
+    Remedy remedy;
     /// Slack is out-of-orderness plus lateness. These trials show what each slack costs in lost events and in waiting.
     std::vector<PolicyTrial> slackCurve;
     /// These trials split one slack in different ways, and show what each costs in revised results and in waiting.
@@ -25,16 +27,19 @@ struct Advice {
     std::optional<PolicyTrial> current;
     /// The least slack that meets the goal for losses, split with the least out-of-orderness that meets the other.
     std::optional<PolicyTrial> recommended;
-    /// The same in round figures, with a margin for what the capture does not show.
+    /// The remedy's own policy.
     std::optional<PolicyTrial> suggested;
-    /// What that gives, and how a policy that was chosen on the first half of the records did on the second.
+    /// How a policy that was chosen on the first half of the records did on the second.
     std::string outlook;
     /// What the recommendation gives, or why there is none.
     std::string verdict;
+
+    /// Adds the changes that the trials were made with.
+    Fix withCauses(Fix policy) const;
 };
 
 /// None if it was cancelled.
-std::optional<Advice> advise(const Snapshot& run, const Goal& goal, const Progress& progress = {});
+std::optional<Advice> advise(const RunCopy& run, const Goal& goal, const Progress& progress = {});
 
 Fix fixFor(const PolicyTrial& trial);
 

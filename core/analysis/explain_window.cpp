@@ -139,7 +139,7 @@ Explanation explainWindow(const RunView& view, const WindowRef& wanted) {
                             .badge = labelOf(window->state),
                             .tone = toneOf(window->state),
                             .text = settings.isTimed() ? tellTimed(view, *window) : tellEndless(view, *window)};
-    if (!window->panes.empty() && view.log().firings()[window->panes.back().firing].isOnlyAtEnd)
+    if (!window->panes.empty() && window->panes.back().isOnlyAtEnd)
         explanation.text += " A real job has no end, and would still be waiting to fire it.";
     if (window->isIncomplete)
         explanation.text += " It may be incomplete: some of its events may be older than the retained history.";

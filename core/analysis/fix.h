@@ -11,9 +11,12 @@ namespace tidemark {
 struct FixEffect {
     Counts before;
     Counts after;
-    /// The longest time from a window's end to its on-time result.
-    Duration waitBefore{};
-    Duration waitAfter{};
+    /// The mean time from a window's end to its first result. None if there is no result.
+    std::optional<Duration> waitBefore;
+    std::optional<Duration> waitAfter;
+    /// The events whose windows have not fired.
+    std::int64_t waitingBefore = 0;
+    std::int64_t waitingAfter = 0;
 
     /// How many more records have this fate with the fix.
     std::int64_t gain(Fate fate) const { return after.of(fate) - before.of(fate); }
@@ -34,8 +37,5 @@ struct Fix {
 
     bool operator==(const Fix&) const = default;
 };
-
-/// The same fix with its lateness or out-of-orderness rounded up. Its label keeps the least value beside the round one.
-Fix withRoundWait(Fix fix);
 
 } // namespace tidemark

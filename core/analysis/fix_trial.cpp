@@ -176,6 +176,10 @@ std::optional<RunCopy> tryFix(const RunCopy& run, const Fix& fix, const Progress
                  run.times.base, progress);
 }
 
+std::optional<RunCopy> tryAgain(const RunCopy& run, const Progress& progress) {
+    return runTo(run.until, run.journal, Run(run.scenario, run.journal, run.options), run.times.base, progress);
+}
+
 std::optional<RunCopy> tryAsBacklog(const RunCopy& run, const Progress& progress) {
     return tryTurns(run, turnsUnmerged(run, false), progress);
 }
@@ -210,13 +214,19 @@ std::string describeEffect(const FixEffect& effect) {
     std::string text = after != before ? fmt::format("With the fix, {} lost instead of {}.", lost, formatCount(before))
                        : after == 0    ? "With the fix, no event is lost."
                                        : fmt::format("With the fix, {} lost, as before.", lost);
+    if (effect.waitingAfter < effect.waitingBefore / 2 && effect.after.fired > effect.before.fired)
+        text += fmt::format(" The job writes {} instead of {}.", countOf(effect.after.fired, "result"),
+                            formatCount(effect.before.fired));
     if (const std::int64_t filtered = effect.gain(Fate::Filtered); filtered > 0)
         text += fmt::format(" It filters out {}.", countOf(filtered, "record"));
     if (const std::int64_t rejected = effect.gain(Fate::Rejected); rejected > 0)
         text += fmt::format(" It rejects {}.", countOf(rejected, "record"));
-    if (effect.waitAfter < effect.waitBefore / 2 || effect.waitBefore < effect.waitAfter / 2)
-        text += fmt::format(" The longest wait for a result goes from {} to {}.", describeDuration(effect.waitBefore),
-                            describeDuration(effect.waitAfter));
+    if (const std::int64_t late = effect.gain(Fate::Late); late > 0)
+        text += fmt::format(" It takes {}, for which results are written again.", countOf(late, "more late event"));
+    if (effect.waitBefore && effect.waitAfter &&
+        (*effect.waitAfter < *effect.waitBefore / 2 || *effect.waitBefore < *effect.waitAfter / 2))
+        text += fmt::format(" The mean wait for a result goes from {} to {}.", describeDuration(*effect.waitBefore),
+                            describeDuration(*effect.waitAfter));
     return text;
 }
 

@@ -9,6 +9,9 @@ namespace tidemark {
 /// fix is invalid, changes nothing or meets one of the scenario's limits.
 std::optional<RunCopy> tryFix(const RunCopy& run, const Fix& fix, const Progress& progress);
 
+/// The run as it goes on the retained records alone.
+std::optional<RunCopy> tryAgain(const RunCopy& run, const Progress& progress);
+
 /// In whole sentences, such as `With it, 0 events are lost instead of 8.`
 std::string describeEffect(const FixEffect& effect);
 

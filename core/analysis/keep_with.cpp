@@ -16,30 +16,18 @@ public:
 
 } // namespace
 
-Fix withRoundWait(Fix fix) {
-    for (auto& [path, value] : fix.edits) {
-        if (path != "allowed_lateness" && path != "watermark.max_out_of_orderness")
-            continue;
-        const Duration least = parseDuration(value).value();
-        const Duration round = withTwoDigitsAbove(least);
-        const std::string spelled = spellDuration(least);
-        if (const std::size_t place = fix.label.rfind(spelled); round != least && place != std::string::npos)
-            fix.label.replace(place, spelled.size(),
-                              fmt::format("{} (the least is {})", spellDuration(round), spelled));
-        value = formatDuration(round);
-    }
-    return fix;
-}
-
 std::vector<Fix> KeepWith::fixes() const {
     std::vector<Fix> found;
+    const auto add = [&](std::string_view words, const char* path, Duration least) {
+        const Duration round = withMargin(least);
+        found.push_back(
+            {fmt::format("{} {} (the least is {})", capitalised(words), spellDuration(round), spellDuration(least)),
+             {{path, formatDuration(round)}}});
+    };
     if (allowedLateness)
-        found.push_back({"Allowed lateness " + spellDuration(*allowedLateness),
-                         {{"allowed_lateness", formatDuration(*allowedLateness)}}});
-    if (maxOutOfOrderness) {
-        found.push_back({capitalised(waitWord) + " " + spellDuration(*maxOutOfOrderness),
-                         {{"watermark.max_out_of_orderness", formatDuration(*maxOutOfOrderness)}}});
-    }
+        add("allowed lateness", "allowed_lateness", *allowedLateness);
+    if (maxOutOfOrderness)
+        add(waitWord, "watermark.max_out_of_orderness", *maxOutOfOrderness);
     return found;
 }
 

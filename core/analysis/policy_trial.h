@@ -1,6 +1,6 @@
 #pragma once
 
-#include "history/snapshot.h"
+#include "analysis/run_copy.h"
 
 namespace tidemark {
 
@@ -37,6 +37,33 @@ struct PolicyTrial {
         return static_cast<double>(revised) / static_cast<double>(std::max<std::int64_t>(results, 1));
     }
     Duration slack() const { return outOfOrderness + lateness; }
+};
+
+/// How much slack each event needed that a run with none lost. Out-of-orderness and lateness both put off a window's
+/// closing by their own length, so only their sum decides what is lost.
+struct Needs {
+    /// The largest first, once they are sorted.
+    std::vector<Duration> slacks;
+    /// The events that are lost whatever the slack.
+    std::int64_t beyondHelp = 0;
+
+    void add(const LossReason& reason) {
+        if (reason.dependsOnWatermark())
+            slacks.push_back(millisecondAbove(reason.shortfall()));
+        else
+            ++beyondHelp;
+    }
+
+    void sort() { std::ranges::sort(slacks, std::greater()); }
+    /// The least slack that leaves so many unmet.
+    Duration leaving(std::int64_t count) const {
+        count = std::max<std::int64_t>(count - beyondHelp, 0);
+        return count < std::ssize(slacks) ? slacks.begin()[count] : kZeroDuration;
+    }
+
+    std::int64_t unmetAt(Duration slack) const {
+        return beyondHelp + (std::ranges::lower_bound(slacks, slack, std::greater()) - slacks.begin());
+    }
 };
 
 /// The last record of the first half.

@@ -8,20 +8,54 @@ RunCopy::RunCopy(const RunView& view)
       grid(view.engine.grid()), times(view.times), rules(view.rules()) {
     if (view.engine.hasTasks())
         std::ranges::transform(view.engine.windows().keys(), std::back_inserter(tasksByKey), &KeyTally::task);
+    for (TaskId task = 0; task < (view.engine.hasTasks() ? log.taskCount() : 1); ++task)
+        watermarksByTask.push_back(view.engine.watermark(task));
+    if (!usesEventTime() || !policy().window.isTimed() || rules.emission != EmissionRule::AtEnd)
+        return;
+    for (const Window& window : view.engine.windows().places()) {
+        if (view.engine.isOpen(window))
+            m_waiting = {m_waiting.events + (grid ? 0 : window.events), std::min(m_waiting.firstEnd, window.span.end),
+                         std::max(m_waiting.lastEnd, window.span.end)};
+    }
 }
 
 TaskId RunCopy::taskOf(const Event& event) const {
     return event.kind == EventKind::Data && event.key < tasksByKey.size() ? tasksByKey[event.key] : 0;
 }
 
-Duration RunCopy::longestWait() const {
-    Duration longest{};
+std::optional<Duration> RunCopy::meanWait() const {
+    double sum = 0;
+    double count = 0;
     for (FiringId id = log.firstFiring(); id < counts.fired; ++id) {
-        if (const FiringFacts& firing = log.firings()[id];
-            firing.timing == Timing::OnTime && firing.cause == Cause::Watermark)
-            longest = std::max(longest, elapsed(firing.window.end, firing.at));
+        const FiringFacts& firing = log.firings()[id];
+        const bool isFirst = firing.follows == kNoFiring && firing.timing != Timing::Late;
+        if (isFirst && firing.cause != Cause::EndOfInput && !firing.window.isEndless()) {
+            sum += static_cast<double>(std::max(elapsed(firing.window.end, firing.at), kZeroDuration).count());
+            ++count;
+        }
     }
-    return longest;
+    return count > 0 ? std::optional<Duration>(std::chrono::round<std::chrono::milliseconds>(toDuration(sum / count)))
+                     : std::nullopt;
+}
+
+/// An event of overlapping windows waits until the first of them has fired.
+Waiting RunCopy::waiting() const {
+    Waiting found = m_waiting;
+    if (!grid || !isFinite(found.firstEnd))
+        return found;
+    const auto waits = [&](Seq seq) {
+        const Event event = journal.event(seq);
+        const TaskId task = taskOf(event);
+        return log.fate(seq) == Fate::OnTime &&
+               grid->window(grid->windowsAt(event.time).first).end >
+                   (task < watermarksByTask.size() ? watermarksByTask[task] : kMinusInfinity);
+    };
+    const Timestamp earliest = grid->window(grid->windowsAt(minus(found.firstEnd, Duration(1))).first).start;
+    journal.forEachBlock(until.seq, [&](const EventBlock& block, Seq first, Seq last) {
+        for (Seq seq = first; block.latest >= earliest && seq <= last; ++seq)
+            found.events += waits(seq) ? 1 : 0;
+    });
+    return found;
 }
 
 std::vector<TimeSpan> RunCopy::windowsThatRefused(Seq seq) const {

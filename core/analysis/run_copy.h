@@ -5,6 +5,14 @@
 
 namespace tidemark {
 
+/// What a run holds in windows that have yet to fire.
+struct Waiting {
+    std::int64_t events = 0;
+    /// The lowest and the highest end of those windows.
+    Timestamp firstEnd = kPlusInfinity;
+    Timestamp lastEnd = kMinusInfinity;
+};
+
 /// A run as it stood at `until`, with what it decided, for study on another thread.
 struct RunCopy : Snapshot {
     DecisionLog log;
@@ -16,6 +24,8 @@ struct RunCopy : Snapshot {
     Rules rules;
     /// Empty unless each task has its own watermark.
     std::vector<TaskId> tasksByKey;
+
+    std::vector<Timestamp> watermarksByTask;
 
     explicit RunCopy(const RunView& view);
 
@@ -36,11 +46,17 @@ struct RunCopy : Snapshot {
             visit(events[index].seq);
     }
 
-    /// The longest time from a window's end to the result that the watermark fired for it.
-    Duration longestWait() const;
+    /// The mean time from a window's end to its first result. One that comes before the end takes no time.
+    std::optional<Duration> meanWait() const;
+    /// It is empty unless windows wait for the watermark before they are emitted.
+    Waiting waiting() const;
 
     /// The windows that refused a lost event, earliest first. A session is the one that it would have made alone.
     std::vector<TimeSpan> windowsThatRefused(Seq seq) const;
+
+private:
+    /// It counts the events of sessions only, since other windows may share theirs.
+    Waiting m_waiting;
 };
 
 /// The first whole number of milliseconds above `span`.

@@ -3,6 +3,7 @@
 #include "analysis/advice.h"
 #include "analysis/breakdown.h"
 #include "analysis/comparison.h"
+#include "analysis/cost.h"
 #include "analysis/fix_trial.h"
 #include "model/text.h"
 #include "model/time_text.h"
@@ -13,6 +14,30 @@
 
 namespace tidemark {
 namespace {
+
+std::string describeCause(const std::vector<Finding>& findings) {
+    if (findings.empty())
+        return "Nothing wrong was found.";
+    std::string text = findings.front().title + ".";
+    const auto others = std::count_if(findings.begin() + 1, findings.end(), std::not_fn(&Finding::isExplained));
+    for (const Finding& other : std::span(findings).subspan(1))
+        text += !other.isExplained && others <= 2 ? " Also: " + other.title + "." : "";
+    return others > 2 ? fmt::format("{} There are {} more findings.", text, others) : text;
+}
+
+std::vector<Fact> summaryOf(const RunCopy& run, const Diagnosis& diagnosis, const Cost& cost) {
+    const Remedy& remedy = diagnosis.remedy;
+    const auto advised = std::ranges::find_if_not(diagnosis.findings, &std::string::empty, &Finding::advice);
+    const bool hasFix = !remedy.fix.edits.empty();
+    return {{"Cause", describeCause(diagnosis.findings)},
+            {"Cost", cost.describe()},
+            {"Fix", hasFix                                ? remedy.fix.label + "."
+                    : advised != diagnosis.findings.end() ? advised->advice
+                                                          : remedy.describe()},
+            {"Tried", hasFix ? remedy.describeOutcome() : "No change of settings is proposed."},
+            {"Basis", fmt::format("{} of {}, under {}.", countOf(run.counts.records, "record"),
+                                  describeInputs(run.scenario), describeSettings(run.scenario))}};
+}
 
 Ticket::Section inputSection(const RunCopy& run) {
     Ticket::Section section{"Input and policy", {describeSettings(run.scenario) + "."}};
@@ -57,7 +82,7 @@ Ticket::Section findingsSection(const std::vector<Finding>& findings) {
         if (finding.isExplained)
             continue;
         std::string text =
-            fmt::format("Finding {}: {}. {}", section.paragraphs.size() + 1, finding.title, finding.text);
+            fmt::format("Finding {}: {}. {}", section.paragraphs.size() + 1, finding.title, finding.describe());
         if (finding.fix && finding.effect)
             text += fmt::format(" Fix: {}. {}", finding.fix->label, describeEffect(*finding.effect));
         section.paragraphs.push_back(std::move(text));
@@ -121,6 +146,8 @@ std::string describeSettings(const Scenario& scenario) {
     const Policy& policy = scenario.policy;
     const EngineTraits& engine = traitsOf(policy.engine.type);
     std::vector<std::string> parts{fmt::format("{} rules", engine.label), policy.window.describe()};
+    if (policy.engine.parallelism > 1)
+        parts.push_back(countOf(policy.engine.parallelism, "subtask"));
     if (!scenario.groupBy.empty())
         parts.push_back(fmt::format("by {}", fmt::join(scenario.groupBy, " and ")));
     parts.push_back(policy.time == TimeDomain::Event
@@ -139,12 +166,14 @@ std::string describeSettings(const Scenario& scenario) {
 }
 
 std::optional<Ticket> writeTicket(const RunCopy& run, const RunCopy* before, const Progress& progress) {
-    const std::optional<std::vector<Finding>> findings = diagnose(run, progress, Waits::Round);
+    const std::optional<Diagnosis> diagnosis = diagnose(run, progress);
+    const std::optional<Cost> cost = diagnosis ? costOf(run, *diagnosis, progress) : std::nullopt;
     const std::optional<std::vector<Group>> keys = breakDown(run, "", nullptr, progress);
     const std::optional<Comparison> comparison = before != nullptr ? compareRuns(*before, run, progress) : Comparison();
-    if (!findings || !keys || !comparison)
+    if (!cost || !keys || !comparison)
         return std::nullopt;
-    Ticket ticket{"Tidemark report on " + describeInputs(run.scenario), {inputSection(run)}};
+    Ticket ticket{
+        "Tidemark report on " + describeInputs(run.scenario), summaryOf(run, *diagnosis, *cost), {inputSection(run)}};
     if (before != nullptr)
         ticket.sections.push_back({"Before and after",
                                    {"Before: " + describeSettings(before->scenario) + ".",
@@ -152,7 +181,7 @@ std::optional<Ticket> writeTicket(const RunCopy& run, const RunCopy* before, con
                                    {outcomeTable({{"before", before->counts}, {"after", run.counts}})}});
     else
         ticket.sections.push_back({"Outcome", {}, {outcomeTable({{"count", run.counts}})}});
-    ticket.sections.push_back(findingsSection(*findings));
+    ticket.sections.push_back(findingsSection(diagnosis->findings));
     if (!run.scenario.groupBy.empty())
         ticket.sections.push_back(keysSection(run.scenario, *keys));
     return ticket;
@@ -172,7 +201,9 @@ std::string asMarkdown(const TextTable& table) {
 }
 
 std::string asMarkdown(const Ticket& ticket) {
-    std::string text = "# " + markdownText(ticket.title) + "\n";
+    std::string text = "# " + markdownText(ticket.title) + "\n\n";
+    for (const Fact& line : ticket.summary)
+        text += fmt::format("- {}: {}\n", line.label, markdownText(line.value));
     for (const Ticket::Section& section : ticket.sections) {
         text += "\n## " + section.heading + "\n";
         for (const std::string& paragraph : section.paragraphs)
@@ -196,6 +227,8 @@ std::string asHtml(const Ticket& ticket) {
         "table{{border-collapse:collapse}}td,th{{border:1px solid #ccc;padding:.2em .6em;text-align:left}}</style>\n"
         "<h1>{0}</h1>\n",
         htmlText(ticket.title));
+    for (const Fact& line : ticket.summary)
+        html += fmt::format("<p><b>{}:</b> {}</p>\n", line.label, htmlText(line.value));
     for (const Ticket::Figure& figure : ticket.figures)
         html += fmt::format("<p><img alt=\"{}\" src=\"data:image/png;base64,{}\"></p>\n", htmlText(figure.caption),
                             figure.base64Png);

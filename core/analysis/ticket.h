@@ -18,6 +18,8 @@ struct Ticket {
     };
 
     std::string title;
+    /// Cause, cost and fix, in five lines that can be sent without the rest.
+    std::vector<Fact> summary;
     std::vector<Section> sections;
     /// Only HTML has these.
     std::vector<Figure> figures;

@@ -33,20 +33,6 @@ std::string reasonOf(const Policy& policy) {
     return {};
 }
 
-std::optional<Duration> meanTimeToFirst(const RunCopy& run) {
-    double sum = 0;
-    double count = 0;
-    for (FiringId id = run.log.firstFiring(); id < run.counts.fired; ++id) {
-        const FiringFacts& firing = run.log.firings()[id];
-        if (firing.follows == kNoFiring && firing.cause != Cause::EndOfInput && !firing.window.isEndless()) {
-            sum += static_cast<double>(std::max(elapsed(firing.window.end, firing.at), kZeroDuration).count());
-            ++count;
-        }
-    }
-    return count > 0 ? std::optional<Duration>(std::chrono::round<std::chrono::milliseconds>(toDuration(sum / count)))
-                     : std::nullopt;
-}
-
 void countByTask(const RunCopy& run, const Progress& progress, EngineOutcome& outcome) {
     std::map<TaskId, std::int64_t> drops;
     // The metric counts an event once for each window that refuses it.
@@ -80,7 +66,7 @@ std::optional<RunCopy> runUnder(const RunCopy& run, const Progress& progress, En
         return trial;
     }
     outcome.counts = trial->counts;
-    outcome.timeToFirst = meanTimeToFirst(*trial);
+    outcome.timeToFirst = trial->meanWait();
     outcome.reason = trial->usesEventTime() ? reasonOf(trial->policy()) : "in processing time, nothing is late";
     if (!trial->tasksByKey.empty())
         countByTask(*trial, progress, outcome);

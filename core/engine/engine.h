@@ -87,6 +87,8 @@ public:
     TaskId slowestTask() const { return hasTasks() ? m_partitions.slowest(m_clock).value_or(0) : 0; }
     Timestamp watermark(TaskId task) const { return m_watermarks.of(task); }
     Timestamp watermark() const { return watermark(slowestTask()); }
+    /// The windows that end after this fire only by `on_end: flush`.
+    Timestamp reachWithoutEnd(TaskId task) const { return m_watermarks.ceilingOf(task); }
     const WatermarkTracker& partitions() const { return m_partitions; }
     /// The one of `partitions()` that has heard of a record that was taken, or `kNoPartition`.
     PartitionId partitionOf(const Event& event) const { return rules().partitionOf(event, taskOf(event.key)); }

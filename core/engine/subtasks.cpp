@@ -6,9 +6,12 @@ namespace tidemark {
 
 Subtasks::Subtasks(const EngineSettings& engine, std::size_t inputCount)
     : m_perInput(static_cast<std::uint32_t>(engine.parallelism)), m_jumpsWhenIdle(engine.version >= FlinkVersion::V22),
-      m_subtasks(traitsOf(engine.type).hasSubtasks ? m_perInput * inputCount : 1), m_seatedByInput(inputCount) {
-    for (SubtaskId id = 0; id < size(); ++id)
-        m_merged.count(id, kMinusInfinity);
+      m_subtasks(traitsOf(engine.type).hasSubtasks ? m_perInput * inputCount : 1), m_seatedByInput(inputCount),
+      m_lanes(engine.type == EngineType::FlinkSql ? m_perInput : size()) {
+    for (SubtaskId id = 0; id < size(); ++id) {
+        m_lanes[laneOf(id)].count(inletOf(id), kMinusInfinity);
+        m_merged.count(laneOf(id), kMinusInfinity);
+    }
 }
 
 Subtasks::Seat Subtasks::seat(PartitionId partition, InputId input, std::string_view value) {
@@ -28,8 +31,7 @@ Subtasks::Seat Subtasks::seat(PartitionId partition, InputId input, std::string_
 
 void Subtasks::endInput(InputId input) {
     for (SubtaskId id = 0; id < size(); ++id) {
-        if (inputOf(id) == input && m_subtasks[id].partitions.empty() && size() > 1)
-            m_merged.remove(id);
+        m_subtasks[id].hasEnded = m_subtasks[id].hasEnded || (inputOf(id) == input && size() > 1);
     }
     m_hasNews = true;
 }
@@ -37,8 +39,7 @@ void Subtasks::endInput(InputId input) {
 [[gnu::noinline]] Timestamp Subtasks::tick(Timestamp now) {
     for (SubtaskId id = 0; id < size(); ++id)
         act(id, now);
-    // A subtask may have left for good.
-    m_merged.raiseToLowest();
+
     m_hasNews = false;
     if (m_emptyIdleAt <= now)
         m_emptyIdleAt = kPlusInfinity;
@@ -46,21 +47,33 @@ void Subtasks::endInput(InputId input) {
 }
 
 void Subtasks::act(SubtaskId id, Timestamp now) {
-    auto& [valve, partitions] = m_subtasks[id];
-    if (!partitions.empty() && valve.isEmpty()) {
-        m_merged.remove(id);
+    auto& [valve, partitions, hasEnded] = m_subtasks[id];
+    Valve& lane = m_lanes[laneOf(id)];
+    const std::size_t inlet = inletOf(id);
+    if (hasEnded || (!partitions.empty() && valve.isEmpty())) {
+        lane.remove(inlet);
+        passOn(laneOf(id), lane.raiseToLowest());
         return;
     }
     // A subtask speaks only when its watermark rises, and nothing else ends its idleness.
     if (valve.isIdle() ? m_jumpsWhenIdle && valve.raiseToHighest() : valve.raiseToLowest()) {
-        m_merged.hear(id, valve.output());
-        m_merged.raiseToLowest();
+        lane.hear(inlet, valve.output());
+        passOn(laneOf(id), lane.raiseToLowest());
     }
-    if (!valve.isIdle() || !m_merged.isActive(id) || (partitions.empty() && now < m_emptyIdleAt))
-        return;
-    m_merged.setIdle(id);
-    if (m_merged.watermarkOf(id) == m_merged.output())
-        m_merged.isIdle() ? m_merged.raiseToHighest() : m_merged.raiseToLowest();
+    if (valve.isIdle() && lane.isActive(inlet) && (!partitions.empty() || now >= m_emptyIdleAt))
+        passOn(laneOf(id), lane.letGo(inlet));
+}
+
+void Subtasks::passOn(std::size_t lane, bool hasRisen) {
+    const Valve& valve = m_lanes[lane];
+    if (valve.isEmpty())
+        m_merged.remove(lane);
+    else if (hasRisen || !valve.isIdle())
+        m_merged.hear(lane, valve.output());
+    if (hasRisen || valve.isEmpty())
+        m_merged.raiseToLowest();
+    if (valve.isIdle() && m_merged.isActive(lane))
+        m_merged.letGo(lane);
 }
 
 Timestamp Subtasks::lowest() const {
@@ -74,7 +87,7 @@ std::optional<PartitionId> Subtasks::slowest() const {
     std::optional<PartitionId> slowest;
     Timestamp lowest = kPlusInfinity;
     for (SubtaskId id = 0; id < size(); ++id) {
-        const auto& [valve, partitions] = m_subtasks[id];
+        const auto& [valve, partitions, hasEnded] = m_subtasks[id];
         if (valve.lowest() < lowest && (counts(id) || m_merged.lowest() == kPlusInfinity)) {
             lowest = valve.lowest();
             slowest = partitions[valve.slowest().value()];
@@ -86,7 +99,7 @@ std::optional<PartitionId> Subtasks::slowest() const {
 std::vector<SubtaskId> Subtasks::emptyOnes() const {
     std::vector<SubtaskId> found;
     for (SubtaskId id = 0; id < size(); ++id) {
-        if (m_subtasks[id].partitions.empty() && counts(id))
+        if (m_subtasks[id].partitions.empty() && !m_subtasks[id].hasEnded && counts(id))
             found.push_back(id);
     }
     return found;

@@ -12,7 +12,9 @@ namespace tidemark {
 using SubtaskId = std::uint32_t;
 
 /// Flink's source subtasks. Each reads some partitions of one input. One valve merges those partitions into the
-/// subtask's watermark, and another merges the subtasks into the one that is published.
+/// subtask's watermark, and another merges the subtasks into the one that is published. On their way they pass a
+/// *lane*. In Flink SQL, a union gives the subtasks of one number, from all inputs, a lane with a valve of its own.
+/// Otherwise each subtask has a lane to itself, which changes nothing.
 ///
 /// An engine without subtasks has all its partitions in a single one, and never ticks.
 class Subtasks {
@@ -56,22 +58,30 @@ public:
     std::uint32_t numberOf(SubtaskId subtask) const { return subtask % m_perInput; }
     const std::vector<PartitionId>& partitionsOf(SubtaskId subtask) const { return m_subtasks[subtask].partitions; }
     Timestamp watermarkOf(SubtaskId subtask) const { return m_subtasks[subtask].valve.output(); }
-    bool counts(SubtaskId subtask) const { return m_merged.counts(subtask); }
-    bool isActive(SubtaskId subtask) const { return m_merged.isActive(subtask); }
+    bool counts(SubtaskId subtask) const {
+        return m_lanes[laneOf(subtask)].counts(inletOf(subtask)) && m_merged.counts(laneOf(subtask));
+    }
+    bool isActive(SubtaskId subtask) const { return m_lanes[laneOf(subtask)].isActive(inletOf(subtask)); }
 
 private:
     struct Subtask {
         Valve valve;
         /// By inlet.
         std::vector<PartitionId> partitions;
+        bool hasEnded = false;
     };
 
+    std::size_t laneOf(SubtaskId subtask) const { return subtask % m_lanes.size(); }
+    std::size_t inletOf(SubtaskId subtask) const { return subtask / m_lanes.size(); }
     void act(SubtaskId id, Timestamp now);
+    /// Tells the last valve what has become of a lane.
+    void passOn(std::size_t lane, bool hasRisen);
 
     std::uint32_t m_perInput;
     bool m_jumpsWhenIdle;
     std::vector<Subtask> m_subtasks;
     std::vector<std::uint32_t> m_seatedByInput;
+    std::vector<Valve> m_lanes;
     Valve m_merged;
     Timestamp m_emptyIdleAt = kPlusInfinity;
     bool m_hasNews = false;

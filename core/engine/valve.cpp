@@ -19,6 +19,11 @@ bool Valve::raiseToHighest() {
     return !m_inlets.empty() && raiseTo(std::ranges::max(m_inlets, {}, &Inlet::watermark).watermark);
 }
 
+bool Valve::letGo(std::size_t inlet) {
+    setIdle(inlet);
+    return m_inlets[inlet].watermark == m_output && (isIdle() ? raiseToHighest() : raiseToLowest());
+}
+
 std::optional<std::size_t> Valve::slowest() const {
     return lowest() == kPlusInfinity ? std::nullopt : std::optional(m_counting.earliestSlot());
 }

@@ -21,8 +21,10 @@ public:
     void setIdle(std::size_t inlet) { put(inlet, m_inlets[inlet].watermark, State::Idle); }
     void remove(std::size_t inlet) { put(inlet, kMinusInfinity, State::Absent); }
 
-    // These two say whether the output rose.
+    // These say whether the output rose.
     bool raiseToLowest() { return lowest() != kPlusInfinity && raiseTo(lowest()); }
+    /// Sets the inlet idle. If it stood at the output, that moves on; to the highest inlet, if all are idle now.
+    bool letGo(std::size_t inlet);
     /// Idle inlets are included.
     bool raiseToHighest();
 
@@ -30,7 +32,7 @@ public:
     /// Of the inlets that count; plus infinity if none does.
     Timestamp lowest() const { return m_counting.earliest(); }
     std::optional<std::size_t> slowest() const;
-    Timestamp watermarkOf(std::size_t inlet) const { return m_inlets[inlet].watermark; }
+
     bool counts(std::size_t inlet) const { return inlet < m_inlets.size() && m_inlets[inlet].state == State::Counts; }
     bool isActive(std::size_t inlet) const { return m_inlets[inlet].state >= State::Trails; }
     /// No inlet is active.

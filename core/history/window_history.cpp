@@ -72,7 +72,7 @@ public:
             record.extent = {std::min(record.extent.start, extentOf(firing).start),
                              std::max(record.extent.end, extentOf(firing).end)};
         if (record.panes.size() < kMostPanes)
-            record.panes.push_back({id, positionOf(firing), firing.timing, extentOf(firing)});
+            record.panes.push_back({id, positionOf(firing), firing.timing, extentOf(firing), firing.isOnlyAtEnd});
         else
             ++record.earlierPanes;
     }

@@ -18,6 +18,7 @@ struct Pane {
     Timing timing = Timing::OnTime;
     /// The event times that it covered. A session's bounds may have moved since.
     TimeSpan extent;
+    bool isOnlyAtEnd = false;
 };
 
 /// One window's life so far, put together from the log and the engine.

@@ -55,7 +55,8 @@ DecodePlan::DecodePlan(const Scenario& scenario)
       countsTombstones(scenario.policy.engine.type == EngineType::KafkaStreams) {
     if (time == TimeDomain::Event && std::ranges::any_of(inputs, hasMadeUpClock)) {
         maxFutureSkew = scenario.policy.watermark.maxFutureSkew;
-        clockSkipsFiltered = filter && scenario.policy.watermark.skipsFiltered;
+        clockSkipsFiltered = filter && (scenario.policy.watermark.skipsFiltered ||
+                                        std::ranges::count(filter->variables(), kDelayField) > 0);
     }
 }
 

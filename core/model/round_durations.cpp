@@ -45,6 +45,19 @@ Duration withTwoDigitsAbove(Duration span) {
     return span;
 }
 
+Duration withMargin(Duration least) {
+    const Duration wanted = least + least / 10;
+    const auto firstOf = [&](Duration unit, std::initializer_list<int> counts) {
+        const auto* count = std::ranges::find_if(counts, [&](int each) { return each * unit >= wanted; });
+        return count == counts.end() ? Duration::max() : *count * unit;
+    };
+    const Duration round = std::min(
+        {firstOf(kMillisecond, {0, 10, 20, 50, 100, 200, 300, 500}),
+         firstOf(kSecond, {1, 2, 3, 5, 10, 15, 20, 30, 45, 90}), firstOf(kMinute, {1, 2, 3, 5, 10, 15, 20, 30, 45, 90}),
+         firstOf(kHour, {1, 2, 3, 4, 6, 8, 12, 18, 36}), firstOf(kDay, {1, 2, 3, 5, 7, 10, 14, 30})});
+    return round == Duration::max() ? withTwoDigitsAbove(wanted) : round;
+}
+
 std::vector<Duration> sliderStops(Duration reach) {
     constexpr int kFinestShare = 200;
     constexpr int kStepsPerValue = 5;

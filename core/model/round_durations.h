@@ -15,6 +15,10 @@ Duration roundDurationBelow(Duration span);
 /// The shortest duration of at least `span` that takes two significant digits at most, such as 4.2s, 85m or 7d.
 Duration withTwoDigitsAbove(Duration span);
 
+/// A wait that an engineer would type, such as 45s or 90m. It is at least a tenth above `least`, since tomorrow's
+/// events may be a little later than today's.
+Duration withMargin(Duration least);
+
 /// Round values from zero to about `reach`, ascending. They are closer together near zero, so that one straggler does
 /// not squeeze all ordinary delays into a slider's first pixel.
 std::vector<Duration> sliderStops(Duration reach);

@@ -18,9 +18,9 @@ bool Analyst::collect() {
     std::optional<Study> study = m_studies.collect();
     if (study) {
         m_study = std::move(*study);
-        m_findings = m_study.findings.value_or(m_findings);
+        m_diagnosis = m_study.diagnosis.value_or(m_diagnosis);
         m_findingsAt = m_studied;
-        std::erase_if(m_findings, std::mem_fn(&Finding::isExplained));
+        std::erase_if(m_diagnosis.findings, std::mem_fn(&Finding::isExplained));
         const Clock::time_point now = Clock::now();
         m_restsUntil = now + std::max<Clock::duration>(4 * (now - m_started), 250 * kMillisecond);
     }
@@ -47,7 +47,7 @@ void Analyst::follow(const RunView& view, const RunView* pinned, const Selection
         m_studies.cancel();
         m_studied.reset();
         m_study = {};
-        m_findings.clear();
+        m_diagnosis = {};
     }
     if (!m_studies.isBusy() && (isOutOfDate(view, isMoving) || (pinned != nullptr && !m_studiedBoth))) {
         m_studied = view.position;
@@ -55,7 +55,7 @@ void Analyst::follow(const RunView& view, const RunView* pinned, const Selection
         m_started = Clock::now();
         const std::optional<RunCopy> other = pinned != nullptr ? std::optional<RunCopy>(*pinned) : std::nullopt;
         m_studies.start([run = RunCopy(view), other](const Progress& progress) {
-            return Study{diagnose(run, progress, Waits::Round), TrueResults::of(run, progress),
+            return Study{diagnose(run, progress), TrueResults::of(run, progress),
                          other ? compareRuns(*other, run, progress) : std::nullopt, Partners::of(run, progress)};
         });
     }
@@ -73,9 +73,7 @@ void Analyst::followSelection(const RunView& view, const Selection& selection) {
     m_detail = {};
     if (isLostEvent)
         m_details.start([run = RunCopy(view), seq = event->seq](const Progress& progress) {
-            Detail detail{keepWith(run, seq, progress).value_or(KeepWith()).fixes()};
-            std::ranges::transform(detail.remedies, detail.remedies.begin(), withRoundWait);
-            return detail;
+            return Detail{keepWith(run, seq, progress).value_or(KeepWith()).fixes()};
         });
     else if (const auto* range = std::get_if<TimeSpan>(&selection))
         m_details.start([run = RunCopy(view), times = *range](const Progress& progress) {
@@ -91,7 +89,8 @@ Insights Analyst::insights(const RunView* pinned) const {
 void Analyst::addTo(Picture& picture, Frame& frame) const {
     picture.explanation.remedies = m_detail.remedies;
     picture.explanation.text += m_detail.losses.empty() ? "" : " " + m_detail.losses;
-    frame.findings = m_findings;
+    frame.findings = m_diagnosis.findings;
+    frame.remedy = m_diagnosis.remedy;
     frame.comparison = m_study.comparison ? m_study.comparison->summary : "";
 }
 

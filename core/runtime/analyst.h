@@ -16,7 +16,7 @@ public:
 
     /// For a new run. The findings stay up until there are new ones, so that they do not flicker.
     void reset();
-    void forgetFindings() { m_findings.clear(); }
+    void forgetFindings() { m_diagnosis = {}; }
     /// True if there is something new to show.
     bool collect();
     bool isBusy() const { return m_studies.isBusy() || m_details.isBusy(); }
@@ -35,7 +35,7 @@ private:
     using Clock = std::chrono::steady_clock;
 
     struct Study {
-        std::optional<std::vector<Finding>> findings;
+        std::optional<Diagnosis> diagnosis;
         std::optional<TrueResults> truth;
         std::optional<Comparison> comparison;
         std::optional<Partners> partners;
@@ -55,7 +55,7 @@ private:
     Clock::time_point m_started;
     Clock::time_point m_restsUntil;
     Study m_study;
-    std::vector<Finding> m_findings;
+    Diagnosis m_diagnosis;
     /// Where in the present run the findings were made. None if they are of an earlier run.
     std::optional<Position> m_findingsAt;
     Selection m_detailOf;

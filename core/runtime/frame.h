@@ -43,6 +43,7 @@ struct Frame {
     /// None unless the scenario has a join.
     std::shared_ptr<const JoinDetail> join;
     std::vector<Finding> findings;
+    Remedy remedy;
     /// The findings are of other settings or of fewer records, and new ones are being worked out.
     bool hasOldFindings = false;
     /// The last that the playhead went to or stopped at, and how many there have been.

@@ -106,6 +106,10 @@ Snapshot SessionInput::snapshot() const {
     return {m_run->scenario(), journal(), {.firstEvent = m_run->engine().firstEvent()}, journal().end()};
 }
 
+RunCopy SessionInput::wholeRun() {
+    return RunCopy(RunView(journal(), *m_run, journal().end()));
+}
+
 bool SessionInput::isEndless() const {
     return std::ranges::any_of(m_run->scenario().inputs, [](const InputSettings& input) {
         return input.source.type == InputType::Generator && input.source.generator.count == 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/run_copy.h"
 #include "history/run.h"
 #include "history/snapshot.h"
 #include "runtime/frame.h"
@@ -59,6 +60,8 @@ public:
     const Scenario& scenario() const { return m_run->scenario(); }
     /// The whole run so far.
     Snapshot snapshot() const;
+    /// As far as the run has come, wherever the playhead is.
+    RunCopy wholeRun();
     bool hasCaughtUp() const { return m_hasCaughtUp; }
     bool isComplete() const { return m_intake->isComplete() || m_run->hasStopped(); }
     bool isLive() const { return scenario().isLive(); }

@@ -106,14 +106,16 @@ ChartData chartResults(const RunView& view, const ViewRequest& request, const Ti
 void addTruePoints(const RunView& view, const ViewRequest& request, const TrueResults& truth, ChartData& chart) {
     const ShownAggregate shown(view.policy(), request.aggregate);
     for (ChartSeries& series : chart.series) {
+        std::vector<ChartPoint> points;
         for (const TrueResult& result : truth.ofKey(series.key)) {
             const Cell value = result.truth ? shown.of(result.truth->count, result.truth->values) : Cell();
-            if (value.isNumber() && chart.range.contains(result.window.end) &&
-                series.truePoints.size() < kMostTruePoints) {
-                const ChartPoint point{result.window.end, value.number(), EventRef{result.firstLost}};
-                series.truePoints.push_back(point);
-            }
+            if (value.isNumber() && chart.range.contains(result.window.end))
+                points.push_back({result.window.end, value.number(), EventRef{result.firstLost}});
         }
+        // Too many are thinned evenly, so that they still span all the data.
+        const std::size_t count = std::min(points.size(), kMostTruePoints);
+        for (std::size_t index = 0; index < count; ++index)
+            series.truePoints.push_back(points[index * (points.size() - 1) / std::max<std::size_t>(count - 1, 1)]);
     }
 }
 

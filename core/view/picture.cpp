@@ -166,6 +166,7 @@ Picture drawPicture(const RunView& view, const ViewRequest& wanted, const Insigh
                     .position = view.position,
                     .counts = view.engine.counts(),
                     .watermark = view.engine.watermark(),
+                    .reachWithoutEnd = view.engine.reachWithoutEnd(view.engine.slowestTask()),
                     .extent = usualExtent(view.journal, view.position.seq),
                     .longDelay = longDelay(view),
                     .scrubber = drawScrubber(view),

@@ -259,6 +259,8 @@ struct Picture {
     Position position;
     Counts counts;
     Timestamp watermark = kMinusInfinity;
+    /// The windows that end after this fired only because the input ended.
+    Timestamp reachWithoutEnd = kPlusInfinity;
     /// The event times of the run so far, leaving out absurd ones.
     TimeSpan extent;
     /// A delay that few events exceed.

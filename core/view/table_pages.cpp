@@ -28,7 +28,8 @@ public:
             if (id < m_view.log().firstFiring())
                 return forgottenRow();
             const FiringFacts& firing = m_view.log().firings()[id];
-            TableRow cells = windowRow(firing, m_view.log().values(id), labelOf(firing.timing));
+            TableRow cells = windowRow(firing, m_view.log().values(id),
+                                       firing.isOnlyAtEnd ? "only at the end" : labelOf(firing.timing));
             cells.cells.insert(cells.cells.begin(), m_view.times.exact(firing.at));
             cells.tone = firing.timing == Timing::OnTime ? Tone::Neutral : toneOf(firing.timing);
             cells.firing = id;

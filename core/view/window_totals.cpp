@@ -45,7 +45,8 @@ public:
             if (firing.timing == Timing::OnTime)
                 m_onTimeValues[box] = m_shown.combine(m_onTimeValues[box], m_shown.of(m_view, id));
             else if (m_boxes[box].panes.size() < kMostPanes)
-                m_boxes[box].panes.push_back({id, positionOf(firing), firing.timing, firing.window});
+                m_boxes[box].panes.push_back(
+                    {id, positionOf(firing), firing.timing, firing.window, firing.isOnlyAtEnd});
             else
                 ++m_boxes[box].earlierPanes;
         }

@@ -22,7 +22,7 @@ END
 
 docs/pumps.sh >"$folder/pumps.csv"
 write_pumps pumps.json 0s 0s
-write_pumps fixed.json 1s 67s
+write_pumps fixed.json 1s 90s
 picture main-window "$folder/pumps.json" --size 1440x810
 picture tutorial-event "$folder/pumps.json" --size 1440x810 --select-seq 40796
 picture tutorial-fixed "$folder/fixed.json" --size 1440x810

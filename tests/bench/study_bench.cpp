@@ -134,7 +134,9 @@ void studies() {
             kStragglers, {{"inputs[0].count", "10000"}, {"window", referenceScenario("", window)["window"].dump()}});
         BlockingIntake intake(scenario);
         intake.readToEnd();
-        const Snapshot run{scenario, intake.journal(), {}, intake.journal().end()};
+        Run whole(scenario, intake.journal());
+        whole.advance(intake.journal());
+        const RunCopy run(RunView(intake.journal(), whole, intake.journal().end()));
         report(fmt::format("a sweep of 10,000 events, {}", window),
                bestOf(3,
                       [&] {

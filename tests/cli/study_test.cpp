@@ -46,8 +46,17 @@ TEST_F(Study, ExplainsAnOpenWindow) {
 }
 
 TEST_F(Study, DoctorsFixIsForSet) {
-    EXPECT_THAT(cli({"doctor", "a.json"}).out, HasSubstr(R"("fix":{"allowed_lateness":"2.251s"})"));
-    EXPECT_EQ(cli({"doctor", "a.json", "--set", "allowed_lateness=2.251s"}).out, "");
+    EXPECT_THAT(cli({"doctor", "a.json"}).out, HasSubstr(R"("fix":{"allowed_lateness":"3s"})"));
+    EXPECT_EQ(cli({"doctor", "a.json", "--set", "allowed_lateness=3s"}).out, "");
+}
+
+TEST_F(Study, MendWritesAScenarioThatPassesTheCheck) {
+    EXPECT_EQ(cli({"doctor", "a.json", "--check"}).status, 3);
+    EXPECT_THAT(cli({"mend", "a.json", "--write", "mended.json"}).out, HasSubstr(R"("set":{"allowed_lateness":"3s"})"));
+    EXPECT_EQ(cli({"doctor", "mended.json", "--check"}).status, 0);
+    m_folder.write("data.csv", "ts\n1\n");
+    EXPECT_THAT(cli({"mend", "a.json", "--write", "data.csv"}).err, HasSubstr("is not a scenario"));
+    EXPECT_EQ(m_folder.read("data.csv"), "ts\n1\n");
 }
 
 TEST_F(Study, AdvisesExactlyOnePolicy) {

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs conformance suites against tidemark-cli. See README.md beside this file."""
+"""Runs conformance suites against tidemark-cli. See "Conformance suites" in docs/development.md."""
 import argparse, base64, collections, gzip, json, math, pathlib, subprocess, sys, tempfile
 
 HERE = pathlib.Path(__file__).resolve().parent
@@ -52,9 +52,9 @@ def judge(expect, rows):
     return differs(expect.get("dropped", dropped), dropped, "dropped") or differs(expect.get("summary", {}), summary, "summary")
 
 
-def ask(*command, folder=None, warns=""):
+def ask(*command, folder=None, warns="", status=0):
     done = subprocess.run(command, capture_output=True, text=True, timeout=30, stdin=subprocess.DEVNULL, cwd=folder)
-    if done.returncode != 0:
+    if done.returncode != status:
         raise ValueError(f"exit status {done.returncode}: {done.stderr.strip()[-200:]}")
     if warns not in done.stderr:
         raise ValueError(f"no warning names {warns}")
@@ -63,7 +63,7 @@ def ask(*command, folder=None, warns=""):
 
 def answer(cli, question, folder):
     """Runs one command. `lines` are all that it prints, `first` its first lines, `has` any, and `lacks` none."""
-    rows = ask(cli, *question["args"], folder=folder, warns=question.get("warns", ""))
+    rows = ask(cli, *question["args"], folder=folder, warns=question.get("warns", ""), status=question.get("exit", 0))
     matches = lambda want: any(not differs(want, row, "") for row in rows)
     first = question.get("first", [])
     faults = [differs(question.get("lines", rows), rows, "lines"), differs(first, rows[:len(first)], "first")]

@@ -63,7 +63,7 @@ TEST_P(Backlog, APartitionWithUnreadRecordsDoesNot) {
     mark(2, MarkKind::PartitionBehind, 1);
     readOneByOne();
     EXPECT_EQ(run().counts.lost(), 0);
-    EXPECT_EQ(diagnose(run())->size(), 0);
+    EXPECT_EQ(diagnose(run())->findings.size(), 0);
 }
 
 TEST_P(Backlog, SilenceCountsFromWhenTheLastReasonToWaitIsGone) {
@@ -73,7 +73,8 @@ TEST_P(Backlog, SilenceCountsFromWhenTheLastReasonToWaitIsGone) {
     mark(29, MarkKind::InputUp);
     readOneByOne();
     EXPECT_EQ(run().counts.lost(), 0);
-    EXPECT_EQ(diagnose(run())->at(0).title, "Input in was disconnected");
+    EXPECT_THAT(diagnose(run())->findings,
+                testing::Contains(testing::Field(&Finding::title, "Input in was disconnected")));
     record(36, 36, 0);
     record(39, 39, 0);
     record(40, 40, 0);
@@ -84,7 +85,7 @@ TEST_P(Backlog, SilenceCountsFromWhenTheLastReasonToWaitIsGone) {
 TEST_P(Backlog, AnInputThatIsDownIsTheOnlyFindingAndHasNoFix) {
     mark(2, MarkKind::InputDown, 0, "Connection refused");
     mark(600, MarkKind::ClockRan);
-    const std::vector<Finding> findings = diagnose(run({{"watermark.idle_timeout", "0s"}})).value();
+    const std::vector<Finding> findings = diagnose(run({{"watermark.idle_timeout", "0s"}})).value().findings;
     ASSERT_EQ(findings.size(), 1);
     EXPECT_EQ(findings[0].code, "input_down");
     EXPECT_THAT(findings[0].text, testing::HasSubstr("Connection refused"));

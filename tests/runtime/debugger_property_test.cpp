@@ -41,11 +41,17 @@ TEST_P(DebuggerProperty, KeepWithKeepsTheEventAndAMillisecondLessDoesNot) {
     forSeeds(12, [&](Studied& studied) {
         const RunCopy run = studied.copy();
         run.forEach(run.log.lostEvents(), [&](Seq seq) {
-            for (const Fix& fix : seq % 3 == 0 ? keepWith(run, seq)->fixes() : std::vector<Fix>()) {
-                const auto& [path, value] = fix.edits.front();
-                EXPECT_FALSE(isLost(studied.edited(fix.edits).run.log().fate(seq))) << seq << fix.label;
-                const std::string less = formatDuration(*parseDuration(value) - kMillisecond);
-                EXPECT_TRUE(isLost(studied.edited({{path, less}}).run.log().fate(seq))) << seq << fix.label;
+            const KeepWith keep = seq % 3 == 0 ? keepWith(run, seq).value() : KeepWith();
+            const auto isLostWith = [&](const Edits& edits) {
+                return isLost(studied.edited(edits).run.log().fate(seq));
+            };
+            for (const Fix& fix : keep.fixes()) {
+                const std::string& path = fix.edits.front().first;
+                const Duration least =
+                    (path == "allowed_lateness" ? keep.allowedLateness : keep.maxOutOfOrderness).value();
+                EXPECT_FALSE(isLostWith(fix.edits)) << seq << fix.label;
+                EXPECT_FALSE(isLostWith({{path, formatDuration(least)}})) << seq << fix.label;
+                EXPECT_TRUE(isLostWith({{path, formatDuration(least - kMillisecond)}})) << seq << fix.label;
                 ++checked;
             }
         });
@@ -56,8 +62,9 @@ TEST_P(DebuggerProperty, KeepWithKeepsTheEventAndAMillisecondLessDoesNot) {
 }
 
 TEST_P(DebuggerProperty, AdviceCountsAsPlainRunsDoAndIsTheLeastThatMeetsTheGoal) {
-    forSeeds(12, [](Studied& studied) {
-        const Advice advice = advise(studied.copy(), {0.02, 0.05}).value();
+    forSeeds(12, [](Studied& given) {
+        const Advice advice = advise(given.copy(), {0.02, 0.05}).value();
+        Studied studied = given.edited(advice.remedy.withoutWaits.edits);
         for (const auto* curve : {&advice.slackCurve, &advice.splitCurve}) {
             for (const PolicyTrial& trial : *curve)
                 EXPECT_EQ(trial.counts, countsUnder(studied, trial.outOfOrderness, trial.lateness));
@@ -143,7 +150,7 @@ TEST_P(DebuggerProperty, AnExtractIsSmallAndLosesTheSameEvent) {
 
 TEST_P(DebuggerProperty, EveryFixDoesWhatItsEffectSays) {
     forSeeds(6, [](Studied& studied) {
-        const std::vector<Finding> findings = diagnose(studied.copy()).value();
+        const std::vector<Finding> findings = diagnose(studied.copy()).value().findings;
         for (const Finding& finding : findings) {
             if (!finding.fix)
                 continue;
@@ -151,7 +158,7 @@ TEST_P(DebuggerProperty, EveryFixDoesWhatItsEffectSays) {
             EXPECT_EQ(std::pair(finding.effect->before, finding.effect->after),
                       std::pair(studied.counts(), fixed.counts()))
                 << finding.code;
-            const std::vector<Finding> left = diagnose(fixed.copy()).value();
+            const std::vector<Finding> left = diagnose(fixed.copy()).value().findings;
             for (const Finding& other : left)
                 EXPECT_FALSE(other.code == finding.code && other.subject == finding.subject) << finding.code;
         }

@@ -14,7 +14,7 @@ using testing::HasSubstr;
 
 std::vector<std::string> codesOf(Studied studied) {
     std::vector<std::string> codes;
-    const std::vector<Finding> findings = diagnose(studied.copy()).value();
+    const std::vector<Finding> findings = diagnose(studied.copy()).value().findings;
     for (const Finding& finding : findings)
         codes.push_back(finding.code);
     return codes;
@@ -22,7 +22,7 @@ std::vector<std::string> codesOf(Studied studied) {
 
 /// The first finding has the code, and its fix makes it go.
 void expectCured(Studied studied, const std::string& code) {
-    const std::vector<Finding> findings = diagnose(studied.copy()).value();
+    const std::vector<Finding> findings = diagnose(studied.copy()).value().findings;
     ASSERT_FALSE(findings.empty());
     ASSERT_EQ(findings.front().code, code) << findings.front().text;
     ASSERT_TRUE(findings.front().fix);
@@ -53,10 +53,10 @@ TEST(Doctor, FindsNothingInAHealthyStream) {
                 ElementsAre());
 }
 
-TEST(Doctor, GivesCausesBeforeSymptoms) {
-    EXPECT_THAT(
-        codesOf(withRecords(R"([{"t":1,"at":1},{"at":2},{"t":9000,"at":3},{"t":4,"at":4}])", {{"on_end", "hold"}})),
-        ElementsAre("rejected_records", "future_timestamp", "dropped_events", "stalled_watermark"));
+TEST(Doctor, GivesTheCostliestFirstAndCausesBeforeSymptoms) {
+    EXPECT_THAT(codesOf(withRecords(R"([{"t":1,"at":1},{"at":2},{"t":9000,"at":3},{"t":4,"at":4},{"t":5,"at":5}])",
+                                    {{"on_end", "hold"}})),
+                ElementsAre("future_timestamp", "rejected_records", "dropped_events"));
 }
 
 TEST(Doctor, CuresTheTimeSettings) {
@@ -87,7 +87,7 @@ TEST(Doctor, FindsAWrongClockThatSendsOftenFromTheFirstRecordOrToTheLast) {
         for (int index = 0; index < 300; ++index)
             records.push_back({0, index + (index % 5 == phase ? 86'400.0 : 0), index % 5 == phase ? "bad" : "good"});
         const Finding finding =
-            diagnose(studiedRecords(records, {{"inputs[0].arrival_field", ""}}).copy()).value().at(0);
+            diagnose(studiedRecords(records, {{"inputs[0].arrival_field", ""}}).copy()).value().findings.at(0);
         EXPECT_EQ(finding.code, "future_timestamp");
         EXPECT_EQ(finding.size, 60);
         EXPECT_EQ(finding.effect.value().after.lost(), 0);
@@ -112,7 +112,7 @@ TEST(Doctor, NoticesASilenceAtThePlayhead) {
                     {{"inputs[0].pause_every", "20s"}, {"inputs[0].pause_length", "10m"}, {"allowed_lateness", "1m"}});
     const RunView inPause(studied.journal, studied.run,
                           studied.journal.at(*studied.journal.firstArrival() + 5 * kMinute));
-    EXPECT_EQ(diagnose(RunCopy(inPause))->at(0).code, "stalled_watermark");
+    EXPECT_EQ(diagnose(RunCopy(inPause))->findings.at(0).code, "stalled_watermark");
 }
 
 TEST(Doctor, CuresAnEmptyPartitionBesideABacklog) {
@@ -141,7 +141,7 @@ protected:
         Studied studied(R"({"inputs": [{"time_field": "ts", "time_unit": "s"}], "time": "event",
                             "window": {"size": "10s"}})",
                         edits);
-        std::vector<Finding> findings = diagnose(studied.copy()).value();
+        std::vector<Finding> findings = diagnose(studied.copy()).value().findings;
         for (const Finding& finding : findings) {
             if (finding.fix) {
                 EXPECT_EQ(finding.effect->after, studied.edited(finding.fix->edits).counts()) << finding.code;
@@ -187,7 +187,11 @@ TEST_F(DoctorOfFile, FindsAStretchOfFutureTimesWhereverItLies) {
         EXPECT_EQ(finding.code, "future_timestamp");
         EXPECT_THAT(finding.text,
                     testing::AllOf(HasSubstr("2026-04-01"), HasSubstr("2026-03-02"), HasSubstr("12 events")));
-        EXPECT_EQ(finding.effect.value().after.lost(), 0);
+        // With nothing before them and no arrival, only a literal time could tell them, and that fails tomorrow.
+        if (before == 0)
+            EXPECT_THAT(finding.advice, HasSubstr("set the arrival field"));
+        else
+            EXPECT_EQ(finding.effect.value().after.lost(), 0);
     }
 }
 
@@ -200,29 +204,28 @@ TEST_F(DoctorOfFile, AsksNoLatenessForATimeOfZero) {
     EXPECT_EQ(findings[0].code, "bad_timestamp");
     EXPECT_EQ(describeEffect(findings[0].effect.value()),
               "With the fix, 1 event is lost instead of 2. It filters out 1 record.");
-    EXPECT_THAT(findings[1].fix.value().edits, testing::Contains(testing::Pair("allowed_lateness", "5.001s")));
+    EXPECT_THAT(findings[1].fix.value().edits, testing::Contains(testing::Pair("allowed_lateness", "10s")));
 }
 
 TEST(Doctor, BlamesAClockOnlyForWhatItsFixKeeps) {
     Studied studied = studiedRecords({{1, 1}, {12, 12}, {13, 2}, {14, 9000}, {15, 15}, {16, 16}, {17, 17}});
-    const std::vector<Finding> findings = diagnose(studied.copy()).value();
+    const std::vector<Finding> findings = diagnose(studied.copy()).value().findings;
     EXPECT_EQ(describeEffect(findings.at(0).effect.value()), "With the fix, 1 event is lost instead of 4.");
     EXPECT_THAT(findings.at(1).text, HasSubstr("1 is still lost"));
 }
 
-TEST(Doctor, SaysWhatAFixCosts) {
+TEST(Doctor, ProposesNoIdleTimeoutThatLosesThePartitionsEvents) {
     Studied studied = studiedRecords({{1, 1, "a", 1}, {2, 2}, {12, 12}, {25, 25}, {38, 38}, {39, 3, "a", 1}},
                                      {{"inputs[0].partition_field", "p"}});
-    const Finding finding = diagnose(studied.copy()).value().at(0);
-    EXPECT_EQ(finding.code, "blocking_partition");
-    EXPECT_TRUE(finding.effect.value().hasCost());
-    EXPECT_EQ(describeEffect(*finding.effect),
-              "With the fix, 1 event is lost instead of 0. The longest wait for a result goes from 0 s to 14.5 s.");
+    const Diagnosis diagnosis = diagnose(studied.copy()).value();
+    EXPECT_EQ(diagnosis.findings.at(0).code, "blocking_partition");
+    EXPECT_FALSE(diagnosis.findings.at(0).fix);
+    EXPECT_THAT(diagnosis.remedy.fix.edits, testing::IsEmpty());
 }
 
 TEST(Doctor, LeavesFilteredRecordsOutOfTheShareLost) {
     Studied studied = studiedRecords({{1, 1}, {2, 2, "b"}, {3, 3, "b"}, {9, 9}, {10, 2}}, {{"filter", "k = 'a'"}});
-    EXPECT_EQ(diagnose(studied.copy()).value().at(0).title, "1 of 3 events was dropped");
+    EXPECT_EQ(diagnose(studied.copy()).value().findings.at(0).title, "1 of 3 events was dropped");
 }
 
 TEST(Doctor, NamesEachFieldThatNoRecordHas) {

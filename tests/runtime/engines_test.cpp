@@ -99,7 +99,7 @@ TEST(KafkaStreams, DropsANullKeyForThatReason) {
     EXPECT_THAT(fatesOf(studied), ElementsAre(Fate::Dropped, Fate::OnTime));
     EXPECT_THAT(explainEvent(studied.view(), 1).text, HasSubstr("Its key is null"));
     EXPECT_FALSE(keepWith(studied.copy(), 1));
-    EXPECT_FALSE(diagnose(studied.copy())->front().fix);
+    EXPECT_FALSE(diagnose(studied.copy())->findings.front().fix);
     EXPECT_THAT(advise(studied.copy(), {0})->verdict, HasSubstr("no waiting keeps the 1 whose key is null"));
 }
 
@@ -177,7 +177,7 @@ TEST(Engines, EachGetsAFixThatItHasForAWrongClock) {
     for (const EngineTraits& engine : allEngines()) {
         Studied studied = studiedRecords(records, {{"engine.type", std::string(engine.name)}});
         ASSERT_GT(studied.counts().lost(), 30) << engine.name;
-        const std::vector<Finding> findings = diagnose(studied.copy()).value();
+        const std::vector<Finding> findings = diagnose(studied.copy()).value().findings;
         ASSERT_EQ(findings.front().code, "future_timestamp") << engine.name;
         const Studied mended = studied.edited(findings.front().fix.value().edits);
         EXPECT_EQ(mended.counts().lost(), 0) << engine.name;

@@ -25,7 +25,7 @@ Studied fleetWhere(const std::function<bool(int)>& isLate, double lateValue = 2)
 
 std::vector<std::string> culpritsOf(Studied studied) {
     std::vector<std::string> culprits;
-    const std::vector<Finding> findings = diagnose(studied.copy()).value();
+    const std::vector<Finding> findings = diagnose(studied.copy()).value().findings;
     for (const Finding& finding : findings) {
         if (finding.code == "late_group")
             culprits.push_back(finding.culprit.value().text());
@@ -47,7 +47,7 @@ TEST(Investigation, DatesAnIncidentWithoutItsStrays) {
         const double delay = index % 10 == 3 && index > 600 ? 3600 : index == 13 ? 8 : 0;
         records.push_back({5000.0 + index, 5000 + index - delay, index % 10});
     }
-    const Finding finding = diagnose(studiedRecords(records).copy()).value().at(0);
+    const Finding finding = diagnose(studiedRecords(records).copy()).value().findings.at(0);
     EXPECT_EQ(finding.size, 41);
     EXPECT_EQ(finding.during.value(), (TimeSpan{atSecond(5603), atSecond(5993)}));
 }

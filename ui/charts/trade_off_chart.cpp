@@ -59,7 +59,7 @@ void TradeOffChart::refresh() {
     }
     windows.tips = curve.tips;
     if (!isLoss) {
-        recommended.name = tr("advised");
+        recommended.name = tr("least");
         present.name = tr("set now");
     }
     const QSizeF room = tickRoom("0.00 s");

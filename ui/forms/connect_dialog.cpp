@@ -3,6 +3,7 @@
 #include "exchange/import.h"
 #include "formats/scenario/scenario_parser.h"
 #include "formats/scenario/setting_table.h"
+#include "forms/engine_question.h"
 #include "forms/form_note.h"
 #include "forms/form_text.h"
 #include "forms/input_form.h"
@@ -119,6 +120,13 @@ ConnectDialog::ConnectDialog(QWidget* parent)
     showKind();
 }
 
+const EngineQuestion& ConnectDialog::askForEngine() {
+    auto* question = new EngineQuestion;
+    m_form->insertRow(0, tr("Job runs on"), question);
+    connect(this, &QDialog::accepted, question, &EngineQuestion::remember);
+    return *question;
+}
+
 void ConnectDialog::importClientConfig() {
     const QString path = QFileDialog::getOpenFileName(this, tr("A client.properties file, or kcat's configuration"));
     if (path.isEmpty())
@@ -233,16 +241,21 @@ void ConnectDialog::showTest(const Expected<Preview>& outcome) {
 
 std::optional<Json> askForConnection(QWidget& parent, Purpose purpose) {
     ConnectDialog where(&parent);
+    const EngineQuestion* engine = purpose == Purpose::NewScenario ? &where.askForEngine() : nullptr;
     if (where.exec() != QDialog::Accepted)
         return std::nullopt;
-    const Preview& preview = where.preview().value();
-    if (preview.rows.empty())
-        return scenarioForData(where.input(), {}, {});
-    OpenDataDialog fields(QObject::tr("the stream"), where.input(), preview, &parent);
-    fields.setPurpose(purpose);
-    if (fields.exec() != QDialog::Accepted)
-        return std::nullopt;
-    return fields.scenarioJson();
+    Json scenario = scenarioForData(where.input(), {}, {});
+    if (const Preview& preview = where.preview().value(); !preview.rows.empty()) {
+        OpenDataDialog fields(QObject::tr("the stream"), where.input(), preview, &parent);
+        fields.setPurpose(purpose);
+        fields.skipEngineQuestion();
+        if (fields.exec() != QDialog::Accepted)
+            return std::nullopt;
+        scenario = fields.scenarioJson();
+    }
+    if (engine != nullptr)
+        engine->applyTo(scenario);
+    return scenario;
 }
 
 } // namespace tidemark

@@ -12,6 +12,7 @@ class QLineEdit;
 
 namespace tidemark {
 
+class EngineQuestion;
 class FormNote;
 class InputForm;
 
@@ -21,6 +22,9 @@ class ConnectDialog : public QDialog {
 
 public:
     explicit ConnectDialog(QWidget* parent = nullptr);
+
+    /// Also asks which engine the job runs on.
+    const EngineQuestion& askForEngine();
 
     /// An entry of `inputs`.
     Json input() const;

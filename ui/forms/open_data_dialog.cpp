@@ -2,6 +2,7 @@
 
 #include "formats/scenario/scenario_parser.h"
 #include "formats/scenario/setting_table.h"
+#include "forms/engine_question.h"
 #include "forms/form_note.h"
 #include "forms/form_text.h"
 #include "forms/input_form.h"
@@ -127,11 +128,20 @@ void OpenDataDialog::setPurpose(Purpose purpose) {
         return;
     for (const char* name : {"group_by", "aggregates"})
         m_fields->setRowVisible(findChild<QComboBox*>(name), purpose == Purpose::NewScenario);
+    if (purpose != Purpose::NewScenario)
+        skipEngineQuestion();
     refresh();
 }
 
+void OpenDataDialog::skipEngineQuestion() {
+    m_fields->setRowVisible(m_engine, false);
+}
+
 Json OpenDataDialog::scenarioJson() const {
-    return scenarioForData(parseJson(m_input).value(), m_choices, m_times);
+    Json scenario = scenarioForData(parseJson(m_input).value(), m_choices, m_times);
+    if (m_engine != nullptr && !m_engine->isHidden())
+        m_engine->applyTo(scenario);
+    return scenario;
 }
 
 QLayout* OpenDataDialog::createForm() {
@@ -143,6 +153,12 @@ QLayout* OpenDataDialog::createForm() {
         form->setSpacing(6);
         columns->addLayout(form, 1);
     }
+    m_engine = new EngineQuestion(this);
+    fields->addRow(tr("Job runs on"), m_engine);
+    connect(this, &QDialog::accepted, this, [this] {
+        if (!m_engine->isHidden())
+            m_engine->remember();
+    });
     addRow(*fields, "time_field", createFieldBox(m_choices.fields.timeField));
     addRow(*fields, "arrival_field", createFieldBox(m_choices.fields.arrivalField));
     addRow(*fields, "group_by", createFieldBox(m_choices.keyField));

@@ -11,6 +11,7 @@ class QLineEdit;
 
 namespace tidemark {
 
+class EngineQuestion;
 class FormNote;
 class PreviewTable;
 
@@ -30,6 +31,8 @@ public:
     static constexpr int kReadDifferently = 2;
 
     void setPurpose(Purpose purpose);
+    /// The answer has been given already.
+    void skipEngineQuestion();
     /// Valid whenever the dialog can be accepted. The input's path is absolute.
     Json scenarioJson() const;
 
@@ -50,6 +53,7 @@ private:
     Preview m_preview;
     DataChoices m_choices;
     PreviewTimes m_times;
+    EngineQuestion* m_engine = nullptr;
     QComboBox* m_unit = nullptr;
     QCheckBox* m_sort = nullptr;
     PreviewTable* m_table = nullptr;

@@ -40,10 +40,14 @@ public:
         connect(m_tune, &QPushButton::clicked, &list, &FindingsList::tuningWanted);
     }
 
+    /// The remedy has no number.
     void display(const Finding& finding, std::size_t number) {
         m_finding = finding;
-        m_title->setText(QString::number(number) + ". " + formText(finding.title));
-        m_text->setText(formText(finding.text));
+        m_title->setText(number == 0 ? formText(finding.title)
+                                     : QString::number(number) + ". " + formText(finding.title));
+        m_text->setVisible(!finding.text.empty());
+        m_show->setVisible(number > 0);
+        m_text->setText(formText(finding.describe()));
         m_show->setObjectName(formText(finding.code + ".show"));
         m_fix->setObjectName(formText(finding.code + ".fix"));
         // A button cannot wrap, so a long label is written out above it.
@@ -90,6 +94,7 @@ FindingsList::FindingsList(Workspace& workspace, QWidget* parent)
     : QWidget(parent), m_workspace(workspace), m_layout(new QVBoxLayout(this)), m_heading(makeHeading({})) {
     m_layout->setContentsMargins(0, 6, 0, 0);
     m_layout->addWidget(m_heading);
+    m_layout->addWidget(m_remedy = new Entry(workspace, *this));
     hide();
     connect(&workspace.link, &SessionLink::detailsChanged, this, &FindingsList::refresh);
 }
@@ -99,6 +104,16 @@ void FindingsList::refresh() {
     const std::vector<Finding>& findings = frame.findings;
     const bool areOld = frame.hasOldFindings || frame.isStale;
     m_heading->setText(areOld ? tr("Findings, being updated…") : tr("Findings"));
+    // A remedy that the first finding has whole is not shown twice.
+    const Remedy& remedy = frame.remedy;
+    m_remedy->setVisible(!findings.empty() && !remedy.fix.edits.empty() && findings.front().fix != remedy.fix);
+    m_remedy->setEnabled(!areOld);
+    m_remedy->display({.code = "remedy",
+                       .title = tr("One remedy for all findings").toStdString(),
+                       .text = remedy.describeLeft(),
+                       .fix = remedy.fix,
+                       .effect = remedy.effect},
+                      0);
     while (m_entries.size() < findings.size())
         m_layout->addWidget(m_entries.emplace_back(new Entry(m_workspace, *this)));
     for (std::size_t index = 0; index < m_entries.size(); ++index) {

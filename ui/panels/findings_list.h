@@ -28,6 +28,7 @@ private:
     Workspace& m_workspace;
     QVBoxLayout* m_layout;
     QLabel* m_heading;
+    Entry* m_remedy = nullptr;
     /// They are kept and refilled, so that a button stays under the pointer while the numbers change.
     std::vector<Entry*> m_entries;
 };

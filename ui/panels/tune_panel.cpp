@@ -14,6 +14,7 @@
 #include <QToolButton>
 
 namespace tidemark {
+
 namespace {
 
 Scenario withoutSlack(Scenario scenario) {
@@ -33,7 +34,7 @@ TunePanel::TunePanel(Workspace& workspace, QWidget* parent)
     setMinimumHeight(fontMetrics().height() * 18);
     m_verdict->setObjectName("verdict");
     m_apply->setObjectName("applyAdvice");
-    m_apply->setAccessibleName(tr("Apply the recommended policy"));
+    m_apply->setAccessibleName(tr("Apply the least policy for the goal"));
     m_others->setAccessibleName(tr("Apply another of the policies tried"));
     m_others->setPlaceholderText(tr("Others"));
     m_others->setFixedWidth(fontMetrics().horizontalAdvance(tr("Others")) + 40);
@@ -51,26 +52,26 @@ TunePanel::TunePanel(Workspace& workspace, QWidget* parent)
     layout->setContentsMargins(10, 5, 6, 2);
     layout->setSpacing(3);
     layout->addLayout(makeHeader());
+    auto* remedy = new QHBoxLayout;
+    remedy->addWidget(m_remedy = makeParagraph(), 1);
+    remedy->addWidget(m_applyRemedy = new QPushButton(tr("Apply the remedy")));
+    remedy->addWidget(m_copy = new CopyForEngine(workspace, [this] { return m_advice.remedy.fix; }));
+    m_remedy->setObjectName("remedy");
+    m_applyRemedy->setObjectName("applyRemedy");
+    m_copy->setObjectName("copyAdvice");
+    connect(m_applyRemedy, &QPushButton::clicked, this, [this] { m_workspace.apply(Fix(m_advice.remedy.fix)); });
+    layout->addLayout(remedy);
     layout->addLayout(verdict);
-    auto* outlook = new QHBoxLayout;
-    outlook->addWidget(m_outlook = makeParagraph(), 1);
-    outlook->addWidget(m_applyRound = new QPushButton(tr("Apply with the margin")));
-    auto* copy = new CopyForEngine(workspace, [this] { return fixFor(m_advice.suggested.value()); });
-    copy->setObjectName("copyAdvice");
-    copy->setEnabled(false);
-    outlook->addWidget(copy);
-    m_outlook->setObjectName("outlook");
-    m_applyRound->setEnabled(false);
-    connect(m_applyRound, &QPushButton::clicked, this,
-            [this] { m_workspace.apply(fixFor(m_advice.suggested.value())); });
-    layout->addLayout(outlook);
     layout->addLayout(charts, 1);
 
     for (TradeOffChart* chart : {m_loss, m_revision})
-        connect(chart, &TradeOffChart::chosen, this, [this](const Fix& fix) { m_workspace.apply(fix); });
-    connect(m_apply, &QPushButton::clicked, this, [this] { m_workspace.apply(fixFor(m_advice.recommended.value())); });
-    connect(m_others, &QComboBox::activated, this,
-            [this](int index) { m_workspace.apply(Fix(m_otherFixes.at(static_cast<std::size_t>(index)))); });
+        connect(chart, &TradeOffChart::chosen, this,
+                [this](const Fix& fix) { m_workspace.apply(m_advice.withCauses(fix)); });
+    connect(m_apply, &QPushButton::clicked, this,
+            [this] { m_workspace.apply(m_advice.withCauses(fixFor(m_advice.recommended.value()))); });
+    connect(m_others, &QComboBox::activated, this, [this](int index) {
+        m_workspace.apply(m_advice.withCauses(m_otherFixes.at(static_cast<std::size_t>(index))));
+    });
     connect(&workspace.document, &ScenarioDocument::replaced, this, [this] {
         m_swept = {};
         forgetAdvice();
@@ -133,6 +134,11 @@ void TunePanel::followScenario() {
         // A file is swept once it has been read.
         if (m_workspace.link.isUpToDate() && !frame.isStale && (!frame.progress || frame.isLive))
             sweep();
+    } else if (!m_job.isRunning() && m_advice.suggested && m_workspace.link.showsWholeInput() && frame.isAtEnd &&
+               !frame.hasOldFindings && !frame.isStale && frame.remedy != m_advice.remedy) {
+        // The curves hold for any waits, but the remedy starts from the present ones.
+        m_advice.remedy = frame.remedy;
+        display();
     } else if (!m_job.isRunning() && sender() == &m_workspace.document) {
         display();
     }
@@ -154,7 +160,7 @@ void TunePanel::sweep() {
         m_verdict->setText(formText((maxLost ? maxRevised : maxLost).error().message));
         return;
     }
-    m_workspace.link.withSnapshot([this, goal = Goal{*maxLost, *maxRevised}](const Snapshot& run) {
+    m_workspace.link.withWholeRun([this, goal = Goal{*maxLost, *maxRevised}](const RunCopy& run) {
         m_job.start([this, run, goal](const Progress& progress) -> BackgroundJob::Outcome {
             return [this, advice = advise(run, goal, progress)] {
                 m_advice = advice.value_or(Advice());
@@ -168,13 +174,12 @@ void TunePanel::display() {
     const Policy& present = m_workspace.document.scenario().policy;
     const bool isApplied = m_advice.recommended && m_advice.recommended->lateness == present.allowedLateness &&
                            m_advice.recommended->outOfOrderness == present.watermark.maxOutOfOrderness;
-    m_verdict->setText(
-        (m_advice.recommended ? (isApplied ? tr("Applied: ") : tr("Recommended (green): ")) : QString()) +
-        formText(m_advice.verdict));
+    m_verdict->setText((isApplied ? tr("Applied: ") : QString()) + formText(m_advice.verdict + " " + m_advice.outlook));
     m_apply->setEnabled(m_advice.recommended && !isApplied);
-    m_outlook->setText(formText(m_advice.outlook));
-    m_applyRound->setEnabled(m_advice.suggested.has_value());
-    findChild<QPushButton*>("copyAdvice")->setEnabled(m_advice.suggested.has_value());
+    const bool hasRemedy = !m_advice.remedy.fix.edits.empty();
+    m_remedy->setText(!m_advice.suggested ? QString() : tr("The remedy: %1").arg(formText(m_advice.remedy.describe())));
+    m_applyRemedy->setEnabled(hasRemedy);
+    m_copy->setEnabled(hasRemedy);
     m_loss->display(m_advice, present);
     m_revision->display(m_advice, present);
     m_revision->setVisible(traitsOf(present.engine.type).hasTriggers);

@@ -12,7 +12,7 @@ class QPushButton;
 
 namespace tidemark {
 
-/// Sweeps late-data policies over the whole run, shows their trade-offs, and recommends one for a goal.
+/// Sweeps late-data policies over the whole run, and shows their trade-offs beside the remedy.
 class TunePanel : public Card {
     Q_OBJECT
 
@@ -42,8 +42,9 @@ private:
     QLabel* m_verdict;
     QPushButton* m_apply;
     QComboBox* m_others;
-    QLabel* m_outlook = nullptr;
-    QPushButton* m_applyRound = nullptr;
+    QLabel* m_remedy = nullptr;
+    QPushButton* m_applyRemedy = nullptr;
+    QPushButton* m_copy = nullptr;
     TradeOffChart* m_loss;
     TradeOffChart* m_revision;
     Scenario m_swept;

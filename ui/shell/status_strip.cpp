@@ -107,6 +107,9 @@ void StatusStrip::refresh() {
     }
     if (picture.counts.tombstones > 0)
         parts << QString::fromStdString(countOf(picture.counts.tombstones, "tombstone"));
+    if (picture.counts.firedAtEnd > 0)
+        parts << tr("a real job would still be waiting for %1")
+                     .arg(formText(countOf(picture.counts.firedAtEnd, "result")));
     if (frame.forgottenRecords > 0)
         parts
             << tr("the oldest %1 are no longer kept").arg(QString::fromStdString(formatCount(frame.forgottenRecords)));

@@ -23,6 +23,13 @@ void SessionLink::withSnapshot(std::function<void(const Snapshot&)> use) {
     });
 }
 
+void SessionLink::withWholeRun(std::function<void(const RunCopy&)> use) {
+    post([this, use = std::move(use)](Session& session) {
+        QMetaObject::invokeMethod(
+            this, [use, run = session.input().wholeRun()] { use(run); }, Qt::QueuedConnection);
+    });
+}
+
 void SessionLink::withRunAtPlayhead(std::function<void(const RunCopy&)> use) {
     post([this, use = std::move(use)](Session& session) {
         QMetaObject::invokeMethod(

@@ -22,7 +22,9 @@ public:
     /// Calls `use` on this thread with the whole run so far.
     void withSnapshot(std::function<void(const Snapshot&)> use);
 
-    /// The same with the run at the playhead, and all that it decided.
+    /// The same, with all that it decided.
+    void withWholeRun(std::function<void(const RunCopy&)> use);
+    /// The same with the run at the playhead.
     void withRunAtPlayhead(std::function<void(const RunCopy&)> use);
     /// The same, and the pinned run while comparing.
     void withBothRuns(const std::function<void(const RunCopy&, const std::optional<RunCopy>&)>& use);

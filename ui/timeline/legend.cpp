@@ -69,6 +69,8 @@ std::vector<Entry> entriesOf(const Picture& picture, const Theme& theme) {
         entries.push_back({nameOfPurpleLine(picture), {}, theme.watermark, Qt::SolidLine});
     if (picture.firesAtEnd || traitsOf(picture.policy.engine.type).hasBatches)
         entries.push_back({QObject::tr("fired"), {}, theme.fired, Qt::SolidLine});
+    if (picture.counts.firedAtEnd > 0)
+        entries.push_back({QObject::tr("only at the end"), {}, theme.fired, Qt::DotLine});
     if (drawsBatches(picture))
         entries.push_back({QObject::tr("batch"), {}, theme.muted, Qt::DotLine});
     if (picture.policy.watermark.idleTimeout > kZeroDuration)

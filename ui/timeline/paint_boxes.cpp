@@ -25,9 +25,12 @@ void stroke(QPainter& painter, const QPolygonF& region, const QColor& color, dou
     painter.drawPolygon(region);
 }
 
-void paintBar(QPainter& painter, const Scene& scene, const QLineF& line, Timing timing) {
+void paintBar(QPainter& painter, const Scene& scene, const QLineF& line, Timing timing, bool isOnlyAtEnd) {
     painter.setPen(QPen(scene.theme.of(toneOf(timing)), (timing == Timing::OnTime ? 2.6 : 1.4) * scene.scale,
-                        timing == Timing::Early ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap));
+                        isOnlyAtEnd               ? Qt::DotLine
+                        : timing == Timing::Early ? Qt::DashLine
+                                                  : Qt::SolidLine,
+                        Qt::FlatCap));
     painter.drawLine(line);
 }
 
@@ -69,7 +72,7 @@ void paintBand(QPainter& painter, const Scene& scene, const WindowShape& band, b
     fill(painter, outline, withAlpha(scene.theme.open, band.ended && !lit ? 0.09 : 0.18));
     stroke(painter, outline, withAlpha(scene.theme.open, 0.5), 1);
     if (band.ended)
-        paintBar(painter, scene, {outline[3], outline[2]}, band.panes.back().timing);
+        paintBar(painter, scene, {outline[3], outline[2]}, band.panes.back().timing, band.panes.back().isOnlyAtEnd);
 }
 
 /// The pane whose bar is the top of the box.
@@ -158,18 +161,18 @@ void paintFiringBars(QPainter& painter, const Scene& scene, const Highlight& hig
         const bool lit = isLit(scene, highlight, box);
         // Zoomed out, many late firings fall on the same pixels, and one bar serves for them all.
         std::optional<std::pair<QLine, Timing>> last;
-        const auto paint = [&](const TimeSpan& extent, Position when, Timing timing) {
+        const auto paint = [&](const TimeSpan& extent, Position when, Timing timing, bool isOnlyAtEnd) {
             const QLineF bar = scene.line(lit ? extent : scene.lastStepOf(extent), when);
             if (const std::pair look(bar.toLine(), timing); std::exchange(last, look) != look)
-                paintBar(painter, scene, bar, timing);
+                paintBar(painter, scene, bar, timing, isOnlyAtEnd);
         };
         // A total has no firing of its own, and stands for those of its keys.
         if (isTimed && box.key == kAllKeys && scene.picture.firesAtEnd && box.ended && *box.ended >= box.opened)
-            paint(box.extent, *box.ended, Timing::OnTime);
+            paint(box.extent, *box.ended, Timing::OnTime, box.extent.end > scene.picture.reachWithoutEnd);
         for (const Pane& pane : box.panes) {
             // The last firing of a band is drawn with it.
             if (isTimed || box.ended != pane.when || pane.extent != box.extent)
-                paint(pane.extent, pane.when, pane.timing);
+                paint(pane.extent, pane.when, pane.timing, pane.isOnlyAtEnd);
         }
     }
 }

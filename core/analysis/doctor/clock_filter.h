@@ -6,13 +6,11 @@
 namespace tidemark {
 
 /// Filters that may keep the `odd` records, whose clock is ahead, from the watermark. They are the fix where there is
-/// no future guard. No other record is further than `guard` ahead of its arrival. The best is first.
-std::vector<Fix> clockFilters(const RunCopy& run, const std::vector<Seq>& odd, Duration guard,
-                              const Progress& progress);
+/// no future guard. No sound record is further than `guard` ahead of its arrival. The best is first.
+std::vector<Fix> filtersForFutureTimes(const RunCopy& run, const std::vector<Seq>& odd, Duration guard,
+                                       const Progress& progress);
 
-enum class Side { Before, After };
-
-/// A filter on the time field that leaves out the `odd` records, whose times all lie on one side of the rest.
-std::optional<Fix> timeFilter(const RunCopy& run, const std::vector<Seq>& odd, Side side);
+/// The same for records whose times lie more than a year before the rest.
+std::vector<Fix> filtersForAbsurdTimes(const RunCopy& run, const std::vector<Seq>& odd);
 
 } // namespace tidemark

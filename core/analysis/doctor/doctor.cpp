@@ -1,234 +1,142 @@
-#include "analysis/doctor/checks.h"
+#include "analysis/doctor/remedy_search.h"
 #include "analysis/fix_trial.h"
 #include "model/text.h"
-#include "model/time_text.h"
 
 namespace tidemark {
-
 namespace {
 
-/// What a kind of finding has to do with lost events.
-enum class Role {
-    None,
-    /// It can be why events were lost.
-    Cause,
-    /// The same, but a file in the wrong order looks just like it.
-    CauseInOrder,
-    /// It is about the losses that no cause explains.
-    Group,
-    /// It is the losses themselves.
-    Losses
+/// What a finding costs. Events that are missing from the results, or are in the wrong ones, weigh more than any delay.
+struct Weight {
+    std::int64_t events = 0;
+    std::int64_t delayedWindows = 0;
+    auto operator<=>(const Weight&) const = default;
 };
 
-struct Kind {
-    const char* code;
-    Check* check;
-    Role role;
-};
-
-constexpr std::array kKinds{Kind{"input_down", checkInputDown, Role::None},
-                            Kind{"rejected_records", checkRejected, Role::None},
-                            Kind{"missing_field", checkMissingFields, Role::Cause},
-                            Kind{"unused_time_field", checkUnusedTimeField, Role::None},
-                            Kind{"suspect_time_unit", checkTimeUnit, Role::Cause},
-                            Kind{"zone_mismatch", checkZone, Role::Cause},
-                            Kind{"read_order", checkReadOrder, Role::Cause},
-                            Kind{"future_timestamp", checkFutureTimestamp, Role::CauseInOrder},
-                            Kind{"bad_timestamp", checkBadTimestamp, Role::Cause},
-                            Kind{"idle_overtook_data", checkIdleOvertook, Role::CauseInOrder},
-                            Kind{"blocking_partition", checkBlockingPartition, Role::CauseInOrder},
-                            Kind{"late_group", checkLateGroups, Role::Group},
-                            Kind{"dropped_events", checkDropped, Role::Losses},
-                            Kind{"stalled_watermark", checkStalled, Role::None},
-                            Kind{"join_input_missing", checkJoinInputs, Role::None},
-                            Kind{"unmatched_rows", checkUnmatchedRows, Role::None}};
-
-/// Goes through the checks, tries each fix, and keeps track of which losses are explained.
+/// Turns the suspicions into findings: it gives each its fix, shares the losses out among them, and ranks them.
 class Examination {
 public:
-    Examination(const RunCopy& run, Progress progress, Waits waits)
-        : m_run(run), m_progress(std::move(progress)), m_waits(waits) {}
+    Examination(const RunCopy& run, const Progress& progress)
+        : m_run(run), m_progress(progress), m_suspicions(suspectAll(run, progress)),
+          m_search(run, m_suspicions, progress),
+          m_remaining(m_search.withoutCauses().counts.lost() < run.counts.lost() ? m_search.withoutCauses() : run),
+          m_unexplained(m_remaining.counts.lost()) {}
 
-    void check(const Kind& kind) {
-        const bool isGroup = kind.role == Role::Group;
-        const bool isMisread = std::ranges::count(findings, "read_order", &Finding::code) > 0;
-        if (((kind.role == Role::CauseInOrder || isGroup) && isMisread) || (isGroup && m_hasUncuredCause))
-            return;
-        for (Suspicion& suspicion : kind.check(isGroup && m_remaining ? *m_remaining : m_run, m_progress)) {
-            suspicion.code = kind.code;
-            if (isGroup)
-                takeAsGroup(suspicion);
-            if (kind.role == Role::Losses)
-                judgeRemainingLosses(suspicion);
-            for (Fix& wait : isGroup || kind.role == Role::Losses ? suspicion.candidates : std::span<Fix>())
-                wait = onTopOfCures(m_waits == Waits::Round ? withRoundWait(wait) : wait);
-            std::optional<RunCopy> cured = tryCandidates(kind, suspicion);
-            if (kind.role == Role::Cause || kind.role == Role::CauseInOrder)
-                takeAsCause(suspicion, std::move(cured));
-            findings.push_back(std::move(suspicion));
+    Diagnosis finish() {
+        for (std::size_t index = 0; const Kind& kind : allKinds()) {
+            for (Suspicion& suspicion : kind.role == Role::Group ? groupsOf(kind) : std::move(m_suspicions[index]))
+                add(kind, suspicion);
+            ++index;
         }
+        std::ranges::stable_sort(m_weighed, std::greater(), &std::pair<Weight, Finding>::first);
+        Diagnosis diagnosis{.remedy = m_search.remedy(), .heldBack = m_heldBack};
+        for (auto& [weight, finding] : m_weighed)
+            diagnosis.findings.push_back(std::move(finding));
+        return diagnosis;
     }
-
-    std::vector<Finding> findings;
 
 private:
-    /// Returns the run with the first fix that cures it.
-    std::optional<RunCopy> tryCandidates(const Kind& kind, Suspicion& suspicion) {
-        for (const Fix& fix : suspicion.candidates) {
-            std::optional<RunCopy> trial = tryFix(m_run, fix, m_progress);
-            if (!trial || std::ranges::count(kind.check(*trial, m_progress), suspicion.subject, &Finding::subject) > 0)
-                continue;
-            suspicion.fix = fix;
-            suspicion.effect = FixEffect{countsToCompare(), trial->counts};
-            // A fix that reads the times anew changes the scale, so that waits cannot be compared.
-            if (m_run.journal.firstSeq() == 1 && trial->scenario.inputs == m_run.scenario.inputs) {
-                suspicion.effect->waitBefore = m_run.longestWait();
-                suspicion.effect->waitAfter = trial->longestWait();
-            }
-            return trial;
+    std::vector<Suspicion> groupsOf(const Kind& kind) const {
+        return m_hidesGroups ? std::vector<Suspicion>() : suspect(kind, m_remaining, m_progress);
+    }
+
+    void add(const Kind& kind, Suspicion& finding) {
+        m_search.prescribe(kind, finding);
+        if (!finding.fix && !finding.candidates.empty() && kind.check == checkBlockingPartition)
+            finding.text +=
+                " Each idle timeout that was tried lost events that came after the silence, or did not help.";
+        const Weight weight = weigh(kind, finding);
+        m_hidesGroups = m_hidesGroups || kind.check == checkReadOrder;
+        m_weighed.emplace_back(weight, std::move(finding));
+    }
+
+    Weight weigh(const Kind& kind, Suspicion& finding) {
+        switch (kind.role) {
+        case Role::Gap:
+            return {finding.isHarmless ? 0 : finding.size > 0 ? finding.size : m_run.counts.records};
+        case Role::Misreading:
+            return {m_run.counts.records};
+        case Role::Disorder:
+        case Role::Watermark:
+            return weighCause(kind, finding);
+        case Role::Group:
+            if (&m_remaining != &m_run)
+                finding.text = "This is about the losses that no other finding explains. " + finding.text;
+            m_unexplained -= finding.size;
+            return {finding.size};
+        case Role::Losses:
+            return weighLosses(finding);
+        case Role::Stall:
+            finding.isExplained = m_heldBack > 0;
+            return {finding.isExplained ? 0 : m_heldBack = m_run.waiting().events};
         }
-        return std::nullopt;
+        return {};
     }
 
-    /// A trial has only the retained records, so it is held against a run of those.
-    const Counts& countsToCompare() {
-        if (m_run.journal.firstSeq() == 1)
-            return m_run.counts;
-        if (!m_retainedCounts) {
-            Replay replay = m_run.start();
-            RunObserver nobody;
-            m_run.finish(replay, nobody, m_progress);
-            m_retainedCounts = replay.engine().counts();
+    Weight weighCause(const Kind& kind, Suspicion& cause) {
+        if (cause.holdsBack)
+            return {m_heldBack = m_run.waiting().events, cause.size};
+        if (cause.isHarmless)
+            return {0, kind.check == checkFutureTimestamp ? 0 : cause.size};
+        if (!cause.effect) {
+            // Its losses cannot be told from the others.
+            m_hidesGroups = true;
+            return {std::exchange(m_unexplained, 0)};
         }
-        return *m_retainedCounts;
-    }
-
-    void takeAsGroup(Suspicion& group) {
-        m_grouped += group.size;
-        if (m_remaining)
-            group.text = "This is about the losses that remain with the fixes above. " + group.text;
-    }
-
-    /// With several causes, the first one says what it leaves.
-    static void sayWhatIsLeft(Suspicion& cause) {
         const std::int64_t before = cause.effect->before.lost();
-        if (const std::int64_t left = cause.effect->after.lost(); left > 0)
-            cause.text += fmt::format(" It cost {} of the {} lost events. Mend this first, which leaves {}.",
-                                      formatCount(before - left), formatCount(before), formatCount(left));
+        const std::int64_t left = cause.effect->after.lost();
+        // A longer wait keeps the events of every cause.
+        if (std::ranges::any_of(cause.fix->edits, isWait))
+            return {std::min(cause.size, before)};
+        if (left > 0 && left < before)
+            cause.text +=
+                fmt::format(" It cost {} of the {} lost events.", formatCount(before - left), formatCount(before));
+        return {std::max<std::int64_t>(before - left, 0), cause.size};
     }
 
-    void takeAsCause(Suspicion& finding, std::optional<RunCopy> cured) {
-        m_hasUncuredCause =
-            m_hasUncuredCause || (!finding.fix && !finding.isHarmless && finding.code.ends_with("_timestamp"));
-        if (!finding.fix || finding.effect->after.lost() >= finding.effect->before.lost())
-            return;
-        if (m_remaining) {
-            // Two filters would undo each other, so the second is added to the first.
-            Fix next = *finding.fix;
-            for (auto& [path, value] : next.edits) {
-                if (path == "filter" && m_remaining->scenario.filter != m_run.scenario.filter)
-                    value = fmt::format("({}) AND {}", m_remaining->scenario.filter->text(), value);
-            }
-            cured = tryFix(*m_remaining, next, m_progress);
-            if (cured)
-                addToCures(next);
-        } else {
-            sayWhatIsLeft(finding);
-            addToCures(*finding.fix);
-        }
-        if (cured)
-            m_remaining = std::move(cured);
-    }
-
-    Fix onTopOfCures(const Fix& wait) const {
-        Fix fix{m_remaining ? wait.label + ", with the fixes above" : wait.label, m_cures.edits};
-        fix.edits.insert(fix.edits.end(), wait.edits.begin(), wait.edits.end());
-        return fix;
-    }
-
-    void addToCures(const Fix& fix) {
-        for (const auto& edit : fix.edits) {
-            std::erase_if(m_cures.edits, [&](const auto& earlier) { return earlier.first == edit.first; });
-            m_cures.edits.push_back(edit);
-        }
-    }
-
-    /// Waiting longer is offered only for the losses that no cause explains.
-    void judgeRemainingLosses(Suspicion& losses) {
-        const std::optional<Fix> wait =
-            m_hasUncuredCause ? std::nullopt : fixForLosses(m_remaining ? *m_remaining : m_run);
-        if (m_remaining) {
-            const std::int64_t left = m_remaining->counts.lost();
-            losses.text += left == 0 ? " With the fixes above, none is lost."
-                                     : fmt::format(" With the fixes above, {} still lost.",
+    Weight weighLosses(Suspicion& losses) const {
+        if (const std::int64_t left = m_remaining.counts.lost(); &m_remaining != &m_run)
+            losses.text += left == 0 ? " Once their causes are mended, none is lost."
+                                     : fmt::format(" Once the other findings are mended, {} still lost.",
                                                    formatCount(left) + (left == 1 ? " is" : " are"));
-        }
-        losses.isExplained = (m_remaining ? m_remaining->counts : m_run.counts).lost() <= m_grouped;
-        if (wait)
-            losses.candidates = {*wait};
+        losses.isExplained = m_unexplained <= 0 && !(m_hidesGroups && m_remaining.counts.lost() > 0);
+        return {m_unexplained};
     }
 
     const RunCopy& m_run;
-    Progress m_progress;
-    Waits m_waits;
-    /// The losses that a group accounts for.
-    std::int64_t m_grouped = 0;
-    std::optional<Counts> m_retainedCounts;
-    /// The fixes so far that keep events, and the run with all of them.
-    Fix m_cures;
-    std::optional<RunCopy> m_remaining;
-    bool m_hasUncuredCause = false;
+    const Progress& m_progress;
+    Suspicions m_suspicions;
+    RemedySearch m_search;
+    /// The run whose losses no cause explains, and how many of those no finding has been charged with yet.
+    const RunCopy& m_remaining;
+    std::int64_t m_unexplained;
+    bool m_hidesGroups = false;
+    std::int64_t m_heldBack = 0;
+    std::vector<std::pair<Weight, Finding>> m_weighed;
 };
 
 } // namespace
 
-Suspicion findingAt(const RunCopy& run, Seq seq, std::string title, std::string text) {
-    const Event& event = run.journal.event(seq);
-    return {{.title = std::move(title),
-             .text = std::move(text),
-             .target = EventRef{seq},
-             .time = isEvent(event) ? event.time : kMinusInfinity}};
+std::string Remedy::describe() const {
+    if (fix.edits.empty())
+        return left.empty() ? "Nothing needs to change." : "No setting that was tried mends this.";
+    return fmt::format("{}. {}", fix.label, describeOutcome());
 }
 
-void describeEvents(const RunCopy& run, const std::vector<Seq>& events, Finding& finding) {
-    std::vector<Duration> delays;
-    for (std::size_t index = 0; index < events.size(); index += events.size() / 500 + 1) {
-        const Event event = run.journal.event(events[index]);
-        delays.push_back(elapsed(event.time, event.arrival));
-    }
-    std::ranges::sort(delays);
-    finding.size = std::ssize(events);
-    finding.during = {run.journal.event(events.front()).arrival, run.journal.event(events.back()).arrival};
-    finding.delay = delays[delays.size() / 2];
+std::string Remedy::describeOutcome() const {
+    return describeEffect(effect) + (left.empty() ? "" : " ") + describeLeft();
 }
 
-std::string fromTo(const RunCopy& run, const TimeSpan& times) {
-    const auto shown = [&](Timestamp time) {
-        return run.times.brief(times.length() > kMinute ? Timestamp(std::chrono::floor<std::chrono::seconds>(time))
-                                                        : time);
-    };
-    return times.start == times.end ? "at " + shown(times.start)
-                                    : fmt::format("from {} to {}", shown(times.start), shown(times.end));
+std::string Remedy::describeLeft() const {
+    std::string text;
+    for (const auto& [code, title] : left)
+        text += fmt::format("{} {}.", text.empty() ? "This finding remains with it:" : " So does this:", title);
+    return text;
 }
 
-std::string shareOf(std::int64_t part, std::int64_t whole, std::string_view noun) {
-    return fmt::format("{} of {} {}", formatCount(part), countOf(whole, noun), part == 1 ? "was" : "were");
-}
-
-Fix durationFix(std::string_view label, std::string path, Duration value) {
-    return {fmt::format("Set {} to {}", label, spellDuration(value)), {{std::move(path), formatDuration(value)}}};
-}
-
-std::optional<std::vector<Finding>> diagnose(const RunCopy& run, const Progress& progress, Waits waits) {
+std::optional<Diagnosis> diagnose(const RunCopy& run, const Progress& progress) {
     const Progress goesOn = progress ? progress : [](double) { return true; };
-    Examination examination(run, goesOn, waits);
-    // Without records, only the first check has anything to look at.
-    for (const Kind& kind : std::span(kKinds).first(run.until.seq < run.journal.firstSeq() ? 1 : kKinds.size())) {
-        examination.check(kind);
-        if (!goesOn(0))
-            return std::nullopt;
-    }
-    return std::move(examination.findings);
+    Diagnosis diagnosis = Examination(run, goesOn).finish();
+    return goesOn(0) ? std::optional(std::move(diagnosis)) : std::nullopt;
 }
 
 } // namespace tidemark

@@ -12,6 +12,8 @@ struct Finding {
     std::string title;
     /// The evidence, and what it means.
     std::string text;
+    /// What to do in the job, where no setting can say it.
+    std::string advice;
     /// What to look at, and where on the timeline that is.
     Selection target;
     Timestamp time = kMinusInfinity;
@@ -28,18 +30,46 @@ struct Finding {
     bool isExplained = false;
     /// Tells apart findings with the same code, such as the name of a missing field.
     std::string subject;
-    /// It has been tried: the finding goes away with it, and `effect` is what else it does.
+    /// The part of the remedy that mends it. It has been tried: the finding goes away with it, and `effect` is what
+    /// else
+    /// it does.
     std::optional<Fix> fix;
     std::optional<FixEffect> effect;
+
+    /// The text and the advice.
+    std::string describe() const { return advice.empty() ? text : text + " " + advice; }
 
     bool operator==(const Finding&) const = default;
 };
 
-/// Whether a fix asks for the least wait that is enough, or for a round one above it.
-enum class Waits { Exact, Round };
+/// The changes that mend the findings together. Without any one of them, something would be left.
+struct Remedy {
+    /// It has no edits if nothing is wrong, or if no setting helps.
+    Fix fix;
+    /// The same, less the out-of-orderness and the lateness.
+    Fix withoutWaits;
+    FixEffect effect;
+    /// The codes and titles of the findings that there are with it.
+    std::vector<std::pair<std::string, std::string>> left;
 
-/// Causes come before symptoms. None if it was cancelled.
-std::optional<std::vector<Finding>> diagnose(const RunCopy& run, const Progress& progress = {},
-                                             Waits waits = Waits::Exact);
+    /// What to change and what came of that, in whole sentences.
+    std::string describe() const;
+    /// What its trial did, and what it left.
+    std::string describeOutcome() const;
+    /// Empty if nothing is left.
+    std::string describeLeft() const;
+    bool operator==(const Remedy&) const = default;
+};
+
+struct Diagnosis {
+    /// The costliest is first. A cause counts the losses that it explains, so it comes before its symptoms.
+    std::vector<Finding> findings;
+    Remedy remedy;
+    /// The events that a finding keeps from being reported, though they are not lost.
+    std::int64_t heldBack = 0;
+};
+
+/// None if it was cancelled.
+std::optional<Diagnosis> diagnose(const RunCopy& run, const Progress& progress = {});
 
 } // namespace tidemark

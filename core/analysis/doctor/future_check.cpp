@@ -1,6 +1,7 @@
 #include "analysis/doctor/checks.h"
 #include "analysis/doctor/clock_filter.h"
 #include "model/decode_plan.h"
+#include "model/round_durations.h"
 #include "model/text.h"
 #include "model/time_text.h"
 
@@ -111,7 +112,8 @@ void nameTheClock(const RunCopy& run, const std::vector<Seq>& odd, const Progres
 }
 
 /// A wrong clock that only other partitions keep from the watermark. One that a guard stops is taken care of.
-std::vector<Suspicion> harmlessClock(const RunCopy& run, std::vector<Seq> odd, const Progress& progress) {
+std::vector<Suspicion> harmlessClock(const RunCopy& run, std::vector<Seq> odd, Duration guard,
+                                     const Progress& progress) {
     std::erase_if(odd, [&](Seq seq) {
         const Event event = run.journal.event(seq);
         return !isAheadOfArrival(event) || !isFinite(run.rules.proposal(event, run.journal.cells(seq)));
@@ -128,6 +130,9 @@ std::vector<Suspicion> harmlessClock(const RunCopy& run, std::vector<Seq> odd, c
                     countOf(finding.size, "event") + (finding.size == 1 ? " is" : " are"),
                     describeDuration(-finding.delay), fromTo(run, finding.during.value()));
     finding.isHarmless = true;
+    finding.candidates = run.engineTraits().hasClockOptions
+                             ? std::vector{durationFix("future guard", "watermark.max_future_skew", guard)}
+                             : filtersForFutureTimes(run, odd, guard, progress);
     return {finding};
 }
 
@@ -170,15 +175,65 @@ FutureEvents findFutureEvents(const RunCopy& run, const Progress& progress) {
     return found;
 }
 
+/// How far the events of the other keys are ahead of their arrival. A wrong clock's slow events are less far ahead than
+/// its quick ones, and would pass for sound.
+std::optional<Duration> leadOfOtherKeys(const RunCopy& run, const std::vector<Seq>& odd) {
+    std::vector<bool> isOddKey(static_cast<std::size_t>(run.journal.names().keyCount()));
+    for (const Seq seq : odd) {
+        if (const Event event = run.journal.event(seq); event.kind == EventKind::Data)
+            isOddKey[event.key] = true;
+    }
+    std::optional<Duration> lead;
+    for (Seq seq = run.journal.firstSeq(); seq <= run.until.seq; ++seq) {
+        if (const Event event = run.journal.event(seq); event.kind == EventKind::Data && !isOddKey[event.key])
+            lead = std::max(lead.value_or(kZeroDuration), elapsed(event.arrival, event.time));
+    }
+    return lead;
+}
+
+/// These include the ones that only seemed sound beside a watermark which was already too far on.
+std::vector<Seq> eventsAheadBy(const RunCopy& run, Duration guard) {
+    std::vector<Seq> ahead;
+    run.journal.forEachBlock(run.until.seq, [&](const EventBlock& block, Seq first, Seq last) {
+        for (Seq seq = first; block.ahead > 0 && seq <= last; ++seq) {
+            const Event event = run.journal.event(seq);
+            if (isEvent(event) && elapsed(event.arrival, event.time) > guard && run.partitionOf(event) != kNoPartition)
+                ahead.push_back(seq);
+        }
+    });
+    return ahead;
+}
+
+/// Wide enough for the sound events. A made-up clock that the guard once stops would never catch up.
+Duration guardFor(const RunCopy& run, const FutureEvents& found) {
+    const bool hasArrivals = std::ranges::none_of(run.scenario.inputs, hasMadeUpClock);
+    const Duration usual = std::min(
+        found.usualLead, (hasArrivals ? leadOfOtherKeys(run, found.odd) : std::nullopt).value_or(found.usualLead));
+    const Duration middle = usual + (found.leastLead - usual) / 2;
+    for (const Duration round : {roundStep(std::max(scaled(usual, 2), kSecond)), roundDurationBelow(middle)}) {
+        if (usual <= round && round < found.leastLead)
+            return round;
+    }
+    return millisecondAbove(middle - Duration(1));
+}
+
 } // namespace
 
 std::vector<Suspicion> checkFutureTimestamp(const RunCopy& run, const Progress& progress) {
     const WatermarkSettings& settings = run.policy().watermark;
     if (!run.usesEventTime() || !run.policy().window.isTimed() || !settings.explicitField.empty())
         return {};
-    const auto [odd, culprit, newestBeforeCulprit, usualLead, leastLead] = findFutureEvents(run, progress);
+    FutureEvents found = findFutureEvents(run, progress);
+    const std::vector<Seq>& odd = found.odd;
+    const Seq culprit = found.culprit;
+    const Timestamp newestBeforeCulprit = found.newestBeforeCulprit;
+    if (odd.empty())
+        return {};
+    const Duration guard = guardFor(run, found);
+    if (std::ranges::none_of(run.scenario.inputs, hasMadeUpClock) && guard < found.leastLead)
+        found.odd = eventsAheadBy(run, guard);
     if (culprit == 0)
-        return harmlessClock(run, odd, progress);
+        return harmlessClock(run, odd, guard, progress);
 
     const Event& event = run.journal.event(culprit);
     Seq sound = culprit;
@@ -200,16 +255,16 @@ std::vector<Suspicion> checkFutureTimestamp(const RunCopy& run, const Progress& 
     nameTheClock(run, odd, progress, finding);
     if (finding.culprit)
         finding.title = fmt::format("The clock of {} ran ahead, and dragged the watermark", finding.culprit->text());
-    // Wide enough for the other events. A made-up clock that the guard once stops would never catch up.
-    const Duration guard =
-        std::min(roundStep(std::max(scaled(usualLead, 2), kSecond)), usualLead + (leastLead - usualLead) / 2);
-    const Duration wholeGuard = millisecondAbove(guard - Duration(1));
+
     const bool canGuard =
-        usualLead < leastLead && (isFinite(newestBeforeCulprit) || !hasMadeUpClock(run.scenario.inputs[event.input]));
+        guard < found.leastLead && (isFinite(newestBeforeCulprit) || !hasMadeUpClock(run.scenario.inputs[event.input]));
+    finding.candidates = filtersForFutureTimes(run, odd, guard, progress);
     if (run.engineTraits().hasClockOptions && canGuard)
-        finding.candidates.push_back(durationFix("future guard", "watermark.max_future_skew", wholeGuard));
-    else
-        finding.candidates = clockFilters(run, odd, wholeGuard, progress);
+        finding.candidates.insert(finding.candidates.begin(),
+                                  durationFix("future guard", "watermark.max_future_skew", guard));
+    if (hasMadeUpClock(run.scenario.inputs[event.input]) && !isFinite(newestBeforeCulprit))
+        finding.advice = "A job should leave out events that are dated after their arrival. To try that here, set the "
+                         "arrival field.";
     return {finding};
 }
 

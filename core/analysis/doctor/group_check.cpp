@@ -62,8 +62,7 @@ Suspicion describeGroup(const RunCopy& run, const Blame& group, std::int64_t los
         typical.size() == group.events.size() ? "They" : formatCount(std::ssize(typical)) + " of them",
         fromTo(run, finding.during.value()), describeDuration(need),
         keys.size() > 1 ? " They belong to " + countOf(std::ssize(keys), "key") + "." : "");
-    if (const std::optional<Fix> fix = fixForLosses(run, group.events))
-        finding.candidates = {*fix};
+
     return finding;
 }
 

@@ -132,6 +132,7 @@ std::vector<Suspicion> checkInputDown(const RunCopy& run, const Progress& /*prog
                           .text = std::move(text),
                           .moment = last.since,
                           .subject = subject}});
+        found.back().isHarmless = last.until.has_value();
         if (isFinite(last.since.clock))
             found.back().during = {last.since.clock, last.until.value_or(run.until.clock)};
     }
@@ -146,9 +147,12 @@ std::vector<Suspicion> checkRejected(const RunCopy& run, const Progress& /*progr
         return {};
     const Seq seq = rejected[first].seq;
     const RawRecord raw = run.journal.raw(seq);
-    return {findingAt(run, seq, shareOf(run.counts.of(Fate::Rejected), run.counts.records, "record") + " rejected",
-                      fmt::format("The first is #{}, {} of {}: {}.", seq, describePlace(raw),
-                                  run.scenario.inputs[raw.input].name, abridged(run.journal.reason(seq), 300)))};
+    Suspicion finding =
+        findingAt(run, seq, shareOf(run.counts.of(Fate::Rejected), run.counts.records, "record") + " rejected",
+                  fmt::format("The first is #{}, {} of {}: {}.", seq, describePlace(raw),
+                              run.scenario.inputs[raw.input].name, abridged(run.journal.reason(seq), 300)));
+    finding.size = run.counts.of(Fate::Rejected);
+    return {finding};
 }
 
 std::vector<Suspicion> checkMissingFields(const RunCopy& run, const Progress& progress) {

@@ -1,6 +1,7 @@
 #include "analysis/doctor/checks.h"
 #include "analysis/partners.h"
 #include "analysis/phrases.h"
+#include "model/round_durations.h"
 #include "model/text.h"
 #include "model/time_text.h"
 #include "sql/join_query.h"
@@ -18,10 +19,8 @@ struct Losses {
     Seq firstNull = 0;
     std::int64_t nulls = 0;
 
-    explicit Losses(const RunCopy& run, const std::vector<Seq>& only = {}) {
+    explicit Losses(const RunCopy& run) {
         run.forEach(run.log.lostEvents(), [&](Seq seq) {
-            if (!only.empty() && !std::ranges::binary_search(only, seq))
-                return;
             const LossReason& reason = run.log.whyLost(seq);
             if (!reason.dependsOnWatermark()) {
                 firstNull = nulls++ == 0 ? seq : firstNull;
@@ -64,18 +63,18 @@ private:
 
 } // namespace
 
-std::optional<Fix> fixForLosses(const RunCopy& run, const std::vector<Seq>& only) {
-    const Losses losses(run, only);
+std::optional<Fix> fixForLosses(const RunCopy& run) {
+    const Losses losses(run);
     const WatermarkSettings& watermark = run.policy().watermark;
     if (losses.worst == 0)
         return std::nullopt;
     if (run.engineTraits().hasTriggers)
         return durationFix("lateness", "allowed_lateness",
-                           millisecondAbove(run.policy().allowedLateness + losses.shortfall));
+                           withMargin(millisecondAbove(run.policy().allowedLateness + losses.shortfall)));
     if (!watermark.explicitField.empty())
         return std::nullopt;
     return durationFix(run.engineTraits().waitWord, "watermark.max_out_of_orderness",
-                       millisecondAbove(watermark.maxOutOfOrderness + losses.shortfall));
+                       withMargin(millisecondAbove(watermark.maxOutOfOrderness + losses.shortfall)));
 }
 
 std::vector<Suspicion> checkDropped(const RunCopy& run, const Progress& /*progress*/) {
@@ -123,7 +122,8 @@ std::vector<Suspicion> checkJoinInputs(const RunCopy& run, const Progress& progr
         .text = fmt::format("A table that the query reads had no rows. The first was at {}, with no records of {}.",
                             run.times.exact(missing.first.at), missing.firstMissing),
         .target = referTo(missing.first, run.journal.names()),
-        .time = extentOf(missing.first).start};
+        .time = extentOf(missing.first).start,
+        .size = missing.skipped};
     return {{finding, {{"Run the query anyway", {{"join.on_missing", "empty"}}}}}};
 }
 

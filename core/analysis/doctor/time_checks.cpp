@@ -106,12 +106,29 @@ std::optional<Fix> zoneFix(const RunCopy& run, std::size_t input, Seq seq, std::
     return std::nullopt;
 }
 
-std::vector<Suspicion> checkZoneOf(const RunCopy& run, std::size_t input, std::vector<Seq> sample) {
+/// A wrong zone shifts all events alike. The delay of a backlog changes as the reader catches up, or falls behind.
+bool isBacklog(const RunCopy& run, const std::vector<Seq>& sample) {
+    const auto middleOf = [&](std::span<const Seq> part) {
+        std::vector<Seq> events(part.begin(), part.end());
+        std::ranges::sort(events, {}, [&](Seq seq) { return delayOf(run, seq); });
+        return delayOf(run, events[events.size() / 2]);
+    };
+    const std::size_t third = sample.size() / 3;
+    if (third == 0)
+        return false;
+    const Duration drift =
+        std::chrono::abs(middleOf(std::span(sample).first(third)) - middleOf(std::span(sample).last(third)));
+    const Duration length = elapsed(run.journal.event(sample.front()).time, run.journal.event(sample.back()).time);
+    return drift > std::max(2 * kSecond, length / 20);
+}
+
+std::vector<Suspicion> checkZoneOf(const RunCopy& run, std::size_t input, const std::vector<Seq>& inOrder) {
     constexpr Duration kTolerance = 5 * kMinute;
+    std::vector<Seq> sample = inOrder;
     std::ranges::sort(sample, {}, [&](Seq seq) { return delayOf(run, seq); });
     const Seq typical = sample[sample.size() / 2];
     const std::int64_t hours = std::llround(toSeconds(delayOf(run, typical)) / 3600);
-    if (hours == 0 || std::abs(hours) > 26)
+    if (hours == 0 || std::abs(hours) > 26 || (hours > 0 && isBacklog(run, inOrder)))
         return {};
     const auto near = std::ranges::count_if(sample, [&](Seq seq) {
         return delayOf(run, seq) > hours * kHour - kTolerance && delayOf(run, seq) < hours * kHour + kTolerance;
@@ -193,8 +210,7 @@ std::vector<Suspicion> checkBadTimestamp(const RunCopy& run, const Progress& pro
     describeEvents(run, odd, finding);
     if (const std::optional<Blame> found = blame(run, odd, progress))
         finding.culprit = found->culprit;
-    if (const std::optional<Fix> fix = timeFilter(run, odd, Side::Before))
-        finding.candidates = {*fix};
+    finding.candidates = filtersForAbsurdTimes(run, odd);
     return {finding};
 }
 

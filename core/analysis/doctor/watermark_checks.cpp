@@ -1,6 +1,7 @@
 #include "analysis/doctor/checks.h"
 #include "analysis/phrases.h"
 #include "model/decode_plan.h"
+#include "model/round_durations.h"
 #include "model/text.h"
 #include "model/time_text.h"
 
@@ -9,21 +10,13 @@
 namespace tidemark {
 namespace {
 
-/// A silence that one of so many equal partitions would rarely reach by chance.
-Duration longSilence(const RunCopy& run, std::size_t partitions) {
-    const auto records = static_cast<double>(run.until.seq - run.journal.firstSeq() + 1);
-    const Duration length =
-        elapsed(run.journal.event(run.journal.firstSeq()).arrival, run.journal.event(run.until.seq).arrival);
-    return scaled(length, static_cast<double>(partitions) / records * std::max(1.0, 2 * std::log(records / 3)));
-}
-
 /// Follows a run without the idle timeout, for the events that only the timeout lost.
 class IdleVictims : public RunObserver {
 public:
-    explicit IdleVictims(const RunCopy& run) : m_run(run) {}
+    IdleVictims(const RunCopy& run, const Engine& engine) : m_run(run), m_engine(engine) {}
 
     void judged(Seq seq, const Event& event, Fate fate) override {
-        if (fate == Fate::Rejected)
+        if (m_run.partitionOf(event) == kNoPartition)
             return;
         const Timestamp start = m_run.journal.firstArrival().value_or(event.arrival);
         m_lastHeard.resize(std::max<std::size_t>(m_lastHeard.size(), event.partition + 1), start);
@@ -31,17 +24,24 @@ public:
         m_longestSoFar = std::max(m_longestSoFar, silence);
         if (isLost(fate) || !isLost(m_run.log.fate(seq)))
             return;
+        // Otherwise it is late by its own partition's watermark, and only another's silence could save it.
+        overtaken +=
+            m_engine.partitions().partitions()[event.partition].watermark < m_run.log.whyLost(seq).firstThreshold ? 1
+                                                                                                                  : 0;
         longestSilence = m_longestSoFar;
         first = count++ == 0 ? seq : first;
     }
 
     std::int64_t count = 0;
+    /// Those of them whose own partition was left behind as idle.
+    std::int64_t overtaken = 0;
     Seq first = 0;
     /// Of any partition, up to the last victim.
     Duration longestSilence{};
 
 private:
     const RunCopy& m_run;
+    const Engine& m_engine;
     std::vector<Timestamp> m_lastHeard;
     Duration m_longestSoFar{};
 };
@@ -83,16 +83,22 @@ private:
                 isFinite(tracker.partitions()[id].watermark))
                 others.push_back(tracker.partitions()[id].watermark);
         }
-        if (others.empty() || tracker.isAwaited(*slowest))
+        if (others.empty() || tracker.isAwaited(*slowest) || !tracker.subtasks().emptyOnes().empty())
             return;
         const auto middle = others.begin() + std::ssize(others) / 2;
         std::ranges::nth_element(others, middle);
         const Timestamp start = minus(m_earliest, m_run.policy().watermark.maxOutOfOrderness);
-        Blockage found{{m_engine.seq(), m_engine.clock()}, *slowest, tracker.partitions()[*slowest], *middle};
+        // A partition is not slow just because the clock of another is ahead.
+        const bool isAhead = tracker.watermarkOf(*slowest, m_engine.clock()) > m_engine.clock();
+        Blockage found{{m_engine.seq(), m_engine.clock()},
+                       *slowest,
+                       tracker.partitions()[*slowest],
+                       isAhead ? *middle : std::min(*middle, m_engine.clock())};
         found.behind = elapsed(std::max(tracker.watermarkOf(*slowest, m_engine.clock()), start), found.lead);
         const Duration tolerated = std::max(m_run.windowLength(), longSilence(m_run, tracker.partitions().size()));
         const bool isUnheard = isLast && found.partition.raisedBy == 0;
-        if ((found.behind < tolerated && !isUnheard) || (worst && found.behind <= worst->behind))
+        // One that lasts to the end keeps results back for good.
+        if ((found.behind < tolerated && !isUnheard) || (worst && found.behind <= worst->behind && !isLast))
             return;
         if (!isLast && comesLaterInFile(found))
             return;
@@ -146,8 +152,11 @@ std::vector<Suspicion> checkIdleOvertook(const RunCopy& run, const Progress& pro
     Snapshot patient = run;
     patient.scenario.policy.watermark.idleTimeout = kZeroDuration;
     Replay replay = patient.start();
-    IdleVictims victims(run);
+    IdleVictims victims(run, replay.engine());
     if (!patient.finish(replay, victims, progress) || victims.count == 0)
+        return {};
+    // It is no merit of a run without the timeout if it keeps stragglers by never firing.
+    if (victims.overtaken == 0 && replay.engine().counts().openWindows > run.counts.openWindows)
         return {};
     Suspicion finding =
         findingAt(run, victims.first, "The idle timeout overtook the data",
@@ -155,10 +164,20 @@ std::vector<Suspicion> checkIdleOvertook(const RunCopy& run, const Progress& pro
                               "came. That lost {}, first #{}. The silence lasted up to {}.",
                               formatDuration(timeout), countOf(victims.count, "event"), victims.first,
                               describeDuration(victims.longestSilence)));
+    finding.size = victims.count;
+    if (victims.overtaken == 0) {
+        finding.text += " Their own partitions were not idle, so what they need is a longer wait.";
+        return {finding};
+    }
     finding.candidates = {
-        durationFix("idle timeout", "watermark.idle_timeout", roundStep(millisecondAbove(victims.longestSilence))),
+        durationFix("idle timeout", "watermark.idle_timeout", withMargin(millisecondAbove(victims.longestSilence))),
         {"Turn the idle timeout off", {{"watermark.idle_timeout", "0s"}}}};
     return {finding};
+}
+
+bool overtakesData(const RunCopy& run, const Progress& progress) {
+    const std::vector<Suspicion> found = checkIdleOvertook(run, progress);
+    return !found.empty() && !found.front().candidates.empty();
 }
 
 /// A task with a watermark of its own holds no other back.
@@ -179,9 +198,12 @@ std::vector<Suspicion> checkBlockingPartition(const RunCopy& run, const Progress
     const std::string state = found.partition.raisedBy == 0 ? "it had sent nothing"
                               : isSilent                    ? "it had been silent for " + describeDuration(silence)
                                          : "its events were " + describeDuration(found.behind) + " behind";
+    const Subtasks& subtasks = replay.engine().partitions().subtasks();
+    const std::string reader =
+        subtasks.perInput() > 1 ? fmt::format(" of subtask {}", subtasks.numberOf(found.partition.seat.subtask)) : "";
     Suspicion finding{
         {.title = fmt::format("{} {} holds the watermark back", capitalised(run.engineTraits().partitionWord),
-                              abridged(run.rules.partitionLabel(found.id, run.journal.names()), 60)),
+                              abridged(run.rules.partitionLabel(found.id, run.journal.names()), 60) + reader),
          .text = fmt::format("At {}, {}, while the others had reached {}. It kept {} from firing.",
                              run.times.exact(found.when.clock), state, run.times.exact(found.lead),
                              countOf(found.waiting, "window")),
@@ -190,6 +212,9 @@ std::vector<Suspicion> checkBlockingPartition(const RunCopy& run, const Progress
          .moment = found.when}};
     finding.subject = run.rules.partitionLabel(found.id, run.journal.names());
     finding.size = found.waiting;
+    finding.holdsBack =
+        found.when.seq == run.until.seq && run.counts.openWindows > 0 && run.watermark < found.oldest.extent.end;
+    finding.isHarmless = true;
     finding.during = isSilent ? TimeSpan{found.partition.lastHeard, endOfSilence(run, found)}
                               : TimeSpan{found.when.clock, found.when.clock};
     if (finding.during->end > found.when.clock)
@@ -202,44 +227,11 @@ std::vector<Suspicion> checkBlockingPartition(const RunCopy& run, const Progress
     else if (const std::string& value = run.journal.names().partition(found.id).value; !value.empty())
         finding.culprit = {input.fields.partitionField,
                            input.fields.usesBrokerPartitions() ? value.substr(value.rfind('/') + 1) : value};
-    if (isSilent && run.engineTraits().hasWatermarkOptions) {
-        const Duration usual = roundStep(longSilence(run, replay.engine().partitions().partitions().size()));
-        const Duration timeout = std::min(std::max(usual, kSecond), millisecondAbove(silence / 2 - Duration(1)));
-        finding.candidates = {durationFix("idle timeout", "watermark.idle_timeout", timeout)};
-        if (run.engineTraits().hasClockOptions)
-            finding.candidates.front().edits.emplace_back("watermark.idle_mode", "exclude");
-    }
-    return {finding};
-}
-
-std::vector<Suspicion> checkStalled(const RunCopy& run, const Progress& /*progress*/) {
-    const WatermarkSettings& settings = run.policy().watermark;
-    // Where windows are emitted as they change, an open one keeps nothing back.
-    if (run.counts.openWindows == 0 || !run.policy().window.isTimed() || run.rules.emission != EmissionRule::AtEnd)
-        return {};
-    const std::string title =
-        countOf(run.counts.openWindows, "window") + (run.counts.openWindows == 1 ? " waits" : " wait");
-    const std::string standing =
-        run.usesEventTime() ? "the watermark stands at " + run.times.exact(run.watermark) : "the clock has stopped";
-    if (run.hasEnded)
-        return {{{.title = title + " at the end of the input",
-                  .text = fmt::format("The input has ended and is held, so {}, as in a stream that has gone quiet.",
-                                      standing)},
-                 {{"Fire them at the end", {{"on_end", "flush"}}}}}};
-    const Duration silence = elapsed(run.journal.event(run.until.seq).arrival, run.until.clock);
-    const Duration tolerated = std::max({std::min(run.windowLength(), kMinute), longSilence(run, 1), 2 * kSecond});
-    const bool movesByItself =
-        !run.usesEventTime() || (run.engineTraits().hasClockOptions && settings.idleTimeout > kZeroDuration &&
-                                 settings.idleMode == IdleMode::Advance);
-    if (movesByItself || silence < tolerated || isAnyInputDown(run))
-        return {};
-    Suspicion finding{{.title = title + " for the next event",
-                       .text = fmt::format("Nothing has come since {}. Only events move the watermark, so {}.",
-                                           run.times.exact(run.journal.event(run.until.seq).arrival), standing)}};
-    if (run.engineTraits().hasClockOptions) {
-        finding.candidates = {durationFix("idle timeout", "watermark.idle_timeout", roundStep(tolerated))};
-        finding.candidates.front().edits.emplace_back("watermark.idle_mode", "advance");
-    }
+    if (isSilent && run.engineTraits().hasWatermarkOptions)
+        finding.candidates = idleTimeouts(run, replay.engine().partitions().partitions().size(), silence);
+    else if (finding.holdsBack)
+        finding.advice =
+            "Only its own events move its watermark, so its senders have to catch up, or send a heartbeat.";
     return {finding};
 }
 

@@ -246,6 +246,12 @@ Timestamp timestampOf(const rd_kafka_message_t& message) {
     return millis >= 0 ? epochTime(millis, TimeUnit::Milliseconds) : kMinusInfinity;
 }
 
+std::size_t fingerprintOf(const rd_kafka_message_t& message) {
+    const std::string_view payload(static_cast<const char*>(message.payload), message.len);
+    return std::hash<std::string_view>()(payload) ^
+           static_cast<std::size_t>(rd_kafka_message_timestamp(&message, nullptr));
+}
+
 void frameMessage(const rd_kafka_message_t& message, MessageFramer& framer, RawBatch& batch) {
     const auto viewOf = [](const void* bytes, std::size_t size) {
         return std::string_view(static_cast<const char*>(bytes), size);

@@ -106,6 +106,8 @@ std::optional<Breakdown> lastingTroubleIn(rd_kafka_resp_err_t code, const std::s
 
 /// Minus infinity if it has none.
 Timestamp timestampOf(const rd_kafka_message_t& message);
+/// Tells a record from another that was later written at the same offset.
+std::size_t fingerprintOf(const rd_kafka_message_t& message);
 
 /// Adds its records to the batch, with its key, its place and its headers.
 void frameMessage(const rd_kafka_message_t& message, MessageFramer& framer, RawBatch& batch);

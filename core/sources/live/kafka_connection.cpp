@@ -167,9 +167,8 @@ private:
         partition.lastHeard = std::chrono::steady_clock::now();
         mark(MarkKind::PartitionAnnounced, partition);
         if (const auto given = m_starts.extract({topic, number})) {
-            partition.cursor.reachEnd(given.mapped());
-            partition.hasBeenRead = true;
-            start(topic, number, given.mapped());
+            partition.cursor = given.mapped();
+            start(topic, number, partition.cursor.beginCheck().value_or(partition.cursor.position()));
             return;
         }
         const bool skipsPast =
@@ -262,7 +261,7 @@ private:
 
     void startOver(const std::string& topic, const rd_kafka_message_t& message, KafkaPartition& partition) {
         // The same error comes if the broker would not say where "latest" is.
-        const bool seeksLatest = !partition.hasBeenRead && !partition.cursor.hasStartedOver();
+        const bool seeksLatest = partition.cursor.position() < 0 && !partition.cursor.hasStartedOver();
         if (!partition.hasBeenRead)
             partition.complaint = rd_kafka_message_errstr(&message);
         if (!seeksLatest)
@@ -272,10 +271,7 @@ private:
 
     /// False if the partition has to be read from its start.
     bool takeRecord(const rd_kafka_message_t& message, KafkaCursor& cursor) {
-        const std::string_view payload(static_cast<const char*>(message.payload), message.len);
-        const std::int64_t millis = rd_kafka_message_timestamp(&message, nullptr);
-        const KafkaCursor::Verdict verdict =
-            cursor.meet(message.offset, std::hash<std::string_view>()(payload) ^ static_cast<std::size_t>(millis));
+        const KafkaCursor::Verdict verdict = cursor.meet(message.offset, fingerprintOf(message));
         if (verdict != KafkaCursor::Verdict::Take)
             return verdict == KafkaCursor::Verdict::Skip;
         if (m_held.empty() || isFull(m_held.back()))

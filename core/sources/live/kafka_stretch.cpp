@@ -22,6 +22,7 @@ struct Leg {
     std::deque<KafkaMessage> waiting;
     std::size_t waitingBytes = 0;
     bool isFetching = false;
+    KafkaCursor cursor;
 
     bool isDone() const { return waiting.empty() && fetched >= horizon; }
     std::string name() const { return brokerPartitionName(id.first, id.second); }
@@ -43,8 +44,10 @@ public:
         m_channel.deliver(m_batch);
         m_channel.warnAll(m_framer.takeWarnings());
         KafkaOffsets ends;
-        for (const Leg& leg : m_legs)
-            ends[leg.id] = leg.end;
+        for (Leg& leg : m_legs) {
+            leg.cursor.reachEnd(leg.end);
+            ends[leg.id] = leg.cursor;
+        }
         warnOfLeftOut();
         return outcome.map([&] { return ends; });
     }
@@ -183,6 +186,8 @@ private:
 
     void passOn(Leg& leg) {
         frameMessage(*leg.waiting.front(), m_framer, m_batch);
+        if (leg.waiting.size() == 1)
+            leg.cursor.meet(leg.waiting.front()->offset, fingerprintOf(*leg.waiting.front()));
         leg.waitingBytes -= weightOf(*leg.waiting.front());
         leg.waiting.pop_front();
         ++m_passed;

@@ -90,7 +90,7 @@ private slots:
         QTRY_VERIFY(child<QPushButton>("late_group.copy") != nullptr);
         child<QPushButton>("late_group.copy")->click();
         QVERIFY(QApplication::clipboard()->text().contains(
-            "TimeWindows.ofSizeAndGrace(Duration.ofSeconds(5), Duration.ofSeconds(2"));
+            "TimeWindows.ofSizeAndGrace(Duration.ofSeconds(5), Duration.ofSeconds(30)"));
     }
 
     void findsOneEventAndExplainsIt() {

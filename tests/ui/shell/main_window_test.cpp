@@ -86,7 +86,9 @@ private slots:
         openExampleAtEnd();
         trigger("compare");
         trigger("tune");
-        QTRY_VERIFY(child<QLabel>("verdict")->text().startsWith("Recommended"));
+        QTRY_VERIFY(child<QLabel>("verdict")->text().startsWith("The least for the goal"));
+        QTRY_VERIFY(!link().frame().hasOldFindings);
+        QVERIFY(child<QLabel>("remedy")->text().contains(QString::fromStdString(link().frame().remedy.fix.label)));
         child<QAbstractButton>("applyAdvice")->click();
         QTRY_COMPARE(counter("lostCount"), "1");
         QTRY_VERIFY(child<QLabel>("comparison")->text().contains("B 1."));

@@ -224,7 +224,7 @@ private slots:
         openSandbox();
         QTest::mouseClick(&canvas(), Qt::LeftButton, {}, pointAt(11, 11));
         type("event.key", "<a&b>");
-        QTRY_COMPARE(link().picture()->timeline.laneCount, 3);
+        QTRY_VERIFY(link().isSettled() && link().picture()->timeline.laneCount == 3);
         const QString png = QString::fromStdString(m_folder.path("t.png"));
         QVERIFY(saveTimelineImage(canvas(), png));
         QCOMPARE(QImage(png).width(), 2 * canvas().width());
