@@ -21,9 +21,8 @@ Json mismatchLine(const RunCopy& run, const Audit& audit, const Mismatch& mismat
     for (std::size_t index = 0; const KeyPart& part : splitKey(mismatch.key))
         key[run.scenario.groupBy[index++]] = part ? Json(*part) : Json();
     Json actual;
-    for (const Lineup::Measure& measure :
-         mismatch.row ? std::span(audit.measures) : std::span<const Lineup::Measure>()) {
-        const std::optional<std::string>& text = measure.column->cells[*mismatch.row];
+    for (const Measure& measure : mismatch.rows.empty() ? std::span<const Measure>() : std::span(audit.measures)) {
+        const std::optional<std::string> text = measure.actual(mismatch.rows);
         (measure.aggregate ? actual["values"] : actual)[measure.role] = !text ? Json()
                                                                         : parseNumber(*text)
                                                                             ? parseJson(*text).value_or(Json(*text))
@@ -34,9 +33,8 @@ Json mismatchLine(const RunCopy& run, const Audit& audit, const Mismatch& mismat
             {"key", key},
             {"start", report.time(mismatch.window.start)},
             {"end", report.time(mismatch.window.end)},
-            {"expected", mismatch.firing
-                             ? Report::result(run.scenario, run.journal.names(), run.log.result(*mismatch.firing))
-                             : Json()},
+            {"expected",
+             mismatch.expected ? Report::result(run.scenario, run.journal.names(), *mismatch.expected) : Json()},
             {"actual", actual},
             {"events", mismatch.events}};
 }
@@ -52,7 +50,7 @@ Json hypothesisLine(const Hypothesis& hypothesis) {
             {"of", hypothesis.agreement.of},
             {"range", range ? Json{{"setting", range->path},
                                    {"from", formatDuration(range->least)},
-                                   {"to", Report::duration(range->most)}}
+                                   {"to", formatDuration(range->most)}}
                             : Json()},
             {"text", fmt::format("{} of {}: {}.", formatCount(hypothesis.agreement.matched),
                                  formatCount(hypothesis.agreement.of), hypothesis.describe())}};
@@ -108,7 +106,8 @@ int withAudit(const RunCopy& run, const AuditOptions& options, const std::functi
     std::vector<std::string> pairs;
     for (const auto& [role, column] : found.mapping)
         pairs.push_back(role + "=" + column);
-    printProgress(fmt::format("columns: {}", fmt::join(pairs, ", ")));
+    if (!pairs.empty())
+        printProgress(fmt::format("columns: {}", fmt::join(pairs, ", ")));
     return use(found);
 }
 
@@ -132,9 +131,13 @@ int auditCommand(const LoadedScenario& loaded, const OutputOptions& output, cons
         report.add({{"type", "summary"},
                     {"matched", found.agreement.matched},
                     {"of", found.agreement.of},
+                    {"outside", found.agreement.outside},
                     {"columns", found.mapping},
+                    {"unchecked", found.unchecked.columns},
+                    {"without_column", found.unchecked.aggregates},
                     {"text", found.verdict}});
-        return report.print();
+        const int status = report.print();
+        return status == kDone && options.isCheck && found.hasFailed ? kFoundTrouble : status;
     });
 }
 

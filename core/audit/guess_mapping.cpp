@@ -1,5 +1,5 @@
+#include "audit/column_kinds.h"
 #include "audit/lineup.h"
-#include "formats/records/time_fields.h"
 #include "model/text.h"
 
 #include <set>
@@ -27,8 +27,8 @@ std::vector<std::string> namesFor(const std::string& role, const Scenario& scena
         return {"count", "count1", "cnt", "n", "events", "eventcount", "num"};
     const auto aggregate = std::ranges::find(scenario.policy.aggregates, role, &Aggregate::name);
     if (aggregate == scenario.policy.aggregates.end())
-        return {lettersOf(role), lastPartOf(role), scenario.groupBy.size() == 1 ? "windowkey" : "",
-                scenario.groupBy.size() == 1 ? "key" : ""};
+        return {"key" + lettersOf(role), lettersOf(role), lastPartOf(role),
+                scenario.groupBy.size() == 1 ? "windowkey" : "", scenario.groupBy.size() == 1 ? "key" : ""};
     const std::string function = lettersOf(role.substr(0, role.find('(')));
     const std::string other = function == "sum" ? "total" : function == "avg" ? "mean" : function;
     const std::string field = lastPartOf(aggregate->field);
@@ -55,60 +55,54 @@ public:
              {std::pair("start", std::array{"start", "from", "begin"}), {"end", {"end", "to", "until"}}}) {
             for (const char* ending : endings)
                 takeFirst(role, [ending](const JobOutput::Column& column) {
-                    return lettersOf(column.name).ends_with(ending) && holdsMostly(column, isTime);
+                    return lettersOf(column.name).ends_with(ending) && holdsTimes(column);
                 });
         }
+        takeFirst("end", isWindowTime);
         for (std::size_t part = 0; part < m_run.scenario.groupBy.size(); ++part)
             takeFirst(m_run.scenario.groupBy[part],
                       [&](const JobOutput::Column& column) { return holdsKeys(column, part); });
         const auto values = std::span(m_roles).subspan(m_run.scenario.groupBy.size() + 2);
         for (const std::string& role : values)
             takeFirst(role, [&](const JobOutput::Column& column) { return reproduces(role, column); });
+        pairTheLastTwo(values.subspan(1));
         // With nothing else to go by, whole numbers are a count.
         if (std::ranges::none_of(values, [&](const std::string& role) { return m_mapping.contains(role); })) {
-            takeFirst("count", [&](const JobOutput::Column& column) { return holdsNumbers(column, true); });
+            takeFirst("count",
+                      [&](const JobOutput::Column& column) { return isMeasure(column) && holdsCounts(column); });
             if (values.size() > 1 && !m_mapping.contains("count"))
-                takeFirst(values[1], [&](const JobOutput::Column& column) { return holdsNumbers(column, false); });
+                takeFirst(values[1], [&](const JobOutput::Column& column) { return isMeasure(column); });
         }
         return std::move(m_mapping);
     }
 
 private:
-    static constexpr std::size_t kSampleRows = 200;
-
     /// A column may be inside an object, such as `values.sum(amount)`.
     static bool isCalled(const std::string& column, const std::string& name) {
         return !name.empty() && (lettersOf(column) == name || lastPartOf(column) == name ||
                                  lettersOf(column.substr(column.find('.') + 1)) == name);
     }
 
+    bool isFree(const JobOutput::Column& column) const {
+        return std::ranges::count(m_mapping, column.name, &ColumnMapping::value_type::second) == 0 &&
+               !isRepeatedCount(m_output, column);
+    }
+
+    bool isMeasure(const JobOutput::Column& column) const { return holdsAmounts(m_output, column, m_run); }
+
     void takeFirst(const std::string& role, const std::function<bool(const JobOutput::Column&)>& suits) {
         for (const JobOutput::Column& column : m_output.columns) {
-            const bool isTaken = std::ranges::count(m_mapping, column.name, &ColumnMapping::value_type::second) > 0;
-            if (!m_mapping.contains(role) && !isTaken && suits(column))
+            if (!m_mapping.contains(role) && isFree(column) && suits(column))
                 m_mapping[role] = column.name;
         }
     }
 
-    static bool holdsMostly(const JobOutput::Column& column, const std::function<bool(const std::string&)>& suits) {
-        std::size_t filled = 0;
-        std::size_t suiting = 0;
-        for (std::size_t row = 0; row < column.cells.size() && filled < kSampleRows; ++row) {
-            filled += column.cells[row] ? 1U : 0U;
-            suiting += column.cells[row] && suits(*column.cells[row]) ? 1U : 0U;
-        }
-        return suiting * 10 > filled * 9;
-    }
-
-    static bool isTime(const std::string& text) {
-        return isFinite(likelyTime({.kind = FieldKind::Cell, .text = text}, DateOrder::Unknown));
-    }
-
-    static bool holdsNumbers(const JobOutput::Column& column, bool areWhole) {
-        return holdsMostly(column, [areWhole](const std::string& text) {
-            return parseNumber(text) &&
-                   (!areWhole || (text.size() < 10 && text.find_first_not_of("0123456789") == std::string::npos));
-        });
+    /// A column that is wrong in every window has only this to be known by.
+    void pairTheLastTwo(std::span<const std::string> aggregates) {
+        const auto lacksColumn = [&](const std::string& role) { return !m_mapping.contains(role); };
+        const auto isLeft = [&](const JobOutput::Column& column) { return isFree(column) && isMeasure(column); };
+        if (std::ranges::count_if(aggregates, lacksColumn) == 1 && std::ranges::count_if(m_output.columns, isLeft) == 1)
+            takeFirst(*std::ranges::find_if(aggregates, lacksColumn), isLeft);
     }
 
     bool holdsKeys(const JobOutput::Column& column, std::size_t part) const {
@@ -125,8 +119,10 @@ private:
         for (const std::string& other : std::span(m_roles).first(m_run.scenario.groupBy.size() + 2))
             trial[other] = m_mapping.contains(other) ? m_mapping.at(other) : "";
         const Expected<Lineup> lineup =
-            holdsNumbers(column, false) ? Lineup::of(m_output, trial, m_run.scenario, m_shift) : failure("text");
-        return lineup && lineup->compare(m_run).share() > 0.3;
+            isMeasure(column) ? Lineup::of(m_output, trial, m_run, m_shift) : failure("it holds no amounts");
+        const Lineup::Sample sample =
+            lineup ? lineup->sample(m_run, ResultSet(m_run.log, m_run.counts.fired)) : Lineup::Sample();
+        return sample.agreeing * 10 > sample.shared * 3;
     }
 
     const JobOutput& m_output;

@@ -1,49 +1,21 @@
 #include "audit/job_output.h"
 
+#include "audit/streams_bytes.h"
 #include "formats/output/escaping.h"
 #include "formats/recording/recorded_scenario.h"
 #include "formats/records/field_reader.h"
 #include "formats/scenario/scenario_file.h"
 #include "formats/scenario/scenario_parser.h"
 #include "model/text.h"
+#include "sources/files/file_list.h"
 #include "sources/source.h"
 
 #include <nlohmann/json.hpp>
 
-#include <bit>
 #include <thread>
 
 namespace tidemark {
 namespace {
-
-constexpr std::size_t kLongBytes = 8;
-
-std::int64_t bigEndian(std::string_view bytes) {
-    std::uint64_t number = 0;
-    for (const char byte : bytes)
-        number = number << 8 | static_cast<unsigned char>(byte);
-    return static_cast<std::int64_t>(number);
-}
-
-/// Takes the eight bytes at the end of a key, if they are a time in milliseconds before the year 2248.
-std::optional<std::int64_t> takeMillis(std::string& key) {
-    const std::int64_t millis =
-        key.size() < kLongBytes ? -1 : bigEndian(std::string_view(key).substr(key.size() - kLongBytes));
-    if (millis < 0 || millis >= std::int64_t{1} << 43)
-        return std::nullopt;
-    key.resize(key.size() - kLongBytes);
-    return millis;
-}
-
-/// A value of eight bytes is a long, unless that would be absurdly large: then it is a double.
-std::optional<std::string> numberOfValue(std::string_view text) {
-    const std::string bytes = unspellBytes(text);
-    if (parseNumber(trimmed(text)) || bytes.size() != kLongBytes)
-        return parseNumber(trimmed(text)) ? std::optional<std::string>(trimmed(text)) : std::nullopt;
-    const std::int64_t number = bigEndian(bytes);
-    return (number >> 53) + 1 <= 1 && (number >> 53) + 1 >= 0 ? std::to_string(number)
-                                                              : fmt::format("{}", std::bit_cast<double>(number));
-}
 
 class OutputTable {
 public:
@@ -52,11 +24,13 @@ public:
     void add(const RawBatch& batch, std::size_t index) {
         const RawRecord record = batch[index];
         const Expected<void> readable = m_reader.read(batch, index);
+        if (readable && isAboutNoWindow())
+            return;
         const bool isKcat = readable && record.envelope.offset && !m_reader.find("tstype").isNull();
         const std::string key(isKcat ? m_reader.find("key").text : record.envelope.key.value_or(""));
         const bool isWindowed = setWindow(key);
         if (!readable && !isWindowed) {
-            if (m_unreadable++ == 0)
+            if (m_output.unreadableRows++ == 0)
                 m_firstFault = fmt::format("{}: {}", describePlace(record), readable.error().message);
             return;
         }
@@ -64,42 +38,94 @@ public:
             set(kValueColumn, numberOfValue(readable ? m_reader.find(isKcat ? "payload" : "value").text : record.text));
         else if (!isKcat && record.envelope.key)
             set("$key", key);
-        for (const Field& field : readable ? m_reader.leaves() : std::vector<Field>()) {
-            const bool isOwn = !isKcat || field.name.starts_with("payload.") || (field.name == "key" && !isWindowed);
-            if (std::string scratch; isOwn && !field.value.isNull() && !(isWindowed && field.name == "value"))
-                set(field.name, std::string(field.value.plainText(scratch)));
-        }
+        if (readable)
+            setFields(isKcat, isWindowed, batch.layout(index) != nullptr);
         m_output.withdraws.push_back(record.envelope.isTombstone || (readable && isRetraction()));
     }
 
-    void finish() {
+    Expected<void> finish() {
+        for (std::size_t index = 0; const WindowedKey& windowed : readWindowedKeys(m_binaryKeys)) {
+            const std::size_t row = m_rowsOfBinaryKeys[index++];
+            setAt(row, kWindowKeyColumn, windowed.key);
+            setAt(row, kWindowStartColumn, std::to_string(windowed.start));
+            if (windowed.end)
+                setAt(row, kWindowEndColumn, std::to_string(*windowed.end));
+        }
+        if (m_output.columns.empty())
+            m_output.withdraws.clear();
         for (JobOutput::Column& column : m_output.columns)
             column.cells.resize(m_output.withdraws.size());
-        if (m_unreadable > 0)
-            m_output.warnings.push_back(fmt::format("{} of the output could not be read. The first is {}",
-                                                    countOf(m_unreadable, "row"), m_firstFault));
+        if (m_hasTooManyColumns)
+            m_output.warnings.push_back(fmt::format("only the first {} columns of the output were read", kMostColumns));
+        if (m_output.unreadableRows == 0)
+            return {};
+        std::string fault = fmt::format("{} of the output could not be read. The first is {}",
+                                        countOf(m_output.unreadableRows, "row"), m_firstFault);
+        // Otherwise it would pass for a job that wrote nothing.
+        if (m_output.isEmpty())
+            return failure("{}", fault);
+        m_output.warnings.push_back(std::move(fault));
+        return {};
     }
 
 private:
+    static constexpr std::size_t kMostColumns = 200;
+
+    /// Tidemark and the jobs that it exports also print lost records, and a summary.
+    bool isAboutNoWindow() {
+        const std::string_view type = m_reader.find("type").text;
+        const auto has = [this](std::string_view name) { return !m_reader.find(name).isNull(); };
+        if (type == "summary")
+            return !has("start") && (has("open_windows") || m_reader.find("detail").text.starts_with("records="));
+        return (type == "dropped" || type == "partial" || type == "rejected") && has("seq") && !has("start");
+    }
+
     /// As Tidemark and the changelog of Flink write one.
     bool isRetraction() {
         const std::string_view operation = m_reader.find("op").text;
         return operation == "-U" || operation == "-D" || m_reader.find("type").text == "retract";
     }
 
+    void setFields(bool isKcat, bool isWindowed, bool isCsv) {
+        if (m_output.withdraws.empty())
+            m_output.isOfTidemark = std::ranges::none_of(std::array{"type", "timing", "cause", "pane"},
+                                                         [this](auto name) { return m_reader.find(name).isNull(); });
+        for (const Field& field : m_reader.leaves()) {
+            const bool isOwn = !isKcat || field.name.starts_with("payload.") || (field.name == "key" && !isWindowed);
+            if (!isOwn || field.value.isNull() || (isWindowed && field.name == "value"))
+                continue;
+            std::string scratch;
+            const std::string_view text = field.value.plainText(scratch);
+            // Tidemark's CSV keeps a spreadsheet from running text as a formula.
+            const bool isGuarded =
+                isCsv && m_output.isOfTidemark && text.starts_with('\'') && csvCell(text.substr(1)) == csvCell(text);
+            set(field.name, std::string(text.substr(isGuarded ? 1 : 0)));
+        }
+    }
+
     void set(const std::string& name, std::optional<std::string> text) {
-        constexpr std::size_t kMostColumns = 200;
-        if (!text || (m_indexes.size() == kMostColumns && !m_indexes.contains(name)))
+        if (text)
+            setAt(m_output.withdraws.size(), name, std::move(*text));
+    }
+
+    void setAt(std::size_t row, const std::string& name, std::string text) {
+        if (m_indexes.size() == kMostColumns && !m_indexes.contains(name)) {
+            m_hasTooManyColumns = true;
             return;
+        }
         const auto [entry, isNew] = m_indexes.try_emplace(name, m_indexes.size());
         if (isNew)
             m_output.columns.push_back({name});
         std::vector<std::optional<std::string>>& cells = m_output.columns[entry->second].cells;
-        cells.resize(m_output.withdraws.size() + 1);
-        cells.back() = std::move(text);
+        cells.resize(std::max(cells.size(), row + 1));
+        // A header may have a name twice.
+        if (cells[row])
+            setAt(row, name + "_2", std::move(text));
+        else
+            cells[row] = std::move(text);
     }
 
-    /// The key is `[key@start/end]`. Or it ends in the window's start, which for a session follows its end.
+    /// The key is `[key@start/end]`, or the bytes of a windowed key.
     bool setWindow(const std::string& text) {
         const std::size_t at = text.rfind('@');
         const std::size_t slash = text.find('/', at);
@@ -109,23 +135,37 @@ private:
             set(kWindowEndColumn, text.substr(slash + 1, text.size() - slash - 2));
             return true;
         }
-        std::string key = unspellBytes(text);
-        const std::optional<std::int64_t> start = takeMillis(key);
-        if (!start)
+        std::string bytes = unspellBytes(text);
+        if (!isWindowedKey(bytes))
             return false;
-        if (const std::optional<std::int64_t> end = takeMillis(key))
-            set(kWindowEndColumn, std::to_string(*end));
-        set(kWindowKeyColumn, spellBytes(key));
-        set(kWindowStartColumn, std::to_string(*start));
+        m_binaryKeys.push_back(std::move(bytes));
+        m_rowsOfBinaryKeys.push_back(m_output.withdraws.size());
         return true;
     }
 
     JobOutput& m_output;
     FieldReader m_reader;
     std::map<std::string, std::size_t> m_indexes;
-    std::int64_t m_unreadable = 0;
+    bool m_hasTooManyColumns = false;
+    std::vector<std::string> m_binaryKeys;
+    std::vector<std::size_t> m_rowsOfBinaryKeys;
     std::string m_firstFault;
 };
+
+/// A sink that has written nothing leaves its folder empty, but for files of its own such as `_SUCCESS`.
+bool isFolderWithoutData(const SourceSettings& source) {
+    std::error_code error;
+    if (source.type != InputType::File || !std::filesystem::is_directory(source.path, error))
+        return false;
+    std::filesystem::recursive_directory_iterator entry(source.path, error);
+    for (; !error && entry != end(entry); entry.increment(error)) {
+        if (isSkippedName(entry->path().filename().string()))
+            entry.disable_recursion_pending();
+        else if (!entry->is_directory(error))
+            return false;
+    }
+    return !error;
+}
 
 /// A topic is read from its start to its present end, unless the input says otherwise.
 InputSettings withAnEnd(const InputSettings& given) {
@@ -168,6 +208,8 @@ Expected<JobOutput> readJobOutput(const InputSettings& given, const Progress& pr
         return failure("the job's output has no end: save it to a file, or record it");
     JobOutput output{source.type == InputType::Kafka ? source.network.topics.front()
                                                      : std::filesystem::path(source.path).filename().string()};
+    if (isFolderWithoutData(source))
+        return output;
     const Expected<std::unique_ptr<Source>> opened = openSource(input, 0);
     Expected<ReadState> state = opened.map([](const auto&) { return ReadState::More; });
     OutputTable table(output);
@@ -190,9 +232,8 @@ Expected<JobOutput> readJobOutput(const InputSettings& given, const Progress& pr
     if (!state)
         return tl::unexpected(state.error());
     output.warnings = (*opened)->takeWarnings();
-    table.finish();
-    if (output.withdraws.empty())
-        return failure("the job's output has no rows{}", output.warnings.empty() ? "" : ": " + output.warnings.back());
+    if (const Expected<void> finished = table.finish(); !finished)
+        return tl::unexpected(finished.error());
     return output;
 }
 

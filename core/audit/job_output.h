@@ -23,7 +23,13 @@ struct JobOutput {
     std::vector<bool> withdraws;
     /// What was skipped, or assumed.
     std::vector<std::string> warnings;
+    /// The rows that could not be read, and are left out.
+    std::int64_t unreadableRows = 0;
+    /// It is what `tidemark-cli run` prints, which has a row for every firing.
+    bool isOfTidemark = false;
 
+    /// The job wrote nothing.
+    bool isEmpty() const { return withdraws.empty(); }
     /// Null if there is no such column.
     const Column* find(const std::string& column) const;
 };

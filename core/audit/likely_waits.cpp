@@ -1,6 +1,5 @@
 #include "audit/likely_waits.h"
 
-#include "history/result_set.h"
 #include "model/decode_plan.h"
 
 #include <map>
@@ -11,7 +10,7 @@ namespace {
 /// For each lost event of one window, the wait that would have kept it, and what it would have added.
 using WindowLosses = std::vector<std::pair<Duration, double>>;
 
-std::map<std::pair<KeyId, TimeSpan>, WindowLosses> lossesByWindow(const RunCopy& run, const Lineup::Measure& measure) {
+std::map<std::pair<KeyId, TimeSpan>, WindowLosses> lossesByWindow(const RunCopy& run, const Measure& measure) {
     const std::size_t column =
         measure.aggregate ? ValueColumns(run.policy()).indexOf(run.policy().aggregates[*measure.aggregate]) : 0;
     std::map<std::pair<KeyId, TimeSpan>, WindowLosses> losses;
@@ -26,13 +25,13 @@ std::map<std::pair<KeyId, TimeSpan>, WindowLosses> lossesByWindow(const RunCopy&
 }
 
 /// `changes` says, for each wait, by how much the number of votes changes there.
-void addVotes(WindowLosses& events, double total, const std::string& wanted,
+void addVotes(WindowLosses& events, double total, const WrittenNumber& wanted,
               std::map<Duration, std::int64_t>& changes) {
     std::ranges::sort(events);
-    changes[kZeroDuration] += isWrittenAs(total, wanted) ? 1 : 0;
+    changes[kZeroDuration] += wanted.is(total) ? 1 : 0;
     for (const auto& [wait, amount] : events) {
-        changes[wait] -= isWrittenAs(total, wanted) ? 1 : 0;
-        changes[wait] += isWrittenAs(total += amount, wanted) ? 1 : 0;
+        changes[wait] -= wanted.is(total) ? 1 : 0;
+        changes[wait] += wanted.is(total += amount) ? 1 : 0;
     }
 }
 
@@ -50,7 +49,7 @@ std::vector<Duration> turningPoints(const RunCopy& run) {
 }
 
 std::optional<Duration> waitByVotes(const RunCopy& run, const Lineup& lineup) {
-    const auto adds = [&](const Lineup::Measure& each) {
+    const auto adds = [&](const Measure& each) {
         return !each.aggregate || run.policy().aggregates[*each.aggregate].kind == AggregateKind::Sum;
     };
     const auto measure = std::ranges::find_if(lineup.measures(), adds);
@@ -59,12 +58,15 @@ std::optional<Duration> waitByVotes(const RunCopy& run, const Lineup& lineup) {
     const ResultSet results(run.log, run.counts.fired);
     std::map<Duration, std::int64_t> changes;
     for (auto& [place, events] : lossesByWindow(run, *measure)) {
-        const ActualResult* actual = lineup.find(run.journal.names().keyText(place.first), place.second, false);
-        const std::string wanted = actual != nullptr ? measure->column->cells[actual->row].value_or("0") : "0";
+        const std::optional<std::size_t> theirs =
+            lineup.find(run, run.journal.names().keyText(place.first), place.second);
+        const WrittenNumber wanted =
+            theirs ? measure->numberIn(lineup.windows()[*theirs].resultRows(run.policy())).value_or(WrittenNumber())
+                   : WrittenNumber();
         const auto ofKey = results.ofKey(place.first);
         const auto result = std::ranges::lower_bound(ofKey, place.second, {}, &WindowResult::window);
         const Cell kept = result != ofKey.end() && result->window == place.second
-                              ? valueOf(*measure, run.log.result(result->last))
+                              ? measure->expected(run, run.log.result(result->last))
                               : Cell();
         addVotes(events, kept.isNumber() ? kept.number() : 0, wanted, changes);
     }

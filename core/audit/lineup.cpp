@@ -1,246 +1,151 @@
 #include "audit/lineup.h"
 
+#include "audit/column_kinds.h"
 #include "formats/records/time_reader.h"
-#include "history/result_set.h"
-#include "model/text.h"
-
-#include <fmt/format.h>
 
 #include <absl/container/flat_hash_set.h>
-#include <cmath>
 
 namespace tidemark {
-namespace {
 
-/// A window that the watermark had not closed when the input ended.
-class OpenAtEnd {
-public:
-    explicit OpenAtEnd(const RunCopy& run) : m_run(run), m_watermarks(run.log.taskCount(), kMinusInfinity) {
-        for (TaskId task = 0; task < m_watermarks.size(); ++task) {
-            const SharedLog<WatermarkStep>& steps = run.log.watermarkSteps(task);
-            for (std::int64_t index = run.log.stepsBy(task, run.until);
-                 index-- > steps.beginIndex() && !isFinite(m_watermarks[task]);)
-                m_watermarks[task] = isFinite(steps[index].value) ? steps[index].value : kMinusInfinity;
-        }
-    }
-
-    bool operator()(const WindowResult& result) const {
-        const FiringFacts& last = m_run.log.firings()[result.last];
-        if (m_run.rules.emission == EmissionRule::AtEnd)
-            return last.cause == Cause::EndOfInput || last.timing == Timing::Early;
-        const TaskId task = result.key < m_run.tasksByKey.size() ? m_run.tasksByKey[result.key] : 0;
-        return task >= m_watermarks.size() || m_watermarks[task] < result.window.end;
-    }
-
-private:
-    const RunCopy& m_run;
-    std::vector<Timestamp> m_watermarks;
-};
-
-Expected<std::vector<Timestamp>> timesOf(const JobOutput::Column* column, std::size_t rows, Timestamp unknown,
-                                         Duration shift) {
-    std::vector<Timestamp> times(rows, unknown);
-    const bool isOfKafkaStreams = column != nullptr && column->name.starts_with("$window");
+Expected<std::vector<Timestamp>> timesIn(const JobOutput::Column& column, Timestamp unknown) {
+    std::vector<Timestamp> times(column.cells.size(), unknown);
+    const bool isOfKafkaStreams = column.name.starts_with("$window");
     TimeReader reader =
         TimeReader::forEventTime({.timeUnit = isOfKafkaStreams ? TimeUnit::Milliseconds : TimeUnit::Guess});
-    for (std::size_t row = 0; column != nullptr && row < rows; ++row) {
-        if (!column->cells[row])
+    for (std::size_t row = 0; row < times.size(); ++row) {
+        if (!column.cells[row])
             continue;
-        const FieldValue value{.kind = FieldKind::Text, .text = *column->cells[row]};
-        const Timestamp time = reader.read(value, DateOrder::Unknown);
-        if (!isFinite(time))
-            return failure("row {} of the output, column {}: {} is not a time", row + 1, column->name,
-                           quotedExcerpt(value.text));
-        times[row] = plus(time, shift);
+        const FieldValue value{.kind = FieldKind::Text, .text = *column.cells[row]};
+        times[row] = reader.read(value, DateOrder::Unknown);
+        if (isFinite(times[row]))
+            continue;
+        return failure("row {} of the output, column {}: {} {}", row + 1, column.name, quotedExcerpt(value.text),
+                       isFinite(reader.read(value, DateOrder::DayFirst))
+                           ? "does not show whether the day or the month comes first; write it like 2026-03-14"
+                           : "is not a time");
     }
     return times;
 }
 
-Expected<void> checkMapping(const JobOutput& output, const ColumnMapping& mapping, const Scenario& scenario) {
-    std::vector<std::string> names;
-    std::ranges::transform(output.columns, std::back_inserter(names), &JobOutput::Column::name);
-    const std::string columns = abridged(fmt::to_string(fmt::join(names, ", ")), 400);
-    const std::vector<std::string> roles = rolesOf(scenario);
-    for (const auto& [role, column] : mapping) {
-        if (std::ranges::count(roles, role) == 0)
-            return failure("{} is none of the scenario's {}", quotedExcerpt(role), fmt::join(roles, ", "));
-        if (!column.empty() && output.find(column) == nullptr)
-            return failure("the output has no column {}; it has {}", quotedExcerpt(column), columns);
-    }
-    const auto has = [&](const std::string& role) { return mapping.contains(role) && !mapping.at(role).empty(); };
-    const auto key = std::ranges::find_if_not(scenario.groupBy, has);
-    const bool hasValue = has("count") || std::ranges::any_of(scenario.policy.aggregates, has, &Aggregate::name);
-    if ((has("start") || has("end")) && key == scenario.groupBy.end() && hasValue)
-        return {};
-    return failure("say which column of the output holds {}; it has {}",
-                   !has("start") && !has("end") ? "the window's start or end"
-                   : hasValue                   ? "the key " + *key
-                                                : "the count or an aggregate",
-                   columns);
-}
-
-} // namespace
-
-std::vector<std::string> rolesOf(const Scenario& scenario) {
-    std::vector<std::string> roles = scenario.groupBy;
-    roles.insert(roles.end(), {"start", "end", "count"});
-    for (const Aggregate& aggregate : scenario.policy.aggregates) {
-        if (aggregate.name != "count")
-            roles.push_back(aggregate.name);
-    }
-    return roles;
-}
-
-std::string_view nameOf(MismatchKind kind) {
-    return kind == MismatchKind::Missing ? "missing" : kind == MismatchKind::Extra ? "extra" : "different";
-}
-
-Cell valueOf(const Lineup::Measure& measure, const WindowValues& result) {
-    return measure.aggregate ? result.values[*measure.aggregate] : Cell::ofNumber(static_cast<double>(result.count));
-}
-
-bool isWrittenAs(double number, std::string_view text) {
-    const std::optional<double> written = parseNumber(text);
-    if (!written)
-        return false;
-    // A job may round to two decimals or more. With fewer, a near miss could pass for a match.
-    const std::size_t point =
-        text.find_first_of("eE") == std::string_view::npos ? text.find('.') : std::string_view::npos;
-    const double decimals =
-        point == std::string_view::npos ? 15 : std::max(static_cast<double>(text.size() - point - 1), 2.0);
-    return std::abs(*written - number) <= std::max(0.500001 * std::pow(10, -decimals), 1e-9 * std::abs(number));
-}
-
-Expected<Lineup> Lineup::of(const JobOutput& output, const ColumnMapping& mapping, const Scenario& scenario,
-                            Duration shift) {
-    if (!scenario.policy.window.isTimed())
-        return failure("an audit lines windows up by their times, and {} have none", scenario.policy.window.describe());
-    const auto columnOf = [&](const std::string& role) {
-        return mapping.contains(role) ? output.find(mapping.at(role)) : nullptr;
+Expected<Lineup> Lineup::of(const JobOutput& output, const ColumnMapping& mapping, const RunCopy& run, Duration shift) {
+    const WindowSettings& window = run.policy().window;
+    if (!window.isTimed())
+        return failure("an audit lines windows up by their times, and {} have none", window.describe());
+    const JobOutput::Column* startColumn = columnOf(output, mapping, "start");
+    const JobOutput::Column* endColumn = columnOf(output, mapping, "end");
+    const auto timesOf = [&](const JobOutput::Column* column, Timestamp unknown) -> Expected<std::vector<Timestamp>> {
+        return column != nullptr ? timesIn(*column, unknown) : std::vector(output.withdraws.size(), unknown);
     };
-    const std::size_t rows = output.withdraws.size();
-    const auto starts = checkMapping(output, mapping, scenario).and_then([&] {
-        return timesOf(columnOf("start"), rows, kMinusInfinity, shift);
-    });
-    const auto ends = starts ? timesOf(columnOf("end"), rows, kPlusInfinity, shift) : starts;
+    const auto starts =
+        checkMapping(output, mapping, run.scenario).and_then([&] { return timesOf(startColumn, kMinusInfinity); });
+    const auto ends = starts ? timesOf(endColumn, kPlusInfinity) : starts;
     if (!ends)
         return tl::unexpected(ends.error());
     Lineup lineup;
-    lineup.m_hasStart = columnOf("start") != nullptr;
-    lineup.m_hasEnd = columnOf("end") != nullptr;
-    if (columnOf("count") != nullptr)
-        lineup.m_measures.push_back({"count", std::nullopt, columnOf("count")});
-    for (std::size_t index = 0; const Aggregate& aggregate : scenario.policy.aggregates) {
-        if (aggregate.name != "count" && columnOf(aggregate.name) != nullptr)
-            lineup.m_measures.push_back({aggregate.name, index, columnOf(aggregate.name)});
-        ++index;
-    }
+    lineup.m_output = &output;
+    lineup.m_hasStart = startColumn != nullptr;
+    lineup.m_hasEnd = endColumn != nullptr;
+    lineup.m_measures = measuresOf(output, mapping, run);
     std::vector<const JobOutput::Column*> keyColumns;
-    std::ranges::transform(scenario.groupBy, std::back_inserter(keyColumns), columnOf);
-
-    // A window's last row counts, so the rows are taken from the end.
-    absl::flat_hash_set<Identity> seen;
-    for (std::size_t row = rows; row-- > 0;) {
-        ActualResult result{{}, {(*starts)[row], (*ends)[row]}, row};
+    for (const std::string& field : run.scenario.groupBy)
+        keyColumns.push_back(columnOf(output, mapping, field));
+    // A session may end in any millisecond, so only the column's name can tell.
+    const bool endsEarly = endColumn != nullptr && isWindowTime(*endColumn) &&
+                           (!window.traits().merges || !endColumn->name.ends_with("end"));
+    for (std::size_t row = 0; row < output.withdraws.size(); ++row) {
+        std::string key;
         for (const JobOutput::Column* column : keyColumns)
-            appendKeyPart(result.key, column->cells[row]);
-        if (isFinite(result.window.start) != lineup.m_hasStart || isFinite(result.window.end) != lineup.m_hasEnd) {
+            appendKeyPart(key, column->cells[row]);
+        const TimeSpan bounds{plus((*starts)[row], shift),
+                              plus((*ends)[row], endsEarly ? shift + kMillisecond : shift)};
+        if (isFinite(bounds.start) == lineup.m_hasStart && isFinite(bounds.end) == lineup.m_hasEnd)
+            lineup.addRow(row, std::move(key), bounds, window.traits().merges);
+        else
             ++lineup.m_skippedRows;
-            continue;
-        }
-        Timestamp& latest = lineup.m_latestByKey.try_emplace(result.key, kMinusInfinity).first->second;
-        latest = std::max(latest, lineup.m_hasEnd ? result.window.end : result.window.start);
-        const std::size_t key = lineup.m_keys.try_emplace(result.key, lineup.m_keys.size()).first->second;
-        const bool isLast = seen.insert(lineup.identityOf(key, result.window, false)).second;
-        lineup.m_replacedRows += !isLast && !output.withdraws[row] ? 1 : 0;
-        if (isLast && !output.withdraws[row] &&
-            lineup.m_indexes
-                .try_emplace(lineup.identityOf(key, result.window, scenario.policy.window.traits().merges),
-                             lineup.m_results.size())
-                .second)
-            lineup.m_results.push_back(std::move(result));
+    }
+    for (const JobWindow& each : lineup.m_windows) {
+        const auto isResult = [&](std::size_t row) { return !output.withdraws[row]; };
+        lineup.m_replacedRows += std::max<std::int64_t>(std::ranges::count_if(each.rows, isResult) - 1, 0);
     }
     return lineup;
 }
 
-/// Engines differ in where they say that a session ends, and its start is enough to know it by.
-Lineup::Identity Lineup::identityOf(std::size_t key, const TimeSpan& window, bool areSessions) const {
-    return {key, m_hasStart ? toMicros(window.start) : 0,
-            m_hasEnd && !(areSessions && m_hasStart) ? toMicros(window.end) : 0};
+void Lineup::addRow(std::size_t row, std::string key, const TimeSpan& bounds, bool areSessions) {
+    KeyFacts& facts = m_keys.try_emplace(key, KeyFacts{m_keys.size()}).first->second;
+    facts.latest = std::max(facts.latest, m_hasEnd ? bounds.end : plus(bounds.start, Duration(1)));
+    m_latest = std::max(m_latest, facts.latest);
+    const auto [entry, isNew] = m_indexes.try_emplace(identityOf(facts, bounds), m_windows.size());
+    if (isNew && areSessions && m_hasStart)
+        m_sessions[{facts.number, toMicros(bounds.start)}].push_back(m_windows.size());
+    if (isNew)
+        m_windows.push_back({std::move(key), bounds});
+    m_windows[entry->second].rows.push_back(row);
+    m_windows[entry->second].isWithdrawn = m_output->withdraws[row];
 }
 
-const ActualResult* Lineup::find(const std::string& key, const TimeSpan& window, bool areSessions) const {
-    const auto number = m_keys.find(key);
-    const auto index =
-        number == m_keys.end() ? m_indexes.end() : m_indexes.find(identityOf(number->second, window, areSessions));
-    return index == m_indexes.end() ? nullptr : &m_results[index->second];
+Lineup::Identity Lineup::identityOf(const KeyFacts& key, const TimeSpan& window) const {
+    return {key.number, m_hasStart ? toMicros(window.start) : 0, m_hasEnd ? toMicros(window.end) : 0};
 }
 
-bool Lineup::agrees(const RunCopy& run, FiringId firing, std::size_t row, double& distance) const {
-    const WindowValues result = run.log.result(firing);
-    bool isSame = true;
-    for (const Measure& measure : m_measures) {
-        const Cell ours = valueOf(measure, result);
-        const std::optional<std::string>& theirs = measure.column->cells[row];
-        if (ours.isMissing() ? !theirs
-                             : theirs && (ours.isText() ? run.journal.names().text(ours.text()).text == *theirs
-                                                        : isWrittenAs(ours.number(), *theirs)))
-            continue;
-        isSame = false;
-        const std::optional<double> number = theirs && ours.isNumber() ? parseNumber(*theirs) : std::nullopt;
-        distance += number ? std::abs(*number - ours.number()) / (std::abs(*number) + std::abs(ours.number())) : 1;
+std::optional<std::size_t> Lineup::findExactly(const std::string& key, const TimeSpan& window) const {
+    const auto facts = m_keys.find(key);
+    const auto index = facts == m_keys.end() ? m_indexes.end() : m_indexes.find(identityOf(facts->second, window));
+    return index == m_indexes.end() ? std::nullopt : std::optional(index->second);
+}
+
+std::optional<std::size_t> Lineup::find(const RunCopy& run, const std::string& key, const TimeSpan& window) const {
+    if (m_sessions.empty()) {
+        const std::optional<std::size_t> index = findExactly(key, window);
+        return index && !m_windows[*index].isWithdrawn ? index : std::nullopt;
     }
-    return isSame;
+    const auto facts = m_keys.find(key);
+    const auto sessions =
+        facts == m_keys.end() ? m_sessions.end() : m_sessions.find({facts->second.number, toMicros(window.start)});
+    if (sessions == m_sessions.end())
+        return std::nullopt;
+    // The last with this end, or else the last of all.
+    std::optional<std::size_t> last;
+    for (auto index = sessions->second.rbegin(); index != sessions->second.rend(); ++index) {
+        if (m_windows[*index].isWithdrawn)
+            continue;
+        if (m_windows[*index].endsLike(window, run.windowLength()))
+            return *index;
+        last = last.value_or(*index);
+    }
+    return last;
+}
+
+Lineup::Sample Lineup::sample(const RunCopy& run, const ResultSet& results, Duration shift) const {
+    constexpr std::size_t kSampleSize = 2000;
+    Sample sample;
+    for (std::size_t at = 0; at < results.all().size(); at += results.all().size() / kSampleSize + 1) {
+        const WindowResult& result = results.all()[at];
+        const std::optional<std::size_t> index =
+            find(run, run.journal.names().keyText(result.key),
+                 {plus(result.window.start, shift), plus(result.window.end, shift)});
+        if (!index)
+            continue;
+        const auto agrees = [&, values = run.log.result(result.last)](const Measure& measure) {
+            return measure.distance(run, values, m_windows[*index].resultRows(run.policy())) == 0;
+        };
+        ++sample.shared;
+        sample.agreeing += std::ranges::all_of(m_measures, agrees) ? 1 : 0;
+    }
+    return sample;
+}
+
+Timestamp Lineup::latestOf(const std::string& key) const {
+    const auto facts = m_keys.find(key);
+    return facts == m_keys.end() ? kMinusInfinity : facts->second.latest;
 }
 
 std::int64_t replacedResults(const RunCopy& run) {
-    return run.counts.fired - run.log.firstFiring() - std::ssize(ResultSet(run.log, run.counts.fired).all());
-}
-
-Agreement Lineup::compare(const RunCopy& run, std::vector<Mismatch>* mismatches) const {
-    Agreement agreement;
-    const auto add = [&](Mismatch mismatch) {
-        agreement.distance += mismatch.kind == MismatchKind::Different ? 0 : 1;
-        if (mismatches != nullptr)
-            mismatches->push_back(std::move(mismatch));
-    };
-    const OpenAtEnd isOpen(run);
-    const bool areSessions = run.policy().window.traits().merges;
-    const ResultSet ours(run.log, run.counts.fired);
-    std::vector<bool> isPaired(m_results.size());
-    for (const WindowResult& result : ours.all()) {
-        const std::string& key = run.journal.names().keyText(result.key);
-        const ActualResult* theirs = find(key, result.window, areSessions);
-        if (theirs == nullptr && isOpen(result)) {
-            const auto latest = m_latestByKey.find(key);
-            agreement.overtaken += latest != m_latestByKey.end() && latest->second > result.window.end ? 1 : 0;
-            continue;
-        }
-        ++agreement.of;
-        if (theirs == nullptr) {
-            add({MismatchKind::Missing, key, result.window, result.last});
-            continue;
-        }
-        isPaired[static_cast<std::size_t>(theirs - m_results.data())] = true;
-        if (agrees(run, result.last, theirs->row, agreement.distance))
-            ++agreement.matched;
-        else
-            add({MismatchKind::Different, key, result.window, result.last, theirs->row});
+    absl::flat_hash_set<std::tuple<KeyId, std::int64_t, std::int64_t>> windows;
+    for (FiringId id = run.log.firstFiring(); id < run.counts.fired; ++id) {
+        const FiringFacts& firing = run.log.firings()[id];
+        windows.emplace(firing.key, toMicros(firing.window.start), toMicros(firing.window.end));
     }
-    const Duration length = run.windowLength();
-    for (std::size_t index = 0; index < m_results.size(); ++index) {
-        const ActualResult& theirs = m_results[index];
-        if (isPaired[index])
-            continue;
-        ++agreement.of;
-        add({MismatchKind::Extra,
-             theirs.key,
-             {m_hasStart ? theirs.window.start : minus(theirs.window.end, length),
-              m_hasEnd ? theirs.window.end : plus(theirs.window.start, length)},
-             std::nullopt,
-             theirs.row});
-    }
-    return agreement;
+    return run.counts.fired - run.log.firstFiring() - std::ssize(windows);
 }
 
 } // namespace tidemark

@@ -1,116 +1,103 @@
 #pragma once
 
-#include "analysis/run_copy.h"
-#include "audit/job_output.h"
+#include "audit/measure.h"
+#include "history/result_set.h"
 
 #include <absl/container/flat_hash_map.h>
 
 namespace tidemark {
 
-/// Ties each role to a column of the job's output. The roles are `start`, `end`, `count`, each key field and each
-/// aggregate. An empty column means that the output has none.
-using ColumnMapping = std::map<std::string, std::string>;
-
-/// In the order in which to show them.
-std::vector<std::string> rolesOf(const Scenario& scenario);
-
-/// One window as the job left it.
-struct ActualResult {
+/// What the job wrote for one key and one pair of bounds.
+struct JobWindow {
     /// As the run interns it.
     std::string key;
     /// Either end is infinite if the output does not say it.
-    TimeSpan window{kMinusInfinity, kPlusInfinity};
-    /// Its last row in the output.
-    std::size_t row = 0;
-};
+    TimeSpan bounds;
+    /// In ascending order, with the retractions.
+    absl::InlinedVector<std::size_t, 1> rows;
+    /// Its last row is a retraction.
+    bool isWithdrawn = false;
 
-enum class MismatchKind { Missing, Extra, Different };
-std::string_view nameOf(MismatchKind kind);
-
-/// A window on which a run and the job's output disagree.
-struct Mismatch {
-    MismatchKind kind = MismatchKind::Different;
-    std::string key;
-    TimeSpan window;
-    /// None if the run has no result for it.
-    std::optional<FiringId> firing;
-    /// None if the output has none.
-    std::optional<std::size_t> row;
-    /// The events that may make the difference: those that the run lost, or else the latest that it counted.
-    std::vector<Seq> events;
-};
-
-/// How well a run reproduces the output.
-struct Agreement {
-    std::int64_t matched = 0;
-    /// How many windows the run or the output has.
-    std::int64_t of = 0;
-    /// How far apart the numbers are, in all. It tells a near miss from a far one where neither matches.
-    double distance = 0;
-    /// The windows that are left out as still open, although the job has reported a later one of their key.
-    std::int64_t overtaken = 0;
-
-    bool isWhole() const { return matched == of && of > 0; }
-    double share() const { return of > 0 ? static_cast<double>(matched) / static_cast<double>(of) : 0; }
-    bool isBetterThan(const Agreement& other) const {
-        return std::pair(share(), -distance) > std::pair(other.share(), -other.distance);
+    /// The bounds, with one that is not known put at `length` from the other.
+    TimeSpan spanning(Duration length) const {
+        return {isFinite(bounds.start) ? bounds.start : minus(bounds.end, length),
+                isFinite(bounds.end) ? bounds.end : plus(bounds.start, length)};
+    }
+    /// The rows that make its result: the last, or all if they are discarding panes.
+    std::span<const std::size_t> resultRows(const Policy& policy) const {
+        const std::span<const std::size_t> all(rows.data(), rows.size());
+        return policy.trigger.accumulation == Accumulation::Discarding ? all : all.last(1);
+    }
+    /// It has the session's end. Kafka Streams ends a session at its last event, and the others a gap later.
+    bool endsLike(const TimeSpan& session, Duration gap) const {
+        return !isFinite(bounds.end) || bounds.end == session.end || bounds.end == minus(session.end, gap);
     }
 };
 
-/// The job's final results, ready to be held against any run with the same keys and aggregates.
+/// The job's windows, ready to be held against any run with the same keys and aggregates.
 class Lineup {
 public:
-    /// A column that holds the count, or an aggregate.
-    struct Measure {
-        std::string role;
-        /// None for the count.
-        std::optional<std::size_t> aggregate;
-        const JobOutput::Column* column;
+    /// Of some of a run's results, how many the output has too, and how many of those with the same numbers.
+    struct Sample {
+        std::int64_t agreeing = 0;
+        std::int64_t shared = 0;
+
+        auto operator<=>(const Sample&) const = default;
     };
 
     /// The output must outlive the lineup. `shift` is added to the output's times.
-    static Expected<Lineup> of(const JobOutput& output, const ColumnMapping& mapping, const Scenario& scenario,
+    static Expected<Lineup> of(const JobOutput& output, const ColumnMapping& mapping, const RunCopy& run,
                                Duration shift = {});
 
-    /// It adds each window that does not match to `mismatches`, if that is given.
-    Agreement compare(const RunCopy& run, std::vector<Mismatch>* mismatches = nullptr) const;
-
-    const std::vector<ActualResult>& results() const { return m_results; }
+    const JobOutput& output() const { return *m_output; }
+    /// In the order of their first rows.
+    const std::vector<JobWindow>& windows() const { return m_windows; }
     const std::vector<Measure>& measures() const { return m_measures; }
-    /// Null if the output does not have the window.
-    const ActualResult* find(const std::string& key, const TimeSpan& window, bool areSessions) const;
-    /// The rows that are not about a window, such as a summary.
+
+    /// The index of the job's window with just these bounds, even if it was withdrawn.
+    std::optional<std::size_t> findExactly(const std::string& key, const TimeSpan& window) const;
+    /// The index of the job's result for a window of the run. A session is known by its start.
+    std::optional<std::size_t> find(const RunCopy& run, const std::string& key, const TimeSpan& window) const;
+    /// A quick look, for choosing among columns or zones. `shift` is added to the run's times.
+    Sample sample(const RunCopy& run, const ResultSet& results, Duration shift = {}) const;
+
+    /// A time that the job's windows are known to reach, for the key or for any key.
+    Timestamp latestOf(const std::string& key) const;
+    Timestamp latest() const { return m_latest; }
+    /// The rows that lack a window's start or end.
     std::int64_t skippedRows() const { return m_skippedRows; }
-    /// The rows that a later row of the same window replaces.
+    /// The results that a later row with the same bounds replaces.
     std::int64_t replacedRows() const { return m_replacedRows; }
 
 private:
     using Identity = std::tuple<std::size_t, std::int64_t, std::int64_t>;
 
-    Identity identityOf(std::size_t key, const TimeSpan& window, bool areSessions) const;
-    bool agrees(const RunCopy& run, FiringId firing, std::size_t row, double& distance) const;
+    struct KeyFacts {
+        std::size_t number = 0;
+        Timestamp latest = kMinusInfinity;
+    };
 
-    std::vector<ActualResult> m_results;
+    Identity identityOf(const KeyFacts& key, const TimeSpan& window) const;
+    void addRow(std::size_t row, std::string key, const TimeSpan& bounds, bool areSessions);
+
+    const JobOutput* m_output = nullptr;
+    std::vector<JobWindow> m_windows;
     std::vector<Measure> m_measures;
-    absl::flat_hash_map<std::string, std::size_t> m_keys;
+    absl::flat_hash_map<std::string, KeyFacts> m_keys;
     absl::flat_hash_map<Identity, std::size_t> m_indexes;
-    absl::flat_hash_map<std::string, Timestamp> m_latestByKey;
+    /// By the number of the key and the start.
+    absl::flat_hash_map<std::pair<std::size_t, std::int64_t>, std::vector<std::size_t>> m_sessions;
+    Timestamp m_latest = kMinusInfinity;
     bool m_hasStart = false;
     bool m_hasEnd = false;
     std::int64_t m_skippedRows = 0;
     std::int64_t m_replacedRows = 0;
 };
 
-/// The results of a run that a later one of the same window replaces.
+/// The results of a run that a later one with the same bounds replaces.
 std::int64_t replacedResults(const RunCopy& run);
 
-/// Fills in the roles that `given` leaves out, by the columns' names, and where those do not tell, by their values.
-ColumnMapping guessMapping(const JobOutput& output, const RunCopy& run, ColumnMapping given, Duration shift = {});
-
-/// What a run's result has for the measure.
-Cell valueOf(const Lineup::Measure& measure, const WindowValues& result);
-
-/// Whether a number of the output is this one, as far as its digits go.
-bool isWrittenAs(double number, std::string_view text);
+/// A column of the output, read as times. A missing value is `unknown`.
+Expected<std::vector<Timestamp>> timesIn(const JobOutput::Column& column, Timestamp unknown);
 
 } // namespace tidemark

@@ -1,8 +1,6 @@
-#include "audit/audit.h"
 #include "audit/engines.h"
 #include "model/time_text.h"
-#include "runtime/studied.h"
-#include "support/temporary_folder.h"
+#include "runtime/audited.h"
 
 #include <gmock/gmock.h>
 
@@ -14,15 +12,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Pair;
-
-bool always(double /*share*/) {
-    return true;
-}
-
-JobOutput outputOf(std::string_view text) {
-    const TemporaryFolder folder;
-    return readJobOutput(inputOfOutput(folder.write("out", text)).value(), always).value();
-}
 
 /// What a job with these edits writes, under names of its own.
 JobOutput outputOfJob(const Studied& model, const Edits& edits, Duration shift = {}) {
@@ -105,6 +94,79 @@ TEST(Audit, NamesLocalTimeAndDuplicates) {
     const JobOutput thrice = outputOf("k,start,count\na,0,3\na,5,1\n");
     EXPECT_THAT(audit(repeated.copy(), thrice, {}, always)->verdict,
                 HasSubstr("counted more events than the input has"));
+}
+
+TEST(Audit, ClaimsOnlyTheRangeThatItTried) {
+    const Audited found(steadyStream(0, 30), "start,n\n" + steadyRows(0, 30));
+    const Hypothesis& own = found.hypotheses.at(0);
+    EXPECT_EQ(own.describe(), "The settings as they are. Any out-of-orderness from 0s to 10s fits as well");
+    const Edits longest{{"watermark.max_out_of_orderness", formatDuration(own.range->most)}};
+    EXPECT_TRUE(Audited(steadyStream(0, 30, longest), "start,n\n" + steadyRows(0, 30)).agreement.isWhole());
+}
+
+TEST(Audit, ProposesOnlyZonesThatExist) {
+    Studied model(kStragglers);
+    const auto verdictAt = [&](Duration shift) {
+        const JobOutput output = outputOfJob(model, {}, shift);
+        return audit(model.copy(), output, {}, always)->verdict;
+    };
+    EXPECT_THAT(verdictAt(345 * kMinute), HasSubstr("read as UTC+5:45."));
+    EXPECT_THAT(verdictAt(-210 * kMinute), HasSubstr("read as UTC-3:30."));
+    EXPECT_THAT(verdictAt(75 * kMinute), testing::Not(HasSubstr("UTC")));
+    EXPECT_THAT(verdictAt(-13 * kHour), testing::Not(HasSubstr("UTC")));
+}
+
+TEST(Audit, AZoneDoesNotExcuseAWrongWindowOfASteadyStream) {
+    const Audited found(steadyStream(100, 130), "start,n\n" + steadyRows(0, 4000) + "110,4\n");
+    EXPECT_THAT(found.kinds(), ElementsAre(MismatchKind::Different));
+}
+
+TEST(Audit, KeepsToTheNamedEngineUnlessThatCannotFit) {
+    const auto changesEngine = [](const Hypothesis& each) {
+        return std::ranges::count(each.fix.edits, "engine.type", &Edits::value_type::first) > 0;
+    };
+    Studied model(kStragglers, {{"engine.type", "flink"}, {"allowed_lateness", "0s"}});
+    const JobOutput patient = outputOfJob(model, {{"watermark.max_out_of_orderness", "12s"}});
+    const Audit own = audit(model.copy(), patient, {}, always).value();
+    EXPECT_TRUE(own.hypotheses.at(0).agreement.isWhole());
+    EXPECT_TRUE(std::ranges::none_of(own.hypotheses, changesEngine));
+
+    const JobOutput ofSpark = outputOfJob(model, {{"engine.type", "spark"}, {"engine.batch_interval", "2s"}});
+    const Audit other = audit(model.copy(), ofSpark, {}, always).value();
+    EXPECT_TRUE(changesEngine(other.hypotheses.at(0)));
+    EXPECT_THAT(other.verdict, HasSubstr("Nothing that was tried under the rules of Flink fits."));
+}
+
+TEST(Audit, TriesProcessingTimeAndEventTime) {
+    for (const auto& [ours, theirs] : {std::pair("event", "processing"), {"processing", "event"}}) {
+        Studied model(kStragglers, {{"time", ours}});
+        const JobOutput output = outputOfJob(model, {{"time", theirs}, {"window.align", "epoch"}});
+        const Hypothesis first = audit(model.copy(), output, {}, always)->hypotheses.at(0);
+        EXPECT_THAT(first.fix.edits, Contains(Pair("time", theirs)));
+        EXPECT_TRUE(first.agreement.isWhole());
+    }
+}
+
+TEST(Audit, MovesWindowsThatCountFromTheFirstEventToRoundTimes) {
+    Studied model(kStragglers, {{"time", "processing"}});
+    const JobOutput output = outputOfJob(model, {{"window.align", "epoch"}});
+    EXPECT_THAT(audit(model.copy(), output, {}, always)->hypotheses.at(0).fix.edits,
+                ElementsAre(Pair("window.align", "epoch")));
+}
+
+TEST(Audit, TriesParallelism) {
+    const Edits stalled{{"engine.type", "flink"}, {"inputs[0].partition_field", "p"}, {"engine.parallelism", "4"}};
+    const Audited found(steadyStream(0, 60, stalled), "start,n\n" + steadyRows(0, 55));
+    EXPECT_THAT(found.kinds(), Contains(MismatchKind::Extra));
+    EXPECT_THAT(found.hypotheses.at(0).fix.edits, ElementsAre(Pair("engine.parallelism", "1")));
+    EXPECT_TRUE(found.hypotheses.at(0).agreement.isWhole());
+}
+
+TEST(Audit, FindsTheGapOfSessions) {
+    const Edits sessions{{"window", R"({"type": "session", "gap": "2s"})"}};
+    const Audited found(studiedRecords({{1, 1}, {2, 2}, {10, 10}}, sessions), "k,start,end,n\na,1,5,2\na,10,13,1\n");
+    EXPECT_EQ(found.agreement.matched, 0);
+    EXPECT_THAT(found.hypotheses.at(0).fix.edits, ElementsAre(Pair("window.gap", "3s")));
 }
 
 TEST(Engines, ListTheEventsOnWhichTheyDiffer) {

@@ -117,7 +117,8 @@ void AuditPanel::showMapping(const Scenario& scenario, const ColumnMapping& mapp
         item->widget()->deleteLater();
         delete item;
     }
-    for (int index = 0; const std::string& role : m_output ? rolesOf(scenario) : std::vector<std::string>()) {
+    for (int index = 0;
+         const std::string& role : m_output && !m_output->isEmpty() ? rolesOf(scenario) : std::vector<std::string>()) {
         auto* box = new QComboBox;
         box->setObjectName(formText("match." + role));
         box->setAccessibleName(tr("The column for %1").arg(formText(role)));
