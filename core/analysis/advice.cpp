@@ -72,6 +72,8 @@ public:
             advice.recommended = best;
         advice.verdict = verdictOn(best, advice.recommended.has_value());
 
+        if (!advice.remedy.withoutWaits.edits.empty())
+            advice.verdict += " That is with the remedy's other changes.";
         if (advice.recommended)
             advice.outlook = tryOnSecondHalf();
         advice.suggested = trial(mended.watermark.maxOutOfOrderness, mended.allowedLateness);

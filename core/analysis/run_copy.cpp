@@ -13,9 +13,12 @@ RunCopy::RunCopy(const RunView& view)
     if (!usesEventTime() || !policy().window.isTimed() || rules.emission != EmissionRule::AtEnd)
         return;
     for (const Window& window : view.engine.windows().places()) {
-        if (view.engine.isOpen(window))
-            m_waiting = {m_waiting.events + (grid ? 0 : window.events), std::min(m_waiting.firstEnd, window.span.end),
-                         std::max(m_waiting.lastEnd, window.span.end)};
+        if (!view.engine.isOpen(window))
+            continue;
+        m_waiting.events += grid ? 0 : window.events;
+        m_waiting.lastEnd = std::max(m_waiting.lastEnd, window.span.end);
+        if (window.span.end < m_waiting.first.end)
+            std::tie(m_waiting.firstKey, m_waiting.first) = std::pair(window.key, window.span);
     }
 }
 
@@ -41,7 +44,7 @@ std::optional<Duration> RunCopy::meanWait() const {
 /// An event of overlapping windows waits until the first of them has fired.
 Waiting RunCopy::waiting() const {
     Waiting found = m_waiting;
-    if (!grid || !isFinite(found.firstEnd))
+    if (!grid || !isFinite(found.first.end))
         return found;
     const auto waits = [&](Seq seq) {
         const Event event = journal.event(seq);
@@ -50,7 +53,7 @@ Waiting RunCopy::waiting() const {
                grid->window(grid->windowsAt(event.time).first).end >
                    (task < watermarksByTask.size() ? watermarksByTask[task] : kMinusInfinity);
     };
-    const Timestamp earliest = grid->window(grid->windowsAt(minus(found.firstEnd, Duration(1))).first).start;
+    const Timestamp earliest = grid->window(grid->windowsAt(minus(found.first.end, Duration(1))).first).start;
     journal.forEachBlock(until.seq, [&](const EventBlock& block, Seq first, Seq last) {
         for (Seq seq = first; block.latest >= earliest && seq <= last; ++seq)
             found.events += waits(seq) ? 1 : 0;

@@ -8,8 +8,9 @@ namespace tidemark {
 /// What a run holds in windows that have yet to fire.
 struct Waiting {
     std::int64_t events = 0;
-    /// The lowest and the highest end of those windows.
-    Timestamp firstEnd = kPlusInfinity;
+    /// The window that ends first, and the end of the last.
+    KeyId firstKey = 0;
+    TimeSpan first;
     Timestamp lastEnd = kMinusInfinity;
 };
 

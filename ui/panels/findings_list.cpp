@@ -46,7 +46,7 @@ public:
         m_title->setText(number == 0 ? formText(finding.title)
                                      : QString::number(number) + ". " + formText(finding.title));
         m_text->setVisible(!finding.text.empty());
-        m_show->setVisible(number > 0);
+        m_show->setVisible(finding.target != Selection() || finding.moment);
         m_text->setText(formText(finding.describe()));
         m_show->setObjectName(formText(finding.code + ".show"));
         m_fix->setObjectName(formText(finding.code + ".fix"));

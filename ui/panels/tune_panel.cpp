@@ -177,7 +177,11 @@ void TunePanel::display() {
     m_verdict->setText((isApplied ? tr("Applied: ") : QString()) + formText(m_advice.verdict + " " + m_advice.outlook));
     m_apply->setEnabled(m_advice.recommended && !isApplied);
     const bool hasRemedy = !m_advice.remedy.fix.edits.empty();
-    m_remedy->setText(!m_advice.suggested ? QString() : tr("The remedy: %1").arg(formText(m_advice.remedy.describe())));
+    m_remedy->setText(!m_advice.suggested ? QString()
+                                          : tr("The remedy: %1")
+                                                .arg(formText(hasRemedy ? m_advice.remedy.fix.label + "."
+                                                                        : m_advice.remedy.describe())));
+    m_remedy->setToolTip(hasRemedy ? formToolTip(formText(m_advice.remedy.describeOutcome())) : QString());
     m_applyRemedy->setEnabled(hasRemedy);
     m_copy->setEnabled(hasRemedy);
     m_loss->display(m_advice, present);

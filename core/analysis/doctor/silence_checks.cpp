@@ -26,6 +26,16 @@ bool mostEventsWait(const RunCopy& run, const Waiting& waiting) {
     return 2 * waiting.events > run.counts.of(Fate::OnTime) + run.counts.of(Fate::Late) + run.counts.of(Fate::Partial);
 }
 
+/// Makes the finding point at the window that has waited longest.
+Suspicion atFirstWaiting(const RunCopy& run, const Waiting& waiting, Suspicion finding) {
+    if (isFinite(waiting.first.end)) {
+        finding.target =
+            WindowRef{waiting.firstKey, waiting.first, run.until.seq, run.journal.names().keyText(waiting.firstKey)};
+        finding.time = waiting.first.start;
+    }
+    return finding;
+}
+
 /// The most subtasks that each have a partition, if they are numbered without gaps.
 std::int64_t fewestPartitions(const Subtasks& subtasks) {
     std::vector<std::int64_t> byInput(subtasks.size() / subtasks.perInput());
@@ -42,13 +52,13 @@ Fix parallelismFix(std::int64_t subtasks) {
 std::string describeRelease(const RunCopy& run, const Waiting& waiting) {
     const std::string& field = run.policy().watermark.explicitField;
     const auto timeFor = [&](Timestamp end) { return run.times.exact(run.rules.timeToPropose(end)); };
-    const bool isOne = waiting.firstEnd == waiting.lastEnd;
+    const bool isOne = waiting.first.end == waiting.lastEnd;
     const bool hasSeveral =
         run.tasksByKey.empty()
             ? hasSeveralPartitions(run.scenario) && !(run.engineTraits().hasBatches && run.scenario.inputs.size() == 1)
             : run.watermarksByTask.size() > 1;
     return fmt::format("{} {} or later{} would release {}.",
-                       field.empty() ? "An event dated" : "A record whose " + field + " is", timeFor(waiting.firstEnd),
+                       field.empty() ? "An event dated" : "A record whose " + field + " is", timeFor(waiting.first.end),
                        hasSeveral ? fmt::format(", in each {},", run.engineTraits().partitionWord) : "",
                        !isOne ? fmt::format("the first, and one of {} all of them", timeFor(waiting.lastEnd))
                        : run.counts.openWindows == 1 ? "it"
@@ -138,7 +148,7 @@ std::vector<Suspicion> checkEmptySubtask(const RunCopy& run, const Progress& pro
         finding.candidates = {parallelismFix(partitions)};
     std::ranges::move(idleTimeouts(run, subtasks.size(), length), std::back_inserter(finding.candidates));
     finding.candidates.push_back(parallelismFix(1));
-    return {finding};
+    return {atFirstWaiting(run, run.waiting(), finding)};
 }
 
 std::vector<Suspicion> checkSlowResults(const RunCopy& run, const Progress& progress) {
@@ -164,12 +174,13 @@ std::vector<Suspicion> checkSlowResults(const RunCopy& run, const Progress& prog
                                                     : fmt::format("A wait of {} would lose no more of these events.",
                                                                   describeDuration(least)))}};
     finding.size = std::max(run.counts.fired, run.counts.openWindows);
-    finding.holdsBack = mostEventsWait(run, run.waiting());
+    const Waiting waiting = run.waiting();
+    finding.holdsBack = mostEventsWait(run, waiting);
     finding.isHarmless = true;
     for (const Duration shorter : {std::max(least, kSecond / 2), 3 * least})
         finding.candidates.push_back(
             durationFix(word, "watermark.max_out_of_orderness", std::max(withMargin(shorter), kSecond)));
-    return {finding};
+    return {atFirstWaiting(run, waiting, finding)};
 }
 
 std::vector<Suspicion> checkStalled(const RunCopy& run, const Progress& /*progress*/) {
@@ -197,7 +208,7 @@ std::vector<Suspicion> checkStalled(const RunCopy& run, const Progress& /*progre
                              describeRelease(run, waiting))}};
     finding.size = run.counts.openWindows;
     proposeForQuiet(run, tolerated, finding);
-    return {finding};
+    return {atFirstWaiting(run, waiting, finding)};
 }
 
 } // namespace tidemark

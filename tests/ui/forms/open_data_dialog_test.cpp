@@ -1,4 +1,5 @@
 #include "forms/open_data_dialog.h"
+#include "support/temporary_folder.h"
 #include "ui/widget_test.h"
 
 #include "state/scenario_document.h"
@@ -9,6 +10,8 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QSettings>
+#include <QSpinBox>
 #include <QTableWidget>
 #include <QTemporaryDir>
 #include <QTest>
@@ -22,6 +25,20 @@ class OpenDataDialogTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void asksForTheEngineAndRemembersIt() {
+        const TemporaryFolder folder;
+        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, QString::fromStdString(folder.path()));
+        const std::string path = folder.write("in.csv", "ts,v\n1772452800,1\n1772452801,2\n");
+        OpenDataDialog first(path);
+        QVERIFY(!first.scenarioJson().contains("engine"));
+        first.findChild<QComboBox*>("jobEngine")->setCurrentText("Flink SQL");
+        first.findChild<QSpinBox*>("jobParallelism")->setValue(4);
+        QCOMPARE(first.scenarioJson()["engine"].dump(), R"({"type":"flink-sql","parallelism":4})");
+        first.accept();
+        QCOMPARE(OpenDataDialog(path).scenarioJson()["engine"].dump(), R"({"type":"flink-sql"})");
+        QSettings().clear();
+    }
+
     void proposesEventTimeAndARoundSize() {
         const auto path = write(readings());
         ScenarioDocument document;
