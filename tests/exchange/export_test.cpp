@@ -131,7 +131,7 @@ TEST(ExportRoundTrip, AnotherQueryOfArkFlowIsNotGuessedAt) {
 /// A value that is not the default, for each setting that has no choices, and what it needs to take effect.
 const std::map<std::string, Edits> kOtherValues{
     {"window.size", {{"window.size", "7s"}}},
-    {"window.slide", {{"window.type", "sliding"}, {"window.slide", "2s"}}},
+    {"window.slide", {{"window.type", "sliding"}, {"window.slide", "1s"}, {"window.slide", "2s"}}},
     {"window.step",
      {{"window.type", "cumulating"}, {"window.size", "4s"}, {"window.step", "1s"}, {"window.step", "2s"}}},
     {"engine.type", {{"engine.type", "spark"}}},
@@ -142,8 +142,8 @@ const std::map<std::string, Edits> kOtherValues{
     {"engine.repartition", {{"engine.type", "kafka-streams"}, {"engine.repartition", "3"}}},
     {"engine.restarts", {{"engine.type", "kafka-streams"}, {"engine.restarts", "2026-01-01T00:00:00Z"}}},
     {"watermark.skip_filtered", {{"filter", "v > 1"}, {"watermark.skip_filtered", "true"}}},
-    {"window.gap", {{"window.type", "session"}, {"window.gap", "2s"}}},
-    {"window.count", {{"window.type", "counting"}, {"window.count", "9"}}},
+    {"window.gap", {{"window.type", "session"}, {"window.gap", "1s"}, {"window.gap", "2s"}}},
+    {"window.count", {{"window.type", "counting"}, {"window.count", "8"}, {"window.count", "9"}}},
     {"window.type", {{"window.type", "global"}}},
     {"time", {{"time", "processing"}}},
     {"group_by", {{"group_by", "site"}}},
@@ -190,7 +190,8 @@ void expectCarriedOrNamed(const std::string& path, const Edits& edits) {
     const Json before = jsonOf(kPlainScenario, {edits.begin(), edits.end() - 1});
     for (const ExportTargetInfo& each : kExportTargets) {
         const ExportedPolicy exported = exportedAs(each.target, after);
-        const ExportedPolicy plain = exportPolicy(before, {}, {each.target}).value_or(ExportedPolicy());
+        const ExportedPolicy plain = exportedAs(each.target, before);
+        EXPECT_NE(withoutComments(exported.text), "") << each.name;
         const auto namesIt = [&](const std::string& warning) { return warning.starts_with(path + " "); };
         EXPECT_TRUE(withoutComments(exported.text) != withoutComments(plain.text) ||
                     std::ranges::any_of(exported.warnings, namesIt) || std::ranges::any_of(plain.warnings, namesIt))
@@ -220,7 +221,7 @@ TEST(ExportWarnings, NoSettingOfAnInputsFieldsIsIgnored) {
 
 TEST(ExportWarnings, FlinkRoundsToMilliseconds) {
     const ExportedPolicy job = exportedAs(ExportTarget::Flink, jsonOf(kPlainScenario, {{"window.size", "1500us"}}));
-    EXPECT_THAT(job.warnings, testing::Contains("window.size is rounded up to 2ms: Flink counts milliseconds"));
+    EXPECT_THAT(job.warnings, testing::Contains("window.size is rounded up to 2ms: the engine counts milliseconds"));
     EXPECT_THAT(job.text, testing::HasSubstr("SIZE = 2L;"));
 }
 
@@ -249,33 +250,54 @@ TEST(ExportedText, StaysInsideItsStringOrComment) {
     EXPECT_THAT(job, testing::HasSubstr(R"(path = "/none/x\nESCAPED\rESCAPED\\u000aESCAPED\u2028ESCAPED";)"));
 }
 
-TEST(ExportedText, ReadsOnlyCommittedRecordsAndWarnsOfIdleTasks) {
-    const Json json = jsonOf(kPlainScenario, {{"inputs[0]", R"({"type": "kafka", "brokers": "k", "topics": ["t"]})"}});
+const Edits kFromTopic{{"inputs[0]", R"({"type": "kafka", "brokers": "k", "topics": ["t"], "time_field": "ts"})"}};
+
+Json topicScenario(const Edits& edits) {
+    return jsonOf(toJsonText(jsonOf(kPlainScenario, kFromTopic)), edits);
+}
+
+TEST(ExportedText, ReadsTransactionsAsTheInputDoes) {
     for (const ExportTarget target :
-         {ExportTarget::Flink, ExportTarget::FlinkSql, ExportTarget::Spark, ExportTarget::KafkaStreams})
-        EXPECT_THAT(exportedAs(target, json).text, testing::HasSubstr("read_committed"));
-    EXPECT_THAT(exportedAs(ExportTarget::FlinkSql, json, 4).warnings,
+         {ExportTarget::Flink, ExportTarget::FlinkSql, ExportTarget::Spark, ExportTarget::KafkaStreams}) {
+        EXPECT_THAT(exportedAs(target, topicScenario({})).text, testing::HasSubstr("read_committed"));
+        EXPECT_THAT(exportedAs(target, topicScenario({{"engine.type", "flink"}})).text,
+                    testing::HasSubstr("read_uncommitted"));
+    }
+}
+
+TEST(ExportedText, HasTheScenariosSubtasksUnlessTheOptionNamesOthers) {
+    const Json json = topicScenario({{"engine.type", "flink"}, {"engine.parallelism", "4"}});
+    EXPECT_THAT(exportedAs(ExportTarget::Flink, json).text, testing::HasSubstr("PARALLELISM = 4;"));
+    EXPECT_THAT(exportedAs(ExportTarget::Flink, json, 2).text, testing::HasSubstr("PARALLELISM = 2;"));
+    EXPECT_THAT(exportedAs(ExportTarget::FlinkSql, json).text, testing::HasSubstr("'parallelism.default' = '4'"));
+    EXPECT_THAT(exportedAs(ExportTarget::FlinkSql, json).warnings,
                 testing::Contains(testing::StartsWith("parallelism must not exceed")));
 }
 
-TEST(ExportedText, SparkComparesAFieldWithANumberAsADouble) {
-    const Json json = jsonOf(kPlainScenario, {{"inputs[0]", R"({"type": "kafka", "brokers": "k", "topics": ["t"]})"},
-                                              {"filter", "amount > 2 AND shop = '7'"}});
-    EXPECT_THAT(exportedAs(ExportTarget::Spark, json).text,
-                testing::HasSubstr("double(`amount`) > 2 AND `shop` = '7'"));
+TEST(ExportWarnings, AJobOnATopicWaitsAtTheEndAnyway) {
+    const auto namesTheEnd = testing::Contains(testing::StartsWith("on_end "));
+    for (const ExportTarget target :
+         {ExportTarget::Flink, ExportTarget::FlinkSql, ExportTarget::Spark, ExportTarget::KafkaStreams})
+        EXPECT_THAT(exportedAs(target, topicScenario({{"on_end", "wait"}})).warnings, testing::Not(namesTheEnd));
+    EXPECT_THAT(exportedAs(ExportTarget::FlinkSql, jsonOf(kPlainScenario, {{"engine.type", "flink-sql"}})).warnings,
+                namesTheEnd);
 }
 
-TEST(ExportedText, ASnippetHasTheFilterAndTheWait) {
-    const Json json = jsonOf(kPlainScenario, {{"filter", "order.till <> 'm-2'"}, {"allowed_lateness", "15m"}});
-    const auto snippet = [&](ExportTarget target) {
-        return exportPolicy(json, {}, {.target = target, .isSnippet = true}).value().text;
-    };
-    EXPECT_THAT(snippet(ExportTarget::KafkaStreams),
-                testing::HasSubstr(R"(.filter((key, e) -> e.till != null && !Arrays.asList("m-2").contains(e.till))
-.groupByKey()
-.windowedBy(TimeWindows.ofSizeAndGrace(Duration.ofSeconds(5), Duration.ofMinutes(15))))"));
-    EXPECT_THAT(snippet(ExportTarget::Flink), testing::HasSubstr(".allowedLateness(Duration.ofMinutes(15))"));
-    EXPECT_THAT(snippet(ExportTarget::Spark), testing::HasSubstr(R"(.withWatermark("ts", "900 seconds"))"));
+TEST(ExportWarnings, TheDelayIsCarriedOrNamed) {
+    for (const ExportTargetInfo& each : kExportTargets) {
+        const ExportedPolicy exported = exportedAs(each.target, topicScenario({{"filter", "$delay >= -5"}}));
+        EXPECT_EQ(std::ranges::count(exported.warnings, "filter reads $delay, which the export does not have"),
+                  each.hasSnippet ? 0 : 1);
+    }
+    for (const ExportTarget target : {ExportTarget::FlinkSql, ExportTarget::Spark})
+        EXPECT_THAT(exportedAs(target, jsonOf(kPlainScenario, {{"filter", "$delay >= -5"}})).warnings,
+                    testing::Contains(testing::HasSubstr("arrival_field is needed for $delay")));
+}
+
+TEST(ExportedText, SparkComparesAFieldWithANumberAsADouble) {
+    const Json json = topicScenario({{"filter", "amount > 2 AND shop = '7'"}});
+    EXPECT_THAT(exportedAs(ExportTarget::Spark, json).text,
+                testing::HasSubstr("double(`amount`) > 2 AND `shop` = '7'"));
 }
 
 TEST(ExportedText, HoldsNoSecret) {

@@ -42,4 +42,8 @@ void CopyForEngine::copy(ExportTarget target) {
     QToolTip::showText(mapToGlobal(rect().bottomLeft()), "<pre>" + note.toHtmlEscaped() + "</pre>");
 }
 
+bool hasLinesFor(const Workspace& workspace, const Fix& fix) {
+    return changesSnippet(workspace.document.json(), workspace.document.folder(), fix.edits);
+}
+
 } // namespace tidemark

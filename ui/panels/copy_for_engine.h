@@ -20,4 +20,7 @@ private:
     std::function<Fix()> m_fix;
 };
 
+/// Whether the fix changes any of the lines that the button copies. If not, there is nothing to offer.
+bool hasLinesFor(const Workspace& workspace, const Fix& fix);
+
 } // namespace tidemark

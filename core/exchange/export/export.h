@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/scenario/json.h"
+#include "formats/scenario/setting_path.h"
 
 #include <array>
 #include <filesystem>
@@ -31,7 +31,8 @@ inline constexpr std::array<ExportTargetInfo, 6> kExportTargets{{
 
 struct ExportOptions {
     ExportTarget target = ExportTarget::Flink;
-    int parallelism = 1;
+    /// With zero, the two Flinks take `engine.parallelism`, and the others have one task.
+    int parallelism = 0;
     /// Only the few lines that set the late-data policy, to paste into a job that exists.
     bool isSnippet = false;
 };
@@ -47,5 +48,9 @@ struct ExportedPolicy {
 /// and connects to nothing. It fails only if the scenario is not valid.
 Expected<ExportedPolicy> exportPolicy(const Json& scenario, const std::filesystem::path& folder,
                                       const ExportOptions& options);
+
+/// Whether the edits change the code of the snippet for the scenario's engine, or under Tidemark's rules, of any
+/// snippet. It reads no file.
+bool changesSnippet(const Json& scenario, const std::filesystem::path& folder, const SettingEdits& edits);
 
 } // namespace tidemark

@@ -31,7 +31,7 @@ public:
         writeWindow();
         writeTrigger();
         writeResults();
-        noteIdleTasks(m_scenario, parallelism, m_notes);
+        noteSubtasks(m_scenario, parallelism, m_notes);
         set("NOTES", javaComments(m_notes.comments("//")));
         return m_job.expand("job");
     }
@@ -55,6 +55,9 @@ private:
         set("MAX_FUTURE_SKEW", javaMillis(watermark.maxFutureSkew));
         set("WATERMARK_FIELD", watermark.explicitField.empty() ? "null" : javaString(watermark.explicitField));
         set("FLUSHES_AT_END", m_policy.onEnd == OnEnd::Flush);
+        set("WAITS_AT_END", m_policy.onEnd == OnEnd::Wait);
+        set("SKIP_FILTERED", filterRunsFirst(m_scenario));
+        m_notes.carry("watermark.skip_filtered");
         m_notes.carry("time allowed_lateness on_end watermark.max_out_of_orderness watermark.interval watermark.field "
                       "watermark.idle_timeout watermark.idle_mode watermark.max_future_skew watermark.strategy");
         if (m_policy.engine.type == EngineType::Flink)
@@ -144,7 +147,7 @@ private:
         set("DISCARDING", discards);
         set("FIRES_EACH_LATE_EVENT", trigger.late == LateFiring::Each);
         if (!window.isTimed() || trigger.firesEarly() || discards || trigger.late == LateFiring::OnClose ||
-            m_policy.onEnd == OnEnd::Hold) {
+            m_policy.onEnd != OnEnd::Flush) {
             m_job.enable("trigger");
             m_calls.emplace_back("trigger(new Firing<>())");
         }

@@ -93,7 +93,7 @@ Policy inWholeMilliseconds(Policy policy, Notes& notes) {
                                     {"trigger.delay", &policy.trigger.delay}}) {
         const Duration whole = std::chrono::ceil<std::chrono::milliseconds>(*span);
         if (std::exchange(*span, whole) != whole)
-            notes.add(key, fmt::format("is rounded up to {}: Flink counts milliseconds", formatDuration(whole)));
+            notes.add(key, fmt::format("is rounded up to {}: the engine counts milliseconds", formatDuration(whole)));
     }
     return policy;
 }
@@ -121,6 +121,7 @@ std::optional<JavaTimePattern> javaTimePattern(const FieldSettings& fields, std:
         text += lenientCode(code->second, std::exchange(followsCode, true) || rest.starts_with('%'));
         pattern.hasFraction |= hasFraction;
         pattern.hasOffset |= code->first == 'z';
+        pattern.hasHour |= code->first == 'H' || code->first == 'I';
         if (code->first == 'S' && !pattern.rest)
             pattern.rest.emplace();
     }
@@ -140,7 +141,7 @@ void noteTimeField(const FieldSettings& fields, bool isArrival, const InputSampl
     const TimeReader times = isArrival ? TimeReader::forArrival(fields) : TimeReader::forEventTime(fields);
     const bool mayBeFine = sample.records.size() == 0 && digitsToMillis(times.unit()) < 0;
     if (!field.empty() && (mayBeFine || hasFineTimes(sample.records, field, times)))
-        notes.add(key, "is floored to Flink's milliseconds", input);
+        notes.add(key, "is finer than the milliseconds that the engine's watermark counts", input);
 }
 
 std::string bootstrapServers(const NetworkSettings& network) {
@@ -151,8 +152,8 @@ std::string bootstrapServers(const NetworkSettings& network) {
 }
 
 std::vector<std::pair<std::string, std::string>> kafkaSecurity(const NetworkSettings& network) {
-    // Java's client would also read the records of aborted transactions.
-    std::vector<std::pair<std::string, std::string>> properties{{"isolation.level", "read_committed"}};
+    std::vector<std::pair<std::string, std::string>> properties{
+        {"isolation.level", network.isolation == Isolation::ReadCommitted ? "read_committed" : "read_uncommitted"}};
     if (!network.username.empty()) {
         properties.emplace_back("security.protocol", network.tls ? "SASL_SSL" : "SASL_PLAINTEXT");
         properties.emplace_back("sasl.mechanism", nameOf(network.saslMechanism));
@@ -180,18 +181,25 @@ std::int64_t millisOf(const TopicPlace& place) {
 }
 
 void carryKafka(const InputSettings& input, std::size_t index, Notes& notes) {
-    notes.carry("name type brokers topics from tls ca_file username password_env sasl_mechanism", index);
+    notes.carry("name type brokers topics from isolation tls ca_file username password_env sasl_mechanism", index);
     if (input.source.network.keyFile.empty())
         notes.carry("cert_file", index);
     notes.drop("key_file", "put the key and the certificate in one file, and name that as cert_file", index);
     notes.drop("schema_registry schema message pattern", "each message is read as one JSON object", index);
 }
 
-void noteIdleTasks(const Scenario& scenario, int parallelism, Notes& notes) {
+void noteSubtasks(const Scenario& scenario, int parallelism, Notes& notes) {
+    const EngineSettings& engine = scenario.policy.engine;
+    const auto isKafka = [](const InputSettings& input) { return input.source.type == InputType::Kafka; };
+    notes.carry("engine.parallelism engine.version");
+    if (engine.version == FlinkVersion::V22)
+        notes.add("engine.version", "is 2.2, so run this on Flink 2.2: 2.1 treats idle partitions differently");
+    if (notes.isGiven("engine.parallelism") && engine.parallelism != parallelism)
+        notes.add("engine.parallelism", fmt::format("gives way to the {} of --parallelism", parallelism));
+    else if (engine.parallelism > 1 && !std::ranges::all_of(scenario.inputs, isKafka))
+        notes.add("engine.parallelism", "differs: only a topic's partitions are shared out among the subtasks");
     if (parallelism > 1 && scenario.policy.time == TimeDomain::Event &&
-        scenario.policy.watermark.idleTimeout == kZeroDuration &&
-        std::ranges::any_of(scenario.inputs,
-                            [](const InputSettings& input) { return input.source.type == InputType::Kafka; }))
+        scenario.policy.watermark.idleTimeout == kZeroDuration && std::ranges::any_of(scenario.inputs, isKafka))
         notes.add("parallelism",
                   "must not exceed the topic's partitions: a task without one holds the watermark back, and "
                   "nothing fires. Or set watermark.idle_timeout");
@@ -206,7 +214,7 @@ void noteKafka(const Scenario& scenario, std::size_t input, Notes& notes) {
     const WatermarkSettings& watermark = scenario.policy.watermark;
     if (watermark.idleTimeout == kZeroDuration)
         return;
-    if (watermark.idleMode == IdleMode::Advance)
+    if (traitsOf(scenario.policy.engine.type).hasClockOptions && watermark.idleMode == IdleMode::Advance)
         notes.add("watermark.idle_mode", "advance becomes exclude: Flink's watermark never follows the clock");
     notes.add("watermark.idle_timeout", "is noticed only at Flink's next watermark tick");
 }

@@ -4,7 +4,7 @@
 
 namespace tidemark::exporting {
 
-/// The policy with its durations rounded up to Flink's milliseconds. It notes each one that changes.
+/// The policy with its durations rounded up to milliseconds. It notes each one that changes.
 Policy inWholeMilliseconds(Policy policy, Notes& notes);
 
 /// A `time_format` in the codes of Java's `DateTimeFormatter`.
@@ -14,6 +14,7 @@ struct JavaTimePattern {
     std::optional<std::string> rest;
     bool hasFraction = false;
     bool hasOffset = false;
+    bool hasHour = false;
 };
 
 /// Empty if there is no format, or, with a note, if Java lacks one of its codes.
@@ -38,7 +39,8 @@ std::int64_t millisOf(const TopicPlace& place);
 /// Tells the notes which Kafka settings carry over to any target that uses Kafka's Java client, and which do not.
 void carryKafka(const InputSettings& input, std::size_t index, Notes& notes);
 
-void noteIdleTasks(const Scenario& scenario, int parallelism, Notes& notes);
+/// Notes what a job with so many subtasks makes of `engine.parallelism` and `engine.version`.
+void noteSubtasks(const Scenario& scenario, int parallelism, Notes& notes);
 
 /// The same for the settings that Flink's job and its SQL treat alike.
 void noteKafka(const Scenario& scenario, std::size_t input, Notes& notes);

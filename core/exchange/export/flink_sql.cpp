@@ -1,6 +1,6 @@
 #include "exchange/export/flink_settings.h"
-#include "exchange/export/flink_sql_condition.h"
 #include "exchange/export/flink_sql_table.h"
+#include "exchange/export/flink_sql_window.h"
 #include "exchange/export/quoting.h"
 #include "exchange/export/writers.h"
 #include "model/text.h"
@@ -13,12 +13,6 @@ std::string flinkSqlAggregate(const Aggregate& aggregate) {
     return fmt::format(fmt::runtime(sqlCallOf(aggregate.kind)),
                        aggregate.isNumeric() ? fmt::format("TRY_CAST({} AS DOUBLE)", column) : column,
                        fmt::format("{:.10g}", aggregate.quantile));
-}
-
-SqlType typeOfValue(const InputSample::FirstValue& value) {
-    if (value.kind == FieldKind::Boolean || isAmong(lowerCase(value.text), "true false"))
-        return SqlType::Truth;
-    return value.kind != FieldKind::Text && parseNumber(value.text) ? SqlType::Number : SqlType::Text;
 }
 
 class ScriptWriter {
@@ -34,16 +28,15 @@ public:
         std::string tables;
         std::vector<std::string> selections;
         for (std::size_t input = 0; input < m_scenario.inputs.size(); ++input) {
-            SqlTable table = flinkSqlTable(m_scenario, input, clock, m_notes);
+            const SqlTable table = flinkSqlTable(m_scenario, input, clock, m_notes);
             tables += table.definition + "\n";
             selections.push_back(table.selection);
-            m_samples.push_back(std::move(table.sample));
         }
-        const std::string view = fmt::format("CREATE VIEW tm_events AS SELECT * FROM (\n  {}\n){};\n",
-                                             joined(selections, "\n  UNION ALL\n  "), writeFilter());
+        const std::string view =
+            fmt::format("CREATE VIEW tm_events AS\n  {};\n", joined(selections, "\n  UNION ALL\n  "));
         const std::string query = writeQuery();
         noteTheRest(parallelism);
-        noteIdleTasks(m_scenario, parallelism, m_notes);
+        noteSubtasks(m_scenario, parallelism, m_notes);
         return fmt::format(
             "-- Flink SQL, written by Tidemark for Flink 2.1. Run it with sql-client.sh -f.\n{}\n{}\n{}{}\n{};\n",
             m_notes.comments("--"), writeSettings(parallelism), tables, view, query);
@@ -81,24 +74,14 @@ private:
             fmt::format("SET 'sql-client.execution.result-mode' = 'tableau';\nSET 'parallelism.default' = '{}';\nSET "
                         "'table.local-time-zone' = {};\n",
                         parallelism, flinkSqlString(window().timezone.empty() ? "UTC" : window().timezone));
+        if (parallelism > 1 && window().isAligned())
+            text += fmt::format("{}\n", kOnePhaseSetting);
         if (!hasKafka())
             return text + "-- A watermark after each record.\nSET 'pipeline.auto-watermark-interval' = '0 ms';\n";
         if (policy.watermark.interval > kZeroDuration)
             text += fmt::format("SET 'pipeline.auto-watermark-interval' = '{} ms';\n",
                                 policy.watermark.interval / kMillisecond);
         return text;
-    }
-
-    std::string writeFilter() {
-        if (!m_scenario.filter)
-            return "";
-        m_notes.add("filter", "takes each field to be of one type: a value of another makes a comparison unknown");
-        return " WHERE " + flinkSqlCondition(*m_scenario.filter, [&](const std::string& field) {
-                   SqlColumn column{flinkSqlAlias(field)};
-                   for (const InputSample& sample : m_samples)
-                       column.holds = std::min(column.holds, typeOfValue(sample.firstValue(field)));
-                   return column;
-               });
     }
 
     /// `over` follows each call.
@@ -130,10 +113,16 @@ private:
     std::string writeQuery() {
         m_notes.carry("group_by aggregates window.type window.size window.slide window.gap window.count window.align "
                       "window.offset window.timezone");
-        m_notes.carry("window.step");
+        m_notes.carry("window.step filter");
         if (window().isTimed())
             noteBoundaries();
-        return std::visit([this](const auto& windows) { return writeQuery(windows); }, window().geometry());
+        if (const std::optional<std::string> call = flinkSqlWindowCall(window(), "tm_events", m_keys))
+            return writeTableQuery(*call);
+        if (window().isTimed())
+            return writeUnevenHopQuery();
+        const WindowGeometry geometry = window().geometry();
+        const auto* counting = std::get_if<CountingWindows>(&geometry);
+        return counting != nullptr ? writeCountingQuery(*counting) : writeGlobalQuery();
     }
 
     void noteBoundaries() {
@@ -146,50 +135,16 @@ private:
             m_notes.add("window.offset", "counts elapsed time, also on a day when the clocks change");
     }
 
-    std::string writeQuery(const TumblingWindows& windows) {
-        return writeGridQuery("TUMBLE", flinkSqlInterval(windows.size));
-    }
-
-    std::string writeQuery(const SlidingWindows& windows) {
-        if (windows.slide == windows.size)
-            return writeQuery(TumblingWindows{windows.size});
-        return windows.size % windows.slide != kZeroDuration
-                   ? writeUnevenHopQuery()
-                   : writeGridQuery("HOP", flinkSqlInterval(windows.slide) + ", " + flinkSqlInterval(windows.size));
-    }
-
-    std::string writeQuery(const CumulatingWindows& windows) {
-        return writeGridQuery("CUMULATE", flinkSqlInterval(windows.step) + ", " + flinkSqlInterval(windows.size));
-    }
-
-    std::string writeQuery(const SessionWindows& windows) {
-        return writeTableQuery(fmt::format("SESSION(TABLE tm_events{}, DESCRIPTOR(tm_rowtime), {})",
-                                           m_keys.empty() ? "" : fmt::format(" PARTITION BY ({})", afterKeys({})),
-                                           flinkSqlInterval(windows.gap)));
-    }
-
-    std::string writeQuery(const GlobalWindows& /*windows*/) {
+    std::string writeGlobalQuery() {
         m_notes.add("window.type", "global becomes a plain GROUP BY, which accumulates and updates at every event");
         return fmt::format("SELECT {}\nFROM tm_events{}", afterKeys(writeAggregates(), ",\n  "),
                            m_keys.empty() ? "" : "\nGROUP BY " + afterKeys({}));
     }
 
-    std::string writeGridQuery(std::string_view function, const std::string& intervals) {
-        return writeTableQuery(fmt::format("{}(TABLE tm_events, DESCRIPTOR(tm_rowtime), {})", function, intervals));
-    }
-
     std::string writeTableQuery(const std::string& function) {
         return fmt::format("SELECT {},\n  {}\nFROM TABLE({})\nGROUP BY {}",
-                           afterKeys(bounds("window_start", "window_end")), joined(writeAggregates(), ",\n  "),
-                           function, afterKeys({"window_start", "window_end"}));
-    }
-
-    std::vector<std::string> bounds(const std::string& start, const std::string& end) const {
-        const auto column = [&](const std::string& value, const std::string& name) {
-            const std::string shifted = m_shift == kZeroDuration ? value : value + " + " + flinkSqlInterval(m_shift);
-            return shifted == name ? name : shifted + " AS " + name;
-        };
-        return {column(start, "window_start"), column(end, "window_end")};
+                           afterKeys(flinkSqlBounds("window_start", "window_end", m_shift)),
+                           joined(writeAggregates(), ",\n  "), function, afterKeys({"window_start", "window_end"}));
     }
 
     /// The table function insists on a slide that divides the size, and the older syntax does not.
@@ -197,15 +152,14 @@ private:
         const std::string arguments =
             fmt::format("(tm_rowtime, {}, {})", flinkSqlInterval(window().slide), flinkSqlInterval(window().size));
         return fmt::format("SELECT {},\n  {}\nFROM tm_events\nGROUP BY {}",
-                           afterKeys(bounds("HOP_START" + arguments, "HOP_END" + arguments), ",\n  "),
+                           afterKeys(flinkSqlBounds("HOP_START" + arguments, "HOP_END" + arguments, m_shift), ",\n  "),
                            joined(writeAggregates(), ",\n  "), afterKeys({"HOP" + arguments}));
     }
 
     /// Flink SQL has no counting window, so every `slide`-th row of a key reports the rows up to it.
-    std::string writeQuery(const CountingWindows& windows) {
+    std::string writeCountingQuery(const CountingWindows& windows) {
         if (m_scenario.policy.onEnd == OnEnd::Flush)
             m_notes.add("on_end", "flush differs: Flink SQL never fires a counting window that is not full");
-        m_notes.carry("on_end");
         std::vector<std::string> names{"`count`"};
         for (const Aggregate& aggregate : m_scenario.policy.aggregates) {
             if (aggregate.name != "count")
@@ -227,13 +181,16 @@ private:
                                          "watermark.max_out_of_orderness, or export to flink");
         m_notes.drop("trigger.count trigger.delay trigger.when trigger.late trigger.accumulation",
                      "Flink SQL has no triggers");
-        m_notes.drop("watermark.strategy watermark.field watermark.max_future_skew",
-                     "the watermark trails every event time");
+        m_notes.drop("watermark.strategy watermark.field", "the watermark trails every event time");
         m_notes.drop("join.query", "the inputs share their windows, and no rows are joined");
         if (std::max({window().size, window().slide, window().gap}) >= 1000 * kDay)
             m_notes.add("window", "is too long: Flink SQL refuses one of 1,000 days or more");
-        if (window().traits().eventsPerFiring == 0)
-            m_notes.drop("on_end", "Flink fires the open windows when its input ends");
+        const auto ends = [](const InputSettings& input) {
+            return input.source.type != InputType::Kafka || input.source.network.until;
+        };
+        m_notes.carry("on_end");
+        if (window().isTimed() && policy.onEnd != OnEnd::Flush && std::ranges::all_of(m_scenario.inputs, ends))
+            m_notes.add("on_end", "becomes flush: Flink fires the open windows when its input ends");
         if (policy.time == TimeDomain::Event && window().isTimed())
             m_notes.add("time",
                         "is event time, whose late events vanish without a trace: Flink SQL has no side output");
@@ -246,7 +203,6 @@ private:
     Scenario m_scenario;
     Notes& m_notes;
     std::vector<std::string> m_keys;
-    std::vector<InputSample> m_samples;
     Duration m_shift{};
 };
 

@@ -1,8 +1,12 @@
 #include "exchange/export/flink_sql_condition.h"
 
+#include "exchange/export/flink_sql_table.h"
 #include "exchange/export/quoting.h"
-#include "model/condition_tree.h"
+#include "exchange/export/writers.h"
 #include "model/condition_values.h"
+#include "model/text.h"
+
+#include <cmath>
 
 namespace tidemark::exporting {
 namespace {
@@ -62,7 +66,9 @@ std::string converted(const std::string& sql, SqlType from, SqlType to) {
 
 class TypedWriter {
 public:
-    explicit TypedWriter(std::vector<SqlColumn> columns) : m_columns(std::move(columns)) {}
+    /// `delay` is the number of the variable `$delay`, if there is one.
+    TypedWriter(std::vector<SqlColumn> columns, std::size_t delay, std::string time, Notes& notes)
+        : m_columns(std::move(columns)), m_delay(delay), m_time(std::move(time)), m_notes(notes) {}
 
     std::string write(const Node& node, SqlType wanted) const {
         switch (node.operation) {
@@ -73,6 +79,8 @@ public:
         case Operation::Text:
             return converted(flinkSqlString(node.text), SqlType::Text, wanted);
         case Operation::Variable:
+            if (node.variable == m_delay)
+                m_notes.add("filter", "takes $delay in whole seconds, unless it is compared with a plain number");
             return writeColumn(m_columns[node.variable], wanted);
         case Operation::Coalesce:
             return fmt::format("COALESCE({})", joined(writeOperands(node, wanted), ", "));
@@ -80,7 +88,9 @@ public:
             break;
         }
         const SqlForm& form = *std::ranges::find(kSqlForms, node.operation, &SqlForm::operation);
-        const std::vector<std::string> operands = writeOperands(node, form.operands.value_or(commonType(node)));
+        const std::vector<std::string> operands = boundsDelay(node)
+                                                      ? writeArrivalAndBounds(node)
+                                                      : writeOperands(node, form.operands.value_or(commonType(node)));
         const std::string others = joined({operands.begin() + 1, operands.end()}, form.separator);
         return converted(fmt::format(fmt::runtime(form.pattern), operands.front(), others.empty() ? "0" : others),
                          form.result, wanted);
@@ -91,6 +101,22 @@ private:
         if (column.holds == SqlType::Truth && wanted != SqlType::Text)
             return converted(fmt::format("TRY_CAST({} AS BOOLEAN)", column.name), SqlType::Truth, wanted);
         return converted(column.name, SqlType::Text, wanted);
+    }
+
+    bool boundsDelay(const Node& node) const {
+        const auto isBound = [](const Node& each) { return std::abs(constantOf(each).value_or(INFINITY)) < 1e11; };
+        const bool compares = (node.operation >= Operation::Equal && node.operation <= Operation::GreaterOrEqual) ||
+                              node.operation == Operation::Between;
+        return compares && node.operands[0].operation == Operation::Variable && node.operands[0].variable == m_delay &&
+               std::all_of(node.operands.begin() + 1, node.operands.end(), isBound);
+    }
+
+    /// Flink subtracts times only in whole seconds, but it compares them exactly.
+    std::vector<std::string> writeArrivalAndBounds(const Node& node) const {
+        std::vector<std::string> operands{"tm_arrival"};
+        for (const Node& bound : std::span(node.operands).subspan(1))
+            operands.push_back(flinkSqlMoved(m_time, std::llround(constantOf(bound).value() * 1000) * kMillisecond));
+        return operands;
     }
 
     std::vector<std::string> writeOperands(const Node& node, SqlType type) const {
@@ -115,15 +141,33 @@ private:
     }
 
     std::vector<SqlColumn> m_columns;
+    std::size_t m_delay;
+    std::string m_time;
+    Notes& m_notes;
 };
 
 } // namespace
 
-std::string flinkSqlCondition(const Condition& filter, const std::function<SqlColumn(const std::string&)>& columnOf) {
+SqlType sqlTypeOf(const InputSample::FirstValue& value) {
+    if (value.kind == FieldKind::Boolean || isAmong(lowerCase(value.text), "true false"))
+        return SqlType::Truth;
+    return value.kind != FieldKind::Text && parseNumber(value.text) ? SqlType::Number : SqlType::Text;
+}
+
+std::string flinkSqlCondition(const Condition& filter, const std::function<SqlColumn(const std::string&)>& columnOf,
+                              const std::string& time, Notes& notes) {
     const condition::Tree tree = condition::parseTree(filter.text(), Condition::Subject::Fields).value();
     std::vector<SqlColumn> columns;
-    std::ranges::transform(tree.variables, std::back_inserter(columns), columnOf);
-    return TypedWriter(std::move(columns)).write(tree.root, SqlType::Truth);
+    const std::set<std::string> truthFields = truthFieldsOf(filter);
+    const SqlColumn seconds{fmt::format("TIMESTAMPDIFF(SECOND, {}, tm_arrival)", time), SqlType::Number};
+    for (const std::string& name : tree.variables) {
+        SqlColumn& column = columns.emplace_back(name == kDelayField ? seconds : columnOf(name));
+        if (column.holds == SqlType::Text && truthFields.contains(name))
+            column.holds = SqlType::Truth;
+    }
+    const auto delay =
+        static_cast<std::size_t>(std::ranges::find(tree.variables, kDelayField) - tree.variables.begin());
+    return TypedWriter(std::move(columns), delay, time, notes).write(tree.root, SqlType::Truth);
 }
 
 } // namespace tidemark::exporting

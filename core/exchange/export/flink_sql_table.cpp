@@ -1,10 +1,9 @@
 #include "exchange/export/flink_sql_table.h"
 
-#include "exchange/export/flink_settings.h"
+#include "exchange/export/flink_sql_condition.h"
 #include "exchange/export/quoting.h"
 #include "exchange/export/writers.h"
 #include "exchange/sql_tokens.h"
-#include "formats/records/epoch_number.h"
 #include "formats/records/field_path.h"
 #include "model/text.h"
 
@@ -14,6 +13,7 @@ namespace tidemark::exporting {
 namespace {
 
 constexpr std::string_view kNullText = "CAST(NULL AS STRING)";
+constexpr std::string_view kBrokerTimeColumn = " TIMESTAMP_LTZ(3) METADATA FROM 'timestamp' VIRTUAL";
 
 /// Flink's names cannot hold a line break.
 std::string backticked(std::string_view name) {
@@ -31,28 +31,6 @@ std::string jsonPathOf(std::span<const PathStep> steps) {
     return path;
 }
 
-std::string millisOfNumber(const std::string& text, TimeUnit unit) {
-    const int digits = digitsToMillis(unit);
-    const std::string scaling = digits == 0 ? ""
-                                            : fmt::format(" {} 1{}", digits > 0 ? '*' : '/',
-                                                          std::string(static_cast<std::size_t>(std::abs(digits)), '0'));
-    return fmt::format("CAST(FLOOR(TRY_CAST({} AS DECIMAL(26, 6)){}) AS BIGINT)", text, scaling);
-}
-
-/// Flink's own casts pass over an offset, so the text is taken apart.
-std::string millisOfIsoText(const std::string& text, const std::string& zone) {
-    const std::string local = fmt::format("REPLACE(SUBSTRING({} FROM 1 FOR 19), 'T', ' ')", text);
-    const std::string offset = fmt::format("REGEXP_EXTRACT({}, '(Z|[-+][0-9]{{2}}:?[0-9]{{2}})(\\[.*\\])?$', 1)", text);
-    const std::string utc =
-        zone.empty() ? local : fmt::format("CONVERT_TZ({}, {}, 'UTC')", local, flinkSqlString(zone));
-    return fmt::format(
-        "CASE WHEN REGEXP({0}, '^[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}[T ][0-9]{{2}}:[0-9]{{2}}:[0-9]{{2}}') THEN\n"
-        "    1000 * UNIX_TIMESTAMP(COALESCE({1} || REPLACE({2}, ':', ''),\n      {3} || 'Z'), 'yyyy-MM-dd "
-        "HH:mm:ssXX')\n"
-        "    + CAST(RPAD(COALESCE(REGEXP_EXTRACT({0}, '[.,]([0-9]+)', 1), '0'), 3, '0') AS INT) END",
-        text, local, offset, utc);
-}
-
 class TableWriter {
 public:
     TableWriter(const Scenario& scenario, std::size_t index, Notes& notes)
@@ -62,12 +40,16 @@ public:
     SqlTable write(SqlClock clock) {
         std::vector<std::string> selected;
         for (const FieldUse& use : fieldUses(m_scenario)) {
+            if (use.key == "filter")
+                continue;
             const std::string item = fmt::format("{} AS {}", textOf(use.field, use.key), flinkSqlAlias(use.field));
             if (std::ranges::find(selected, item) == selected.end())
                 selected.push_back(item);
         }
         selected.emplace_back("tm_rowtime");
-        const std::string condition = writeTime(clock);
+        const std::string filter = writeFilter();
+        std::vector<std::string> conditions{writeTime(clock, filter), filter};
+        std::erase(conditions, "");
         writeSource();
         std::vector<std::string> columns;
         for (std::size_t i = 0; i < std::max<std::size_t>(m_columns.size(), 1); ++i)
@@ -78,8 +60,7 @@ public:
         return {fmt::format("CREATE TABLE {} (\n  {}\n) WITH (\n  {}\n);\n", name, joined(columns, ",\n  "),
                             joined(m_options, ",\n  ")),
                 fmt::format("SELECT {}\n  FROM {}{}", joined(selected, ", "), name,
-                            condition.empty() ? "" : " WHERE " + condition),
-                std::move(m_sample)};
+                            conditions.empty() ? "" : " WHERE " + joined(conditions, " AND "))};
     }
 
 private:
@@ -125,46 +106,43 @@ private:
                            flinkSqlString(jsonPathOf(std::span(steps).subspan(1))));
     }
 
+    std::string writeFilter() {
+        if (!m_scenario.filter)
+            return "";
+        m_notes.add("filter", "takes each field to be of one type: a value of another makes a comparison unknown");
+        const auto columnOf = [&](const std::string& field) {
+            return SqlColumn{textOf(field, "filter"), sqlTypeOf(m_sample.firstValue(field))};
+        };
+        return flinkSqlCondition(*m_scenario.filter, columnOf, "tm_time", m_notes);
+    }
+
     std::string timestampOf(bool isArrival) {
         const FieldSettings& fields = m_input.fields;
         const std::string& field = isArrival ? fields.arrivalField : fields.timeField;
-        const std::string text = textOf(field, isArrival ? "arrival_field" : "time_field");
-        m_notes.carry(isArrival ? "arrival_field arrival_unit time_unit timezone" : "time_field time_unit timezone",
-                      m_index);
-        noteTimeField(fields, isArrival, m_sample, m_index, m_notes);
+        const TimeShape shape = timeShapeOf(fields, isArrival, m_sample, m_index, m_notes);
+        noteFlinkSqlOffset(shape, m_index, m_notes);
         const std::string example = m_sample.firstValue(field).text;
-        const bool isNumber = EpochNumber::parse(example).has_value();
-        if (const auto pattern = javaTimePattern(fields, m_index, m_notes); pattern && !(isArrival && isNumber)) {
-            if (pattern->hasOffset)
-                m_notes.add("time_format", "has an offset, which Flink SQL passes over: it takes timezone", m_index);
-            const std::string fraction = pattern->hasFraction ? "[.SSSSSSSSS][.SSSSSS][.SSS]" : "";
-            return fmt::format("TO_TIMESTAMP_LTZ({}, {}, {})", text,
-                               flinkSqlString(pattern->upToSeconds + fraction + pattern->rest.value_or("")),
-                               flinkSqlString(fields.timezone.empty() ? "UTC" : fields.timezone));
-        }
-        const TimeUnit unit = m_sample.unitOf(field, isArrival ? fields.arrivalUnit : fields.timeUnit);
-        if (example.empty() && unit == TimeUnit::Guess)
-            m_notes.add("time_unit", "cannot be guessed without records, so times are read as milliseconds", m_index);
-        const bool isText = !example.empty() && !isNumber;
-        if (isText && (example.size() < 19 || example[4] != '-'))
+        if (shape.kind == TimeShape::Kind::Iso && (example.size() < 19 || example[4] != '-'))
             m_notes.add("time_format", "is needed: of ISO 8601, Flink SQL reads only full dates with seconds", m_index);
-        return fmt::format("TO_TIMESTAMP_LTZ({}, 3)",
-                           isText ? millisOfIsoText(text, fields.timezone) : millisOfNumber(text, unit));
+        return flinkSqlTimestamp(textOf(field, isArrival ? "arrival_field" : "time_field"), shape);
     }
 
     /// Returns the condition that a row is a record.
-    std::string writeTime(SqlClock clock) {
+    std::string writeTime(SqlClock clock, const std::string& filter) {
         const bool isEventTime = m_scenario.policy.time == TimeDomain::Event;
-        const bool usesBrokerTime = isEventTime && m_input.fields.timeField.empty() && isKafka();
         const bool hasTime = isEventTime || clock == SqlClock::Arrival;
-        const std::string time = hasTime && !usesBrokerTime ? timestampOf(!isEventTime) : "tm_time";
-        if (hasTime)
-            m_timeColumns.push_back(usesBrokerTime ? "tm_time TIMESTAMP_LTZ(3) METADATA FROM 'timestamp' VIRTUAL"
-                                                   : "tm_time AS " + time);
+        const bool hasOwnTime = hasTime && !(isKafka() && usesBrokerTime(m_input.fields));
+        const std::string time = hasOwnTime ? timestampOf(!isEventTime) : "tm_time";
+        if (hasOwnTime)
+            m_timeColumns.push_back("tm_time AS " + time);
+        else if (hasTime || needsArrival(m_scenario))
+            m_timeColumns.push_back(isKafka() ? "tm_time" + std::string(kBrokerTimeColumn) : "tm_time AS NOW()");
+        if (needsArrival(m_scenario))
+            writeArrival(hasOwnTime ? time : "NOW()");
         if (clock == SqlClock::WallClock)
             m_timeColumns.emplace_back("tm_rowtime AS PROCTIME()");
         else
-            writeWatermark(time, rowtimeShift(m_scenario.policy.window, clock));
+            writeWatermark(time, rowtimeShift(m_scenario.policy.window, clock), filter);
         if (hasTime)
             return "tm_time IS NOT NULL";
         const std::vector<std::string>& header = m_sample.csv.columns;
@@ -172,7 +150,21 @@ private:
                               : fmt::format("{} IS DISTINCT FROM {}", columnName(0), flinkSqlString(header.front()));
     }
 
-    void writeWatermark(const std::string& time, Duration shift) {
+    void writeArrival(const std::string& time) {
+        if (isKafka()) {
+            // Flink allows only one column for each piece of metadata.
+            const bool isTaken = m_timeColumns.back().ends_with(kBrokerTimeColumn);
+            m_timeColumns.push_back("tm_arrival" + std::string(isTaken ? " AS tm_time" : kBrokerTimeColumn));
+            return;
+        }
+        const bool hasArrival = !m_input.fields.arrivalField.empty();
+        m_timeColumns.push_back("tm_arrival AS " + (hasArrival ? timestampOf(true) : time));
+        if (!hasArrival)
+            m_notes.add("arrival_field", "is needed for $delay and the future guard: without it, no record has a delay",
+                        m_index);
+    }
+
+    void writeWatermark(const std::string& time, Duration shift, const std::string& filter) {
         m_timeColumns.push_back(fmt::format(
             "-- A row without a time, such as a header, would stop the job.\n  tm_rowtime AS COALESCE({}, "
             "TO_TIMESTAMP_LTZ(0, 3)){}",
@@ -181,11 +173,8 @@ private:
                 ? ""
                 : "\n    -- The windows' offset. Given as their argument, it makes Flink 2.1 lose events.\n    - " +
                       flinkSqlInterval(shift)));
-        const bool hasOwnRules = m_scenario.policy.engine.type == EngineType::FlinkSql;
-        m_timeColumns.push_back(fmt::format(
-            "{}WATERMARK FOR tm_rowtime AS tm_rowtime - {}",
-            hasOwnRules ? "" : "-- Flink's watermark is 1 ms below Tidemark's.\n  ",
-            flinkSqlInterval(m_scenario.policy.watermark.maxOutOfOrderness + (hasOwnRules ? 0 : 1) * kMillisecond)));
+        m_timeColumns.push_back(
+            flinkSqlWatermark(m_scenario.policy, "tm_time", filterRunsFirst(m_scenario) ? filter : "", m_notes));
     }
 
     void writeSource() {
@@ -305,6 +294,37 @@ std::string flinkSqlInterval(Duration span) {
         return fmt::format("(INTERVAL '1' DAY * {} + {})", span / kDay, flinkSqlInterval(span % kDay));
     return fmt::format("INTERVAL '{} {:02}:{:02}:{:02}.{:03}' DAY(3) TO SECOND", span / kDay, span % kDay / kHour,
                        span % kHour / kMinute, span % kMinute / kSecond, millis);
+}
+
+std::string flinkSqlMoved(const std::string& time, Duration span) {
+    if (span == kZeroDuration)
+        return time;
+    return fmt::format("{} {} {}", time, span > kZeroDuration ? '+' : '-', flinkSqlInterval(std::chrono::abs(span)));
+}
+
+std::string flinkSqlWatermark(const Policy& policy, const std::string& time, const std::string& filter, Notes& notes) {
+    const WatermarkSettings& settings = policy.watermark;
+    notes.carry("watermark.skip_filtered watermark.max_future_skew");
+    std::vector<std::string> conditions;
+    if (!filter.empty())
+        conditions.push_back(filter);
+    if (!filter.empty() && settings.idleTimeout > kZeroDuration)
+        notes.add("watermark.idle_timeout",
+                  "differs: in Flink SQL, even filtered records keep a partition from idling");
+    if (settings.maxFutureSkew > kZeroDuration)
+        conditions.push_back(fmt::format("{} <= {}", time, flinkSqlMoved("tm_arrival", settings.maxFutureSkew)));
+    const bool hasOwnRules = policy.engine.type == EngineType::FlinkSql;
+    const std::string watermark =
+        "tm_rowtime - " + flinkSqlInterval(settings.maxOutOfOrderness + (hasOwnRules ? 0 : 1) * kMillisecond);
+    return fmt::format(
+        "{}WATERMARK FOR tm_rowtime AS {}", hasOwnRules ? "" : "-- Flink's watermark is 1 ms below Tidemark's.\n  ",
+        conditions.empty() ? watermark
+                           : fmt::format("CASE WHEN {}\n    THEN {} END", joined(conditions, " AND "), watermark));
+}
+
+void noteFlinkSqlOffset(const TimeShape& shape, std::size_t input, Notes& notes) {
+    if (shape.pattern.hasOffset)
+        notes.add("time_format", "has an offset, which Flink SQL passes over: it takes timezone", input);
 }
 
 } // namespace tidemark::exporting

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "exchange/export/input_sample.h"
+#include "exchange/export/time_shape.h"
 
 namespace tidemark::exporting {
 
@@ -9,9 +9,9 @@ enum class SqlClock { EventTime, Arrival, WallClock };
 
 struct SqlTable {
     std::string definition;
-    /// Selects the records that have a time: each field in use as text, under its `flinkSqlAlias`, and `tm_rowtime`.
+    /// Selects the records that have a time and pass the filter: each field in use as text, under its `flinkSqlAlias`,
+    /// and `tm_rowtime`.
     std::string selection;
-    InputSample sample;
 };
 
 /// How far `tm_rowtime` is set back, which stands in for the window's offset.
@@ -23,5 +23,14 @@ SqlTable flinkSqlTable(const Scenario& scenario, std::size_t input, SqlClock clo
 std::string flinkSqlAlias(std::string_view name);
 
 std::string flinkSqlInterval(Duration span);
+
+/// The time, later by a span that may be zero or negative.
+std::string flinkSqlMoved(const std::string& time, Duration span);
+
+/// The WATERMARK clause for `tm_rowtime`. Only the rows that pass `filter`, if there is one, and the future guard move
+/// it. The guard compares `time` with the column `tm_arrival`.
+std::string flinkSqlWatermark(const Policy& policy, const std::string& time, const std::string& filter, Notes& notes);
+
+void noteFlinkSqlOffset(const TimeShape& shape, std::size_t input, Notes& notes);
 
 } // namespace tidemark::exporting

@@ -1,6 +1,7 @@
 #include "exchange/export/java_template.h"
 
 #include <algorithm>
+#include <vector>
 
 namespace tidemark::exporting {
 namespace {
@@ -25,13 +26,19 @@ void JavaTemplate::enable(std::string_view feature, bool isOn) {
 
 std::string JavaTemplate::expand(std::string_view part) const {
     std::string text;
-    bool isSkipping = false;
+    // Whether each of the open branches is the one taken.
+    std::vector<bool> branches;
     for (std::string_view rest = javaPart(part); !rest.empty();) {
         const std::string_view line = rest.substr(0, rest.find('\n'));
         const std::string_view argument = line.substr(line.rfind(' ') + 1);
         rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-        if (line.starts_with("#if ") || line == "#end")
-            isSkipping = line != "#end" && !features.contains(argument);
+        const bool isSkipping = std::ranges::count(branches, false) > 0;
+        if (line.starts_with("#if "))
+            branches.push_back(features.contains(argument));
+        else if (line == "#else")
+            branches.back() = !branches.back();
+        else if (line == "#end")
+            branches.pop_back();
         else if (!isSkipping && line.starts_with("#include "))
             text += expand(argument);
         else if (!isSkipping)

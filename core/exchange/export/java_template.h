@@ -6,10 +6,10 @@
 
 namespace tidemark::exporting {
 
-/// The text of `programs/NAME.java.in`, or of `programs/NAME.py.in`.
+/// The text of `programs/NAME.java.in`, or of such a file in Python or SQL.
 std::string_view javaPart(std::string_view name);
 
-/// Fills in the parts. They have `@VALUE@`, and lines of `#include part`, `#if feature` and `#end`.
+/// Fills in the parts. They have `@VALUE@`, and lines of `#include part`, `#if feature`, `#else` and `#end`.
 struct JavaTemplate {
     std::map<std::string, std::string, std::less<>> values;
     std::set<std::string, std::less<>> features;

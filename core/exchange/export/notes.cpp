@@ -60,10 +60,15 @@ std::string Notes::comments(std::string_view marker) {
     return text;
 }
 
-bool Notes::isSet(std::string_view key, std::size_t input) const {
+bool Notes::isGiven(std::string_view key, std::size_t input) const {
     const SettingScope scope(m_scenario, input);
     const Setting* setting = scope.applying(key);
-    return setting != nullptr && scope.given(*setting) != nullptr && scope.effective(key) != scope.defaultOf(*setting);
+    return setting != nullptr && scope.given(*setting) != nullptr;
+}
+
+bool Notes::isSet(std::string_view key, std::size_t input) const {
+    const SettingScope scope(m_scenario, input);
+    return isGiven(key, input) && scope.effective(key) != scope.defaultOf(*scope.applying(key));
 }
 
 } // namespace tidemark::exporting

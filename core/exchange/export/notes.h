@@ -24,6 +24,11 @@ public:
     void drop(std::string_view keys, std::string_view reason, std::size_t input = 0);
     void add(std::string_view key, std::string_view text, std::size_t input = 0);
 
+    /// Whether the scenario spells the setting out, and it applies.
+    bool isGiven(std::string_view key, std::size_t input = 0) const;
+
+    /// The notes so far, without those for the settings that nothing has carried.
+    const std::vector<std::string>& added() const { return m_notes; }
     /// Gives all the notes, each as one line.
     const std::vector<std::string>& finish();
     /// The finished notes, each after `marker`. Empty if there are none.

@@ -1,17 +1,13 @@
-#include "exchange/export/flink_settings.h"
-#include "exchange/export/input_sample.h"
-#include "exchange/export/java_template.h"
-#include "exchange/export/snippets.h"
+#include "exchange/export/short_java.h"
+#include "exchange/export/spark_spelling.h"
+#include "exchange/export/time_shape.h"
 #include "exchange/export/writers.h"
-#include "formats/records/epoch_number.h"
 #include "formats/records/field_path.h"
 #include "model/condition_tree.h"
 #include "model/text.h"
 #include "sources/credentials.h"
 
 #include <nlohmann/json.hpp>
-
-#include <cmath>
 
 namespace tidemark::exporting {
 namespace {
@@ -22,9 +18,7 @@ public:
     ShortProgram(const Scenario& scenario, EngineType engine, Notes& notes)
         : m_scenario(scenario), m_policy(scenario.policy), m_input(scenario.inputs.front()),
           m_network(m_input.source.network), m_notes(notes), m_sample(sampleOf(m_input, 0, notes)),
-          m_isOwnEngine(m_policy.engine.type == engine),
-          m_isAppending(!traitsOf(m_policy.engine.type).hasOutputModes ||
-                        m_policy.engine.outputMode == OutputMode::Append) {
+          m_isOwnEngine(m_policy.engine.type == engine) {
         const std::string_view label = traitsOf(engine).label;
         notes.carry("time group_by filter aggregates window.size window.gap watermark.max_out_of_orderness "
                     "engine.output_mode engine.type name time_field time_unit");
@@ -37,19 +31,19 @@ public:
                       "processing does not carry over: the program goes by the time field, or by Kafka's timestamp");
         if (m_policy.allowedLateness > kZeroDuration)
             notes.add("allowed_lateness", fmt::format("is added to the wait, since {} has none", label));
-        if (m_policy.window.isTimed() && m_policy.window.step == kZeroDuration &&
-            m_policy.window.slide <= m_policy.window.size)
+        if (hasPlainWindows(m_policy.window))
             notes.carry("window.type window.slide");
         else
             notes.add("window.type",
                       fmt::format("does not carry over: {} has no such windows, so tumbling ones stand in", label));
         if (scenario.inputs.size() > 1)
             notes.add("inputs", "after the first do not carry over");
-        if (m_policy.onEnd == OnEnd::Flush && m_isAppending)
+        if (m_policy.onEnd == OnEnd::Flush && !emitsUpdates(m_policy))
             notes.add("on_end", "flush differs: the last windows wait for later events");
+        if (m_policy.onEnd == OnEnd::Wait)
+            notes.carry("on_end");
         if (isKafka())
             carryKafka(m_input, 0, notes);
-        noteTimeField(m_input.fields, false, m_sample, 0, notes);
     }
 
 protected:
@@ -61,13 +55,7 @@ protected:
         return steps.empty() ? std::vector<PathStep>{{field}} : steps;
     }
 
-    /// What makes milliseconds of a time that is a number.
-    double timeScale() {
-        const TimeUnit unit = m_sample.unitOf(m_input.fields.timeField, m_input.fields.timeUnit);
-        if (unit == TimeUnit::Guess && m_sample.records.size() == 0)
-            m_notes.add("time_unit", "cannot be guessed without records, so numbers are read as milliseconds");
-        return std::pow(10, digitsToMillis(unit));
-    }
+    TimeShape shapeOf(bool isArrival) { return timeShapeOf(m_input.fields, isArrival, m_sample, 0, m_notes); }
 
     /// Those of Kafka's Java client, with a placeholder for a password.
     std::vector<std::pair<std::string, std::string>> clientProperties() {
@@ -91,7 +79,6 @@ protected:
     Notes& m_notes;
     InputSample m_sample;
     bool m_isOwnEngine;
-    bool m_isAppending;
     JavaTemplate m_program;
 };
 
@@ -100,13 +87,14 @@ public:
     SparkProgram(const Scenario& scenario, Notes& notes) : ShortProgram(scenario, EngineType::Spark, notes) {}
 
     std::string write(int parallelism) {
-        m_notes.carry("window.offset timezone engine.batch_interval");
+        m_notes.carry("window.offset timezone engine.batch_interval watermark.skip_filtered");
         m_notes.drop("partition_field partitions", "Spark keeps one watermark for an input");
         writeSource();
         std::set<std::string> columns{writeTime() + R"(.alias("tm_time"))"};
         for (const FieldUse& use : fieldUses(m_scenario))
-            columns.insert(fmt::format("{}.alias({})", textOf(use.field), yamlString(use.field)));
-        std::vector<std::string> groups{sparkWindow(m_policy.window, "tm_time") + R"(.alias("window"))"};
+            columns.insert(fmt::format("{}.alias({})", use.field == kDelayField ? writeDelay() : textOf(use.field),
+                                       yamlString(use.field)));
+        std::vector<std::string> groups{sparkWindow(m_policy.window) + R"(.alias("window"))"};
         for (const std::string& key : m_scenario.groupBy)
             groups.push_back(yamlString(sparkName(key)));
         std::vector<std::string> aggregates{R"(F.count("*").alias("count"))"};
@@ -117,12 +105,11 @@ public:
         }
         if (m_scenario.filter)
             m_notes.add("filter", "runs by Spark's rules, on fields that are text until they meet a number");
-        set("FILTER", m_scenario.filter ? fmt::format(".filter({})", yamlString(typedFilter())) : "");
+        fillSparkWatermark(m_program, m_scenario, [this](std::string_view field) { return typedName(field); });
         set("COLUMNS", joined({columns.begin(), columns.end()}, ",\n    "));
         set("GROUPS", joined(groups, ", "));
         set("AGGREGATES", joined(aggregates, ",\n         "));
-        set("WAIT", sparkInterval(wholeWait(m_policy)));
-        set("MODE", m_isAppending || m_policy.window.traits().merges ? "append" : "update");
+        set("MODE", std::string(sparkOutputMode(m_policy)));
         set("ZONE", yamlString(m_input.fields.timezone.empty() ? "UTC" : m_input.fields.timezone));
         set("PARALLELISM", std::to_string(parallelism));
         set("NOTES", m_notes.comments("#"));
@@ -131,16 +118,16 @@ public:
 
 private:
     /// Spark would cut text that meets a whole number down to a whole number.
-    std::string typedFilter() const {
+    std::string typedName(std::string_view field) const {
+        if (truthFieldsOf(*m_scenario.filter).contains(std::string(field)))
+            return fmt::format("boolean({})", sparkName(field));
         const condition::Tree tree =
             condition::parseTree(m_scenario.filter->text(), Condition::Subject::Fields).value();
-        std::string text = sparkCondition(*m_scenario.filter);
-        for (std::size_t index = 0; const std::string& field : tree.variables) {
-            const InputSample::FirstValue value = m_sample.firstValue(field);
-            if (meetsNumber(tree.root, index++) || (value.kind != FieldKind::Text && parseNumber(value.text)))
-                text = replaced(text, sparkName(field), fmt::format("double({})", sparkName(field)));
-        }
-        return text;
+        const auto index = static_cast<std::size_t>(std::ranges::find(tree.variables, field) - tree.variables.begin());
+        const InputSample::FirstValue value = m_sample.firstValue(std::string(field));
+        const bool isNumber =
+            meetsNumber(tree.root, index) || (value.kind != FieldKind::Text && parseNumber(value.text));
+        return isNumber ? fmt::format("double({})", sparkName(field)) : sparkName(field);
     }
 
     static bool meetsNumber(const condition::Node& node, std::size_t variable) {
@@ -190,18 +177,19 @@ private:
     }
 
     std::string writeTime() {
-        const std::string& field = m_input.fields.timeField;
-        if (field.empty())
+        if (usesBrokerTime(m_input.fields))
             return isKafka() ? R"(F.col("timestamp"))" : "F.current_timestamp()";
-        if (const auto pattern = javaTimePattern(m_input.fields, 0, m_notes))
-            return fmt::format("F.try_to_timestamp({}, F.lit({}))", textOf(field),
-                               yamlString(replaced(pattern->upToSeconds, "u", "y") +
-                                          (pattern->hasFraction ? ".SSSSSS" : "") + pattern->rest.value_or("")));
-        const std::string example = m_sample.firstValue(field).text;
-        if (!example.empty() && !EpochNumber::parse(example))
-            return fmt::format("F.try_to_timestamp({})", textOf(field));
-        return fmt::format(R"py(F.timestamp_micros(({}.cast("decimal(28, 6)") * {:.6g}).cast("long")))py",
-                           textOf(field), timeScale() * 1000);
+        return sparkTimestamp(textOf(m_input.fields.timeField), shapeOf(false));
+    }
+
+    std::string writeDelay() {
+        const std::string& field = m_input.fields.arrivalField;
+        if (!isKafka() && field.empty()) {
+            m_notes.add("arrival_field", "is needed for $delay: without it, no record has a delay");
+            return "F.lit(0)";
+        }
+        return fmt::format("((F.unix_micros({})\n        - F.unix_micros({})) / 1e6)",
+                           isKafka() ? R"("timestamp")" : sparkTimestamp(textOf(field), shapeOf(true)), writeTime());
     }
 
     void writeSource() {
@@ -249,13 +237,17 @@ public:
             m_notes.add("type",
                         "does not carry over: put the records, as JSON, into the topic events on localhost:9092");
         set("TOPICS", joined(topics, ", "));
-        set("TIME", field.empty()
-                        ? "record.timestamp()"
-                        : fmt::format("millis(parse(record.value()).at({}), {})", pointerTo(field), timeScale()));
+        set("TIME", "arrival");
+        if (!usesBrokerTime(m_input.fields)) {
+            set("TIME", fmt::format("millisOf(text(e.at({})))", pointerTo(field)));
+            m_program.enable("millis_of");
+            fillMillisOf(m_program, shapeOf(false));
+        }
         set("WINDOWS", kafkaStreamsWindows(m_policy));
         m_program.enable("sessions", m_policy.window.traits().merges);
-        m_program.enable("append", m_isAppending);
-        writeKeyAndFilter();
+        m_program.enable("append", !emitsUpdates(m_policy));
+        writeFilter();
+        writeKey();
         std::vector<std::string> aggregates;
         for (const Aggregate& aggregate : m_policy.aggregates) {
             if (isAmong(aggregate.traits().function, "sum avg min max"))
@@ -289,23 +281,37 @@ private:
         return javaString(pointer);
     }
 
-    void writeKeyAndFilter() {
-        const auto field = [&](const std::string& name, bool isText) {
-            return name == "$key"
-                       ? "key"
-                       : fmt::format(fmt::runtime(isText ? "text(e.at({}))" : "e.at({}).asDouble(Double.NaN)"),
-                                     pointerTo(name));
+    std::string valueOf(const std::string& field, JavaType type) const {
+        return fmt::format(fmt::runtime(type == JavaType::Text    ? "text(e.at({}))"
+                                        : type == JavaType::Truth ? "e.at({}).asBoolean()"
+                                                                  : "e.at({}).asDouble(Double.NaN)"),
+                           pointerTo(field));
+    }
+
+    /// Only the timestamp extractor sees a record's Kafka timestamp, which `$delay` needs.
+    void writeFilter() {
+        const bool readsDelay = filterReads(m_scenario, kDelayField);
+        const auto field = [&](const std::string& name, JavaType type) {
+            return name != "$key" ? valueOf(name, type) : readsDelay ? "record.key()" : "key";
         };
-        const std::optional<std::string> filter =
-            m_scenario.filter ? shortJavaCondition(*m_scenario.filter, field) : std::nullopt;
-        if (m_scenario.filter)
-            m_notes.add("filter", filter ? "differs for a missing number, for which != and NOT hold"
-                                         : "does not carry over: only comparisons and arithmetic do");
-        m_program.enable("filter", filter.has_value());
-        set("FILTER", filter.value_or(""));
+        const ShortCondition filter =
+            m_scenario.filter ? shortJavaCondition(*m_scenario.filter, field) : ShortCondition();
+        if (!filter.isWhole)
+            m_notes.add("filter", "loses the parts that need more than comparisons and arithmetic");
+        if (!filter.java.empty())
+            m_notes.add("filter", "differs for a missing number, for which != and NOT hold");
+        noteFilterRunsFirst(m_scenario, m_notes);
+        m_program.enable("filter", !filter.java.empty() && !readsDelay);
+        set("FILTER", filter.java);
+        set("STAMP", !filter.java.empty() && readsDelay ? filter.java + " ? time : -1" : "time");
+    }
+
+    void writeKey() {
         std::vector<std::string> parts;
-        for (const std::string& key : m_scenario.groupBy)
-            parts.push_back(field(key, true));
+        for (const std::string& key : m_scenario.groupBy) {
+            parts.push_back(key == "$key" ? "key" : valueOf(key, JavaType::Text));
+            m_program.enable("keys_from_value", key != "$key");
+        }
         const std::int64_t tasks = m_isOwnEngine && parts.size() == 1
                                        ? m_policy.engine.repartition
                                        : std::max<std::int64_t>(m_policy.engine.repartition, 1);
