@@ -1,5 +1,5 @@
 // Runs exported jobs and SQL on a real Flink, if FLINK_LIB names the folder of its jars.
-#include "exchange/exported.h"
+#include "exchange/pasted_job.h"
 #include "model/time_text.h"
 #include "runtime/printed_run.h"
 #include "support/source_path.h"
@@ -90,27 +90,15 @@ protected:
     /// The lines that the command prints, run in the folder.
     std::vector<Json> java(const std::string& program, const std::string& arguments) const {
         // Without the optimising compiler, a short run takes half the time.
-        const std::string command = fmt::format(
-            R"(cd '{}' && {} -cp "$FLINK_LIB/*:." {} >out 2>err)", m_folder.path(),
-            program == "javac" ? "javac -J-XX:TieredStopAtLevel=1" : "java -XX:TieredStopAtLevel=1", arguments);
-        if (std::system(command.c_str()) != 0)
-            throw std::runtime_error(command + "\n" + m_folder.read("err"));
-        return linesOf(m_folder.read("out"));
+        return jsonLinesOf(outputOf(m_folder, fmt::format(R"({} {}-XX:TieredStopAtLevel=1 -cp "$FLINK_LIB/*:." {})",
+                                                          program, program == "javac" ? "-J" : "", arguments)));
     }
 
     std::vector<Json> ours() const {
         const Scenario scenario = scenarioOf(toJsonText(m_scenario));
-        std::vector<Json> lines = linesOf(printRun(scenario, readJournal(scenario)));
+        std::vector<Json> lines = jsonLinesOf(printRun(scenario, readJournal(scenario)));
         EXPECT_GT(lines.back()["fired"], 3);
         EXPECT_EQ(lines.back()["dropped"] > 0, GetParam().drops);
-        return lines;
-    }
-
-    static std::vector<Json> linesOf(const std::string& text) {
-        std::vector<Json> lines;
-        std::istringstream stream(text);
-        for (std::string line; std::getline(stream, line);)
-            lines.push_back(Json::parse(line));
         return lines;
     }
 
@@ -155,7 +143,7 @@ TEST_P(FlinkJob, GivesOurResults) {
 
 TEST_P(FlinkSql, GivesOurResults) {
     m_folder.write("job.sql", exportedAs(ExportTarget::FlinkSql, m_scenario).text);
-    java("javac", fmt::format("-d . '{}'", sourcePath("tests/exchange/RunSql.java")));
+    java("javac", fmt::format("-d . '{}'", sourcePath("tests/exchange/jobs/RunSql.java")));
     std::vector<Json> theirs;
     for (const Json& row : java("java", "RunSql job.sql")) {
         Json& line = theirs.emplace_back(Json{{"type", "fired"},
@@ -226,6 +214,11 @@ INSTANTIATE_TEST_SUITE_P(
          R"({"sort": true, "arrival_field": "ts"})", false},
         {"local_days", R"({"window": {"type": "tumbling", "size": "1d", "timezone": "Europe/Berlin"}})", kFormattedTime,
          false},
+        {"delay_and_quiet_end", R"({"engine": {"type": "flink"}, "window": {"type": "tumbling", "size": "1s"},
+             "filter": "$delay BETWEEN 0.2 AND 5", "watermark": {"skip_filtered": true}})"},
+        {"delay_by_made_up_clock", R"({"window": {"type": "tumbling", "size": "1s"}, "on_end": "wait",
+             "filter": "$delay < 3 AND ok", "watermark": {"skip_filtered": true, "idle_timeout": "5s"}})",
+         R"({"arrival_field": null})"},
         {"awkward_text", awkwardSettings(), kAwkwardName}}),
     testing::PrintToStringParamName());
 
@@ -236,8 +229,10 @@ INSTANTIATE_TEST_SUITE_P(
          kNestedTime},
         {"sliding", R"({"window": {"type": "sliding", "size": "2s", "slide": "500ms"}})", kCsvInput},
         {"cumulating", R"({"window": {"type": "cumulating", "size": "2s", "step": "500ms", "offset": "1300ms"}})"},
-        {"own_rules", R"({"engine": {"type": "flink-sql"}, "watermark": {"interval": "0s"},
+        {"own_rules", R"({"engine": {"type": "flink-sql"}, "watermark": {"interval": "0s"}, "on_end": "flush",
                           "window": {"type": "cumulating", "size": "3s", "step": "1s"}})"},
+        {"delay", R"({"window": {"type": "tumbling", "size": "1s"}, "filter": "$delay >= 0.2 AND abs($delay) < 5",
+                      "watermark": {"skip_filtered": true}})"},
         {"uneven_sliding",
          R"({"window": {"type": "sliding", "size": "100.5s", "slide": "40s", "offset": "3s"}, "group_by": null,
              "watermark": {"max_out_of_orderness": "1m"}})",
