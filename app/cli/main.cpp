@@ -23,6 +23,8 @@ void addScenarioOptions(CLI::App& command, ScenarioOptions& options, const std::
     command.add_option("--time-field", options.timeField, "Use event time, from this field")->type_name("FIELD");
     command.add_option("--arrival-field", options.arrivalField, "Take arrival times from this field")
         ->type_name("FIELD");
+    command.add_option("--partition-field", options.partitionField, "Keep a watermark for each value of this field")
+        ->type_name("FIELD");
     command.add_option("--group-by", options.groupBy, "Keep windows per value of these fields")
         ->type_name("FIELD,...")
         ->delimiter(',')
@@ -237,7 +239,7 @@ void addExchange(CLI::App& app, Arguments& given) {
     command.add_flag("--snippet", given.exporting.isSnippet, "Print only the few lines that set the policy");
     command
         .add_option("--parallelism", given.exporting.parallelism,
-                    "How many tasks or threads it runs (default: engine.parallelism, or 1)")
+                    "How many tasks or threads it runs (default: engine.parallelism for Flink, or else 1)")
         ->type_name("N")
         ->check(CLI::Range(1, 32768).description(""));
     command.callback([&] {

@@ -55,6 +55,7 @@ Expected<void> applyOptions(const ScenarioOptions& options, Json& json) {
     for (std::size_t input = 0; input < inputs; ++input) {
         addIfGiven(fmt::format("inputs[{}].time_field", input), options.timeField);
         addIfGiven(fmt::format("inputs[{}].arrival_field", input), options.arrivalField);
+        addIfGiven(fmt::format("inputs[{}].partition_field", input), options.partitionField);
     }
     addIfGiven("time", options.timeField.empty() ? "" : "event");
     addIfGiven("watermark.max_out_of_orderness", options.outOfOrderness);

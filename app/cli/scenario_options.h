@@ -17,7 +17,7 @@ namespace tidemark {
 struct ScenarioOptions {
     /// A scenario or a data file.
     std::string path;
-    std::string timeField, arrivalField, outOfOrderness, lateness, engine;
+    std::string timeField, arrivalField, partitionField, outOfOrderness, lateness, engine;
     std::string tumbling, sliding, cumulating, session, counting;
     std::vector<std::string> groupBy, aggregates;
     /// Each `path=value`.

@@ -12,6 +12,10 @@ Expected<std::vector<Timestamp>> timesIn(const JobOutput::Column& column, Timest
     const bool isOfKafkaStreams = column.name.starts_with("$window");
     TimeReader reader =
         TimeReader::forEventTime({.timeUnit = isOfKafkaStreams ? TimeUnit::Milliseconds : TimeUnit::Guess});
+    for (std::size_t row = 0; row < times.size() && !reader.isSettled(); ++row) {
+        if (column.cells[row])
+            reader.survey({.kind = FieldKind::Text, .text = *column.cells[row]});
+    }
     for (std::size_t row = 0; row < times.size(); ++row) {
         if (!column.cells[row])
             continue;

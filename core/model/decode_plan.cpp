@@ -52,7 +52,9 @@ std::vector<PartitionName> initialPartitions(const std::vector<InputSettings>& i
 DecodePlan::DecodePlan(const Scenario& scenario)
     : inputs(scenario.inputs), time(scenario.policy.time), groupBy(scenario.groupBy), filter(scenario.filter),
       columns(scenario.policy), payloadField(scenario.join.valueField), payloadCodec(scenario.join.codec),
-      countsTombstones(scenario.policy.engine.type == EngineType::KafkaStreams) {
+      countsTombstones(scenario.policy.engine.type == EngineType::KafkaStreams),
+      expectsPartitions(scenario.policy.engine.type == EngineType::Flink ||
+                        scenario.policy.engine.type == EngineType::FlinkSql) {
     if (time == TimeDomain::Event && std::ranges::any_of(inputs, hasMadeUpClock)) {
         maxFutureSkew = scenario.policy.watermark.maxFutureSkew;
         clockSkipsFiltered = filter && (scenario.policy.watermark.skipsFiltered ||

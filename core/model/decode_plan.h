@@ -52,6 +52,8 @@ struct DecodePlan {
     bool clockSkipsFiltered = false;
     /// A tombstone is an event like any other, if its time and key can be read.
     bool countsTombstones;
+    /// The real engine keeps a watermark for each partition, so an input that names none may mislead.
+    bool expectsPartitions;
 
     explicit DecodePlan(const Scenario& scenario);
     bool operator==(const DecodePlan&) const = default;

@@ -33,6 +33,7 @@ void packExtras(std::string& bytes, const RawRecord& record) {
     packOptionalText(bytes, record.envelope.headers);
     packOptionalText(bytes, record.envelope.file);
     packUnsigned(bytes, record.envelope.isTombstone ? 1 : 0);
+    packOptionalText(bytes, record.envelope.parent);
 }
 
 void unpackExtras(Unpacker& bytes, RawRecord& record) {
@@ -49,6 +50,7 @@ void unpackExtras(Unpacker& bytes, RawRecord& record) {
     record.envelope.headers = bytes.text();
     record.envelope.file = bytes.text();
     record.envelope.isTombstone = bytes.unsignedNumber() != 0;
+    record.envelope.parent = bytes.atEnd() ? "" : bytes.text();
 }
 
 void RawBatch::addText(std::string_view text, InputId input, std::int64_t line,

@@ -11,17 +11,28 @@
 
 namespace tidemark {
 
+/// How one CSV column writes its values.
+struct ColumnHabits {
+    /// The point or the comma. With 0, `1.234` has decimals and `1,234` cannot be read.
+    char decimalMark = 0;
+    /// `NA` is a word like any other, and no gap.
+    bool naIsText = false;
+
+    bool operator==(const ColumnHabits&) const = default;
+};
+
 /// How the text of a CSV record maps to fields. Records without one are JSON objects.
 struct CsvLayout {
     char separator = ',';
-    bool decimalComma = false;
     std::vector<std::string> columns;
+    /// One for each column.
+    std::vector<ColumnHabits> habits;
 
     bool operator==(const CsvLayout&) const = default;
 };
 
-/// Which comes first in a date such as `03/04/2026`, going by all the dates of its file.
-enum class DateOrder : std::uint8_t { Unknown, DayFirst, MonthFirst };
+/// Which comes first in a date such as `03/04/2026`, going by all the dates of its column.
+enum class DateOrder : std::uint8_t { Unknown, DayFirst, MonthFirst, YearFirst };
 
 /// What is known of a record besides its text: what its broker says, or which of several files it is from.
 struct Envelope {
@@ -33,6 +44,8 @@ struct Envelope {
     /// A JSON object, or empty.
     std::string_view headers;
     std::string_view file;
+    /// What surrounds it in its document, as a JSON object; or empty.
+    std::string_view parent;
     /// It has no value. Its text is an empty object.
     bool isTombstone = false;
 

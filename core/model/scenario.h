@@ -109,6 +109,8 @@ struct NetworkSettings {
     bool operator==(const NetworkSettings&) const = default;
 };
 
+enum class DecimalMark : std::uint8_t { Guess, Point, Comma };
+
 /// Where an input's records come from. Changing any of it starts a new journal.
 struct SourceSettings {
     InputType type = InputType::File;
@@ -123,8 +125,9 @@ struct SourceSettings {
     /// The file with the schema of Avro or Protobuf records, and the name of their Protobuf message.
     std::string schema;
     std::string message;
-    /// The path of the array inside a JSON document.
+    /// The path of the arrays inside a JSON document.
     std::string recordsPath;
+    DecimalMark decimalMark = DecimalMark::Guess;
     /// Each a JSON object.
     std::vector<std::string> inlineRecords;
     GeneratorSettings generator;

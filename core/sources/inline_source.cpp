@@ -1,23 +1,14 @@
 #include "sources/inline_source.h"
 
-#include "formats/records/date_order_survey.h"
 #include "sources/batch_size.h"
 
 namespace tidemark {
 
-InlineSource::InlineSource(std::vector<std::string> records, InputId id) : m_records(std::move(records)), m_id(id) {
-    DateOrderSurvey survey;
-    for (const std::string& record : m_records)
-        survey.scan(record);
-    m_dateOrder = survey.order();
-}
+InlineSource::InlineSource(std::vector<std::string> records, InputId id) : m_records(std::move(records)), m_id(id) {}
 
 Expected<ReadState> InlineSource::read(RawBatch& batch) {
     for (; m_next < m_records.size() && !isFull(batch); ++m_next)
-        batch.add({.text = m_records[m_next],
-                   .input = m_id,
-                   .line = static_cast<std::int64_t>(m_next) + 1,
-                   .dateOrder = m_dateOrder});
+        batch.add({.text = m_records[m_next], .input = m_id, .line = static_cast<std::int64_t>(m_next) + 1});
     return m_next < m_records.size() ? ReadState::More : ReadState::Ended;
 }
 

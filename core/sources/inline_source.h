@@ -15,7 +15,7 @@ public:
 private:
     std::vector<std::string> m_records;
     InputId m_id;
-    DateOrder m_dateOrder = DateOrder::Unknown;
+
     std::size_t m_next = 0;
 };
 

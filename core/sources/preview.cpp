@@ -64,6 +64,25 @@ void addFieldNames(const std::vector<Field>& found, std::vector<std::string>& na
     }
 }
 
+Expected<double> numberOf(const FieldValue& value) {
+    if (const std::optional<double> number = value.toNumber())
+        return *number;
+    return failure("{}", value.isNull()             ? "no value"
+                         : value.isDoubtfulNumber() ? "unclear: set the decimal mark"
+                                                    : "not a number");
+}
+
+/// Three in four steps go back, which no disorder of a stream does.
+bool runsBackwards(const std::vector<Expected<Timestamp>>& times) {
+    std::int64_t back = 0;
+    std::int64_t forth = 0;
+    for (std::size_t index = 1; index < times.size(); ++index) {
+        if (times[index - 1] && times[index] && *times[index] != *times[index - 1])
+            ++(*times[index] < *times[index - 1] ? back : forth);
+    }
+    return back > 1 && back > 3 * forth;
+}
+
 void fillTable(Preview& preview) {
     const RawBatch& sample = preview.sample;
     FieldReader reader;
@@ -84,8 +103,11 @@ void fillTable(Preview& preview) {
         PreviewRow row{.line = sample[index].line};
         const Expected<void> outcome = reader.read(sample, index);
         row.fault = outcome ? "" : outcome.error().message;
-        for (const std::string& name : preview.fields)
-            row.cells.emplace_back(outcome ? reader.find(name).text : "");
+        for (const std::string& name : preview.fields) {
+            const FieldValue value = outcome ? reader.find(name) : FieldValue();
+            row.cells.emplace_back(value.text);
+            row.numbers.push_back(numberOf(value));
+        }
         preview.rows.push_back(std::move(row));
     }
 }
@@ -107,6 +129,10 @@ std::vector<Expected<Timestamp>> readTimes(const RawBatch& sample, const std::st
             return time;
         return failure("{} {}", quotedExcerpt(value.text), times.explain(value, order));
     };
+    for (std::size_t index = 0; !field.empty() && index < sample.size() && !times.isSettled(); ++index) {
+        if (reader.read(sample, index))
+            times.survey(reader.wanted().front());
+    }
     for (std::size_t index = 0; !field.empty() && index < sample.size(); ++index)
         all.push_back(timeAt(index));
     return all;
@@ -128,6 +154,8 @@ PreviewTimes Preview::timesFor(const FieldSettings& settings) const {
         if (const std::optional<BetterTimeField> better = betterTimeField(reader, settings.timeField))
             result.doubt = better->warning(settings.timeField);
     }
+    result.isNewestFirst = settings.arrivalField.empty() && runsBackwards(result.times);
+    result.guess = sample.size() > 0 ? eventTimes.describeGuess(sample[0].dateOrder) : "";
     Timestamp clock = kMinusInfinity;
     for (const Expected<Timestamp>& arrival : result.arrivals) {
         result.arrivalsGoBackwards = result.arrivalsGoBackwards || arrival.value_or(clock) < clock;
@@ -157,7 +185,11 @@ Preview studySample(const InputSettings& input, Preview preview) {
         // The arrival unit follows a time unit that is set, so it must be named where it differs.
         TimeReader arrivals = TimeReader::forArrival(proposed);
         readTimes(preview.sample, proposed.arrivalField, arrivals);
-        proposed.timeUnit = preview.timesFor(proposed).timeUnit;
+        TimeReader times = TimeReader::forEventTime(proposed);
+        readTimes(preview.sample, proposed.timeField, times);
+        proposed.timeUnit = times.unit();
+        if (!times.digitsFormat().empty())
+            proposed.timeFormat = times.digitsFormat();
         if (arrivals.unit() != proposed.timeUnit)
             proposed.arrivalUnit = arrivals.unit();
     }
@@ -170,7 +202,15 @@ Preview studySample(const InputSettings& input, Preview preview) {
 
 Expected<Preview> previewInput(const InputSettings& input) {
     Preview preview;
-    return sampleInput(input, preview).map([&] { return studySample(input, std::move(preview)); });
+    Expected<Preview> studied = sampleInput(input, preview).map([&] { return studySample(input, std::move(preview)); });
+    // Only an input that names its time field is searched beyond the sample for the order of day and month.
+    const auto isUnread = [](const Expected<Timestamp>& time) { return !time; };
+    if (!studied || studied->isComplete || studied->proposed.timeField == input.fields.timeField ||
+        std::ranges::none_of(studied->proposedTimes.times, isUnread))
+        return studied;
+    InputSettings named = input;
+    named.fields.timeField = studied->proposed.timeField;
+    return previewInput(named);
 }
 
 Expected<Preview> previewLiveInput(const InputSettings& input, Duration patience, const std::function<bool()>& goesOn) {

@@ -14,6 +14,8 @@ struct PreviewRow {
     std::int64_t line = 0;
     /// One for each of the preview's fields; empty where the record has no value.
     std::vector<std::string> cells;
+    /// The same as numbers, where they are.
+    std::vector<Expected<double>> numbers;
     /// Why the record cannot be read, if it cannot.
     std::string fault;
 };
@@ -28,12 +30,18 @@ struct PreviewTimes {
     TimeUnit timeUnit = TimeUnit::Guess;
     /// The input is not in the order of its arrival field, so it needs `sort`.
     bool arrivalsGoBackwards = false;
+    /// It has no arrival field, and its newest records come first, so it needs `sort` too.
+    bool isNewestFirst = false;
+    /// What was guessed about the time field, in words that follow "taken to be"; or empty.
+    std::string guess;
     /// How many sampled records have an event time, and the lowest and highest of them (infinite if none has).
     std::int64_t timedCount = 0;
     Timestamp earliest = kPlusInfinity;
     Timestamp latest = kMinusInfinity;
     /// Why another field would be the better time field, if one would.
     std::string doubt;
+
+    bool needsSort() const { return arrivalsGoBackwards || isNewestFirst; }
 };
 
 /// The beginning of an input, and the settings that it suggests.

@@ -53,7 +53,7 @@ Expected<Preview> previewFileInput(const Json& input) {
 }
 
 DataChoices proposeChoices(const Preview& preview) {
-    return {preview.proposed,    preview.keyField, preview.valueField, preview.proposedTimes.arrivalsGoBackwards,
+    return {preview.proposed,    preview.keyField, preview.valueField, preview.proposedTimes.needsSort(),
             preview.recordsPath, preview.isDump};
 }
 
@@ -87,7 +87,7 @@ Json scenarioForData(const Json& input, const DataChoices& choices, const Previe
         {"inputs[0].arrival_unit",
          hasArrivals && fields.arrivalUnit != fields.timeUnit ? unitName(fields.arrivalUnit) : ""},
         {"inputs[0].partition_field", fields.usesBrokerPartitions() && type == "kafka" ? "" : fields.partitionField},
-        {"inputs[0].sort", hasArrivals && choices.sort && !merges && type == "file" ? "true" : ""},
+        {"inputs[0].sort", choices.sort && !merges && type == "file" ? "true" : ""},
         {"inputs[0].merge_partitions", merges ? "true" : ""},
         {"time", fields.timeField.empty() && type != "kafka" ? "processing" : "event"},
         {"group_by", listOf(choices.keyField)},

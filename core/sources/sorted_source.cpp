@@ -60,6 +60,7 @@ Expected<ReadState> SortedSource::gather() {
         m_error = state.error();
         state = ReadState::Ended;
     }
+    m_decoder.survey(batch);
     for (std::uint32_t index = 0; index < batch.size(); ++index) {
         Timestamp arrival = m_decoder.sortingTimeOf(batch, index);
         if (!isFinite(arrival) && !m_places.empty())

@@ -6,14 +6,17 @@
 
 namespace tidemark {
 
-FramerSettings framerSettings(const SourceSettings& source, InputId id) {
+FramerSettings framerSettings(const InputSettings& input, InputId id) {
+    const SourceSettings& source = input.source;
     const std::string name = lowerCase(std::filesystem::path(source.path).filename().string()) + ".";
     return {.input = id,
             .format = source.format,
             .recordsPath = source.recordsPath,
             .isLive = source.isLive(),
             .expectsLines = name.find(".jsonl.") != std::string::npos || name.find(".ndjson.") != std::string::npos,
-            .pattern = source.pattern};
+            .pattern = source.pattern,
+            .decimalMark = source.decimalMark,
+            .timeField = input.fields.timeField};
 }
 
 Expected<void> StreamFramer::push(std::string_view bytes, RawBatch& batch) {

@@ -5,7 +5,7 @@
 
 namespace tidemark {
 
-FramerSettings framerSettings(const SourceSettings& source, InputId id);
+FramerSettings framerSettings(const InputSettings& input, InputId id);
 
 /// Cuts the bytes of a file, a pipe or a connection into records, whether they are text, Avro or Protobuf.
 class StreamFramer {

@@ -90,7 +90,7 @@ TEST_F(Recording, RefusesWhatItCannotDo) {
     EXPECT_THAT(cli({"run", "tcp.json", "--record", "/dev/full"}).err, HasSubstr("No space left"));
     EXPECT_EQ(cli({"run", "tcp.json", "--record", "tcp.json"}).status, 1);
     EXPECT_THAT(m_folder.read("tcp.json"), HasSubstr("inputs"));
-    m_folder.write("newer", "TIDEMARK-RECORDING 3\n");
+    m_folder.write("newer", "TIDEMARK-RECORDING 99\n");
     EXPECT_THAT(cli({"run", "newer"}).err, HasSubstr("install a newer one"));
 }
 
@@ -142,6 +142,12 @@ TEST_F(Recording, VersionTwoReplaysPastAFrameOfAnUnknownKind) {
     EXPECT_EQ(replay.status, 0);
     EXPECT_EQ(replay.out, expected.str());
     EXPECT_THAT(cli({"doctor", "r"}).out, HasSubstr(R"("code":"input_down")"));
+}
+
+TEST_F(Recording, VersionThreeKeepsEachColumnsHabitsAndEachRecordsParent) {
+    std::ostringstream expected;
+    expected << std::ifstream(sourcePath("tests/cli/samples/recording-v3.jsonl")).rdbuf();
+    EXPECT_EQ(cli({"run", sourcePath("tests/cli/samples/recording-v3.tidemark")}).out, expected.str());
 }
 
 TEST_F(Recording, StandardInputRunsByTheWallClock) {

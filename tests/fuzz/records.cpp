@@ -102,7 +102,7 @@ void checkStream(Input input) {
     FramerSettings settings = takeFramerSettings(input);
     settings.isLive = true;
     if (portion % 2 == 0)
-        settings.earlierLayout = std::make_shared<const CsvLayout>(CsvLayout{';', true, {"ts", "k", "v"}});
+        settings.earlierLayout = std::make_shared<const CsvLayout>(CsvLayout{';', {"ts", "k", "v"}, {{}, {}, {','}}});
     checkRecords(scenario, frame(settings, input.rest(), portion));
 }
 

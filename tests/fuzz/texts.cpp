@@ -1,4 +1,4 @@
-#include "formats/records/date_order_survey.h"
+
 #include "formats/records/field_path.h"
 #include "formats/records/time_reader.h"
 #include "fuzz/harness.h"
@@ -16,10 +16,10 @@ void checkTime(Input input) {
     FieldSettings fields{.timeUnit = static_cast<TimeUnit>(input.choice(5))};
     const auto order = static_cast<DateOrder>(input.choice(3));
     fields.timezone = input.flag() ? "Europe/Berlin" : "";
-    const bool decimalComma = input.flag();
+    const char decimalMark = input.flag() ? ',' : '\0';
     fields.timeFormat = input.line();
-    const FieldValue value{.kind = FieldKind::Cell, .decimalComma = decimalComma, .text = input.rest()};
-    DateOrderSurvey().scan(value.text);
+    const FieldValue value{.kind = FieldKind::Cell, .decimalMark = decimalMark, .text = input.rest()};
+    TimeSurvey().add(value.text);
 
     TimeReader reader = TimeReader::forEventTime(fields);
     const Timestamp time = reader.read(value, order);
@@ -30,14 +30,14 @@ void checkTime(Input input) {
     require(isFinite(time), "a time is finite");
     require(TimeReader::forArrival(fields).read(value, order) == time, "an arrival is read like an event time");
     TimeReader plain = TimeReader::forEventTime({.timeUnit = TimeUnit::Milliseconds});
-    const auto readBack = [&](const std::string& text) { return plain.read({FieldKind::Text, false, text}, order); };
+    const auto readBack = [&](const std::string& text) { return plain.read({FieldKind::Text, 0, text}, order); };
     require(readBack(formatMillis(time)) == time, "formatMillis is read back");
     const std::string iso = formatIso(time);
     require(iso.find('-') != 4 || readBack(iso) == time, "formatIso is read back, in the years 0 to 9999");
 }
 
 void checkNumber(Input input) {
-    const FieldValue cell{.kind = FieldKind::Cell, .decimalComma = input.flag(), .text = input.rest()};
+    const FieldValue cell{.kind = FieldKind::Cell, .decimalMark = input.flag() ? ',' : '\0', .text = input.rest()};
     std::string scratch;
     const std::optional<double> number = cell.toNumber();
     require(!number || std::isfinite(*number), "a number is finite");

@@ -65,12 +65,17 @@ TEST(FileSource, SettlesDayAndMonthFromTheLastRow) {
     std::string text = "t,v\n";
     for (int row = 0; row < 30'000; ++row)
         text += "03/04/2026 09:00:00,1\n";
-    const RawBatch batch = readAll(TemporaryFile(text + "13/04/2026 09:00:00,1\n").input());
+    const auto timed = [](const TemporaryFile& file) {
+        InputSettings input = file.input();
+        input.fields.timeField = "t";
+        return input;
+    };
+    const RawBatch batch = readAll(timed(TemporaryFile(text + "13/04/2026 09:00:00,1\n")));
     ASSERT_EQ(batch.size(), 30'001U);
     EXPECT_EQ(batch[0].dateOrder, DateOrder::DayFirst);
     EXPECT_EQ(batch[30'000].line, 30'002);
     EXPECT_EQ(batch[0].input, 2);
-    EXPECT_EQ(readAll(TemporaryFile(text).input())[0].dateOrder, DateOrder::Unknown);
+    EXPECT_EQ(readAll(timed(TemporaryFile(text)))[0].dateOrder, DateOrder::Unknown);
 }
 
 TEST(SortedSource, IsStableAndKeepsUnusableRecordsBehindTheirPredecessors) {

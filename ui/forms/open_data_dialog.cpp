@@ -58,7 +58,8 @@ Json askForFormat(QWidget& parent, const Json& input) {
     QDialog dialog(&parent);
     dialog.setWindowTitle(QObject::tr("How the file is written"));
     auto* form = new InputForm([](const Setting& setting) {
-        return std::ranges::count(std::array{"format", "pattern", "schema", "message", "records"}, setting.key) > 0;
+        return std::ranges::count(std::array{"format", "pattern", "schema", "message", "records", "decimal_mark"},
+                                  setting.key) > 0;
     });
     form->setInput(input);
     form->setShowsAll(true);
@@ -169,9 +170,7 @@ QLayout* OpenDataDialog::createForm() {
     addRow(*times, "time_format", createTextBox(m_choices.fields.timeFormat, "time_format"));
     addRow(*times, "timezone", createTextBox(m_choices.fields.timezone, "timezone"));
 
-    m_sort = new QCheckBox(m_preview.isDump ? tr("Merge the partitions by arrival")
-                                            : tr("Sort by arrival: the file is in another order"),
-                           this);
+    m_sort = new QCheckBox(this);
     m_sort->setObjectName("sort");
     m_sort->setToolTip(formToolTip(formText(settingNamed(m_preview.isDump ? "merge_partitions" : "sort").help)));
     m_sort->setChecked(true);
@@ -244,8 +243,11 @@ void OpenDataDialog::refresh() {
         m_table->display(m_preview, m_choices, m_times);
     }
     m_choices.mergesPartitions = m_preview.isDump && m_sort->isChecked();
-    m_choices.sort = m_times.arrivalsGoBackwards && m_sort->isChecked();
-    m_sort->setVisible(m_times.arrivalsGoBackwards || m_preview.isDump);
+    m_sort->setText(m_preview.isDump        ? tr("Merge the partitions by arrival")
+                    : m_times.isNewestFirst ? tr("Sort by time: the newest records come first")
+                                            : tr("Sort by arrival: the file is in another order"));
+    m_choices.sort = m_times.needsSort() && m_sort->isChecked();
+    m_sort->setVisible(m_times.needsSort() || m_preview.isDump);
     const QString error = parsed ? findError() : formText(describe(parsed.error().front())).remove("inputs[0].");
     m_note->say(error.isEmpty() ? summary() : error,
                 error.isEmpty() && m_times.doubt.empty() ? FormNote::Tone::Hint : FormNote::Tone::Error);
@@ -273,11 +275,14 @@ QString OpenDataDialog::summary() const {
         sentences.append(tr("Without a time field, windows of %1 go by arrival and nothing is late.").arg(size));
     } else {
         const QString events = formText(countOf(m_times.timedCount, "event"));
-        sentences.append(tr("%1 over %2. Windows start as tumbling, %3 long.")
+        sentences.append(tr("%1 over %2, from %4 to %5 UTC. Windows start as tumbling, %3 long.")
                              .arg(m_preview.isComplete ? events : tr("The first %1").arg(events),
-                                  formText(describeDuration(elapsed(m_times.earliest, m_times.latest))), size));
+                                  formText(describeDuration(elapsed(m_times.earliest, m_times.latest))), size,
+                                  utcText(m_times.earliest), utcText(m_times.latest)));
     }
-    if (m_choices.fields.arrivalField.empty())
+    if (!m_times.guess.empty())
+        sentences.append(tr("The time field is taken to be %1.").arg(formText(m_times.guess)));
+    if (m_choices.fields.arrivalField.empty() && !m_choices.sort)
         sentences.append(tr("Without an arrival field, records arrive in the order in which they are read."));
     for (const std::string& warning : m_preview.warnings)
         sentences.append(formText(warning));

@@ -25,7 +25,20 @@ std::vector<std::size_t> columnOrder(const Preview& preview, const DataChoices& 
     return order;
 }
 
+QStringList numbersOf(const Preview& preview, std::size_t field) {
+    QStringList cells;
+    for (const PreviewRow& row : preview.rows) {
+        const Expected<double>& number = row.numbers.at(field);
+        cells.append(formText(number ? fmt::format("{}", *number) : number.error().message));
+    }
+    return cells;
+}
+
 } // namespace
+
+QString utcText(Timestamp time) {
+    return formText(formatIso(time)).replace('T', ' ').remove('Z');
+}
 
 PreviewTable::PreviewTable(QWidget* parent) : QTableWidget(parent) {
     setAccessibleName(tr("The first records"));
@@ -48,15 +61,21 @@ void PreviewTable::display(const Preview& preview, const DataChoices& choices, c
         faults.append(formText(row.fault));
     }
     setVerticalHeaderLabels(lines);
-    addTimes(tr("Event time (UTC)"), times.times);
-    addTimes(tr("Arrival (UTC)"), times.arrivals);
+
     if (!faults.join("").isEmpty())
         addColumn(tr("Problem"), faults, true);
     for (const std::size_t field : columnOrder(preview, choices)) {
         QStringList cells;
         for (const PreviewRow& row : preview.rows)
             cells.append(field < row.cells.size() ? formText(row.cells[field]) : QString());
-        addColumn(formText(preview.fields[field]), cells, false);
+        const std::string& name = preview.fields[field];
+        addColumn(formText(name), cells, false);
+        if (name == choices.fields.timeField)
+            addTimes(tr("→ Event time (UTC)"), times.times);
+        if (name == choices.fields.arrivalField)
+            addTimes(tr("→ Arrival (UTC)"), times.arrivals);
+        if (name == choices.valueField)
+            addColumn(tr("→ Number"), numbersOf(preview, field), true);
     }
 }
 
@@ -80,7 +99,7 @@ void PreviewTable::addColumn(const QString& title, const QStringList& cells, boo
 void PreviewTable::addTimes(const QString& title, const std::vector<Expected<Timestamp>>& times) {
     QStringList cells;
     for (const Expected<Timestamp>& time : times)
-        cells.append(time ? formText(formatIso(*time)).replace('T', ' ').remove('Z') : formText(time.error().message));
+        cells.append(time ? utcText(*time) : formText(time.error().message));
     if (!cells.isEmpty())
         addColumn(title, cells, true);
 }

@@ -6,6 +6,9 @@
 
 namespace tidemark {
 
+/// Such as `2026-03-14 09:00:01`.
+QString utcText(Timestamp time);
+
 /// The first records of a file. The times as they are read come first, then the chosen fields, then the rest.
 class PreviewTable : public QTableWidget {
     Q_OBJECT

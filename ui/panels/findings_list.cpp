@@ -16,8 +16,9 @@ namespace tidemark {
 class FindingsList::Entry : public QWidget {
 public:
     Entry(Workspace& workspace, FindingsList& list)
-        : m_title(makeParagraph()), m_text(makeParagraph()), m_show(new QPushButton(FindingsList::tr("Show me"))),
-          m_tune(new QPushButton(FindingsList::tr("Tune…"))), m_fix(new QPushButton), m_effect(makeParagraph()) {
+        : m_workspace(workspace), m_title(makeParagraph()), m_text(makeParagraph()),
+          m_show(new QPushButton(FindingsList::tr("Show me"))), m_tune(new QPushButton(FindingsList::tr("Tune…"))),
+          m_fix(new QPushButton), m_effect(makeParagraph()) {
         QFont bold;
         bold.setBold(true);
         m_title->setFont(bold);
@@ -60,10 +61,7 @@ public:
         m_fix->setToolTip(finding.fix ? formToolTip(label) : QString());
         m_copy->setObjectName(formText(finding.code + ".copy"));
         // How Tidemark reads its input is nothing to set in a job.
-        m_copy->setVisible(finding.fix && std::ranges::any_of(finding.fix->edits, [](const auto& edit) {
-                               return !edit.first.starts_with("inputs[") && edit.first != "on_end" &&
-                                      edit.first != "time";
-                           }));
+        m_copy->setVisible(finding.fix && hasLinesFor(m_workspace, *finding.fix));
         m_effect->setObjectName(formText(finding.code + ".effect"));
         m_effect->setText(finding.effect ? formText(describeEffect(*finding.effect)) : QString());
         m_effect->setFont(finding.effect && finding.effect->hasCost() ? m_title->font() : font());
@@ -79,6 +77,7 @@ protected:
     }
 
 private:
+    const Workspace& m_workspace;
     Finding m_finding;
     QLabel* m_title;
     QLabel* m_text;

@@ -183,7 +183,7 @@ void TunePanel::display() {
                                                                         : m_advice.remedy.describe())));
     m_remedy->setToolTip(hasRemedy ? formToolTip(formText(m_advice.remedy.describeOutcome())) : QString());
     m_applyRemedy->setEnabled(hasRemedy);
-    m_copy->setEnabled(hasRemedy);
+    m_copy->setEnabled(hasRemedy && hasLinesFor(m_workspace, m_advice.remedy.fix));
     m_loss->display(m_advice, present);
     m_revision->display(m_advice, present);
     m_revision->setVisible(traitsOf(present.engine.type).hasTriggers);

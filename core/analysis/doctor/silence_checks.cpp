@@ -133,14 +133,15 @@ std::vector<Suspicion> checkEmptySubtask(const RunCopy& run, const Progress& pro
         return {};
 
     const InputSettings& input = run.scenario.inputs[subtasks.inputOf(subtasks.emptyOnes().front())];
-    Suspicion finding{{.title = "A subtask has no partition, so nothing can fire",
-                       .text = fmt::format(
-                           "{}. Flink goes by the lowest watermark of all subtasks, and an empty one never has any.{}",
-                           describeEmptySubtasks(run.scenario, subtasks),
-                           input.fields.partitionField.empty() ? " If the input has more partitions, name their field."
-                           : input.fields.partitions.empty() && input.source.type != InputType::Kafka
-                               ? " Only the partitions that have a record are known here."
-                               : "")}};
+    Suspicion finding{
+        {.title = "A subtask has no partition, so nothing can fire",
+         .text =
+             fmt::format("{}. Flink goes by the lowest watermark of all subtasks, and an empty one never has any.{}",
+                         describeEmptySubtasks(run.scenario, subtasks),
+                         input.fields.partitionField.empty() ? " If the input has more partitions, set partition_field."
+                         : input.fields.partitions.empty() && input.source.type != InputType::Kafka
+                             ? " Only the partitions that have a record are known here."
+                             : "")}};
     finding.size = run.counts.openWindows;
     finding.holdsBack = run.counts.openWindows > 0;
     finding.isHarmless = true;

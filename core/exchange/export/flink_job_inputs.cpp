@@ -135,7 +135,7 @@ private:
             set("charset", R"(Charset.forName("windows-1252"))");
         if (source.type != InputType::File)
             noteStandIn(m_input, m_index, m_notes);
-        m_notes.carry("path format records sort", m_index);
+        m_notes.carry("path format records decimal_mark sort", m_index);
         m_notes.drop("follow", "the job ends with the file", m_index);
         if (source.isStandardInput() && source.format == RecordFormat::Guess)
             m_notes.add("format", "cannot be told of standard input, so the job expects JSON lines", m_index);
@@ -144,10 +144,16 @@ private:
     void writeCsv() {
         const CsvLayout& csv = m_sample.csv;
         const std::int64_t linesBefore = m_sample.records.size() > 0 ? m_sample.records[0].line - 1 : 0;
+        std::string marks;
+        std::string gaps;
+        for (const ColumnHabits& habits : csv.habits) {
+            marks += habits.decimalMark == 0 ? '?' : habits.decimalMark;
+            gaps += habits.naIsText ? 'n' : 'y';
+        }
         m_job.enable("csv");
-        set("csv",
-            fmt::format("new Csv('{}', {}, {}{}{})", csv.separator == '\t' ? "\\t" : std::string(1, csv.separator),
-                        csv.decimalComma, linesBefore, csv.columns.empty() ? "" : ", ", javaStrings(csv.columns)));
+        set("csv", fmt::format(R"(new Csv('{}', "{}", "{}", {}{}{}))",
+                               csv.separator == '\t' ? "\\t" : std::string(1, csv.separator), marks, gaps, linesBefore,
+                               csv.columns.empty() ? "" : ", ", javaStrings(csv.columns)));
         if (csv.columns.empty())
             m_notes.add("format", "csv is expected to have commas, and a header in its first row", m_index);
     }

@@ -50,6 +50,10 @@ bool startsLikeIso(std::string_view text) {
 
 bool hasFineTimes(const RawBatch& records, const std::string& field, TimeReader times) {
     FieldReader reader;
+    for (std::size_t i = 0; i < records.size() && !times.isSettled(); ++i) {
+        if (reader.read(records, i))
+            times.survey(reader.find(field));
+    }
     for (std::size_t i = 0; i < records.size(); ++i) {
         const Timestamp time =
             reader.read(records, i) ? times.read(reader.find(field), records[i].dateOrder) : kMinusInfinity;

@@ -8,7 +8,10 @@ namespace tidemark {
 
 /// A recording is this line, then frames. docs/recordings.md has the layout.
 constexpr std::string_view kRecordingMagic = "TIDEMARK-RECORDING ";
-constexpr int kRecordingVersion = 2;
+constexpr int kRecordingVersion = 3;
+
+/// In a layout, where earlier versions have 0 or 1 for the decimal mark of the whole file.
+constexpr std::uint64_t kHabitsByColumn = 2;
 
 enum class FrameKind : char { Scenario = 'S', Layout = 'L', Record = 'R', Mark = 'M', Trigger = 'T' };
 

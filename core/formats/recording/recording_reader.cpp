@@ -63,8 +63,7 @@ bool RecordingReader::readRecord(Unpacker& payload, std::size_t input, RawBatch&
     record.text = payload.text();
     if (!payload.atEnd())
         unpackExtras(payload, record);
-    if (payload.overran() || !isFinite(record.received) ||
-        dateOrder > static_cast<std::uint64_t>(DateOrder::MonthFirst))
+    if (payload.overran() || !isFinite(record.received) || dateOrder > static_cast<std::uint64_t>(DateOrder::YearFirst))
         return false;
     addTriggersBefore(kPlusInfinity, batch);
     ++m_records;
@@ -98,9 +97,14 @@ void RecordingReader::readLayout(Unpacker& payload, std::size_t input) {
     m_layouts[input].reset();
     if (payload.atEnd())
         return;
-    CsvLayout layout{static_cast<char>(payload.unsignedNumber()), payload.unsignedNumber() != 0};
-    while (!payload.atEnd())
+    CsvLayout layout{static_cast<char>(payload.unsignedNumber())};
+    const std::uint64_t style = payload.unsignedNumber();
+    while (!payload.atEnd()) {
         layout.columns.emplace_back(payload.text());
+        layout.habits.push_back(style == kHabitsByColumn ? ColumnHabits{static_cast<char>(payload.unsignedNumber()),
+                                                                        payload.unsignedNumber() != 0}
+                                                         : ColumnHabits{style == 1 ? ',' : '\0'});
+    }
     m_layouts[input] = std::make_shared<const CsvLayout>(std::move(layout));
 }
 

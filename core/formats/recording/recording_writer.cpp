@@ -85,9 +85,12 @@ void RecordingWriter::addLayout(InputId input, const CsvLayout* layout) {
     packUnsigned(m_payload, input);
     if (layout != nullptr) {
         packUnsigned(m_payload, static_cast<std::uint8_t>(layout->separator));
-        packUnsigned(m_payload, layout->decimalComma ? 1 : 0);
-        for (const std::string& column : layout->columns)
-            packOptionalText(m_payload, column);
+        packUnsigned(m_payload, kHabitsByColumn);
+        for (std::size_t column = 0; column < layout->columns.size(); ++column) {
+            packOptionalText(m_payload, layout->columns[column]);
+            packUnsigned(m_payload, static_cast<std::uint8_t>(layout->habits[column].decimalMark));
+            packUnsigned(m_payload, layout->habits[column].naIsText ? 1 : 0);
+        }
     }
     appendFrame(m_pending, FrameKind::Layout, m_payload);
 }

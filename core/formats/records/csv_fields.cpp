@@ -50,9 +50,10 @@ FieldValue CsvFields::valueAt(std::size_t column) const {
     if (column >= m_layout->columns.size())
         return {};
     const std::string_view text = m_row.cells()[column];
-    if (text.empty() || text == "NA")
+    const ColumnHabits& habits = m_layout->habits[column];
+    if (text.empty() || (text == "NA" && !habits.naIsText))
         return {.kind = FieldKind::Null};
-    return {.kind = FieldKind::Cell, .decimalComma = m_layout->decimalComma, .text = text};
+    return {.kind = FieldKind::Cell, .decimalMark = habits.decimalMark, .text = text};
 }
 
 } // namespace tidemark

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <span>
 
 namespace tidemark {
@@ -17,23 +18,16 @@ constexpr std::array<std::string_view, 7> kWeekdays{"monday", "tuesday",  "wedne
 
 struct NamedZone {
     std::string_view name;
-    int hours;
+    /// None if the name is used in several parts of the world.
+    std::optional<double> hours;
 };
 
-/// Those of RFC 2822, and Central Europe's.
-constexpr std::array<NamedZone, 13> kZones{{{"utc", 0},
-                                            {"gmt", 0},
-                                            {"ut", 0},
-                                            {"est", -5},
-                                            {"edt", -4},
-                                            {"cst", -6},
-                                            {"cdt", -5},
-                                            {"mst", -7},
-                                            {"mdt", -6},
-                                            {"pst", -8},
-                                            {"pdt", -7},
-                                            {"cet", 1},
-                                            {"cest", 2}}};
+constexpr std::array<NamedZone, 38> kZones{
+    {{"utc", 0},  {"gmt", 0},    {"ut", 0},    {"est", -5},  {"edt", -4},  {"cst", {}},  {"cdt", -5}, {"mst", -7},
+     {"mdt", -6}, {"pst", -8},   {"pdt", -7},  {"akst", -9}, {"akdt", -8}, {"hst", -10}, {"brt", -3}, {"wet", 0},
+     {"west", 1}, {"bst", 1},    {"cet", 1},   {"cest", 2},  {"eet", 2},   {"eest", 3},  {"msk", 3},  {"sast", 2},
+     {"ist", {}}, {"pkt", 5},    {"ict", 7},   {"wib", 7},   {"sgt", 8},   {"hkt", 8},   {"jst", 9},  {"kst", 9},
+     {"awst", 8}, {"acst", 9.5}, {"aest", 10}, {"aedt", 11}, {"nzst", 12}, {"nzdt", 13}}};
 
 bool isDigit(char c) {
     return c >= '0' && c <= '9';
@@ -126,8 +120,10 @@ private:
     }
 
     void readDate() {
-        if (isLetter(peek()) && name(kWeekdays) > 0)
+        if (isLetter(peek()) && name(kWeekdays) > 0) {
+            m_isOfMail = peek() == ',';
             skipGap();
+        }
         if (isLetter(peek()))
             readMonthNameFirst();
         else if (digitsAhead() >= 4)
@@ -154,6 +150,15 @@ private:
     }
 
     void readYearLast() {
+        if (m_order == DateOrder::YearFirst && m_rest.size() >= 8 && m_rest[2] == m_rest[5] && !isDigit(m_rest[2])) {
+            m_year = year();
+            const char mark = peek();
+            require(skip(mark));
+            m_month = number(2, 2);
+            require(skip(mark));
+            m_day = number(2, 2);
+            return;
+        }
         m_day = number(1, 2);
         const char mark = peek();
         require(skip('/') || skip('.') || skip('-') || skip(' '));
@@ -222,20 +227,27 @@ private:
             readOffset(isWest);
         if (m_time.utcOffset)
             skipZoneRemark();
-        else
+        else if (m_time.zoneName.empty())
             m_rest = before;
     }
 
     void readZoneName() {
-        if (!isLetter(peek()))
+        const std::string word = wordAhead();
+        const auto* zone = std::ranges::find(kZones, word, &NamedZone::name);
+        const std::string_view name = m_rest.substr(0, word.size());
+        const bool isInCapitals = word.size() >= 3 && word.size() <= 5 && name.back() <= 'Z';
+        if (zone == kZones.end() && !isInCapitals)
             return;
-        if (const auto* zone = std::ranges::find(kZones, wordAhead(), &NamedZone::name); zone != kZones.end()) {
-            m_time.utcOffset = zone->hours * kHour;
-            m_rest.remove_prefix(zone->name.size());
-        }
+        m_time.zoneName = name;
+        m_rest.remove_prefix(name.size());
+        if (zone != kZones.end() && zone->hours)
+            m_time.utcOffset = std::llround(*zone->hours * 60) * kMinute;
+        else if (word == "cst" && m_isOfMail) // RFC 2822 says whose it is
+            m_time.utcOffset = -6 * kHour;
     }
 
     void readOffset(bool isWest) {
+        m_time.zoneName = {};
         const int hours = number(1, digitsAhead() == 3 ? 1 : 2);
         const int minutes = skip(':') || isDigit(peek()) ? number(2, 2) : 0;
         const int seconds = skip(':') ? number(2, 2) : 0;
@@ -254,6 +266,7 @@ private:
     std::string_view m_rest;
     DateOrder m_order;
     bool m_failed = false;
+    bool m_isOfMail = false;
     int m_year = -1;
     int m_month = 0;
     int m_day = 0;
@@ -262,6 +275,11 @@ private:
 };
 
 } // namespace
+
+bool isZoneName(std::string_view word) {
+    const bool isStandardOrSummer = word.size() == 3 && (word.ends_with("ST") || word.ends_with("DT"));
+    return isStandardOrSummer || std::ranges::count(kZones, lowerCase(word), &NamedZone::name) > 0;
+}
 
 std::optional<WrittenTime> parseDateText(std::string_view text, DateOrder order) {
     if (text.starts_with('[') && text.ends_with(']'))

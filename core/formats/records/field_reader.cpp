@@ -76,7 +76,10 @@ struct FieldReader::State {
             return integerOrMissing(envelope.offset, numberTexts[1]);
         if (name == kBrokerTimeField && isFinite(envelope.timestamp))
             return integerOrMissing(toMicros(envelope.timestamp) / 1000, numberTexts[2]);
-        const std::string_view text = name == "$file" ? envelope.file : name == "$headers" ? envelope.headers : "";
+        const std::string_view text = name == "$file"      ? envelope.file
+                                      : name == "$headers" ? envelope.headers
+                                      : name == "$parent"  ? envelope.parent
+                                                           : "";
         return text.empty() ? FieldValue() : textOrMissing(text);
     }
 
@@ -99,6 +102,11 @@ struct FieldReader::State {
         return &inner.reader;
     }
 
+    FieldValue findOuter(std::string_view name) {
+        const FieldValue value = name.starts_with('$') ? fromEnvelope(name) : FieldValue();
+        return value.isNull() ? findOwn(name) : value;
+    }
+
     FieldValue findInside(std::string_view name) {
         for (std::size_t index = 0; index < innerCount; ++index) {
             const std::string& outer = inners[index].name;
@@ -107,7 +115,7 @@ struct FieldReader::State {
         }
         for (std::size_t dot = 0; (dot = name.find('.', dot + 1)) != std::string_view::npos;) {
             const std::string_view outer = name.substr(0, dot);
-            if (FieldReader* inner = open(outer, outer == "$headers" ? fromEnvelope(outer) : findOwn(outer)))
+            if (FieldReader* inner = open(outer, findOuter(outer)))
                 return inner->find(name.substr(dot + 1));
         }
         return {};
@@ -127,7 +135,10 @@ struct FieldReader::State {
         if (const FieldValue value = name.starts_with('$') ? fromEnvelope(name) : FieldValue(); !value.isNull())
             return value;
         const FieldValue value = own.kind == FieldKind::Missing ? findInside(name) : own;
-        return value.kind == FieldKind::Missing ? findJoined(name) : value;
+        if (value.kind != FieldKind::Missing)
+            return value;
+        const FieldValue listed = isCsv ? value : json.findInList(name);
+        return listed.kind == FieldKind::Missing ? findJoined(name) : listed;
     }
 
     std::vector<Field> openedUp(std::vector<Field> fields) {
@@ -188,7 +199,10 @@ std::vector<Field> FieldReader::fields() {
 }
 
 std::vector<Field> FieldReader::leaves() {
-    return m_state->openedUp(m_state->isCsv ? m_state->csv.list() : m_state->json.list(true));
+    std::vector<Field> fields = m_state->isCsv ? m_state->csv.list() : m_state->json.list(true);
+    if (const FieldValue parent = m_state->fromEnvelope("$parent"); !parent.isNull())
+        fields.push_back({"$parent", parent});
+    return m_state->openedUp(std::move(fields));
 }
 
 std::vector<Field> FieldReader::envelopeFields() {

@@ -27,7 +27,8 @@ struct WantedField {
 ///
 /// A name is tried as it stands, then as a path such as `device.tags[0]`; a CSV header also matches in another case.
 /// A path goes on into text that holds a JSON object, plain or in base64. `Date+Time` joins two fields. Names such as
-/// `$topic` and `$headers.trace` are those of the envelope.
+/// `$topic`, `$headers.trace` and `$parent.station` are those of the envelope. A list of keys and values is like an
+/// object.
 class FieldReader {
 public:
     explicit FieldReader(std::string inputName = {}, const std::vector<WantedField>& wanted = {});
@@ -46,7 +47,7 @@ public:
     FieldValue find(std::string_view name);
     /// The top-level fields in order; nested values as JSON text.
     std::vector<Field> fields();
-    /// The same with objects and short arrays opened up, their fields named by paths.
+    /// The same with objects and short arrays opened up, their fields named by paths; then those of `$parent`.
     std::vector<Field> leaves();
     /// Those of its envelope, without `$input`.
     std::vector<Field> envelopeFields();

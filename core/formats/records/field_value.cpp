@@ -1,5 +1,6 @@
 #include "formats/records/field_value.h"
 
+#include "formats/records/date_text.h"
 #include "model/text.h"
 
 #include <absl/strings/str_replace.h>
@@ -66,11 +67,22 @@ char evidentDecimalMark(std::string_view text) {
     return withComma ? ',' : '.';
 }
 
+bool looksLikeValue(std::string_view cell) {
+    return FieldValue{.kind = FieldKind::Cell, .decimalMark = ',', .text = cell}.toNumber() ||
+           parseDateText(cell, DateOrder::Unknown);
+}
+
+bool FieldValue::isDoubtfulNumber() const {
+    return kind == FieldKind::Cell && decimalMark == 0 && text.find(',') != std::string_view::npos &&
+           isNumberWithMark(withoutSign(trimmed(text)), ',') && evidentDecimalMark(trimmed(text)) == 0;
+}
+
 std::string_view FieldValue::plainText(std::string& scratch) const {
     const std::string_view bare = trimmed(text);
-    if (kind != FieldKind::Cell || (!decimalComma && bare.find(',') == std::string_view::npos))
+    if (kind != FieldKind::Cell || (decimalMark != ',' && bare.find(',') == std::string_view::npos))
         return bare;
-    const char mark = decimalComma && isNumberWithMark(withoutSign(bare), ',') ? ',' : evidentDecimalMark(bare);
+    const char mark =
+        decimalMark != 0 && isNumberWithMark(withoutSign(bare), decimalMark) ? decimalMark : evidentDecimalMark(bare);
     if (mark == 0)
         return bare;
     scratch = bare;

@@ -71,6 +71,15 @@ InputDecoder::InputDecoder(const DecodePlan& plan, InputId id, PartitionId first
     }
 }
 
+void InputDecoder::survey(const RawBatch& batch) {
+    for (const auto& [slot, times] : {std::pair(m_slots.time, &m_times), std::pair(m_slots.arrival, &m_arrivals)}) {
+        for (std::size_t index = 0; slot && index < batch.size() && !times->isSettled(); ++index) {
+            if (batch[index].input == m_id && m_reader.read(batch, index))
+                times->survey(withText(*slot));
+        }
+    }
+}
+
 void InputDecoder::decode(const RawRecord& record, Batch& batch, std::size_t index) {
     Event& event = batch.events[index];
     event.input = m_id;
@@ -150,7 +159,7 @@ void InputDecoder::decodeFields(const RawRecord& record, Batch& batch, std::size
         event.partition = readPartition(record);
     if (event.kind == EventKind::Data && m_plan.filter && !passesFilter(*m_plan.filter))
         event.kind = EventKind::Filtered;
-    if (event.kind != EventKind::Data)
+    if (event.kind != EventKind::Data || !hasClearNumbers(batch, event))
         return;
     packKey(m_key);
     event.key = m_names.key(m_key);
@@ -168,10 +177,10 @@ void InputDecoder::reject(Batch& batch, Event& event, std::string reason) {
 Timestamp InputDecoder::readTime(TimeReader& times, std::size_t slot, const RawRecord& record) {
     if (slot == m_slots.brokerTime && isFinite(record.envelope.timestamp))
         return record.envelope.timestamp;
-    const TimeUnit unit = times.unit();
+
     const Timestamp time = m_values[slot].kind == FieldKind::Number ? times.read(withText(slot), record.dateOrder)
                                                                     : times.read(m_values[slot], record.dateOrder);
-    if (times.unit() != unit)
+    if (!m_hasShownGuess.at(&times == &m_times ? 0 : 1))
         warnOfGuess(times, slot, record, time);
     return time;
 }

@@ -29,6 +29,8 @@ public:
     InputDecoder(const DecodePlan& plan, InputId id, PartitionId firstPartition, NameInterner& names,
                  std::vector<std::string>& warnings);
 
+    /// Learns from the input's records in the batch how they write times. It comes before they are decoded or sorted.
+    void survey(const RawBatch& batch);
     /// Fills the event and the cells of `record`, which is at `index`.
     void decode(const RawRecord& record, Batch& batch, std::size_t index);
     /// Parses a large batch on all cores, and fills in what does not depend on the order. Empty if that does not pay.
@@ -62,7 +64,7 @@ private:
         std::size_t add(const std::string& name, bool needsText);
     };
 
-    enum class Concern { GuessedUnit, Arrival, NotANumber, Watermark };
+    enum class Concern { Arrival, NotANumber, Watermark };
 
     bool canReadAhead() const;
     bool readAlone(Batch& batch, std::size_t index, ReadAhead& ahead);
@@ -77,6 +79,8 @@ private:
     Timestamp advanceClock(Timestamp received, Timestamp eventTime);
     /// Whether the join's codec can read the record's payload. If it cannot, this rejects the record.
     bool hasSoundPayload(Batch& batch, Event& event);
+    /// Whether each value to be aggregated has one reading. If not, this rejects the record.
+    bool hasClearNumbers(Batch& batch, Event& event);
     ConditionValue conditionValueOf(std::size_t slot);
     bool passesFilter(const Condition& filter);
     PartitionId readPartition(const RawRecord& record);
@@ -113,6 +117,8 @@ private:
     std::int64_t m_recordsLookedAt = 0;
     std::string m_firstFields;
     std::set<std::pair<Concern, std::size_t>> m_warned;
+    /// For event times and for arrivals.
+    std::array<bool, 2> m_hasShownGuess{};
     /// Of the record being decoded. None if it has no time.
     std::optional<Duration> m_delay;
     std::string m_key;

@@ -11,7 +11,8 @@ namespace tidemark {
 /// Only the usual settings are read ahead. Values that are texts get their ids in order, which rules them out.
 bool InputDecoder::canReadAhead() const {
     return m_unseen.empty() && !m_slots.payload && !m_slots.watermark && !m_slots.brokerTime && !m_slots.delay &&
-           m_slots.time && !m_plan.clockSkipsFiltered &&
+           m_slots.time && !m_plan.clockSkipsFiltered && m_times.isOrderFree() && m_hasShownGuess[0] &&
+           (!m_slots.arrival || (m_arrivals.isOrderFree() && m_hasShownGuess[1])) &&
            std::ranges::all_of(m_plan.columns.values, &ValueColumn::numbersOnly);
 }
 
@@ -45,12 +46,10 @@ bool InputDecoder::readAlone(Batch& batch, std::size_t index, ReadAhead& ahead) 
     if (record.input != m_id || record.envelope.isTombstone || hasBrokerPartition ||
         !m_reader.read(record, batch.raw.layout(index)))
         return false;
-    // A number would settle a unit that is still to be guessed.
+
     const auto timeIn = [&](TimeReader& times, std::size_t slot) {
         const FieldValue& value = m_values[slot];
-        return times.unit() == TimeUnit::Guess && value.toNumber() ? kMinusInfinity
-               : value.kind == FieldKind::Number                   ? times.read(withText(slot), record.dateOrder)
-                                                                   : times.read(value, record.dateOrder);
+        return times.read(value.kind == FieldKind::Number ? withText(slot) : value, record.dateOrder);
     };
     ahead.time = timeIn(m_times, *m_slots.time);
     ahead.arrival = m_slots.arrival ? timeIn(m_arrivals, *m_slots.arrival) : record.received;

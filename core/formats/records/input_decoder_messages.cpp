@@ -9,20 +9,7 @@ namespace {
 
 constexpr std::size_t kMostNamesListed = 12;
 
-std::string_view nameOf(TimeUnit unit) {
-    switch (unit) {
-    case TimeUnit::Seconds:
-        return "seconds";
-    case TimeUnit::Milliseconds:
-        return "milliseconds";
-    case TimeUnit::Microseconds:
-        return "microseconds";
-    default:
-        return "nanoseconds";
-    }
-}
-
-/// In a live stream, a document on one line cannot be told from a record, so the user has to say which it is.
+/// The first records may not have shown that each holds several.
 std::string adviceOnRecords(const std::vector<Field>& fields) {
     for (const auto& [name, value] : fields) {
         if (value.kind == FieldKind::Nested && value.text.starts_with('[') &&
@@ -46,10 +33,39 @@ std::string InputDecoder::whyNoTime(const TimeReader& times, std::size_t slot, c
 }
 
 void InputDecoder::warnOfGuess(const TimeReader& times, std::size_t slot, const RawRecord& record, Timestamp time) {
-    if (isFirst(Concern::GuessedUnit, slot))
-        warn(record, fmt::format("field {} is taken to be in {}, which makes it {}. If that is wrong, set {}",
-                                 quotedExcerpt(m_slots.wanted[slot].name), nameOf(times.unit()), formatIso(time),
-                                 &times == &m_times ? "time_unit" : "arrival_unit"));
+    const bool isTime = &times == &m_times;
+    // A placeholder such as 0 or -1 would make a poor example.
+    if (!isFinite(time) || toMicros(time) == 0 || m_values[slot].toNumber() == -1)
+        return;
+    m_hasShownGuess.at(isTime ? 0 : 1) = true;
+    const double number = m_values[slot].toNumber().value_or(0);
+    const bool mayBeDays = number > 30'000 && number < 60'000; // from 1982 to 2064
+    if (const std::string guess = times.describeGuess(record.dateOrder); !guess.empty())
+        warn(record, fmt::format("field {} is taken to be {}, which makes it {}. If that is wrong, set {}{}",
+                                 quotedExcerpt(m_slots.wanted[slot].name), guess, formatIso(time),
+                                 !m_values[slot].toNumber() ? "time_format"
+                                 : isTime                   ? "time_unit"
+                                                            : "arrival_unit",
+                                 mayBeDays ? ", to excel if it counts a spreadsheet's days" : ""));
+}
+
+bool InputDecoder::hasClearNumbers(Batch& batch, Event& event) {
+    for (std::size_t column = 0; column < m_slots.values.size(); ++column) {
+        const FieldValue& value = m_values[m_slots.values[column]];
+        if (!value.isDoubtfulNumber() || !m_plan.columns.values[column].numbersOnly)
+            continue;
+        const auto reading = [&](char mark) {
+            return FieldValue{FieldKind::Cell, mark, value.text}.toNumber().value_or(0);
+        };
+        reject(
+            batch, event,
+            fmt::format(
+                "field {}: {} may be {} or {}, and its column does not show which; set decimal_mark to point or comma",
+                quotedExcerpt(m_slots.wanted[m_slots.values[column]].name), quotedExcerpt(value.text), reading('.'),
+                reading(',')));
+        return false;
+    }
+    return true;
 }
 
 void InputDecoder::warnOfArrival(std::size_t slot, const RawRecord& record, Timestamp arrival) {
@@ -71,6 +87,11 @@ void InputDecoder::lookForUnseen(const RawRecord& record, bool hasHeader) {
         const std::string& timeField = m_input.fields.timeField;
         if (const auto better = m_plan.time == TimeDomain::Event ? betterTimeField(m_reader, timeField) : std::nullopt)
             warn(record, better->warning(timeField));
+        const std::string_view partition = record.envelope.partition ? "$partition" : "partition";
+        if (m_plan.expectsPartitions && !m_slots.partition && !m_reader.find(partition).isNull())
+            warn(record, fmt::format("the records have a field {0}, but are read as one partition. Flink keeps a "
+                                     "watermark for each, so set partition_field to {0}",
+                                     quotedExcerpt(partition)));
     }
     if (hasHeader) {
         for (const std::size_t slot : std::exchange(m_unseen, {}))

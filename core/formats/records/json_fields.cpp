@@ -224,6 +224,36 @@ std::optional<JsonFields::Node> JsonFields::findNode(std::string_view name) cons
     return node;
 }
 
+FieldValue JsonFields::findInList(std::string_view name) {
+    for (std::size_t dot = 0; (dot = name.find('.', dot + 1)) != std::string_view::npos;) {
+        parseIfSkipped();
+        const std::optional<Node> list = findNode(name.substr(0, dot));
+        if (!list)
+            break;
+        for (const auto& [key, value] : entriesOf(*list)) {
+            if (key == name.substr(dot + 1))
+                return valueOf(value);
+        }
+    }
+    return {};
+}
+
+std::vector<std::pair<std::string_view, JsonFields::Node>> JsonFields::entriesOf(const Node& list) {
+    std::vector<std::pair<std::string_view, Node>> entries;
+    simdjson::dom::array array;
+    if (list.element.get(array) != simdjson::SUCCESS)
+        return {};
+    JsonChildren sources(list.source);
+    for (const Element element : array) {
+        std::string_view key;
+        if (element["key"].get(key) != simdjson::SUCCESS)
+            return {};
+        if (const std::optional<Node> value = childOf({element, sources.next()}, {.member = "value"}))
+            entries.emplace_back(key, *value);
+    }
+    return entries;
+}
+
 std::vector<Field> JsonFields::list(bool openNested) {
     parseIfSkipped();
     std::vector<Field> fields;
@@ -248,11 +278,11 @@ FieldValue JsonFields::valueOf(const Node& node) {
     }
 }
 
-/// MongoDB, Avro's JSON and Protobuf write a single value as an object.
+/// MongoDB, Avro's JSON, Protobuf and OpenTelemetry write a single value as an object.
 std::optional<FieldValue> JsonFields::unwrap(const Node& node) {
-    constexpr std::array<std::string_view, 12> kWrappers{"$date",         "$oid",           "$numberLong", "$numberInt",
-                                                         "$numberDouble", "$numberDecimal", "long",        "int",
-                                                         "double",        "float",          "string",      "boolean"};
+    constexpr std::array<std::string_view, 16> kWrappers{
+        "$date",  "$oid",  "$numberLong", "$numberInt", "$numberDouble", "$numberDecimal", "long",        "int",
+        "double", "float", "string",      "boolean",    "stringValue",   "intValue",       "doubleValue", "boolValue"};
     const simdjson::dom::object object = node.element.get_object().value_unsafe();
     if (object.size() == 0 || object.size() > 2)
         return std::nullopt;
@@ -260,7 +290,8 @@ std::optional<FieldValue> JsonFields::unwrap(const Node& node) {
     if (object.size() == 2 || std::ranges::find(kWrappers, name) == kWrappers.end())
         return unwrapSeconds(node, object.size());
     FieldValue value = valueOf({object.begin().value(), JsonChildren(node.source).next()});
-    if (name.starts_with("$number") && value.kind == FieldKind::Text && isJsonNumber(value.text))
+    if ((name.starts_with("$number") || name == "intValue") && value.kind == FieldKind::Text &&
+        isJsonNumber(value.text))
         value = numberOf(value.text);
     if (name == "$date" && value.kind == FieldKind::Integer)
         return timeValue(epochTime(value.integer, TimeUnit::Milliseconds));
@@ -305,6 +336,11 @@ void JsonFields::addChildren(const Node& node, const std::string& path, bool ope
     const auto add = [&](Element element, std::string name) {
         const Node child{element, sources.next()};
         const bool isShortArray = element.is_array() && element.get_array().size() <= kLongestOpenedArray;
+        if (const auto entries = entriesOf(child); openNested && !entries.empty()) {
+            for (const auto& [key, value] : entries)
+                fields.push_back({fmt::format("{}.{}", name, key), valueOf(value)});
+            return;
+        }
         if (openNested && ((element.is_object() && !unwrap(child)) || isShortArray))
             addChildren(child, name, openNested, fields);
         else

@@ -19,6 +19,8 @@ public:
     /// `text` is followed by padding. Fills in the wanted `values`.
     Expected<void> read(std::string_view text, std::span<FieldValue> values);
     FieldValue find(std::string_view name);
+    /// For a name such as `attributes.http.status`, which ends in a key of a list of `{"key": …, "value": …}`.
+    FieldValue findInList(std::string_view name);
     std::vector<Field> list(bool openNested);
 
 private:
@@ -48,6 +50,8 @@ private:
     std::optional<FieldValue> unwrapSeconds(const Node& node, std::size_t memberCount);
     std::optional<FieldValue> timeValue(Timestamp time);
     static std::optional<Node> childOf(const Node& node, const PathStep& step);
+    /// The keys and values of such a list. Empty for anything else.
+    static std::vector<std::pair<std::string_view, Node>> entriesOf(const Node& list);
     void addChildren(const Node& node, const std::string& path, bool openNested, std::vector<Field>& fields);
 
     simdjson::dom::parser m_parser;

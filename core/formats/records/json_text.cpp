@@ -46,7 +46,7 @@ JsonChildren::JsonChildren(std::string_view container)
 
 std::string_view JsonChildren::next() {
     if (m_isObject)
-        takeValue();
+        m_name = takeValue();
     return takeValue();
 }
 

@@ -6,18 +6,21 @@
 
 namespace tidemark {
 
-/// Walks the source text of a valid JSON object or array, which a parsed document no longer has.
+/// Walks the source text of a JSON object or array, which a parsed document no longer has. It checks nothing.
 class JsonChildren {
 public:
     explicit JsonChildren(std::string_view container);
 
-    /// The text of the next member's value, or of the next element.
+    /// The text of the next member's value, or of the next element. It is empty at the end.
     std::string_view next();
+    /// The name of the member that `next` gave, as it is written between its quotes.
+    std::string_view name() const { return m_name.size() < 2 ? m_name : m_name.substr(1, m_name.size() - 2); }
 
 private:
     std::string_view takeValue();
 
     std::string_view m_rest;
+    std::string_view m_name;
     bool m_isObject;
 };
 

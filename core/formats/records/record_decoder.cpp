@@ -41,6 +41,7 @@ void RecordDecoder::decode(Batch& batch) {
     batch.cells.assign(batch.raw.size() * batch.columnCount, Cell());
     batch.reasons.clear();
     batch.marks.clear();
+    survey(batch.raw);
     InputDecoder* const only = batch.raw.size() > 0 ? &state.inputs.at(batch.raw[0].input) : nullptr;
     const std::span<const ReadAhead> ahead = only != nullptr ? only->readAhead(batch) : std::span<const ReadAhead>();
     std::size_t index = 0;
@@ -64,6 +65,11 @@ void RecordDecoder::decode(Batch& batch) {
                 state.names.partition(mark.input, state.plan.inputs[mark.input].name, partition);
     }
     decodeUpTo(batch.raw.size());
+}
+
+void RecordDecoder::survey(const RawBatch& batch) {
+    for (InputDecoder& input : m_state->inputs)
+        input.survey(batch);
 }
 
 Timestamp RecordDecoder::sortingTimeOf(const RawBatch& batch, std::size_t index) {

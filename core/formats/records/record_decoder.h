@@ -21,6 +21,8 @@ public:
     /// Fills in everything else in `batch` from its raw records and marks.
     /// Until an input has had an arrival time, its events arrive at minus infinity.
     void decode(Batch& batch);
+    /// Learns how the batch's records write times. `decode` does this itself, and `sortingTimeOf` needs it done.
+    void survey(const RawBatch& batch);
     /// The value of the record's arrival field; minus infinity if it is unusable. Leaves the clock alone.
     Timestamp sortingTimeOf(const RawBatch& batch, std::size_t index);
 

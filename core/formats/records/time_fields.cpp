@@ -1,5 +1,6 @@
 #include "formats/records/time_fields.h"
 
+#include "formats/records/column_guesses.h"
 #include "formats/records/date_text.h"
 #include "formats/records/epoch_number.h"
 #include "model/text.h"
@@ -53,7 +54,8 @@ Timestamp likelyTime(const FieldValue& value, DateOrder order) {
     std::string scratch;
     const std::string_view text = value.plainText(scratch);
     if (const std::optional<EpochNumber> number = EpochNumber::parse(text)) {
-        const Timestamp time = number->toTime(number->likelyUnit());
+        const std::optional<Timestamp> date = dateInDigits(text);
+        const Timestamp time = date.value_or(number->toTime(number->likelyUnit()));
         return kLikelyTimes.contains(time) ? time : kMinusInfinity;
     }
     const std::optional<WrittenTime> written = parseDateText(text, order);

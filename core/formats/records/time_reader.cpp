@@ -1,6 +1,5 @@
 #include "formats/records/time_reader.h"
 
-#include "formats/records/date_text.h"
 #include "model/text.h"
 
 #include <absl/strings/str_replace.h>
@@ -46,49 +45,89 @@ std::optional<cctz::time_zone> loadZone(const std::string& name) {
     return name.empty() || cctz::load_time_zone(name, &zone) ? std::optional(zone) : std::nullopt;
 }
 
+cctz::civil_second civilOf(Timestamp local) {
+    return cctz::civil_second(1970) + std::chrono::floor<std::chrono::seconds>(local).time_since_epoch().count();
+}
+
+Duration fractionOf(Timestamp time) {
+    return time - std::chrono::floor<std::chrono::seconds>(time);
+}
+
 } // namespace
 
 TimeReader::TimeReader(const FieldSettings& fields, TimeUnit unit, bool insistsOnFormat)
-    : m_unit(unit), m_formatAsGiven(fields.timeFormat), m_format(toCctzFormat(fields.timeFormat)),
-      m_insistsOnFormat(insistsOnFormat && !m_format.empty()), m_zoneName(fields.timezone),
-      m_zone(loadZone(fields.timezone)) {}
+    : m_unit(unit), m_guessesUnit(unit == TimeUnit::Guess), m_formatAsGiven(fields.timeFormat),
+      m_format(toCctzFormat(fields.timeFormat)), m_insistsOnFormat(insistsOnFormat && !m_format.empty()),
+      m_zoneName(fields.timezone), m_zone(loadZone(fields.timezone)) {}
 
 TimeReader TimeReader::forArrival(const FieldSettings& fields) {
     return {fields, fields.arrivalUnit == TimeUnit::Guess ? fields.timeUnit : fields.arrivalUnit, false};
 }
 
+std::string_view TimeReader::textOf(const FieldValue& value) {
+    const bool lacksText = value.kind == FieldKind::Integer && value.text.empty();
+    return lacksText ? m_scratch = std::to_string(value.integer) : value.plainText(m_scratch);
+}
+
+void TimeReader::survey(const FieldValue& value) {
+    if (!value.isNull())
+        learn(textOf(value));
+}
+
+void TimeReader::learn(std::string_view text) {
+    m_survey.add(text);
+    if (!m_guessesUnit)
+        return;
+    m_unit = m_survey.unit();
+    if (m_formatAsGiven.empty() && m_survey.digitsFormat() != m_digitsFormat) {
+        m_digitsFormat = m_survey.digitsFormat();
+        m_format = toCctzFormat(std::string(m_digitsFormat));
+    }
+}
+
 Timestamp TimeReader::readText(const FieldValue& value, DateOrder order) {
     if (value.isNull())
         return kMinusInfinity;
-    const bool lacksText = value.kind == FieldKind::Integer && value.text.empty();
-    const std::string_view text = lacksText ? m_scratch = std::to_string(value.integer) : value.plainText(m_scratch);
+    const std::string_view text = textOf(value);
+    const std::optional<EpochNumber> number = EpochNumber::parse(text);
     if (!m_format.empty()) {
-        if (const Timestamp time = readFormatted(text); isFinite(time) || m_insistsOnFormat)
+        const Timestamp time = readFormatted(text);
+        if (isFinite(time) || m_insistsOnFormat || (number && !m_digitsFormat.empty()))
             return time;
     }
     if (const std::optional<double> days = m_unit == TimeUnit::SpreadsheetDays ? parseNumber(text) : std::nullopt)
         return readSpreadsheetDays(*days);
-    if (const std::optional<EpochNumber> number = EpochNumber::parse(text))
-        return readNumber(*number);
-    return readDate(text, order);
+    if (!number)
+        return readDate(text, m_survey.dateOrder(order));
+    // Where no number was surveyed, this one is all there is to go by.
+    return number->toTime(m_unit == TimeUnit::Guess ? number->likelyUnit() : m_unit);
 }
 
-Timestamp TimeReader::readNumber(const EpochNumber& number) {
-    const TimeUnit unit = m_unit == TimeUnit::Guess ? number.likelyUnit() : m_unit;
-    const Timestamp time = number.toTime(unit);
-    if (isFinite(time))
-        m_unit = unit;
-    return time;
-}
-
-Timestamp TimeReader::readDate(std::string_view text, DateOrder order) const {
+Timestamp TimeReader::readDate(std::string_view text, DateOrder order) {
     const std::optional<WrittenTime> written = parseDateText(text, order);
     if (!written || written->isAmbiguous)
         return kMinusInfinity;
-    return written->utcOffset ? written->local - *written->utcOffset : fromLocal(written->local);
+    if (const Timestamp time = inOwnZone(*written); isFinite(time))
+        return time;
+    if (written->utcOffset)
+        return written->local - *written->utcOffset;
+    return written->zoneName.empty() ? fromLocal(written->local) : kMinusInfinity;
 }
 
-Timestamp TimeReader::readSpreadsheetDays(double days) const {
+Timestamp TimeReader::inOwnZone(const WrittenTime& written) const {
+    if (written.zoneName.empty() || m_zoneName.empty() || !m_zone)
+        return kMinusInfinity;
+    const cctz::time_zone::civil_lookup readings = m_zone->lookup(civilOf(written.local));
+    for (const auto reading : {readings.pre, readings.post}) {
+        // Many zones have no letters of their own, and then the setting is all there is.
+        const std::string_view name = m_zone->lookup(reading).abbr;
+        if (name == written.zoneName || (!written.utcOffset && name.find_first_of("+-") == 0))
+            return reading + fractionOf(written.local);
+    }
+    return kMinusInfinity;
+}
+
+Timestamp TimeReader::readSpreadsheetDays(double days) {
     constexpr double kDaysTo1970 = 25'569;
     constexpr double kDaysTo10000 = 2'958'466;
     if (days < 0 || days >= kDaysTo10000)
@@ -96,12 +135,20 @@ Timestamp TimeReader::readSpreadsheetDays(double days) const {
     return fromLocal(fromMillis(std::llround((days - kDaysTo1970) * static_cast<double>(kDay / kMillisecond))));
 }
 
-Timestamp TimeReader::fromLocal(Timestamp local) const {
+Timestamp TimeReader::fromLocal(Timestamp local) {
     if (m_zoneName.empty() || !m_zone)
         return m_zone ? local : kMinusInfinity;
-    const auto wholeSeconds = std::chrono::floor<std::chrono::seconds>(local);
-    const cctz::civil_second civil = cctz::civil_second(1970) + wholeSeconds.time_since_epoch().count();
-    return m_zone->lookup(civil).pre + (local - wholeSeconds);
+    const cctz::time_zone::civil_lookup readings = m_zone->lookup(civilOf(local));
+    Timestamp time = readings.pre + fractionOf(local);
+    // In the hour that comes twice, a time is the one nearer to the last. In an hourly series, it is the next one.
+    if (readings.kind == cctz::time_zone::civil_lookup::REPEATED && isFinite(m_last)) {
+        const Timestamp later = readings.post + fractionOf(local);
+        const bool isNextHour = time == m_last && !m_hasRepeats;
+        if (isNextHour || std::chrono::abs(later - m_last) <= std::chrono::abs(time - m_last))
+            time = later;
+    }
+    m_hasRepeats = m_hasRepeats || time == m_last;
+    return m_last = time;
 }
 
 Timestamp TimeReader::readFormatted(std::string_view text) {
@@ -110,11 +157,34 @@ Timestamp TimeReader::readFormatted(std::string_view text) {
     cctz::detail::femtoseconds fraction{};
     m_formatInput = text;
     const EnglishNames english;
-    if (!m_zone || !cctz::detail::parse(m_format, m_formatInput, *m_zone, &seconds, &fraction))
+    if (!cctz::detail::parse(m_format, m_formatInput, cctz::utc_time_zone(), &seconds, &fraction))
         return kMinusInfinity;
     const Timestamp time =
         plus(epochTime(seconds.time_since_epoch().count(), TimeUnit::Seconds), std::chrono::floor<Duration>(fraction));
-    return isFinite(time) ? time : kMinusInfinity;
+    if (!isFinite(time))
+        return kMinusInfinity;
+    const bool isAbsolute = m_format.find("%Ez") != std::string::npos || m_format.find("%E*z") != std::string::npos ||
+                            m_format.find("%s") != std::string::npos;
+    return isAbsolute ? time : fromLocal(time);
+}
+
+std::string TimeReader::describeGuess(DateOrder order) const {
+    if (!m_digitsFormat.empty())
+        return fmt::format("a date in digits ({})", m_digitsFormat);
+    if (m_survey.needsDateOrder() && m_survey.dateOrder(order) == DateOrder::YearFirst)
+        return "a date that starts with its year";
+    switch (m_guessesUnit ? m_unit : TimeUnit::Guess) {
+    case TimeUnit::Seconds:
+        return "in seconds";
+    case TimeUnit::Milliseconds:
+        return "in milliseconds";
+    case TimeUnit::Microseconds:
+        return "in microseconds";
+    case TimeUnit::Nanoseconds:
+        return "in nanoseconds";
+    default:
+        return {};
+    }
 }
 
 std::string TimeReader::explain(const FieldValue& value, DateOrder order) const {
@@ -125,9 +195,15 @@ std::string TimeReader::explain(const FieldValue& value, DateOrder order) const 
     std::string scratch;
     const std::string_view text = value.plainText(scratch);
     if (value.isJsonNumber() || EpochNumber::parse(text))
-        return "is out of range for a time; check time_unit";
-    if (parseDateText(text, order))
-        return "is ambiguous: the input's dates do not show whether the day or the month comes first; set time_format, "
+        return m_digitsFormat.empty() ? "is out of range for a time; check time_unit"
+                                      : fmt::format("is no date like the field's others, which fit {}", m_digitsFormat);
+    const std::optional<WrittenTime> written = parseDateText(text, m_survey.dateOrder(order));
+    if (written && !written->isAmbiguous)
+        return fmt::format("is in the zone {}, which has no one meaning; set timezone to the place that uses this "
+                           "name, such as America/Chicago or Asia/Shanghai for CST",
+                           written->zoneName);
+    if (written)
+        return "is ambiguous: the field's dates do not show whether the day or the month comes first; set time_format, "
                "such as \"%d/%m/%Y %H:%M:%S\" or \"%m/%d/%Y %H:%M:%S\"";
     if (parseDateText(std::string(text) + " 2000", order))
         return "has no year; to read it as of 1970, set time_format, such as \"%b %d %H:%M:%S\"";

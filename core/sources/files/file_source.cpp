@@ -1,8 +1,8 @@
 #include "sources/files/file_source.h"
 
 #include "formats/output/escaping.h"
-#include "formats/records/date_order_survey.h"
-#include "formats/records/field_value.h"
+#include "formats/records/column_guesses.h"
+#include "formats/records/field_reader.h"
 #include "model/text.h"
 #include "sources/batch_size.h"
 #include "sources/files/file_list.h"
@@ -22,9 +22,12 @@ constexpr std::size_t kMostFileWarnings = 50;
 constexpr std::int64_t kMostGrowth = 2000;
 constexpr std::int64_t kLeastUnpackedLimit = std::int64_t{64} << 20;
 
-void scanRecords(const RawBatch& batch, DateOrderSurvey& survey) {
-    for (std::size_t index = 0; index < batch.size(); ++index)
-        survey.scan(batch[index].text);
+void scanRecords(const RawBatch& batch, const std::string& field, TimeSurvey& survey) {
+    FieldReader reader({}, {{field}});
+    for (std::size_t index = 0; index < batch.size() && !survey.isSettled(); ++index) {
+        if (reader.read(batch, index) && !reader.wanted().front().isNull())
+            survey.add(trimmed(reader.wanted().front().text));
+    }
 }
 
 } // namespace
@@ -107,7 +110,7 @@ Expected<void> FileSource::openStream() {
     source.path = m_member.empty() ? path : m_member;
     if (isParquetFile(path))
         source.format = RecordFormat::JsonLines;
-    FramerSettings settings = framerSettings(source, m_id);
+    FramerSettings settings = framerSettings({.source = source, .fields = m_input.fields}, m_id);
     settings.file = m_name;
     m_framer.emplace(source, settings);
     return {};
@@ -171,31 +174,31 @@ void FileSource::fail(const Error& error) {
         m_warnings.push_back(std::move(message));
 }
 
-/// The date that settles the order of day and month may come last, so the first date has the whole file surveyed.
+/// The date that settles the order of day and month may come last, so a field whose first dates leave it open is
+/// surveyed to its end.
 void FileSource::settleDateOrder(RawBatch& batch) {
-    if (batch.empty())
-        return;
-    // Dashes are everywhere, so dates with dashes are sought only at the start.
-    const bool isFirst = !std::exchange(m_hasDelivered, true);
-    if (!m_dateOrder && (isFirst || batch.bytes().find('/') != std::string_view::npos)) {
-        DateOrderSurvey survey;
-        scanRecords(batch, survey);
-        if (survey.sawDate())
-            m_dateOrder = surveyDates();
+    if (batch.size() > 0 && !std::exchange(m_hasDelivered, true)) {
+        for (const std::string& field : {m_input.fields.timeField, m_input.fields.arrivalField}) {
+            TimeSurvey survey;
+            if (!field.empty() && !m_dateOrder)
+                scanRecords(batch, field, survey);
+            if (survey.needsDateOrder())
+                m_dateOrder = (survey.isSettled() ? survey : surveyDates(field)).dateOrder(batch[0].dateOrder);
+        }
     }
     for (std::size_t index = 0; m_dateOrder && index < batch.size(); ++index)
         batch.setDateOrder(index, *m_dateOrder);
 }
 
-DateOrder FileSource::surveyDates() const {
+TimeSurvey FileSource::surveyDates(const std::string& field) const {
     FileSource again(m_paths, m_input, 0);
-    DateOrderSurvey survey;
+    TimeSurvey survey;
     RawBatch batch;
-    for (bool more = true; more; batch.clear()) {
+    for (bool more = true; more && !survey.isSettled(); batch.clear()) {
         more = again.frame(batch) == ReadState::More;
-        scanRecords(batch, survey);
+        scanRecords(batch, field, survey);
     }
-    return survey.order();
+    return survey;
 }
 
 } // namespace tidemark

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/records/column_guesses.h"
 #include "sources/files/file_bytes.h"
 #include "sources/source.h"
 #include "sources/stream_framer.h"
@@ -32,7 +33,7 @@ private:
     void endFile();
     void fail(const Error& error);
     void settleDateOrder(RawBatch& batch);
-    DateOrder surveyDates() const;
+    TimeSurvey surveyDates(const std::string& field) const;
 
     std::vector<std::string> m_paths;
     InputSettings m_input;

@@ -9,7 +9,7 @@
 namespace tidemark {
 
 ByteStream::ByteStream(Channel& channel)
-    : m_channel(&channel), m_settings(framerSettings(channel.input().source, channel.id())),
+    : m_channel(&channel), m_settings(framerSettings(channel.input(), channel.id())),
       m_framer(channel.input().source, m_settings) {}
 
 Expected<ByteStream::Flow> ByteStream::read(int descriptor) {

@@ -84,7 +84,7 @@ Expected<MessageFramer> openMessageFramer(Channel& channel) {
             return tl::unexpected(schema.error());
         converter->schema = std::move(*schema);
     }
-    return MessageFramer(framerSettings(source, channel.id()),
+    return MessageFramer(framerSettings(channel.input(), channel.id()),
                          [converter](std::string_view message) { return converter->convert(message); });
 }
 

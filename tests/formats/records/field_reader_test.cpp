@@ -36,7 +36,7 @@ std::string outcome(FieldReader& reader, const RawBatch& batch) {
 }
 
 std::optional<double> numberIn(std::string_view cell, bool decimalComma) {
-    return FieldValue{.kind = FieldKind::Cell, .decimalComma = decimalComma, .text = cell}.toNumber();
+    return FieldValue{.kind = FieldKind::Cell, .decimalMark = decimalComma ? ',' : '\0', .text = cell}.toNumber();
 }
 
 TEST(FieldReader, ListsAndFindsJsonFields) {
@@ -120,7 +120,7 @@ TEST(FieldReader, ReadsTheSameWhetherOrNotItKnowsTheShape) {
 }
 
 TEST(FieldReader, ReadsCsvCells) {
-    const auto layout = std::make_shared<const CsvLayout>(CsvLayout{';', true, {"Note", "v", "gone"}});
+    const auto layout = std::make_shared<const CsvLayout>(CsvLayout{';', {"Note", "v", "gone"}, {{}, {','}, {}}});
     const RawBatch batch = batchOf(R"( "say ""hi""; go" ; 1,5 ;NA;)", layout);
     FieldReader reader;
     ASSERT_TRUE(reader.read(batch, 0));

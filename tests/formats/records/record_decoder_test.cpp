@@ -76,9 +76,9 @@ TEST_F(RecordDecoderTest, HoldsAnArrivalThatGoesBackAndWarnsOnce) {
 
 TEST_F(RecordDecoderTest, GuessesTheUnitOnceAndSaysSo) {
     fields().timeUnit = TimeUnit::Guess;
-    decode({R"({"t":0})", R"({"t":1773478801.25})", R"({"t":1773478801000})"});
-    EXPECT_THAT(each(&Event::time),
-                ElementsAre(fromMillis(0), fromMillis(1'773'478'801'250), fromMillis(1'773'478'801'000'000)));
+    decode({R"({"t":0})", R"({"t":1773478801.25})", R"({"t":1773478801000})", R"({"t":1773478802})"});
+    EXPECT_THAT(each(&Event::time), ElementsAre(fromMillis(0), fromMillis(1'773'478'801'250),
+                                                fromMillis(1'773'478'801'000'000), fromMillis(1'773'478'802'000)));
     EXPECT_EQ(unit, TimeUnit::Seconds);
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("in seconds")));
 }
@@ -174,7 +174,7 @@ TEST_F(RecordDecoderTest, ReadsExplicitWatermarks) {
 TEST_F(RecordDecoderTest, FiltersCsvByNumberAndWarnsOfMissingColumns) {
     scenario.filter = *Condition::parse("v > 9", Condition::Subject::Fields);
     scenario.groupBy = {"site"};
-    decode({"1,10", "2,8", "3,NA"}, std::make_shared<const CsvLayout>(CsvLayout{',', false, {"T", "V"}}));
+    decode({"1,10", "2,8", "3,NA"}, std::make_shared<const CsvLayout>(CsvLayout{',', {"T", "V"}, {{}, {}}}));
     EXPECT_THAT(each(&Event::kind), ElementsAre(EventKind::Data, EventKind::Filtered, EventKind::Filtered));
     EXPECT_EQ(batch.events[1].time, fromMillis(2));
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("no column \"site\"")));

@@ -1,6 +1,5 @@
 #include "formats/records/time_reader.h"
 
-#include "formats/records/date_order_survey.h"
 #include "model/time_text.h"
 
 #include <gmock/gmock.h>
@@ -22,10 +21,19 @@ Timestamp readNumber(std::string_view text, TimeUnit unit) {
     return TimeReader::forEventTime({.timeUnit = unit}).read({.kind = FieldKind::Text, .text = text}, {});
 }
 
-DateOrder orderOf(std::string_view text) {
-    DateOrderSurvey survey;
-    survey.scan(text);
-    return survey.order();
+/// The same for a whole column, which is surveyed first.
+std::vector<std::string> readColumn(const std::vector<std::string>& texts, const FieldSettings& settings = {},
+                                    DateOrder hint = DateOrder::Unknown) {
+    TimeReader reader = TimeReader::forEventTime(settings);
+    for (const std::string& text : texts)
+        reader.survey({.kind = FieldKind::Cell, .text = text});
+    std::vector<std::string> times;
+    for (const std::string& text : texts) {
+        const FieldValue value{.kind = FieldKind::Cell, .text = text};
+        const Timestamp time = reader.read(value, hint);
+        times.push_back(isFinite(time) ? formatIso(time) : reader.explain(value, hint));
+    }
+    return times;
 }
 
 TEST(TimeReader, ReadsOneInstantInEveryForm) {
@@ -70,8 +78,8 @@ TEST(TimeReader, ReadsPartialTimesAndFloorsFractions) {
 }
 
 TEST(TimeReader, RefusesWhatIsNoTime) {
-    for (const char* text : {"soon", "2026-02-30", "2026-03-14T25:00:00", "2026-03-14T09:61", "2026-03-14T09:00 XYZ",
-                             "09:00:01", "13/13/2026", "3/14/2026 13:00 PM", "26-03-14", "1e", "-"})
+    for (const char* text : {"soon", "2026-02-30", "2026-03-14T25:00:00", "2026-03-14T09:61", "09:00:01", "13/13/2026",
+                             "3/14/2026 13:00 PM", "26-03-14", "1e", "-"})
         EXPECT_THAT(read(text), HasSubstr("is not a time")) << text;
     EXPECT_THAT(read("Mar 14 09:00:01"), HasSubstr("has no year"));
 }
@@ -104,11 +112,58 @@ TEST(TimeReader, FollowsFormatAndZone) {
     EXPECT_EQ(read("2026-07-01 12:00Z", {.timezone = "Europe/Berlin"}), "2026-07-01T12:00:00.000Z");
 }
 
-TEST(DateOrderSurvey, GoesByDatesThatTell) {
-    EXPECT_EQ(orderOf("a,03/04/2026,13/04/2026 09:00"), DateOrder::DayFirst);
-    EXPECT_EQ(orderOf(R"({"t":"4\/13\/2026"})"), DateOrder::MonthFirst);
-    EXPECT_EQ(orderOf("03/04/2026 /logs/13/04/2026 2026/13/04"), DateOrder::Unknown);
-    EXPECT_EQ(orderOf("13/04/2026 04/13/2026"), DateOrder::Unknown);
+TEST(TimeReader, TakesTheUnitOfMostValues) {
+    EXPECT_EQ(readColumn({"-1", "1773478801000"}).back(), "2026-03-14T09:00:01.000Z");
+    EXPECT_THAT(
+        readColumn({"1773478801", "1773478801000", "1773478801000"}),
+        testing::ElementsAre("1970-01-21T12:37:58.801Z", "2026-03-14T09:00:01.000Z", "2026-03-14T09:00:01.000Z"));
+    EXPECT_EQ(readColumn({"1773478801000", "1", "2"}).back(), "1970-01-01T00:00:02.000Z");
+}
+
+TEST(TimeReader, ReadsDatesInDigits) {
+    EXPECT_EQ(readColumn({"20260314"}).front(), "2026-03-14T00:00:00.000Z");
+    EXPECT_EQ(readColumn({"2026031409"}).front(), "2026-03-14T09:00:00.000Z");
+    EXPECT_EQ(readColumn({"202603140901"}).front(), "2026-03-14T09:01:00.000Z");
+    EXPECT_EQ(readColumn({"20260314090001250"}).front(), "2026-03-14T09:00:01.250Z");
+    EXPECT_THAT(readColumn({"-1", "20260314090001"}),
+                testing::ElementsAre(HasSubstr("is no date like"), "2026-03-14T09:00:01.000Z"));
+    // A counter passes through numbers that look like dates.
+    EXPECT_EQ(readColumn({"20260314", "20265000", "20269999"}).front(), "1970-08-23T11:51:54.000Z");
+    EXPECT_EQ(readColumn({"20260314"}, {.timeUnit = TimeUnit::Seconds}).front(), "1970-08-23T11:51:54.000Z");
+}
+
+TEST(TimeReader, TakesTheDateOrderFromTheColumn) {
+    EXPECT_EQ(readColumn({"03/04/2026", "13/04/2026"}).front(), "2026-04-03T00:00:00.000Z");
+    EXPECT_EQ(readColumn({"03/04/2026", "4/13/2026"}).front(), "2026-03-04T00:00:00.000Z");
+    EXPECT_THAT(readColumn({"03/04/2026", "13/04/2026", "04/13/2026"}).front(), HasSubstr("ambiguous"));
+    EXPECT_THAT(
+        readColumn({"03/04/2026", "03/05/2026", "03/06/2026", "13/03/2026", "03/07/2026", "03/08/2026"}).front(),
+        HasSubstr("ambiguous"));
+    EXPECT_EQ(readColumn({"26/03/14 09:00", "26/03/15 09:00"}).front(), "2026-03-14T09:00:00.000Z");
+    EXPECT_EQ(readColumn({"26/03/14 09:00"}, {}, DateOrder::YearFirst).front(), "2026-03-14T09:00:00.000Z");
+    EXPECT_EQ(readColumn({"14/03/26 09:00", "15/03/26 09:00"}, {}, DateOrder::YearFirst).front(),
+              "2026-03-14T09:00:00.000Z");
+    EXPECT_EQ(readColumn({"31/12/20", "31/12/21"}).front(), "2020-12-31T00:00:00.000Z");
+}
+
+TEST(TimeReader, TellsTheTwoHalvesOfTheHourThatComesTwice) {
+    for (const char* format : {"", "%Y-%m-%d %H:%M"}) {
+        const FieldSettings berlin{.timeFormat = format, .timezone = "Europe/Berlin"};
+        EXPECT_THAT(
+            readColumn({"2026-10-25 02:50", "2026-10-25 02:05", "2026-10-25 02:58"}, berlin),
+            testing::ElementsAre("2026-10-25T00:50:00.000Z", "2026-10-25T01:05:00.000Z", "2026-10-25T00:58:00.000Z"));
+        EXPECT_EQ(readColumn({"2026-10-25 01:00", "2026-10-25 02:00", "2026-10-25 02:00"}, berlin).back(),
+                  "2026-10-25T01:00:00.000Z");
+    }
+}
+
+TEST(TimeReader, NeverTakesAZoneThatItCannotTellForUtc) {
+    EXPECT_EQ(read("2026-03-14 18:00:01 JST"), "2026-03-14T09:00:01.000Z");
+    EXPECT_EQ(read("Sat, 14 Mar 2026 03:00:01 CST"), "2026-03-14T09:00:01.000Z");
+    EXPECT_EQ(read("2026-03-14 17:00:01 CST", {.timezone = "Asia/Shanghai"}), "2026-03-14T09:00:01.000Z");
+    EXPECT_EQ(read("2026-03-14 17:00:01 PST", {.timezone = "Asia/Manila"}), "2026-03-14T09:00:01.000Z");
+    for (const std::string zone : {"CST", "IST", "XYZ"})
+        EXPECT_THAT(read("2026-03-14 09:00 " + zone), testing::AllOf(HasSubstr("zone " + zone), HasSubstr("timezone")));
 }
 
 } // namespace

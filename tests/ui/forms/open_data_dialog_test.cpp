@@ -60,7 +60,8 @@ private slots:
 
     void showsDatesAndErrorsAsTheUserChooses() {
         OpenDataDialog dialog(write(readings()));
-        QCOMPARE(dialog.findChild<QTableWidget*>()->item(1, 0)->text(), "2026-01-01 00:00:00.100");
+        QCOMPARE(dialog.findChild<QTableWidget*>()->item(1, 0)->text(), "1767225600100");
+        QCOMPARE(dialog.findChild<QTableWidget*>()->item(1, 1)->text(), "2026-01-01 00:00:00.100");
         dialog.findChild<QComboBox*>("time_field")->setCurrentText("device");
         QVERIFY(!canOpen(dialog));
         dialog.findChild<QComboBox*>("time_field")->setCurrentIndex(0);

@@ -1,7 +1,7 @@
 #include "formats/records/framing/csv_sniffer.h"
 
+#include "formats/records/column_guesses.h"
 #include "formats/records/csv_row.h"
-#include "formats/records/date_text.h"
 #include "formats/records/field_value.h"
 #include "model/text.h"
 
@@ -34,13 +34,8 @@ struct Table {
     std::size_t agreeingRows = 0;
 };
 
-bool isValue(const std::string& cell) {
-    const FieldValue value{.kind = FieldKind::Cell, .decimalComma = true, .text = cell};
-    return value.toNumber() || parseDateText(cell, DateOrder::Unknown);
-}
-
 bool hasValues(const Row& row) {
-    return std::ranges::any_of(row.cells, isValue);
+    return std::ranges::any_of(row.cells, looksLikeValue);
 }
 
 std::vector<Row> splitRows(std::span<const SampleLine> lines, char separator) {
@@ -94,7 +89,7 @@ Table likeliestTable(std::span<const SampleLine> lines, std::string_view separat
 bool namesValues(const Row& row, const Row& below) {
     for (std::size_t column = 0; column < std::min(row.cells.size(), below.cells.size()); ++column) {
         const std::string& cell = row.cells[column];
-        if (!cell.empty() && cell != "NA" && !isValue(cell) && isValue(below.cells[column]))
+        if (!cell.empty() && cell != "NA" && !looksLikeValue(cell) && looksLikeValue(below.cells[column]))
             return true;
     }
     return false;
@@ -125,22 +120,13 @@ const Row* findHeader(const Table& table) {
     return header;
 }
 
-bool usesDecimalComma(const Table& table) {
-    bool sawComma = false;
+std::vector<std::vector<std::string>> dataRows(const Table& table, const Row* header, std::size_t width) {
+    std::vector<std::vector<std::string>> rows;
     for (const Row& row : table.rows) {
-        for (const std::string& cell : row.cells) {
-            const char mark = evidentDecimalMark(cell);
-            // Several dots group thousands, but may as well be an address.
-            if (mark == ',' && cell.find(',') == std::string::npos)
-                continue;
-            if (mark == '.')
-                return false;
-            // Spreadsheets separate by semicolons just where the comma is the decimal mark.
-            const bool isDoubtful = table.separator == ';' && cell.find(',') != std::string::npos && isValue(cell);
-            sawComma = sawComma || mark == ',' || isDoubtful;
-        }
+        if (row.cells.size() >= width && (header == nullptr || (&row > header && row.cells != header->cells)))
+            rows.push_back(row.cells);
     }
-    return sawComma;
+    return rows;
 }
 
 std::vector<std::string> columnNames(const Table& table, const Row* header) {
@@ -170,7 +156,9 @@ CsvOpening sniffCsv(std::span<const SampleLine> lines) {
     }
     const Table table = likeliestTable(lines, separators);
     const Row* header = findHeader(table);
-    opening.layout = {table.separator, usesDecimalComma(table), columnNames(table, header)};
+    opening.layout = {table.separator, columnNames(table, header)};
+    const std::size_t width = opening.layout.columns.size();
+    opening.layout.habits = guessHabits(dataRows(table, header, width), width, table.separator);
     opening.hasHeader = header != nullptr;
     if (header != nullptr) {
         opening.firstDataLine = header->lastLine + 1;

@@ -1,7 +1,7 @@
 #include "formats/records/framing/format_sniffer.h"
 
 #include "formats/records/field_value.h"
-#include "formats/records/lines/kcat_line.h"
+
 #include "formats/records/lines/line_reader.h"
 #include "model/text.h"
 
@@ -13,15 +13,6 @@ namespace {
 
 /// An array is the obvious one if it is this many times the size of all the others together.
 constexpr std::size_t kDominance = 4;
-
-bool isObjectLine(const SampleLine& line) {
-    const std::string_view text = trimmed(line.text);
-    bool isOneValue = false;
-    JsonSplitter({JsonTarget::Kind::TopValues}, [&](const Piece& value) {
-        isOneValue = value.text == text;
-    }).push(text);
-    return text.starts_with('{') && isOneValue;
-}
 
 bool opensArray(std::string_view text) {
     const std::string_view rest = text.empty() ? text : trimmed(text.substr(1));
@@ -51,6 +42,15 @@ bool isBinary(std::span<const SampleLine> lines) {
 }
 
 } // namespace
+
+bool isObjectLine(const SampleLine& line) {
+    const std::string_view text = trimmed(line.text);
+    bool isOneValue = false;
+    JsonSplitter({JsonTarget::Kind::TopValues}, [&](const Piece& value) {
+        isOneValue = value.text == text;
+    }).push(text);
+    return text.starts_with('{') && isOneValue;
+}
 
 bool opensDocument(std::string_view line) {
     const std::string_view text = trimmed(line);
@@ -101,9 +101,11 @@ Expected<RecordFormat> sniffFormat(std::span<const SampleLine> lines) {
     if (lines.empty())
         return RecordFormat::JsonLines;
     const std::string_view first = trimmed(lines.front().text);
-    if (kcatEnvelopeOf(first))
+    if (isKcatLine(first))
         return RecordFormat::JsonLines;
-    if (const std::optional<RecordFormat> format = first.starts_with('{') ? std::nullopt : sniffLineFormat(lines))
+    if (const std::optional<RecordFormat> format =
+            first.starts_with('{') && first.find("}\t{") == std::string_view::npos ? std::nullopt
+                                                                                   : sniffLineFormat(lines))
         return *format;
     const auto objects = static_cast<std::size_t>(std::ranges::count_if(lines, isObjectLine));
     const bool endsDocument = trimmed(lines.back().text).ends_with(']') || opensDocument(first);

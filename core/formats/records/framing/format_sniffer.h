@@ -28,4 +28,7 @@ bool opensDocument(std::string_view line);
 /// The first line opens a document and the second carries it on, so the first is no record that was cut short.
 bool continuesDocument(std::span<const SampleLine> lines);
 
+/// It is one whole JSON object.
+bool isObjectLine(const SampleLine& line);
+
 } // namespace tidemark

@@ -24,7 +24,8 @@ struct JsonTarget {
 /// Cuts the records out of a stream of JSON. It follows only brackets and quotes; the decoder judges the rest.
 class JsonSplitter {
 public:
-    JsonSplitter(JsonTarget target, PieceSink sink) : m_target(std::move(target)), m_sink(std::move(sink)) {}
+    JsonSplitter(JsonTarget target, PieceSink sink, std::size_t mostBytes = kMaxRecordBytes)
+        : m_target(std::move(target)), m_sink(std::move(sink)), m_partial(mostBytes) {}
 
     void push(std::string_view text);
     void finish();

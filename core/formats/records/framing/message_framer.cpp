@@ -1,5 +1,7 @@
 #include "formats/records/framing/message_framer.h"
 
+#include "formats/records/field_value.h"
+#include "formats/records/framing/nested_records.h"
 #include "formats/records/framing/transcoder.h"
 #include "formats/records/lines/line_reader.h"
 #include "formats/records/record_limits.h"
@@ -40,6 +42,13 @@ void MessageFramer::push(std::string_view message, const Envelope& envelope, Raw
 
 void MessageFramer::pushText(std::string_view message, const Envelope& envelope, RawBatch& batch) {
     RawRecord record{.text = trimmed(message), .input = m_settings.input, .line = ++m_count, .envelope = envelope};
+    if (!m_lines && m_settings.recordsPath.empty() && record.text.starts_with('{') &&
+        !std::exchange(m_hasSoughtRecords, true)) {
+        m_settings.recordsPath = findNestedRecords(record.text, m_settings.timeField, 0).value_or("");
+        if (!m_settings.recordsPath.empty())
+            m_warnings.push_back(fmt::format("the records are taken from the array {}; to read another, set records",
+                                             quotedExcerpt(m_settings.recordsPath)));
+    }
     const bool mayBeWhole = !m_lines && m_settings.format != RecordFormat::Csv && m_settings.recordsPath.empty() &&
                             record.text.starts_with('{');
     if (mayBeWhole && isUtf8(record.text) && (isOneLine(record.text) || nlohmann::json::accept(record.text))) {
@@ -52,6 +61,7 @@ void MessageFramer::pushText(std::string_view message, const Envelope& envelope,
         RawRecord part = m_scratch[index];
         part.line = record.line;
         part.envelope = envelope;
+        part.envelope.parent = m_scratch[index].envelope.parent;
         batch.add(part, m_scratch.layout(index));
     }
     if (!outcome)
@@ -82,6 +92,7 @@ Expected<void> MessageFramer::split(std::string_view message) {
     FramerSettings settings = m_settings;
     const bool isDocument = trimmed(message).starts_with('[') || !settings.recordsPath.empty();
     settings.format = isDocument ? RecordFormat::Json : RecordFormat::JsonLines;
+    settings.expectsLines = true;
     RecordFramer framer(settings);
     return frameWhole(message, framer);
 }

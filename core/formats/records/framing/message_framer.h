@@ -37,6 +37,7 @@ private:
     std::shared_ptr<LineReader> m_lines;
     std::optional<RecordFramer> m_rows;
     RawBatch m_scratch;
+    bool m_hasSoughtRecords = false;
     std::int64_t m_count = 0;
     std::vector<std::string> m_warnings;
 };

@@ -2,6 +2,8 @@
 
 #include "formats/records/record_limits.h"
 
+#include <fmt/core.h>
+
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -23,10 +25,13 @@ using PieceSink = std::function<void(const Piece&)>;
 /// Gathers a piece that comes in several parts, and keeps only the beginning of one that is too long.
 class PieceBuffer {
 public:
+    PieceBuffer() = default;
+    explicit PieceBuffer(std::size_t limit) : m_limit(limit) {}
+
     bool empty() const { return m_text.empty(); }
 
     void append(std::string_view part) {
-        if (!m_isTooLong && m_text.size() + part.size() > kMaxRecordBytes) {
+        if (!m_isTooLong && m_text.size() + part.size() > m_limit) {
             m_isTooLong = true;
             m_text = m_text.substr(0, kKeptBytes).append(part.substr(0, kKeptBytes));
             cutBeforeCharacter();
@@ -37,12 +42,12 @@ public:
 
     /// Hands on what it holds, followed by `lastPart`, and starts afresh.
     void handOn(std::string_view lastPart, std::int64_t line, const PieceSink& sink) {
-        if (m_text.empty() && lastPart.size() <= kMaxRecordBytes) {
+        if (m_text.empty() && lastPart.size() <= m_limit) {
             sink({lastPart, line});
             return;
         }
         append(lastPart);
-        sink({m_text, line, m_isTooLong ? "the record is longer than 16 MiB" : ""});
+        sink({m_text, line, m_isTooLong ? fmt::format("the record is longer than {} MiB", m_limit >> 20) : ""});
         m_text.clear();
         m_isTooLong = false;
     }
@@ -58,6 +63,7 @@ private:
         m_text.shrink_to_fit();
     }
 
+    std::size_t m_limit = kMaxRecordBytes;
     std::string m_text;
     bool m_isTooLong = false;
 };

@@ -4,7 +4,8 @@
 #include "formats/records/framing/byte_decoder.h"
 #include "formats/records/framing/csv_joiner.h"
 #include "formats/records/framing/format_sniffer.h"
-#include "formats/records/lines/kcat_line.h"
+#include "formats/records/framing/nested_records.h"
+
 #include "formats/records/lines/line_reader.h"
 #include "model/text.h"
 
@@ -95,7 +96,10 @@ private:
         if (format == RecordFormat::Guess && m_settings.pattern.empty()) {
             if (const std::string_view foreign = describeForeignFile(sample); !foreign.empty())
                 return failure("{}", foreign);
-            const Expected<RecordFormat> found = recordsPath().empty() ? sniffFormat(lines) : RecordFormat::Json;
+            const Expected<RecordFormat> found = recordsPath().empty() ? sniffFormat(lines)
+                                                 : lines.size() > 1 && isObjectLine(lines.front())
+                                                     ? RecordFormat::JsonLines
+                                                     : RecordFormat::Json;
             if (!found)
                 return tl::unexpected(found.error());
             const bool isDamagedJson = m_settings.isLive && *found == RecordFormat::Csv && !looksLikeTable(lines);
@@ -104,16 +108,30 @@ private:
         }
         const bool isAnnotated = format == RecordFormat::Csv && m_settings.pattern.empty() && isAnnotatedCsv(lines);
         m_reader = isAnnotated ? makeAnnotatedCsvReader() : makeLineReader(format, m_settings.pattern);
-        if (m_reader)
-            m_lines.emplace([this](const Piece& line) {
-                m_reader->push({checked(line.text), line.line, line.fault}, m_addConverted);
-            });
-        else if (format == RecordFormat::Json)
-            return beginJson(sample);
-        else if (format == RecordFormat::Csv)
-            beginCsv(lines);
-        else
-            m_lines.emplace([this](const Piece& line) { addJsonLine(line); });
+        if (m_reader) {
+            m_lines.emplace(m_convert);
+            return {};
+        }
+        return format == RecordFormat::Csv    ? beginCsv(lines)
+               : format == RecordFormat::Json ? beginJson(sample, lines)
+                                              : beginJsonLines(sample);
+    }
+
+    void takePath(const std::string& path) {
+        if (path != recordsPath())
+            m_warnings.push_back(fmt::format("the records are taken from the array {}; to read another, set records",
+                                             quotedExcerpt(toUtf8(path))));
+        m_settings.recordsPath = path;
+    }
+
+    Expected<void> beginJsonLines(std::string_view sample) {
+        const Expected<std::string> path =
+            recordsPath().empty() ? findNestedRecords(sample, m_settings.timeField, 0) : recordsPath();
+        if (!path)
+            return tl::unexpected(path.error());
+        takePath(*path);
+        m_reader = path->empty() ? nullptr : makeNestedReader(*path);
+        m_lines.emplace(m_reader ? m_convert : [this](const Piece& line) { addJsonLine(line); });
         return {};
     }
 
@@ -125,21 +143,36 @@ private:
         return first.starts_with('{') && first != "{" && !continuesDocument(lines);
     }
 
-    Expected<void> beginJson(std::string_view sample) {
+    Expected<void> beginJson(std::string_view sample, std::span<const SampleLine> lines) {
+        const bool isSet = !recordsPath().empty();
         const Expected<JsonTarget> target =
-            recordsPath().empty() ? sniffJsonTarget(sample) : JsonTarget{JsonTarget::Kind::Array, recordsPath()};
-        if (!target)
-            return tl::unexpected(target.error());
-        if (target->path != recordsPath())
-            m_warnings.push_back(fmt::format("the records are taken from the array {}; to read another, set records",
-                                             quotedExcerpt(toUtf8(target->path))));
-        m_settings.recordsPath = target->path;
-        m_json.emplace(*target, [this](const Piece& piece) { add(piece); });
+            isSet ? JsonTarget{JsonTarget::Kind::Array, recordsPath()} : sniffJsonTarget(sample);
+        const bool isArray = !target || target->kind == JsonTarget::Kind::Array;
+        const Expected<std::string> nested =
+            isSet ? "" : findNestedRecords(sample, m_settings.timeField, isArray ? 1 : 0);
+        if (!nested || (!target && nested->empty()))
+            return tl::unexpected(nested ? target.error() : nested.error());
+        takePath(nested->empty() ? target->path : *nested);
+        // One array of one document is read as it comes, however large it is.
+        const bool isOfLines =
+            isSet && (m_settings.expectsLines || (m_settings.isLive && !lines.empty() && isObjectLine(lines.front())));
+        if (recordsPath().find('*') == std::string::npos && nested->empty() && !isOfLines) {
+            m_json.emplace(*target, [this](const Piece& piece) { add(piece); });
+        } else {
+            m_reader = makeNestedReader(recordsPath());
+            m_json.emplace(JsonTarget{JsonTarget::Kind::TopValues}, m_convert, kMaxDocumentBytes);
+        }
         return {};
     }
 
-    void beginCsv(std::span<const SampleLine> lines) {
+    Expected<void> beginCsv(std::span<const SampleLine> lines) {
         CsvOpening opening = sniffCsv(lines);
+        if (opening.layout.columns.size() > kMaxColumns)
+            return failure("the header has over {} columns", formatCount(kMaxColumns));
+        for (ColumnHabits& habits : opening.layout.habits) {
+            if (m_settings.decimalMark != DecimalMark::Guess)
+                habits.decimalMark = m_settings.decimalMark == DecimalMark::Comma ? ',' : '.';
+        }
         const std::shared_ptr<const CsvLayout>& earlier = m_settings.earlierLayout;
         const bool resumes = !opening.hasHeader && earlier && earlier->columns.size() == opening.layout.columns.size();
         if (resumes)
@@ -156,6 +189,7 @@ private:
         CsvJoiner& rows = m_rows.emplace(opening, m_settings.isLive ? kMostLinesInLiveRow : kMostLinesInRow,
                                          [this](const Piece& row) { add(row); });
         m_lines.emplace([&rows](const Piece& line) { rows.push(line); });
+        return {};
     }
 
     void split(std::string_view text) {
@@ -184,16 +218,15 @@ private:
 
     void endJson(JsonSplitter& json) {
         json.finish();
-        if (!recordsPath().empty() && !json.foundArray())
+        if (!recordsPath().empty() && !m_reader && !json.foundArray())
             m_outcome = failure("the document has no array at {}: check records", quotedExcerpt(recordsPath()));
         else if (json.isInsideDocument())
             m_warnings.emplace_back("the JSON document ends before its brackets close, so it may be cut short");
     }
 
     void addJsonLine(const Piece& line) {
-        if (const std::optional<Envelope> envelope = line.fault.empty() ? kcatEnvelopeOf(line.text) : std::nullopt) {
-            const bool isText = contains(m_checkedText, line.text) || isUtf8(line.text);
-            m_addConverted({isText ? line.text : std::string_view(withBytesSpelled(line.text)), line.line}, *envelope);
+        if (line.fault.empty() && isKcatLine(line.text)) {
+            m_kcat->push(line, m_addConverted);
         } else if (line.text.starts_with('{') || !line.fault.empty() || !trimmed(line.text).empty()) {
             add(line);
         }
@@ -209,6 +242,8 @@ private:
     void addChecked(const Piece& piece, const Envelope& envelope) {
         RawRecord record{piece.text, m_settings.input, piece.line, kMinusInfinity, piece.fault, envelope};
         record.envelope.file = m_settings.file;
+        if (m_settings.format == RecordFormat::Log && hasSparkTime(piece.text))
+            record.dateOrder = DateOrder::YearFirst;
         m_batch->add(record, m_layout);
     }
 
@@ -230,6 +265,10 @@ private:
     std::optional<LineSplitter> m_lines;
     std::unique_ptr<LineReader> m_reader;
     const LineReader::Sink m_addConverted = std::bind_front(&State::addChecked, this);
+    const PieceSink m_convert = [this](const Piece& line) {
+        m_reader->push({checked(line.text), line.line, line.fault}, m_addConverted);
+    };
+    std::unique_ptr<LineReader> m_kcat = makeKcatReader();
     std::int64_t m_textBytes = 0;
     std::optional<CsvJoiner> m_rows;
     std::optional<JsonSplitter> m_json;

@@ -13,7 +13,7 @@ namespace tidemark {
 struct FramerSettings {
     InputId input = 0;
     RecordFormat format = RecordFormat::Guess;
-    /// The path of the array inside a JSON document.
+    /// The path of the arrays inside a JSON document.
     std::string recordsPath;
     /// Decide the format from the first line, instead of waiting for a larger sample.
     bool isLive = false;
@@ -25,6 +25,9 @@ struct FramerSettings {
     std::string pattern;
     /// What its records have as `$file`.
     std::string file;
+    DecimalMark decimalMark = DecimalMark::Guess;
+    /// Where documents nest their arrays, the records are the objects that have it.
+    std::string timeField;
 };
 
 /// Cuts a stream of bytes into raw records in UTF-8. It takes any text format; plain or gzip; in UTF-8, UTF-16 or

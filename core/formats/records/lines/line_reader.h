@@ -53,10 +53,17 @@ std::unique_ptr<LineReader> makeLogReader();
 std::unique_ptr<LineReader> makeLogfmtReader();
 std::unique_ptr<LineReader> makeInfluxReader();
 std::unique_ptr<LineReader> makePrefixedReader();
+/// Its lines need not be UTF-8, since kcat writes binary keys and values into its JSON as they are.
+std::unique_ptr<LineReader> makeKcatReader();
 
 /// These checks are stricter than the formats' readers, which would also accept many rows of CSV.
 bool looksLikeLog(std::string_view line);
 bool looksLikeLogfmt(std::string_view line);
 bool looksPrefixed(std::string_view line);
+/// It is a line of `kcat -J`.
+bool isKcatLine(std::string_view line);
+
+/// The record that the log reader made has a time like `26/03/14 09:00:01`, which Spark and Hadoop start with the year.
+bool hasSparkTime(std::string_view record);
 
 } // namespace tidemark

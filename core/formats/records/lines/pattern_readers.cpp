@@ -1,6 +1,8 @@
+#include "formats/records/date_text.h"
 #include "formats/records/lines/line_reader.h"
 #include "model/text.h"
 
+#include <absl/strings/str_replace.h>
 #include <re2/re2.h>
 
 #include <algorithm>
@@ -46,17 +48,38 @@ private:
     std::vector<re2::StringPiece> m_groups;
 };
 
+/// A log that was copied from a terminal or a page has colour codes and unbreakable spaces.
+std::string_view plainLine(std::string_view line, std::string& scratch) {
+    static const RE2 kColour(R"(\x1b\[[0-9;]*m)");
+    if (line.find('\x1b') == std::string_view::npos && line.find("\u00a0") == std::string_view::npos)
+        return line;
+    scratch = absl::StrReplaceAll({line.data(), line.size()}, {{"\u00a0", " "}});
+    RE2::GlobalReplace(&scratch, kColour, "");
+    return scratch;
+}
+
 /// The time at the start of a line, and what follows it.
 std::optional<std::pair<std::string_view, std::string_view>> splitAtTime(std::string_view line) {
     static const RE2 kTime(R"((?:\d{1,4}[-/.](?:\d\d?|[A-Z][a-z]{2})[-/.]\d{1,4}[T :]|)"
                            R"((?:[A-Z][a-z]{2},? )?[A-Z][a-z]{2} +\d\d?,? (?:\d{4},? )?))"
                            R"(\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: [AP]M\b)?)"
-                           R"((?:Z|[+-]\d\d(?::?\d\d)?| [+-]\d{4}| (?:UTC|GMT|CES?T|[ECMP][SD]T)\b)?(?: \d{4}\])?)");
+                           R"((?:Z|(?: ?(?:UTC|GMT))? ?[+-](?:0\d|1[0-4])(?::?\d\d)?\b)?)");
+    static const RE2 kName(R"( [A-Z]{3,4}\b)");
+    static const RE2 kYear(R"( (?:19|20)\d\d\b)");
     line.remove_prefix(line.starts_with('[') ? 1 : 0);
     re2::StringPiece found;
     if (!kTime.Match({line.data(), line.size()}, 0, line.size(), RE2::ANCHOR_START, &found, 1))
         return std::nullopt;
-    const std::string_view time = line.substr(0, found.size() - (viewOf(found).ends_with(']') ? 1 : 0));
+    std::size_t length = found.size();
+    const auto isNext = [&](const RE2& part) {
+        return part.Match({line.data(), line.size()}, length, line.size(), RE2::ANCHOR_START, &found, 1);
+    };
+    const bool hasZoneName = isNext(kName) && isZoneName(viewOf(found).substr(1));
+    length += hasZoneName ? found.size() : 0;
+    // As in `[Sat Mar 14 09:00:01 2026]` and `Sat Mar 14 09:00:01 CET 2026`.
+    if (line.front() > '9' && isNext(kYear) && (hasZoneName || line.substr(length + found.size()).starts_with(']')))
+        length += found.size();
+    const std::string_view time = line.substr(0, length);
     line.remove_prefix(time.size());
     return std::pair(time, line.substr(line.starts_with(']') ? 1 : 0));
 }
@@ -65,7 +88,7 @@ std::optional<std::pair<std::string_view, std::string_view>> splitAtTime(std::st
 std::string_view levelIn(std::string_view text) {
     constexpr std::array<std::string_view, 12> kLevels{"trace", "debug", "info",   "notice", "warn",     "warning",
                                                        "error", "fatal", "severe", "crit",   "critical", "log"};
-    constexpr std::string_view kGaps = " \t[]<>|:-";
+    constexpr std::string_view kGaps = " \t[]<>|:-,";
     constexpr int kMostWords = 6;
     for (int count = 0; count < kMostWords; ++count) {
         text.remove_prefix(std::min(text.find_first_not_of(kGaps), text.size()));
@@ -97,7 +120,7 @@ public:
 
 private:
     Expected<void> read(const Piece& line, const Sink& sink) override {
-        const auto parts = splitAtTime(line.text);
+        const auto parts = splitAtTime(plainLine(line.text, m_scratch));
         if (!parts && m_line == 0)
             return failure("the line does not start with a time, and follows none that does");
         if (!parts) {
@@ -124,6 +147,7 @@ private:
     std::int64_t m_line = 0;
     std::string m_time;
     std::string m_level;
+    std::string m_scratch;
     PieceBuffer m_message;
 };
 
@@ -155,8 +179,17 @@ std::unique_ptr<LineReader> makeLogReader() {
     return std::make_unique<LogReader>();
 }
 
+bool hasSparkTime(std::string_view record) {
+    static const RE2 kStart(R"(^\{"time":"\d\d/\d\d/\d\d \d\d:\d\d:\d\d")");
+    return RE2::PartialMatch({record.data(), record.size()}, kStart);
+}
+
 bool looksLikeLog(std::string_view line) {
-    const auto parts = splitAtTime(line);
+    static const RE2 kWindowsLevel("^, (?:Info|Warning|Error)  ");
+    std::string scratch;
+    const auto parts = splitAtTime(plainLine(line, scratch));
+    if (parts && RE2::PartialMatch({parts->second.data(), parts->second.size()}, kWindowsLevel))
+        return true;
     if (!parts || !parts->second.starts_with(' ') || trimmed(parts->second).empty())
         return false;
     return trimmed(parts->second).find_first_of(",;|") != 0 || !levelIn(parts->second).empty();
