@@ -23,12 +23,16 @@ public:
 private:
     Expected<ReadState> survey();
     Expected<ReadState> replay(RawBatch& batch);
+    /// `tail` is what follows the last whole frame.
+    Expected<ReadState> endBefore(std::string_view tail);
 
     std::string m_path;
     Inputs m_inputs;
     std::ifstream m_file;
     RecordingSurvey m_survey{m_file};
     std::optional<RecordingReader> m_reader;
+    /// Its writer marks its end, and that mark has not come yet.
+    bool m_awaitsEnd = false;
     /// Kept for the next read, so that the records before it are not lost.
     std::optional<Error> m_error;
     std::vector<std::string> m_warnings;

@@ -4,7 +4,8 @@
 
 #include <zlib.h>
 
-#include <array>
+#include <cstring>
+#include <endian.h>
 #include <istream>
 
 namespace tidemark {
@@ -17,26 +18,20 @@ std::uint32_t checksumOf(std::string_view bytes) {
     return static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
-void putWord(char* bytes, std::uint32_t word) {
-    for (int index = 0; index < 4; ++index)
-        bytes[index] = static_cast<char>(word >> (8 * index));
-}
-
-std::uint32_t integerAt(const char* bytes) {
-    std::uint32_t word = 0;
-    for (int index = 0; index < 4; ++index)
-        word |= std::uint32_t{static_cast<std::uint8_t>(bytes[index])} << (8 * index);
-    return word;
-}
-
 } // namespace
 
 void appendFrame(std::string& bytes, FrameKind kind, std::string_view payload) {
     const std::size_t start = bytes.size();
-    bytes.append(8, '\0').append(1, static_cast<char>(kind)).append(payload);
-    const std::string_view frame = std::string_view(bytes).substr(start + 8);
-    putWord(&bytes[start], static_cast<std::uint32_t>(frame.size()));
-    putWord(&bytes[start + 4], checksumOf(frame));
+    bytes.append(kFrameHeadBytes, '\0').append(1, static_cast<char>(kind)).append(payload);
+    const std::string_view frame = std::string_view(bytes).substr(start + kFrameHeadBytes);
+    const std::array head{htole32(static_cast<std::uint32_t>(frame.size())), htole32(checksumOf(frame))};
+    std::memcpy(&bytes[start], head.data(), sizeof head);
+}
+
+std::array<std::uint32_t, 2> frameHeadOf(std::string_view bytes) {
+    std::array<std::uint32_t, 2> head{};
+    std::memcpy(head.data(), bytes.data(), sizeof head);
+    return {le32toh(head[0]), le32toh(head[1])};
 }
 
 Expected<void> FrameReader::readMagic() {
@@ -54,9 +49,14 @@ Expected<void> FrameReader::readMagic() {
     return {};
 }
 
-bool FrameReader::readExactly(char* into, std::size_t count) {
-    m_bytesRead += m_in.read(into, static_cast<std::streamsize>(count)).gcount();
-    m_isCutShort = !m_in && m_bytesRead > m_frameStart;
+/// In steps, so that a damaged length costs no more memory than the file has bytes.
+bool FrameReader::readUpTo(std::size_t size) {
+    while (m_in && m_frame.size() < size) {
+        const std::size_t before = m_frame.size();
+        m_frame.resize(std::min(size, 2 * before + 4096));
+        m_bytesRead += m_in.read(&m_frame[before], static_cast<std::streamsize>(m_frame.size() - before)).gcount();
+        m_frame.resize(before + static_cast<std::size_t>(m_in.gcount()));
+    }
     return static_cast<bool>(m_in);
 }
 
@@ -66,22 +66,15 @@ Expected<bool> FrameReader::next() {
             return tl::unexpected(magic.error());
     }
     m_frameStart = m_bytesRead;
-    std::array<char, 8> head{};
-    if (!readExactly(head.data(), head.size()))
-        return m_in.bad() ? Expected<bool>(failure("{}", systemError())) : false;
-    const std::uint32_t length = integerAt(head.data());
-    if (length == 0 || length > kLongestFrame)
-        return damage();
-    // In steps, so that a damaged length costs no more memory than the file has bytes.
-    for (m_frame.clear(); m_frame.size() < length;) {
-        const std::size_t size = m_frame.size();
-        m_frame.resize(std::min<std::size_t>(length, 2 * size + 4096));
-        if (!readExactly(&m_frame[size], m_frame.size() - size))
-            return false;
+    m_frame.clear();
+    if (readUpTo(kFrameHeadBytes)) {
+        const auto [length, checksum] = frameHeadOf(m_frame);
+        if (length == 0 || length > kLongestFrame)
+            return damage();
+        if (readUpTo(kFrameHeadBytes + length))
+            return checksumOf(tail().substr(kFrameHeadBytes)) == checksum ? Expected<bool>(true) : damage();
     }
-    if (checksumOf(m_frame) != integerAt(&head[4]))
-        return damage();
-    return true;
+    return m_in.bad() ? Expected<bool>(failure("{}", systemError())) : false;
 }
 
 tl::unexpected<Error> FrameReader::damage() const {

@@ -56,7 +56,7 @@ std::string scenarioToRecord(Json json, const Scenario& scenario) {
         input["name"] = scenario.inputs[index].name;
         // Recordings get shared, and a query may hold a token.
         if (const auto url = input.find("url"); url != input.end() && url->is_string())
-            *url = url->get<std::string>().substr(0, url->get<std::string>().find('?'));
+            *url = url->get<std::string>().substr(0, url->get<std::string>().find_first_of("?#"));
     }
     return toJsonText(withVersion(json));
 }

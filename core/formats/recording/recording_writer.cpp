@@ -49,7 +49,9 @@ Expected<RecordingWriter> RecordingWriter::create(const std::string& path) {
 
 RecordingWriter::RecordingWriter(std::string path, Descriptor file)
     : m_path(std::move(path)), m_file(std::move(file)),
-      m_pending(fmt::format("{}{}\n", kRecordingMagic, kRecordingVersion)) {}
+      m_pending(fmt::format("{}{}\n", kRecordingMagic, kRecordingVersion)) {
+    appendFrame(m_pending, FrameKind::Edge, "<");
+}
 
 void RecordingWriter::add(const RawBatch& batch) {
     std::size_t index = 0;
@@ -125,6 +127,7 @@ Expected<void> RecordingWriter::flush() {
 }
 
 Expected<void> RecordingWriter::finish() {
+    appendFrame(m_pending, FrameKind::Edge, ">");
     return flush().and_then([this]() -> Expected<void> {
         // A pipe or a device has no disk to wait for.
         if (fdatasync(m_file.get()) != 0 && errno != EINVAL)

@@ -25,7 +25,7 @@ public:
     void addTrigger(Seq after, Timestamp at);
 
     Expected<void> flush();
-    /// Also waits for the disk, where a full one may only show now.
+    /// Marks the end, and waits for the disk, where a full one may only show now.
     Expected<void> finish();
 
 private:
