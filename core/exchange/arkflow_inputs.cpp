@@ -111,7 +111,7 @@ private:
 
     void mqtt() {
         Login login;
-        std::string host = takeUserInfo(m_input.requiredText("host"), login);
+        std::string host = addressAt("host", login);
         const std::int64_t port = m_input.integer("port").value_or(1883);
         if (host.find("://") == std::string::npos)
             host = "mqtt://" + (std::ranges::count(host, ':') > 1 && host[0] != '[' ? "[" + host + "]" : host);
@@ -136,13 +136,23 @@ private:
 
     void websocket() {
         Login login;
-        std::string url = takeUserInfo(m_input.requiredText("url"), login);
-        for (const std::string& name : takeSecretParameters(url))
-            m_draft.warn(lineOf("url"), "the URL's parameter {} is left out, because it may be a secret", name);
+        const std::string url = addressAt("url", login);
         m_json.update({{"type", "websocket"}, {"url", url}});
         if (const std::optional<std::int64_t> seconds = m_input.integer("timeout"))
             m_json["connect_timeout"] = fmt::format("{}s", *seconds);
         logIn(login, "url");
+    }
+
+    /// The URL or host under `key`, without any part that may be a secret.
+    std::string addressAt(std::string_view key, Login& login) {
+        std::string url = takeUserInfo(m_input.requiredText(key), login);
+        for (const std::string& name : takeSecretParameters(url))
+            m_draft.warn(lineOf(key), "the URL's parameter {} is left out, because it may be a secret", name);
+        if (!login.user.empty() && login.password.empty() && !m_input.text("password")) {
+            m_draft.warn(lineOf(key), "the URL's user is left out, because without a password it may be a token");
+            login = {};
+        }
+        return url;
     }
 
     void logIn(Login login, std::string_view addressKey) {

@@ -1,16 +1,14 @@
 #include "exchange/logins.h"
 
 #include "model/condition_values.h"
-#include "model/text.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 
 namespace tidemark::importing {
 namespace {
-
-constexpr std::array kSecretWords{"pass", "pwd", "secret", "token", "key", "auth", "sig", "credential", "jwt"};
 
 bool fitsVariable(char c) {
     return (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_';
@@ -45,22 +43,20 @@ std::string takeUserInfo(std::string url, Login& login) {
 }
 
 std::vector<std::string> takeSecretParameters(std::string& url) {
+    constexpr std::size_t kLongestName = 24;
     std::vector<std::string> names;
-    std::string kept = url.substr(0, url.find('?'));
-    char separator = '?';
-    for (std::size_t at = kept.size(); at < url.size();) {
-        const std::string parameter = url.substr(at + 1, url.find('&', at + 1) - at - 1);
+    const std::size_t start = std::min(url.find_first_of("?#"), url.size());
+    for (std::size_t at = start; at < url.size();) {
+        const std::string parameter = url.substr(at + 1, url.find_first_of("&#", at + 1) - at - 1);
         const std::string name = parameter.substr(0, parameter.find('='));
-        const auto isInName = [lower = lowerCase(name)](const char* word) {
-            return lower.find(word) != std::string::npos;
-        };
-        if (name != parameter && std::ranges::any_of(kSecretWords, isInName))
-            names.push_back(name);
-        else
-            kept += std::exchange(separator, '&') + parameter;
+        // Without a value, the name is the secret. In base64 it may end in equals signs.
+        const bool isNamed = parameter.find_first_not_of('=', name.size()) != std::string::npos && !name.empty() &&
+                             name.size() <= kLongestName;
+        if (!parameter.empty())
+            names.push_back(isNamed ? name : fmt::format("number {}", names.size() + 1));
         at += parameter.size() + 1;
     }
-    url = kept;
+    url.erase(start);
     return names;
 }
 

@@ -14,7 +14,7 @@ struct Login {
 /// Moves `user:password@` from a URL or host into `login`, and returns the rest.
 std::string takeUserInfo(std::string url, Login& login);
 
-/// Removes the query parameters that are named like secrets, and returns their names.
+/// Removes the query and the fragment, since a parameter of any name may be a secret. Returns what to call each one.
 std::vector<std::string> takeSecretParameters(std::string& url);
 
 /// The variable in a password written as `${NAME}`, or else a new one for that input.

@@ -100,7 +100,12 @@ void YamlSection::refuseValue(std::string_view key, std::string_view problem) co
 
 std::string firstWord(std::string_view text) {
     const std::size_t end = text.find_first_of(" \t\n:=");
-    return std::string(text.substr(0, end)) + (end == std::string_view::npos ? "" : "…");
+    // No key or type of a configuration is long and has capitals, as a line of a private key has.
+    constexpr std::size_t kLongestWithCapitals = 20;
+    const std::string word(text.substr(0, end));
+    if (word.size() > kLongestWithCapitals && lowerCase(word) != word)
+        return "…";
+    return word + (end == std::string_view::npos ? "" : "…");
 }
 
 } // namespace tidemark::importing

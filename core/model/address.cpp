@@ -74,7 +74,7 @@ std::string describeEndpoint(const SourceSettings& source) {
     if (source.type == InputType::Kafka)
         return fmt::format("connect to Kafka at {}", fmt::join(network.brokers, ", "));
     // A query may hold a token.
-    return "connect to " + network.connect + network.url.substr(0, network.url.find('?'));
+    return "connect to " + network.connect + network.url.substr(0, network.url.find_first_of("?#"));
 }
 
 } // namespace tidemark

@@ -111,7 +111,7 @@ output: {type: sql, uri: "mysql://root:hunter2@localhost"})");
     EXPECT_EQ(inputs[2]["password_env"], "BO");
     EXPECT_EQ(toJsonText(inputs[3]),
               R"({"type":"kafka","brokers":["localhost:9092"],"topics":["t"],"from":"earliest"})");
-    EXPECT_EQ(inputs[4]["url"], "ws://localhost/a@b?n=1");
+    EXPECT_EQ(inputs[4]["url"], "ws://localhost/a@b");
     EXPECT_EQ(inputs[4]["username"], "c@d");
     EXPECT_EQ(inputs[5]["type"], "generator");
     for (const char* named : {"batch_size", "TIDEMARK_IN_1_PASSWORD", "qos", "consumer_group", "sasl", "api_key",
@@ -121,6 +121,19 @@ output: {type: sql, uri: "mysql://root:hunter2@localhost"})");
     for (const char* input : {"{type: kafka, topics: t, brokers: ['a:hunter2@localhost', 'a:hunter2@localhost']}",
                               "{type: websocket, url: 'ws://a:hunter2/@localhost'}", "{password: \"\\xhunter2\"}"})
         EXPECT_THAT(refusalOf(kBuffer + "input: " + input), testing::AllOf(StartsWith("line 2"), Not(HasSubstr("hu"))));
+}
+
+TEST(ArkFlow, KeepsNoPartOfAUrlThatMayBeASecret) {
+    for (const std::string url :
+         {"h/in?code=hunter2", "h/in?hunter2", "h/in?hunter2==", "h/in#t=hunter2", "hunter2@h/in"}) {
+        const ImportedScenario import = imported(kBuffer + "input: {type: websocket, url: 'ws://" + url + "'}");
+        EXPECT_EQ(toJsonText(import.json["inputs"][0]), R"({"type":"websocket","url":"ws://h/in"})");
+        EXPECT_THAT(import.warnings, ElementsAre(testing::AllOf(HasSubstr("is left out"), Not(HasSubstr("hunter2")))));
+    }
+    const ImportedScenario import =
+        imported(kBuffer + "input: {type: mqtt, host: 'h?code=hunter2', topics: t, MIIEvQIBADANBgkqhkiG9hunter2: 1}");
+    EXPECT_EQ(import.json["inputs"][0]["url"], "mqtt://h:1883");
+    EXPECT_THAT(toJsonText(import.warnings), Not(HasSubstr("hunter2")));
 }
 
 TEST(ArkFlow, PathsLeadToTheSameFileFromAnywhere) {

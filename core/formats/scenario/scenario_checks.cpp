@@ -54,9 +54,9 @@ std::optional<SettingProblem> checkBroker(const NetworkSettings& network) {
     }
     if (network.registry.empty())
         return std::nullopt;
-    if (network.registry.find('@') != std::string::npos)
+    if (network.registry.find_first_of("@?#") != std::string::npos)
         return SettingProblem{"schema_registry",
-                              "must not hold a user or password: use registry_username and registry_password_env"};
+                              "must not hold a login or a query: use registry_username and registry_password_env"};
     if (!network.registry.starts_with("http://") && !network.registry.starts_with("https://"))
         return SettingProblem{"schema_registry", "must start with http:// or https://"};
     return std::nullopt;
