@@ -40,11 +40,12 @@ protected:
     void send(std::optional<std::string> value, int partition = 0, std::int64_t second = 0, std::string key = "k") {
         char* bytes = value ? value->data() : nullptr;
         const std::size_t size = value ? value->size() : 0;
-        ASSERT_EQ(rd_kafka_producev(m_producer.get(), RD_KAFKA_V_TOPIC(m_topic.c_str()),
-                                    RD_KAFKA_V_PARTITION(partition), RD_KAFKA_V_VALUE(bytes, size),
-                                    RD_KAFKA_V_KEY(key.data(), key.size()),
-                                    RD_KAFKA_V_TIMESTAMP(kStart + 1000 * second), RD_KAFKA_V_HEADER("trace", "t-1", -1),
-                                    RD_KAFKA_V_MSGFLAGS(RD_KAFKA_MSG_F_COPY), RD_KAFKA_V_END),
+        ASSERT_EQ(rd_kafka_producev(
+                      m_producer.get(), RD_KAFKA_V_TOPIC(m_topic.c_str()), RD_KAFKA_V_PARTITION(partition),
+                      RD_KAFKA_V_VALUE(bytes, size), RD_KAFKA_V_KEY(key.data(), key.size()),
+                      RD_KAFKA_V_TIMESTAMP(kStart + 1000 * second),
+                      RD_KAFKA_V_HEADER(m_header.first.c_str(), m_header.second.data(), std::ssize(m_header.second)),
+                      RD_KAFKA_V_MSGFLAGS(RD_KAFKA_MSG_F_COPY), RD_KAFKA_V_END),
                   RD_KAFKA_RESP_ERR_NO_ERROR);
         ASSERT_EQ(rd_kafka_flush(m_producer.get(), 60'000), RD_KAFKA_RESP_ERR_NO_ERROR);
     }
@@ -55,6 +56,7 @@ protected:
         return input;
     }
 
+    std::pair<std::string, std::string> m_header{"trace", "t-1"};
     std::string m_brokers = brokerFact("TIDEMARK_KAFKA");
     std::string m_topic = fmt::format("{}-{}", UnitTest::GetInstance()->current_test_info()->name(), getpid());
     std::unique_ptr<rd_kafka_t, decltype(&rd_kafka_destroy)> m_producer{nullptr, rd_kafka_destroy};
@@ -151,6 +153,24 @@ TEST_F(KafkaTopics, ReadsTheWireFormatAndWaitsForItsRegistry) {
                                          R"({"ts":7,"shop":"b","amount":0})", numbered(1)));
     EXPECT_THAT(run.rejections(), ElementsAre(HasSubstr("schema id 9")));
     EXPECT_THAT(registry.requests.back(), HasSubstr("Basic YW5uOm9wZW4gc2VzYW1l"));
+}
+
+TEST_F(KafkaTopics, FindsTheSchemaIdInTheHeaders) {
+    MockRegistry registry;
+    registry.replies = {
+        {"/schemas/guids/30313233-3435-3637-3839-616263646566", {{"schema", kOrderAvro}}},
+        {"/schemas/ids/2",
+         {{"schemaType", "PROTOBUF"}, {"schema", std::string(kOrderProto) + "message B { int32 b = 1; }"}}}};
+    m_header = {"__value_schema_id", "\x01" + std::string("0123456789abcdef")};
+    send(avroOrder(0, "a", 5));
+    m_header.second = withSchemaId(2, "\x02\x02");
+    send("\x08\x07");
+    m_header.second = "junk";
+    send("{}");
+    LiveRun run(input({{"schema_registry", registry.url()}}));
+    run.waitForRecords(3);
+    EXPECT_THAT(run.texts(), ElementsAre(R"({"ts":"1970-01-01T00:00:00.000Z","shop":"a","amount":5})", R"({"b":7})"));
+    EXPECT_THAT(run.rejections(), ElementsAre(HasSubstr("holds no schema id")));
 }
 
 TEST_F(RealKafkaTopics, ReadsFromOneTimeUntilAnother) {

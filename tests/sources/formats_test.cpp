@@ -1,5 +1,5 @@
 #include "formats/records/field_reader.h"
-#include "sources/client_config.h"
+#include "sources/binary/schema.h"
 #include "sources/scenario_proposal.h"
 #include "sources/source.h"
 #include "support/binary_records.h"
@@ -16,8 +16,6 @@ using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsSupersetOf;
-using testing::Not;
-using testing::Pair;
 
 class Formats : public testing::Test {
 protected:
@@ -182,21 +180,154 @@ TEST_F(Formats, AFileThatUnpacksWithoutEndIsRefused) {
     EXPECT_THAT(read(m_folder.path("bomb.tgz")).back(), HasSubstr("unpacks to over 2,000 times"));
 }
 
-TEST(ClientConfig, CarriesEverythingOverButItsSecrets) {
-    const ClientConfig config = readClientConfig(R"(bootstrap.servers=SASL_SSL://b1:9093,b2:9093
-security.protocol = SASL_SSL
-sasl.mechanism=SCRAM-SHA-512
-sasl.jaas.config=org.apache.kafka.common.security.scram.ScramLoginModule required \
-    username="ann" password="hunter2";
-ssl.truststore.location=trust.jks
-schema.registry.url=https://reg:hunter2@registry.example
-odd.token=hunter2)");
-    EXPECT_THAT(config.settings,
-                IsSupersetOf({Pair("brokers", "b1:9093,b2:9093"), Pair("tls", "true"), Pair("username", "ann"),
-                              Pair("schema_registry", "https://registry.example"), Pair("registry_username", "reg")}));
-    EXPECT_THAT(config.warnings, Contains(HasSubstr("trust.jks is not a PEM file")));
-    EXPECT_THAT(testing::PrintToString(config.settings) + testing::PrintToString(config.warnings),
-                Not(HasSubstr("hunter2")));
+TEST_F(Formats, AvroIgnoresALogicalTypeThatIsUnknownOrMisplaced) {
+    for (const char* name : {"datetime", "date-millis", "timestamp-seconds", "time-of-flight", "decimal"}) {
+        const std::string header = avroHeader(fmt::format(R"({{"type": "long", "logicalType": "{}"}})", name));
+        EXPECT_THAT(readText(header + avroBlock(1, "\x0e")), ElementsAre(R"({"value":7})")) << name;
+    }
+}
+
+TEST_F(Formats, AvroDecimalsHaveAnyLengthAndScale) {
+    const auto valueOf = [&](std::string_view logicalType, std::string_view bytes) {
+        std::string record;
+        packAvroText(record, bytes);
+        const std::string schema = fmt::format(R"({{"type": "bytes", "logicalType": "{}", "scale": 2}})", logicalType);
+        return readText(avroHeader(schema) + avroBlock(1, record)).at(0);
+    };
+    // 2 to the power of 128, and its negative.
+    EXPECT_EQ(valueOf("decimal", '\x01' + std::string(16, '\0')),
+              R"({"value":3402823669209384634633746074317682114.56})");
+    EXPECT_EQ(valueOf("decimal", '\xff' + std::string(16, '\0')),
+              R"({"value":-3402823669209384634633746074317682114.56})");
+    EXPECT_EQ(valueOf("decimal", std::string(32, '\xff')), R"({"value":-0.01})");
+    EXPECT_THAT(valueOf("decimal", std::string(1025, '\1')), HasSubstr("longer than 1,024 bytes"));
+    EXPECT_EQ(valueOf("big-decimal", "\x04\x30\x39\x06"), R"({"value":12.345})");
+    EXPECT_EQ(valueOf("big-decimal", "\x02\xfb\x05"), R"({"value":-5e3})");
+    EXPECT_THAT(valueOf("big-decimal", "\x04\x30"), HasSubstr("not a number followed by its scale"));
+}
+
+TEST_F(Formats, AnAvroBlockMayUnpackToNothingOrToZeros) {
+    const auto container = [](std::string_view schema) {
+        std::string bytes = "Obj\x01\x04";
+        for (const std::string_view text :
+             std::array<std::string_view, 4>{"avro.codec", "zstandard", "avro.schema", schema})
+            packAvroText(bytes, text);
+        return bytes.append(1, '\0').append(kAvroMarker);
+    };
+    const std::string nothing("\x28\xb5\x2f\xfd\x20\x00\x01\x00\x00", 9);
+    const std::string zeros("\x28\xb5\x2f\xfd\x60\x00\x03\x03\x20\x00\x00",
+                            11); // 1,024 of them, like an empty tar file
+    EXPECT_THAT(readText(container(R"("null")") + avroBlock(0, nothing) + avroBlock(1, nothing)),
+                ElementsAre(R"({"value":null})"));
+    EXPECT_EQ(readText(container(R"("int")") + avroBlock(1024, zeros)),
+              std::vector<std::string>(1024, R"({"value":0})"));
+}
+
+TEST_F(Formats, ProtobufKnowsTheTypesOfGoogleAndConfluent) {
+    const std::string schema = m_folder.write("o.proto", R"(syntax = "proto3";
+        import "google/type/date.proto"; import "confluent/meta.proto"; import "confluent/type/decimal.proto";
+        message Order {
+            google.type.Date day = 1;
+            confluent.type.Decimal price = 2 [(confluent.field_meta) = {params: [{key: "scale", value: "2"}]}]; })");
+    EXPECT_THAT(readText(withLength("\x0a\x04\x10\x03\x18\x0e\x12\x06\x0a\x02\x30\x39\x18\x02"),
+                         {{"inputs[0].format", "protobuf"}, {"inputs[0].schema", schema}}),
+                ElementsAre(R"({"day":{"year":0,"month":3,"day":14},"price":123.45})"));
+}
+
+TEST_F(Formats, MessageIndexesCountTheEntriesOfMapsAsTheirWriterDid) {
+    const std::string inner = "message A { int32 a = 1; } message B { int32 b = 1; } }";
+    const std::string terse = R"(syntax = "proto3"; message Outer { map<string, int32> tags = 1; )" + inner;
+    const std::string spelledOut = R"(syntax = "proto3"; message Outer { repeated TagsEntry tags = 1;
+        message TagsEntry { option map_entry = true; string key = 1; int32 value = 2; } )" +
+                                   inner;
+    const auto readAt = [](const Expected<std::unique_ptr<Schema>>& schema, char index) {
+        const std::string message{4, 0, static_cast<char>(2 * index), 8, 7};
+        std::string_view bytes = message;
+        std::string json;
+        const auto outcome =
+            schema.value()->chooseMessage(bytes).and_then([&] { return (*schema)->read(bytes, json); });
+        return outcome ? json : outcome.error().message;
+    };
+    EXPECT_EQ(readAt(parseProtobufSchema(terse, {}), 0), R"({"a":7})");
+    EXPECT_EQ(readAt(parseProtobufSchema(terse, {}), 1), R"({"b":7})");
+    EXPECT_THAT(readAt(parseProtobufSchema(terse, {}), 2), HasSubstr("its schema lacks"));
+    EXPECT_EQ(readAt(parseProtobufSchema(spelledOut, {}), 1), R"({"a":7})");
+    EXPECT_EQ(readAt(loadProtobufSchema(m_folder.write("o.proto", terse), ""), 0), R"({"a":7})");
+    EXPECT_EQ(readAt(loadProtobufSchema(m_folder.path("o.proto"), ""), 2), R"({"b":7})");
+}
+
+TEST_F(Formats, ParquetNumbersThatAreNotFiniteAreNull) {
+    if (std::system("command -v duckdb >/dev/null") != 0)
+        GTEST_SKIP() << "this needs the program duckdb on the PATH";
+    m_folder.write("make.sql", R"(COPY (SELECT 'nan'::DOUBLE AS a, ['-inf'::FLOAT, 1.5] AS b, {'c': 'inf'::DOUBLE} AS d,
+        'say ":NaN,' AS e FROM range(5000)) TO 'rows.parquet';)");
+    shell("duckdb -init /dev/null <make.sql");
+    EXPECT_EQ(read(m_folder.path("rows.parquet")),
+              std::vector<std::string>(5000, R"({"a":null,"b":[null,1.5],"d":{"c":null},"e":"say \":NaN,"})"));
+}
+
+TEST_F(Formats, FilesAreReadInTheOrderOfTheirNumbers) {
+    shell(
+        R"(mkdir -p d/9 d/10 && for name in 9/part-2 9/part-10 10/part-09 10/part-10; do echo "{\"n\":\"$name\"}" >d/$name; done)");
+    for (const char* path : {"d", "d/*/part-*"})
+        EXPECT_THAT(read(m_folder.path(path)), ElementsAre(HasSubstr("9/part-2"), HasSubstr("9/part-10"),
+                                                           HasSubstr("10/part-09"), HasSubstr("10/part-10")));
+}
+
+TEST_F(Formats, TheNameOfAFolderGivesAField) {
+    const std::string folder = "d/day=2026-03-14/shop=a%2Cb/hour=9/tag=__HIVE_DEFAULT_PARTITION__/";
+    shell("mkdir -p " + folder);
+    m_folder.write(folder + "a.jsonl", "{\"n\":1}\n{\"hour\":8}\n");
+    m_folder.write(folder + "b.csv", "n,Hour\n2,7\n");
+    EXPECT_THAT(read(m_folder.path("d")),
+                ElementsAre(R"({"n":1,"day":"2026-03-14","shop":"a,b","hour":9,"tag":null})",
+                            R"({"hour":8,"day":"2026-03-14","shop":"a,b","tag":null})", R"(2026-03-14,"a,b",,2,7)"));
+    EXPECT_THAT(read(m_folder.path(folder + "b.csv")), ElementsAre("2,7"));
+}
+
+TEST_F(Formats, AFoldersFieldLeavesEachColumnItsDecimalMark) {
+    shell("mkdir -p d/region=NA");
+    m_folder.write("d/region=NA/a.csv", "n;v\n1;1,5\n2;2,25\n");
+    const Preview preview = previewDataFile(m_folder.path("d")).value();
+    FieldReader reader;
+    ASSERT_TRUE(reader.read(preview.sample, 0));
+    EXPECT_EQ(reader.find("v").toNumber(), 1.5);
+    EXPECT_FALSE(reader.find("region").isNull());
+}
+
+TEST_F(Formats, AFoldersDayIsNotProposedOverTheTimeOfARecord) {
+    shell("mkdir -p d/date=2026-03-14");
+    m_folder.write("d/date=2026-03-14/a.csv", "at,v\n2026-03-14T09:00:00Z,1\n2026-03-14T09:00:01Z,2\n");
+    EXPECT_EQ(proposeScenario(m_folder.path("d")).value()["inputs"][0]["time_field"], "at");
+}
+
+TEST_F(Formats, ATarFileSaysAfterWhichMemberItBroke) {
+    shell(
+        R"(for n in 1 2 3; do echo "{\"n\":$n}" >$n.json; done && tar cf all.tar --format=ustar 1.json 2.json 3.json)");
+    const std::string whole = m_folder.read("all.tar");
+    EXPECT_THAT(readText(whole), ElementsAre(R"({"n":1})", R"({"n":2})", R"({"n":3})"));
+    constexpr std::size_t kThird = 2048;
+    for (const std::string& broken :
+         {whole.substr(0, kThird), whole.substr(0, kThird + 100), std::string(whole).replace(kThird, 1, "x"),
+          std::string(whole).replace(kThird, 512, 512, '\0')})
+        EXPECT_THAT(readText(broken), ElementsAre(R"({"n":1})", R"({"n":2})", HasSubstr("after its member 2.json")));
+}
+
+TEST_F(Formats, AZipFileThatWasWrittenToAPipeIsReadOrSaysWhereItBroke) {
+    m_folder.write("pack.py", R"(import sys, zipfile
+with zipfile.ZipFile(sys.stdout.buffer, "w") as archive:
+    for n, method in enumerate(sys.argv[1:], 1):
+        archive.writestr(f"{n}.json", '{"n":%d}\n' % n, getattr(zipfile, "ZIP_" + method))
+)");
+    shell("python3 pack.py BZIP2 LZMA STORED | cat >odd.zip && python3 pack.py DEFLATED DEFLATED DEFLATED | cat "
+          ">all.zip");
+    EXPECT_THAT(read(m_folder.path("odd.zip")), ElementsAre(R"({"n":1})", R"({"n":2})", R"({"n":3})"));
+    const std::string whole = m_folder.read("all.zip");
+    const std::size_t third = whole.rfind("PK\x03\x04");
+    for (const std::string& broken : {whole.substr(0, third), std::string(whole).replace(third, 1, "x")})
+        EXPECT_THAT(readText(broken), ElementsAre(R"({"n":1})", R"({"n":2})", HasSubstr("after its member 2.json")));
+    EXPECT_THAT(readText(whole.substr(0, whole.size() - 30)),
+                ElementsAre(R"({"n":1})", R"({"n":2})", R"({"n":3})", HasSubstr("cut short")));
 }
 
 } // namespace

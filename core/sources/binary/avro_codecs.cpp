@@ -43,9 +43,11 @@ std::optional<std::string> unsnapped(std::string_view packed) {
 }
 
 std::optional<std::string> unarchived(std::string_view packed) {
-    Archive archive([&] { return std::exchange(packed, {}); });
+    Archive archive([&] { return std::exchange(packed, {}); }, Archive::Content::OneStream);
     std::string block;
-    Expected<std::string_view> piece = archive.nextMember().and_then([&](const auto&) { return archive.read(); });
+    // Packed bytes that hold nothing have no member.
+    Expected<std::string_view> piece = archive.nextMember().and_then(
+        [&](const std::optional<std::string>& member) { return member ? archive.read() : std::string_view(); });
     for (; piece && !piece->empty() && block.size() <= kMaxAvroBlockBytes; piece = archive.read())
         block += *piece;
     return piece && piece->empty() ? std::optional(block) : std::nullopt;

@@ -9,8 +9,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include <array>
 #include <cstring>
 #include <deque>
+#include <utility>
 
 namespace tidemark {
 
@@ -20,7 +22,7 @@ namespace {
 
 struct AvroType {
     enum class Kind { Null, Boolean, Integer, Float, Double, Bytes, String, Fixed, Enum, Record, Array, Map, Union };
-    enum class Meaning { Plain, Time, LocalTime, Date, TimeOfDay, Decimal };
+    enum class Meaning { Plain, Time, LocalTime, Date, TimeOfDay, Decimal, BigDecimal, Uuid };
 
     Kind kind = Kind::Null;
     Meaning meaning = Meaning::Plain;
@@ -36,19 +38,14 @@ struct AvroType {
 /// Schemas and records are read by recursion, so a fault deep inside is thrown.
 using AvroFault = std::invalid_argument;
 
-/// A big-endian number in two's complement, with `scale` decimals.
-std::string decimalOf(std::string_view bytes, int scale) {
-    __extension__ using Wide = unsigned __int128;
-    if (bytes.size() > sizeof(Wide))
-        throw AvroFault("a decimal has more than 38 digits");
-    const bool isNegative = !bytes.empty() && (bytes.front() & 0x80) != 0;
-    Wide bits = isNegative ? ~Wide{0} : 0;
-    for (const char byte : bytes)
-        bits = bits << 8 | static_cast<unsigned char>(byte);
-    std::string digits = fmt::format("{:0{}}", isNegative ? ~bits + 1 : bits, scale + 1);
-    if (scale > 0)
-        digits.insert(digits.end() - scale, '.');
-    return (isNegative ? "-" : "") + digits;
+/// Each has its own scale, which follows its digits.
+void appendBigDecimal(std::string& json, std::string_view bytes) {
+    Unpacker in(bytes);
+    const std::string_view digits = in.bytes(static_cast<std::uint64_t>(in.signedNumber()));
+    const std::int64_t scale = in.signedNumber();
+    if (in.overran() || !in.atEnd() || !std::in_range<int>(scale))
+        throw AvroFault("a big-decimal is not a number followed by its scale");
+    appendDecimal(json, digits, static_cast<int>(scale));
 }
 
 class AvroSchema : public Schema {
@@ -130,17 +127,37 @@ private:
         takeMeaning(type, schema);
     }
 
+    /// As the specification asks, a logical type that is unknown, or is on the wrong type, is ignored.
     static void takeMeaning(AvroType& type, const Json& schema) {
-        const std::string logical = schema.value("logicalType", "");
-        type.unit = logical.ends_with("-micros")  ? TimeUnit::Microseconds
-                    : logical.ends_with("-nanos") ? TimeUnit::Nanoseconds
-                                                  : TimeUnit::Milliseconds;
-        for (const auto& [start, meaning] :
-             {std::pair("timestamp-", Meaning::Time), std::pair("local-timestamp-", Meaning::LocalTime),
-              std::pair("date", Meaning::Date), std::pair("time-", Meaning::TimeOfDay),
-              std::pair("decimal", Meaning::Decimal)})
-            type.meaning = logical.starts_with(start) ? meaning : type.meaning;
-        type.scale = type.meaning == Meaning::Decimal ? std::clamp(schema.value("scale", 0), 0, 100) : 0;
+        using enum TimeUnit;
+        struct LogicalType {
+            const char* name;
+            Kind kind;
+            Meaning meaning;
+            TimeUnit unit = Milliseconds;
+        };
+        static constexpr std::array kLogicalTypes{
+            LogicalType{"timestamp-millis", Kind::Integer, Meaning::Time},
+            LogicalType{"timestamp-micros", Kind::Integer, Meaning::Time, Microseconds},
+            LogicalType{"timestamp-nanos", Kind::Integer, Meaning::Time, Nanoseconds},
+            LogicalType{"local-timestamp-millis", Kind::Integer, Meaning::LocalTime},
+            LogicalType{"local-timestamp-micros", Kind::Integer, Meaning::LocalTime, Microseconds},
+            LogicalType{"local-timestamp-nanos", Kind::Integer, Meaning::LocalTime, Nanoseconds},
+            LogicalType{"time-millis", Kind::Integer, Meaning::TimeOfDay},
+            LogicalType{"time-micros", Kind::Integer, Meaning::TimeOfDay, Microseconds},
+            LogicalType{"date", Kind::Integer, Meaning::Date},
+            LogicalType{"decimal", Kind::Bytes, Meaning::Decimal},
+            LogicalType{"decimal", Kind::Fixed, Meaning::Decimal},
+            LogicalType{"big-decimal", Kind::Bytes, Meaning::BigDecimal},
+            LogicalType{"uuid", Kind::Fixed, Meaning::Uuid}};
+        const Json name = schema.value("logicalType", Json());
+        for (const LogicalType& logical : kLogicalTypes) {
+            if (name == logical.name && type.kind == logical.kind) {
+                type.meaning = logical.meaning;
+                type.unit = logical.unit;
+            }
+        }
+        type.scale = type.meaning == Meaning::Decimal ? schema.value("scale", 0) : 0;
     }
 
     template <typename Number>
@@ -160,7 +177,7 @@ private:
 
     static void writeInteger(const AvroType& type, std::int64_t number, std::string& json) {
         constexpr std::size_t kDateLength = std::size("2026-01-01") - 1;
-        if (type.meaning == Meaning::Plain || type.meaning == Meaning::Decimal) {
+        if (type.meaning == Meaning::Plain) {
             json += std::to_string(number);
             return;
         }
@@ -248,7 +265,11 @@ private:
 
     static void writeBytes(const AvroType& type, std::string_view bytes, std::string& json) {
         if (type.meaning == Meaning::Decimal)
-            json += decimalOf(bytes, type.scale);
+            appendDecimal(json, bytes, type.scale);
+        else if (type.meaning == Meaning::BigDecimal)
+            appendBigDecimal(json, bytes);
+        else if (type.meaning == Meaning::Uuid && bytes.size() == kUuidBytes)
+            appendJsonString(json, uuidText(bytes));
         else
             appendJsonString(json, spellBytes(bytes));
     }

@@ -96,6 +96,8 @@ Expected<void> BinaryFramer::readBlock(Unpacker& in, RawBatch& batch) {
         else if (!add(bytes, batch))
             fault = "it follows a damaged record in the same Avro block";
     }
+    if (!block && count == 0)
+        addFaulty({}, fault, batch);
     if (fault.empty() && !bytes.empty())
         addFaulty(bytes, "these bytes are left over in their Avro block, so its records may be damaged", batch);
     return {};

@@ -1,6 +1,7 @@
 #include "formats/output/escaping.h"
 #include "formats/records/epoch_number.h"
 #include "model/packing.h"
+#include "sources/binary/common_protos.h"
 #include "sources/binary/schema.h"
 
 #include <fmt/format.h>
@@ -121,6 +122,15 @@ void writeItems(const pb::Message& message, const pb::FieldDescriptor* field, st
     json += field->is_map() ? '}' : ']';
 }
 
+bool isConfluentDecimal(const pb::Descriptor& type) {
+    const auto has = [&](int number, pb::FieldDescriptor::Type wanted) {
+        const pb::FieldDescriptor* field = type.FindFieldByNumber(number);
+        return field != nullptr && field->type() == wanted && !field->is_repeated();
+    };
+    return type.full_name() == "confluent.type.Decimal" && has(1, pb::FieldDescriptor::TYPE_BYTES) &&
+           has(3, pb::FieldDescriptor::TYPE_INT32);
+}
+
 /// The library's own JSON printer is several times slower, and puts 64-bit numbers in quotes.
 void writeMessage(const pb::Message& message, std::string& json) {
     const pb::Descriptor& type = *message.GetDescriptor();
@@ -133,6 +143,11 @@ void writeMessage(const pb::Message& message, std::string& json) {
     if (pb::Timestamp time; type.well_known_type() == pb::Descriptor::WELLKNOWNTYPE_TIMESTAMP &&
                             time.ParseFromString(message.SerializePartialAsString())) {
         appendTime(json, plus(epochTime(time.seconds(), TimeUnit::Seconds), Duration(time.nanos() / 1000)));
+        return;
+    }
+    if (isConfluentDecimal(type)) {
+        appendDecimal(json, values.GetString(message, type.FindFieldByNumber(1)),
+                      values.GetInt32(message, type.FindFieldByNumber(3)));
         return;
     }
     json += '{';
@@ -149,9 +164,31 @@ void writeMessage(const pb::Message& message, std::string& json) {
     json += '}';
 }
 
+/// The compiler makes a nested message for each `map` field. Message indexes may count those, or only the messages that
+/// the text declares.
+enum class Counting { AllMessages, DeclaredMessages };
+
+const pb::Descriptor* nestedMessage(const pb::Descriptor& outer, std::int64_t index, Counting counting) {
+    for (int place = 0; place < outer.nested_type_count(); ++place) {
+        const pb::Descriptor* type = outer.nested_type(place);
+        pb::SourceLocation where;
+        const bool counts =
+            counting == Counting::AllMessages || !type->options().map_entry() || type->GetSourceLocation(&where);
+        if (counts && index-- == 0)
+            return type;
+    }
+    return nullptr;
+}
+
 class ProtobufSchema : public Schema {
 public:
-    explicit ProtobufSchema(ProtoFiles::Reader read) : m_files(std::move(read)) {
+    ProtobufSchema(ProtoFiles::Reader read, Counting counting)
+        : m_files([this, read = std::move(read)](const std::string& name) {
+              Expected<std::string> text = read(name);
+              pb::FileDescriptorProto compiled;
+              return text || m_compiled.FindFileByName(name, &compiled) ? text : commonProtoFile(name);
+          }),
+          m_counting(counting) {
         m_parsed.RecordErrorsTo(&m_files);
         pb::SetLogHandler(nullptr);
     }
@@ -186,19 +223,16 @@ public:
         return {};
     }
 
-    /// A count, and so many indexes that lead through the nested messages. A count of zero means the first.
     Expected<void> chooseMessage(std::string_view& bytes) override {
         Unpacker in(bytes);
-        const std::int64_t count = in.signedNumber();
-        const pb::Descriptor* type = nullptr;
-        for (std::int64_t step = 0; step < std::max<std::int64_t>(count, 1); ++step) {
-            const std::int64_t index = count == 0 ? 0 : in.signedNumber();
-            if (in.overran() || index < 0 ||
-                index >= (type != nullptr ? type->nested_type_count() : m_file->message_type_count()))
-                return failure("it names a Protobuf message that its schema lacks");
-            type = type != nullptr ? type->nested_type(static_cast<int>(index))
-                                   : m_file->message_type(static_cast<int>(index));
+        const pb::Descriptor* type = messageAt(in, m_counting);
+        // Nobody sends the entry of a map, so this writer did not count those.
+        if (type != nullptr && type->options().map_entry()) {
+            in = Unpacker(bytes);
+            type = messageAt(in, Counting::DeclaredMessages);
         }
+        if (type == nullptr)
+            return failure("it names a Protobuf message that its schema lacks");
         bytes = in.rest();
         use(type);
         return {};
@@ -208,17 +242,34 @@ public:
         if (!m_message->ParsePartialFromArray(bytes.data(), static_cast<int>(bytes.size())))
             return failure("not a Protobuf message of the type {}", m_message->GetTypeName());
         bytes = {};
-        writeMessage(*m_message, json);
+        try {
+            writeMessage(*m_message, json);
+        } catch (const std::invalid_argument& fault) {
+            return failure("{}", fault.what());
+        }
         return {};
     }
 
 private:
+    /// A count, and so many indexes that lead through the nested messages. A count of zero means the first.
+    const pb::Descriptor* messageAt(Unpacker& in, Counting counting) const {
+        const std::int64_t count = in.signedNumber();
+        const std::int64_t first = count == 0 ? 0 : in.signedNumber();
+        if (count < 0 || first < 0 || first >= m_file->message_type_count())
+            return nullptr;
+        const pb::Descriptor* type = m_file->message_type(static_cast<int>(first));
+        for (std::int64_t step = 1; step < count && type != nullptr; ++step)
+            type = nestedMessage(*type, in.signedNumber(), counting);
+        return in.overran() ? nullptr : type;
+    }
+
     void use(const pb::Descriptor* type) {
         if (!m_message || m_message->GetDescriptor() != type)
             m_message.reset(m_factory.GetPrototype(type)->New());
     }
 
     ProtoFiles m_files;
+    Counting m_counting;
     /// Those that come with the library, such as timestamp.proto.
     pb::DescriptorPoolDatabase m_builtIn{*pb::DescriptorPool::generated_pool()};
     pb::SimpleDescriptorDatabase m_compiled;
@@ -236,9 +287,12 @@ Expected<std::unique_ptr<Schema>> parseProtobufSchema(const std::string& text, c
     constexpr const char* kName = "schema";
     std::map<std::string, std::string> texts(references.begin(), references.end());
     texts[kName] = text;
-    auto schema = std::make_unique<ProtobufSchema>([texts](const std::string& name) {
+    const auto read = [texts](const std::string& name) {
         return texts.contains(name) ? Expected<std::string>(texts.at(name)) : failure("not found");
-    });
+    };
+    // Confluent's reader counts in the registry's text, which spells out the entries of maps if the writer counted
+    // them.
+    auto schema = std::make_unique<ProtobufSchema>(read, Counting::DeclaredMessages);
     return schema->open(kName).map([&]() -> std::unique_ptr<Schema> { return std::move(schema); });
 }
 
@@ -249,15 +303,16 @@ Expected<std::unique_ptr<Schema>> loadProtobufSchema(const std::string& path, co
         return tl::unexpected(text.error());
     const bool isSource = path.ends_with(".proto");
     // An import is written from the root of the project, which is this folder or one above it.
-    auto schema =
-        std::make_unique<ProtobufSchema>([isSource, start = fs::absolute(path).parent_path()](const std::string& name) {
-            std::error_code error;
-            fs::path folder = start;
-            while (!fs::is_regular_file(folder / name, error) && folder.has_relative_path())
-                folder = folder.parent_path();
-            const bool isThere = isSource && name.ends_with(".proto") && fs::is_regular_file(folder / name, error);
-            return isThere ? readSchemaFile(folder / name) : failure("not found");
-        });
+    const auto read = [isSource, start = fs::absolute(path).parent_path()](const std::string& name) {
+        std::error_code error;
+        fs::path folder = start;
+        while (!fs::is_regular_file(folder / name, error) && folder.has_relative_path())
+            folder = folder.parent_path();
+        const bool isThere = isSource && name.ends_with(".proto") && fs::is_regular_file(folder / name, error);
+        return isThere ? readSchemaFile(folder / name) : failure("not found");
+    };
+    // Confluent's writers count in their compiled classes, unless they are told to normalize their schemas.
+    auto schema = std::make_unique<ProtobufSchema>(read, Counting::AllMessages);
     const std::string name = isSource ? fs::path(path).filename().string() : schema->addDescriptors(*text);
     if (name.empty())
         return failure("the schema {} is no descriptor set, and its name does not end in .proto", path);

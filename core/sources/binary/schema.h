@@ -18,8 +18,8 @@ public:
 
     /// Takes one record from the front of `bytes`, and appends it to `json`. A Protobuf record takes all the bytes.
     virtual Expected<void> read(std::string_view& bytes, std::string& json) = 0;
-    /// In Confluent's wire format, a Protobuf record starts by saying which of its file's messages it is. This takes
-    /// that.
+    /// In Confluent's wire format, a Protobuf schema's id is followed by which of its file's messages is meant. This
+    /// takes that.
     virtual Expected<void> chooseMessage(std::string_view& /*bytes*/) { return {}; }
 };
 
@@ -43,7 +43,14 @@ Expected<std::string> readSchemaFile(const std::string& path);
 void appendNumber(std::string& json, double number);
 /// With the digits that it was written with, and not those of the nearest double.
 void appendNumber(std::string& json, float number);
+/// A big-endian number in two's complement, with `scale` decimals. One of over 1,024 bytes throws
+/// `std::invalid_argument`, since the work grows with the square of its length.
+void appendDecimal(std::string& json, std::string_view bytes, int scale);
 /// In ISO 8601.
 void appendTime(std::string& json, Timestamp time);
+
+constexpr std::size_t kUuidBytes = 16;
+/// In the usual form, with hexadecimal digits and dashes.
+std::string uuidText(std::string_view bytes);
 
 } // namespace tidemark

@@ -8,19 +8,30 @@
 
 namespace tidemark {
 
-Archive::Archive(Supply supply) : m_supply(std::move(supply)), m_archive(archive_read_new()) {
+Archive::Archive(Supply supply, Content content) : m_supply(std::move(supply)), m_archive(archive_read_new()) {
     // Each by name, since the library would start a program for some of the others.
     for (const auto support :
          {archive_read_support_filter_zstd, archive_read_support_filter_bzip2, archive_read_support_filter_xz,
-          archive_read_support_filter_lz4, archive_read_support_format_tar, archive_read_support_format_zip_streamable,
-          archive_read_support_format_raw, archive_read_support_format_empty})
+          archive_read_support_filter_lz4, archive_read_support_format_raw, archive_read_support_format_empty})
         support(m_archive);
+    if (content == Content::Any) {
+        archive_read_support_format_tar(m_archive);
+        archive_read_support_format_zip_streamable(m_archive);
+        // Otherwise a header that was wiped would pass for the end.
+        archive_read_set_format_option(m_archive, "tar", "read_concatenated_archives", "1");
+    }
     const auto supplyBytes = [](archive*, void* self, const void** buffer) -> la_ssize_t {
         const std::string_view bytes = static_cast<Archive*>(self)->m_supply();
         *buffer = bytes.data();
         return std::ssize(bytes);
     };
     m_status = archive_read_open(m_archive, this, nullptr, supplyBytes, nullptr);
+}
+
+Archive::Archive(const std::string& zipPath) : m_archive(archive_read_new()) {
+    constexpr std::size_t kBlockBytes = std::size_t{64} << 10;
+    archive_read_support_format_zip_seekable(m_archive);
+    m_status = archive_read_open_filename(m_archive, zipPath.c_str(), kBlockBytes);
 }
 
 Archive::~Archive() {
@@ -31,9 +42,14 @@ Expected<std::optional<std::string>> Archive::nextMember() {
     archive_entry* entry = nullptr;
     if (m_status >= ARCHIVE_WARN)
         m_status = archive_read_next_header(m_archive, &entry);
+    // A tar file ends in blocks of zeros, but the library also takes it for the end if nothing follows a member.
+    if (m_status == ARCHIVE_EOF && (archive_format(m_archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR &&
+        archive_filter_bytes(m_archive, 0) == archive_read_header_position(m_archive))
+        return failure("it is cut short: the mark that ends a tar archive is missing");
     if (m_status == ARCHIVE_EOF)
         return std::nullopt;
-    if (m_status < ARCHIVE_WARN || entry == nullptr)
+    // A retry would pass over a member whose header is damaged.
+    if (m_status < ARCHIVE_WARN || m_status == ARCHIVE_RETRY || entry == nullptr)
         return damage();
     if (archive_format(m_archive) == ARCHIVE_FORMAT_RAW)
         return "";
@@ -53,9 +69,14 @@ Expected<std::string_view> Archive::read() {
     return std::string_view(static_cast<const char*>(bytes), size);
 }
 
+std::int64_t Archive::position() const {
+    return archive_filter_bytes(m_archive, -1);
+}
+
 tl::unexpected<Error> Archive::damage() const {
     const char* reason = archive_error_string(m_archive);
-    if (archive_read_has_encrypted_entries(m_archive) > 0)
+    // The library crashes on this question if it has found no format.
+    if (archive_format(m_archive) != 0 && archive_read_has_encrypted_entries(m_archive) > 0)
         return failure("it is encrypted: unpack it first");
     return failure("it is damaged or cut short ({})",
                    reason != nullptr ? trimmed(reason) : "its packed bytes end too soon");

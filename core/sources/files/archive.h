@@ -18,7 +18,13 @@ public:
     /// Gives the next bytes, which are empty at the end.
     using Supply = std::function<std::string_view()>;
 
-    explicit Archive(Supply supply);
+    /// `OneStream` is never taken for an archive, whatever its bytes look like.
+    enum class Content { Any, OneStream };
+
+    explicit Archive(Supply supply, Content content = Content::Any);
+    /// Reads a zip file by the directory at its end. Only that has the sizes of members that were written to a pipe,
+    /// and shows that none is missing.
+    explicit Archive(const std::string& zipPath);
     Archive(const Archive&) = delete;
     Archive& operator=(const Archive&) = delete;
     ~Archive();
@@ -27,6 +33,8 @@ public:
     Expected<std::optional<std::string>> nextMember();
     /// The member's next bytes, which are empty at its end.
     Expected<std::string_view> read();
+    /// How far into its file or its supply it has come.
+    std::int64_t position() const;
 
 private:
     tl::unexpected<Error> damage() const;

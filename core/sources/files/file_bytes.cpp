@@ -30,7 +30,7 @@ private:
 /// zlib takes off any gzip first, since libarchive does not check its sum, and drops what came just before a cut.
 class PackedBytes : public FileBytes {
 public:
-    explicit PackedBytes(const std::string& path) : m_file(gzopen(path.c_str(), "rbe"), gzclose) {
+    explicit PackedBytes(const std::string& path) : m_path(path), m_file(gzopen(path.c_str(), "rbe"), gzclose) {
         m_start = readPiece();
     }
 
@@ -38,32 +38,54 @@ public:
     std::string_view start() const { return m_start; }
 
     Expected<std::optional<std::string>> nextStream() override {
-        if (!m_archive)
-            m_archive.emplace([this] { return m_start.empty() ? readPiece() : std::exchange(m_start, {}); });
         for (;;) {
-            Expected<std::optional<std::string>> name = m_archive->nextMember();
-            if (name && !*name)
-                return checkGzip().map([&] { return *name; });
-            if (name && ++m_memberCount > kMostFiles)
+            Expected<std::optional<std::string>> name = m_archive ? m_archive->nextMember() : firstMember();
+            if (!name || !*name)
+                return (name ? checkEnd() : tl::unexpected(name.error()))
+                    .map([] { return std::optional<std::string>(); })
+                    .map_error([&](const Error& error) {
+                        return m_last.empty() ? error
+                                              : Error{fmt::format("after its member {}, {}", m_last, error.message)};
+                    });
+            m_last = **name;
+            if (++m_memberCount > kMostFiles)
                 return failure("it has over {} members", formatCount(kMostFiles));
-            if (name && (*name == "[Content_Types].xml" || (*name)->starts_with("xl/") || *name == "mimetype"))
+            if (m_last == "[Content_Types].xml" || m_last.starts_with("xl/") || m_last == "mimetype")
                 return failure("this is a spreadsheet or another office document: save it as CSV");
-            if (!name || !((*name)->ends_with('/') || isSkippedName(**name)))
+            if (!m_last.ends_with('/') && !isSkippedName(m_last))
                 return name;
         }
     }
 
     Expected<std::string_view> read() override { return m_archive->read(); }
-    std::int64_t position() const override { return gzoffset(m_file.get()); }
+    std::int64_t position() const override {
+        return m_zip == Zip::ByDirectory ? m_archive->position() : gzoffset(m_file.get());
+    }
 
 private:
+    enum class Zip { No, ByDirectory, WithoutDirectory };
+
+    /// A zip file whose directory is lost is read from its start, as far as that goes.
+    Expected<std::optional<std::string>> firstMember() {
+        if (m_start.starts_with("PK\x03\x04") && gzdirect(m_file.get()) != 0) {
+            Expected<std::optional<std::string>> name = m_archive.emplace(m_path).nextMember();
+            m_zip = name && *name ? Zip::ByDirectory : Zip::WithoutDirectory;
+            if (m_zip == Zip::ByDirectory)
+                return name;
+        }
+        return m_archive.emplace([this] { return m_start.empty() ? readPiece() : std::exchange(m_start, {}); })
+            .nextMember();
+    }
+
     std::string_view readPiece() {
         const int count = gzread(m_file.get(), m_buffer.data(), static_cast<unsigned>(m_buffer.size()));
         return {m_buffer.data(), static_cast<std::size_t>(std::max(count, 0))};
     }
 
-    /// The sum comes last, after where a tar archive ends.
-    Expected<void> checkGzip() {
+    Expected<void> checkEnd() {
+        if (m_zip == Zip::WithoutDirectory)
+            return failure("it is damaged or cut short: the directory that ends a zip archive cannot be read");
+        // The sum of gzip comes last, after where an archive ends.
         constexpr int kMostPieces = 64;
         for (int count = 0; count < kMostPieces && !readPiece().empty();)
             ++count;
@@ -72,10 +94,13 @@ private:
         return code == Z_OK ? Expected<void>() : failure("it is {}", code == Z_BUF_ERROR ? "cut short" : "damaged");
     }
 
+    std::string m_path;
     std::unique_ptr<gzFile_s, decltype(&gzclose)> m_file;
     std::string m_buffer = std::string(kBufferBytes / 8, '\0');
     std::string_view m_start;
     std::optional<Archive> m_archive;
+    Zip m_zip = Zip::No;
+    std::string m_last;
     std::size_t m_memberCount = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include "model/text.h"
 
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <glob.h>
@@ -54,7 +55,9 @@ Expected<std::vector<std::string>> listFiles(const std::string& path) {
         return failure("cannot open {}: {}", path, isPattern ? "no file matches it" : "the folder holds no data file");
     if (files.size() > kMostFiles)
         return failure("cannot open {}: it has over {} files", path, formatCount(kMostFiles));
-    std::ranges::sort(files);
+    std::ranges::sort(files, [](const std::string& one, const std::string& other) {
+        return strverscmp(one.c_str(), other.c_str()) < 0;
+    });
     return files;
 }
 

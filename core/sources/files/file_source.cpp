@@ -113,14 +113,15 @@ Expected<void> FileSource::openStream() {
     FramerSettings settings = framerSettings({.source = source, .fields = m_input.fields}, m_id);
     settings.file = m_name;
     m_framer.emplace(source, settings);
+    if (m_folderFields.emplace(m_name).empty())
+        m_folderFields.reset();
     return {};
 }
 
 Expected<void> FileSource::frameSlice(RawBatch& batch) {
     const Expected<std::string_view> bytes = m_unframed.empty() ? m_file->read() : m_unframed;
     if (!bytes || bytes->empty()) {
-        const Expected<void> finished = m_framer->finish(batch);
-        collectFindings(batch);
+        const Expected<void> finished = push({}, batch);
         if (bytes && finished)
             endStream();
         return bytes ? finished : tl::unexpected(bytes.error());
@@ -128,8 +129,7 @@ Expected<void> FileSource::frameSlice(RawBatch& batch) {
     const std::string_view slice = bytes->substr(0, kSliceBytes);
     m_unframed = bytes->substr(slice.size());
     m_streamBytes += std::ssize(slice);
-    Expected<void> framed = m_framer->push(slice, batch);
-    collectFindings(batch);
+    Expected<void> framed = push(slice, batch);
     const std::int64_t size = m_starts[m_index + 1] - m_starts[m_index];
     const std::int64_t unpacked = m_unpackedBefore + std::max(m_streamBytes, m_framer->text().textBytes());
     if (unpacked <= std::max(kLeastUnpackedLimit, kMostGrowth * std::min(size, m_file->position())) ||
@@ -137,6 +137,15 @@ Expected<void> FileSource::frameSlice(RawBatch& batch) {
         return framed;
     m_file.reset();
     return failure("it unpacks to over {} times its size: unpack it first, if you trust it", formatCount(kMostGrowth));
+}
+
+Expected<void> FileSource::push(std::string_view slice, RawBatch& batch) {
+    RawBatch& records = m_folderFields ? m_bare : batch;
+    Expected<void> framed = slice.empty() ? m_framer->finish(records) : m_framer->push(slice, records);
+    if (m_folderFields)
+        m_folderFields->addTo(m_bare, batch);
+    collectFindings(batch);
+    return framed;
 }
 
 void FileSource::collectFindings(const RawBatch& batch) {

@@ -2,6 +2,7 @@
 
 #include "formats/records/column_guesses.h"
 #include "sources/files/file_bytes.h"
+#include "sources/files/folder_fields.h"
 #include "sources/source.h"
 #include "sources/stream_framer.h"
 
@@ -28,6 +29,8 @@ private:
     Expected<void> openFile();
     Expected<void> openStream();
     Expected<void> frameSlice(RawBatch& batch);
+    /// Frames the slice, or for an empty one what is left at the stream's end.
+    Expected<void> push(std::string_view slice, RawBatch& batch);
     void collectFindings(const RawBatch& batch);
     void endStream();
     void endFile();
@@ -46,6 +49,9 @@ private:
     std::string m_name;
     std::string m_member;
     std::string_view m_unframed;
+    /// Set if the stream's folders name fields. Its records then pass through `m_bare`.
+    std::optional<FolderFields> m_folderFields;
+    RawBatch m_bare;
     /// The size of all the files before each, and of all of them.
     std::vector<std::int64_t> m_starts{0};
     /// What the file's earlier streams unpacked to, and how much of this one has been read.

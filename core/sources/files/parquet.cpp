@@ -20,6 +20,37 @@ constexpr int kFileDescriptor = 9;
 constexpr const char* kQuery = "SET autoinstall_known_extensions = false; SET threads = 1; "
                                "COPY (SELECT * FROM read_parquet('/proc/self/fd/9')) TO '/dev/stdout' (FORMAT json)";
 
+/// DuckDB writes `NaN`, `Infinity` and `-Infinity`, which JSON lacks. As in Avro and Protobuf, they become null.
+class FiniteJson {
+public:
+    /// The text may be cut anywhere. The result is valid until the next call.
+    std::string_view convert(std::string_view text) {
+        m_json.clear();
+        for (const char c : text) {
+            if (m_isInString) {
+                m_isInString = m_isEscaped || c != '"';
+                m_isEscaped = !m_isEscaped && c == '\\';
+                m_json += c;
+            } else if (c == ',' || c == ':' || c == '"' || c == '[' || c == ']' || c == '}' || c == '\n') {
+                m_json += m_word.ends_with("NaN") || m_word.ends_with("Infinity") ? "null" : m_word;
+                m_word.clear();
+                m_isInString = c == '"';
+                m_json += c;
+            } else {
+                m_word += c;
+            }
+        }
+        return m_json;
+    }
+
+private:
+    std::string m_json;
+    /// What has come since the last punctuation outside of a string.
+    std::string m_word;
+    bool m_isInString = false;
+    bool m_isEscaped = false;
+};
+
 class DuckDbOutput : public FileBytes {
 public:
     DuckDbOutput() = default;
@@ -58,9 +89,12 @@ public:
 
     Expected<std::string_view> read() override {
         Expected<std::string_view> bytes = readSome(m_output.get(), m_buffer);
+        for (; bytes && !bytes->empty(); bytes = readSome(m_output.get(), m_buffer)) {
+            if (const std::string_view json = m_finite.convert(*bytes); !json.empty())
+                return json;
+        }
         int status = 0;
-        if (!bytes || !bytes->empty() || m_process == 0 || waitpid(std::exchange(m_process, 0), &status, 0) < 0 ||
-            status == 0)
+        if (!bytes || m_process == 0 || waitpid(std::exchange(m_process, 0), &status, 0) < 0 || status == 0)
             return bytes;
         lseek(m_complaints.get(), 0, SEEK_SET);
         const std::string_view complaint = readSome(m_complaints.get(), m_buffer).value_or("");
@@ -73,6 +107,7 @@ public:
     std::int64_t position() const override { return 0; }
 
 private:
+    FiniteJson m_finite;
     pid_t m_process = 0;
     Descriptor m_output;
     Descriptor m_complaints{memfd_create("duckdb", MFD_CLOEXEC)};

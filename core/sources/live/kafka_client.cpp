@@ -252,7 +252,7 @@ std::size_t fingerprintOf(const rd_kafka_message_t& message) {
            static_cast<std::size_t>(rd_kafka_message_timestamp(&message, nullptr));
 }
 
-void frameMessage(const rd_kafka_message_t& message, MessageFramer& framer, RawBatch& batch) {
+void frameMessage(const rd_kafka_message_t& message, ConvertingFramer& framer, RawBatch& batch) {
     const auto viewOf = [](const void* bytes, std::size_t size) {
         return std::string_view(static_cast<const char*>(bytes), size);
     };
@@ -265,16 +265,20 @@ void frameMessage(const rd_kafka_message_t& message, MessageFramer& framer, RawB
     if (message.key != nullptr)
         envelope.key = key;
     JsonObject object;
+    std::string_view schemaHeader;
     if (rd_kafka_headers_t* headers = nullptr;
         rd_kafka_message_headers(&message, &headers) == RD_KAFKA_RESP_ERR_NO_ERROR) {
         const char* name = nullptr;
         const void* value = nullptr;
         for (std::size_t index = 0, size = 0;
-             rd_kafka_header_get_all(headers, index, &name, &value, &size) == RD_KAFKA_RESP_ERR_NO_ERROR; ++index)
+             rd_kafka_header_get_all(headers, index, &name, &value, &size) == RD_KAFKA_RESP_ERR_NO_ERROR; ++index) {
             object.add(name, spellBytes(viewOf(value, size)));
+            if (name == std::string_view("__value_schema_id"))
+                schemaHeader = viewOf(value, size);
+        }
     }
     envelope.headers = object.empty() ? "" : object.finish();
-    framer.push(viewOf(message.payload, message.len), envelope, batch);
+    framer.pushWithHeader(viewOf(message.payload, message.len), schemaHeader, envelope, batch);
 }
 
 } // namespace tidemark

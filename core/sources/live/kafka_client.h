@@ -1,8 +1,8 @@
 #pragma once
 
-#include "formats/records/framing/message_framer.h"
 #include "model/error.h"
 #include "model/scenario.h"
+#include "sources/live/messages.h"
 #include "sources/live/reconnect.h"
 
 #include <librdkafka/rdkafka.h>
@@ -110,6 +110,6 @@ Timestamp timestampOf(const rd_kafka_message_t& message);
 std::size_t fingerprintOf(const rd_kafka_message_t& message);
 
 /// Adds its records to the batch, with its key, its place and its headers.
-void frameMessage(const rd_kafka_message_t& message, MessageFramer& framer, RawBatch& batch);
+void frameMessage(const rd_kafka_message_t& message, ConvertingFramer& framer, RawBatch& batch);
 
 } // namespace tidemark

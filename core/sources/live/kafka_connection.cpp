@@ -49,7 +49,7 @@ struct KafkaTopic {
 class KafkaReader {
 public:
     /// A partition that is among `starts` is read from there, and not from where `from` says.
-    KafkaReader(Channel& channel, MessageFramer& framer, KafkaOffsets starts)
+    KafkaReader(Channel& channel, ConvertingFramer& framer, KafkaOffsets starts)
         : m_channel(channel), m_network(channel.input().source.network), m_framer(framer), m_starts(std::move(starts)),
           m_client([this](rd_kafka_resp_err_t code, const std::string& reason) { hear(code, reason); }) {
         for (const std::string& name : m_network.topics)
@@ -370,7 +370,7 @@ private:
 
     Channel& m_channel;
     const NetworkSettings& m_network;
-    MessageFramer& m_framer;
+    ConvertingFramer& m_framer;
     KafkaOffsets m_starts;
     std::map<std::string, KafkaTopic> m_topics;
     /// The records since the last look for partitions, and the marks that go before them.
@@ -392,7 +392,8 @@ private:
 Expected<void> connectKafka(Channel& channel) {
     const SourceSettings& source = channel.input().source;
     const Expected<std::string> password = prepareLogin(channel, source.network.tls);
-    Expected<MessageFramer> framer = password.and_then([&](const std::string&) { return openMessageFramer(channel); });
+    Expected<ConvertingFramer> framer =
+        password.and_then([&](const std::string&) { return openMessageFramer(channel); });
     if (!framer)
         return tl::unexpected(framer.error());
     const TopicPlace::Kind from = source.network.from.kind;

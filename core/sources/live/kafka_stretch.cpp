@@ -32,7 +32,7 @@ struct Leg {
 /// until its turn comes near.
 class StretchReader {
 public:
-    StretchReader(Channel& channel, MessageFramer& framer)
+    StretchReader(Channel& channel, ConvertingFramer& framer)
         : m_channel(channel), m_source(channel.input().source), m_framer(framer),
           m_client([this](rd_kafka_resp_err_t code, const std::string& reason) { hear(code, reason); }) {}
 
@@ -270,7 +270,7 @@ private:
 
     Channel& m_channel;
     const SourceSettings& m_source;
-    MessageFramer& m_framer;
+    ConvertingFramer& m_framer;
     const Timestamp m_start = std::chrono::floor<Duration>(std::chrono::system_clock::now());
     std::string m_complaint = "no answer";
     KafkaClient m_client;
@@ -287,7 +287,7 @@ private:
 
 } // namespace
 
-Expected<KafkaOffsets> readKafkaStretch(Channel& channel, MessageFramer& framer, const std::string& password) {
+Expected<KafkaOffsets> readKafkaStretch(Channel& channel, ConvertingFramer& framer, const std::string& password) {
     return StretchReader(channel, framer).run(password);
 }
 

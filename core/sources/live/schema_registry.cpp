@@ -26,29 +26,30 @@ SchemaRegistry::SchemaRegistry(Channel& channel, std::string password)
 
 SchemaRegistry::~SchemaRegistry() = default;
 
-Expected<Schema*> SchemaRegistry::schemaOf(std::uint32_t id) {
+Expected<Schema*> SchemaRegistry::schemaOf(const SchemaId& id) {
     // Messages that only look like the wire format can name any number of ids.
     constexpr std::size_t kMostSchemas = 10'000;
     constexpr auto kAskAgainAfter = std::chrono::seconds(10);
-    auto entry = m_entries.find(id);
+    auto entry = m_entries.find(id.text);
     const bool isNew = entry == m_entries.end();
     if (isNew && m_entries.size() >= kMostSchemas)
-        return failure("its schema id {} is not looked up, since the input has named over 10,000", id);
+        return failure("its schema id {} is not looked up, since the input has named over 10,000", id.text);
     if (isNew || (!entry->second.schema && std::chrono::steady_clock::now() > entry->second.askedAt + kAskAgainAfter)) {
         Expected<std::unique_ptr<Schema>> schema = fetch(id, isNew).map_error([&](const Error& error) {
-            return Error{fmt::format("schema id {} of the registry {}: {}", id, m_network.registry, error.message)};
+            return Error{
+                fmt::format("schema id {} of the registry {}: {}", id.text, m_network.registry, error.message)};
         });
         if (!schema && !m_channel.isStopping())
             m_channel.warn(schema.error().message + ". Such records are rejected, with their bytes");
-        entry = m_entries.insert_or_assign(id, Entry{std::move(schema), std::chrono::steady_clock::now()}).first;
+        entry = m_entries.insert_or_assign(id.text, Entry{std::move(schema), std::chrono::steady_clock::now()}).first;
     }
     const Expected<std::unique_ptr<Schema>>& schema = entry->second.schema;
     return schema ? Expected<Schema*>(schema->get()) : tl::unexpected(schema.error());
 }
 
-Expected<std::unique_ptr<Schema>> SchemaRegistry::fetch(std::uint32_t id, bool isFirstTry) {
+Expected<std::unique_ptr<Schema>> SchemaRegistry::fetch(const SchemaId& id, bool isFirstTry) {
     constexpr int kMostPatientIds = 3;
-    const std::string path = fmt::format("/schemas/ids/{}", id);
+    const std::string path = fmt::format("/schemas/{}/{}", id.isGuid ? "guids" : "ids", id.text);
     Expected<Json> answer = ask(path);
     // A new schema takes a moment to reach every server of the registry.
     if (!answer && isFirstTry && m_unknownCount++ < kMostPatientIds) {

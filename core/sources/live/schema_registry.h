@@ -8,6 +8,12 @@ class QNetworkAccessManager;
 
 namespace tidemark {
 
+struct SchemaId {
+    /// A number, or a GUID.
+    std::string text;
+    bool isGuid = false;
+};
+
 /// Fetches the schemas that the messages of one input name by their ids. It is asked once for each.
 class SchemaRegistry {
 public:
@@ -19,7 +25,7 @@ public:
 
     /// Null for a JSON schema. While the registry does not answer, this waits and the input counts as down, so that no
     /// record is passed over. An error means that the record cannot be read.
-    Expected<Schema*> schemaOf(std::uint32_t id);
+    Expected<Schema*> schemaOf(const SchemaId& id);
 
 private:
     struct Entry {
@@ -27,7 +33,7 @@ private:
         std::chrono::steady_clock::time_point askedAt;
     };
 
-    Expected<std::unique_ptr<Schema>> fetch(std::uint32_t id, bool isFirstTry);
+    Expected<std::unique_ptr<Schema>> fetch(const SchemaId& id, bool isFirstTry);
     Expected<void> addReferences(const Json& schema, SchemaReferences& references, std::set<std::string>& seen);
     /// An error if the registry has no such thing, or the input is stopping.
     Expected<Json> ask(const std::string& path);
@@ -38,7 +44,7 @@ private:
     const NetworkSettings& m_network;
     std::string m_password;
     std::unique_ptr<QNetworkAccessManager> m_http;
-    std::map<std::uint32_t, Entry> m_entries;
+    std::map<std::string, Entry> m_entries;
     bool m_hasAnswered = false;
     int m_unknownCount = 0;
 };

@@ -106,7 +106,7 @@ Expected<void> listenUdp(Channel& channel) {
     const Expected<Descriptor> socket = openListener(channel, SOCK_DGRAM);
     if (!socket)
         return tl::unexpected(socket.error());
-    Expected<MessageFramer> framer = openMessageFramer(channel);
+    Expected<ConvertingFramer> framer = openMessageFramer(channel);
     if (!framer)
         return tl::unexpected(framer.error());
     std::vector<char> buffer(65'536);
