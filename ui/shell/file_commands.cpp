@@ -158,7 +158,12 @@ Expected<bool> FileCommands::loadScenario(const std::filesystem::path& file, Fie
         return failure("{} has a live input, which has no end to run to: record it first", file.string());
     if (parsed && fields == Fields::Ask && !mayReachOut(m_window, parsed->scenario))
         return false;
-    return m_workspace.document.load(file).map([] { return true; });
+    const QString path = QString::fromStdString(file);
+    const QByteArray digest = SeenFiles::digestOf(path);
+    return m_workspace.document.load(file).map([&] {
+        m_seen.note(path, digest);
+        return true;
+    });
 }
 
 void FileCommands::openExample() {
@@ -171,11 +176,13 @@ void FileCommands::openExample() {
 }
 
 bool FileCommands::openLesson(const QString& path, std::size_t step) {
+    const QByteArray digest = SeenFiles::digestOf(path);
     const Expected<Lesson> lesson = loadLesson(path);
     if (!lesson)
         emit failed(QString::fromStdString(lesson.error().message));
     if (!lesson || !mayDiscard())
         return false;
+    m_seen.note(path, digest);
     emit lessonLoaded(*lesson, step);
     emit opened(QString::fromStdString(lesson->title));
     return true;
@@ -189,7 +196,10 @@ void FileCommands::saveAsLesson() {
                         : tr("Mend the setting that has an error before saving a lesson."));
         return;
     }
-    const QString path = chooseFileToWrite(m_window, tr("Save as a lesson"), "lesson.json", {tr("Lessons (*.json)")});
+    const auto choose = [this] {
+        return chooseFileToWrite(m_window, tr("Save as a lesson"), "lesson.json", {tr("Lessons (*.json)")});
+    };
+    const QString path = safeToWrite(choose(), choose);
     if (path.isEmpty())
         return;
     m_workspace.link.withSnapshot([this, path, json = document.sharedJson()](const Snapshot& snapshot) {
@@ -204,6 +214,7 @@ void FileCommands::saveAsLesson() {
         }
         if (m_workspace.document.filePath().empty())
             m_workspace.document.undoStack()->setClean();
+        m_seen.note(path);
         remember(path);
         emit written(path);
     });
@@ -250,21 +261,33 @@ bool FileCommands::mayDiscard() {
 
 bool FileCommands::save(bool asksForName) {
     ScenarioDocument& document = m_workspace.document;
-    QString path = QString::fromStdString(document.filePath());
-    if (asksForName || path.isEmpty()) {
-        path = chooseFileToWrite(m_window, tr("Save the scenario"),
-                                 path.isEmpty() ? QString::fromStdString(document.folder() / "scenario.json") : path,
+    const QString own = QString::fromStdString(document.filePath());
+    const auto choose = [&] {
+        return chooseFileToWrite(m_window, tr("Save the scenario"),
+                                 own.isEmpty() ? QString::fromStdString(document.folder() / "scenario.json") : own,
                                  {tr("Scenarios (*.json)")});
-        if (path.isEmpty())
-            return false;
-    }
+    };
+    const QString path = safeToWrite(asksForName || own.isEmpty() ? choose() : own, choose);
+    if (path.isEmpty())
+        return false;
     if (const Expected<void> saved = document.save(path.toStdString()); !saved) {
         emit failed(QString::fromStdString(saved.error().message));
         return false;
     }
+    m_seen.note(path);
     remember(path);
     emit opened(QFileInfo(path).fileName());
     return true;
+}
+
+QString FileCommands::safeToWrite(QString path, const std::function<QString()>& choose) {
+    while (m_seen.hasChanged(path)) {
+        const OverwriteAnswer answer = promptToOverwrite(m_window, path);
+        if (answer == OverwriteAnswer::Overwrite)
+            break;
+        path = answer == OverwriteAnswer::SaveElsewhere ? choose() : QString();
+    }
+    return path;
 }
 
 void FileCommands::remember(const QString& path) {

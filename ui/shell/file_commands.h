@@ -1,5 +1,6 @@
 #pragma once
 
+#include "shell/seen_files.h"
 #include "state/workspace.h"
 #include "teaching/lesson.h"
 
@@ -48,11 +49,14 @@ private:
     Expected<bool> load(const QString& path, Fields fields);
     Expected<bool> loadScenario(const std::filesystem::path& file, Fields fields);
     bool save(bool asksForName);
+    /// `path`, unless that has changed outside and the user would rather `choose` another. Empty if cancelled.
+    QString safeToWrite(QString path, const std::function<QString()>& choose);
     void remember(const QString& path);
     void fillRecent();
 
     Workspace& m_workspace;
     QWidget& m_window;
+    SeenFiles m_seen;
     QMenu* m_recent = nullptr;
 };
 

@@ -63,6 +63,22 @@ QString chooseRecordingFile(QWidget& parent) {
                              {QObject::tr("Recordings (*.tidemark)")});
 }
 
+OverwriteAnswer promptToOverwrite(QWidget& parent, const QString& path) {
+    QMessageBox box(QMessageBox::Warning, QObject::tr("The file has changed"),
+                    QObject::tr("%1 was changed outside Tidemark since you opened or last saved it. If you overwrite "
+                                "it, those changes are lost.")
+                        .arg(QFileInfo(path).fileName()),
+                    QMessageBox::Cancel, &parent);
+    box.setTextFormat(Qt::PlainText);
+    const QPushButton* overwrite = box.addButton(QObject::tr("&Overwrite"), QMessageBox::DestructiveRole);
+    QPushButton* elsewhere = box.addButton(QObject::tr("Save &As…"), QMessageBox::AcceptRole);
+    box.setDefaultButton(elsewhere);
+    box.exec();
+    if (box.clickedButton() == overwrite)
+        return OverwriteAnswer::Overwrite;
+    return box.clickedButton() == elsewhere ? OverwriteAnswer::SaveElsewhere : OverwriteAnswer::Cancel;
+}
+
 std::string promptForPassword(QWidget& parent, const InputSettings& input) {
     const QString question =
         QObject::tr("The password of %1, to %2.\nIt is never saved.")

@@ -18,6 +18,11 @@ QString chooseRecordingFile(QWidget& parent);
 /// As `Workspace::askToSaveCapture`.
 std::optional<std::string> promptToSaveCapture(QWidget& parent, std::int64_t records);
 
+enum class OverwriteAnswer { Overwrite, SaveElsewhere, Cancel };
+
+/// Asks before saving over a file that another program has changed.
+OverwriteAnswer promptToOverwrite(QWidget& parent, const QString& path);
+
 std::string promptForPassword(QWidget& parent, const InputSettings& input);
 
 /// Not modal, so that it can stay open while the settings are mended. `name` is the object name of its list.

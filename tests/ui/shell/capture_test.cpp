@@ -11,7 +11,9 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QLabel>
+#include <QMessageBox>
 #include <QPushButton>
+#include <QTimer>
 
 namespace tidemark {
 
@@ -64,6 +66,37 @@ private slots:
         QTRY_VERIFY(link().isSettled() && link().frame().pinned);
         QCOMPARE(link().frame().pinned->counts.lost(), 300);
         QCOMPARE(link().picture()->counts.lost(), 0);
+    }
+
+    void asksBeforeSavingOverWhatChangedOutside() {
+        QString question;
+        const auto saveAndAnswer = [&](QMessageBox::ButtonRole answer) {
+            question.clear();
+            QTimer timer;
+            timer.callOnTimeout([&] {
+                if (const auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
+                    question = box->text();
+                    const QList<QAbstractButton*> buttons = box->buttons();
+                    (*std::ranges::find(buttons, answer, [&](auto* each) { return box->buttonRole(each); }))->click();
+                }
+            });
+            timer.start();
+            trigger("save");
+        };
+        ScenarioDocument& document = m_window->workspace().document;
+        QVERIFY(document.set("allowed_lateness", "1m"));
+        m_folder.write("s.json", "a colleague's work");
+        saveAndAnswer(QMessageBox::RejectRole);
+        QVERIFY(question.startsWith("s.json was changed outside"));
+        QCOMPARE(m_folder.read("s.json"), "a colleague's work");
+        QVERIFY(document.isModified());
+        saveAndAnswer(QMessageBox::DestructiveRole);
+        QVERIFY(m_folder.read("s.json").find("allowed_lateness") != std::string::npos);
+        // Writing the same bytes again, as a checkout does, is no change.
+        m_folder.write("s.json", m_folder.read("s.json"));
+        QVERIFY(document.set("allowed_lateness", "2m"));
+        saveAndAnswer(QMessageBox::RejectRole);
+        QVERIFY(question.isEmpty() && !document.isModified());
     }
 
     void auditsAJobAndAppliesWhatReproducesIt() {
