@@ -297,7 +297,10 @@ TEST_F(Formats, AFoldersFieldLeavesEachColumnItsDecimalMark) {
 
 TEST_F(Formats, AFoldersDayIsNotProposedOverTheTimeOfARecord) {
     shell("mkdir -p d/date=2026-03-14");
-    m_folder.write("d/date=2026-03-14/a.csv", "at,v\n2026-03-14T09:00:00Z,1\n2026-03-14T09:00:01Z,2\n");
+    std::string rows = "at,v\n";
+    for (int second = 10; second < 30; ++second)
+        rows += fmt::format("2026-03-14T09:00:{}Z,1\n", second);
+    m_folder.write("d/date=2026-03-14/a.csv", rows);
     EXPECT_EQ(proposeScenario(m_folder.path("d")).value()["inputs"][0]["time_field"], "at");
 }
 

@@ -73,8 +73,23 @@ private:
             if (m_zip == Zip::ByDirectory)
                 return name;
         }
-        return m_archive.emplace([this] { return m_start.empty() ? readPiece() : std::exchange(m_start, {}); })
-            .nextMember();
+        return m_archive.emplace([this] { return supply(); }).nextMember();
+    }
+
+    /// The library looks 24 bytes ahead for the 16 that end a streamed zip member. If the file is cut right after
+    /// those, zeros let it give that member.
+    std::string_view supply() {
+        constexpr std::size_t kEndBytes = 16;
+        constexpr std::size_t kLookAhead = 24;
+        static constexpr std::array<char, kLookAhead - kEndBytes> kZeros{};
+        const std::string_view piece = m_start.empty() ? readPiece() : std::exchange(m_start, {});
+        if (piece.empty()) {
+            const std::size_t end = std::exchange(m_lastBytes, {}).find("PK\x07\x08");
+            return {kZeros.data(), m_zip == Zip::WithoutDirectory && end < kZeros.size() ? kZeros.size() : 0};
+        }
+        m_lastBytes += piece.substr(piece.size() - std::min(piece.size(), kLookAhead - 1));
+        m_lastBytes.erase(0, m_lastBytes.size() - std::min(m_lastBytes.size(), kLookAhead - 1));
+        return piece;
     }
 
     std::string_view readPiece() {
@@ -100,7 +115,9 @@ private:
     std::string_view m_start;
     std::optional<Archive> m_archive;
     Zip m_zip = Zip::No;
+    /// The name of the last member that was reached.
     std::string m_last;
+    std::string m_lastBytes;
     std::size_t m_memberCount = 0;
 };
 

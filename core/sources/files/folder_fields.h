@@ -23,7 +23,7 @@ private:
     FieldReader m_reader;
     std::shared_ptr<const CsvLayout> m_layout;
     std::shared_ptr<const CsvLayout> m_extendedLayout;
-    /// They go first in a row, where they stay in their columns even if the row is short.
+    /// They go first in a row, where they stay in their columns even if the row ends in spare separators.
     std::string m_cells;
 };
 
