@@ -104,7 +104,7 @@ private:
     /// Returns the user.
     QString readLogin() {
         const QString mechanism = take({"sasl.mechanism", "sasl.mechanisms"}).toLower();
-        const QString user = take({"sasl.username"}, jaasUser(take({"sasl.jaas.config"})));
+        QString user = take({"sasl.username"}, jaasUser(take({"sasl.jaas.config"})));
         take({"sasl.password"});
         if (user.isEmpty() || !QStringList{"plain", "scram-sha-256", "scram-sha-512"}.contains(mechanism)) {
             warn("the login does not carry over: Tidemark needs a user, and PLAIN or SCRAM");

@@ -22,10 +22,10 @@ void skipExitHandlersIfNeeded(int status, void* /*unused*/) {
 
 void runConnection(Connection connection, const std::shared_ptr<Channel>& channel) {
     // A peer that hangs up is an error to handle, not a reason to die. Threads that libraries start inherit this.
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    sigaddset(&blocked, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
 
     ++runningConnections;
     Expected<void> outcome;
