@@ -86,6 +86,13 @@ TEST_F(Recording, KeepsEveryWholeRecordWhereverItIsCutOrDamaged) {
     EXPECT_THAT(damaged.err, HasSubstr("damaged at byte"));
 }
 
+TEST_F(Recording, AGeneratorOnProcessingTimeReplaysAlike) {
+    m_folder.write("g.json", R"({"inputs": [{"type": "generator", "count": 50}], "window": {"size": "5s"}})");
+    const CliOutcome first = cli({"run", "g.json", "--record", "r"});
+    EXPECT_THAT(first.out, HasSubstr(R"("cause":"clock")"));
+    EXPECT_EQ(cli({"run", "r"}).out, first.out);
+}
+
 TEST_F(Recording, RefusesWhatItCannotDo) {
     EXPECT_THAT(cli({"run", "tcp.json", "--record", "/dev/full"}).err, HasSubstr("No space left"));
     EXPECT_EQ(cli({"run", "tcp.json", "--record", "tcp.json"}).status, 1);

@@ -78,6 +78,7 @@ Expected<Json> loadReplayScenario(const std::filesystem::path& recording) {
         return failure("cannot read {}: {}", recording.string(), names.error().message);
     const Json recorded = migratedFromFirstRelease(parseJson(*text).value());
     Json replay = recorded;
+    replay["time"] = SettingScope(recorded, 0).effective("time"); // its default follows the inputs, which change here
     for (std::size_t index = 0; index < names->size(); ++index)
         replay["inputs"][index] = replayInput(recorded, index, (*names)[index], recording.filename());
     return replay;

@@ -8,7 +8,6 @@
 #include <sys/stat.h>
 
 namespace tidemark {
-
 namespace {
 
 /// Gives a file the first free name like `capture.1.tidemark`, and returns that. It is empty if that fails.
