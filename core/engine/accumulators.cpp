@@ -5,18 +5,6 @@
 #include <cmath>
 
 namespace tidemark {
-namespace {
-
-/// Interpolates between the two nearest ranks. Reorders the samples.
-double percentile(std::vector<double>& samples, double quantile) {
-    const double rank = quantile * static_cast<double>(samples.size() - 1);
-    const auto lower = samples.begin() + static_cast<std::ptrdiff_t>(rank);
-    std::nth_element(samples.begin(), lower, samples.end());
-    const double fraction = rank - std::floor(rank);
-    return fraction == 0 ? *lower : std::lerp(*lower, *std::min_element(lower + 1, samples.end()), fraction);
-}
-
-} // namespace
 
 Accumulators::Accumulators(const Policy& policy, bool trackMembers) : m_tracksMembers(trackMembers) {
     const ValueColumns columns(policy);
@@ -30,6 +18,7 @@ Accumulators::Accumulators(const Policy& policy, bool trackMembers) : m_tracksMe
         if (hasField) {
             m_needs[column].samples |= traits.state == AggregateState::EveryValue;
             m_needs[column].distinct |= traits.state == AggregateState::DistinctValues;
+            m_keepsValues |= m_needs[column].samples || m_needs[column].distinct;
         }
         return Reading{aggregate.kind, hasField, traits.counts, column, aggregate.quantile};
     };
@@ -48,6 +37,8 @@ AccumulatorId Accumulators::create() {
         m_otherColumns.resize(m_heads.size() * (m_columns - 1));
     if (m_hasDetails)
         m_details.resize(m_heads.size() * m_columns);
+    if (m_keepsValues)
+        m_kept.resize(m_heads.size() * m_columns);
     if (m_tracksMembers)
         m_members.emplace_back();
     return static_cast<AccumulatorId>(m_heads.size() - 1);
@@ -59,6 +50,12 @@ void Accumulators::release(AccumulatorId id) {
 }
 
 void Accumulators::clear(AccumulatorId id) {
+    clearSummary(id);
+    for (std::size_t column = 0; m_keepsValues && column < m_columns; ++column)
+        m_kept[slot(id, column)] = {};
+}
+
+void Accumulators::clearSummary(AccumulatorId id) {
     m_heads[id].extent = {};
     for (std::size_t column = 0; column < m_columns; ++column) {
         totalsOf(id, column) = {};
@@ -86,6 +83,18 @@ void Accumulators::addValues(AccumulatorId id, Seq seq, Timestamp time, std::spa
         if (m_hasDetails)
             addDetails(id, column, seq, cell);
     }
+    if (m_keepsValues)
+        addKept(id, cells);
+}
+
+[[gnu::noinline]] void Accumulators::addKept(AccumulatorId id, std::span<const Cell> cells) {
+    for (std::size_t column = 0; column < m_columns; ++column) {
+        const Cell cell = cells[column];
+        if (m_needs[column].distinct && !cell.isMissing())
+            m_kept[slot(id, column)].distinct.insert(cell.bits());
+        if (m_needs[column].samples && cell.isNumber())
+            m_kept[slot(id, column)].samples.add(cell.number());
+    }
 }
 
 [[gnu::noinline]] void Accumulators::addDetails(AccumulatorId id, std::size_t column, Seq seq, Cell cell) {
@@ -96,19 +105,15 @@ void Accumulators::addValues(AccumulatorId id, Seq seq, Timestamp time, std::spa
     }
     details.lastSeq = seq;
     details.last = cell;
-    if (m_needs[column].distinct)
-        details.distinct.insert(cell.bits());
     if (!cell.isNumber())
         return;
     // Welford's update: a sum of squares would cancel to nothing on large values with a small spread.
     const double deviation = cell.number() - details.mean;
     details.mean += deviation / static_cast<double>(totalsOf(id, column).count);
     details.squaredDeviations += deviation * (cell.number() - details.mean);
-    if (m_needs[column].samples)
-        details.samples.push_back(cell.number());
 }
 
-void Accumulators::mergeValues(AccumulatorId into, AccumulatorId from) {
+void Accumulators::mergeSummary(AccumulatorId into, AccumulatorId from) {
     m_heads[into].extent.include(m_heads[from].extent);
     for (std::size_t column = 0; column < m_columns; ++column) {
         if (m_hasDetails && totalsOf(from, column).count > 0)
@@ -139,8 +144,15 @@ void Accumulators::mergeMembers(AccumulatorId into, AccumulatorId from) {
         details.lastSeq = other.lastSeq;
         details.last = other.last;
     }
-    details.samples.insert(details.samples.end(), other.samples.begin(), other.samples.end());
-    details.distinct.insert(other.distinct.begin(), other.distinct.end());
+}
+
+[[gnu::noinline]] void Accumulators::mergeKept(AccumulatorId into, AccumulatorId from) {
+    for (std::size_t column = 0; column < m_columns; ++column) {
+        Kept& kept = m_kept[slot(into, column)];
+        const Kept& other = m_kept[slot(from, column)];
+        kept.samples.add(other.samples);
+        kept.distinct.insert(other.distinct.begin(), other.distinct.end());
+    }
 }
 
 Cell Accumulators::read(AccumulatorId id, const Reading& reading) {
@@ -165,13 +177,13 @@ Cell Accumulators::read(AccumulatorId id, const Reading& reading) {
     case AggregateKind::Stddev:
         return totals.count > 1 ? Cell::ofNumber(std::sqrt(m_details[at].squaredDeviations / (values - 1))) : Cell();
     case AggregateKind::Percentile:
-        return Cell::ofNumber(percentile(m_details[at].samples, reading.quantile));
+        return Cell::ofNumber(m_kept[at].samples.percentile(reading.quantile));
     case AggregateKind::First:
         return m_details[at].first;
     case AggregateKind::Last:
         return m_details[at].last;
     case AggregateKind::CountDistinct:
-        return Cell::ofNumber(static_cast<double>(m_details[at].distinct.size()));
+        return Cell::ofNumber(static_cast<double>(m_kept[at].distinct.size()));
     }
     return {};
 }
@@ -207,8 +219,8 @@ bool Accumulators::satisfies(AccumulatorId id, const Condition& condition) {
 
 std::size_t Accumulators::keptValues() const {
     std::size_t kept = 0;
-    for (const Details& details : m_details)
-        kept += details.samples.size() + details.distinct.size();
+    for (const Kept& each : m_kept)
+        kept += each.samples.footprint() + each.distinct.capacity();
     for (const std::vector<Seq>& members : m_members)
         kept += members.size();
     return kept;

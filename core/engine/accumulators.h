@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/samples.h"
 #include "model/decision.h"
 #include "model/policy.h"
 
@@ -31,7 +32,18 @@ public:
     void mergeMembers(AccumulatorId into, AccumulatorId from);
     /// These two functions do not change the list of member records.
     void addValues(AccumulatorId id, Seq seq, Timestamp time, std::span<const Cell> cells);
-    void mergeValues(AccumulatorId into, AccumulatorId from);
+    void mergeValues(AccumulatorId into, AccumulatorId from) {
+        mergeSummary(into, from);
+        if (m_keepsValues)
+            mergeKept(into, from);
+    }
+
+    // An accumulator's values are a *summary* of a fixed size, and the single values that are *kept* for percentiles
+    // and distinct counts. These functions change only one of the two. `clearSummary` also clears the members.
+    void clearSummary(AccumulatorId id);
+    void mergeSummary(AccumulatorId into, AccumulatorId from);
+    void addKept(AccumulatorId id, std::span<const Cell> cells);
+    void mergeKept(AccumulatorId into, AccumulatorId from);
 
     void prefetch(AccumulatorId id) const {
         if (id != kNoAccumulator)
@@ -40,6 +52,7 @@ public:
 
     std::int64_t count(AccumulatorId id) const { return m_heads[id].extent.count; }
     bool tracksMembers() const { return m_tracksMembers; }
+    bool keepsValues() const { return m_keepsValues; }
     /// An accumulator has a small, fixed size, apart from its members.
     bool areSmall() const { return !m_hasDetails; }
     WindowValues valuesOf(AccumulatorId id);
@@ -90,7 +103,9 @@ private:
         Seq lastSeq = 0;
         Cell first;
         Cell last;
-        std::vector<double> samples;
+    };
+    struct Kept {
+        Samples samples;
         absl::flat_hash_set<std::uint64_t> distinct;
     };
     struct Needs {
@@ -115,6 +130,7 @@ private:
 
     std::size_t m_columns = 0;
     bool m_hasDetails = false;
+    bool m_keepsValues = false;
     bool m_tracksMembers = false;
     std::vector<Needs> m_needs;
     std::vector<Reading> m_results;
@@ -124,6 +140,7 @@ private:
     std::vector<Head> m_heads;
     std::vector<Totals> m_otherColumns;
     std::vector<Details> m_details;
+    std::vector<Kept> m_kept;
     std::vector<std::vector<Seq>> m_members;
     std::vector<AccumulatorId> m_free;
 };

@@ -321,7 +321,8 @@ std::size_t Engine::stateSize() const {
 std::size_t Engine::footprint() const {
     constexpr std::size_t kBytesPerEntry = 160;
     constexpr std::size_t kBytesPerAccumulator = 80;
-    return (windows().size() + windows().stateCount()) * kBytesPerEntry + windows().keys().size() * sizeof(KeyTally) +
+    const std::size_t entries = windows().size() + windows().stateCount() + m_partitions.partitions().size();
+    return entries * kBytesPerEntry + windows().keys().size() * sizeof(KeyTally) +
            m_operator.accumulators().size() * kBytesPerAccumulator +
            m_operator.accumulators().keptValues() * sizeof(double);
 }

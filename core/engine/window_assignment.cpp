@@ -62,6 +62,8 @@ void WindowOperator::add(WindowId id, const Arrival& arrival) {
     Window& window = m_windows[id];
     if (window.content != kNoAccumulator)
         m_accumulators.add(window.content, arrival.moment.seq, arrival.event.time, arrival.cells);
+    else if (const AccumulatorId gathered = gatheredFor(window); gathered != kNoAccumulator)
+        m_accumulators.addKept(gathered, arrival.cells);
     ++window.events;
     if (window.isPastEnd || m_reactsToEvents)
         react(id, arrival.moment);

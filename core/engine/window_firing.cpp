@@ -2,6 +2,11 @@
 #include "model/invariant.h"
 
 namespace tidemark {
+namespace {
+
+constexpr std::int64_t kValuesPerEffort = 4;
+
+} // namespace
 
 void WindowOperator::fireUnreported(WindowId id, const Moment& moment, Cause cause) {
     Window& window = m_windows[id];
@@ -19,7 +24,8 @@ void WindowOperator::fireUnreported(WindowId id, const Moment& moment, Cause cau
     const AccumulatorId content = isSkipped ? m_assembly : assemble(window, timing != Timing::Early);
     describe(id, content, m_firing);
     constexpr std::int64_t kEffortOfFiring = 4;
-    m_effort += kEffortOfFiring + (m_accumulators.areSmall() && m_firing.members.empty() ? 0 : m_firing.count / 4);
+    const std::int64_t newValues = m_accumulators.keepsValues() ? window.unreported() : 0;
+    m_effort += kEffortOfFiring + (newValues + std::ssize(m_firing.members)) / kValuesPerEffort;
     m_firing.at = moment.now;
     m_firing.watermark = m_policy.time == TimeDomain::Event ? moment.watermarks.of(window.task) : kPlusInfinity;
     m_firing.after = moment.seq;
@@ -153,23 +159,49 @@ AccumulatorId WindowOperator::assemble(Window& window, bool mayUseStacks) {
         return only->second.content;
     }
 
-    m_accumulators.clear(m_assembly);
+    const AccumulatorId gathered = gatheredFor(window);
+    const AccumulatorId whole = gathered != kNoAccumulator ? gathered : m_assembly;
+    gathered != kNoAccumulator ? m_accumulators.clearSummary(whole) : m_accumulators.clear(whole);
     const bool hasValues = mayUseStacks && m_grid && m_accumulators.areSmall() &&
-                           m_stacks.addUp(window.key, window.span, slices, m_accumulators, m_assembly);
+                           m_stacks.addUp(window.key, window.span, slices, m_accumulators, whole);
     if (!hasValues || m_accumulators.tracksMembers()) {
         auto slice = slices.lower_bound(toMicros(window.span.start));
         if (!m_grid && m_policy.trigger.accumulation == Accumulation::Discarding)
             std::advance(slice, std::max<std::int64_t>(std::ssize(slices) - window.unreported(), 0));
         for (const auto end = slices.end(); slice != end && slice->first < toMicros(window.span.end); ++slice) {
-            if (!hasValues)
-                m_accumulators.mergeValues(m_assembly, slice->second.content);
-            m_accumulators.mergeMembers(m_assembly, slice->second.content);
+            if (gathered != kNoAccumulator)
+                m_accumulators.mergeSummary(whole, slice->second.content);
+            else if (!hasValues)
+                m_accumulators.mergeValues(whole, slice->second.content);
+            m_accumulators.mergeMembers(whole, slice->second.content);
             ++m_effort;
         }
     }
+    if (m_accumulators.keepsValues() && gathered == kNoAccumulator)
+        m_effort += m_accumulators.count(whole) / kValuesPerEffort;
     if (m_grid)
-        window.events = m_accumulators.count(m_assembly);
-    return m_assembly;
+        window.events = m_accumulators.count(whole);
+    return whole;
+}
+
+/// Gives a window its own copy of its slices' kept values, once copying them for each late event would cost more.
+/// From then on `add` keeps the copy up to date, since it sees every event of a window that is past its end.
+void WindowOperator::gather(const Window& window) {
+    constexpr std::uint32_t kFewFirings = 4;
+    constexpr std::int64_t kFewEvents = 32;
+    if (!m_accumulators.keepsValues() || !m_usesSlices || m_traits.overlap == 1 || window.pane < kFewFirings ||
+        window.events < kFewEvents || m_gathered.contains(window.serial))
+        return;
+    const AccumulatorId gathered = m_gathered[window.serial] = m_accumulators.create();
+    const Slices& slices = m_windows.stateOf(window.key).slices;
+    for (auto slice = slices.lower_bound(toMicros(window.span.start));
+         slice != slices.end() && slice->first < toMicros(window.span.end); ++slice)
+        m_accumulators.mergeKept(gathered, slice->second.content);
+}
+
+AccumulatorId WindowOperator::gatheredFor(const Window& window) const {
+    const auto entry = m_gathered.empty() ? m_gathered.end() : m_gathered.find(window.serial);
+    return entry != m_gathered.end() ? entry->second : kNoAccumulator;
 }
 
 } // namespace tidemark

@@ -53,8 +53,10 @@ void WindowOperator::react(WindowId id, const Moment& moment) {
     const TriggerSettings& trigger = m_policy.trigger;
     if (window.isPastEnd) {
         window.hasUnreportedLate = true;
-        if (trigger.late == LateFiring::Each)
+        if (trigger.late == LateFiring::Each) {
+            gather(window);
             fire(id, moment, Timing::Late, Cause::Event);
+        }
     } else if (m_rules.emission == EmissionRule::EachEvent) {
         fire(id, moment, Timing::Early, Cause::Event);
     } else if (m_rules.emission == EmissionRule::EachBatch) {
@@ -177,6 +179,10 @@ void WindowOperator::close(WindowId id) {
     if (window.content != kNoAccumulator) {
         m_accumulators.release(window.content);
     } else {
+        if (const AccumulatorId gathered = gatheredFor(window); gathered != kNoAccumulator) {
+            m_accumulators.release(gathered);
+            m_gathered.erase(window.serial);
+        }
         // A key's windows close in order, so nothing before the next one's start is needed again.
         const Timestamp needed = m_grid ? m_grid->window(window.place + 1).start : kPlusInfinity;
         releaseSlicesBefore(window.key, toMicros(needed));

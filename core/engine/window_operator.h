@@ -135,6 +135,8 @@ private:
     void inheritResults(WindowId keptId, WindowId first, WindowId second);
     void forgetResults(WindowId id);
     AccumulatorId assemble(Window& window, bool mayUseStacks = false);
+    void gather(const Window& window);
+    AccumulatorId gatheredFor(const Window& window) const;
 
     Policy m_policy;
     Rules m_rules;
@@ -159,6 +161,9 @@ private:
     absl::flat_hash_map<WindowId, std::vector<Firing>> m_standing;
     /// The last firings of the sessions that have merged into a window, besides its own.
     absl::flat_hash_map<WindowId, std::vector<FiringId>> m_inherited;
+    /// By serial, the windows of slices that have their own copy of the kept values, since late events keep firing
+    /// them.
+    absl::flat_hash_map<std::int64_t, AccumulatorId> m_gathered;
     std::int64_t m_openCount = 0;
     std::int64_t m_firedCount = 0;
     std::int64_t m_firedAtEndCount = 0;

@@ -144,6 +144,27 @@ void agreesWithReference(const RandomStream& stream) {
     }
 }
 
+/// Repeats each record with other values, and lets each event fire. The engine keeps the values of such windows in
+/// another way.
+RandomStream crowded(RandomStream stream) {
+    Policy& policy = stream.policy;
+    policy.aggregates.clear();
+    for (const char* name : {"median(v)", "p90(v)", "p0(v)", "p100(v)", "count_distinct(w)", "sum(v)", "last(w)"})
+        policy.aggregates.push_back(parseAggregate(name).value());
+    policy.trigger = {.count = static_cast<std::int64_t>(stream.seed % 2)};
+    policy.watermark = {};
+    policy.allowedLateness = 40 * stream.resolution;
+    Dice dice(stream.seed);
+    const auto value = [&] { return dice.oneIn(10) ? Cell() : Cell::ofNumber(dice.between(-40, 40)); };
+    for (StreamStep& step : std::exchange(stream.steps, {})) {
+        for (int left = step.mark ? 1 : dice.oneIn(5) ? 70 : 2; left > 0; --left) {
+            step.cells = {value(), value()};
+            stream.steps.push_back(step);
+        }
+    }
+    return stream;
+}
+
 void keepsItsBooks(const RandomStream& stream) {
     OrderedLog log;
     Engine engine = engineFor(stream);
@@ -252,6 +273,10 @@ protected:
 
 TEST_P(EngineProperty, AgreesWithTheReferenceAndKeepsNoStateBeyondItsWindows) {
     forSeeds(1000, agreesWithReference);
+}
+
+TEST_P(EngineProperty, WindowsThatGrowLargeAndFireOftenAgreeWithTheReference) {
+    forSeeds(12, [](const RandomStream& stream) { agreesWithReference(crowded(stream)); });
 }
 
 TEST_P(EngineProperty, FatesAddUpAndTheWatermarkNeverFalls) {
