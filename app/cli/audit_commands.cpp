@@ -124,7 +124,7 @@ int auditCommand(const LoadedScenario& loaded, const OutputOptions& output, cons
             Json line = mismatchLine(run, found, found.mismatches[index], report);
             line["text"] = trimmed(fmt::format("{}: {} {}: model {}, job {}  {}", cells[0], cells[1], cells[2],
                                                cells[3], cells[4], cells[5]));
-            report.add(std::move(line));
+            report.add(line);
         }
         for (const Hypothesis& hypothesis : found.hypotheses)
             report.add(hypothesisLine(hypothesis));

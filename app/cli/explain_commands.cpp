@@ -158,7 +158,7 @@ int errorsCommand(const LoadedScenario& loaded, const OutputOptions& output) {
                         ofKey(view, result.key), countOf(result.lost, "event"),
                         result.emitted ? "emitted " + shown(*result.emitted) : "never fired",
                         result.truth ? shown(*result.truth) : "unknown, since some of its records are forgotten");
-        report.add(std::move(line));
+        report.add(line);
     }
     return report.print();
 }

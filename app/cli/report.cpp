@@ -61,34 +61,35 @@ Json Report::result(const Scenario& scenario, const Names& names, const WindowVa
     return object;
 }
 
-int Report::print() const {
+void Report::add(const Json& line) {
     if (m_options.format == OutputFormat::Csv)
-        printCsv();
-    for (const Json& line : m_options.format == OutputFormat::Csv ? std::span<const Json>() : m_lines)
+        addCsvRow(line);
+    else
         std::cout << (m_options.format == OutputFormat::Table ? printable(line.value("text", "")) : toJsonText(line))
                   << '\n';
+}
+
+int Report::print() const {
+    if (m_options.format == OutputFormat::Csv)
+        std::cout << fmt::format("{}\n", fmt::join(m_columns, ","));
+    for (const CsvRow& row : m_rows)
+        std::cout << row.text << std::string(m_columns.size() - row.width, ',') << '\n';
     return flushOutput() ? kDone : kCouldNotRun;
 }
 
-void Report::printCsv() const {
-    std::vector<std::string> columns{"type"};
-    for (const Json& line : m_lines) {
-        for (const auto& field : line.items()) {
-            if (std::ranges::find(columns, field.key()) == columns.end())
-                columns.push_back(field.key());
-        }
+void Report::addCsvRow(const Json& line) {
+    for (const auto& field : line.items()) {
+        if (std::ranges::find(m_columns, field.key()) == m_columns.end())
+            m_columns.push_back(field.key());
     }
-    std::cout << fmt::format("{}\n", fmt::join(columns, ","));
-    for (const Json& line : m_lines) {
-        std::vector<std::string> cells;
-        for (const std::string& column : columns) {
-            const Json value = line.value(column, Json());
-            cells.push_back(csvCell(value.is_null()     ? ""
-                                    : value.is_string() ? value.get<std::string>()
-                                                        : toJsonText(value)));
-        }
-        std::cout << fmt::format("{}\n", fmt::join(cells, ","));
+    std::vector<std::string> cells;
+    for (const std::string& column : m_columns) {
+        const Json value = line.value(column, Json());
+        cells.push_back(csvCell(value.is_null()     ? ""
+                                : value.is_string() ? value.get<std::string>()
+                                                    : toJsonText(value)));
     }
+    m_rows.push_back({fmt::to_string(fmt::join(cells, ",")), cells.size()});
 }
 
 } // namespace tidemark

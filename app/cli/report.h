@@ -14,8 +14,9 @@ class Report {
 public:
     explicit Report(const OutputOptions& options) : m_options(options) {}
 
-    void add(Json line) { m_lines.push_back(std::move(line)); }
-    /// Returns the exit status.
+    /// Prints the line at once, except as CSV, whose header has to name the fields of all lines.
+    void add(const Json& line);
+    /// Prints what is left, and returns the exit status.
     int print() const;
 
     /// Null if it is infinite.
@@ -30,10 +31,17 @@ public:
     static Json result(const Scenario& scenario, const Names& names, const WindowValues& window);
 
 private:
-    void printCsv() const;
+    struct CsvRow {
+        std::string text;
+        /// How many columns were known when it was written.
+        std::size_t width;
+    };
+
+    void addCsvRow(const Json& line);
 
     OutputOptions m_options;
-    std::vector<Json> m_lines;
+    std::vector<std::string> m_columns{"type"};
+    std::vector<CsvRow> m_rows;
 };
 
 } // namespace tidemark
