@@ -157,6 +157,8 @@ void InputDecoder::decodeFields(const RawRecord& record, Batch& batch, std::size
         cells[batch.columnCount - 1] = Cell::ofTime(watermark);
     if (m_slots.partition)
         event.partition = readPartition(record);
+    if (event.partition == kNoPartition)
+        reject(batch, event, NameInterner::kNoRoomForPartition);
     if (event.kind == EventKind::Data && m_plan.filter && !passesFilter(*m_plan.filter))
         event.kind = EventKind::Filtered;
     if (event.kind != EventKind::Data || !hasClearNumbers(batch, event))
@@ -165,6 +167,8 @@ void InputDecoder::decodeFields(const RawRecord& record, Batch& batch, std::size
     event.key = m_names.key(m_key);
     for (std::size_t column = 0; column < m_slots.values.size(); ++column)
         cells[column] = readCell(column, record);
+    if (std::ranges::count(std::span(cells, m_slots.values.size()), Cell::ofText(kNoText)) > 0)
+        reject(batch, event, NameInterner::kNoRoomForText);
 }
 
 void InputDecoder::reject(Batch& batch, Event& event, std::string reason) {

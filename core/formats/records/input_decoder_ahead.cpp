@@ -80,10 +80,12 @@ bool InputDecoder::finish(const ReadAhead& ahead, Event& event) {
                               !m_warned.contains({Concern::Arrival, *m_slots.arrival});
     if (!ahead.isOrdinary || needsWarning)
         return false;
+    event.partition = m_slots.partition ? m_names.partition(m_id, m_input.name, ahead.partition) : m_partition;
+    if (event.partition == kNoPartition)
+        return false;
     event.input = m_id;
     event.arrival = advanceClock(ahead.arrival, ahead.time);
     event.time = m_plan.time == TimeDomain::Event ? ahead.time : event.arrival;
-    event.partition = m_slots.partition ? m_names.partition(m_id, m_input.name, ahead.partition) : m_partition;
     if (event.kind == EventKind::Data)
         event.key = m_names.key(ahead.key, ahead.keyHash);
     return true;

@@ -35,14 +35,16 @@ void NameInterner::freeKeys(const std::vector<bool>& isIdle, std::int64_t round)
 }
 
 TextId NameInterner::text(std::string_view text, bool isLiteral) {
-    const auto [id, isNew] = intern(isLiteral ? m_literals : m_strings, text, m_literals.size() + m_strings.size());
+    const auto [id, isNew] =
+        intern(isLiteral ? m_literals : m_strings, text, m_literals.size() + m_strings.size(), &m_textRoom);
     if (isNew)
         m_new.texts.push_back({std::string(text), isLiteral});
     return id;
 }
 
-PartitionId NameInterner::partition(InputId input, std::string_view inputName, KeyPart value) {
-    const auto [id, isNew] = intern(m_partitions, partitionKey(input, value), m_partitionCount);
+PartitionId NameInterner::partition(InputId input, std::string_view inputName, KeyPart value, bool isAnnounced) {
+    const auto [id, isNew] =
+        intern(m_partitions, partitionKey(input, value), m_partitionCount, isAnnounced ? nullptr : &m_partitionRoom);
     if (isNew)
         addPartition(
             {input, fmt::format("{}/{}", inputName, value.value_or("(null)")), std::string(value.value_or(""))});
@@ -55,12 +57,17 @@ PartitionId NameInterner::addPartition(PartitionName name) {
 }
 
 void NameInterner::bindPartition(InputId input, KeyPart value, PartitionId partition) {
-    intern(m_partitions, partitionKey(input, value), partition);
+    intern(m_partitions, partitionKey(input, value), partition, nullptr);
 }
 
-std::pair<std::uint32_t, bool> NameInterner::intern(Ids& ids, std::string_view name, std::size_t nextId) {
+std::pair<std::uint32_t, bool> NameInterner::intern(Ids& ids, std::string_view name, std::size_t nextId,
+                                                    NameRoom* room) {
     if (const auto known = ids.find(absl::string_view(name.data(), name.size())); known != ids.end())
         return {known->second, false};
+    if (room != nullptr && (room->names == 0 || room->bytes < name.size()))
+        return {~std::uint32_t{0}, false};
+    if (room != nullptr)
+        *room = {room->names - 1, room->bytes - name.size()};
     return {ids.emplace(std::string(name), static_cast<std::uint32_t>(nextId)).first->second, true};
 }
 

@@ -9,9 +9,29 @@
 
 namespace tidemark {
 
-/// Gives ids to keys, partitions and texts, in the order in which they are first seen.
+constexpr TextId kNoText = ~TextId{0};
+
+/// How many more names a table takes, and how many bytes they may have together.
+struct NameRoom {
+    std::size_t names;
+    std::size_t bytes;
+};
+
+/// Gives ids to keys, partitions and texts, in the order in which they are first seen. Only keys are ever forgotten, so
+/// the other two tables are bounded.
 class NameInterner {
 public:
+    static constexpr NameRoom kPartitionRoom{100'000, 16 << 20};
+    static constexpr NameRoom kTextRoom{10'000'000, 512 << 20};
+    static constexpr const char* kNoRoomForPartition =
+        "its partition is new, and a run holds at most 100,000 partitions with 16 MiB of names. Set partition_field "
+        "to a field with fewer values";
+    static constexpr const char* kNoRoomForText =
+        "it has a new text for first, last or count_distinct, and a run holds at most 10,000,000 different texts of "
+        "512 MiB in all. Aggregate a field with fewer values, or a number";
+
+    explicit NameInterner(NameRoom textRoom = kTextRoom) : m_textRoom(textRoom) {}
+
     /// The hash can be worked out ahead, on any thread.
     static std::size_t hashOf(std::string_view key) { return Ids::hasher()(absl::string_view(key.data(), key.size())); }
     KeyId key(std::string_view packedKey, std::size_t hash) {
@@ -21,9 +41,11 @@ public:
         return id;
     }
     KeyId key(std::string_view packedKey) { return key(packedKey, hashOf(packedKey)); }
+    /// `kNoText` if it is new and there is no room.
     TextId text(std::string_view text, bool isLiteral);
-    /// The partition for one value of a partition field.
-    PartitionId partition(InputId input, std::string_view inputName, KeyPart value);
+    /// The partition for one value of a partition field. `kNoPartition` if it is new and there is no room, unless a
+    /// broker has announced it.
+    PartitionId partition(InputId input, std::string_view inputName, KeyPart value, bool isAnnounced = false);
     /// A partition that no value leads to.
     PartitionId addPartition(PartitionName name);
 
@@ -44,8 +66,9 @@ public:
 private:
     using Ids = absl::flat_hash_map<std::string, std::uint32_t>;
 
-    /// The id, and whether it is new.
-    static std::pair<std::uint32_t, bool> intern(Ids& ids, std::string_view name, std::size_t nextId);
+    /// The id, and whether it is new. A new name takes from the room, if one is given; an id of ~0 says that it is
+    /// full.
+    static std::pair<std::uint32_t, bool> intern(Ids& ids, std::string_view name, std::size_t nextId, NameRoom* room);
     KeyId addKey(std::string_view packedKey);
     std::string_view partitionKey(InputId input, KeyPart value);
 
@@ -57,7 +80,9 @@ private:
     std::int64_t m_idleRound = 0;
     Ids m_strings;
     Ids m_literals;
+    NameRoom m_textRoom;
     Ids m_partitions;
+    NameRoom m_partitionRoom = kPartitionRoom;
     PartitionId m_partitionCount = 0;
     std::string m_scratch;
     NewNames m_new;

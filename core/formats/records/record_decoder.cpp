@@ -62,7 +62,7 @@ void RecordDecoder::decode(Batch& batch) {
             state.inputs[mark.input].warnOfUnseen();
         if (mark.isOfPartition())
             batch.marks.back().partition =
-                state.names.partition(mark.input, state.plan.inputs[mark.input].name, partition);
+                state.names.partition(mark.input, state.plan.inputs[mark.input].name, partition, true);
     }
     decodeUpTo(batch.raw.size());
 }

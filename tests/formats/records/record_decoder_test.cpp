@@ -51,6 +51,24 @@ protected:
     TimeUnit unit = TimeUnit::Guess;
 };
 
+TEST_F(RecordDecoderTest, RejectsTheRecordsOfPartitionsBeyondTheLimit) {
+    fields().partitionField = "p";
+    constexpr std::size_t kLimit = 100'000;
+    RecordDecoder decoder{DecodePlan(scenario)};
+    // A decoder that has seen every field reads its next batch ahead, which is another way to a partition.
+    batch.raw.add({.text = R"({"t":1,"p":0})"}, {});
+    decoder.decode(batch);
+    batch = {};
+    for (std::size_t index = 0; index < kLimit + 2; ++index)
+        batch.raw.add({.text = R"({"t":1,"p":)" + std::to_string(index % (kLimit + 1)) + "}"}, {});
+    decoder.decode(batch);
+    EXPECT_EQ(batch.events[kLimit - 1].partition, kLimit - 1);
+    EXPECT_EQ(batch.events[kLimit].kind, EventKind::Rejected);
+    EXPECT_EQ(batch.events[kLimit + 1].kind, EventKind::Data);
+    EXPECT_THAT(batch.reasons, ElementsAre(HasSubstr("at most 100,000 partitions")));
+    EXPECT_EQ(decoder.takeNewNames().partitions.size(), kLimit);
+}
+
 TEST_F(RecordDecoderTest, MakesUpAClockFromEventTimes) {
     scenario.policy.watermark.maxFutureSkew = kSecond;
     decode({"?", R"({"t":5})", R"({"t":3})", R"({"t":9000})", R"({"t":"7.5"})"});
