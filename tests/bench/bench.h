@@ -38,6 +38,8 @@ void commandLine();
 void formats();
 void backlog();
 void shapes();
+void denserStreams();
+void longerStreams();
 void audits();
 void studies();
 void investigation();

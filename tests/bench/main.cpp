@@ -61,6 +61,8 @@ int main(int argc, char** argv) {
                                                                 {"formats", formats},
                                                                 {"backlog", backlog},
                                                                 {"shapes", shapes},
+                                                                {"denser", denserStreams},
+                                                                {"longer", longerStreams},
                                                                 {"audits", audits},
                                                                 {"studies", studies},
                                                                 {"investigation", investigation},
