@@ -83,18 +83,20 @@ void Accumulators::addValues(AccumulatorId id, Seq seq, Timestamp time, std::spa
         if (m_hasDetails)
             addDetails(id, column, seq, cell);
     }
-    if (m_keepsValues)
-        addKept(id, cells);
 }
 
 [[gnu::noinline]] void Accumulators::addKept(AccumulatorId id, std::span<const Cell> cells) {
     for (std::size_t column = 0; column < m_columns; ++column) {
-        const Cell cell = cells[column];
-        if (m_needs[column].distinct && !cell.isMissing())
-            m_kept[slot(id, column)].distinct.insert(cell.bits());
-        if (m_needs[column].samples && cell.isNumber())
-            m_kept[slot(id, column)].samples.add(cell.number());
+        if (!cells[column].isMissing())
+            keep(id, column, cells[column]);
     }
+}
+
+void Accumulators::keep(AccumulatorId id, std::size_t column, Cell cell) {
+    if (m_needs[column].distinct)
+        m_kept[slot(id, column)].distinct.insert(cell.bits());
+    if (m_needs[column].samples && cell.isNumber())
+        m_kept[slot(id, column)].samples.add(cell.number());
 }
 
 [[gnu::noinline]] void Accumulators::addDetails(AccumulatorId id, std::size_t column, Seq seq, Cell cell) {
@@ -105,6 +107,7 @@ void Accumulators::addValues(AccumulatorId id, Seq seq, Timestamp time, std::spa
     }
     details.lastSeq = seq;
     details.last = cell;
+    keep(id, column, cell);
     if (!cell.isNumber())
         return;
     // Welford's update: a sum of squares would cancel to nothing on large values with a small spread.

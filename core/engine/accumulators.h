@@ -124,6 +124,7 @@ private:
     Totals& totalsOf(AccumulatorId id, std::size_t column) {
         return column == 0 ? m_heads[id].firstColumn : m_otherColumns[id * (m_columns - 1) + column - 1];
     }
+    void keep(AccumulatorId id, std::size_t column, Cell cell);
     void addDetails(AccumulatorId id, std::size_t column, Seq seq, Cell cell);
     void mergeDetails(AccumulatorId into, AccumulatorId from, std::size_t column);
     Cell read(AccumulatorId id, const Reading& reading);
