@@ -69,11 +69,16 @@ void Report::add(const Json& line) {
                   << '\n';
 }
 
-int Report::print() const {
-    if (m_options.format == OutputFormat::Csv)
+void Report::printWaitingRows() {
+    if (m_options.format == OutputFormat::Csv && !std::exchange(m_hasHeader, true))
         std::cout << fmt::format("{}\n", fmt::join(m_columns, ","));
     for (const CsvRow& row : m_rows)
         std::cout << row.text << std::string(m_columns.size() - row.width, ',') << '\n';
+    m_rows.clear();
+}
+
+int Report::print() {
+    printWaitingRows();
     return flushOutput() ? kDone : kCouldNotRun;
 }
 

@@ -16,8 +16,10 @@ public:
 
     /// Prints the line at once, except as CSV, whose header has to name the fields of all lines.
     void add(const Json& line);
+    /// Prints the rows of CSV that have been waiting. No later line may have a field that is new.
+    void printWaitingRows();
     /// Prints what is left, and returns the exit status.
-    int print() const;
+    int print();
 
     /// Null if it is infinite.
     Json time(Timestamp time) const;
@@ -42,6 +44,7 @@ private:
     OutputOptions m_options;
     std::vector<std::string> m_columns{"type"};
     std::vector<CsvRow> m_rows;
+    bool m_hasHeader = false;
 };
 
 } // namespace tidemark

@@ -69,8 +69,10 @@ int findCommand(const LoadedScenario& loaded, const OutputOptions& output, const
     const RunCopy run(studied->viewAtEnd());
     const Matches matches = Matches::find(run, chips, std::nullopt, {}).value();
     Report report(output);
-    for (const Seq seq : matches.records())
+    for (const Seq seq : matches.records()) {
         report.add(foundLine(run, seq, report));
+        report.printWaitingRows();
+    }
     if (matches.records().empty()) {
         printWarning("no record " + question);
         warnOfUnknownFields(run, condition->variables());
