@@ -128,11 +128,11 @@ void WatermarkTracker::endInput(InputId input, Timestamp now, Seq seq, DecisionS
 }
 
 void WatermarkTracker::forgetWatermarks() {
-    for (PartitionId id = 0; id < m_partitions.size(); ++id) {
-        m_partitions[id].watermark = kMinusInfinity;
-        m_partitions[id].raisedBy = 0;
-        if (m_partitions[id].status == PartitionStatus::Active)
-            makeCount(m_partitions[id]);
+    for (PartitionState& partition : m_partitions) {
+        partition.watermark = kMinusInfinity;
+        partition.raisedBy = 0;
+        if (partition.status == PartitionStatus::Active)
+            makeCount(partition);
     }
 }
 

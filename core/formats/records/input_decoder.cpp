@@ -155,6 +155,11 @@ void InputDecoder::decodeFields(const RawRecord& record, Batch& batch, std::size
         return;
     if (m_slots.watermark)
         cells[batch.columnCount - 1] = Cell::ofTime(watermark);
+    decodeContent(record, batch, event, cells);
+}
+
+/// What a record has besides its times: its partition, its key and its values.
+void InputDecoder::decodeContent(const RawRecord& record, Batch& batch, Event& event, Cell* cells) {
     if (m_slots.partition)
         event.partition = readPartition(record);
     if (event.partition == kNoPartition)

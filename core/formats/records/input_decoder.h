@@ -69,6 +69,7 @@ private:
     bool canReadAhead() const;
     bool readAlone(Batch& batch, std::size_t index, ReadAhead& ahead);
     void decodeFields(const RawRecord& record, Batch& batch, std::size_t index);
+    void decodeContent(const RawRecord& record, Batch& batch, Event& event, Cell* cells);
     bool countsTombstone() const;
     void decodeTombstone(const RawRecord& record, Event& event);
     static KeyPart keyPartOf(const FieldValue& value) { return value.isNull() ? KeyPart() : KeyPart(value.text); }
