@@ -163,7 +163,7 @@ void InputDecoder::decodeContent(const RawRecord& record, Batch& batch, Event& e
     if (m_slots.partition)
         event.partition = readPartition(record);
     if (event.partition == kNoPartition)
-        reject(batch, event, NameInterner::kNoRoomForPartition);
+        reject(batch, event, kNoRoomForPartition);
     if (event.kind == EventKind::Data && m_plan.filter && !passesFilter(*m_plan.filter))
         event.kind = EventKind::Filtered;
     if (event.kind != EventKind::Data || !hasClearNumbers(batch, event))
@@ -173,7 +173,7 @@ void InputDecoder::decodeContent(const RawRecord& record, Batch& batch, Event& e
     for (std::size_t column = 0; column < m_slots.values.size(); ++column)
         cells[column] = readCell(column, record);
     if (std::ranges::count(std::span(cells, m_slots.values.size()), Cell::ofText(kNoText)) > 0)
-        reject(batch, event, NameInterner::kNoRoomForText);
+        reject(batch, event, kNoRoomForText);
 }
 
 void InputDecoder::reject(Batch& batch, Event& event, std::string reason) {

@@ -64,10 +64,8 @@ std::pair<std::uint32_t, bool> NameInterner::intern(Ids& ids, std::string_view n
                                                     NameRoom* room) {
     if (const auto known = ids.find(absl::string_view(name.data(), name.size())); known != ids.end())
         return {known->second, false};
-    if (room != nullptr && (room->names == 0 || room->bytes < name.size()))
+    if (room != nullptr && !room->take(name.size()))
         return {~std::uint32_t{0}, false};
-    if (room != nullptr)
-        *room = {room->names - 1, room->bytes - name.size()};
     return {ids.emplace(std::string(name), static_cast<std::uint32_t>(nextId)).first->second, true};
 }
 

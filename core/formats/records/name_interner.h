@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/name_room.h"
 #include "model/names.h"
 
 #include <absl/container/flat_hash_map.h>
@@ -11,25 +12,9 @@ namespace tidemark {
 
 constexpr TextId kNoText = ~TextId{0};
 
-/// How many more names a table takes, and how many bytes they may have together.
-struct NameRoom {
-    std::size_t names;
-    std::size_t bytes;
-};
-
-/// Gives ids to keys, partitions and texts, in the order in which they are first seen. Only keys are ever forgotten, so
-/// the other two tables are bounded.
+/// Gives ids to keys, partitions and texts, in the order in which they are first seen.
 class NameInterner {
 public:
-    static constexpr NameRoom kPartitionRoom{100'000, 16 << 20};
-    static constexpr NameRoom kTextRoom{10'000'000, 512 << 20};
-    static constexpr const char* kNoRoomForPartition =
-        "its partition is new, and a run holds at most 100,000 partitions with 16 MiB of names. Set partition_field "
-        "to a field with fewer values";
-    static constexpr const char* kNoRoomForText =
-        "it has a new text for first, last or count_distinct, and a run holds at most 10,000,000 different texts of "
-        "512 MiB in all. Aggregate a field with fewer values, or a number";
-
     explicit NameInterner(NameRoom textRoom = kTextRoom) : m_textRoom(textRoom) {}
 
     /// The hash can be worked out ahead, on any thread.

@@ -17,7 +17,7 @@ TEST(NameInternerTest, AFullTableOfTextsKnowsItsOwnAndRefusesNewOnes) {
 
 TEST(NameInternerTest, OnlyABrokerCanAddAPartitionForWhichThereIsNoRoom) {
     NameInterner names;
-    const std::string tooLong(NameInterner::kPartitionRoom.bytes + 1, 'p');
+    const std::string tooLong(kPartitionRoom.bytes + 1, 'p');
     EXPECT_EQ(names.partition(0, "in", tooLong), kNoPartition);
     EXPECT_EQ(names.partition(0, "in", tooLong, true), 0U);
     EXPECT_EQ(names.partition(0, "in", tooLong), 0U);
