@@ -12,7 +12,8 @@ endfunction()
 tidemark_layer(model PUBLIC tl::expected fmt::fmt ${CCTZ_LIBRARY} Threads::Threads)
 tidemark_layer(engine PUBLIC tidemark_model absl::btree absl::flat_hash_map absl::flat_hash_set absl::inlined_vector)
 tidemark_layer(sql PUBLIC tidemark_model PRIVATE SQLite::SQLite3)
-tidemark_layer(formats PUBLIC tidemark_model nlohmann_json::nlohmann_json
+tidemark_layer(values PUBLIC tidemark_model PRIVATE absl::strings ${RE2_LIBRARY})
+tidemark_layer(formats PUBLIC tidemark_values nlohmann_json::nlohmann_json
     PRIVATE tidemark_sql absl::flat_hash_map absl::strings simdjson::simdjson ZLIB::ZLIB ${RE2_LIBRARY})
 tidemark_layer(sources PUBLIC tidemark_formats Threads::Threads 
     PRIVATE Qt6::WebSockets PkgConfig::mosquitto PkgConfig::rdkafka PkgConfig::archive PkgConfig::protobuf

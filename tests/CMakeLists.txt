@@ -27,6 +27,7 @@ endfunction()
 
 tidemark_tests(model tidemark_model)
 tidemark_tests(engine tidemark_engine)
+tidemark_tests(values tidemark_values)
 tidemark_tests(formats tidemark_formats ZLIB::ZLIB)
 add_subdirectory(fuzz)
 tidemark_tests(sources tidemark_sources Qt6::Core)

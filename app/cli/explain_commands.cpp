@@ -7,10 +7,10 @@
 #include "cli/report.h"
 #include "cli/studied_run.h"
 #include "cli/study_commands.h"
-#include "formats/records/time_reader.h"
 #include "model/text.h"
 #include "model/time_text.h"
 #include "runtime/extract/extract.h"
+#include "values/time_reader.h"
 
 #include <fmt/format.h>
 #include <iostream>

@@ -3,8 +3,6 @@
 #include "model/text.h"
 #include "model/time_text.h"
 
-#include <numeric>
-
 #include <algorithm>
 #include <numeric>
 

@@ -1,10 +1,10 @@
 #include "analysis/search.h"
 
 #include "analysis/field_scan.h"
-#include "formats/records/date_text.h"
 #include "model/condition_tokens.h"
 #include "model/text.h"
 #include "model/time_text.h"
+#include "values/date_text.h"
 
 #include <cstring>
 

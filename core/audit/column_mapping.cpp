@@ -1,7 +1,7 @@
 #include "audit/column_mapping.h"
 
-#include "formats/records/field_value.h"
 #include "model/text.h"
+#include "values/field_value.h"
 
 #include <fmt/format.h>
 

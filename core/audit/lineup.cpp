@@ -1,7 +1,7 @@
 #include "audit/lineup.h"
 
 #include "audit/column_kinds.h"
-#include "formats/records/time_reader.h"
+#include "values/time_reader.h"
 
 #include <absl/container/flat_hash_set.h>
 

@@ -1,6 +1,6 @@
 #include "audit/written_number.h"
 
-#include "formats/records/field_value.h"
+#include "values/field_value.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
 #include "exchange/foreign_duration.h"
 
-#include "formats/records/field_value.h"
 #include "model/text.h"
 #include "model/time_text.h"
+#include "values/field_value.h"
 
 namespace tidemark::importing {
 namespace {

@@ -3,8 +3,8 @@
 #include "exchange/foreign_duration.h"
 #include "exchange/sample_input.h"
 #include "exchange/streamsql_select.h"
-#include "formats/records/field_value.h"
 #include "model/text.h"
+#include "values/field_value.h"
 
 #include <set>
 

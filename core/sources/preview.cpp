@@ -2,10 +2,10 @@
 
 #include "formats/records/field_reader.h"
 #include "formats/records/time_fields.h"
-#include "formats/records/time_reader.h"
 #include "model/address.h"
 #include "sources/field_proposal.h"
 #include "sources/files/file_source.h"
+#include "values/time_reader.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -2,11 +2,11 @@
 
 #include "analysis/record_labels.h"
 #include "formats/records/field_reader.h"
-#include "formats/records/time_reader.h"
 #include "formats/scenario/setting_scope.h"
 #include "formats/scenario/setting_text.h"
 #include "model/time_text.h"
 #include "teaching/lesson.h"
+#include "values/time_reader.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -2,10 +2,10 @@
 // engines.sh fetches the engines and runs this.
 #include "exchange/export/quoting.h"
 #include "exchange/pasted_job.h"
-#include "formats/records/time_reader.h"
 #include "model/time_text.h"
 #include "runtime/printed_run.h"
 #include "support/source_path.h"
+#include "values/time_reader.h"
 
 #include <gmock/gmock.h>
 

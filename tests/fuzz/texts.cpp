@@ -1,10 +1,10 @@
 
 #include "formats/records/field_path.h"
-#include "formats/records/time_reader.h"
 #include "fuzz/harness.h"
 #include "model/address.h"
 #include "model/text.h"
 #include "model/time_text.h"
+#include "values/time_reader.h"
 
 #include <cmath>
 

@@ -98,7 +98,7 @@ private:
             losses.text += left == 0 ? " Once their causes are mended, none is lost."
                                      : fmt::format(" Once the other findings are mended, {} still lost.",
                                                    formatCount(left) + (left == 1 ? " is" : " are"));
-        losses.isExplained = m_unexplained <= 0 && !(m_hidesGroups && m_remaining.counts.lost() > 0);
+        losses.isExplained = m_unexplained <= 0 && (!m_hidesGroups || m_remaining.counts.lost() == 0);
         return {m_unexplained};
     }
 

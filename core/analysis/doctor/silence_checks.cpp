@@ -55,7 +55,7 @@ std::string describeRelease(const RunCopy& run, const Waiting& waiting) {
     const bool isOne = waiting.first.end == waiting.lastEnd;
     const bool hasSeveral =
         run.tasksByKey.empty()
-            ? hasSeveralPartitions(run.scenario) && !(run.engineTraits().hasBatches && run.scenario.inputs.size() == 1)
+            ? hasSeveralPartitions(run.scenario) && (!run.engineTraits().hasBatches || run.scenario.inputs.size() > 1)
             : run.watermarksByTask.size() > 1;
     return fmt::format("{} {} or later{} would release {}.",
                        field.empty() ? "An event dated" : "A record whose " + field + " is", timeFor(waiting.first.end),

@@ -1,11 +1,11 @@
 #include "analysis/doctor/checks.h"
 #include "analysis/doctor/clock_filter.h"
 #include "formats/records/field_reader.h"
-#include "formats/records/time_reader.h"
 #include "formats/scenario/setting_table.h"
 #include "model/decode_plan.h"
 #include "model/text.h"
 #include "model/time_text.h"
+#include "values/time_reader.h"
 
 #include <algorithm>
 

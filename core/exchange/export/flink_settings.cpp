@@ -2,12 +2,12 @@
 
 #include "exchange/export/quoting.h"
 #include "formats/atomic_file.h"
-#include "formats/records/epoch_number.h"
 #include "formats/records/field_reader.h"
-#include "formats/records/time_reader.h"
 #include "model/address.h"
 #include "model/time_text.h"
 #include "sources/credentials.h"
+#include "values/epoch_number.h"
+#include "values/time_reader.h"
 
 namespace tidemark::exporting {
 namespace {

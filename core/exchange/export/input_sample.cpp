@@ -1,12 +1,12 @@
 #include "exchange/export/input_sample.h"
 
 #include "formats/atomic_file.h"
-#include "formats/records/epoch_number.h"
 #include "formats/records/field_reader.h"
 #include "formats/records/framing/format_sniffer.h"
 #include "formats/scenario/setting_table.h"
 #include "model/text.h"
 #include "sources/preview.h"
+#include "values/epoch_number.h"
 
 #include <fstream>
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "exchange/export/notes.h"
-#include "formats/records/field_value.h"
 #include "model/raw_batch.h"
 #include "model/scenario.h"
+#include "values/field_value.h"
 
 namespace tidemark::exporting {
 

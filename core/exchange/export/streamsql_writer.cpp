@@ -2,11 +2,11 @@
 #include "exchange/export/quoting.h"
 #include "exchange/export/writers.h"
 #include "exchange/streamsql.h"
-#include "formats/records/epoch_number.h"
 #include "formats/records/field_path.h"
 #include "formats/scenario/setting_table.h"
 #include "model/condition_tokens.h"
 #include "model/text.h"
+#include "values/epoch_number.h"
 
 namespace tidemark::exporting {
 namespace {

@@ -1,7 +1,7 @@
 #include "exchange/export/time_shape.h"
 
 #include "exchange/export/quoting.h"
-#include "formats/records/epoch_number.h"
+#include "values/epoch_number.h"
 
 namespace tidemark::exporting {
 namespace {

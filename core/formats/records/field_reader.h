@@ -1,8 +1,8 @@
 #pragma once
 
-#include "formats/records/field_value.h"
 #include "model/error.h"
 #include "model/raw_batch.h"
+#include "values/field_value.h"
 
 #include <memory>
 #include <span>

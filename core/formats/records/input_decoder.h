@@ -3,9 +3,9 @@
 #include "formats/records/field_reader.h"
 #include "formats/records/name_interner.h"
 #include "formats/records/payload_reader.h"
-#include "formats/records/time_reader.h"
 #include "model/batch.h"
 #include "model/decode_plan.h"
+#include "values/time_reader.h"
 
 #include <set>
 

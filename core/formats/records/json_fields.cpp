@@ -1,10 +1,10 @@
 #include "formats/records/json_fields.h"
 
-#include "formats/records/epoch_number.h"
 #include "formats/records/json_text.h"
 #include "formats/records/record_limits.h"
 #include "model/invariant.h"
 #include "model/time_text.h"
+#include "values/epoch_number.h"
 
 #include <absl/strings/numbers.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/records/field_value.h"
+#include "values/field_value.h"
 
 #include <span>
 #include <string>

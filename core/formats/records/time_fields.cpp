@@ -1,9 +1,9 @@
 #include "formats/records/time_fields.h"
 
-#include "formats/records/column_guesses.h"
-#include "formats/records/date_text.h"
-#include "formats/records/epoch_number.h"
 #include "model/text.h"
+#include "values/column_guesses.h"
+#include "values/date_text.h"
+#include "values/epoch_number.h"
 
 #include <fmt/core.h>
 

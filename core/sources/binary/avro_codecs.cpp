@@ -1,7 +1,7 @@
 #include "sources/binary/avro_codecs.h"
 
-#include "formats/records/field_value.h"
 #include "sources/files/archive.h"
+#include "values/field_value.h"
 
 #include <algorithm>
 #include <array>

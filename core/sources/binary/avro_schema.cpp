@@ -1,11 +1,11 @@
 #include "formats/output/escaping.h"
-#include "formats/records/epoch_number.h"
-#include "formats/records/field_value.h"
 #include "formats/records/record_limits.h"
 #include "formats/scenario/json.h"
 #include "model/packing.h"
 #include "model/time_text.h"
 #include "sources/binary/schema.h"
+#include "values/epoch_number.h"
+#include "values/field_value.h"
 
 #include <nlohmann/json.hpp>
 

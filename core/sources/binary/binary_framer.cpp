@@ -1,11 +1,11 @@
 #include "sources/binary/binary_framer.h"
 
 #include "formats/output/escaping.h"
-#include "formats/records/field_value.h"
 #include "formats/records/record_limits.h"
 #include "model/packing.h"
 #include "model/text.h"
 #include "sources/binary/avro_codecs.h"
+#include "values/field_value.h"
 
 namespace tidemark {
 namespace {

@@ -1,8 +1,8 @@
 #include "formats/output/escaping.h"
-#include "formats/records/epoch_number.h"
 #include "model/packing.h"
 #include "sources/binary/common_protos.h"
 #include "sources/binary/schema.h"
+#include "values/epoch_number.h"
 
 #include <fmt/format.h>
 #include <google/protobuf/compiler/importer.h>

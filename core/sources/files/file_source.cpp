@@ -1,11 +1,11 @@
 #include "sources/files/file_source.h"
 
 #include "formats/output/escaping.h"
-#include "formats/records/column_guesses.h"
 #include "formats/records/field_reader.h"
 #include "model/text.h"
 #include "sources/batch_size.h"
 #include "sources/files/file_list.h"
+#include "values/column_guesses.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "formats/records/column_guesses.h"
 #include "sources/files/file_bytes.h"
 #include "sources/files/folder_fields.h"
 #include "sources/source.h"
 #include "sources/stream_framer.h"
+#include "values/column_guesses.h"
 
 namespace tidemark {
 

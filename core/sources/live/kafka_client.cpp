@@ -1,11 +1,11 @@
 #include "sources/live/kafka_client.h"
 
-#include "formats/records/epoch_number.h"
 #include "formats/records/lines/json_object.h"
 #include "formats/scenario/json.h"
 #include "model/text.h"
 #include "sources/credentials.h"
 #include "sources/preview.h"
+#include "values/epoch_number.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include "sources/live/schema_registry.h"
 
-#include "formats/records/field_value.h"
 #include "sources/live/login.h"
+#include "values/field_value.h"
 
 #include <QEventLoop>
 #include <QNetworkAccessManager>

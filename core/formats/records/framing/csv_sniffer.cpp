@@ -1,9 +1,9 @@
 #include "formats/records/framing/csv_sniffer.h"
 
-#include "formats/records/column_guesses.h"
 #include "formats/records/csv_row.h"
-#include "formats/records/field_value.h"
 #include "model/text.h"
+#include "values/column_guesses.h"
+#include "values/field_value.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "formats/records/framing/format_sniffer.h"
 
-#include "formats/records/field_value.h"
+#include "values/field_value.h"
 
 #include "formats/records/lines/line_reader.h"
 #include "model/text.h"

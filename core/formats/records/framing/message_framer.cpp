@@ -1,11 +1,11 @@
 #include "formats/records/framing/message_framer.h"
 
-#include "formats/records/field_value.h"
 #include "formats/records/framing/nested_records.h"
 #include "formats/records/framing/transcoder.h"
 #include "formats/records/lines/line_reader.h"
 #include "formats/records/record_limits.h"
 #include "model/text.h"
+#include "values/field_value.h"
 
 #include <nlohmann/json.hpp>
 

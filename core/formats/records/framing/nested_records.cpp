@@ -1,9 +1,9 @@
 #include "formats/records/framing/nested_records.h"
 
-#include "formats/records/field_value.h"
 #include "formats/records/framing/json_splitter.h"
 #include "formats/records/time_fields.h"
 #include "model/text.h"
+#include "values/field_value.h"
 
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>

@@ -1,10 +1,10 @@
 #include "formats/records/framing/record_framer.h"
 
-#include "formats/records/field_value.h"
 #include "formats/records/framing/byte_decoder.h"
 #include "formats/records/framing/csv_joiner.h"
 #include "formats/records/framing/format_sniffer.h"
 #include "formats/records/framing/nested_records.h"
+#include "values/field_value.h"
 
 #include "formats/records/lines/line_reader.h"
 #include "model/text.h"

@@ -1,8 +1,8 @@
-#include "formats/records/epoch_number.h"
 #include "formats/records/field_reader.h"
 #include "formats/records/framing/transcoder.h"
 #include "formats/records/lines/line_reader.h"
 #include "model/text.h"
+#include "values/epoch_number.h"
 
 #include <absl/strings/str_split.h>
 #include <re2/re2.h>

@@ -1,7 +1,7 @@
 #include "formats/records/csv_row.h"
-#include "formats/records/field_value.h"
 #include "formats/records/lines/line_reader.h"
 #include "model/text.h"
+#include "values/field_value.h"
 
 #include <algorithm>
 

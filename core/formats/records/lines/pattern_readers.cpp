@@ -1,6 +1,6 @@
-#include "formats/records/date_text.h"
 #include "formats/records/lines/line_reader.h"
 #include "model/text.h"
+#include "values/date_text.h"
 
 #include <absl/strings/str_replace.h>
 #include <re2/re2.h>

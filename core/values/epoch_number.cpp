@@ -1,4 +1,4 @@
-#include "formats/records/epoch_number.h"
+#include "values/epoch_number.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
-#include "formats/records/field_value.h"
+#include "values/field_value.h"
 
-#include "formats/records/date_text.h"
 #include "model/text.h"
+#include "values/date_text.h"
 
 #include <absl/strings/str_replace.h>
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "formats/records/column_guesses.h"
-#include "formats/records/date_text.h"
-#include "formats/records/epoch_number.h"
-#include "formats/records/field_value.h"
 #include "model/raw_batch.h"
 #include "model/scenario.h"
+#include "values/column_guesses.h"
+#include "values/date_text.h"
+#include "values/epoch_number.h"
+#include "values/field_value.h"
 
 #include <cctz/time_zone.h>
 

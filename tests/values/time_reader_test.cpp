@@ -1,4 +1,4 @@
-#include "formats/records/time_reader.h"
+#include "values/time_reader.h"
 
 #include "model/time_text.h"
 

@@ -1,9 +1,9 @@
-#include "formats/records/column_guesses.h"
+#include "values/column_guesses.h"
 
-#include "formats/records/date_text.h"
-#include "formats/records/epoch_number.h"
-#include "formats/records/field_value.h"
 #include "model/text.h"
+#include "values/date_text.h"
+#include "values/epoch_number.h"
+#include "values/field_value.h"
 
 #include <fmt/core.h>
 #include <re2/re2.h>

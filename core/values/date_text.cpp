@@ -1,4 +1,4 @@
-#include "formats/records/date_text.h"
+#include "values/date_text.h"
 
 #include "model/text.h"
 
