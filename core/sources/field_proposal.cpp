@@ -135,8 +135,9 @@ double points(bool condition, double worth) {
 double timeScore(const Profile& field) {
     if (!field.isTime)
         return 0;
-    return 1 + points(!field.has(kArrivalWords), 4) + points(field.variety() > 0.1, 2) +
-           points(field.has(kTimeWords), 1) + points(field.has(kEventWords), 1);
+    // OpenTelemetry's metrics and logs have other times too: when counting began, and when a collector saw the record.
+    return 1 + points(field.name == "timeUnixNano", 4) + points(!field.has(kArrivalWords), 4) +
+           points(field.variety() > 0.1, 2) + points(field.has(kTimeWords), 1) + points(field.has(kEventWords), 1);
 }
 
 double arrivalScore(const Profile& field) {

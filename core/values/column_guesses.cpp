@@ -28,6 +28,8 @@ struct Tally {
     std::int64_t commas = 0;
     /// Such as `1.234`, which either mark can read.
     std::int64_t doubtful = 0;
+    /// Such as `987`. Beside those, three digits after a mark are rather thousands than decimals.
+    std::int64_t wholes = 0;
 
     void add(std::string_view cell) {
         if (cell.empty() || cell == "NA")
@@ -37,13 +39,14 @@ struct Tally {
         const char mark = evidentDecimalMark(cell);
         points += mark == '.' ? 1 : 0;
         commas += mark == ',' ? 1 : 0;
-        doubtful += isValue && mark == 0 && cell.find_first_of(".,") != std::string_view::npos ? 1 : 0;
+        if (isValue && mark == 0)
+            ++(cell.find_first_of(".,") == std::string_view::npos ? wholes : doubtful);
     }
 
     /// Zero if the column does not show it.
     char mark() const {
         const auto [odd, votes] = std::minmax(points, commas);
-        const bool isEnough = votes >= doubtful || (votes > 1 && votes * 2 * kClearLead >= doubtful);
+        const bool isEnough = votes >= doubtful || ((votes > 1 || wholes > 0) && votes * 2 * kClearLead >= doubtful);
         if (values <= texts || votes <= 2 * odd || !isEnough)
             return 0;
         return points > commas ? '.' : ',';
@@ -82,6 +85,8 @@ std::vector<ColumnHabits> guessHabits(std::span<const std::vector<std::string>> 
         if (tally.mark() == 0 && !hasPoints && separator == ';' && tally.doubtful > 0 &&
             2 * std::ranges::count_if(rows, hasComma) > tally.doubtful + tally.commas)
             mark = ',';
+        else if (mark == 0 && !hasPoints && separator == ';' && tally.wholes > 0)
+            mark = kUnclearMark;
         habits.push_back({.decimalMark = mark, .naIsText = tally.values <= tally.texts});
     }
     return habits;
@@ -105,8 +110,12 @@ void TimeSurvey::addNumber(std::string_view text) {
 
 void TimeSurvey::addDate(std::string_view text) {
     static const RE2 kDate(R"(^\[?(?:[A-Za-z]+,? )?(\d\d?)[/-](\d\d?)[/-](\d{4}|\d\d)\b)");
+    static const RE2 kShortDateWithDots(R"(^\[?(\d\d)\.(\d\d)\.(\d\d)\b)");
     std::array<int, 3> parts{};
-    if (!RE2::PartialMatch({text.data(), text.size()}, kDate, parts.data(), &parts[1], &parts[2]))
+    const auto isLike = [&](const RE2& form) {
+        return RE2::PartialMatch({text.data(), text.size()}, form, parts.data(), &parts[1], &parts[2]);
+    };
+    if (!isLike(kDate) && !isLike(kShortDateWithDots))
         return;
     m_dayFirst += parts[0] > 12 && parts[1] <= 12 ? 1 : 0;
     m_monthFirst += parts[0] <= 12 && parts[1] > 12 ? 1 : 0;

@@ -30,6 +30,8 @@ public:
     std::string_view digitsFormat() const;
     /// Some date is written like `03/04/2026`.
     bool needsDateOrder() const { return m_dates > 0; }
+    /// All such dates are like `26/03/14`, in which either end may be the year.
+    bool mayStartWithYear() const { return m_dates > 0 && m_mayStartWithYear; }
     /// `hint` is what the source knows, and holds unless the values speak against it.
     DateOrder dateOrder(DateOrder hint) const;
 

@@ -73,7 +73,8 @@ bool looksLikeValue(std::string_view cell) {
 }
 
 bool FieldValue::isDoubtfulNumber() const {
-    return kind == FieldKind::Cell && decimalMark == 0 && text.find(',') != std::string_view::npos &&
+    return kind == FieldKind::Cell && (decimalMark == 0 || decimalMark == kUnclearMark) &&
+           text.find_first_of(decimalMark == 0 ? "," : ",.") != std::string_view::npos &&
            isNumberWithMark(withoutSign(trimmed(text)), ',') && evidentDecimalMark(trimmed(text)) == 0;
 }
 
@@ -81,8 +82,9 @@ std::string_view FieldValue::plainText(std::string& scratch) const {
     const std::string_view bare = trimmed(text);
     if (kind != FieldKind::Cell || (decimalMark != ',' && bare.find(',') == std::string_view::npos))
         return bare;
-    const char mark =
-        decimalMark != 0 && isNumberWithMark(withoutSign(bare), decimalMark) ? decimalMark : evidentDecimalMark(bare);
+    const char mark = (decimalMark == ',' || decimalMark == '.') && isNumberWithMark(withoutSign(bare), decimalMark)
+                          ? decimalMark
+                          : evidentDecimalMark(bare);
     if (mark == 0)
         return bare;
     scratch = bare;
@@ -94,7 +96,7 @@ std::string_view FieldValue::plainText(std::string& scratch) const {
 std::optional<double> FieldValue::toNumber() const {
     if (isJsonNumber())
         return std::isfinite(number) ? std::optional(number) : std::nullopt;
-    if (kind != FieldKind::Text && kind != FieldKind::Cell)
+    if ((kind != FieldKind::Text && kind != FieldKind::Cell) || (decimalMark == kUnclearMark && isDoubtfulNumber()))
         return std::nullopt;
     std::string scratch;
     const std::optional<double> plain = parseNumber(plainText(scratch));

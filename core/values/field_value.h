@@ -24,6 +24,9 @@ enum class FieldKind : std::uint8_t {
     Nested
 };
 
+/// The decimal mark of a column in which neither `1.234` nor `1,234` can be read.
+constexpr char kUnclearMark = '?';
+
 /// A field of one record. `text` is valid until its reader moves on.
 struct FieldValue {
     FieldKind kind = FieldKind::Missing;
@@ -47,7 +50,7 @@ struct FieldValue {
     bool isJsonNumber() const { return kind == FieldKind::Integer || kind == FieldKind::Number; }
     /// Its finite value if it is a number, in quotes or not.
     std::optional<double> toNumber() const;
-    /// It is a cell such as `1,234`, whose column does not show what the comma means.
+    /// It is a cell such as `1,234`, whose column does not show what the mark means.
     bool isDoubtfulNumber() const;
     /// Its text without padding; for a cell that is a number, with a decimal point and no grouping.
     std::string_view plainText(std::string& scratch) const;

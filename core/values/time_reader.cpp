@@ -66,7 +66,10 @@ TimeReader TimeReader::forArrival(const FieldSettings& fields) {
 
 std::string_view TimeReader::textOf(const FieldValue& value) {
     const bool lacksText = value.kind == FieldKind::Integer && value.text.empty();
-    return lacksText ? m_scratch = std::to_string(value.integer) : value.plainText(m_scratch);
+    const std::string_view text = lacksText ? m_scratch = std::to_string(value.integer) : value.plainText(m_scratch);
+    // A table that holds dates in digits as floating-point numbers writes `20260314.0`.
+    const bool isWhole = text.ends_with(".0") && text.find_first_not_of("0123456789") == text.size() - 2;
+    return text.substr(0, text.size() - (isWhole ? 2 : 0));
 }
 
 void TimeReader::survey(const FieldValue& value) {
@@ -140,12 +143,13 @@ Timestamp TimeReader::fromLocal(Timestamp local) {
         return m_zone ? local : kMinusInfinity;
     const cctz::time_zone::civil_lookup readings = m_zone->lookup(civilOf(local));
     Timestamp time = readings.pre + fractionOf(local);
-    // In the hour that comes twice, a time is the one nearer to the last. In an hourly series, it is the next one.
+    // In the hour that comes twice, a time is the one nearer to the last. In an hourly series, it is the other one.
     if (readings.kind == cctz::time_zone::civil_lookup::REPEATED && isFinite(m_last)) {
         const Timestamp later = readings.post + fractionOf(local);
-        const bool isNextHour = time == m_last && !m_hasRepeats;
-        if (isNextHour || std::chrono::abs(later - m_last) <= std::chrono::abs(time - m_last))
+        const bool isHourly = (time == m_last || later == m_last) && !m_hasRepeats;
+        if (isHourly != (std::chrono::abs(later - m_last) <= std::chrono::abs(time - m_last)))
             time = later;
+        m_hasGuessedHour = true;
     }
     m_hasRepeats = m_hasRepeats || time == m_last;
     return m_last = time;
@@ -171,8 +175,9 @@ Timestamp TimeReader::readFormatted(std::string_view text) {
 std::string TimeReader::describeGuess(DateOrder order) const {
     if (!m_digitsFormat.empty())
         return fmt::format("a date in digits ({})", m_digitsFormat);
-    if (m_survey.needsDateOrder() && m_survey.dateOrder(order) == DateOrder::YearFirst)
-        return "a date that starts with its year";
+    if (m_survey.mayStartWithYear())
+        return m_survey.dateOrder(order) == DateOrder::YearFirst ? "a date that starts with its year"
+                                                                 : "a date that ends with its year";
     switch (m_guessesUnit ? m_unit : TimeUnit::Guess) {
     case TimeUnit::Seconds:
         return "in seconds";

@@ -39,6 +39,8 @@ public:
     std::string explain(const FieldValue& value, DateOrder order) const;
     /// What it has guessed, in words that follow "taken to be". Empty if the settings or the values leave no doubt.
     std::string describeGuess(DateOrder order) const;
+    /// It has read a local time in the hour that comes twice when the clocks go back.
+    bool hasGuessedHour() const { return m_hasGuessedHour; }
     /// As set or guessed; `Guess` if the times are not counted from the epoch.
     TimeUnit unit() const { return m_unit; }
     /// The `time_format` that it has guessed for dates in digits, if any.
@@ -71,6 +73,7 @@ private:
     /// The last local time that was read, and whether any has come twice in a row.
     Timestamp m_last = kMinusInfinity;
     bool m_hasRepeats = false;
+    bool m_hasGuessedHour = false;
     std::string m_scratch;
     std::string m_formatInput;
 };

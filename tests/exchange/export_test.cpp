@@ -320,7 +320,7 @@ TEST(ExportedText, TakesAFilesLayoutFromTheFile) {
     json["inputs"][0] = {{"path", folder.write("e.txt", "title\nts;v\n1767268800;1\n1767268801;2\n")},
                          {"time_field", "ts"}};
     EXPECT_THAT(exportedAs(ExportTarget::Flink, json).text,
-                testing::HasSubstr(R"(new Csv(';', \"??\", \"yy\", 2, "ts", "v"))"));
+                testing::HasSubstr(R"(new Csv(';', "??", "yy", 2, "ts", "v"))"));
     EXPECT_THAT(exportedAs(ExportTarget::FlinkSql, json).text, testing::HasSubstr("'csv.field-delimiter' = ';'"));
     EXPECT_THAT(exportedAs(ExportTarget::StreamSql, json).text, testing::HasSubstr("TIMEUNIT='ss'"));
 }

@@ -45,6 +45,9 @@ TEST(Reading, EachColumnHasItsOwnDecimalMark) {
     EXPECT_THAT(valuesOf(mixed, "b"), ElementsAre("1.5", "1234"));
     EXPECT_THAT(valuesOf(previewOf("a;b\n1,5;1.234\n2,5;12\n"), "b"), ElementsAre("1234", "12"));
     EXPECT_THAT(valuesOf(previewOf("a,b\n1,\"1,234\"\n2,\"2,500\"\n"), "b"), ElementsAre("?", "?"));
+    EXPECT_THAT(valuesOf(previewOf("a;b\n1;1.234\n2;987\n3;12.500\n4;12,5\n"), "b"),
+                ElementsAre("1234", "987", "12500", "12.5"));
+    EXPECT_THAT(valuesOf(previewOf("a;b\n1;950\n2;1.250\n"), "b"), ElementsAre("950", "?"));
 }
 
 TEST(Reading, OneOddCellMultipliesNothing) {
@@ -112,7 +115,8 @@ TEST(Reading, ARecordWithATimeIsNotOpenedUp) {
 }
 
 TEST(Reading, MetricsOfEveryKindHaveTheirAttributes) {
-    const std::string point = R"({{"dataPoints":[{{"timeUnixNano":"1773478801000000000","attributes":[{}]}}]}})";
+    const std::string point =
+        R"({{"dataPoints":[{{"startTimeUnixNano":"1773470000000000000","timeUnixNano":"1773478801000000000","attributes":[{}]}}]}})";
     const std::string status = R"({"key":"http.status","value":{"intValue":"200"}})";
     const std::string other = R"({"key":"http.method","value":{"intValue":"7"}})";
     const Expected<Preview> preview = previewOf(fmt::format(

@@ -122,6 +122,7 @@ TEST(TimeReader, TakesTheUnitOfMostValues) {
 
 TEST(TimeReader, ReadsDatesInDigits) {
     EXPECT_EQ(readColumn({"20260314"}).front(), "2026-03-14T00:00:00.000Z");
+    EXPECT_EQ(readColumn({"20260314.0"}).front(), "2026-03-14T00:00:00.000Z");
     EXPECT_EQ(readColumn({"2026031409"}).front(), "2026-03-14T09:00:00.000Z");
     EXPECT_EQ(readColumn({"202603140901"}).front(), "2026-03-14T09:01:00.000Z");
     EXPECT_EQ(readColumn({"20260314090001250"}).front(), "2026-03-14T09:00:01.250Z");
@@ -143,6 +144,7 @@ TEST(TimeReader, TakesTheDateOrderFromTheColumn) {
     EXPECT_EQ(readColumn({"26/03/14 09:00"}, {}, DateOrder::YearFirst).front(), "2026-03-14T09:00:00.000Z");
     EXPECT_EQ(readColumn({"14/03/26 09:00", "15/03/26 09:00"}, {}, DateOrder::YearFirst).front(),
               "2026-03-14T09:00:00.000Z");
+    EXPECT_EQ(readColumn({"26.03.14", "26.03.15"}).front(), "2026-03-14T00:00:00.000Z");
     EXPECT_EQ(readColumn({"31/12/20", "31/12/21"}).front(), "2020-12-31T00:00:00.000Z");
 }
 
@@ -152,6 +154,8 @@ TEST(TimeReader, TellsTheTwoHalvesOfTheHourThatComesTwice) {
         EXPECT_THAT(
             readColumn({"2026-10-25 02:50", "2026-10-25 02:05", "2026-10-25 02:58"}, berlin),
             testing::ElementsAre("2026-10-25T00:50:00.000Z", "2026-10-25T01:05:00.000Z", "2026-10-25T00:58:00.000Z"));
+        EXPECT_EQ(readColumn({"2026-10-25 03:00", "2026-10-25 02:00", "2026-10-25 02:00"}, berlin).back(),
+                  "2026-10-25T00:00:00.000Z");
         EXPECT_EQ(readColumn({"2026-10-25 01:00", "2026-10-25 02:00", "2026-10-25 02:00"}, berlin).back(),
                   "2026-10-25T01:00:00.000Z");
     }

@@ -200,9 +200,12 @@ QComboBox* OpenDataDialog::createFieldBox(std::string& field) {
     }
     connect(box, &QComboBox::currentIndexChanged, this, [this, &field](int index) {
         field = index == 0 ? "" : m_preview.fields.at(static_cast<std::size_t>(index - 1));
-        // A unit that suited the previous field says nothing about this one.
-        if (&field == &m_choices.fields.timeField)
+        // A unit or a format that suited the previous field says nothing about this one.
+        if (&field == &m_choices.fields.timeField) {
             m_unit->setCurrentIndex(static_cast<int>(TimeUnit::Guess));
+            if (m_choices.fields.timeFormat == m_preview.proposed.timeFormat)
+                findChild<QLineEdit*>("time_format")->clear();
+        }
         if (&field == &m_choices.fields.arrivalField)
             m_choices.fields.arrivalUnit = TimeUnit::Guess;
         refresh();

@@ -193,7 +193,7 @@ private:
             return;
         addOption("csv.field-delimiter",
                   m_sample.csv.separator == '\t' ? "\\t" : std::string(1, m_sample.csv.separator));
-        addOption("csv.null-literal", "NA");
+
         if (std::ranges::count(m_sample.csv.habits, ',', &ColumnHabits::decimalMark) > 0)
             m_notes.add("format", "csv has decimal commas, which Flink SQL does not read as numbers", m_index);
         if (m_sample.csv.columns.empty())

@@ -163,10 +163,11 @@ private:
                 schema.push_back(fmt::format("c{} string", index));
             const auto loosely = [](std::string_view name) { return lowerCase(name); };
             const auto column = std::ranges::find(names, loosely(field), loosely) - names.begin();
-            return column == std::ssize(names)
-                       ? R"(F.lit(None).cast("string"))"
-                       : fmt::format(R"(F.from_csv(text, "{}", {{"sep": {}, "escape": '"', "nullValue": "NA"}}).c{})",
-                                     joined(schema, ", "), yamlString(std::string(1, m_sample.csv.separator)), column);
+            if (column == std::ssize(names))
+                return R"(F.lit(None).cast("string"))";
+            return fmt::format(R"(F.from_csv(text, "{}", {{"sep": {}, "escape": '"', "nullValue": "{}"}}).c{})",
+                               joined(schema, ", "), yamlString(std::string(1, m_sample.csv.separator)),
+                               m_sample.csv.habits.begin()[column].naIsText ? "" : "NA", column);
         }
         std::string path = "$";
         for (const PathStep& step : stepsOf(field))

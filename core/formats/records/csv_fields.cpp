@@ -52,7 +52,7 @@ FieldValue CsvFields::valueAt(std::size_t column) const {
     const std::string_view text = m_row.cells()[column];
     const ColumnHabits& habits = m_layout->habits[column];
     if (text.empty() || (text == "NA" && !habits.naIsText))
-        return {.kind = FieldKind::Null};
+        return {.kind = FieldKind::Null, .text = text};
     return {.kind = FieldKind::Cell, .decimalMark = habits.decimalMark, .text = text};
 }
 

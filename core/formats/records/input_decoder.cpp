@@ -191,6 +191,10 @@ Timestamp InputDecoder::readTime(TimeReader& times, std::size_t slot, const RawR
                                                                     : times.read(m_values[slot], record.dateOrder);
     if (!m_hasShownGuess.at(&times == &m_times ? 0 : 1))
         warnOfGuess(times, slot, record, time);
+    if (times.hasGuessedHour() && isFirst(Concern::RepeatedHour, slot))
+        warn(record, fmt::format("field {} is in an hour that came twice, when the clocks went back. Only the order of "
+                                 "the records shows which of the two is meant",
+                                 quotedExcerpt(m_slots.wanted[slot].name)));
     return time;
 }
 

@@ -64,7 +64,7 @@ private:
         std::size_t add(const std::string& name, bool needsText);
     };
 
-    enum class Concern { Arrival, NotANumber, Watermark };
+    enum class Concern { RepeatedHour, Arrival, NotANumber, Watermark };
 
     bool canReadAhead() const;
     bool readAlone(Batch& batch, std::size_t index, ReadAhead& ahead);
