@@ -140,6 +140,24 @@ std::optional<Journal> decodedAnew(const RunCopy& run, const Scenario& scenario,
                                     : decodedInPlace(run, scenario, progress);
 }
 
+bool hasTombstones(const RunCopy& run) {
+    for (Seq seq = run.journal.firstSeq(); seq <= run.until.seq; ++seq) {
+        if (run.journal.raw(seq).envelope.isTombstone)
+            return true;
+    }
+    return false;
+}
+
+/// Decoding is the dear part of a trial, and another engine mostly changes no event.
+bool decodesAlike(const RunCopy& run, const Scenario& scenario) {
+    const DecodePlan own(run.scenario);
+    DecodePlan other(scenario);
+    other.expectsPartitions = own.expectsPartitions;
+    if (other.countsTombstones != own.countsTombstones && !hasTombstones(run))
+        other.countsTombstones = own.countsTombstones;
+    return other == own;
+}
+
 std::optional<RunCopy> runTo(Position until, const Journal& journal, Run trial, TimeBase base,
                              const Progress& progress) {
     constexpr Seq kRecordsPerSlice = 16'384;
@@ -164,7 +182,7 @@ std::optional<RunCopy> tryFix(const RunCopy& run, const Fix& fix, const Progress
     const std::optional<Scenario> scenario = withEdits(run.scenario, fix.edits);
     if (!scenario || *scenario == run.scenario)
         return std::nullopt;
-    const bool keepsColumns = DecodePlan(*scenario) == DecodePlan(run.scenario);
+    const bool keepsColumns = decodesAlike(run, *scenario);
     const std::optional<Journal> journal = keepsColumns ? run.journal : decodedAnew(run, *scenario, progress);
     if (!journal)
         return std::nullopt;

@@ -5,12 +5,23 @@
 #include "exchange/export/writers.h"
 #include "exchange/sql_tokens.h"
 #include "formats/records/field_path.h"
+#include "formats/records/field_reader.h"
 #include "model/text.h"
 
 #include <nlohmann/json.hpp>
 
 namespace tidemark::exporting {
 namespace {
+
+bool hasNaAsText(const RawBatch& records) {
+    const auto isNa = [](const Field& field) { return !field.value.isNull() && field.value.text == "NA"; };
+    FieldReader reader;
+    for (std::size_t index = 0; index < records.size(); ++index) {
+        if (reader.read(records, index) && std::ranges::any_of(reader.fields(), isNa))
+            return true;
+    }
+    return false;
+}
 
 constexpr std::string_view kNullText = "CAST(NULL AS STRING)";
 constexpr std::string_view kBrokerTimeColumn = " TIMESTAMP_LTZ(3) METADATA FROM 'timestamp' VIRTUAL";
@@ -193,7 +204,12 @@ private:
             return;
         addOption("csv.field-delimiter",
                   m_sample.csv.separator == '\t' ? "\\t" : std::string(1, m_sample.csv.separator));
-
+        // The option holds for all columns alike.
+        if (hasNaAsText(m_sample.records))
+            m_notes.add("format", "csv has NA as text, so Flink SQL also counts it where it is a gap among numbers",
+                        m_index);
+        else
+            addOption("csv.null-literal", "NA");
         if (std::ranges::count(m_sample.csv.habits, ',', &ColumnHabits::decimalMark) > 0)
             m_notes.add("format", "csv has decimal commas, which Flink SQL does not read as numbers", m_index);
         if (m_sample.csv.columns.empty())
