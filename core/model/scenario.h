@@ -95,6 +95,8 @@ struct NetworkSettings {
     std::string keyPasswordVariable;
     std::string username;
     std::string passwordVariable;
+    /// It holds what is added to the query of a WebSocket's URL.
+    std::string queryVariable;
     SaslMechanism saslMechanism = SaslMechanism::Plain;
     /// The URL of a schema registry.
     std::string registry;

@@ -137,7 +137,8 @@ double timeScore(const Profile& field) {
         return 0;
     // OpenTelemetry's metrics and logs have other times too: when counting began, and when a collector saw the record.
     return 1 + points(field.name == "timeUnixNano", 4) + points(!field.has(kArrivalWords), 4) +
-           points(field.variety() > 0.1, 2) + points(field.has(kTimeWords), 1) + points(field.has(kEventWords), 1);
+           points(field.variety() > 0.1 && field.countByText.size() > 1, 2) + points(field.has(kTimeWords), 1) +
+           points(field.has(kEventWords), 1);
 }
 
 double arrivalScore(const Profile& field) {

@@ -94,6 +94,13 @@ TEST_F(WebSocket, LogsInWithThePasswordFromTheEnvironment) {
     EXPECT_EQ(accept(run).request().rawHeader("Authorization").toStdString(), "Basic QWxhZGRpbjpvcGVuIHNlc2FtZQ==");
 }
 
+TEST_F(WebSocket, AddsTheQueryFromTheEnvironment) {
+    Json input = serve();
+    input["query_env"] = kPasswordVariable;
+    LiveRun run(input);
+    EXPECT_EQ(accept(run).requestUrl().query().toStdString(), "token=hush&open sesame");
+}
+
 TEST_F(WebSocket, FailsOnARefusedLoginWithoutRepeatingSecrets) {
     Json input = this->input("ws");
     input.update({{"username", "Aladdin"}, {"password_env", kWrongPasswordVariable}});

@@ -28,6 +28,12 @@ std::vector<Setting> networkSettingRows() {
          .required = true,
          .example = "ws://localhost:8080/events",
          .common = true},
+        {.key = "query_env",
+         .label = "Query variable",
+         .store = into<&NetworkSettings::queryVariable>,
+         .help =
+             "The name of the environment variable that holds the secret part of the URL's query, such as token=abc.",
+         .when = {{"type", {"websocket"}}}},
         {.key = "url",
          .label = "URL",
          .store = into<&NetworkSettings::url>,

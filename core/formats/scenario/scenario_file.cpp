@@ -7,6 +7,7 @@
 #include "formats/scenario/spelling.h"
 
 #include <nlohmann/json.hpp>
+#include <re2/re2.h>
 
 #include <cstdio>
 #include <functional>
@@ -90,6 +91,15 @@ void rewritePaths(Json& scenario, const std::function<fs::path(const fs::path&)>
     }
 }
 
+/// A record may have a field `url` too.
+Json withoutRecords(Json json) {
+    if (json.is_object())
+        json.erase("records");
+    for (auto part = json.begin(); json.is_structured() && part != json.end(); ++part)
+        *part = withoutRecords(std::move(*part));
+    return json;
+}
+
 } // namespace
 
 std::string startOfDocument(const fs::path& path, std::size_t limit) {
@@ -137,6 +147,12 @@ void shortenPaths(Json& scenario, const fs::path& folder) {
 }
 
 Expected<void> saveScenarioFile(const fs::path& path, Json scenario, const fs::path& oldFolder) {
+    static const RE2 kSecret(R"re((?i)"url": *"[^"?]*\?(?:[^"]*&)?)re"
+                             R"re(([\w.-]*(?:token|key|code|sig|secret|pass|auth|jwt|credential)[\w.-]*)=)re");
+    if (std::string name; RE2::PartialMatch(toJsonText(withoutRecords(scenario)), kSecret, &name))
+        return failure("{} was not saved, because a scenario never holds a secret. Move {}=… from the url into an "
+                       "environment variable, and name that in query_env",
+                       path.string(), name);
     movePaths(scenario, oldFolder, path.parent_path());
     return replaceFile(path, toJsonText(withVersion(scenario), 2) + "\n");
 }

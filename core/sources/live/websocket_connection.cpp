@@ -1,5 +1,6 @@
 #include "formats/records/record_limits.h"
 #include "model/address.h"
+#include "sources/credentials.h"
 #include "sources/live/connections.h"
 #include "sources/live/login.h"
 #include "sources/live/messages.h"
@@ -106,7 +107,11 @@ Expected<void> connectWebSocket(Channel& channel) {
     if (QCoreApplication::instance() == nullptr)
         return failure("a WebSocket input needs a QCoreApplication");
 
-    QNetworkRequest request(QUrl(QString::fromStdString(network.url)));
+    const Expected<std::string> query = secretIn(network.queryVariable, "query_env");
+    if (!query)
+        return tl::unexpected(query.error());
+    const char* gap = query->empty() ? "" : network.url.find('?') == std::string::npos ? "?" : "&";
+    QNetworkRequest request(QUrl(QString::fromStdString(network.url + gap + *query)));
     if (!network.username.empty())
         request.setRawHeader("Authorization",
                              "Basic " + QByteArray::fromStdString(network.username + ":" + *password).toBase64());

@@ -113,6 +113,11 @@ TEST(RecordFramer, JoinsQuotedLinesAndRejectsBadRowsAlone) {
                             "7: t=6 v=f"));
 }
 
+TEST(RecordFramer, AStrayQuoteAmongTabsSwallowsNoRows) {
+    EXPECT_THAT(frame("t\tv\n0\ta\n1\t\"hello\n2\tb\n3\t27\"\n"),
+                ElementsAre("2: t=0 v=a", StartsWith("3: !"), "4: t=2 v=b", "5: t=3 v=27\""));
+}
+
 TEST(RecordFramer, FindsTheRecordsInJson) {
     EXPECT_THAT(frame("[{\"a\":\"]}\\\"\"},\n 5,\n{\"a\":\n2}]"),
                 ElementsAre("1: a=]}\"", StartsWith("2: !"), "3: a=2"));

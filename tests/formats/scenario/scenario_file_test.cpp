@@ -67,6 +67,17 @@ TEST_F(ScenarioFile, SavingRewritesRelativePathsOnly) {
     EXPECT_EQ(std::distance(fs::directory_iterator(m_folder / "sub"), {}), 1);
 }
 
+TEST_F(ScenarioFile, IsNotSavedWithASecretInItsUrl) {
+    const auto save = [&](const Json& input) {
+        return saveScenarioFile(m_folder / "s.json", {{"inputs", Json::array({input})}}, m_folder);
+    };
+    EXPECT_THAT(save({{"type", "websocket"}, {"url", "wss://h/e?room=1&api_key=hush"}}).error().message,
+                testing::AllOf(HasSubstr("api_key"), HasSubstr("query_env"), testing::Not(HasSubstr("hush"))));
+    EXPECT_FALSE(std::filesystem::exists(m_folder / "s.json"));
+    EXPECT_TRUE(save({{"type", "websocket"}, {"url", "wss://h/e?room=1"}}));
+    EXPECT_TRUE(save({{"type", "inline"}, {"records", Json::array({{{"url", "/shop?code=7"}}})}}));
+}
+
 TEST_F(ScenarioFile, SavingSaysWhyItFailed) {
     EXPECT_THAT(saveScenarioFile(m_folder / "none/s.json", {}, m_folder).error().message, HasSubstr("No such file"));
     EXPECT_THAT(saveScenarioFile(m_folder / "sub", {}, m_folder).error().message, HasSubstr("not a regular file"));

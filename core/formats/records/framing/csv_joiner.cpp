@@ -54,7 +54,11 @@ void CsvJoiner::continueRow(const Piece& line) {
     // Whether the row ends here shows from this line alone, read as the rest of a quoted cell.
     const std::string rest = '"' + m_held.back().text;
     const bool isOpen = m_row.split(rest, m_opening.layout.separator) == RowShape::OpenQuote;
-    if (m_joined.size() > kMaxRecordBytes || (isOpen && m_held.size() >= m_mostLinesInRow)) {
+    // Free text has commas, but hardly as many tabs as a row, and files with tabs often leave quotes as they are.
+    const CsvLayout& layout = m_opening.layout;
+    const bool isOwnRow =
+        layout.separator == '\t' && isOpen && std::ranges::count(line.text, '\t') + 1 == std::ssize(layout.columns);
+    if (isOwnRow || m_joined.size() > kMaxRecordBytes || (isOpen && m_held.size() >= m_mostLinesInRow)) {
         giveUpRow();
     } else if (!isOpen) {
         if (m_row.split(m_joined, m_opening.layout.separator) == RowShape::Complete &&
