@@ -58,6 +58,16 @@ TEST_F(Run, ExitStatusTellsUsageFromFailure) {
     EXPECT_THAT(hopeless.err, HasSubstr("every record was rejected"));
 }
 
+TEST_F(Run, UnderFlinkSaysThatAPartitionFieldIsLeftUnused) {
+    m_folder.write("p.csv", "ts,partition\n1773478801,0\n1773478802,1\n");
+    std::vector<std::string> arguments{"run", "p.csv", "--time-field", "ts", "--tumbling", "5s", "--engine", "flink"};
+    EXPECT_THAT(runCli(arguments, m_folder.path()).err, HasSubstr(R"(set partition_field to "partition")"));
+    arguments.insert(arguments.end(), {"--partition-field", "partition"});
+    const CliOutcome named = runCli(arguments, m_folder.path());
+    EXPECT_EQ(named.status, 0);
+    EXPECT_THAT(named.err, testing::Not(HasSubstr("partition")));
+}
+
 TEST_F(Run, LeavesDearRecordsOutWhenTerminatedAndHasNoLimitOnResults) {
     m_folder.write("dear.json", R"({"inputs": [{"type": "generator", "rate": 0.001, "count": 100000}],
         "window": {"type": "sliding", "size": "1h", "slide": "100ms"}, "limits": {"max_results": 10}})");

@@ -95,11 +95,11 @@ TEST(Reading, NestedRecordsKnowWhatSurroundsThem) {
     const std::string text = R"({"days": [
         {"readings": [{"ts": 1773478801},
                       {"ts": 1773478802}], "station": "a"},
-        {"station": "b", "readings": [{"ts": 1773478803}]}], "site": "north"})";
+        {"station": "b", "readings": [{"ts": 1773478803}]}], "s\u00edte": "north"})";
     const Expected<Preview> preview = previewOf(text);
     EXPECT_EQ(preview->recordsPath, "days[*].readings");
     EXPECT_THAT(valuesOf(preview, "$parent.station"), ElementsAre("a", "a", "b"));
-    EXPECT_THAT(valuesOf(preview, "$parent.$parent.site"), ElementsAre("north", "north", "north"));
+    EXPECT_THAT(valuesOf(preview, "$parent.$parent.síte"), ElementsAre("north", "north", "north"));
     EXPECT_EQ(preview->sample[2].line, 4);
     EXPECT_THAT(valuesOf(previewOf(text.substr(0, text.find("\"station\": \"b")), "days[*].readings"), "ts"),
                 ElementsAre("1773478801", "1773478802", HasSubstr("cut short")));

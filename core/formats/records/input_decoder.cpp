@@ -71,12 +71,12 @@ InputDecoder::InputDecoder(const DecodePlan& plan, InputId id, PartitionId first
     }
 }
 
-void InputDecoder::survey(const RawBatch& batch) {
+void InputDecoder::survey(const RawBatch& batch, std::size_t index) {
+    if (isSettled() || !m_reader.read(batch, index))
+        return;
     for (const auto& [slot, times] : {std::pair(m_slots.time, &m_times), std::pair(m_slots.arrival, &m_arrivals)}) {
-        for (std::size_t index = 0; slot && index < batch.size() && !times->isSettled(); ++index) {
-            if (batch[index].input == m_id && m_reader.read(batch, index))
-                times->survey(withText(*slot));
-        }
+        if (slot && !times->isSettled())
+            times->survey(withText(*slot));
     }
 }
 

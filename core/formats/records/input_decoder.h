@@ -29,8 +29,12 @@ public:
     InputDecoder(const DecodePlan& plan, InputId id, PartitionId firstPartition, NameInterner& names,
                  std::vector<std::string>& warnings);
 
-    /// Learns from the input's records in the batch how they write times. It comes before they are decoded or sorted.
-    void survey(const RawBatch& batch);
+    /// Further records would teach it nothing about how they write times.
+    bool isSettled() const {
+        return (!m_slots.time || m_times.isSettled()) && (!m_slots.arrival || m_arrivals.isSettled());
+    }
+    /// Learns that from a record, before it is decoded or sorted.
+    void survey(const RawBatch& batch, std::size_t index);
     /// Fills the event and the cells of `record`, which is at `index`.
     void decode(const RawRecord& record, Batch& batch, std::size_t index);
     /// Parses a large batch on all cores, and fills in what does not depend on the order. Empty if that does not pay.

@@ -68,8 +68,10 @@ void RecordDecoder::decode(Batch& batch) {
 }
 
 void RecordDecoder::survey(const RawBatch& batch) {
-    for (InputDecoder& input : m_state->inputs)
-        input.survey(batch);
+    if (std::ranges::all_of(m_state->inputs, &InputDecoder::isSettled))
+        return;
+    for (std::size_t index = 0; index < batch.size(); ++index)
+        m_state->inputs.at(batch[index].input).survey(batch, index);
 }
 
 Timestamp RecordDecoder::sortingTimeOf(const RawBatch& batch, std::size_t index) {

@@ -53,21 +53,19 @@ private:
 
     /// The object without the arrays that lead to records.
     std::string surroundings(std::string_view object, std::size_t step, std::string_view outer) const {
-        JsonObject kept;
-        std::size_t size = 0;
+        std::string kept;
         JsonChildren members(object);
         for (std::string_view value; object.starts_with('{') && !(value = members.next()).empty();) {
             const bool leadsOn = isOnPath(step, members);
             const std::string own = leadsOn && value.starts_with('{') ? surroundings(value, step + 1, {}) : "";
             const std::string_view text = own.empty() ? value : own;
-            if ((leadsOn && value.starts_with('[')) || size + members.name().size() + text.size() > kMostParentBytes)
-                continue;
-            size += members.name().size() + text.size();
-            kept.member(members.name()) += text;
+            const bool fits = kept.size() + members.name().size() + text.size() <= kMostParentBytes;
+            if (fits && (!leadsOn || !value.starts_with('[')))
+                kept += fmt::format(R"(,"{}":{})", members.name(), text);
         }
         if (!outer.empty() && outer != "{}")
-            kept.member("$parent") += outer;
-        return std::string(kept.finish());
+            kept += fmt::format(R"(,"$parent":{})", outer);
+        return "{" + kept.erase(0, 1) + "}";
     }
 
     void enter(std::string_view level, std::size_t step, std::string_view outer) {
