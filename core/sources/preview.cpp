@@ -129,10 +129,7 @@ std::vector<Expected<Timestamp>> readTimes(const RawBatch& sample, const std::st
             return time;
         return failure("{} {}", quotedExcerpt(value.text), times.explain(value, order));
     };
-    for (std::size_t index = 0; !field.empty() && index < sample.size() && !times.isSettled(); ++index) {
-        if (reader.read(sample, index))
-            times.survey(reader.wanted().front());
-    }
+    surveyTimes(sample, field, times);
     for (std::size_t index = 0; !field.empty() && index < sample.size(); ++index)
         all.push_back(timeAt(index));
     return all;
@@ -184,9 +181,9 @@ Preview studySample(const InputSettings& input, Preview preview) {
     if (proposed.timeUnit == TimeUnit::Guess) {
         // The arrival unit follows a time unit that is set, so it must be named where it differs.
         TimeReader arrivals = TimeReader::forArrival(proposed);
-        readTimes(preview.sample, proposed.arrivalField, arrivals);
+        surveyTimes(preview.sample, proposed.arrivalField, arrivals);
         TimeReader times = TimeReader::forEventTime(proposed);
-        readTimes(preview.sample, proposed.timeField, times);
+        surveyTimes(preview.sample, proposed.timeField, times);
         proposed.timeUnit = times.unit();
         if (!times.digitsFormat().empty())
             proposed.timeFormat = times.digitsFormat();

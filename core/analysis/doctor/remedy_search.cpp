@@ -43,8 +43,6 @@ RemedySearch::RemedySearch(const RunCopy& run, const Suspicions& suspicions, con
     constexpr int kMostCauses = 12;
     for (int causes = 0; causes < kMostCauses && mendCauses();)
         ++causes;
-    if (!m_present)
-        m_present = suspectAll(mended(), progress);
     m_withoutCauses = m_mended;
     waitForLosses();
     preferWaitingAlone();
@@ -55,21 +53,23 @@ RemedySearch::RemedySearch(const RunCopy& run, const Suspicions& suspicions, con
     std::erase_if(others, isWait);
     m_remedy.withoutWaits = fixOf(others);
     m_remedy.effect = effectOf(mended());
-    if (!m_present)
-        m_present = suspectAll(mended(), progress);
-    for (const std::vector<Suspicion>& ofKind : *m_present) {
+    for (const std::vector<Suspicion>& ofKind : present()) {
         for (const Suspicion& left : ofKind)
             m_remedy.left.emplace_back(left.code, left.title);
     }
 }
 
-/// Mends the first that can be mended. That may uncover others, or make them go away.
-bool RemedySearch::mendCauses() {
+const Suspicions& RemedySearch::present() {
     if (!m_present)
         m_present = suspectAll(mended(), m_progress);
+    return *m_present;
+}
+
+/// Mends the first that can be mended. That may uncover others, or make them go away.
+bool RemedySearch::mendCauses() {
     for (const Kind& kind : allKinds()) {
         // A copy, since a fix makes the list out of date.
-        for (const Suspicion& suspicion : std::vector((*m_present)[placeOf(kind)])) {
+        for (const Suspicion& suspicion : std::vector(present()[placeOf(kind)])) {
             if (mend(kind, suspicion))
                 return true;
         }
@@ -104,7 +104,7 @@ void RemedySearch::waitForLosses() {
     // A wait for a wrong clock, or for a file in the wrong order, would be absurd.
     for (const Kind& kind : allKinds()) {
         const bool isBeyondWaiting = kind.role == Role::Disorder || kind.check == checkFutureTimestamp;
-        if (isBeyondWaiting && !std::ranges::all_of((*m_present)[placeOf(kind)], &Suspicion::isHarmless))
+        if (isBeyondWaiting && !std::ranges::all_of(present()[placeOf(kind)], &Suspicion::isHarmless))
             return;
     }
     // Sessions that stay open for longer can lose other events, so it may take more than one try.
@@ -233,7 +233,7 @@ void RemedySearch::prescribe(const Kind& kind, Finding& finding) {
     }
     const bool isLeft = kind.role == Role::Group
                             ? stillHas(kind, finding.subject, mended())
-                            : std::ranges::count((*m_present)[placeOf(kind)], finding.subject, &Finding::subject) > 0;
+                            : std::ranges::count(present()[placeOf(kind)], finding.subject, &Finding::subject) > 0;
     if (!isLeft) {
         finding.fix = m_remedy.fix;
         finding.effect = m_remedy.effect;

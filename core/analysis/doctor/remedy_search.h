@@ -39,6 +39,8 @@ private:
     };
 
     const RunCopy& mended() const { return m_mended ? *m_mended : m_run; }
+    /// What is suspected of `mended()`. It is worked out anew only after that has changed.
+    const Suspicions& present();
     /// True if it has taken a fix.
     bool mendCauses();
     bool mend(const Kind& kind, const Suspicion& suspicion);
@@ -60,7 +62,6 @@ private:
     Edits m_edits;
     std::optional<RunCopy> m_mended;
     std::optional<RunCopy> m_withoutCauses;
-    /// What is suspected of `mended()`, until it changes.
     std::optional<Suspicions> m_present;
     /// The first step was tried alone, and did this.
     std::optional<std::pair<Fix, FixEffect>> m_first;

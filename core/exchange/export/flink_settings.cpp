@@ -3,6 +3,7 @@
 #include "exchange/export/quoting.h"
 #include "formats/atomic_file.h"
 #include "formats/records/field_reader.h"
+#include "formats/records/time_fields.h"
 #include "model/address.h"
 #include "model/time_text.h"
 #include "sources/credentials.h"
@@ -49,11 +50,8 @@ bool startsLikeIso(std::string_view text) {
 }
 
 bool hasFineTimes(const RawBatch& records, const std::string& field, TimeReader times) {
+    surveyTimes(records, field, times);
     FieldReader reader;
-    for (std::size_t i = 0; i < records.size() && !times.isSettled(); ++i) {
-        if (reader.read(records, i))
-            times.survey(reader.find(field));
-    }
     for (std::size_t i = 0; i < records.size(); ++i) {
         const Timestamp time =
             reader.read(records, i) ? times.read(reader.find(field), records[i].dateOrder) : kMinusInfinity;

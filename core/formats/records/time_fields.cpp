@@ -49,6 +49,14 @@ std::optional<BetterTimeField> betterTimeField(FieldReader& reader, const std::s
     return std::nullopt;
 }
 
+void surveyTimes(const RawBatch& batch, const std::string& field, TimeReader& times) {
+    FieldReader reader({}, {{field}});
+    for (std::size_t index = 0; !field.empty() && index < batch.size() && !times.isSettled(); ++index) {
+        if (reader.read(batch, index))
+            times.survey(reader.wanted().front());
+    }
+}
+
 Timestamp likelyTime(const FieldValue& value, DateOrder order) {
     constexpr TimeSpan kLikelyTimes{fromMillis(788'918'400'000), fromMillis(4'102'444'800'000)};
     std::string scratch;

@@ -1,9 +1,8 @@
 #include "formats/records/framing/format_sniffer.h"
 
-#include "values/field_value.h"
-
 #include "formats/records/lines/line_reader.h"
 #include "model/text.h"
+#include "values/field_value.h"
 
 #include <algorithm>
 #include <map>
@@ -45,11 +44,7 @@ bool isBinary(std::span<const SampleLine> lines) {
 
 bool isObjectLine(const SampleLine& line) {
     const std::string_view text = trimmed(line.text);
-    bool isOneValue = false;
-    JsonSplitter({JsonTarget::Kind::TopValues}, [&](const Piece& value) {
-        isOneValue = value.text == text;
-    }).push(text);
-    return text.starts_with('{') && isOneValue;
+    return text.starts_with('{') && isOneValue(text);
 }
 
 bool opensDocument(std::string_view line) {

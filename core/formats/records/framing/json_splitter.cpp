@@ -126,4 +126,11 @@ std::string JsonSplitter::currentPath() const {
     return path;
 }
 
+bool isOneValue(std::string_view text) {
+    bool isWhole = false;
+    const auto take = [&](const Piece& value) { isWhole = value.text.size() == text.size(); };
+    JsonSplitter({JsonTarget::Kind::TopValues}, take, kMaxDocumentBytes).push(text);
+    return isWhole;
+}
+
 } // namespace tidemark

@@ -78,4 +78,7 @@ private:
     std::int64_t m_line = 1;
 };
 
+/// The text is one object or array whose brackets close, and nothing more.
+bool isOneValue(std::string_view text);
+
 } // namespace tidemark

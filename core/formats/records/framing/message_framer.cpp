@@ -5,7 +5,6 @@
 #include "formats/records/lines/line_reader.h"
 #include "formats/records/record_limits.h"
 #include "model/text.h"
-#include "values/field_value.h"
 
 #include <nlohmann/json.hpp>
 
@@ -46,8 +45,7 @@ void MessageFramer::pushText(std::string_view message, const Envelope& envelope,
         !std::exchange(m_hasSoughtRecords, true)) {
         m_settings.recordsPath = findNestedRecords(record.text, m_settings.timeField, 0).value_or("");
         if (!m_settings.recordsPath.empty())
-            m_warnings.push_back(fmt::format("the records are taken from the array {}; to read another, set records",
-                                             quotedExcerpt(m_settings.recordsPath)));
+            m_warnings.push_back(recordsWarning(m_settings.recordsPath));
     }
     const bool mayBeWhole = !m_lines && m_settings.format != RecordFormat::Csv && m_settings.recordsPath.empty() &&
                             record.text.starts_with('{');

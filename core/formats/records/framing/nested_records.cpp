@@ -38,13 +38,8 @@ private:
         m_hasArray = false;
         enter(text, 0, {});
         if (!m_hasArray)
-            return failure("the document has no array at {}: check records", quotedExcerpt(m_path));
-        bool isWhole = false;
-        JsonSplitter(
-            {JsonTarget::Kind::TopValues}, [&](const Piece& value) { isWhole = value.text.size() == text.size(); },
-            kMaxDocumentBytes)
-            .push(text);
-        return isWhole ? Expected<void>() : failure("the document is cut short, or a bracket is out of place");
+            return noArrayAt(m_path);
+        return isOneValue(text) ? Expected<void>() : failure("the document is cut short, or a bracket is out of place");
     }
 
     bool isOnPath(std::size_t step, const JsonChildren& children) const {
@@ -152,6 +147,14 @@ private:
 };
 
 } // namespace
+
+std::string recordsWarning(std::string_view path) {
+    return fmt::format("the records are taken from the array {}; to read another, set records", quotedExcerpt(path));
+}
+
+tl::unexpected<Error> noArrayAt(std::string_view path) {
+    return failure("the document has no array at {}: check records", quotedExcerpt(path));
+}
 
 std::unique_ptr<LineReader> makeNestedReader(const std::string& path) {
     return std::make_unique<NestedReader>(path);

@@ -12,4 +12,8 @@ std::unique_ptr<LineReader> makeNestedReader(const std::string& path);
 /// records `depth` arrays down have it already, or if none has. The sample may be cut short.
 Expected<std::string> findNestedRecords(std::string_view sample, const std::string& timeField, std::size_t depth);
 
+/// What the user is told of a path that was found, and of one that leads nowhere.
+std::string recordsWarning(std::string_view path);
+tl::unexpected<Error> noArrayAt(std::string_view path);
+
 } // namespace tidemark

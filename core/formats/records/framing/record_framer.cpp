@@ -4,8 +4,6 @@
 #include "formats/records/framing/csv_joiner.h"
 #include "formats/records/framing/format_sniffer.h"
 #include "formats/records/framing/nested_records.h"
-#include "values/field_value.h"
-
 #include "formats/records/lines/line_reader.h"
 #include "model/text.h"
 
@@ -119,8 +117,7 @@ private:
 
     void takePath(const std::string& path) {
         if (path != recordsPath())
-            m_warnings.push_back(fmt::format("the records are taken from the array {}; to read another, set records",
-                                             quotedExcerpt(toUtf8(path))));
+            m_warnings.push_back(recordsWarning(toUtf8(path)));
         m_settings.recordsPath = path;
     }
 
@@ -219,13 +216,15 @@ private:
     void endJson(JsonSplitter& json) {
         json.finish();
         if (!recordsPath().empty() && !m_reader && !json.foundArray())
-            m_outcome = failure("the document has no array at {}: check records", quotedExcerpt(recordsPath()));
+            m_outcome = noArrayAt(recordsPath());
         else if (json.isInsideDocument())
             m_warnings.emplace_back("the JSON document ends before its brackets close, so it may be cut short");
     }
 
     void addJsonLine(const Piece& line) {
         if (line.fault.empty() && isKcatLine(line.text)) {
+            if (!m_kcat)
+                m_kcat = makeKcatReader();
             m_kcat->push(line, m_addConverted);
         } else if (line.text.starts_with('{') || !line.fault.empty() || !trimmed(line.text).empty()) {
             add(line);
@@ -268,7 +267,7 @@ private:
     const PieceSink m_convert = [this](const Piece& line) {
         m_reader->push({checked(line.text), line.line, line.fault}, m_addConverted);
     };
-    std::unique_ptr<LineReader> m_kcat = makeKcatReader();
+    std::unique_ptr<LineReader> m_kcat;
     std::int64_t m_textBytes = 0;
     std::optional<CsvJoiner> m_rows;
     std::optional<JsonSplitter> m_json;
