@@ -1,6 +1,8 @@
 find_package(Threads REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core WebSockets)
 find_package(absl REQUIRED)
+find_package(BISON 3.8 REQUIRED)
+find_program(RE2C_PROGRAM re2c REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)

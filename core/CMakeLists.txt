@@ -9,17 +9,20 @@ function(tidemark_layer name)
     tidemark_speed_up(tidemark_${name} core)
 endfunction()
 
-tidemark_layer(model PUBLIC tl::expected fmt::fmt ${CCTZ_LIBRARY} Threads::Threads)
-tidemark_layer(engine PUBLIC tidemark_model absl::btree absl::flat_hash_map absl::flat_hash_set absl::inlined_vector)
+tidemark_layer(syntax PUBLIC fmt::fmt)
+tidemark_layer(model PUBLIC tidemark_syntax tl::expected ${CCTZ_LIBRARY} Threads::Threads)
+tidemark_layer(language PUBLIC tidemark_model absl::hash PRIVATE absl::strings simdjson::simdjson ${RE2_LIBRARY})
+tidemark_layer(plan PUBLIC tidemark_language)
+tidemark_layer(engine PUBLIC tidemark_plan absl::btree absl::flat_hash_map absl::flat_hash_set absl::inlined_vector)
 tidemark_layer(sql PUBLIC tidemark_model PRIVATE SQLite::SQLite3)
 tidemark_layer(values PUBLIC tidemark_model PRIVATE absl::strings ${RE2_LIBRARY})
-tidemark_layer(formats PUBLIC tidemark_values nlohmann_json::nlohmann_json
+tidemark_layer(formats PUBLIC tidemark_values tidemark_plan nlohmann_json::nlohmann_json
     PRIVATE tidemark_sql absl::flat_hash_map absl::strings simdjson::simdjson ZLIB::ZLIB ${RE2_LIBRARY})
 tidemark_layer(sources PUBLIC tidemark_formats Threads::Threads 
     PRIVATE Qt6::WebSockets PkgConfig::mosquitto PkgConfig::rdkafka PkgConfig::archive PkgConfig::protobuf
     PkgConfig::snappy ZLIB::ZLIB absl::strings)
 tidemark_layer(exchange PUBLIC tidemark_formats PRIVATE tidemark_sources yaml-cpp)
-tidemark_layer(history PUBLIC tidemark_engine)
+tidemark_layer(history PUBLIC tidemark_engine PRIVATE tidemark_formats)
 tidemark_layer(analysis PUBLIC tidemark_history PRIVATE tidemark_formats tidemark_sql)
 tidemark_layer(audit PUBLIC tidemark_analysis PRIVATE tidemark_sources)
 tidemark_layer(view PUBLIC tidemark_analysis)
@@ -28,9 +31,12 @@ tidemark_layer(teaching PUBLIC tidemark_runtime PRIVATE absl::strings)
 
 target_compile_definitions(tidemark_formats PRIVATE ZLIB_CONST)
 target_compile_definitions(tidemark_sources PRIVATE ZLIB_CONST)
+include(syntax/generate.cmake)
 include(exchange/export/embed_programs.cmake)
 
 # These read a page of text now and then, so optimising them only slows the build.
+target_compile_options(tidemark_syntax PRIVATE $<$<CONFIG:Release>:-Og>)
+target_compile_options(tidemark_plan PRIVATE $<$<CONFIG:Release>:-Og>)
 target_compile_options(tidemark_exchange PRIVATE $<$<CONFIG:Release>:-Og>)
 target_compile_options(tidemark_teaching PRIVATE $<$<CONFIG:Release>:-Og>)
 # These spend their time in the layers below them.
@@ -39,6 +45,6 @@ target_compile_options(tidemark_audit PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_options(tidemark_runtime PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # As one unit, the path of an event through the engine is inlined from end to end.
-set_target_properties(tidemark_engine PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE BATCH UNITY_BUILD_BATCH_SIZE 0)
+tidemark_unite(tidemark_engine)
 
 add_subdirectory(embed)

@@ -12,6 +12,8 @@ packages=(
     ccache
     mold
     pkg-config
+    bison
+    re2c
     qt6-base-dev
     qt6-websockets-dev
     nlohmann-json3-dev

@@ -113,7 +113,7 @@ int adviseCommand(const LoadedScenario& loaded, const OutputOptions& output, con
     if (advice.suggested)
         trials.push_back(*advice.suggested);
     for (const PolicyTrial& trial : trials) {
-        if (!trial.isOverfull)
+        if (!trial.hasStopped)
             candidates.emplace(std::pair(trial.slack(), trial.outOfOrderness), trial);
     }
     Report report(output);

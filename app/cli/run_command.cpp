@@ -43,10 +43,10 @@ int runCommand(const LoadedScenario& loaded, const OutputOptions& output, const 
             journal.forgetThrough(journal.lastSeq());
             reading.freeKeys([&] { return printer.forgetIdleKeys(); });
         }
-        return flushOutput() && hasCaughtUp && !printer.engine().isOverfull();
+        return flushOutput() && hasCaughtUp && !printer.engine().hasStopped();
     });
-    if (printer.engine().isOverfull()) {
-        printError(describeOverfull(printer.engine()));
+    if (printer.engine().hasStopped()) {
+        printError(describeStop(printer.engine()));
         isSound = false;
     }
     const Counts counts = printer.engine().counts();

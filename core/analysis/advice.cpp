@@ -68,7 +68,7 @@ public:
                                      });
         const PolicyTrial best = trialAt(slack, split);
         if (best.counts.lost() <= allowedOf(m_goal.maxLost, best.events()) && revisesFewEnough(best) &&
-            !best.isOverfull)
+            !best.hasStopped)
             advice.recommended = best;
         advice.verdict = verdictOn(best, advice.recommended.has_value());
 
@@ -188,7 +188,7 @@ private:
                         countOf(best.results, "result"), formatShare(best.revisedShare()));
         if (meetsGoal)
             return fmt::format("The least for the goal, {}, {}.", describePolicy(best, " with"), outcome);
-        if (best.isOverfull)
+        if (best.hasStopped)
             return fmt::format(
                 "No policy can meet the goal: the {} of slack that it takes keeps more windows open than "
                 "limits.max_open_windows allows.",

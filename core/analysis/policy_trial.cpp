@@ -64,7 +64,7 @@ public:
         m_trial.timeToFirst = m_toFirst.value();
         m_trial.timeToFinal = m_toFinal.value();
         m_trial.counts = m_engine.counts();
-        m_trial.isOverfull = m_engine.isOverfull();
+        m_trial.hasStopped = m_engine.hasStopped();
     }
 
 private:

@@ -24,7 +24,7 @@ struct PolicyTrial {
     /// The most windows held at once, those that wait for late events included.
     std::int64_t peakWindows = 0;
     /// It stopped at `limits.max_open_windows`.
-    bool isOverfull = false;
+    bool hasStopped = false;
 
     /// The records that were offered to a window: neither rejected, filtered nor control records.
     std::int64_t events() const {

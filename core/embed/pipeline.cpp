@@ -76,7 +76,7 @@ Pipeline::Pipeline(const Scenario& scenario, bool keepRows)
 
 Receipt Pipeline::add(Timestamp now, const RowText& text, const Row* row, std::string_view input) {
     m_engine.runClockTo(now, *this);
-    if (m_engine.isOverfull()) {
+    if (m_engine.hasStopped()) {
         return refuse(
             fmt::format("more than {} open: use fewer keys or less lateness, or raise limits.max_open_windows",
                         countOf(m_scenario.policy.maxOpenWindows, "window")));

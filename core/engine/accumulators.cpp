@@ -57,6 +57,8 @@ void Accumulators::clear(AccumulatorId id) {
 
 void Accumulators::clearSummary(AccumulatorId id) {
     m_heads[id].extent = {};
+    if (m_follower != nullptr)
+        m_follower->cleared(id);
     for (std::size_t column = 0; column < m_columns; ++column) {
         totalsOf(id, column) = {};
         if (m_hasDetails)
@@ -74,6 +76,8 @@ void Accumulators::add(AccumulatorId id, Seq seq, Timestamp time, std::span<cons
 
 void Accumulators::addValues(AccumulatorId id, Seq seq, Timestamp time, std::span<const Cell> cells) {
     m_heads[id].extent.include({1, time, time});
+    if (m_follower != nullptr)
+        m_follower->added(id);
     for (std::size_t column = 0; column < m_columns; ++column) {
         const Cell cell = cells[column];
         if (cell.isMissing())
@@ -117,6 +121,8 @@ void Accumulators::keep(AccumulatorId id, std::size_t column, Cell cell) {
 }
 
 void Accumulators::mergeSummary(AccumulatorId into, AccumulatorId from) {
+    if (m_follower != nullptr)
+        m_follower->merged(into, from);
     m_heads[into].extent.include(m_heads[from].extent);
     for (std::size_t column = 0; column < m_columns; ++column) {
         if (m_hasDetails && totalsOf(from, column).count > 0)
@@ -192,6 +198,8 @@ Cell Accumulators::read(AccumulatorId id, const Reading& reading) {
 }
 
 void Accumulators::report(AccumulatorId id, Firing& firing) {
+    if (m_follower != nullptr)
+        m_follower->reported(id);
     firing.count = m_heads[id].extent.count;
     firing.first = m_heads[id].extent.first;
     firing.last = m_heads[id].extent.last;

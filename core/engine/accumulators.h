@@ -16,10 +16,28 @@ namespace tidemark {
 using AccumulatorId = std::uint32_t;
 constexpr AccumulatorId kNoAccumulator = ~AccumulatorId{0};
 
+/// Keeps values of its own for each accumulator, as a job's window stage does for its typed aggregates. It hears of
+/// every change.
+class AccumulatorFollower {
+public:
+    virtual ~AccumulatorFollower() = default;
+    virtual void cleared(AccumulatorId id) = 0;
+    /// The event that is being placed.
+    virtual void added(AccumulatorId id) = 0;
+    virtual void merged(AccumulatorId into, AccumulatorId from) = 0;
+    /// The next firing is of this one.
+    virtual void reported(AccumulatorId id) = 0;
+    /// As `Accumulators::areSmall`.
+    virtual bool areSmall() const = 0;
+};
+
 /// A pool of mergeable partial results. Each holds only what the policy's aggregates need.
 class Accumulators {
 public:
     Accumulators(const Policy& policy, bool trackMembers);
+
+    /// It must stay where it is until the next call, while accumulators are changed.
+    void useFollower(AccumulatorFollower& follower) { m_follower = &follower; }
 
     AccumulatorId create();
     void release(AccumulatorId id);
@@ -54,7 +72,7 @@ public:
     bool tracksMembers() const { return m_tracksMembers; }
     bool keepsValues() const { return m_keepsValues; }
     /// An accumulator has a small, fixed size, apart from its members.
-    bool areSmall() const { return !m_hasDetails; }
+    bool areSmall() const { return !m_hasDetails && (m_follower == nullptr || m_follower->areSmall()); }
     WindowValues valuesOf(AccumulatorId id);
     /// Sets the firing's count, first, last, values and members.
     void report(AccumulatorId id, Firing& firing);
@@ -129,6 +147,7 @@ private:
     void mergeDetails(AccumulatorId into, AccumulatorId from, std::size_t column);
     Cell read(AccumulatorId id, const Reading& reading);
 
+    AccumulatorFollower* m_follower = nullptr;
     std::size_t m_columns = 0;
     bool m_hasDetails = false;
     bool m_keepsValues = false;

@@ -1,8 +1,10 @@
 #include "engine/engine.h"
 
+#include "language/value.h"
 #include "model/decode_plan.h"
 #include "model/invariant.h"
 #include "model/text.h"
+#include "plan/job_plan.h"
 
 #include <numeric>
 
@@ -26,9 +28,9 @@ void announceListed(const std::vector<InputSettings>& inputs, WatermarkTracker& 
 } // namespace
 
 Engine::Engine(const Policy& policy, const std::vector<InputSettings>& inputs, const EngineOptions& options)
-    : m_operator(policy, Rules(policy, inputs), options), m_partitions(policy, inputs.size()),
-      m_inputEnded(inputs.size()), m_usesBrokerPartitions(inputs.size()), m_tickOrigin(options.firstArrival),
-      m_onlyKey(options.onlyKey), m_seq(options.recordsBefore) {
+    : m_stages(policy, inputs, options), m_partitions(policy, inputs.size()), m_inputEnded(inputs.size()),
+      m_usesBrokerPartitions(inputs.size()), m_tickOrigin(options.firstArrival), m_onlyKey(options.onlyKey),
+      m_seq(options.recordsBefore) {
     switch (rules().progress) {
     case ProgressRule::Clock:
         m_progress = ClockProgress();
@@ -73,7 +75,7 @@ bool Engine::needsKey(KeyId key) const {
 void Engine::forgetKey(KeyId key) {
     ensure(!needsKey(key), "a key is forgotten only once it has no window");
     if (key < windows().keys().size())
-        m_operator.forgetKey(key);
+        m_stages.window().forgetKey(key);
     if (auto* tasks = std::get_if<TaskProgress>(&m_progress))
         tasks->forgetKey(key);
 }
@@ -99,10 +101,8 @@ Fate Engine::takeBy(Progress& progress, const Event& event, std::span<const Cell
     const TaskId task = isData ? progress.route(event) : kNoTask;
     const Fate fate = !isData                               ? fateOutsideWindows(event.kind)
                       : m_onlyKey && m_onlyKey != event.key ? Fate::Filtered
-                                                            : m_operator.place(event, cells, task, now.moment);
-    ++m_counts.records;
-    ++m_counts.of(fate);
-    m_counts.tombstones += event.kind == EventKind::Tombstone ? 1 : 0;
+                                                            : m_stages.window().place(event, cells, task, now.moment);
+    countRecord(event, fate);
     if (event.kind == EventKind::Data || event.kind == EventKind::Filtered) {
         m_counts.outOfOrder += event.time < m_newestEventTime ? 1 : 0;
         m_newestEventTime = fromMicros(std::max(toMicros(m_newestEventTime), toMicros(event.time)));
@@ -112,6 +112,44 @@ Fate Engine::takeBy(Progress& progress, const Event& event, std::span<const Cell
         progress.afterRecord(partition, now);
     }
     return fate;
+}
+
+Fate Engine::take(const Event& event, const Expected<std::span<const Change>>& rows, DecisionSink& sink) {
+    const bool isStream = !m_stages.isLookup(event.input);
+    if (isStream && !m_hasStarted)
+        start(event.arrival, sink);
+    if (isStream)
+        runClockTo(event.arrival, sink);
+    if (hasStopped())
+        return Fate::Unassigned;
+    ++m_seq;
+    const Flow now = flow(sink);
+    if (!rows)
+        m_stages.fail(event.input, rows.error().message, now.moment);
+    const Fate fate = rows && !rows->empty()               ? Fate::OnTime
+                      : event.kind == EventKind::Tombstone ? Fate::Control
+                                                           : Fate::Rejected;
+    countRecord(event, fate);
+    for (const Change& row : rows.value_or(std::span<const Change>())) {
+        if (!isStream) {
+            m_stages.read(event.input, 0, row, now.moment);
+            continue;
+        }
+        m_partitions.announce(event.partition, event.input, m_clock);
+        Subtasks& subtasks = m_partitions.subtasks();
+        const SubtaskId subtask = m_partitions.partitions()[event.partition].seat.subtask;
+        const Timestamp proposal = m_stages.read(event.input, subtasks.numberOf(subtask), row, now.moment);
+        m_partitions.hear(event.partition, event, proposal, m_seq, sink);
+        if (m_stages.sendsWatermarkAtOnce(event.input))
+            m_stages.hear(event.input, subtasks.numberOf(subtask), subtasks.speak(subtask, m_clock), now.moment);
+    }
+    return fate;
+}
+
+void Engine::countRecord(const Event& event, Fate fate) {
+    ++m_counts.records;
+    ++m_counts.of(fate);
+    m_counts.tombstones += event.kind == EventKind::Tombstone ? 1 : 0;
 }
 
 [[gnu::noinline]] void Engine::start(Timestamp firstArrival, DecisionSink& sink) {
@@ -128,7 +166,7 @@ void Engine::apply(const Mark& mark, DecisionSink& sink) {
         endInput(mark.input, sink);
         break;
     case MarkKind::ManualTrigger:
-        m_operator.fireByHand(flow(sink).moment);
+        m_stages.window().fireByHand(flow(sink).moment);
         break;
     case MarkKind::PartitionAnnounced:
         if (m_usesBrokerPartitions[mark.input])
@@ -186,7 +224,7 @@ void Engine::endInput(InputId input, DecisionSink& sink) {
 void Engine::runUntilQuiet(DecisionSink& sink) {
     for (;;) {
         const Timestamp next = std::visit([&](auto& progress) { return progress.nextInstant(flow(sink)); }, m_progress);
-        const Timestamp instant = std::min(next, m_operator.nextDelayTimer());
+        const Timestamp instant = std::min(next, m_stages.nextTimer());
         if (!isFinite(instant) || instant <= m_clock)
             return;
         runClockTo(instant, sink);
@@ -209,17 +247,17 @@ void Engine::leaveOut(InputId input, DecisionSink& sink) {
 }
 
 void Engine::flush(InputId lastInput, DecisionSink& sink) {
-    for (TaskId task = 0; task < m_operator.taskCount(); ++task)
+    for (TaskId task = 0; task < m_stages.window().taskCount(); ++task)
         m_watermarks.lowerCeiling(task, hasTasks() ? watermark(task) : watermarkOnceQuiet());
     for (InputId each = 0; each < static_cast<InputId>(m_inputEnded.size()); ++each) {
         if (each == lastInput || hasTasks())
             m_partitions.endInput(each, m_clock, m_seq, sink);
     }
-    for (TaskId task = 0; task < m_operator.taskCount(); ++task) {
+    for (TaskId task = 0; task < m_stages.window().taskCount(); ++task) {
         if (watermark(task) < kPlusInfinity)
             flow(sink).publish(task, kPlusInfinity, WatermarkCause::InputEnded);
     }
-    m_operator.flush(flow(sink).moment);
+    m_stages.window().flush(flow(sink).moment);
 }
 
 /// The watermark does not depend on the windows, so a copy without them is enough.
@@ -246,12 +284,12 @@ void Engine::runClockTo(Timestamp time, DecisionSink& sink) {
 template <typename Progress>
 [[gnu::noinline]] void Engine::runClockBy(Progress& progress, Timestamp time, DecisionSink& sink) {
     for (;;) {
-        const Timestamp instant = std::min(m_operator.nextDelayTimer(), progress.nextInstant(flow(sink)));
+        const Timestamp instant = std::min(m_stages.nextTimer(), progress.nextInstant(flow(sink)));
         if (instant > time || !isFinite(instant))
             break;
         progress.passSilently(minus(instant, Duration(1)), flow(sink));
         m_clock = instant;
-        m_operator.runDelayTimers(flow(sink).moment);
+        m_stages.runTimers(flow(sink).moment);
         progress.runInstant(flow(sink));
     }
     progress.passSilently(time, flow(sink));
@@ -301,11 +339,13 @@ std::vector<std::string> Engine::warnings(const Names& names) const {
 
 Counts Engine::counts() const {
     Counts counts = m_counts;
-    counts.fired = m_operator.firedCount();
-    counts.firedAtEnd = m_operator.firedAtEndCount();
-    counts.openWindows = m_operator.openCount();
-    ensure(counts.openWindows >= 0 && counts.openWindows <= std::ssize(windows()), "every open window is held");
     ensure(std::reduce(counts.fates.begin(), counts.fates.end()) == counts.records, "every record has one fate");
+    if (m_stages.isJob())
+        return counts;
+    counts.fired = m_stages.window().firedCount();
+    counts.firedAtEnd = m_stages.window().firedAtEndCount();
+    counts.openWindows = m_stages.window().openCount();
+    ensure(counts.openWindows >= 0 && counts.openWindows <= std::ssize(windows()), "every open window is held");
     return counts;
 }
 
@@ -314,20 +354,31 @@ bool Engine::hasEnded() const {
 }
 
 std::size_t Engine::stateSize() const {
+    if (m_stages.isJob())
+        return static_cast<std::size_t>(m_stages.held());
     // The operator keeps one accumulator for assembling windows.
-    return windows().size() + m_operator.accumulators().size() - 1;
+    return windows().size() + m_stages.window().accumulators().size() - 1;
 }
 
 std::size_t Engine::footprint() const {
     constexpr std::size_t kBytesPerEntry = 160;
     constexpr std::size_t kBytesPerAccumulator = 80;
+    if (m_stages.isJob())
+        return stateSize() * 2 * kBytesPerEntry;
     const std::size_t entries = windows().size() + windows().stateCount() + m_partitions.partitions().size();
     return entries * kBytesPerEntry + windows().keys().size() * sizeof(KeyTally) +
-           m_operator.accumulators().size() * kBytesPerAccumulator +
-           m_operator.accumulators().keptValues() * sizeof(double);
+           m_stages.window().accumulators().size() * kBytesPerAccumulator +
+           m_stages.window().accumulators().keptValues() * sizeof(double);
 }
 
-std::string describeOverfull(const Engine& engine) {
+std::string describeStop(const Engine& engine) {
+    if (const std::optional<JobStop>& stop = engine.stages().stop()) {
+        const JobPlan& job = *engine.policy().job;
+        const StagePlan& stage = job.stages[stop->stage];
+        return fmt::format("{} at record {}, in the {} stage of line {}. {}",
+                           stop->isLimit ? "stopped" : "Flink would stop the job", stop->seq, stage.kind(),
+                           locate(job.script, stage.span.begin).line, stop->reason);
+    }
     return fmt::format("stopped at record {}: more than {} windows are open. Use fewer keys or windows, less lateness, "
                        "or raise limits.max_open_windows",
                        engine.seq(), formatCount(engine.policy().maxOpenWindows));

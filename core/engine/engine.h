@@ -54,16 +54,20 @@ public:
     /// The key is not needed, and its id may come to stand for another.
     void forgetKey(KeyId key);
     /// From here on, as `EngineOptions::skipValues`.
-    void skipValues() { m_operator.skipValues(); }
+    void skipValues() { m_stages.window().skipValues(); }
     /// One step: runs the clock to the record's arrival, places it, and raises its partition's watermark.
     Fate take(const Event& event, std::span<const Cell> cells, DecisionSink& sink);
+    /// The same for a job: the rows that the record holds go through the stages. A record that Flink could not read
+    /// stops the job. One without rows is `Control` if it is a tombstone, and otherwise `Rejected`.
+    Fate take(const Event& event, const Expected<std::span<const Change>>& rows, DecisionSink& sink);
     /// The end of the last input may run the clock on, for the engine's last batches or until all is quiet.
     void apply(const Mark& mark, DecisionSink& sink);
     /// How often this is called changes no result. An earlier time does nothing.
     void runClockTo(Timestamp time, DecisionSink& sink);
 
-    const Policy& policy() const { return m_operator.policy(); }
-    const Rules& rules() const { return m_operator.rules(); }
+    const Policy& policy() const { return m_stages.policy(); }
+    const Rules& rules() const { return m_stages.rules(); }
+    const StageGraph& stages() const { return m_stages; }
     /// The last record taken.
     Seq seq() const { return m_seq; }
     Timestamp clock() const { return m_clock; }
@@ -72,10 +76,12 @@ public:
     bool hasEnded() const;
 
     /// The work done so far, in units of about what a plain record takes.
-    std::int64_t effort() const { return m_counts.records + m_operator.effort(); }
+    std::int64_t effort() const { return m_counts.records + m_stages.effort(); }
 
-    /// More windows are held than `Policy::maxOpenWindows` allows; the caller should stop.
-    bool isOverfull() const { return std::ssize(windows()) > policy().maxOpenWindows; }
+    /// More windows are held than `Policy::maxOpenWindows` allows, or a job has stopped. The caller should stop too.
+    bool hasStopped() const {
+        return m_stages.isJob() ? m_stages.stop().has_value() : std::ssize(windows()) > policy().maxOpenWindows;
+    }
     /// What the user should know of how the rules met the records.
     std::vector<std::string> warnings(const Names& names) const;
 
@@ -94,17 +100,17 @@ public:
     PartitionId partitionOf(const Event& event) const { return rules().partitionOf(event, taskOf(event.key)); }
     HoldUp holdUp(TaskId task, Timestamp needed) const;
 
-    const WindowStore& windows() const { return m_operator.windows(); }
+    const WindowStore& windows() const { return m_stages.window().windows(); }
     /// It exists, and still waits for its end or its count.
-    bool isOpen(const Window& window) const { return m_operator.isOpen(window); }
-    const std::optional<WindowGrid>& grid() const { return m_operator.grid(); }
-    std::optional<Timestamp> firstEvent() const { return m_operator.firstEvent(); }
+    bool isOpen(const Window& window) const { return m_stages.window().isOpen(window); }
+    const std::optional<WindowGrid>& grid() const { return m_stages.window().grid(); }
+    std::optional<Timestamp> firstEvent() const { return m_stages.window().firstEvent(); }
     /// What the window would report if it fired now.
-    Firing peek(WindowId window) { return m_operator.peek(window); }
+    Firing peek(WindowId window) { return m_stages.window().peek(window); }
     /// The firings that its next one will follow.
-    std::vector<FiringId> lastFirings(WindowId window) const { return m_operator.lastFirings(window); }
+    std::vector<FiringId> lastFirings(WindowId window) const { return m_stages.window().lastFirings(window); }
     /// The records that a later firing may still name, unordered and possibly repeated.
-    std::vector<Seq> heldMembers() const { return m_operator.accumulators().allMembers(); }
+    std::vector<Seq> heldMembers() const { return m_stages.window().accumulators().allMembers(); }
 
     /// Windows and accumulators held.
     std::size_t stateSize() const;
@@ -117,8 +123,9 @@ private:
     template <typename Progress>
     void runClockBy(Progress& progress, Timestamp time, DecisionSink& sink);
     Flow flow(DecisionSink& sink) {
-        return {m_partitions, m_watermarks, m_operator, {m_clock, m_seq, sink, m_watermarks}};
+        return {m_partitions, m_watermarks, m_stages, {m_clock, m_seq, sink, m_watermarks}};
     }
+    void countRecord(const Event& event, Fate fate);
     void start(Timestamp firstArrival, DecisionSink& sink);
     void setBehind(const Mark& mark, bool isBehind, DecisionSink& sink);
     void endInput(InputId input, DecisionSink& sink);
@@ -128,7 +135,7 @@ private:
     /// Where the only task's watermark would come to rest if no further record came.
     Timestamp watermarkOnceQuiet() const;
 
-    WindowOperator m_operator;
+    StageGraph m_stages;
     WatermarkTracker m_partitions;
     PublishedWatermarks m_watermarks;
     AnyProgress m_progress;
@@ -147,7 +154,7 @@ private:
     Counts m_counts;
 };
 
-/// Says that a run stopped at `Policy::maxOpenWindows`, and what to do.
-std::string describeOverfull(const Engine& engine);
+/// Says why the engine has stopped, and what to do.
+std::string describeStop(const Engine& engine);
 
 } // namespace tidemark

@@ -12,11 +12,18 @@ void publishMinimum(WatermarkCause cause, const Flow& flow) {
 }
 
 void tick(WatermarkCause cause, const Flow& flow) {
-    flow.raiseTo(flow.partitions.tickSubtasks(flow.moment.now), cause);
+    Subtasks& subtasks = flow.partitions.subtasks();
+    if (!flow.stages.isJob()) {
+        flow.raiseTo(subtasks.tick(flow.moment.now), cause);
+        return;
+    }
+    subtasks.tick(flow.moment.now, [&](SubtaskId id, const SubtaskSpeech& speech) {
+        flow.stages.hear(subtasks.inputOf(id), subtasks.numberOf(id), speech, flow.moment);
+    });
 }
 
 bool publishesAtOnce(const Flow& flow) {
-    return flow.windows.policy().watermark.interval == kZeroDuration;
+    return flow.stages.policy().watermark.interval == kZeroDuration;
 }
 
 bool markIdle(const Flow& flow) {
@@ -30,17 +37,17 @@ void Flow::publish(TaskId task, Timestamp value, WatermarkCause cause) const {
     watermarks.set(task, value);
     moment.sink.watermarkMoved(task, {moment.now, value, moment.seq, cause});
     if (cause != WatermarkCause::Batch)
-        windows.watermarkMoved(task, value == kPlusInfinity ? Cause::EndOfInput : Cause::Watermark, moment);
+        stages.window().watermarkMoved(task, value == kPlusInfinity ? Cause::EndOfInput : Cause::Watermark, moment);
 }
 
 Timestamp ClockProgress::nextInstant(const Flow& flow) {
-    return flow.windows.nextThreshold();
+    return flow.stages.window().nextThreshold();
 }
 
 /// The steps of a watermark that is the clock are not logged.
 void ClockProgress::passSilently(Timestamp time, const Flow& flow) {
     flow.watermarks.set(0, std::max(flow.watermarks.of(), time));
-    flow.windows.watermarkMoved(0, Cause::Clock, flow.at(time).moment);
+    flow.stages.window().watermarkMoved(0, Cause::Clock, flow.at(time).moment);
 }
 
 void PartitionProgress::afterRecord(PartitionId /*partition*/, const Flow& flow) {
@@ -49,8 +56,8 @@ void PartitionProgress::afterRecord(PartitionId /*partition*/, const Flow& flow)
 }
 
 Timestamp PartitionProgress::nextInstant(const Flow& flow) {
-    return std::min(flow.partitions.nextIdleAt(),
-                    flow.partitions.nextPublishAt(flow.moment.now, flow.watermarks.of(), flow.windows.nextThreshold()));
+    return std::min(flow.partitions.nextIdleAt(), flow.partitions.nextPublishAt(flow.moment.now, flow.watermarks.of(),
+                                                                                flow.stages.window().nextThreshold()));
 }
 
 /// Brings a watermark that follows the clock up to `time` in one step.
@@ -68,7 +75,7 @@ void PartitionProgress::runInstant(const Flow& flow) {
     if (partitions.lastTickBy(now) != now)
         return;
     const bool isClock = partitions.followsClock(flow.watermarks.of()) &&
-                         partitions.minimumAt(now) == minus(now, flow.windows.policy().watermark.maxOutOfOrderness);
+                         partitions.minimumAt(now) == minus(now, flow.stages.policy().watermark.maxOutOfOrderness);
     publishMinimum(becameIdle ? WatermarkCause::PartitionIdle
                    : isClock  ? WatermarkCause::Clock
                               : WatermarkCause::Tick,
@@ -117,12 +124,12 @@ Timestamp BatchProgress::nextInstant(const Flow& flow) const {
     const Timestamp now = flow.moment.now;
     const bool hasWork =
         m_hasRecords || std::max(m_nextWatermark, flow.partitions.minimumAt(now)) > flow.watermarks.of();
-    return hasWork ? *flow.windows.rules().batchTaking(now) : kPlusInfinity;
+    return hasWork ? *flow.stages.rules().batchTaking(now) : kPlusInfinity;
 }
 
 void BatchProgress::runInstant(const Flow& flow) {
     flow.raiseTo(m_nextWatermark, WatermarkCause::Batch);
-    flow.windows.finishBatch(flow.moment);
+    flow.stages.window().finishBatch(flow.moment);
     m_nextWatermark = std::max(m_nextWatermark, flow.partitions.minimumAt(flow.moment.now));
     m_hasRecords = false;
 }
@@ -174,7 +181,7 @@ Timestamp TaskProgress::nextInstant(const Flow& flow) const {
 
 void TaskProgress::runInstant(const Flow& flow) {
     flow.partitions.forgetWatermarks();
-    for (TaskId task = 0; task < flow.windows.taskCount(); ++task) {
+    for (TaskId task = 0; task < flow.stages.window().taskCount(); ++task) {
         if (isFinite(flow.watermarks.of(task)))
             flow.publish(task, kMinusInfinity, WatermarkCause::Restart);
     }

@@ -1,18 +1,18 @@
 #pragma once
 
+#include "engine/stages/stage_graph.h"
 #include "engine/watermark_tracker.h"
-#include "engine/window_operator.h"
 
 #include <variant>
 
 namespace tidemark {
 
-/// The way from the partitions to the windows, at one moment. Each of the classes below reads the partitions'
+/// The way from the partitions to the stages, at one moment. Each of the classes below reads the partitions'
 /// watermarks, and decides what is published and when.
 struct Flow {
     WatermarkTracker& partitions;
     PublishedWatermarks& watermarks;
-    WindowOperator& windows;
+    StageGraph& stages;
     Moment moment;
 
     /// Moves the task's watermark, logs the step, and tells the windows.
@@ -23,7 +23,7 @@ struct Flow {
             publish(0, value, cause);
     }
     Flow at(Timestamp instant) const {
-        return {partitions, watermarks, windows, {instant, moment.seq, moment.sink, watermarks}};
+        return {partitions, watermarks, stages, {instant, moment.seq, moment.sink, watermarks}};
     }
 };
 

@@ -6,8 +6,9 @@ namespace tidemark {
 
 Subtasks::Subtasks(const EngineSettings& engine, std::size_t inputCount)
     : m_perInput(static_cast<std::uint32_t>(engine.parallelism)), m_jumpsWhenIdle(engine.version >= FlinkVersion::V22),
-      m_subtasks(traitsOf(engine.type).hasSubtasks ? m_perInput * inputCount : 1), m_seatedByInput(inputCount),
-      m_lanes(engine.type == EngineType::FlinkSql ? m_perInput : size()) {
+      m_tables(engine.tables), m_subtasks(traitsOf(engine.type).hasSubtasks ? m_perInput * inputCount : 1),
+      m_seatedByInput(inputCount), m_lanes(engine.type == EngineType::FlinkSql ? m_perInput : size()) {
+    m_tables.resize(inputCount, {m_perInput});
     for (SubtaskId id = 0; id < size(); ++id) {
         m_lanes[laneOf(id)].count(inletOf(id), kMinusInfinity);
         m_merged.count(laneOf(id), kMinusInfinity);
@@ -22,8 +23,9 @@ Subtasks::Seat Subtasks::seat(PartitionId partition, InputId input, std::string_
         std::uint64_t number = 0;
         const auto [end, error] = std::from_chars(value.begin(), value.end(), number);
         const std::uint32_t place = m_seatedByInput[input]++;
+        const std::uint64_t turn = error == std::errc() && end == value.end() ? number : place;
         id = input * m_perInput +
-             static_cast<SubtaskId>((error == std::errc() && end == value.end() ? number : place) % m_perInput);
+             static_cast<SubtaskId>((turn + m_tables[input].firstSubtask) % m_tables[input].parallelism);
     }
     m_subtasks[id].partitions.push_back(partition);
     return {id, static_cast<std::uint32_t>(m_subtasks[id].partitions.size() - 1)};
@@ -39,28 +41,56 @@ void Subtasks::endInput(InputId input) {
 [[gnu::noinline]] Timestamp Subtasks::tick(Timestamp now) {
     for (SubtaskId id = 0; id < size(); ++id)
         act(id, now);
-
-    m_hasNews = false;
-    if (m_emptyIdleAt <= now)
-        m_emptyIdleAt = kPlusInfinity;
+    finishTick(now);
     return m_merged.output();
 }
 
+void Subtasks::finishTick(Timestamp now) {
+    m_hasNews = false;
+    if (m_emptyIdleAt > now)
+        return;
+    m_emptyIdleAt = kPlusInfinity;
+    for (const Subtask& subtask : m_subtasks)
+        m_emptyIdleAt = subtask.emptyIdleAt > now ? std::min(m_emptyIdleAt, subtask.emptyIdleAt) : m_emptyIdleAt;
+}
+
+void Subtasks::idleEmptyOnesAt(InputId input, Timestamp tick) {
+    for (const SubtaskId id : emptyOnes()) {
+        if (inputOf(id) == input) {
+            m_subtasks[id].emptyIdleAt = tick;
+            m_emptyIdleAt = std::min(m_emptyIdleAt, tick);
+        }
+    }
+}
+
+/// A subtask speaks only when its watermark rises, and nothing else ends its idleness.
+SubtaskSpeech Subtasks::speak(SubtaskId id, Timestamp now) {
+    Subtask& subtask = m_subtasks[id];
+    Valve& valve = subtask.valve;
+    SubtaskSpeech speech;
+    speech.rises = valve.isIdle() ? m_jumpsWhenIdle && valve.raiseToHighest() : valve.raiseToLowest();
+    speech.wakes = speech.rises && std::exchange(subtask.isIdle, false);
+    speech.goesIdle = valve.isIdle() && (!subtask.partitions.empty() || now >= subtask.emptyIdleAt) &&
+                      !std::exchange(subtask.isIdle, true);
+    speech.watermark = valve.output();
+    return speech;
+}
+
 void Subtasks::act(SubtaskId id, Timestamp now) {
-    auto& [valve, partitions, hasEnded] = m_subtasks[id];
+    const Subtask& subtask = m_subtasks[id];
     Valve& lane = m_lanes[laneOf(id)];
     const std::size_t inlet = inletOf(id);
-    if (hasEnded || (!partitions.empty() && valve.isEmpty())) {
+    if (subtask.hasEnded || (!subtask.partitions.empty() && subtask.valve.isEmpty())) {
         lane.remove(inlet);
         passOn(laneOf(id), lane.raiseToLowest());
         return;
     }
-    // A subtask speaks only when its watermark rises, and nothing else ends its idleness.
-    if (valve.isIdle() ? m_jumpsWhenIdle && valve.raiseToHighest() : valve.raiseToLowest()) {
-        lane.hear(inlet, valve.output());
+    const SubtaskSpeech speech = speak(id, now);
+    if (speech.rises) {
+        lane.hear(inlet, speech.watermark);
         passOn(laneOf(id), lane.raiseToLowest());
     }
-    if (valve.isIdle() && lane.isActive(inlet) && (!partitions.empty() || now >= m_emptyIdleAt))
+    if (speech.goesIdle && lane.isActive(inlet))
         passOn(laneOf(id), lane.letGo(inlet));
 }
 
@@ -87,10 +117,10 @@ std::optional<PartitionId> Subtasks::slowest() const {
     std::optional<PartitionId> slowest;
     Timestamp lowest = kPlusInfinity;
     for (SubtaskId id = 0; id < size(); ++id) {
-        const auto& [valve, partitions, hasEnded] = m_subtasks[id];
+        const Valve& valve = m_subtasks[id].valve;
         if (valve.lowest() < lowest && (counts(id) || m_merged.lowest() == kPlusInfinity)) {
             lowest = valve.lowest();
-            slowest = partitions[valve.slowest().value()];
+            slowest = partitionsOf(id)[valve.slowest().value()];
         }
     }
     return slowest;

@@ -11,6 +11,14 @@ namespace tidemark {
 /// Counts through the subtasks of all inputs.
 using SubtaskId = std::uint32_t;
 
+/// What a subtask tells the stages after it. These happen in the order of the members.
+struct SubtaskSpeech {
+    bool wakes = false;
+    bool rises = false;
+    bool goesIdle = false;
+    Timestamp watermark;
+};
+
 /// Flink's source subtasks. Each reads some partitions of one input. One valve merges those partitions into the
 /// subtask's watermark, and another merges the subtasks into the one that is published. On their way they pass a
 /// *lane*. In Flink SQL, a union gives the subtasks of one number, from all inputs, a lane with a valve of its own.
@@ -27,18 +35,27 @@ public:
 
     Subtasks(const EngineSettings& engine, std::size_t inputCount);
 
-    /// Partition p goes to subtask p mod N. One whose `value` is no number goes by its place among its input's.
+    /// Partition p goes to subtask p mod N, counted from its table's first. One whose `value` is no number goes by its
+    /// place among its input's.
     Seat seat(PartitionId partition, InputId input, std::string_view value);
     /// The valve of the partition's subtask. What is done to it shows at the next tick.
     Valve& valveAt(const Seat& seat) {
         m_hasNews = true;
         return m_subtasks[seat.subtask].valve;
     }
-    /// From this tick on, a subtask that has no partition is idle.
-    void idleEmptyOnesAt(Timestamp tick) { m_emptyIdleAt = tick; }
+    /// From this tick on, a subtask of the input that has no partition is idle.
+    void idleEmptyOnesAt(InputId input, Timestamp tick);
     void endInput(InputId input);
-    /// Each subtask acts in turn. Returns the watermark to publish.
+    /// Each subtask speaks in turn to the lanes. Returns the watermark to publish.
     Timestamp tick(Timestamp now);
+    /// The same for a job, whose stages have the lanes. `listener` gets each subtask's id and what it says.
+    template <typename Listener>
+    void tick(Timestamp now, Listener listener) {
+        for (SubtaskId id = 0; id < size(); ++id)
+            listener(id, speak(id, now));
+        finishTick(now);
+    }
+    SubtaskSpeech speak(SubtaskId id, Timestamp now);
 
     /// The next tick may change something.
     bool hasNews() const { return m_hasNews; }
@@ -68,17 +85,22 @@ private:
         Valve valve;
         /// By inlet.
         std::vector<PartitionId> partitions;
+        Timestamp emptyIdleAt = kPlusInfinity;
         bool hasEnded = false;
+        /// It has said so.
+        bool isIdle = false;
     };
 
     std::size_t laneOf(SubtaskId subtask) const { return subtask % m_lanes.size(); }
     std::size_t inletOf(SubtaskId subtask) const { return subtask / m_lanes.size(); }
     void act(SubtaskId id, Timestamp now);
+    void finishTick(Timestamp now);
     /// Tells the last valve what has become of a lane.
     void passOn(std::size_t lane, bool hasRisen);
 
     std::uint32_t m_perInput;
     bool m_jumpsWhenIdle;
+    std::vector<TableReading> m_tables;
     std::vector<Subtask> m_subtasks;
     std::vector<std::uint32_t> m_seatedByInput;
     std::vector<Valve> m_lanes;

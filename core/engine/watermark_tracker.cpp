@@ -5,8 +5,8 @@
 namespace tidemark {
 
 WatermarkTracker::WatermarkTracker(const Policy& policy, std::size_t inputCount)
-    : m_settings(policy.watermark), m_noticesIdlenessAtTicks(traitsOf(policy.engine.type).hasSubtasks),
-      m_subtasks(policy.engine, inputCount) {
+    : m_settings(policy.watermark), m_tables(policy.engine.tables),
+      m_noticesIdlenessAtTicks(traitsOf(policy.engine.type).hasSubtasks), m_subtasks(policy.engine, inputCount) {
     if (m_noticesIdlenessAtTicks)
         m_settings.idleMode = IdleMode::Exclude;
 }
@@ -19,10 +19,12 @@ void WatermarkTracker::start(Timestamp now, Timestamp firstArrival) {
         if (m_partitions[id].status == PartitionStatus::Active)
             startSilence(id, now, false);
     }
-    if (m_settings.idleTimeout > kZeroDuration && !m_subtasks.emptyOnes().empty())
-        m_subtasks.idleEmptyOnesAt(m_settings.interval > kZeroDuration
-                                       ? idleTickAfter(plus(lastTickBy(now), m_settings.interval))
-                                       : plus(now, m_settings.idleTimeout + Duration(1)));
+    for (InputId input = 0; input * m_subtasks.perInput() < m_subtasks.size(); ++input) {
+        if (const Duration timeout = idleTimeoutOf(input); timeout > kZeroDuration)
+            m_subtasks.idleEmptyOnesAt(input, m_settings.interval > kZeroDuration
+                                                  ? idleTickAfter(plus(lastTickBy(now), m_settings.interval), timeout)
+                                                  : plus(now, timeout + Duration(1)));
+    }
 }
 
 void WatermarkTracker::announce(PartitionId partition, InputId input, Timestamp now) {
@@ -42,7 +44,7 @@ void WatermarkTracker::announce(PartitionId partition, InputId input, Timestamp 
 
 void WatermarkTracker::startSilence(PartitionId partition, Timestamp now, bool hasHadRecord) {
     m_partitions[partition].lastHeard = now;
-    const Duration timeout = m_settings.idleTimeout;
+    const Duration timeout = idleTimeoutOf(m_partitions[partition].input);
     if (timeout == kZeroDuration || !isFinite(m_firstArrival))
         return;
     if (!m_noticesIdlenessAtTicks) {
@@ -50,7 +52,7 @@ void WatermarkTracker::startSilence(PartitionId partition, Timestamp now, bool h
     } else if (m_settings.interval > kZeroDuration) {
         // The next tick still finds the record, so only the one after it starts the silence.
         const Timestamp nextTick = plus(lastTickBy(now), m_settings.interval);
-        setIdleAt(partition, idleTickAfter(hasHadRecord ? plus(nextTick, m_settings.interval) : nextTick));
+        setIdleAt(partition, idleTickAfter(hasHadRecord ? plus(nextTick, m_settings.interval) : nextTick, timeout));
     } else {
         for (; hasHadRecord && !m_justHeard.empty(); m_justHeard.pop_back()) {
             if (m_partitions[m_justHeard.back()].status == PartitionStatus::Active)

@@ -56,8 +56,7 @@ public:
     /// True if any partition became idle.
     bool markIdle(Timestamp now, Seq seq, DecisionSink& sink);
 
-    /// Lets the subtasks act, and returns the watermark to publish.
-    Timestamp tickSubtasks(Timestamp now) { return m_subtasks.tick(now); }
+    Subtasks& subtasks() { return m_subtasks; }
     const Subtasks& subtasks() const { return m_subtasks; }
 
     /// The minimum over the partitions at `now`; minus infinity if none counts.
@@ -98,8 +97,11 @@ private:
     void startSilence(PartitionId partition, Timestamp now, bool hasHadRecord);
     void restartSilence(PartitionId partition, Timestamp now, Seq seq, DecisionSink& sink);
     /// The tick at which a silence that is first noticed at the tick `start` has lasted too long.
-    Timestamp idleTickAfter(Timestamp start) const {
-        return plus(lastTickBy(plus(start, m_settings.idleTimeout)), m_settings.interval);
+    Timestamp idleTickAfter(Timestamp start, Duration timeout) const {
+        return plus(lastTickBy(plus(start, timeout)), m_settings.interval);
+    }
+    Duration idleTimeoutOf(InputId input) const {
+        return input < m_tables.size() ? m_tables[input].idleTimeout : m_settings.idleTimeout;
     }
     void setIdleAt(PartitionId partition, Timestamp instant);
     void makeCount(const PartitionState& state) {
@@ -107,6 +109,7 @@ private:
     }
 
     WatermarkSettings m_settings;
+    std::vector<TableReading> m_tables;
     /// Silence is counted from tick to tick, and not from a partition's last record.
     bool m_noticesIdlenessAtTicks;
     const Names* m_names = nullptr;

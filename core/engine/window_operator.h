@@ -55,6 +55,7 @@ public:
     void fireByHand(const Moment& moment);
     /// Fires and frees the windows that no watermark ends.
     void flush(const Moment& moment);
+    void useFollower(AccumulatorFollower& follower) { m_accumulators.useFollower(follower); }
     void skipValues() { m_skipsValues = true; }
     /// Forgets a key, which must have no windows.
     void forgetKey(KeyId key) { m_windows.tally(key) = {}; }

@@ -34,7 +34,7 @@ bool Replay::advance(const Journal& journal, Position target, RunObserver& obser
         const std::vector<Mark>& marks = journal.marks();
         takeRecords(journal, m_nextMark < marks.size() ? std::min(last, marks[m_nextMark].after) : last, observer);
     }
-    if (m_engine.isOverfull())
+    if (m_engine.hasStopped())
         return true;
     if (m_engine.seq() < target.seq)
         return false;

@@ -36,7 +36,7 @@ public:
     const Engine& engine() const { return m_engine; }
 
 private:
-    bool mayGoOn() const { return m_engine.effort() < m_effortLimit && !m_engine.isOverfull(); }
+    bool mayGoOn() const { return m_engine.effort() < m_effortLimit && !m_engine.hasStopped(); }
 
     void applyMarks(const Journal& journal, Position reached, RunObserver& observer);
     void takeRecords(const Journal& journal, Seq last, RunObserver& observer);

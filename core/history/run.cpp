@@ -60,8 +60,8 @@ void Run::keepCheckpoint() {
 }
 
 std::string Run::whyStopped() const {
-    if (engine().isOverfull())
-        return describeOverfull(engine());
+    if (engine().hasStopped())
+        return describeStop(engine());
     if (m_isCancelled)
         return fmt::format("the replay was cancelled at record {}. Change a setting, or undo, to run again",
                            engine().seq());

@@ -32,7 +32,7 @@ public:
 
     /// It was cancelled, or has met one of the scenario's limits.
     bool hasStopped() const {
-        return m_isCancelled || engine().isOverfull() ||
+        return m_isCancelled || engine().hasStopped() ||
                m_log.firings().endIndex() - m_log.firstFiring() > m_scenario.maxResults;
     }
 

@@ -199,6 +199,8 @@ struct Counts {
     bool operator==(const Counts&) const = default;
 };
 
+class StageObserver;
+
 /// Hears the engine's decisions, in order. The arguments are valid during the call only.
 class DecisionSink {
 public:
@@ -212,6 +214,8 @@ public:
     virtual void closed(const TimeSpan& /*window*/, Timestamp /*at*/, Timestamp /*watermark*/) {}
     virtual void watermarkMoved(TaskId /*task*/, const WatermarkStep& /*step*/) {}
     virtual void idleChanged(const IdleChange& /*change*/) {}
+    /// Who hears what the stages of a job do, if anyone does.
+    virtual StageObserver* stages() { return nullptr; }
 };
 
 } // namespace tidemark

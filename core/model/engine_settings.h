@@ -13,6 +13,17 @@ enum class EngineType { Tidemark, Flink, FlinkSql, Spark, KafkaStreams };
 enum class OutputMode { Append, Update };
 enum class FlinkVersion { V21, V22 };
 
+/// How a job reads one of its inputs.
+struct TableReading {
+    std::uint32_t parallelism = 1;
+    /// The subtask that reads partition 0.
+    std::uint32_t firstSubtask = 0;
+    /// Zero if its partitions never become idle.
+    Duration idleTimeout{};
+
+    bool operator==(const TableReading&) const = default;
+};
+
 struct EngineSettings {
     EngineType type = EngineType::Tidemark;
     /// How many subtasks read each input.
@@ -26,6 +37,8 @@ struct EngineSettings {
     std::vector<Timestamp> restarts;
     /// For each input, whether the scenario's filter reads its time field.
     std::vector<bool> filterReadsTime;
+    /// For each input of a job. `parallelism` is then the highest of theirs.
+    std::vector<TableReading> tables;
 
     bool operator==(const EngineSettings&) const = default;
 };

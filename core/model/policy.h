@@ -6,6 +6,7 @@
 #include "model/time.h"
 #include "model/window_geometry.h"
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -46,6 +47,8 @@ struct TriggerSettings {
     bool operator==(const TriggerSettings&) const = default;
 };
 
+struct JobPlan;
+
 /// Everything that the engine decides by, with all defaults filled in.
 struct Policy {
     TimeDomain time = TimeDomain::Processing;
@@ -57,6 +60,9 @@ struct Policy {
     OnEnd onEnd = OnEnd::Flush;
     std::int64_t maxOpenWindows = 5'000'000;
     EngineSettings engine;
+    /// If it is set, its stages take the place of the window, the trigger and the aggregates. Each input has the name
+    /// of one of its tables.
+    std::shared_ptr<const JobPlan> job;
 
     bool operator==(const Policy&) const = default;
 };

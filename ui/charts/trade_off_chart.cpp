@@ -27,7 +27,7 @@ TradeOffChart::TradeOffChart(Kind kind, QWidget* parent)
 void TradeOffChart::display(const Advice& advice, const Policy& present) {
     m_trials = m_kind == Kind::Loss ? advice.slackCurve : advice.splitCurve;
     std::erase_if(m_trials, [&](const PolicyTrial& trial) {
-        return trial.isOverfull || !(m_kind == Kind::Loss ? trial.timeToFinal : trial.timeToFirst);
+        return trial.hasStopped || !(m_kind == Kind::Loss ? trial.timeToFinal : trial.timeToFirst);
     });
     m_recommended = advice.recommended;
     m_present = present;

@@ -1,0 +1,97 @@
+#include "engine/stages/row_windows.h"
+
+#include "language/local_time.h"
+
+namespace tidemark {
+namespace {
+
+Policy policyOfWindows(const Windowing& windowing) {
+    Policy policy{.time = TimeDomain::Event, .window = windowing.settings};
+    // A row that has its window already gets the last millisecond of it, which is late just when the window is.
+    if (windowing.isAttached)
+        policy.window = {.size = kMillisecond, .slide = kMillisecond};
+    policy.engine.type = EngineType::FlinkSql;
+    return policy;
+}
+
+Millis toMillis(Timestamp time) {
+    return floorDiv(toMicros(time), kMillisecond.count());
+}
+
+} // namespace
+
+RowWindows::RowWindows(const Windowing& windowing, bool tracksMembers)
+    : m_operator(policyOfWindows(windowing), Rules(policyOfWindows(windowing), {}), {.trackMembers = tracksMembers}),
+      m_followsZone(windowing.followsZone) {}
+
+Millis RowWindows::timeOf(const Windowing& windowing, const Value& time, const StageFlow& flow) {
+    const Millis bounded = std::clamp(eventTimeOf(time), -kFurthestTime, kFurthestTime);
+    return windowing.isAttached ? bounded - 1 : windowing.followsZone ? localTimeOf(bounded, flow.zone()) : bounded;
+}
+
+void RowWindows::appendBounds(Values& row, const TimeSpan& window, const Windowing& windowing, const StageFlow& flow) {
+    const Millis last = toMillis(window.end) - 1;
+    row.push_back(Value::ofMillis(toMillis(window.start)));
+    row.push_back(Value::ofMillis(last + 1));
+    row.push_back(Value::ofMillis(windowing.followsZone ? instantOf(last, flow.zone()) : last));
+}
+
+/// Tidemark's watermark is a millisecond above Flink's.
+void RowWindows::followWatermark(const StageFlow& flow) {
+    m_zone = m_followsZone ? &flow.zone() : nullptr;
+    if (const Millis watermark = flow.watermark(); watermark != kNoWatermark) {
+        const Millis local = m_zone != nullptr ? lastLocalTimeDueBy(watermark, *m_zone) : watermark;
+        m_watermarks.set(0, std::max(m_watermarks.of(), fromMillis(local + 1)));
+    }
+}
+
+bool RowWindows::place(Seq row, Millis time, const Values& key, StageFlow& flow) {
+    followWatermark(flow);
+    DecisionSink nobody;
+    const Event event{.time = fromMillis(time), .arrival = fromMillis(flow.now()), .key = idOf(key)};
+    const Fate fate = m_operator.place(event, {}, 0, {event.arrival, row, nobody, m_watermarks});
+    if (fate == Fate::Dropped || fate == Fate::Unassigned)
+        flow.decide(row, fate == Fate::Dropped ? Outcome::Dropped : Outcome::Filtered);
+    return fate != Fate::Dropped && fate != Fate::Unassigned;
+}
+
+void RowWindows::advance(const StageFlow& flow, DecisionSink& sink) {
+    followWatermark(flow);
+    m_operator.watermarkMoved(0, Cause::Watermark, {fromMillis(flow.now()), 0, sink, m_watermarks});
+}
+
+Millis RowWindows::nextDue() const {
+    if (!isFinite(m_operator.nextThreshold()))
+        return kNever;
+    const Millis last = toMillis(m_operator.nextThreshold()) - 1;
+    return m_zone != nullptr ? timerInstantOf(last, *m_zone) : last;
+}
+
+KeyId RowWindows::idOf(const Values& key) {
+    if (const auto known = m_ids.find(key); known != m_ids.end())
+        return known->second;
+    constexpr std::size_t kFewKeys = 1024;
+    if (m_ids.size() > 2 * m_keysAtForgetting + kFewKeys)
+        forgetIdleKeys();
+    if (m_freeIds.empty()) {
+        m_freeIds.push_back(static_cast<KeyId>(m_keys.size()));
+        m_keys.emplace_back();
+    }
+    const KeyId id = m_freeIds.back();
+    m_freeIds.pop_back();
+    m_keys[id] = key;
+    return m_ids[key] = id;
+}
+
+void RowWindows::forgetIdleKeys() {
+    absl::erase_if(m_ids, [this](const auto& entry) {
+        if (m_operator.windows().find(entry.second) != nullptr)
+            return false;
+        m_operator.forgetKey(entry.second);
+        m_freeIds.push_back(entry.second);
+        return true;
+    });
+    m_keysAtForgetting = m_ids.size();
+}
+
+} // namespace tidemark

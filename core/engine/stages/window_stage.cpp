@@ -1,0 +1,142 @@
+#include "engine/stages/window_stage.h"
+
+#include <algorithm>
+
+namespace tidemark {
+
+WindowStage::WindowStage(const WindowPlan& plan, const StagePlan& /*stage*/, bool tracksMembers)
+    : m_plan(&plan), m_windows(plan.windowing, tracksMembers) {
+    m_areSmall = std::ranges::all_of(plan.aggregates, [](const AggregateCall& call) {
+        constexpr std::array<std::string_view, 6> kSmall{"COUNT", "SUM", "SUM0", "AVG", "MIN", "MAX"};
+        return !call.isDistinct && !call.retracts && std::ranges::count(kSmall, call.name) > 0;
+    });
+}
+
+void WindowStage::take(const StageRow& row, StageFlow& flow) {
+    windowOperator().useFollower(*this);
+    m_row = &row;
+    m_key.resize(m_plan->key.size());
+    std::ranges::transform(m_plan->key, m_key.begin(), [&](std::size_t column) { return row.values[column]; });
+    m_windows.place(row.seq, RowWindows::timeOf(m_plan->windowing, row.values[m_plan->time], flow), m_key, flow);
+}
+
+void WindowStage::advance(StageFlow& flow) {
+    windowOperator().useFollower(*this);
+    m_flow = &flow;
+    m_windows.advance(flow, *this);
+}
+
+WindowStage::Content& WindowStage::contentOf(AccumulatorId id) {
+    if (id >= m_contents.size())
+        m_contents.resize(id + std::size_t{1}, {0, std::vector<AggregateTally>(m_plan->aggregates.size())});
+    return m_contents[id];
+}
+
+std::int64_t WindowStage::keptValuesOf(const Content& content) {
+    std::size_t kept = 0;
+    for (const AggregateTally& tally : content.tallies)
+        kept += tally.keptValues();
+    return static_cast<std::int64_t>(kept);
+}
+
+void WindowStage::cleared(AccumulatorId id) {
+    Content& content = contentOf(id);
+    m_keptValues -= keptValuesOf(content);
+    content.rows = 0;
+    std::ranges::fill(content.tallies, AggregateTally());
+}
+
+void WindowStage::added(AccumulatorId id) {
+    Content& content = contentOf(id);
+    const bool isAdded = adds(m_row->kind);
+    content.rows += isAdded ? 1 : -1;
+    m_keptValues -= keptValuesOf(content);
+    for (std::size_t index = 0; index < content.tallies.size(); ++index) {
+        if (isAdded)
+            content.tallies[index].add(m_plan->aggregates[index], m_row->values);
+        else
+            content.tallies[index].retract(m_plan->aggregates[index], m_row->values);
+    }
+    m_keptValues += keptValuesOf(content);
+}
+
+void WindowStage::merged(AccumulatorId into, AccumulatorId from) {
+    contentOf(std::max(into, from));
+    Content& whole = m_contents[into];
+    const Content& part = m_contents[from];
+    // The slices come oldest first, and Flink adds up those of a hopping window newest first.
+    const bool goesFirst =
+        !m_areSmall && m_plan->windowing.settings.type == WindowType::Sliding && !m_plan->windowing.isGroupWindow;
+    m_keptValues -= keptValuesOf(whole);
+    whole.rows += part.rows;
+    for (std::size_t index = 0; index < whole.tallies.size(); ++index) {
+        const AggregateCall& call = m_plan->aggregates[index];
+        if (goesFirst && call.name == "LISTAGG")
+            whole.tallies[index].merge(call, std::exchange(whole.tallies[index], part.tallies[index]));
+        else
+            whole.tallies[index].merge(call, part.tallies[index]);
+    }
+    m_keptValues += keptValuesOf(whole);
+}
+
+void WindowStage::fired(Firing& firing) {
+    const Content& content = contentOf(m_reported);
+    if (content.rows == 0)
+        return;
+    Values row = m_windows.key(firing.key);
+    row.reserve(row.size() + content.tallies.size() + 3);
+    for (std::size_t index = 0; index < content.tallies.size(); ++index)
+        row.push_back(content.tallies[index].result(m_plan->aggregates[index]));
+    RowWindows::appendBounds(row, firing.window, m_plan->windowing, *m_flow);
+    m_flow->emit(RowKind::Insert, row, firing.members);
+}
+
+AssignStage::AssignStage(const AssignPlan& plan, const StagePlan& /*stage*/) : m_plan(&plan) {
+    if (plan.windowing.settings.isAligned())
+        m_grid.emplace(plan.windowing.settings, Timestamp());
+    else
+        m_sessions.emplace(plan.windowing, true);
+}
+
+void AssignStage::take(const StageRow& row, StageFlow& flow) {
+    const Scope scope = flow.scopeOf(row.values);
+    const Value stamp = m_plan->time.evaluate(scope);
+    if (stamp.isNull()) {
+        flow.decide(row.seq, Outcome::Filtered);
+        return;
+    }
+    const Millis time = RowWindows::timeOf(m_plan->windowing, stamp, flow);
+    if (m_sessions) {
+        Values key;
+        for (const Expression& part : m_plan->key)
+            key.push_back(part.evaluate(scope));
+        if (m_sessions->place(row.seq, time, key, flow))
+            m_waiting[row.seq] = {row.kind, row.values};
+        return;
+    }
+    const WindowGrid::Range windows = m_grid->windowsAt(fromMillis(time));
+    if (windows.empty())
+        flow.decide(row.seq, Outcome::Filtered);
+    for (std::int64_t index = windows.first; index <= windows.last; ++index)
+        handOn(row.seq, row.kind, row.values, m_grid->window(index), flow);
+}
+
+void AssignStage::advance(StageFlow& flow) {
+    m_flow = &flow;
+    if (m_sessions)
+        m_sessions->advance(flow, *this);
+}
+
+void AssignStage::fired(Firing& firing) {
+    for (const Seq member : firing.members) {
+        Change row = std::move(m_waiting.extract(member).mapped());
+        handOn(member, row.kind, std::move(row.values), firing.window, *m_flow);
+    }
+}
+
+void AssignStage::handOn(Seq seq, RowKind kind, Values row, const TimeSpan& window, StageFlow& flow) const {
+    RowWindows::appendBounds(row, window, m_plan->windowing, flow);
+    flow.emit(kind, row, seq);
+}
+
+} // namespace tidemark

@@ -1,0 +1,91 @@
+#include "syntax/terminals.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace tidemark::syntax {
+namespace {
+
+using Symbol = Grammar::symbol_kind;
+
+/// What could have come at the place of an error, in a few words.
+std::string describeExpected(std::span<const Grammar::symbol_kind_type> expected, Dialect dialect) {
+    const auto has = [&](Grammar::symbol_kind_type kind) { return std::ranges::count(expected, kind) > 0; };
+    if (has(Symbol::S_CREATE_TABLE))
+        return "a statement";
+    if (has(Symbol::S_CASE))
+        return "a value";
+    if (has(Symbol::S_ARRAY) && has(Symbol::S_ROW))
+        return "a type";
+    if (dialect == Dialect::Condition && has(Symbol::S_NULL))
+        return "NULL";
+    if (dialect == Dialect::Condition && has(Symbol::S_BETWEEN) && !has(Symbol::S_IS))
+        return "IN, BETWEEN or LIKE";
+    constexpr std::size_t kMostListed = 4;
+    std::vector<std::string> names;
+    for (const Grammar::symbol_kind_type kind : expected) {
+        const bool closes = kind == Symbol::S_CLOSE || kind == Symbol::S_COMMA || kind == Symbol::S_SEMICOLON ||
+                            kind == Symbol::S_THEN || kind == Symbol::S_END || kind == Symbol::S_CLOSE_SQUARE ||
+                            (kind == Symbol::S_AND && !has(Symbol::S_OR));
+        const std::string name = Grammar::symbol_name(kind);
+        if (expected.size() <= kMostListed || closes)
+            names.push_back(name.size() == 1 ? fmt::format("\"{}\"", name) : name);
+    }
+    if (has(Symbol::S_PLUS) && expected.size() > kMostListed)
+        names.insert(names.begin(), "an operator");
+    return names.empty() ? "a name" : fmt::format("{}", fmt::join(names, " or "));
+}
+
+} // namespace
+
+void Grammar::report_syntax_error(const context& place) const {
+    std::array<symbol_kind_type, YYNTOKENS> buffer{};
+    const std::span expected(buffer.data(), static_cast<std::size_t>(place.expected_tokens(buffer.data(), YYNTOKENS)));
+    const auto expects = [&](symbol_kind_type kind) { return std::ranges::count(expected, kind) > 0; };
+    const Span span = place.location();
+    const std::string_view found = span.of(terminals.text());
+    const Span previous = terminals.previous();
+    const symbol_kind_type kind = place.token();
+    const bool isScript = terminals.dialect() != Dialect::Condition;
+
+    if (isScript && previous.of(terminals.text()) == "," &&
+        (kind == Symbol::S_CLOSE || kind == Symbol::S_FROM || kind == Symbol::S_SEMICOLON))
+        throw ScriptError{previous, "Nothing follows this comma.", TextEdit{previous, ""}};
+    if (expects(Symbol::S_SEMICOLON) && (kind == Symbol::S_CREATE_TABLE || kind == Symbol::S_CREATE_VIEW ||
+                                         kind == Symbol::S_INSERT_INTO || kind == Symbol::S_SELECT)) {
+        throw ScriptError{span, "A new statement starts here, but the one before it lacks its semicolon.",
+                          TextEdit{{previous.end, previous.end}, ";"}};
+    }
+    if (upperCase(found) == "MATCH_RECOGNIZE")
+        refuseAt(span, "Tidemark cannot run MATCH_RECOGNIZE.");
+    const bool startsClause = kind == Symbol::S_FROM || kind == Symbol::S_WHERE || kind == Symbol::S_SELECT;
+    if (expects(Symbol::S_NAME) && isScript && !startsClause && isReserved(upperCase(found), terminals.dialect()))
+        throw reservedWordError(span, terminals.text());
+    const std::string wanted = describeExpected(expected, terminals.dialect());
+    if (kind == Symbol::S_YYEOF)
+        refuseAt(span, "The text ends where {} should come.", wanted);
+    constexpr std::size_t kLongestShown = 40;
+    refuseAt(span, "Here {} should come, but the text has {}.", wanted,
+             kind == Symbol::S_TEXT || found.size() > kLongestShown ? "something else" : fmt::format("\"{}\"", found));
+}
+
+void Grammar::error(const Span& span, const std::string& message) {
+    throw ScriptError{span, message};
+}
+
+ScriptError reservedWordError(Span span, std::string_view text) {
+    return {span, fmt::format("{} is a reserved word. As a name, it needs backticks.", upperCase(span.of(text))),
+            TextEdit{span, fmt::format("`{}`", span.of(text))}};
+}
+
+Node parse(std::string_view text, Dialect dialect) {
+    if (text.size() > kMostScriptBytes)
+        refuseAt({}, "The text is longer than 1 MiB, which is the most that Tidemark takes.");
+    Terminals terminals(text, dialect);
+    Node tree;
+    Grammar(terminals, tree).parse();
+    return tree;
+}
+
+} // namespace tidemark::syntax

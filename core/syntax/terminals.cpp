@@ -1,0 +1,238 @@
+#include "syntax/terminals.h"
+
+#include "syntax/node_building.h"
+
+#include <algorithm>
+
+namespace tidemark::syntax {
+namespace {
+
+using T = Grammar::token;
+
+struct Phrase {
+    /// Each word may have choices with `|` between them, and may be left out if it ends with `?`.
+    std::string_view words;
+    Grammar::token_kind_type terminal;
+    /// It counts only in the brackets of a function whose name starts like this.
+    std::string_view function;
+};
+
+/// The first that matches counts.
+constexpr auto kPhrases = std::to_array<Phrase>({
+    {"EMPTY|NULL|ERROR|TRUE|FALSE|UNKNOWN|ABSENT? ARRAY|OBJECT? ON EMPTY|ERROR|NULL", T::T_JSON_CLAUSE, "JSON_"},
+    {"WITH|WITHOUT CONDITIONAL|UNCONDITIONAL? ARRAY? WRAPPER", T::T_JSON_CLAUSE, "JSON_"},
+    {"DEFAULT", T::T_JSON_DEFAULT, "JSON_"},
+    {"RETURNING", T::T_RETURNING, "JSON_"},
+    {"VALUE|:", T::T_COMMA, "JSON_OBJECT"},
+    {"PLACING", T::T_COMMA, "OVERLAY"},
+    {"BOTH|LEADING|TRAILING", T::T_TRIM_SIDE, "TRIM"},
+    {"CREATE TEMPORARY? TABLE", T::T_CREATE_TABLE},
+    {"CREATE TEMPORARY? VIEW", T::T_CREATE_VIEW},
+    {"INSERT|UPSERT INTO|OVERWRITE", T::T_INSERT_INTO},
+    {"IF NOT EXISTS", T::T_IF_NOT_EXISTS},
+    {"PRIMARY KEY", T::T_PRIMARY_KEY},
+    {"NOT ENFORCED", T::T_NOT_ENFORCED},
+    {"WATERMARK FOR", T::T_WATERMARK_FOR},
+    {"PARTITIONED BY", T::T_PARTITIONED_BY},
+    {"DISTRIBUTED BY? HASH|RANGE?", T::T_DISTRIBUTED},
+    {"WITH LOCAL TIME ZONE", T::T_ZONE},
+    {"WITHOUT TIME ZONE", T::T_ZONE},
+    {"DOUBLE PRECISION", T::T_RESERVED},
+    {"GROUPING SETS", T::T_RESERVED},
+    {"GROUP BY", T::T_GROUP_BY},
+    {"ORDER BY", T::T_ORDER_BY},
+    {"PARTITION BY", T::T_PARTITION_BY},
+    {"NULLS FIRST|LAST", T::T_NULLS},
+    {"CROSS JOIN", T::T_CROSS_JOIN},
+    {"INNER|LEFT|RIGHT|FULL? OUTER? JOIN", T::T_JOIN},
+    {"FOR SYSTEM_TIME AS OF", T::T_AS_OF},
+    {"WITH ORDINALITY", T::T_ORDINALITY},
+    {"ROWS|RANGE", T::T_FRAME_UNIT},
+    {"CURRENT ROW", T::T_CURRENT_ROW},
+    {"IS NOT? JSON VALUE|OBJECT|ARRAY|SCALAR?", T::T_IS_JSON},
+    {"BETWEEN SYMMETRIC|ASYMMETRIC?", T::T_BETWEEN},
+    {"SIMILAR TO", T::T_LIKE},
+    {"UNION|EXCEPT", T::T_UNION},
+    {"FETCH FIRST|NEXT", T::T_FETCH},
+});
+
+constexpr auto kSymbols = std::to_array<Phrase>({
+    {"=", T::T_EQUALITY},     {"<>", T::T_EQUALITY},    {"!=", T::T_EQUALITY}, {"<=", T::T_EQUALITY},
+    {">=", T::T_EQUALITY},    {"<", T::T_LESS},         {">", T::T_GREATER},   {"+", T::T_PLUS},
+    {"-", T::T_MINUS},        {"*", T::T_STAR},         {"/", T::T_PRODUCT},   {"%", T::T_PRODUCT},
+    {"||", T::T_PRODUCT},     {"(", T::T_OPEN},         {")", T::T_CLOSE},     {"[", T::T_OPEN_SQUARE},
+    {"]", T::T_CLOSE_SQUARE}, {",", T::T_COMMA},        {".", T::T_DOT},       {";", T::T_SEMICOLON},
+    {"=>", T::T_ARROW},       {"/*+", T::T_HINT_START}, {"*/", T::T_HINT_END},
+});
+
+/// The words that only group statements, and change nothing.
+constexpr std::array<std::string_view, 3> kGroupings{"EXECUTE|BEGIN? STATEMENT SET BEGIN?", "END", "EXECUTE"};
+
+/// The starts of the statements that the grammar has no rule for.
+constexpr std::array<std::string_view, 3> kOtherStatements{
+    "CREATE OR? REPLACE|ALTER? TEMPORARY? SYSTEM? CATALOG|DATABASE|FUNCTION|MODEL|MATERIALIZED", "CREATE OR REPLACE",
+    "USE|DROP|ALTER|SHOW|DESCRIBE|DESC|EXPLAIN|ADD|REMOVE|LOAD|UNLOAD|RESET|SET|ANALYZE|CALL|UPDATE|DELETE|TRUNCATE|"
+    "STOP|COMPILE|REPLACE|HELP|QUIT|EXIT|CLEAR"};
+
+/// A reserved word has a terminal of its own if the grammar has one of that name.
+Grammar::token_kind_type terminalOfReserved(std::string_view word) {
+    for (int terminal = T::T_ALL; terminal <= T::T_WITH; ++terminal) {
+        const auto token = static_cast<Grammar::token_kind_type>(terminal);
+        if (word == Grammar::symbol_name(Grammar::by_kind(token).kind()))
+            return token;
+    }
+    return word == "INTO" ? T::T_INTO : T::T_RESERVED;
+}
+
+bool isAmong(std::string_view spelling, std::string_view choices) {
+    for (std::size_t start = 0, end = 0; start < choices.size(); start = end + 1) {
+        end = std::min(choices.find('|', start), choices.size());
+        if (choices.substr(start, end - start) == spelling)
+            return true;
+    }
+    return false;
+}
+
+} // namespace
+
+Terminals::Terminals(std::string_view text, Dialect dialect)
+    : m_text(text), m_dialect(dialect), m_tokens(tokenize(text, dialect)) {
+    std::erase_if(m_tokens, [](const Token& token) { return token.kind == TokenKind::Comment; });
+    for (const Token& token : m_tokens) {
+        const bool isPlain = token.kind == TokenKind::Word || token.kind == TokenKind::Symbol;
+        m_spellings.push_back(isPlain ? upperCase(token.text) : "");
+    }
+}
+
+Grammar::symbol_type Terminals::next() {
+    if (!std::exchange(m_hasStarted, true))
+        return {m_dialect == Dialect::Condition ? T::T_CONDITION : T::T_SCRIPT, Node(), Span()};
+    m_previous = m_last;
+    if (m_dialect != Dialect::Condition && (m_next == 0 || m_spellings[m_next - 1] == ";")) {
+        if (std::optional<Grammar::symbol_type> statement = takeStatement())
+            return std::move(*statement);
+    }
+    if (m_next == m_tokens.size())
+        return Grammar::make_END_OF_TEXT({m_last.end, m_last.end});
+    checkToken(m_tokens[m_next]);
+    switch (m_tokens[m_next].kind) {
+    case TokenKind::QuotedName:
+        return take(T::T_NAME, Kind::Name, 1);
+    case TokenKind::Text:
+        return take(T::T_TEXT, Kind::Text, 1);
+    case TokenKind::Bytes:
+        return take(T::T_BYTES, Kind::Bytes, 1);
+    case TokenKind::Number:
+        return take(T::T_NUMBER, Kind::Number, 1);
+    default:
+        return takeWords();
+    }
+}
+
+std::size_t Terminals::match(std::string_view phrase) const {
+    std::size_t at = m_next;
+    while (!phrase.empty()) {
+        std::string_view word = phrase.substr(0, phrase.find(' '));
+        phrase.remove_prefix(std::min(phrase.size(), word.size() + 1));
+        const bool isOptional = word.ends_with('?');
+        word.remove_suffix(isOptional ? 1 : 0);
+        if (at < m_tokens.size() && isAmong(m_spellings[at], word))
+            ++at;
+        else if (!isOptional)
+            return 0;
+    }
+    return at - m_next;
+}
+
+Grammar::symbol_type Terminals::take(Terminal terminal, Kind kind, std::size_t count) {
+    m_last = {m_tokens[m_next].span.begin, m_tokens[m_next + count - 1].span.end};
+    Node node{kind, m_last, kind == Kind::Word ? m_spellings[m_next] : m_tokens[m_next].text};
+    for (std::size_t index = 1; index < count; ++index)
+        node.text += " " + m_spellings[m_next + index];
+    m_next += count;
+    return {terminal, std::move(node), m_last};
+}
+
+std::optional<Grammar::symbol_type> Terminals::takeStatement() {
+    for (const std::string_view grouping : kGroupings)
+        m_next += match(grouping);
+    if (std::ranges::none_of(kOtherStatements, [this](std::string_view start) { return match(start) > 0; }))
+        return std::nullopt;
+    Node statement{Kind::Other, m_tokens[m_next].span, m_spellings[m_next]};
+    for (; m_next < m_tokens.size() && m_spellings[m_next] != ";"; ++m_next) {
+        const Token& token = m_tokens[m_next];
+        if (token.kind == TokenKind::Unclosed)
+            checkToken(token);
+        statement.span.end = token.span.end;
+        statement.parts.push_back({token.kind == TokenKind::Text ? Kind::Text : Kind::Name, token.span, token.text});
+    }
+    m_last = statement.span;
+    return Grammar::symbol_type(T::T_OTHER_STATEMENT, std::move(statement), m_last);
+}
+
+Grammar::symbol_type Terminals::takeWords() {
+    const std::string_view function = m_brackets.empty() ? "" : m_brackets.back();
+    if (function.starts_with("JSON_OBJECT") && match("KEY") > 0 && match("KEY VALUE|:|,|)") == 0 &&
+        isAmong(m_spellings[m_next - 1], "(|,")) {
+        ++m_next;
+        return next();
+    }
+    for (const Phrase& phrase : std::span(kPhrases).first(m_dialect == Dialect::Condition ? 0 : kPhrases.size())) {
+        if (const std::size_t count = function.starts_with(phrase.function) ? match(phrase.words) : 0; count > 0)
+            return take(phrase.terminal, Kind::Word, count);
+    }
+    if (m_tokens[m_next].kind != TokenKind::Word)
+        return takeSymbol();
+    const std::string& word = m_spellings[m_next];
+    return isReserved(word, m_dialect) ? take(terminalOfReserved(word), Kind::Word, 1) : take(T::T_NAME, Kind::Name, 1);
+}
+
+Grammar::symbol_type Terminals::takeSymbol() {
+    std::string& spelling = m_spellings[m_next];
+    if (spelling == "(")
+        m_brackets.emplace_back(m_next > 0 ? std::string_view(m_spellings[m_next - 1]) : "");
+    else if (spelling == ")" && !m_brackets.empty())
+        m_brackets.pop_back();
+    else if (spelling == "!=")
+        spelling = "<>";
+    else if (spelling == "==" && m_dialect == Dialect::Condition)
+        spelling = "=";
+
+    const auto* symbol = std::ranges::find(kSymbols, spelling, &Phrase::words);
+    const Span span = m_tokens[m_next].span;
+    if (spelling == "==")
+        throw ScriptError{span, "SQL compares with a single equals sign.", TextEdit{span, "="}};
+    if (symbol == kSymbols.end())
+        refuseAt(span, "\"{}\" cannot come here.", spelling);
+    Terminal terminal = symbol->terminal;
+    // In a condition, all comparisons bind alike, and texts are joined before anything else.
+    if (m_dialect == Dialect::Condition && (terminal == T::T_EQUALITY || isAmong(spelling, "<|>")))
+        terminal = T::T_COMPARISON;
+    if (m_dialect == Dialect::Condition && spelling == "||")
+        terminal = T::T_TIGHT_CONCAT;
+    return take(terminal, Kind::Word, 1);
+}
+
+void Terminals::checkToken(const Token& token) const {
+    const Span first{token.span.begin, token.span.begin + 1};
+    if (token.kind == TokenKind::Unclosed && token.text.starts_with('/'))
+        refuseAt(first, "This comment is never closed.");
+    if (token.kind == TokenKind::Unclosed)
+        refuseAt(first, "The quote {} is never closed.", token.text.front());
+    if (token.kind == TokenKind::BadNumber)
+        refuseAt(token.span, "\"{}\" is not a number.", token.text);
+    if (token.kind == TokenKind::Stray && token.text.find_first_of("&|!") == 0)
+        refuseAt(token.span, "\"{}\" means nothing in SQL. Write AND, OR or NOT.", token.text);
+    if (token.kind == TokenKind::Stray && token.text == "{")
+        refuseAt(token.span, "This looks like a placeholder of a template. Write its value here.");
+    if (token.kind == TokenKind::Stray)
+        refuseAt(token.span, "This character means nothing in SQL.");
+    if (m_dialect == Dialect::Flink && token.kind == TokenKind::QuotedName && first.of(m_text) == "\"") {
+        throw ScriptError{
+            token.span, "Flink has no double quotes. Put a text in single quotes, and a name in backticks.",
+            token.text.find('\'') == std::string::npos ? std::optional(TextEdit{token.span, "'" + token.text + "'"})
+                                                       : std::nullopt};
+    }
+}
+
+} // namespace tidemark::syntax
