@@ -104,8 +104,10 @@ struct NetworkSettings {
     std::string registryPasswordVariable;
     /// How long to try for the first connection. Zero never gives up.
     Duration connectTimeout{};
-    /// From a prompt. No setting reads or writes it, so it cannot reach a file.
+    /// From a prompt or a job's script. No setting reads or writes these, so they cannot reach a file.
     std::string password;
+    std::string keyPassword;
+    std::string registryPassword;
 
     const std::string& privateKeyFile() const { return keyFile.empty() ? certificateFile : keyFile; }
     bool operator==(const NetworkSettings&) const = default;
@@ -134,6 +136,8 @@ struct SourceSettings {
     std::vector<std::string> inlineRecords;
     GeneratorSettings generator;
     NetworkSettings network;
+    /// Set if the input is a table of this job. Each message is then one record, whatever it holds.
+    std::shared_ptr<const JobPlan> job;
 
     bool usesNetwork() const {
         using enum InputType;
@@ -151,6 +155,9 @@ constexpr std::string_view kBrokerTimeField = "$timestamp";
 /// In a filter, a record's arrival less its event time, in seconds.
 constexpr std::string_view kDelayField = "$delay";
 
+/// How the records of a job's table become rows.
+enum class ReadBy : std::uint8_t { Format, Names, MadeUp };
+
 /// How an input's records are read. An empty name means that there is no such field.
 struct FieldSettings {
     std::string timeField;
@@ -161,6 +168,7 @@ struct FieldSettings {
     TimeUnit arrivalUnit = TimeUnit::Guess;
     std::string partitionField;
     std::vector<std::string> partitions;
+    ReadBy readBy = ReadBy::Format;
 
     /// The partitions are the broker's, which announces them.
     bool usesBrokerPartitions() const { return partitionField == "$partition"; }
