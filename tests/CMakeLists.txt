@@ -25,6 +25,7 @@ function(tidemark_tests name)
     gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 endfunction()
 
+tidemark_tests(syntax tidemark_syntax)
 tidemark_tests(model tidemark_model)
 tidemark_tests(engine tidemark_engine)
 tidemark_tests(values tidemark_values)

@@ -50,7 +50,7 @@ static Grammar::symbol_type yylex(Terminals& terminals) {
 
 %token END_OF_TEXT 0 "the end"
 %token <Node>
-    SCRIPT CONDITION  OTHER_STATEMENT
+    SCRIPT CONDITION STREAM_SQL OTHER_STATEMENT
     NAME "a name" RESERVED "a reserved word" NUMBER "a number" TEXT "a text in quotes" BYTES
     EQUALITY "=" COMPARISON PLUS "+" MINUS "-" STAR "*" PRODUCT TIGHT_CONCAT LESS "<" GREATER ">"
     OPEN "(" CLOSE ")" OPEN_SQUARE "[" CLOSE_SQUARE "]" COMMA "," DOT "." SEMICOLON ";" ARROW "=>"
@@ -62,16 +62,17 @@ static Grammar::symbol_type yylex(Terminals& terminals) {
     PRIMARY_KEY "PRIMARY KEY" NOT_ENFORCED "NOT ENFORCED" WATERMARK_FOR "WATERMARK FOR" PARTITIONED_BY "PARTITIONED BY"
     DISTRIBUTED INTO ZONE GROUP_BY "GROUP BY" ORDER_BY "ORDER BY" PARTITION_BY "PARTITION BY" NULLS JOIN
     CROSS_JOIN "CROSS JOIN" AS_OF "FOR SYSTEM_TIME AS OF" ORDINALITY FRAME_UNIT "ROWS or RANGE"
-    CURRENT_ROW "CURRENT ROW" TRIM_SIDE IS_JSON JSON_CLAUSE JSON_DEFAULT RETURNING
+    CURRENT_ROW "CURRENT ROW" TRIM_SIDE IS_JSON JSON_CLAUSE JSON_DEFAULT RETURNING EMPTY_SET
+    STREAM_WINDOW GLOBAL_WINDOW TRIGGER_WHEN UNREAD_OVER UNREAD_CLAUSE
 
 %precedence LOWEST
 %left UNION
 %left INTERSECT
 %left OR
 %left AND
-%right NOT
+%precedence NEGATION
 %left EQUALITY "<" ">"
-%left COMPARISON IS IS_JSON IN BETWEEN LIKE OVERLAPS
+%left COMPARISON IS IS_JSON NOT IN BETWEEN LIKE OVERLAPS
 %left "+" "-"
 %left "*" PRODUCT
 %left TIGHT_CONCAT
@@ -82,16 +83,17 @@ static Grammar::symbol_type yylex(Terminals& terminals) {
     statements statement if_new path names name_list opt_names columns column_list column metadata metadata_key
     opt_virtual opt_primary_key enforcement layout opt_options option_list like like_options opt_as_query insert
     static_partition type plain_type type_word type_arguments fields field hints hint_list opt_zone
-    query bare_query operand simple_query nested_query with definition select quantifier set_operator items item
+    query bare_query operand simple_query nested_query with definition select quantifier set_operator intersection items item
     opt_from opt_where opt_group_by opt_having opt_windows window_list opt_qualify order_by opt_order_by order_list
     order_item opt_direction opt_nulls slice opt_slice limit offset
     from table source as_of opt_natural join_condition opt_ordinality
     expr exprs opt_exprs opt_not comparison term primary constant call callee arguments argument json_clauses unit
     case_subject branches opt_else frame opt_partition_by opt_bounds bound member
+    stream_select stream_clause stream_keys bare_window stream_key stream_window
 
 %%
 
-text: SCRIPT statements { tree = $2; } | CONDITION expr { tree = $2; };
+text: SCRIPT statements { tree = $2; } | CONDITION expr { tree = $2; } | STREAM_SQL stream_select { tree = $2; };
 
 // Statements
 
@@ -124,7 +126,8 @@ column:
   | constraint_name PRIMARY_KEY names enforcement { $$ = make(PrimaryKey, @$, $3, $4); };
 metadata:
     %empty { $$ = {}; }
-  | NAME metadata_key opt_virtual { softWord($1, {"METADATA"}); $$ = make(Metadata, @$, $2, $3); };
+  | metadata_word metadata_key opt_virtual { $$ = make(Metadata, @$, $2, $3); };
+metadata_word: NAME { requireMetadata($1, @0); };
 metadata_key: %empty { $$ = {}; } | FROM TEXT { $$ = $2; };
 opt_virtual: %empty { $$ = {}; } | NAME { $$ = softWord($1, {"VIRTUAL"}); };
 opt_primary_key: %empty { $$ = {}; } | constraint_name PRIMARY_KEY enforcement { $$ = make(PrimaryKey, @$, $3); };
@@ -196,7 +199,8 @@ simple_query:
     select
   | VALUES exprs { $$ = absorb(make(Values, @$), $2); }
   | operand set_operator operand %prec UNION { $$ = chain(SetOperation, @$, $2.text, $1, $3); }
-  | operand INTERSECT quantifier operand { $$ = chain(SetOperation, @$, "INTERSECT", $1, $4); };
+  | operand intersection operand %prec INTERSECT { $$ = chain(SetOperation, @$, $2.text, $1, $3); };
+intersection: INTERSECT | INTERSECT DISTINCT { $$ = $1; } | INTERSECT ALL { $$ = titled({}, "INTERSECT ALL"); };
 set_operator: UNION | UNION DISTINCT { $$ = $1; } | UNION ALL { $$ = titled({}, $1.text + " ALL"); };
 with: WITH definition { $$ = make(With, @$, $2); } | with "," definition { $$ = extend($1, @$, $3); };
 definition: NAME opt_names AS nested_query { $$ = make(CreateView, @$, make(Path, @1, $1), $2, $4); };
@@ -217,7 +221,7 @@ opt_having: %empty { $$ = {}; } | HAVING expr { $$ = make(Having, @$, $2); };
 opt_windows: %empty { $$ = {}; } | WINDOW window_list { $$ = extend($2, @$); };
 window_list:
     NAME AS frame { $$ = make(Windows, @$, make(Alias, @$, $3, $1)); }
-  | window_list "," NAME AS frame { $$ = extend($1, @$, make(Alias, @3, $5, $3)); };
+  | window_list "," NAME AS frame { $$ = extend($1, @$, make(Alias, {@3.begin, @5.end}, $5, $3)); };
 opt_qualify: %empty { $$ = {}; } | QUALIFY expr { $$ = make(Qualify, @$, $2); };
 
 order_by: ORDER_BY order_list { $$ = extend($2, @$); };
@@ -268,7 +272,7 @@ expr:
     term
   | expr OR expr { $$ = chain(Operator, @$, "OR", $1, $3); }
   | expr AND expr { $$ = chain(Operator, @$, "AND", $1, $3); }
-  | NOT expr { $$ = operation("NOT", @$, $2); }
+  | NOT expr %prec NEGATION { $$ = operation("NOT", @$, $2); }
   | expr comparison expr %prec EQUALITY { $$ = operation($2.text, @$, $1, $3); }
   | expr COMPARISON expr { $$ = operation($2.text, @$, $1, $3); }
   | expr IS opt_not NULL { $$ = negated($3, operation("IS NULL", @$, $1)); }
@@ -305,6 +309,8 @@ primary:
   | call
   | call OVER frame { $$ = make(Over, @$, $1, $3); }
   | call OVER NAME { $$ = make(Over, @$, $1, $3); }
+  | call UNREAD_OVER { $$ = make(Over, @$, $1, $2); }
+  | EMPTY_SET { $$ = operation("ROW", @$); }
   | nested_query %prec LOWEST
   | EXISTS nested_query { $$ = operation("EXISTS", @$, $2); }
   | "(" expr ")" { $$ = extend($2, @$); }
@@ -354,8 +360,9 @@ argument:
 json_clauses:
     %empty { $$ = make(List, @$); }
   | json_clauses JSON_CLAUSE { $$ = extend($1, @$, titled(make(Clause, @2), $2.text)); }
-  | json_clauses RETURNING type { $$ = extend($1, @$, titled(make(Clause, @2, $3), "RETURNING")); }
-  | json_clauses JSON_DEFAULT term JSON_CLAUSE { $$ = extend($1, @$, titled(make(Clause, @2, $3), "DEFAULT " + $4.text)); };
+  | json_clauses RETURNING type { $$ = extend($1, @$, titled(make(Clause, {@2.begin, @3.end}, $3), "RETURNING")); }
+  | json_clauses JSON_DEFAULT term JSON_CLAUSE
+        { $$ = extend($1, @$, titled(make(Clause, {@2.begin, @4.end}, $3), "DEFAULT " + $4.text)); };
 
 frame: "(" opt_partition_by opt_order_by opt_bounds ")" { $$ = make(Frame, @$, $2, $3, $4); };
 opt_partition_by: %empty { $$ = {}; } | PARTITION_BY exprs { $$ = absorb(make(PartitionBy, @$), $2); };
@@ -366,3 +373,27 @@ opt_bounds:
 bound:
     CURRENT_ROW { $$ = titled(make(Bound, @$), "CURRENT ROW"); }
   | term NAME { $$ = titled(make(Bound, @$, $1), softWord($2, {"PRECEDING", "FOLLOWING"}).text); };
+
+// StreamSQL
+
+stream_select:
+    SELECT quantifier items { $$ = make(Select, @$, $2, $3); }
+  | stream_select stream_clause { $$ = extend($1, @$, $2); };
+stream_clause:
+    FROM from { $$ = make(From, @$, $2); }
+  | WHERE expr { $$ = make(Where, @$, $2); }
+  | GROUP_BY stream_keys { $$ = extend($2, @$); }
+  | bare_window
+  | HAVING expr { $$ = make(Having, @$, $2); }
+  | WITH "(" opt_exprs ")" { $$ = absorb(make(Options, @$), $3); }
+  | order_by
+  | limit
+  | UNREAD_CLAUSE;
+stream_keys: stream_key { $$ = make(GroupBy, @$, $1); } | stream_keys "," stream_key { $$ = extend($1, @$, $3); };
+bare_window: stream_window { $$ = make(GroupBy, @$, $1); } | bare_window "," stream_key { $$ = extend($1, @$, $3); };
+stream_key: expr | stream_window;
+stream_window:
+    STREAM_WINDOW "(" opt_exprs ")" { $$ = titled(absorb(make(Frame, @$), $3), $1.text); }
+  | STREAM_WINDOW "(" opt_exprs ")" UNREAD_OVER { $$ = titled(extend(absorb(make(Frame, @$), $3), @$, $5), $1.text); }
+  | GLOBAL_WINDOW { $$ = titled(make(Frame, @$), $1.text); }
+  | GLOBAL_WINDOW TRIGGER_WHEN expr { $$ = titled(make(Frame, @$, $3), $1.text); };

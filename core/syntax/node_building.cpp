@@ -16,7 +16,7 @@ void addPart(Node& node, Node&& part) {
         return;
     node.height = std::max(node.height, part.height + 1);
     if (node.height > kMostNesting)
-        refuseAt(part.span, "This is nested more than {} deep. Split it into smaller parts.", kMostNesting);
+        throw NestedTooDeep{part.span};
     node.parts.push_back(std::move(part));
 }
 
@@ -68,6 +68,14 @@ Node softWord(const Node& word, std::initializer_list<std::string_view> choices)
                  fmt::join(choices, " or "), word.text);
     }
     return titled(make(Kind::Word, word.span), std::move(upper));
+}
+
+void requireMetadata(const Node& word, Span type) {
+    if (upperCase(word.text) != "METADATA") {
+        throw ScriptError{word.span,
+                          fmt::format("\"{}\" cannot follow a type. Perhaps a comma is missing before it.", word.text),
+                          TextEdit{{type.end, type.end}, ","}};
+    }
 }
 
 } // namespace tidemark::syntax

@@ -6,7 +6,12 @@
 
 namespace tidemark::syntax {
 
-/// Leaves out a part of the kind `None`, and refuses one that makes the tree too high.
+/// `parse` catches it, and names the limit of its dialect.
+struct NestedTooDeep {
+    Span span;
+};
+
+/// Leaves out a part of the kind `None`, and throws `NestedTooDeep` for one that makes the tree too high.
 void addPart(Node& node, Node&& part);
 
 /// Gives a node more parts, and the span that it has with them.
@@ -42,5 +47,7 @@ Node jsonTest(Span span, Node&& text, const Node& phrase);
 Node zoned(Node&& type, Span span, const Node& zone);
 /// A word that is not reserved, in a place where only the given ones make sense.
 Node softWord(const Node& word, std::initializer_list<std::string_view> choices);
+/// Only `METADATA` can follow a column's type. Any other name most likely starts the next column.
+void requireMetadata(const Node& word, Span type);
 
 } // namespace tidemark::syntax

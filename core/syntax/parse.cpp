@@ -1,3 +1,4 @@
+#include "syntax/node_building.h"
 #include "syntax/terminals.h"
 
 #include <fmt/format.h>
@@ -32,9 +33,19 @@ std::string describeExpected(std::span<const Grammar::symbol_kind_type> expected
         if (expected.size() <= kMostListed || closes)
             names.push_back(name.size() == 1 ? fmt::format("\"{}\"", name) : name);
     }
+    if (has(Symbol::S_GROUP_BY) && expected.size() > kMostListed)
+        names.emplace_back("the next clause");
     if (has(Symbol::S_PLUS) && expected.size() > kMostListed)
         names.insert(names.begin(), "an operator");
     return names.empty() ? "a name" : fmt::format("{}", fmt::join(names, " or "));
+}
+
+/// Words that are far more often out of place than meant as a name.
+bool joinsParts(Grammar::symbol_kind_type kind) {
+    constexpr std::array kKinds{Symbol::S_SELECT, Symbol::S_FROM, Symbol::S_WHERE, Symbol::S_HAVING, Symbol::S_JOIN,
+                                Symbol::S_ON,     Symbol::S_AND,  Symbol::S_OR,    Symbol::S_AS,     Symbol::S_WHEN,
+                                Symbol::S_THEN,   Symbol::S_ELSE, Symbol::S_UNION, Symbol::S_NOT};
+    return std::ranges::count(kKinds, kind) > 0;
 }
 
 } // namespace
@@ -57,17 +68,17 @@ void Grammar::report_syntax_error(const context& place) const {
         throw ScriptError{span, "A new statement starts here, but the one before it lacks its semicolon.",
                           TextEdit{{previous.end, previous.end}, ";"}};
     }
-    if (upperCase(found) == "MATCH_RECOGNIZE")
-        refuseAt(span, "Tidemark cannot run MATCH_RECOGNIZE.");
-    const bool startsClause = kind == Symbol::S_FROM || kind == Symbol::S_WHERE || kind == Symbol::S_SELECT;
-    if (expects(Symbol::S_NAME) && isScript && !startsClause && isReserved(upperCase(found), terminals.dialect()))
-        throw reservedWordError(span, terminals.text());
     const std::string wanted = describeExpected(expected, terminals.dialect());
+    if (expects(Symbol::S_NAME) && isScript && wanted != "a type" && !joinsParts(kind) &&
+        isReserved(upperCase(found), terminals.dialect()))
+        throw reservedWordError(span, terminals.text());
     if (kind == Symbol::S_YYEOF)
         refuseAt(span, "The text ends where {} should come.", wanted);
     constexpr std::size_t kLongestShown = 40;
     refuseAt(span, "Here {} should come, but the text has {}.", wanted,
-             kind == Symbol::S_TEXT || found.size() > kLongestShown ? "something else" : fmt::format("\"{}\"", found));
+             found.size() > kLongestShown ? "something else"
+             : kind == Symbol::S_TEXT     ? std::string(found)
+                                          : fmt::format("\"{}\"", found));
 }
 
 void Grammar::error(const Span& span, const std::string& message) {
@@ -79,12 +90,26 @@ ScriptError reservedWordError(Span span, std::string_view text) {
             TextEdit{span, fmt::format("`{}`", span.of(text))}};
 }
 
+std::string asClause(const ScriptError& error) {
+    std::string clause = error.reason.substr(0, error.reason.find_last_not_of('.') + 1);
+    const auto isCapital = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
+    if (clause.size() > 1 && isCapital(clause[0]) && !isCapital(clause[1]))
+        clause[0] = static_cast<char>(clause[0] - 'A' + 'a');
+    return clause;
+}
+
 Node parse(std::string_view text, Dialect dialect) {
-    if (text.size() > kMostScriptBytes)
+    if (dialect != Dialect::Condition && text.size() > kMostScriptBytes)
         refuseAt({}, "The text is longer than 1 MiB, which is the most that Tidemark takes.");
     Terminals terminals(text, dialect);
     Node tree;
-    Grammar(terminals, tree).parse();
+    try {
+        Grammar(terminals, tree).parse();
+        if (tree.height > terminals.mostNesting())
+            throw NestedTooDeep{tree.span};
+    } catch (const NestedTooDeep& place) {
+        refuseAt(place.span, "This is nested more than {} deep. Split it into smaller parts.", terminals.mostNesting());
+    }
     return tree;
 }
 

@@ -43,6 +43,10 @@ constexpr std::string_view kFlinkWords =
 
 constexpr std::string_view kConditionWords = " AND BETWEEN FALSE IN IS LIKE NOT NULL OR TRUE ";
 
+constexpr std::string_view kPlainQueryWords =
+    " AND AS BETWEEN CASE DISTINCT ELSE END FALSE FROM HAVING IN IS LIKE LIMIT NOT NULL ON OR SELECT THEN TRUE USING "
+    "WHEN WHERE WITH ";
+
 } // namespace
 
 std::string upperCase(std::string_view text) {
@@ -53,7 +57,9 @@ std::string upperCase(std::string_view text) {
 }
 
 bool isReserved(std::string_view word, Dialect dialect) {
-    const std::string_view words = dialect == Dialect::Flink ? kFlinkWords : kConditionWords;
+    const std::string_view words = dialect == Dialect::Flink       ? kFlinkWords
+                                   : dialect == Dialect::Condition ? kConditionWords
+                                                                   : kPlainQueryWords;
     return word.find(' ') == std::string_view::npos && words.find(fmt::format(" {} ", word)) != std::string_view::npos;
 }
 

@@ -3,6 +3,7 @@
 #include "syntax/node_building.h"
 
 #include <algorithm>
+#include <span>
 
 namespace tidemark::syntax {
 namespace {
@@ -17,8 +18,23 @@ struct Phrase {
     std::string_view function;
 };
 
-/// The first that matches counts.
-constexpr auto kPhrases = std::to_array<Phrase>({
+// Of each list, the first that matches counts.
+
+constexpr auto kQueryPhrases = std::to_array<Phrase>({
+    {"GROUP BY", T::T_GROUP_BY},
+    {"ORDER BY", T::T_ORDER_BY},
+    {"NULLS FIRST|LAST", T::T_NULLS},
+    {"CROSS JOIN", T::T_CROSS_JOIN},
+    {"INNER|LEFT|RIGHT|FULL? OUTER? JOIN", T::T_JOIN},
+});
+
+constexpr auto kStreamSqlPhrases = std::to_array<Phrase>({
+    {"TUMBLINGWINDOW|SLIDINGWINDOW|COUNTINGWINDOW|SESSIONWINDOW", T::T_STREAM_WINDOW},
+    {"GLOBAL WINDOW", T::T_GLOBAL_WINDOW},
+    {"TRIGGER WHEN", T::T_TRIGGER_WHEN},
+});
+
+constexpr auto kFlinkPhrases = std::to_array<Phrase>({
     {"EMPTY|NULL|ERROR|TRUE|FALSE|UNKNOWN|ABSENT? ARRAY|OBJECT? ON EMPTY|ERROR|NULL", T::T_JSON_CLAUSE, "JSON_"},
     {"WITH|WITHOUT CONDITIONAL|UNCONDITIONAL? ARRAY? WRAPPER", T::T_JSON_CLAUSE, "JSON_"},
     {"DEFAULT", T::T_JSON_DEFAULT, "JSON_"},
@@ -38,13 +54,10 @@ constexpr auto kPhrases = std::to_array<Phrase>({
     {"WITH LOCAL TIME ZONE", T::T_ZONE},
     {"WITHOUT TIME ZONE", T::T_ZONE},
     {"DOUBLE PRECISION", T::T_RESERVED},
+    {"CHARACTER|CHAR|BINARY VARYING", T::T_RESERVED},
     {"GROUPING SETS", T::T_RESERVED},
-    {"GROUP BY", T::T_GROUP_BY},
-    {"ORDER BY", T::T_ORDER_BY},
+    {"( )", T::T_EMPTY_SET, "SETS"},
     {"PARTITION BY", T::T_PARTITION_BY},
-    {"NULLS FIRST|LAST", T::T_NULLS},
-    {"CROSS JOIN", T::T_CROSS_JOIN},
-    {"INNER|LEFT|RIGHT|FULL? OUTER? JOIN", T::T_JOIN},
     {"FOR SYSTEM_TIME AS OF", T::T_AS_OF},
     {"WITH ORDINALITY", T::T_ORDINALITY},
     {"ROWS|RANGE", T::T_FRAME_UNIT},
@@ -57,13 +70,30 @@ constexpr auto kPhrases = std::to_array<Phrase>({
 });
 
 constexpr auto kSymbols = std::to_array<Phrase>({
-    {"=", T::T_EQUALITY},     {"<>", T::T_EQUALITY},    {"!=", T::T_EQUALITY}, {"<=", T::T_EQUALITY},
+    {"=", T::T_EQUALITY},     {"<>", T::T_EQUALITY},    {"^", T::T_PRODUCT},   {"<=", T::T_EQUALITY},
     {">=", T::T_EQUALITY},    {"<", T::T_LESS},         {">", T::T_GREATER},   {"+", T::T_PLUS},
     {"-", T::T_MINUS},        {"*", T::T_STAR},         {"/", T::T_PRODUCT},   {"%", T::T_PRODUCT},
     {"||", T::T_PRODUCT},     {"(", T::T_OPEN},         {")", T::T_CLOSE},     {"[", T::T_OPEN_SQUARE},
     {"]", T::T_CLOSE_SQUARE}, {",", T::T_COMMA},        {".", T::T_DOT},       {";", T::T_SEMICOLON},
     {"=>", T::T_ARROW},       {"/*+", T::T_HINT_START}, {"*/", T::T_HINT_END},
 });
+
+struct Synonym {
+    Dialect dialect;
+    std::string_view spelling;
+    std::string_view meaning;
+};
+
+constexpr auto kSynonyms = std::to_array<Synonym>({
+    {Dialect::StreamSql, "&&", "AND"},
+    {Dialect::StreamSql, "||", "OR"},
+    {Dialect::StreamSql, "!", "NOT"},
+    {Dialect::StreamSql, "NIL", "NULL"},
+});
+
+/// What Flink takes and the grammar has no rule for.
+constexpr std::array<std::string_view, 4> kRefusedPhrases{
+    "MATCH_RECOGNIZE|TABLESAMPLE|PIVOT|UNPIVOT", "=|<>|<|<=|>|>= ALL|SOME|ANY", "IGNORE|RESPECT NULLS", "WITHIN GROUP"};
 
 /// The words that only group statements, and change nothing.
 constexpr std::array<std::string_view, 3> kGroupings{"EXECUTE|BEGIN? STATEMENT SET BEGIN?", "END", "EXECUTE"};
@@ -93,32 +123,57 @@ bool isAmong(std::string_view spelling, std::string_view choices) {
     return false;
 }
 
+std::array<std::span<const Phrase>, 2> phrasesOf(Dialect dialect) {
+    if (dialect == Dialect::Flink)
+        return {kFlinkPhrases, kQueryPhrases};
+    if (dialect == Dialect::StreamSql)
+        return {kStreamSqlPhrases, kQueryPhrases};
+    return {dialect == Dialect::Sqlite ? kQueryPhrases : std::span<const Phrase>()};
+}
+
+std::string spellingOf(const Token& token, Dialect dialect) {
+    if (token.kind != TokenKind::Word && token.kind != TokenKind::Symbol)
+        return "";
+    std::string spelling = upperCase(token.text);
+    for (const Synonym& synonym : kSynonyms) {
+        if (synonym.dialect == dialect && synonym.spelling == spelling)
+            return std::string(synonym.meaning);
+    }
+    return spelling == "!=" ? "<>" : spelling == "==" && dialect != Dialect::Flink ? "=" : spelling;
+}
+
 } // namespace
 
 Terminals::Terminals(std::string_view text, Dialect dialect)
-    : m_text(text), m_dialect(dialect), m_tokens(tokenize(text, dialect)) {
-    std::erase_if(m_tokens, [](const Token& token) { return token.kind == TokenKind::Comment; });
-    for (const Token& token : m_tokens) {
-        const bool isPlain = token.kind == TokenKind::Word || token.kind == TokenKind::Symbol;
-        m_spellings.push_back(isPlain ? upperCase(token.text) : "");
-    }
+    : m_text(text), m_dialect(dialect), m_tokens(tokenizeCode(text, dialect)) {
+    for (const Token& token : m_tokens)
+        m_spellings.push_back(spellingOf(token, dialect));
 }
 
 Grammar::symbol_type Terminals::next() {
-    if (!std::exchange(m_hasStarted, true))
-        return {m_dialect == Dialect::Condition ? T::T_CONDITION : T::T_SCRIPT, Node(), Span()};
+    if (!std::exchange(m_hasStarted, true)) {
+        return {m_dialect == Dialect::Condition   ? T::T_CONDITION
+                : m_dialect == Dialect::StreamSql ? T::T_STREAM_SQL
+                                                  : T::T_SCRIPT,
+                Node(), Span()};
+    }
     m_previous = m_last;
-    if (m_dialect != Dialect::Condition && (m_next == 0 || m_spellings[m_next - 1] == ";")) {
+    if (m_dialect == Dialect::Flink && (m_next == 0 || follows(";"))) {
         if (std::optional<Grammar::symbol_type> statement = takeStatement())
             return std::move(*statement);
     }
+    if (m_dialect == Dialect::Flink && isInside("JSON_OBJECT") && follows("(|,") && match("KEY VALUE|:|,|)") == 0)
+        m_next += match("KEY");
     if (m_next == m_tokens.size())
         return Grammar::make_END_OF_TEXT({m_last.end, m_last.end});
     checkToken(m_tokens[m_next]);
+    if (mustBeName())
+        return take(T::T_NAME, Kind::Name, 1);
     switch (m_tokens[m_next].kind) {
     case TokenKind::QuotedName:
         return take(T::T_NAME, Kind::Name, 1);
     case TokenKind::Text:
+    case TokenKind::BadNumber: // StreamSQL's options may have a duration without quotes.
         return take(T::T_TEXT, Kind::Text, 1);
     case TokenKind::Bytes:
         return take(T::T_BYTES, Kind::Bytes, 1);
@@ -127,6 +182,22 @@ Grammar::symbol_type Terminals::next() {
     default:
         return takeWords();
     }
+}
+
+bool Terminals::follows(std::string_view choices) const {
+    return m_next > 0 && isAmong(m_spellings[m_next - 1], choices);
+}
+
+bool Terminals::isInside(std::string_view function) const {
+    return (m_brackets.empty() ? "" : m_brackets.back()).starts_with(function);
+}
+
+bool Terminals::mustBeName() const {
+    const TokenKind kind = m_tokens[m_next].kind;
+    if (m_dialect == Dialect::StreamSql)
+        return (kind == TokenKind::Word && follows("AS")) || (kind == TokenKind::Text && follows("AS|)"));
+    // An aggregate's field needs no quotes, as in `sum(in)`.
+    return m_dialect == Dialect::Condition && follows("(") && match("AND|BETWEEN|IN|IS|LIKE|NOT|OR )") > 0;
 }
 
 std::size_t Terminals::match(std::string_view phrase) const {
@@ -171,32 +242,37 @@ std::optional<Grammar::symbol_type> Terminals::takeStatement() {
 }
 
 Grammar::symbol_type Terminals::takeWords() {
-    const std::string_view function = m_brackets.empty() ? "" : m_brackets.back();
-    if (function.starts_with("JSON_OBJECT") && match("KEY") > 0 && match("KEY VALUE|:|,|)") == 0 &&
-        isAmong(m_spellings[m_next - 1], "(|,")) {
-        ++m_next;
-        return next();
+    for (const std::span<const Phrase> phrases : phrasesOf(m_dialect)) {
+        for (const Phrase& phrase : phrases) {
+            if (const std::size_t count = isInside(phrase.function) ? match(phrase.words) : 0; count > 0)
+                return take(phrase.terminal, Kind::Word, count);
+        }
     }
-    for (const Phrase& phrase : std::span(kPhrases).first(m_dialect == Dialect::Condition ? 0 : kPhrases.size())) {
-        if (const std::size_t count = function.starts_with(phrase.function) ? match(phrase.words) : 0; count > 0)
-            return take(phrase.terminal, Kind::Word, count);
+    if (m_dialect == Dialect::StreamSql && match("OVER|MATCH_RECOGNIZE (") > 0)
+        return takeUnread(match("OVER") > 0 ? T::T_UNREAD_OVER : T::T_UNREAD_CLAUSE);
+    if (const std::string& word = m_spellings[m_next]; isReserved(word, m_dialect))
+        return take(terminalOfReserved(word), Kind::Word, 1);
+    return m_tokens[m_next].kind == TokenKind::Word ? take(T::T_NAME, Kind::Name, 1) : takeSymbol();
+}
+
+Grammar::symbol_type Terminals::takeUnread(Terminal terminal) {
+    int depth = 0;
+    for (std::size_t at = m_next + 1; at < m_tokens.size(); ++at) {
+        depth += m_spellings[at] == "(" ? 1 : m_spellings[at] == ")" ? -1 : 0;
+        if (depth == 0)
+            return take(terminal, Kind::Other, at + 1 - m_next);
     }
-    if (m_tokens[m_next].kind != TokenKind::Word)
-        return takeSymbol();
-    const std::string& word = m_spellings[m_next];
-    return isReserved(word, m_dialect) ? take(terminalOfReserved(word), Kind::Word, 1) : take(T::T_NAME, Kind::Name, 1);
+    refuseAt(m_tokens[m_next + 1].span, "This bracket is never closed.");
 }
 
 Grammar::symbol_type Terminals::takeSymbol() {
-    std::string& spelling = m_spellings[m_next];
+    const std::string& spelling = m_spellings[m_next];
     if (spelling == "(")
         m_brackets.emplace_back(m_next > 0 ? std::string_view(m_spellings[m_next - 1]) : "");
     else if (spelling == ")" && !m_brackets.empty())
         m_brackets.pop_back();
-    else if (spelling == "!=")
-        spelling = "<>";
-    else if (spelling == "==" && m_dialect == Dialect::Condition)
-        spelling = "=";
+    if (std::ssize(m_brackets) > mostNesting())
+        throw NestedTooDeep{m_tokens[m_next].span};
 
     const auto* symbol = std::ranges::find(kSymbols, spelling, &Phrase::words);
     const Span span = m_tokens[m_next].span;
@@ -219,20 +295,40 @@ void Terminals::checkToken(const Token& token) const {
         refuseAt(first, "This comment is never closed.");
     if (token.kind == TokenKind::Unclosed)
         refuseAt(first, "The quote {} is never closed.", token.text.front());
-    if (token.kind == TokenKind::BadNumber)
+    if (token.kind == TokenKind::BadNumber && m_dialect == Dialect::Condition)
         refuseAt(token.span, "\"{}\" is not a number.", token.text);
-    if (token.kind == TokenKind::Stray && token.text.find_first_of("&|!") == 0)
-        refuseAt(token.span, "\"{}\" means nothing in SQL. Write AND, OR or NOT.", token.text);
-    if (token.kind == TokenKind::Stray && token.text == "{")
-        refuseAt(token.span, "This looks like a placeholder of a template. Write its value here.");
     if (token.kind == TokenKind::Stray)
-        refuseAt(token.span, "This character means nothing in SQL.");
-    if (m_dialect == Dialect::Flink && token.kind == TokenKind::QuotedName && first.of(m_text) == "\"") {
+        refuseStray(token);
+    if (m_dialect != Dialect::Flink)
+        return;
+    if (token.kind == TokenKind::QuotedName && first.of(m_text) == "\"") {
         throw ScriptError{
             token.span, "Flink has no double quotes. Put a text in single quotes, and a name in backticks.",
             token.text.find('\'') == std::string::npos ? std::optional(TextEdit{token.span, "'" + token.text + "'"})
                                                        : std::nullopt};
     }
+    for (const std::string_view phrase : kRefusedPhrases) {
+        if (const std::size_t count = match(phrase); count > 0) {
+            const Span span{token.span.begin, m_tokens[m_next + count - 1].span.end};
+            refuseAt(span, "Tidemark cannot run {}.", upperCase(span.of(m_text)));
+        }
+    }
+}
+
+void Terminals::refuseStray(const Token& token) const {
+    const std::string& sign = token.text;
+    if (sign == "&" && m_dialect == Dialect::Flink && follows("U"))
+        refuseAt(token.span, "Tidemark cannot read a text that starts with U&. Write its characters as they are.");
+    if (sign == "&" || sign == "|" || sign == "!")
+        refuseAt(token.span, "\"{}\" means nothing in SQL. Write AND, OR or NOT.", sign);
+    if (sign == "{")
+        refuseAt(token.span, "This looks like a placeholder of a template. Write its value here.");
+    if (sign == "\u00a0")
+        throw ScriptError{token.span, "This is a no-break space. Write a plain one.", TextEdit{token.span, " "}};
+    if (isAmong(sign, "‘|’|“|”"))
+        refuseAt(token.span, "{} is a curly quote. Write a straight one.", sign);
+    const bool isPrintable = sign.size() > 1 || (sign[0] > ' ' && sign[0] <= '~');
+    refuseAt(token.span, "{} means nothing here.", isPrintable ? "\"" + sign + "\"" : "This character");
 }
 
 } // namespace tidemark::syntax

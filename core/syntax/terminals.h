@@ -15,6 +15,7 @@ public:
 
     std::string_view text() const { return m_text; }
     Dialect dialect() const { return m_dialect; }
+    int mostNesting() const { return m_dialect == Dialect::Condition ? kMostConditionNesting : kMostNesting; }
     /// The terminal before the last one that was handed over.
     Span previous() const { return m_previous; }
 
@@ -26,8 +27,16 @@ private:
     Grammar::symbol_type take(Terminal terminal, Kind kind, std::size_t count);
     std::optional<Grammar::symbol_type> takeStatement();
     Grammar::symbol_type takeWords();
+    /// A word and all that is in the brackets after it.
+    Grammar::symbol_type takeUnread(Terminal terminal);
     Grammar::symbol_type takeSymbol();
+    bool follows(std::string_view choices) const;
+    /// Whether the innermost open bracket is that of a function whose name starts like this.
+    bool isInside(std::string_view function) const;
+    /// Whether the place leaves no doubt that a reserved word or a text is meant as a name.
+    bool mustBeName() const;
     void checkToken(const Token& token) const;
+    [[noreturn]] void refuseStray(const Token& token) const;
 
     std::string_view m_text;
     Dialect m_dialect;

@@ -79,7 +79,8 @@ enum class Kind : std::uint8_t {
     /// Path, [Hints], [AsOf].
     Table,
     AsOf,
-    /// Its text is such as `LEFT OUTER JOIN`. Two tables, then [Word] if it is natural, and [On] or [Names].
+    /// Its text is such as `LEFT OUTER JOIN`. Two tables, then [Word] if it is natural, and [On] or [Names]. Its span
+    /// starts at its keywords, unless it is a cross join.
     Join,
     On,
     /// The collections, and [Word] for `WITH ORDINALITY`.
@@ -104,7 +105,7 @@ enum class Kind : std::uint8_t {
     Star,
     /// Its text is such as `+`, `IS NULL` or `ITEM`. `NOT` wraps a negated test.
     Operator,
-    /// Its text is the function's name as it is written. [Distinct], and then the arguments.
+    /// Its text is the function's name as it is written, or in capitals if it is reserved. [Distinct], the arguments.
     Call,
     /// The subject or the Word `CASE`, then a List of choices and a result by turns, and the result of `ELSE`.
     Case,
@@ -145,11 +146,19 @@ struct Node {
 
 constexpr std::size_t kMostScriptBytes = std::size_t{1} << 20;
 constexpr int kMostNesting = 200;
+constexpr int kMostConditionNesting = 100;
 
 /// A List of statements, or for a condition, an expression. Throws `ScriptError`.
+///
+/// StreamSQL gives a Select, whose clauses come in any order and number. Its Options are comparisons, and what it has
+/// in place of `OVER (…)` and `MATCH_RECOGNIZE (…)` is an Other. A window is a Frame in the GroupBy, and its text is
+/// such as `TUMBLINGWINDOW`. Its parts are its arguments or the condition of its trigger, and [Other].
 Node parse(std::string_view text, Dialect dialect);
 
 /// For a reserved word that stands where a name should.
 ScriptError reservedWordError(Span span, std::string_view text);
+
+/// The reason as it reads after a colon: with a small first letter, and no full stop at its end.
+std::string asClause(const ScriptError& error);
 
 } // namespace tidemark::syntax
