@@ -140,6 +140,9 @@ struct RankPlan {
     Ranking ranking;
     /// Nothing reads the rank, so a row that only changes places is not sent again.
     bool hidesRank = false;
+    /// Set if rows are updated by these columns, are never deleted, and can only move up. Flink then keeps only the
+    /// leading rows, and one whose order has not changed keeps its place among its equals.
+    ColumnList upsertKey;
 };
 
 /// Keeps the first or the last row of each key, and adds the rank, which is always 1.
@@ -180,6 +183,8 @@ struct IntervalJoinPlan {
     std::array<std::size_t, 2> times{};
     Millis lowest = 0;
     Millis highest = 0;
+    /// `table.exec.interval-join.min-cleanup-interval`.
+    Millis clearingDelay = 0;
 };
 
 /// The right side holds the versions.
@@ -227,6 +232,8 @@ struct SinkPlan {
     bool materializes = false;
     /// A row with NULL in a `NOT NULL` column is dropped, and does not stop the job.
     bool dropsNulls = false;
+    /// The columns by which the query updates its rows, if it has such. They tell the materialized rows apart.
+    ColumnList upsertKey;
 };
 
 /// The way from one stage into another. Expressions without state sit here.

@@ -1,19 +1,12 @@
 #pragma once
 
-#include "engine/stages/aggregate_stage.h"
-#include "engine/stages/dedup_stage.h"
-#include "engine/stages/interval_join_stage.h"
-#include "engine/stages/join_stage.h"
-#include "engine/stages/lookup_join_stage.h"
-#include "engine/stages/normalize_stage.h"
-#include "engine/stages/over_stage.h"
+#include "engine/stages/aggregate_stages.h"
+#include "engine/stages/dedup_stages.h"
+#include "engine/stages/join_stages.h"
+#include "engine/stages/order_stages.h"
 #include "engine/stages/plain_stages.h"
-#include "engine/stages/rank_stage.h"
 #include "engine/stages/sink_stage.h"
-#include "engine/stages/sort_stage.h"
-#include "engine/stages/temporal_join_stage.h"
-#include "engine/stages/window_join_stage.h"
-#include "engine/stages/window_rank_stage.h"
+#include "engine/stages/timed_join_stages.h"
 #include "engine/stages/window_stage.h"
 
 namespace tidemark {

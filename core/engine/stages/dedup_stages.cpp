@@ -1,0 +1,84 @@
+#include "engine/stages/dedup_stages.h"
+
+namespace tidemark {
+
+namespace {
+
+/// Puts a row in the place of another, or in an empty one, and tells the stages that follow.
+void replaceHeld(HeldRow& held, HeldRow row, StageFlow& flow) {
+    const bool isFirst = held.seq == 0;
+    if (!isFirst)
+        flow.emit(RowKind::UpdateBefore, held.values, held.seq);
+    held = std::move(row);
+    flow.emit(isFirst ? RowKind::Insert : RowKind::UpdateAfter, held.values, held.seq);
+}
+
+} // namespace
+
+void NormalizeStage::take(const StageRow& row, StageFlow& flow) {
+    Values key = pick(row.values, m_plan->key);
+    if (adds(row.kind)) {
+        HeldRow& latest = m_latest[std::move(key)];
+        if (latest.values == row.values)
+            flow.decide(row.seq, Outcome::Duplicate, latest.seq);
+        else
+            replaceHeld(latest, {row.seq, row.values}, flow);
+    } else if (const auto deleted = m_latest.extract(key)) {
+        flow.emit(RowKind::Delete, deleted.mapped().values, std::array{deleted.mapped().seq, row.seq});
+    } else {
+        flow.decide(row.seq, Outcome::Unmatched);
+    }
+}
+
+void DedupStage::take(const StageRow& row, StageFlow& flow) {
+    if (m_plan->keepsLast)
+        keepLast(row, flow);
+    else if (m_plan->time)
+        keepEarliest(row, flow);
+    else if (const auto [winner, isNew] = m_winners.try_emplace(pick(row.values, m_plan->key), HeldRow{row.seq}); isNew)
+        flow.emit(RowKind::Insert, withRank(row.values, 1), row.seq);
+    else
+        flow.decide(row.seq, Outcome::Duplicate, winner->second.seq);
+}
+
+void DedupStage::keepEarliest(const StageRow& row, StageFlow& flow) {
+    const Millis time = timeOf(row.values);
+    if (time < flow.watermark()) {
+        flow.decide(row.seq, Outcome::Dropped);
+        return;
+    }
+    const Values key = pick(row.values, m_plan->key);
+    HeldRow& winner = m_winners[key];
+    if (winner.seq != 0) {
+        if (winner.values.empty() || timeOf(winner.values) <= time) {
+            flow.decide(row.seq, Outcome::Duplicate, winner.seq);
+            return;
+        }
+        m_timers.cancel(timeOf(winner.values), key);
+        flow.decide(winner.seq, Outcome::Duplicate, row.seq);
+    }
+    winner = {row.seq, withRank(row.values, 1)};
+    m_timers.set(time, key);
+}
+
+void DedupStage::keepLast(const StageRow& row, StageFlow& flow) {
+    HeldRow& winner = m_winners[pick(row.values, m_plan->key)];
+    Values ranked = withRank(row.values, 1);
+    if (winner.seq != 0) {
+        if (m_plan->time ? timeOf(ranked) < timeOf(winner.values) : ranked == winner.values) {
+            flow.decide(row.seq, Outcome::Duplicate, winner.seq);
+            return;
+        }
+        flow.decide(winner.seq, Outcome::Duplicate, row.seq);
+    }
+    replaceHeld(winner, {row.seq, std::move(ranked)}, flow);
+}
+
+void DedupStage::advance(StageFlow& flow) {
+    while (const std::optional<KeyTimers::Timer> timer = m_timers.takeDue(flow)) {
+        HeldRow& winner = m_winners[timer->second];
+        flow.emit(RowKind::Insert, std::exchange(winner.values, Values()), winner.seq);
+    }
+}
+
+} // namespace tidemark
