@@ -6,7 +6,7 @@
 #include "formats/scenario/setting_path.h"
 #include "formats/scenario/setting_table.h"
 #include "formats/scenario/setting_text.h"
-#include "formats/scenario/spelling.h"
+#include "model/spelling.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -5,7 +5,7 @@
 #include "analysis/keep_with.h"
 #include "formats/scenario/setting_scope.h"
 #include "formats/scenario/setting_table.h"
-#include "formats/scenario/spelling.h"
+#include "model/spelling.h"
 #include "model/text.h"
 #include "model/time_text.h"
 #include "runtime/joiner.h"

@@ -1,8 +1,8 @@
 #include "analysis/doctor/checks.h"
 #include "formats/records/field_reader.h"
 #include "formats/scenario/json.h"
-#include "formats/scenario/spelling.h"
 #include "model/decode_plan.h"
+#include "model/spelling.h"
 #include "model/text.h"
 #include "model/time_text.h"
 

@@ -4,7 +4,7 @@
 #include "formats/scenario/setting_path.h"
 #include "formats/scenario/setting_scope.h"
 #include "formats/scenario/setting_table.h"
-#include "formats/scenario/spelling.h"
+#include "model/spelling.h"
 
 #include <nlohmann/json.hpp>
 #include <re2/re2.h>

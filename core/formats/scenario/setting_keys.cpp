@@ -3,7 +3,7 @@
 #include "formats/scenario/saved_comparison.h"
 #include "formats/scenario/setting_scope.h"
 #include "formats/scenario/setting_table.h"
-#include "formats/scenario/spelling.h"
+#include "model/spelling.h"
 
 #include <nlohmann/json.hpp>
 

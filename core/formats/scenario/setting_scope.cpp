@@ -2,7 +2,7 @@
 
 #include "formats/scenario/setting_table.h"
 #include "formats/scenario/setting_text.h"
-#include "formats/scenario/spelling.h"
+#include "model/spelling.h"
 #include "model/time_text.h"
 
 #include <nlohmann/json.hpp>

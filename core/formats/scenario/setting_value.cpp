@@ -2,7 +2,7 @@
 
 #include "formats/records/lines/line_reader.h"
 #include "formats/scenario/setting_text.h"
-#include "formats/scenario/spelling.h"
+#include "model/spelling.h"
 #include "model/text.h"
 #include "model/time_text.h"
 

@@ -1,4 +1,4 @@
-#include "formats/scenario/spelling.h"
+#include "model/spelling.h"
 
 #include "model/text.h"
 
