@@ -11,6 +11,9 @@ namespace tidemark {
 /// Tidemark cannot run.
 tl::expected<JobPlan, ScriptError> planJob(std::string_view script);
 
+/// The values of the options that hold passwords and keys. It takes any text, also one that `planJob` refuses.
+std::vector<Span> findSecrets(std::string_view script);
+
 /// The policy that runs a job on these inputs. Each of the job's tables needs an input of its name.
 Policy policyOfJob(std::shared_ptr<const JobPlan> job, const std::vector<InputSettings>& inputs);
 
