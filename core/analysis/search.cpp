@@ -1,9 +1,9 @@
 #include "analysis/search.h"
 
 #include "analysis/field_scan.h"
-#include "model/condition_tokens.h"
 #include "model/text.h"
 #include "model/time_text.h"
+#include "syntax/tokens.h"
 #include "values/date_text.h"
 
 #include <cstring>
@@ -149,19 +149,19 @@ std::function<bool(Seq)> testFor(const RunCopy& run, const Chip& chip) {
 Expected<Condition> parseSearchCondition(std::string_view text) {
     // A date that is compared with `$time` or `$arrival` is turned into seconds.
     std::string plain;
-    const char* copied = text.data();
+    std::size_t copied = 0;
     bool followsTime = false;
-    for (const condition::Token& token : condition::tokenize(text).value_or(std::vector<condition::Token>())) {
+    for (const syntax::Token& token : syntax::tokenize(text, syntax::Dialect::Condition)) {
         const std::optional<Timestamp> time =
-            followsTime && token.kind == condition::TokenKind::Text ? timeIn(token.value) : std::nullopt;
+            followsTime && token.kind == syntax::TokenKind::Text ? timeIn(token.text) : std::nullopt;
         if (time) {
-            plain.append(copied, token.source.data()).append(fmt::format("{}", secondsOf(*time)));
-            copied = token.source.data() + token.source.size();
-        } else if (token.kind != condition::TokenKind::Symbol && token.value != "between" && token.value != "and") {
-            followsTime = token.value == "$time" || token.value == "$arrival";
+            plain.append(text.substr(copied, token.span.begin - copied)).append(fmt::format("{}", secondsOf(*time)));
+            copied = token.span.end;
+        } else if (token.kind != syntax::TokenKind::Symbol && !token.is("BETWEEN AND")) {
+            followsTime = token.isName() && (lowerCase(token.text) == "$time" || lowerCase(token.text) == "$arrival");
         }
     }
-    return Condition::parse(plain.append(copied, text.data() + text.size()), Condition::Subject::Fields);
+    return Condition::parse(plain.append(text.substr(copied)), Condition::Subject::Fields);
 }
 
 Expected<Chip> interpretSearch(std::string_view typed, const TimeDisplay& times) {

@@ -2,8 +2,9 @@
 
 #include "exchange/export/arkflow_query.h"
 #include "exchange/export/quoting.h"
-#include "exchange/sql_tokens.h"
 #include "formats/scenario/scenario_parser.h"
+#include "model/text.h"
+#include "syntax/tree.h"
 
 namespace tidemark::importing {
 namespace {
@@ -15,18 +16,21 @@ std::string withoutNeedlessQuotes(std::string_view name) {
     return isPlain ? std::string(name) : inQuotes(name, '"');
 }
 
-Json settingsOfQuery(SqlTokens tokens) {
-    const auto find = [&](std::string_view keyword) {
-        return std::ranges::find_if(tokens,
-                                    [&](const SqlToken& token) { return token.depth == 0 && token.is(keyword); });
-    };
+Json settingsOfQuery(std::string_view query) {
+    using syntax::Kind;
+    const syntax::Node script = syntax::parse(query, syntax::Dialect::Sqlite);
+    const syntax::Node& select = script[0][0];
     Json settings = Json::object();
-    for (const SqlTokens item : splitAtCommas({tokens.begin() + 1, find("from")})) {
-        if (item.size() == 1 || item.back().value != "count")
-            settings[item.size() == 1 ? "group_by" : "aggregates"].push_back(item.back().value);
+    if (select.kind != Kind::Select)
+        return settings;
+    for (const syntax::Node& item : select.find(Kind::Items)->parts) {
+        if (item.kind != Kind::Alias)
+            settings["group_by"].push_back(item.text);
+        else if (item[1].text != "count")
+            settings["aggregates"].push_back(item[1].text);
     }
-    if (const auto where = find("where"); where < find("group")) {
-        const std::string text = spell({where + 1, find("group")});
+    if (const syntax::Node* where = select.find(Kind::Where)) {
+        const std::string_view text = (*where)[0].span.of(query);
         if (const Expected<Condition> filter = Condition::parse(text, Condition::Subject::Fields))
             settings["filter"] = exporting::respell(*filter, withoutNeedlessQuotes,
                                                     [](std::string_view value) { return inQuotes(value, '\''); });
@@ -41,8 +45,8 @@ bool readExportedQuery(const std::string& query, int line, Draft& draft) {
     try {
         if (!query.starts_with("SELECT "))
             return false;
-        settings = settingsOfQuery(tokenizeSql(query, DoubleQuotes::Name));
-    } catch (const Refusal&) {
+        settings = settingsOfQuery(query);
+    } catch (const ScriptError&) {
         return false;
     }
     Json trial = {{"inputs", {{{"type", "generator"}}}}, {"window", {{"type", "global"}}}};

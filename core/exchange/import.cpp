@@ -1,12 +1,12 @@
 #include "exchange/import.h"
 
 #include "exchange/arkflow.h"
-#include "exchange/sql_tokens.h"
 #include "exchange/streamsql.h"
 #include "formats/descriptor.h"
 #include "formats/records/framing/byte_decoder.h"
 #include "formats/scenario/scenario_parser.h"
 #include "formats/scenario/setting_path.h"
+#include "model/text.h"
 #include "sources/client_config.h"
 #include "sources/scenario_proposal.h"
 

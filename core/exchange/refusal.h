@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/text.h"
+
 #include <fmt/core.h>
 
 #include <stdexcept>
@@ -20,6 +22,12 @@ inline std::string atLine(int line, const std::string& message) {
 template <typename... Args>
 [[noreturn]] void refuse(int line, fmt::format_string<Args...> format, Args&&... args) {
     throw Refusal(atLine(line, fmt::format(format, std::forward<Args>(args)...)));
+}
+
+constexpr std::size_t kMostSqlTokens = 5000;
+
+[[noreturn]] inline void refuseLongSql(int line) {
+    refuse(line, "the SQL has more than {} words and signs", formatCount(kMostSqlTokens));
 }
 
 } // namespace tidemark::importing

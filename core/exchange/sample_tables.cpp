@@ -1,20 +1,56 @@
 #include "exchange/sample_tables.h"
 
 #include "exchange/record_fitter.h"
-#include "exchange/sql_tokens.h"
+#include "exchange/refusal.h"
 #include "model/text.h"
+#include "syntax/tokens.h"
 
 #include <set>
 
 namespace tidemark::importing {
 namespace {
 
-constexpr std::string_view kClauseWords = "select from join inner left right full cross natural on using where group "
-                                          "having window order limit union intersect except";
+constexpr std::string_view kClauseWords = "SELECT FROM JOIN INNER LEFT RIGHT FULL CROSS NATURAL ON USING WHERE GROUP "
+                                          "HAVING WINDOW ORDER LIMIT UNION INTERSECT EXCEPT";
 constexpr std::string_view kOtherKeywords =
-    "all and as asc between by case collate current desc distinct else end escape exists false filter first following "
-    "glob in is last like not null nulls offset or outer over partition preceding range recursive row rows then true "
-    "unbounded when with";
+    "ALL AND AS ASC BETWEEN BY CASE COLLATE CURRENT DESC DISTINCT ELSE END ESCAPE EXISTS FALSE FILTER FIRST FOLLOWING "
+    "GLOB IN IS LAST LIKE NOT NULL NULLS OFFSET OR OUTER OVER PARTITION PRECEDING RANGE RECURSIVE ROW ROWS THEN TRUE "
+    "UNBOUNDED WHEN WITH";
+
+struct SqlToken : syntax::Token {
+    /// How many brackets are open around it. A bracket does not count itself.
+    int depth = 0;
+};
+
+/// A name with its table, such as `a.b`, becomes one token.
+std::vector<SqlToken> surveyedTokens(std::string_view query, int line) {
+    std::vector<SqlToken> tokens;
+    int depth = 0;
+    for (const syntax::Token& token : syntax::tokenizeCode(query, syntax::Dialect::Sqlite)) {
+        if (tokens.size() == kMostSqlTokens)
+            refuseLongSql(line);
+        if (token.isName() && tokens.size() > 1 && tokens.back().is(".") && tokens[tokens.size() - 2].isName()) {
+            tokens.pop_back();
+            tokens.back().text += "." + token.text;
+            continue;
+        }
+        depth -= token.is(")") ? 1 : 0;
+        tokens.push_back({token, depth});
+        depth += token.is("(") ? 1 : 0;
+    }
+    return tokens;
+}
+
+std::string conditionOf(std::span<const SqlToken> tokens) {
+    std::string text;
+    for (const SqlToken& token : tokens) {
+        text += token.kind == syntax::TokenKind::Text         ? inQuotes(token.text, '\'')
+                : token.kind == syntax::TokenKind::QuotedName ? inQuotes(token.text, '"')
+                                                              : token.text;
+        text += ' ';
+    }
+    return text;
+}
 
 bool isIdentifier(const SqlToken& token) {
     return token.isName() && !token.is(kClauseWords) && !token.is(kOtherKeywords);
@@ -23,7 +59,7 @@ bool isIdentifier(const SqlToken& token) {
 /// Reads enough of a query to tell its tables and their columns. SQLite judges whether it is valid.
 class QuerySurvey {
 public:
-    QuerySurvey(std::string_view query, int line) : m_tokens(tokenizeSql(query, DoubleQuotes::Name, line)) {}
+    QuerySurvey(std::string_view query, int line) : m_tokens(surveyedTokens(query, line)) {}
 
     std::vector<SampleTable> tables() {
         findTables();
@@ -49,11 +85,16 @@ private:
 
     /// Whether it is the name in `name AS (` or `name(columns) AS (`.
     bool namesSubquery(std::size_t at) const {
-        const std::size_t next = at + 1 + (sees(at + 1, "(") ? inside(at + 1).size() + 2 : 0);
-        return sees(next, "as") && sees(next + 1, "(");
+        const std::size_t next = at + 1 + (sees(at + 1, "(") ? lengthOfBrackets(at + 1) : 0);
+        return sees(next, "AS") && sees(next + 1, "(");
     }
 
-    SqlTokens inside(std::size_t bracket) const { return insideBrackets(SqlTokens(m_tokens).subspan(bracket)); }
+    std::size_t lengthOfBrackets(std::size_t bracket) const {
+        const std::span rest = std::span(m_tokens).subspan(bracket + 1);
+        return static_cast<std::size_t>(std::ranges::find(rest, m_tokens[bracket].depth, &SqlToken::depth) -
+                                        rest.begin()) +
+               2;
+    }
 
     void findTables() {
         std::set<std::string> subqueries;
@@ -61,32 +102,32 @@ private:
         for (std::size_t i = 0; i < m_tokens.size(); ++i) {
             const SqlToken& token = m_tokens[i];
             if (token.is(kClauseWords))
-                isInFrom[token.depth] = token.is("from join on using") && !sees(i - 1, "distinct");
+                isInFrom[token.depth] = token.is("FROM JOIN ON USING") && !sees(i - 1, "DISTINCT");
             if (token.is("("))
                 isInFrom[token.depth + 1] = false;
             if (!isIdentifier(token))
                 continue;
-            const bool isSource = isInFrom[token.depth] && sees(i - 1, "from join ,") && !sees(i + 1, "(");
+            const bool isSource = isInFrom[token.depth] && sees(i - 1, "FROM JOIN ,") && !sees(i + 1, "(");
             if (namesSubquery(i))
-                subqueries.insert(lowerCase(token.value));
+                subqueries.insert(lowerCase(token.text));
             if (isSource || namesSubquery(i))
                 m_notColumns.insert(i);
-            if (isSource && !subqueries.contains(lowerCase(token.value)))
+            if (isSource && !subqueries.contains(lowerCase(token.text)))
                 addTable(i);
         }
     }
 
     void addTable(std::size_t at) {
-        const std::string name = lowerCase(m_tokens[at].value);
+        const std::string name = lowerCase(m_tokens[at].text);
         const auto known =
             std::ranges::find(m_tables, name, [](const SampleTable& each) { return lowerCase(each.name); });
         const auto index = static_cast<std::size_t>(known - m_tables.begin());
         if (known == m_tables.end())
-            m_tables.push_back({m_tokens[at].value});
+            m_tables.push_back({m_tokens[at].text});
         m_tableByName[name] = m_tableAt[at] = index;
-        if (const std::size_t alias = at + (sees(at + 1, "as") ? 2 : 1);
+        if (const std::size_t alias = at + (sees(at + 1, "AS") ? 2 : 1);
             alias < m_tokens.size() && isIdentifier(m_tokens[alias]))
-            m_tableByName[lowerCase(m_tokens[alias].value)] = index;
+            m_tableByName[lowerCase(m_tokens[alias].text)] = index;
     }
 
     /// Renames each column to `table number.column`. Those with a table go first, since they may place the others.
@@ -97,13 +138,13 @@ private:
             SqlToken& token = m_tokens[i];
             if (!isIdentifier(token) || sees(i + 1, "( .") || m_notColumns.contains(i))
                 continue;
-            const std::size_t dot = token.value.find('.');
-            const auto table = m_tableByName.find(lowerCase(token.value.substr(0, dot)));
-            if (i > 0 && (sees(i - 1, "as )") || m_notColumns.contains(i - 1)))
-                aliases.insert(lowerCase(token.value));
+            const std::size_t dot = token.text.find('.');
+            const auto table = m_tableByName.find(lowerCase(token.text.substr(0, dot)));
+            if (i > 0 && (sees(i - 1, "AS )") || m_notColumns.contains(i - 1)))
+                aliases.insert(lowerCase(token.text));
             else if (dot != std::string::npos && table != m_tableByName.end())
                 place(token, table->second);
-            else if (!aliases.contains(lowerCase(token.value.substr(dot + 1))))
+            else if (!aliases.contains(lowerCase(token.text.substr(dot + 1))))
                 unplaced.push_back(i);
         }
         for (const std::size_t at : unplaced)
@@ -113,10 +154,10 @@ private:
     /// The tables of the SELECT that the token is in, or else the first of all.
     std::vector<std::size_t> tablesAround(std::size_t at) const {
         std::size_t start = at;
-        while (start > 0 && !sees(start, "select"))
+        while (start > 0 && !sees(start, "SELECT"))
             --start;
         std::vector<std::size_t> tables;
-        for (std::size_t i = start + 1; i < m_tokens.size() && !sees(i, "select"); ++i) {
+        for (std::size_t i = start + 1; i < m_tokens.size() && !sees(i, "SELECT"); ++i) {
             if (const auto table = m_tableAt.find(i); table != m_tableAt.end())
                 tables.push_back(table->second);
         }
@@ -128,7 +169,7 @@ private:
         while (bracket > 0 && m_tokens[bracket].depth >= m_tokens[at].depth)
             --bracket;
         const std::vector<std::size_t> tables = tablesAround(at);
-        if (sees(bracket - 1, "using")) {
+        if (sees(bracket - 1, "USING")) {
             for (const std::size_t table : tables)
                 m_values.emplace(nameIn(table, m_tokens[at]), 1);
         }
@@ -138,13 +179,13 @@ private:
     }
 
     static std::string nameIn(std::size_t table, const SqlToken& column) {
-        return fmt::format("{}.{}", table, column.value.substr(column.value.find('.') + 1));
+        return fmt::format("{}.{}", table, column.text.substr(column.text.find('.') + 1));
     }
 
     void place(SqlToken& column, std::size_t table) {
-        column.kind = SqlToken::Kind::QuotedName;
-        column.value = nameIn(table, column);
-        m_values.emplace(column.value, 1);
+        column.kind = syntax::TokenKind::QuotedName;
+        column.text = nameIn(table, column);
+        m_values.emplace(column.text, 1);
     }
 
     /// Each ON and WHERE that is also a condition of Tidemark's over known columns, joined by AND.
@@ -156,7 +197,7 @@ private:
             const auto end = std::find_if(keyword + 1, m_tokens.end(), [&](const SqlToken& token) {
                 return token.depth < keyword->depth || token.is(kClauseWords) || token.is(";");
             });
-            const std::string text = toConditionText({keyword + 1, end});
+            const std::string text = conditionOf({keyword + 1, end});
             const Expected<Condition> condition = Condition::parse(text, Condition::Subject::Fields);
             const auto isKnown = [&](const std::string& name) { return m_values.contains(name); };
             if (condition && std::ranges::all_of(condition->variables(), isKnown))

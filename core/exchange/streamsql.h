@@ -4,6 +4,8 @@
 
 namespace tidemark::importing {
 
+bool startsWithSelect(std::string_view text);
+
 /// Reads the first statement of a text that starts with SELECT.
 void readStreamSql(std::string_view text, Draft& draft);
 

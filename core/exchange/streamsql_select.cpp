@@ -5,102 +5,94 @@
 namespace tidemark::importing {
 namespace {
 
-struct AggregateCall {
-    /// As a scenario writes it.
-    std::string name;
-    std::size_t length = 0;
-};
+using NodeKind = syntax::Kind;
 
-/// Empty if it has no counterpart.
-std::string aggregateName(const SqlToken& function, SqlTokens arguments) {
-    const auto of = [&](std::string_view name, const SqlToken& field) {
-        const std::string text = fmt::format("{}({})", name, field.value);
-        return field.isName() && parseAggregate(text) ? text : "";
-    };
-    if (function.is("count") && arguments.size() == 2 && arguments[0].is("distinct"))
-        return of("count_distinct", arguments[1]);
-    if (function.is("percentile") && arguments.size() == 3 && arguments[1].is(","))
-        return of(fmt::format("p{:.10g}", parseNumber(arguments[2].value).value_or(-1) * 100), arguments[0]);
-    if (arguments.size() != 1)
-        return "";
-    if (function.is("count") && (arguments[0].is("*") || arguments[0].kind == SqlToken::Kind::Number))
-        return "count";
-    if (function.is("first_value last_value"))
-        return of(function.is("first_value") ? "first" : "last", arguments[0]);
-    if (function.is("stddevs"))
-        return of("stddev", arguments[0]);
-    return function.is("count sum avg min max median stddev") ? of(lowerCase(function.value), arguments[0]) : "";
+/// Of the calls that have just a field in their brackets. Empty if it has no counterpart.
+std::string aggregateFunction(const std::string& function) {
+    if (function == "first_value" || function == "last_value")
+        return function.substr(0, function.find('_'));
+    constexpr std::array<std::string_view, 7> kSame{"count", "sum", "avg", "min", "max", "median", "stddev"};
+    return function == "stddevs" ? "stddev" : std::ranges::count(kSame, function) > 0 ? function : "";
 }
 
-/// The aggregate at the start of `tokens`, if there is one.
-std::optional<AggregateCall> aggregateAt(SqlTokens tokens) {
-    if (tokens.size() < 3 || !tokens[1].is("("))
-        return std::nullopt;
-    const SqlTokens arguments = insideBrackets(tokens.subspan(1));
-    const AggregateCall call{aggregateName(tokens[0], arguments), arguments.size() + 3};
-    const bool isAnalytic = call.length < tokens.size() && tokens[call.length].is("over");
-    return call.name.empty() || isAnalytic ? std::nullopt : std::optional(call);
-}
+class SelectReader {
+public:
+    SelectReader(const StreamSqlStatement& statement, const std::vector<std::string>& keys, Draft& draft)
+        : m_statement(statement), m_keys(keys), m_draft(draft) {}
 
-/// What results call the expression. Empty if they do not show it.
-std::string resultName(SqlTokens expression, const std::vector<std::string>& keys) {
-    const SqlToken& first = expression[0];
-    if (expression.size() == 1 && first.isName() && std::ranges::find(keys, first.value) != keys.end())
-        return first.value;
-    if (expression.size() == 3 && first.is("window_start window_end") && expression[1].is("("))
-        return first.is("window_start") ? "start" : "end";
-    const std::optional<AggregateCall> call = aggregateAt(expression);
-    return call && call->length == expression.size() ? call->name : "";
-}
-
-/// Takes `AS name`, or a name alone, off the end of the item.
-std::string takeAlias(SqlTokens& item) {
-    if (item.size() < 2 || (!item.back().isName() && item.back().kind != SqlToken::Kind::Text))
-        return "";
-    const SqlToken& before = item[item.size() - 2];
-    const bool hasAs = item.size() > 2 && before.is("as");
-    const bool isBare = (before.is(")") || (item.size() == 2 && before.isName())) && !item.back().is("end");
-    std::string alias = hasAs || isBare ? item.back().value : "";
-    item = item.first(item.size() - (hasAs ? 2 : static_cast<std::size_t>(isBare)));
-    return alias;
-}
-
-void collectAggregates(SqlTokens expression, std::vector<std::string>& names, Draft& draft) {
-    for (std::size_t i = 0; i < expression.size(); ++i) {
-        const std::optional<AggregateCall> call = aggregateAt(expression.subspan(i));
-        if (!call)
-            continue;
-        // Every result has its count.
-        if (call->name != "count" && std::ranges::find(names, call->name) == names.end())
-            names.push_back(call->name);
-        if (expression[i].is("stddev"))
-            draft.warn(expression[i].line, "{} is here the sample standard deviation, which is StreamSQL's STDDEVS",
-                       call->name);
+    void read() {
+        const syntax::Node& items = *m_statement.select().find(NodeKind::Items);
+        if (const syntax::Node* distinct = m_statement.select().find(NodeKind::Distinct))
+            m_draft.warn(m_statement.lineOf(*distinct), "DISTINCT does not carry over");
+        for (const syntax::Node& item : items.parts) {
+            const syntax::Node& expression = item.kind == NodeKind::Alias ? item[0] : item;
+            const std::string name = resultName(expression);
+            const int line = m_statement.lineOf(item);
+            collectAggregates(expression);
+            if (name.empty())
+                m_draft.warn(line, "SELECT {} does not carry over: results show only keys and aggregates of fields",
+                             m_statement.spell(item.span));
+            else if (item.kind == NodeKind::Alias && item[1].text != name)
+                m_draft.warn(line, "the alias {} does not carry over: results call it {}", item[1].text, name);
+        }
+        if (!m_aggregates.empty())
+            m_draft.set("aggregates", m_aggregates, {m_statement.lineOf(items), "SELECT"});
     }
-}
+
+private:
+    /// As a scenario writes it. Empty if the node is not an aggregate that has a counterpart.
+    std::string aggregateName(const syntax::Node& call) const {
+        if (call.kind != NodeKind::Call || call.parts.empty())
+            return "";
+        const auto of = [&](std::string_view name, const syntax::Node& field) {
+            const std::string text = fmt::format("{}({})", name, m_statement.field(field.text));
+            return field.kind == NodeKind::Name && parseAggregate(text) ? text : "";
+        };
+        const std::string function = lowerCase(call.text);
+        if (function == "count" && call.parts.size() == 2 && call[0].kind == NodeKind::Distinct)
+            return of("count_distinct", call[1]);
+        if (function == "percentile" && call.parts.size() == 2)
+            return of(fmt::format("p{:.10g}", parseNumber(call[1].text).value_or(-1) * 100), call[0]);
+        if (call.parts.size() != 1)
+            return "";
+        if (function == "count" && (call[0].kind == NodeKind::Star || call[0].kind == NodeKind::Number))
+            return "count";
+        return of(aggregateFunction(function), call[0]);
+    }
+
+    /// What results call the expression. Empty if they do not show it.
+    std::string resultName(const syntax::Node& expression) const {
+        if (expression.kind == NodeKind::Name && std::ranges::count(m_keys, m_statement.field(expression.text)) > 0)
+            return m_statement.field(expression.text);
+        const std::string function = expression.kind == NodeKind::Call ? lowerCase(expression.text) : "";
+        if (expression.parts.empty() && (function == "window_start" || function == "window_end"))
+            return function == "window_start" ? "start" : "end";
+        return aggregateName(expression);
+    }
+
+    void collectAggregates(const syntax::Node& expression) {
+        const std::string name = aggregateName(expression);
+        // Every result has its count.
+        if (!name.empty() && name != "count" && std::ranges::count(m_aggregates, name) == 0)
+            m_aggregates.push_back(name);
+        if (!name.empty() && lowerCase(expression.text) == "stddev")
+            m_draft.warn(m_statement.lineOf(expression),
+                         "{} is here the sample standard deviation, which is StreamSQL's STDDEVS", name);
+        // A call with OVER is not of the window, but its arguments may be.
+        for (const syntax::Node& part : (expression.kind == NodeKind::Over ? expression[0] : expression).parts)
+            collectAggregates(part);
+    }
+
+    const StreamSqlStatement& m_statement;
+    const std::vector<std::string>& m_keys;
+    Draft& m_draft;
+    std::vector<std::string> m_aggregates;
+};
 
 } // namespace
 
-void readSelectList(SqlTokens list, const std::vector<std::string>& keys, Draft& draft) {
-    const int line = list[0].line;
-    if (list[0].is("distinct")) {
-        draft.warn(line, "DISTINCT does not carry over");
-        list = list.subspan(1);
-    }
-    std::vector<std::string> aggregates;
-    for (const SqlTokens item : splitAtCommas(list)) {
-        SqlTokens expression = item;
-        const std::string alias = takeAlias(expression);
-        const std::string name = resultName(expression, keys);
-        collectAggregates(expression, aggregates, draft);
-        if (name.empty())
-            draft.warn(item[0].line, "SELECT {} does not carry over: results show only keys and aggregates of fields",
-                       spell(item));
-        else if (!alias.empty() && alias != name)
-            draft.warn(item[0].line, "the alias {} does not carry over: results call it {}", alias, name);
-    }
-    if (!aggregates.empty())
-        draft.set("aggregates", aggregates, {line, "SELECT"});
+void readSelectList(const StreamSqlStatement& statement, const std::vector<std::string>& keys, Draft& draft) {
+    SelectReader(statement, keys, draft).read();
 }
 
 } // namespace tidemark::importing

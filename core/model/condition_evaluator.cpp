@@ -1,4 +1,3 @@
-#include "model/condition_tokens.h"
 #include "model/condition_tree.h"
 #include "model/condition_values.h"
 

@@ -46,7 +46,6 @@ struct Node {
     ExactNumber number = 0;
     std::string text;
     std::size_t variable = 0;
-    int height = 0;
 };
 
 struct Tree {

@@ -1,6 +1,5 @@
 #include "model/condition_values.h"
 
-#include "model/condition_tokens.h"
 #include "model/text.h"
 
 #include <algorithm>
@@ -117,6 +116,10 @@ ConditionValue calculate(Operation operation, const ConditionValue& left, const 
     // Fractions are doubles throughout, so that a result equals the same number written out.
     const double result = resultOf(operation, static_cast<double>(*leftNumber), static_cast<double>(*rightNumber));
     return std::isfinite(result) ? ConditionValue(result) : ConditionValue();
+}
+
+std::size_t countCharacters(std::string_view text) {
+    return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, isContinuation));
 }
 
 bool isLike(std::string_view text, std::string_view pattern) {

@@ -26,6 +26,13 @@ ConditionValue calculate(Operation operation, const ConditionValue& left, const 
 /// `%` is any text and `_` any character. ASCII letters match in either case, as in SQLite.
 bool isLike(std::string_view text, std::string_view pattern);
 
+/// The second or a later byte of a UTF-8 character.
+constexpr bool isContinuation(char byte) {
+    return (static_cast<unsigned char>(byte) & 0xc0U) == 0x80U;
+}
+
+std::size_t countCharacters(std::string_view text);
+
 constexpr char toLower(char c) {
     return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
 }

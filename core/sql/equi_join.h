@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,5 +17,9 @@ struct JoinSide {
 
 /// The first two tables of a query, if it joins them by equal columns: with ON, USING, or a comma and WHERE.
 std::optional<std::array<JoinSide, 2>> findEquiJoin(std::string_view query);
+
+/// The columns, in lower case, that a RIGHT or FULL JOIN may match rows by; `*` for a NATURAL one. SQLite makes its own
+/// indexes for other joins, but without one these take quadratic time.
+std::set<std::string> outerJoinColumns(std::string_view query);
 
 } // namespace tidemark

@@ -60,6 +60,11 @@ void SqliteCloser::operator()(sqlite3_stmt* statement) const {
     sqlite3_finalize(statement);
 }
 
+bool isQueryKeyword(std::string_view word) {
+    // KEY is a keyword only in statements that a query cannot be, and a common column.
+    return sqlite3_keyword_check(word.data(), static_cast<int>(word.size())) != 0 && lowerCase(word) != "key";
+}
+
 std::string quotedName(std::string_view name) {
     return inQuotes(name, '"');
 }

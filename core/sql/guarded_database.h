@@ -72,5 +72,7 @@ private:
 };
 
 std::string quotedName(std::string_view name);
+/// Whether a word of a query needs quotes to be a name.
+bool isQueryKeyword(std::string_view word);
 
 } // namespace tidemark

@@ -1,7 +1,7 @@
 #include "sql/join_query.h"
 
 #include "model/text.h"
-#include "sql/query_tokens.h"
+#include "sql/equi_join.h"
 
 #include <fmt/format.h>
 

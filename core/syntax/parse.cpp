@@ -37,7 +37,13 @@ std::string describeExpected(std::span<const Grammar::symbol_kind_type> expected
         names.emplace_back("the next clause");
     if (has(Symbol::S_PLUS) && expected.size() > kMostListed)
         names.insert(names.begin(), "an operator");
-    return names.empty() ? "a name" : fmt::format("{}", fmt::join(names, " or "));
+    else if (has(Symbol::S_OR))
+        names.insert(names.begin(), {"AND", "OR"});
+    if (names.empty())
+        return has(Symbol::S_NAME) ? "a name" : "a query";
+    const std::string last = names.back();
+    names.pop_back();
+    return names.empty() ? last : fmt::format("{} or {}", fmt::join(names, ", "), last);
 }
 
 /// Words that are far more often out of place than meant as a name.

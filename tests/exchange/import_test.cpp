@@ -230,6 +230,16 @@ TEST(StreamSql, NamesWhatDoesNotCarryOver) {
                 Contains(HasSubstr("no values were found")));
 }
 
+TEST(StreamSql, ReadsWhatStandardSqlLacks) {
+    const ImportedScenario import = imported(R"(SELECT max(s.end) AS end, sum(v) ^ 2 "x", avg(w) OVER (WHEN w > 1)
+        FROM stream AS s WITH (TIMESTAMP=s.ts, MAXOUTOFORDERNESS=2s) SlidingWindow(10, '5s') OVER (WHEN a), s.key)");
+    EXPECT_EQ(import.json["aggregates"], Json({"max(end)", "sum(v)"}));
+    EXPECT_EQ(import.json["group_by"], Json::array({"key"}));
+    EXPECT_EQ(import.json["window"]["size"], "10s");
+    EXPECT_EQ(import.json["watermark"]["max_out_of_orderness"], "2s");
+    EXPECT_THAT(import.warnings, Contains("line 2: OVER (WHEN a) does not carry over"));
+}
+
 TEST(Import, SaysWhereAndWhyItFails) {
     for (const auto& [text, message] :
          {std::pair("", "line 1: expected ArkFlow YAML"),
@@ -243,6 +253,9 @@ TEST(Import, SaysWhereAndWhyItFails) {
           {"streams:\n  - input: {type: generate}", "line 2: this stream has no buffer"},
           {"SELECT a\nFROM s", "line 2: the statement has no window"},
           {"SELECT a FROM s\nWHERE a = 'x", "line 2: the quote ' is never closed"},
+          {"SELECT a FROM s WHERE a >\nGROUP BY a", "line 2: here a value should come"},
+          {"SELECT a FROM s GROUP BY a\nCountingWindow(1)", "line 2: expected a comma before"},
+          {"SELECT a FROM s WHERE a\nWHERE b", "line 2: WHERE appears twice"},
           {"SELECT a FROM s GROUP BY\nSlidingWindow('1s')", "line 2: write SlidingWindow like"},
           {"SELECT a FROM s GROUP BY\nCountingWindow(0)", "line 2: CountingWindow: must be more than 0"}})
         EXPECT_THAT(refusalOf(text), StartsWith(message));

@@ -91,35 +91,40 @@ TEST(Condition, ListsEachNameOnce) {
     ASSERT_TRUE(fields);
     EXPECT_THAT(fields->variables(), ElementsAre("a.b[0].c", "$key", "x \"y", "and", "größe", "count"));
 
-    const auto aggregates =
-        Condition::parse("count + count(*) > abs(sum(v)) + p99.9(a.b) + sum(v) + max(`a b`)", Subject::Aggregates);
+    const auto aggregates = Condition::parse(
+        "count + count(*) > abs(sum(v)) + p99.9(a.b) + (sum(v)) + max(`a b`) + min(in)", Subject::Aggregates);
     ASSERT_TRUE(aggregates);
-    EXPECT_THAT(aggregates->variables(), ElementsAre("count", "count(*)", "sum(v)", "p99.9(a.b)", "max(`a b`)"));
+    EXPECT_THAT(aggregates->variables(),
+                ElementsAre("count", "count(*)", "sum(v)", "p99.9(a.b)", "max(`a b`)", "min(in)"));
 }
 
 TEST(Condition, KeepsFieldsAndAggregatesApart) {
     EXPECT_THAT(errorOf("v > 1", Subject::Aggregates), HasSubstr("sum(v)"));
     EXPECT_THAT(errorOf("sum() > 1", Subject::Aggregates), HasSubstr("needs a field"));
-    EXPECT_THAT(errorOf("sum(a + b) > 1", Subject::Aggregates), HasSubstr("column 7: expected one field"));
+    EXPECT_THAT(errorOf("sum(a + b) > 1", Subject::Aggregates), HasSubstr("column 5: an aggregate takes one field"));
     EXPECT_THAT(errorOf("1 < sum(v)"), HasSubstr("column 5: sum is an aggregate"));
 }
 
 TEST(Condition, NamesTheColumnOfAnError) {
-    EXPECT_EQ(errorOf(""), "column 1: expected a value, but the condition ends");
-    EXPECT_EQ(errorOf("é = 1 b"), "column 7: expected an operator, but found \"b\"");
+    EXPECT_EQ(errorOf(""), "column 1: the text ends where a value should come");
+    EXPECT_EQ(errorOf("é = 1 b"), "column 7: here an operator should come, but the text has \"b\"");
     EXPECT_EQ(errorOf("a = 'x"), "column 5: the quote ' is never closed");
-    EXPECT_EQ(errorOf("(a"), "column 3: expected \")\", but the condition ends");
+    EXPECT_EQ(errorOf("(a"), "column 3: the text ends where an operator, \")\" or \",\" should come");
     EXPECT_EQ(errorOf("a > 5s"), "column 5: \"5s\" is not a number");
-    EXPECT_EQ(errorOf("a && b"), "column 3: unexpected \"&\": write AND, OR or NOT");
-    EXPECT_EQ(errorOf("a AND OR b"), "column 7: expected a value, but found \"OR\"");
-    EXPECT_EQ(errorOf("a NOT 1"), "column 7: expected IN, BETWEEN or LIKE, but found \"1\"");
+    EXPECT_EQ(errorOf("a && b"), "column 3: \"&\" means nothing in SQL. Write AND, OR or NOT");
+    EXPECT_EQ(errorOf("a AND OR b"), "column 7: here a value should come, but the text has \"OR\"");
+    EXPECT_EQ(errorOf("a NOT 1"), "column 7: here IN, BETWEEN or LIKE should come, but the text has \"1\"");
+    EXPECT_EQ(errorOf("b OR a IS TRUE"), "column 6: a condition has no IS TRUE. Compare with = instead");
+    EXPECT_EQ(errorOf("1 = abs()"), "column 5: abs needs a value in its brackets");
     EXPECT_EQ(errorOf("abs(1, 2)"), "column 1: abs takes at most 1 argument");
     EXPECT_THAT(errorOf("sqrt(a)"), HasSubstr("not a function"));
 }
 
 TEST(Condition, BoundsNestingButNotLists) {
     for (const char* part : {"(", "NOT ", "-", "abs(", "1 + ", "a IS NULL = "})
-        EXPECT_THAT(errorOf(repeated(part, 20'000) + "1"), HasSubstr("nested more than")) << part;
+        EXPECT_THAT(errorOf(repeated(part, 20'000) + "1"), HasSubstr("nested more than 100")) << part;
+    EXPECT_EQ(errorOf(repeated("abs(", 100) + "1" + repeated(")", 100)), "no error");
+    EXPECT_THAT(errorOf(repeated("NOT ", 101) + "1"), HasSubstr("nested more than 100"));
     EXPECT_EQ(verdictOn(repeated("v = 1 OR ", 2000) + "v IN (" + repeated("1, ", 2000) + "7)"), "true");
 }
 

@@ -127,7 +127,7 @@ TEST(ScriptError, SaysWhatIsWrong) {
          {std::pair("CREAT TABLE t", "Here a statement should come, but the text has \"CREAT\"."),
           {"SELECT a FROM t WHERE", "The text ends where a value should come."},
           {"SELECT a AND AND b", "Here a value should come, but the text has \"AND\"."},
-          {"SELECT (a", "The text ends where an operator or \")\" or \",\" should come."},
+          {"SELECT (a", "The text ends where an operator, \")\" or \",\" should come."},
           {"CREATE TABLE t (a 1)", "Here a type should come"},
           {"CREATE TABLE t WITH (a = 'b')", "Here a text in quotes or \")\" should come"},
           {"SELECT 'a", "The quote ' is never closed."},

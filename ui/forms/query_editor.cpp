@@ -1,8 +1,9 @@
 #include "forms/query_editor.h"
 
 #include "forms/form_note.h"
-#include "sql/query_tokens.h"
+#include "sql/guarded_database.h"
 #include "state/theme.h"
+#include "syntax/tokens.h"
 
 #include <QBoxLayout>
 #include <QDialog>
@@ -22,18 +23,23 @@ public:
 
 protected:
     void highlightBlock(const QString& text) override {
-        using Kind = QueryToken::Kind;
+        using Kind = syntax::TokenKind;
         const Theme theme(m_editor.palette());
-        const QMap<Kind, QColor> colors{{Kind::Keyword, theme.textOf(Tone::Open)},
+        const QMap<Kind, QColor> colors{{Kind::Word, theme.textOf(Tone::Open)},
                                         {Kind::Text, theme.textOf(Tone::Good)},
                                         {Kind::Number, theme.textOf(Tone::Late)},
                                         {Kind::Comment, theme.muted}};
         // One byte for each character keeps the places the same.
         const std::string line = QString(text).replace(QRegularExpression("[^ -~\\t]"), "x").toStdString();
-        for (const QueryToken& token : splitQuery(line)) {
-            if (colors.contains(token.kind))
-                setFormat(static_cast<int>(token.text.data() - line.data()), static_cast<int>(token.text.size()),
-                          colors[token.kind]);
+        for (const syntax::Token& token : syntax::tokenize(line, syntax::Dialect::Sqlite)) {
+            // A text or a comment may be closed on a later line.
+            const Kind kind = token.kind != Kind::Unclosed   ? token.kind
+                              : token.text.starts_with('/')  ? Kind::Comment
+                              : token.text.starts_with('\'') ? Kind::Text
+                                                             : Kind::QuotedName;
+            if (colors.contains(kind) && (kind != Kind::Word || isQueryKeyword(token.text)))
+                setFormat(static_cast<int>(token.span.begin), static_cast<int>(token.span.end - token.span.begin),
+                          colors[kind]);
         }
     }
 
@@ -42,9 +48,7 @@ private:
 };
 
 QString sqlName(const QString& name) {
-    const std::string text = name.toStdString();
-    const bool isPlain =
-        name.contains(QRegularExpression("^[A-Za-z_]\\w*$")) && splitQuery(text).front().kind == QueryToken::Kind::Name;
+    const bool isPlain = name.contains(QRegularExpression("^[A-Za-z_]\\w*$")) && !isQueryKeyword(name.toStdString());
     return isPlain ? name : '"' + QString(name).replace('"', "\"\"") + '"';
 }
 

@@ -3,7 +3,6 @@
 #include "exchange/export/flink_sql_condition.h"
 #include "exchange/export/quoting.h"
 #include "exchange/export/writers.h"
-#include "exchange/sql_tokens.h"
 #include "formats/records/field_path.h"
 #include "formats/records/field_reader.h"
 #include "model/text.h"

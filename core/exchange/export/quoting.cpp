@@ -1,8 +1,9 @@
 #include "exchange/export/quoting.h"
 
-#include "exchange/sql_tokens.h"
 #include "formats/scenario/json.h"
-#include "model/condition_tokens.h"
+#include "model/condition_values.h"
+#include "model/text.h"
+#include "syntax/tokens.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -122,25 +123,22 @@ std::string wholeDuration(Duration span) {
 }
 
 std::string respell(const Condition& condition, const Speller& field, const Speller& text) {
-    using condition::TokenKind;
-    const std::vector<condition::Token> tokens = condition::tokenize(condition.text()).value();
+    using syntax::TokenKind;
+    const std::vector<syntax::Token> tokens = syntax::tokenize(condition.text(), syntax::Dialect::Condition);
     std::string result;
-    for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
-        const condition::Token& token = tokens[i];
-        const bool isCalled = tokens[i + 1].source == "(";
-        const bool isKeyword = isAmong(token.value, "and or not is in between like null true false");
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        const syntax::Token& token = tokens[i];
+        const bool isCalled = i + 1 < tokens.size() && tokens[i + 1].is("(");
+        const bool isKeyword = syntax::isReserved(syntax::upperCase(token.text), syntax::Dialect::Condition);
         // Two minus signs would start a comment.
-        if (i > 0 &&
-            (tokens[i - 1].source.end() != token.source.begin() || (result.back() == '-' && token.value == "-")))
+        if (i > 0 && (tokens[i - 1].span.end != token.span.begin || (result.back() == '-' && token.is("-"))))
             result += ' ';
         if (token.kind == TokenKind::Text)
-            result += text(token.value);
-        else if (token.kind == TokenKind::QuotedName)
-            result += field(token.value);
+            result += text(token.text);
+        else if (token.kind == TokenKind::QuotedName || (token.kind == TokenKind::Word && !isCalled && !isKeyword))
+            result += field(token.text);
         else
-            result += token.kind == TokenKind::Word && !isCalled && !isKeyword ? field(token.source)
-                      : token.source == "<>"                                   ? "!="
-                                                                               : std::string(token.source);
+            result += token.is("<>") ? "!=" : token.text;
     }
     return result;
 }

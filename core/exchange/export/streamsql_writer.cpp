@@ -4,8 +4,8 @@
 #include "exchange/streamsql.h"
 #include "formats/records/field_path.h"
 #include "formats/scenario/setting_table.h"
-#include "model/condition_tokens.h"
 #include "model/text.h"
+#include "syntax/tokens.h"
 #include "values/epoch_number.h"
 
 namespace tidemark::exporting {
@@ -93,16 +93,16 @@ private:
         m_notes.carry(key);
         if (!given)
             return "";
-        const std::vector<condition::Token> tokens = condition::tokenize(given->text()).value();
-        for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
-            const std::string word = lowerCase(tokens[i].source);
-            if (word == "||" || (isAmong(word, "= == != <>") && lowerCase(tokens[i + 1].source) == "null")) {
-                m_notes.drop(key, word == "||" ? "|| means OR in StreamSQL" : "= NULL means IS NULL in StreamSQL");
+        const std::vector<syntax::Token> tokens = syntax::tokenize(given->text(), syntax::Dialect::Condition);
+        for (std::size_t i = 0; i < tokens.size(); ++i) {
+            const syntax::Token& token = tokens[i];
+            if (token.is("||") || (token.is("NULL") && i > 0 && tokens[i - 1].is("= == != <>"))) {
+                m_notes.drop(key, token.is("||") ? "|| means OR in StreamSQL" : "= NULL means IS NULL in StreamSQL");
                 return "";
             }
-            const bool isNegation = word == "not" && (i == 0 || tokens[i - 1].value != "is");
-            if (isNegation || isAmong(word, "in between %") || (key == "filter" && word == "count")) {
-                m_notes.drop(key, fmt::format("StreamSQL cannot read its {}", tokens[i].source));
+            const bool isNegation = token.is("NOT") && (i == 0 || !tokens[i - 1].is("IS"));
+            if (isNegation || token.is("IN BETWEEN %") || (key == "filter" && token.is("COUNT"))) {
+                m_notes.drop(key, fmt::format("StreamSQL cannot read its {}", token.text));
                 return "";
             }
         }

@@ -1,7 +1,7 @@
 #include "exchange/export/writers.h"
 
 #include "exchange/export/quoting.h"
-#include "model/condition_tokens.h"
+#include "syntax/tokens.h"
 
 namespace tidemark::exporting {
 namespace {
@@ -74,12 +74,10 @@ std::set<std::string> truthFieldsOf(const Condition& filter) {
     std::set<std::string> fields;
     const condition::Tree tree = condition::parseTree(filter.text(), Condition::Subject::Fields).value();
     addBareFields(tree.root, tree, fields);
-    const std::vector<condition::Token> tokens = condition::tokenize(filter.text()).value();
+    const std::vector<syntax::Token> tokens = syntax::tokenize(filter.text(), syntax::Dialect::Condition);
     for (std::size_t i = 2; i < tokens.size(); ++i) {
-        const condition::Token& name = tokens[i - 2];
-        if (tokens[i].kind == condition::TokenKind::Word && isAmong(tokens[i].value, "true false") &&
-            isAmong(tokens[i - 1].source, "= == != <>"))
-            fields.emplace(name.kind == condition::TokenKind::Word ? name.source : name.value);
+        if (tokens[i].is("TRUE FALSE") && tokens[i - 1].is("= == != <>"))
+            fields.insert(tokens[i - 2].text);
     }
     return fields;
 }
