@@ -11,4 +11,4 @@ set(generated_sources ${generated}/syntax/grammar.cpp ${generated}/syntax/tokens
 target_sources(tidemark_syntax PRIVATE ${generated_sources})
 target_include_directories(tidemark_syntax SYSTEM PRIVATE ${generated})
 set_source_files_properties(${generated_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON
-    COMPILE_OPTIONS -O0)
+    COMPILE_OPTIONS "-O0;-Wno-unused-but-set-variable")

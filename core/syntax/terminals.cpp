@@ -3,7 +3,9 @@
 #include "syntax/node_building.h"
 
 #include <algorithm>
+#include <array>
 #include <span>
+#include <utility>
 
 namespace tidemark::syntax {
 namespace {
