@@ -1,4 +1,4 @@
-set(programs records texts documents imports)
+set(programs records texts documents imports scripts)
 
 list(TRANSFORM programs APPEND .cpp OUTPUT_VARIABLE sources)
 add_library(fuzz_checks OBJECT harness.cpp decoding.cpp ${sources})

@@ -35,6 +35,7 @@ std::span<const Parser> records();
 std::span<const Parser> texts();
 std::span<const Parser> documents();
 std::span<const Parser> imports();
+std::span<const Parser> scripts();
 
 /// Gives the bytes after the first to the parser that the first one names. False if it names none.
 bool run(std::span<const Parser> parsers, std::string_view bytes);

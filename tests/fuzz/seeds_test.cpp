@@ -39,6 +39,10 @@ TEST(FuzzSeeds, Imports) {
     runSeeds("imports", imports());
 }
 
+TEST(FuzzSeeds, Scripts) {
+    runSeeds("scripts", scripts());
+}
+
 TEST(FuzzHarness, OpensNoZoneFileThatAnInputNames) {
     cctz::time_zone zone;
     EXPECT_TRUE(cctz::load_time_zone("Europe/Berlin", &zone));

@@ -71,8 +71,10 @@ void checkCondition(Input input) {
     const auto subject = input.flag() ? Condition::Subject::Aggregates : Condition::Subject::Fields;
     const std::array samples{valueOf(input.line()), valueOf(input.line()), valueOf(input.line())};
     const Expected<Condition> condition = Condition::parse(input.rest(), subject);
-    if (!condition)
+    if (!condition) {
+        require(condition.error().message.starts_with("column "), "an error names its column");
         return;
+    }
     std::vector<ConditionValue> values;
     for (const std::string& name : condition->variables()) {
         require(subject == Condition::Subject::Fields || parseAggregate(name), "a variable is an aggregate");
