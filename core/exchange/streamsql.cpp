@@ -112,6 +112,9 @@ private:
         const std::string field = m_statement.field(item.text);
         if (item.kind == NodeKind::Frame)
             refuse(lineOf(item), "the statement has a second window: keep one");
+        const std::span<const syntax::Token> words = m_statement.tokensIn(item.span);
+        if (item.kind == NodeKind::Other && words.size() > 1 && words[0].isName() && words[1].isName())
+            refuse(m_statement.lineAt(words[1].span.begin), "expected a comma before {}", quotedExcerpt(words[1].text));
         if (item.kind != NodeKind::Name)
             m_draft.warn(lineOf(item), "GROUP BY {} does not carry over: a key must be a field",
                          m_statement.spell(item.span));

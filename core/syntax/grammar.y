@@ -89,7 +89,8 @@ static Grammar::symbol_type yylex(Terminals& terminals) {
     from table source as_of opt_natural join_condition opt_ordinality
     expr exprs opt_exprs opt_not comparison term primary constant call callee arguments argument json_clauses unit
     case_subject branches opt_else frame opt_partition_by opt_bounds bound member
-    stream_select stream_clause stream_keys bare_window stream_key stream_window
+    stream_select stream_items stream_item stream_clause stream_keys bare_window stream_key stream_window window_call
+    stream_expr unread
 
 %%
 
@@ -374,26 +375,31 @@ bound:
     CURRENT_ROW { $$ = titled(make(Bound, @$), "CURRENT ROW"); }
   | term NAME { $$ = titled(make(Bound, @$, $1), softWord($2, {"PRECEDING", "FOLLOWING"}).text); };
 
-// StreamSQL
+// StreamSQL. An import leaves out what it does not understand, so an error in an expression only makes that an Other.
 
+unread: error { $$ = terminals.skipPart(@1.begin); @$ = $$.span; yyclearin; yyerrok; };
+stream_expr: expr | unread;
 stream_select:
-    SELECT quantifier items { $$ = make(Select, @$, $2, $3); }
+    SELECT quantifier stream_items { $$ = make(Select, @$, $2, $3); }
   | stream_select stream_clause { $$ = extend($1, @$, $2); };
+stream_items: stream_item { $$ = make(Items, @$, $1); } | stream_items "," stream_item { $$ = extend($1, @$, $3); };
+stream_item: item | item unread { $$ = make(Other, @$); } | unread;
 stream_clause:
     FROM from { $$ = make(From, @$, $2); }
-  | WHERE expr { $$ = make(Where, @$, $2); }
+  | WHERE stream_expr { $$ = make(Where, @$, $2); }
   | GROUP_BY stream_keys { $$ = extend($2, @$); }
   | bare_window
-  | HAVING expr { $$ = make(Having, @$, $2); }
+  | HAVING stream_expr { $$ = make(Having, @$, $2); }
   | WITH "(" opt_exprs ")" { $$ = absorb(make(Options, @$), $3); }
-  | order_by
-  | limit
+  | ORDER_BY stream_items { $$ = make(OrderBy, @$); }
+  | LIMIT stream_items { $$ = make(Limit, @$); }
   | UNREAD_CLAUSE;
 stream_keys: stream_key { $$ = make(GroupBy, @$, $1); } | stream_keys "," stream_key { $$ = extend($1, @$, $3); };
 bare_window: stream_window { $$ = make(GroupBy, @$, $1); } | bare_window "," stream_key { $$ = extend($1, @$, $3); };
-stream_key: expr | stream_window;
+stream_key: stream_expr | stream_window;
 stream_window:
-    STREAM_WINDOW "(" opt_exprs ")" { $$ = titled(absorb(make(Frame, @$), $3), $1.text); }
-  | STREAM_WINDOW "(" opt_exprs ")" UNREAD_OVER { $$ = titled(extend(absorb(make(Frame, @$), $3), @$, $5), $1.text); }
+    window_call
+  | window_call unread { $$ = extend($1, @$, $2); }
   | GLOBAL_WINDOW { $$ = titled(make(Frame, @$), $1.text); }
-  | GLOBAL_WINDOW TRIGGER_WHEN expr { $$ = titled(make(Frame, @$, $3), $1.text); };
+  | GLOBAL_WINDOW TRIGGER_WHEN stream_expr { $$ = titled(make(Frame, @$, $3), $1.text); };
+window_call: STREAM_WINDOW "(" opt_exprs ")" { $$ = titled(absorb(make(Frame, @$), $3), $1.text); };

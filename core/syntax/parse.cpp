@@ -36,7 +36,7 @@ std::string describeExpected(std::span<const Grammar::symbol_kind_type> expected
             names.push_back(name.size() == 1 ? fmt::format("\"{}\"", name) : name);
     }
     if (has(Symbol::S_GROUP_BY) && expected.size() > kMostListed)
-        names.emplace_back("the next clause");
+        names.emplace_back("a clause such as GROUP BY");
     if (has(Symbol::S_PLUS) && expected.size() > kMostListed)
         names.insert(names.begin(), "an operator");
     else if (has(Symbol::S_OR))
@@ -56,37 +56,42 @@ bool joinsParts(Grammar::symbol_kind_type kind) {
     return std::ranges::count(kKinds, kind) > 0;
 }
 
-} // namespace
-
-void Grammar::report_syntax_error(const context& place) const {
-    std::array<symbol_kind_type, YYNTOKENS> buffer{};
-    const std::span expected(buffer.data(), static_cast<std::size_t>(place.expected_tokens(buffer.data(), YYNTOKENS)));
-    const auto expects = [&](symbol_kind_type kind) { return std::ranges::count(expected, kind) > 0; };
+ScriptError syntaxError(const Grammar::context& place, const Terminals& terminals) {
+    std::array<Grammar::symbol_kind_type, Grammar::YYNTOKENS> buffer{};
+    const std::span expected(buffer.data(),
+                             static_cast<std::size_t>(place.expected_tokens(buffer.data(), Grammar::YYNTOKENS)));
+    const auto expects = [&](Grammar::symbol_kind_type kind) { return std::ranges::count(expected, kind) > 0; };
     const Span span = place.location();
     const std::string_view found = span.of(terminals.text());
     const Span previous = terminals.previous();
-    const symbol_kind_type kind = place.token();
+    const Grammar::symbol_kind_type kind = place.token();
     const bool isScript = terminals.dialect() != Dialect::Condition;
+    const bool mayEnd = isScript && expects(Symbol::S_YYEOF);
 
     if (isScript && previous.of(terminals.text()) == "," &&
         (kind == Symbol::S_CLOSE || kind == Symbol::S_FROM || kind == Symbol::S_SEMICOLON))
-        throw ScriptError{previous, "Nothing follows this comma.", TextEdit{previous, ""}};
-    if (expects(Symbol::S_SEMICOLON) && (kind == Symbol::S_CREATE_TABLE || kind == Symbol::S_CREATE_VIEW ||
-                                         kind == Symbol::S_INSERT_INTO || kind == Symbol::S_SELECT)) {
-        throw ScriptError{span, "A new statement starts here, but the one before it lacks its semicolon.",
-                          TextEdit{{previous.end, previous.end}, ";"}};
+        return {previous, "Nothing follows this comma.", TextEdit{previous, ""}};
+    if (mayEnd && (kind == Symbol::S_CREATE_TABLE || kind == Symbol::S_CREATE_VIEW || kind == Symbol::S_INSERT_INTO ||
+                   kind == Symbol::S_SELECT)) {
+        return {span, "A new statement starts here, but the one before it lacks its semicolon.",
+                TextEdit{{previous.end, previous.end}, ";"}};
     }
     const std::string wanted = describeExpected(expected, terminals.dialect());
     if (expects(Symbol::S_NAME) && isScript && wanted != "a type" && !joinsParts(kind) &&
         isReserved(upperCase(found), terminals.dialect()))
-        throw reservedWordError(span, terminals.text());
+        return reservedWordError(span, terminals.text());
     if (kind == Symbol::S_YYEOF)
-        refuseAt(span, "The text ends where {} should come.", wanted);
+        return {span, fmt::format("The text ends where {} should come.", wanted)};
     constexpr std::size_t kLongestShown = 40;
-    refuseAt(span, "Here {} should come, but the text has {}.", wanted,
-             found.size() > kLongestShown ? "something else"
-             : kind == Symbol::S_TEXT     ? std::string(found)
-                                          : fmt::format("\"{}\"", found));
+    const std::string shown = kind == Symbol::S_TEXT ? std::string(found) : fmt::format("\"{}\"", found);
+    return {span, fmt::format("Here {} should come, but the text has {}.", wanted,
+                              found.size() > kLongestShown ? "something else" : shown)};
+}
+
+} // namespace
+
+void Grammar::report_syntax_error(const context& place) const {
+    terminals.fail(syntaxError(place, terminals));
 }
 
 void Grammar::error(const Span& span, const std::string& message) {
@@ -112,7 +117,8 @@ Node parse(std::string_view text, Dialect dialect) {
     Terminals terminals(text, dialect);
     Node tree;
     try {
-        Grammar(terminals, tree).parse();
+        if (Grammar(terminals, tree).parse() != 0)
+            throw terminals.lastError();
         if (tree.height > terminals.mostNesting())
             throw NestedTooDeep{tree.span};
     } catch (const NestedTooDeep& place) {

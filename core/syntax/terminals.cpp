@@ -169,6 +169,7 @@ Grammar::symbol_type Terminals::next() {
     if (m_next == m_tokens.size())
         return Grammar::make_END_OF_TEXT({m_last.end, m_last.end});
     checkToken(m_tokens[m_next]);
+    m_hasCase = m_hasCase || match("CASE") > 0;
     if (mustBeName())
         return take(T::T_NAME, Kind::Name, 1);
     switch (m_tokens[m_next].kind) {
@@ -177,6 +178,8 @@ Grammar::symbol_type Terminals::next() {
     case TokenKind::Text:
     case TokenKind::BadNumber: // StreamSQL's options may have a duration without quotes.
         return take(T::T_TEXT, Kind::Text, 1);
+    case TokenKind::Stray:
+        return Grammar::make_YYUNDEF(m_tokens[m_next].span);
     case TokenKind::Bytes:
         return take(T::T_BYTES, Kind::Bytes, 1);
     case TokenKind::Number:
@@ -184,6 +187,37 @@ Grammar::symbol_type Terminals::next() {
     default:
         return takeWords();
     }
+}
+
+void Terminals::fail(ScriptError error) {
+    // A second error at one place shows that skipping did not help.
+    if (m_dialect != Dialect::StreamSql || error.span == m_error.span)
+        throw std::move(error);
+    m_error = std::move(error);
+}
+
+Node Terminals::skipPart(std::uint32_t begin) {
+    const auto first = std::ranges::lower_bound(m_tokens, begin, {}, [](const Token& each) { return each.span.begin; });
+    m_next = static_cast<std::size_t>(first - m_tokens.begin());
+    m_brackets.clear();
+    m_last = {begin, begin};
+    int depth = 0;
+    for (; m_next < m_tokens.size() && (depth > 0 || !endsPart()); ++m_next) {
+        checkToken(m_tokens[m_next]);
+        depth += match("(|[") > 0 ? 1 : match(")|]") > 0 ? -1 : 0;
+        if (depth < 0)
+            throw lastError();
+        m_last.end = m_tokens[m_next].span.end;
+    }
+    const std::size_t end = m_next < m_tokens.size() ? m_tokens[m_next].span.begin : m_text.size();
+    if (depth > 0 || m_last.end == begin || m_error.span.begin > end)
+        throw lastError();
+    return {Kind::Other, m_last};
+}
+
+bool Terminals::endsPart() const {
+    return match(",|SELECT|FROM|WHERE|HAVING|LIMIT|WITH") > 0 || match("GROUP|ORDER BY") > 0 ||
+           std::ranges::any_of(kStreamSqlPhrases, [this](const Phrase& phrase) { return match(phrase.words) > 0; });
 }
 
 bool Terminals::follows(std::string_view choices) const {
@@ -196,10 +230,14 @@ bool Terminals::isInside(std::string_view function) const {
 
 bool Terminals::mustBeName() const {
     const TokenKind kind = m_tokens[m_next].kind;
-    if (m_dialect == Dialect::StreamSql)
-        return (kind == TokenKind::Word && follows("AS")) || (kind == TokenKind::Text && follows("AS|)"));
+    const bool isAlone = follows("(") && m_next + 1 < m_tokens.size() && m_spellings[m_next + 1] == ")";
     // An aggregate's field needs no quotes, as in `sum(in)`.
-    return m_dialect == Dialect::Condition && follows("(") && match("AND|BETWEEN|IN|IS|LIKE|NOT|OR )") > 0;
+    if (m_dialect != Dialect::Flink && kind == TokenKind::Word && isAlone && match("NULL|TRUE|FALSE") == 0)
+        return true;
+    if (m_dialect != Dialect::StreamSql)
+        return false;
+    return kind == TokenKind::Text ? follows("AS|)")
+                                   : kind == TokenKind::Word && (follows("AS") || (match("END") > 0 && !m_hasCase));
 }
 
 std::size_t Terminals::match(std::string_view phrase) const {
@@ -299,7 +337,9 @@ void Terminals::checkToken(const Token& token) const {
         refuseAt(first, "The quote {} is never closed.", token.text.front());
     if (token.kind == TokenKind::BadNumber && m_dialect == Dialect::Condition)
         refuseAt(token.span, "\"{}\" is not a number.", token.text);
-    if (token.kind == TokenKind::Stray)
+    if (token.kind == TokenKind::Stray && isAmong(token.text, "‘|’|“|”"))
+        refuseAt(token.span, "{} is a curly quote. Write a straight one.", token.text);
+    if (token.kind == TokenKind::Stray && m_dialect != Dialect::StreamSql)
         refuseStray(token);
     if (m_dialect != Dialect::Flink)
         return;
@@ -327,8 +367,6 @@ void Terminals::refuseStray(const Token& token) const {
         refuseAt(token.span, "This looks like a placeholder of a template. Write its value here.");
     if (sign == "\u00a0")
         throw ScriptError{token.span, "This is a no-break space. Write a plain one.", TextEdit{token.span, " "}};
-    if (isAmong(sign, "‘|’|“|”"))
-        refuseAt(token.span, "{} is a curly quote. Write a straight one.", sign);
     const bool isPrintable = sign.size() > 1 || (sign[0] > ' ' && sign[0] <= '~');
     refuseAt(token.span, "{} means nothing here.", isPrintable ? "\"" + sign + "\"" : "This character");
 }

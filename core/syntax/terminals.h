@@ -19,6 +19,12 @@ public:
     /// The terminal before the last one that was handed over.
     Span previous() const { return m_previous; }
 
+    /// Throws the error. In StreamSQL it waits, since the parser may get past it with `skipPart`.
+    void fail(ScriptError error);
+    /// Goes back to `begin`, and takes all up to the next comma or clause. Throws the error unless that covers it.
+    Node skipPart(std::uint32_t begin);
+    const ScriptError& lastError() const { return m_error; }
+
 private:
     using Terminal = Grammar::token_kind_type;
 
@@ -35,6 +41,7 @@ private:
     bool isInside(std::string_view function) const;
     /// Whether the place leaves no doubt that a reserved word or a text is meant as a name.
     bool mustBeName() const;
+    bool endsPart() const;
     void checkToken(const Token& token) const;
     [[noreturn]] void refuseStray(const Token& token) const;
 
@@ -47,6 +54,8 @@ private:
     /// For each open bracket, the spelling of what came before it.
     std::vector<std::string_view> m_brackets;
     bool m_hasStarted = false;
+    bool m_hasCase = false;
+    ScriptError m_error;
     Span m_last;
     Span m_previous;
 };

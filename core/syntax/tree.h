@@ -150,9 +150,9 @@ constexpr int kMostConditionNesting = 100;
 
 /// A List of statements, or for a condition, an expression. Throws `ScriptError`.
 ///
-/// StreamSQL gives a Select, whose clauses come in any order and number. Its Options are comparisons, and what it has
-/// in place of `OVER (…)` and `MATCH_RECOGNIZE (…)` is an Other. A window is a Frame in the GroupBy, and its text is
-/// such as `TUMBLINGWINDOW`. Its parts are its arguments or the condition of its trigger, and [Other].
+/// StreamSQL gives a Select, whose clauses come in any order and number. Its Options are comparisons, and its OrderBy
+/// and Limit have no parts. An expression that the grammar has no rule for is an Other. A window is a Frame in the
+/// GroupBy, with a text such as `TUMBLINGWINDOW`. Its parts are its trigger's condition, or its arguments and [Other].
 Node parse(std::string_view text, Dialect dialect);
 
 /// For a reserved word that stands where a name should.

@@ -240,6 +240,16 @@ TEST(StreamSql, ReadsWhatStandardSqlLacks) {
     EXPECT_THAT(import.warnings, Contains("line 2: OVER (WHEN a) does not carry over"));
 }
 
+TEST(StreamSql, LeavesOutAnExpressionThatItCannotRead) {
+    const ImportedScenario import = imported(R"(SELECT f(a & 1, 2), max(v), b contains 'x' FROM s WHERE a in [1, 2]
+        GROUP BY a ? b : c, k, CountingWindow(2) EMIT CHANGES)");
+    EXPECT_EQ(import.json["aggregates"], Json::array({"max(v)"}));
+    EXPECT_EQ(import.json["group_by"], Json::array({"k"}));
+    for (const char* named : {"SELECT f(a & 1, 2) does", "SELECT b contains 'x' does", "WHERE a in [1, 2] does",
+                              "line 2: GROUP BY a ? b : c does", "line 2: EMIT CHANGES does"})
+        EXPECT_THAT(import.warnings, Contains(HasSubstr(named)));
+}
+
 TEST(Import, SaysWhereAndWhyItFails) {
     for (const auto& [text, message] :
          {std::pair("", "line 1: expected ArkFlow YAML"),
@@ -253,7 +263,7 @@ TEST(Import, SaysWhereAndWhyItFails) {
           {"streams:\n  - input: {type: generate}", "line 2: this stream has no buffer"},
           {"SELECT a\nFROM s", "line 2: the statement has no window"},
           {"SELECT a FROM s\nWHERE a = 'x", "line 2: the quote ' is never closed"},
-          {"SELECT a FROM s WHERE a >\nGROUP BY a", "line 2: here a value should come"},
+          {"SELECT a FROM s WHERE\nGROUP BY a", "line 2: here a value should come"},
           {"SELECT a FROM s GROUP BY a\nCountingWindow(1)", "line 2: expected a comma before"},
           {"SELECT a FROM s WHERE a\nWHERE b", "line 2: WHERE appears twice"},
           {"SELECT a FROM s GROUP BY\nSlidingWindow('1s')", "line 2: write SlidingWindow like"},
