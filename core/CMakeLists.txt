@@ -11,7 +11,8 @@ endfunction()
 
 tidemark_layer(syntax PUBLIC fmt::fmt)
 tidemark_layer(model PUBLIC tidemark_syntax tl::expected ${CCTZ_LIBRARY} Threads::Threads)
-tidemark_layer(language PUBLIC tidemark_model absl::hash PRIVATE absl::strings simdjson::simdjson ${RE2_LIBRARY})
+tidemark_layer(language PUBLIC tidemark_model absl::hash
+    PRIVATE absl::inlined_vector absl::strings nlohmann_json::nlohmann_json PkgConfig::gmp PkgConfig::nettle ${RE2_LIBRARY})
 tidemark_layer(plan PUBLIC tidemark_language PRIVATE absl::strings ${RE2_LIBRARY})
 tidemark_layer(engine PUBLIC tidemark_plan absl::btree absl::flat_hash_map absl::flat_hash_set absl::inlined_vector)
 tidemark_layer(sql PUBLIC tidemark_model PRIVATE SQLite::SQLite3)
@@ -40,6 +41,7 @@ target_compile_options(tidemark_plan PRIVATE $<$<CONFIG:Release>:-Og>)
 target_compile_options(tidemark_exchange PRIVATE $<$<CONFIG:Release>:-Og>)
 target_compile_options(tidemark_teaching PRIVATE $<$<CONFIG:Release>:-Og>)
 # These spend their time in the layers below them.
+target_compile_options(tidemark_language PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_options(tidemark_analysis PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_options(tidemark_audit PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_options(tidemark_runtime PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -31,6 +31,8 @@ packages=(
     libprotobuf-dev
     libprotoc-dev
     libre2-dev
+    libgmp-dev
+    nettle-dev
     libsnappy-dev
     libsqlite3-dev
     tzdata

@@ -21,6 +21,8 @@ struct AggregateCall {
     /// Rows may be taken back, so `MIN` and its kin have to keep every value.
     bool retracts = false;
     DataType type;
+    /// The arithmetic of an average or a variance, over rows of its own. It follows from the arguments' types.
+    Expressions formulas;
 };
 
 /// The name is in capitals. `LAG`, `ROW_NUMBER` and the others that need `OVER` count too.
@@ -44,13 +46,20 @@ public:
     void merge(const AggregateCall& call, const AggregateTally& other);
     Value result(const AggregateCall& call) const;
     /// How many single values it keeps.
-    std::size_t keptValues() const { return m_counts.size() + m_values.size(); }
+    std::size_t keptValues() const { return m_state.counts.size() + m_state.values.size(); }
+
+    /// Each function uses the parts that it needs.
+    struct State {
+        std::int64_t count = 0;
+        Value total;
+        std::map<Value, std::int64_t> counts;
+        Values values;
+    };
 
 private:
-    std::int64_t m_count = 0;
-    Value m_total;
-    std::map<Value, std::int64_t> m_counts;
-    Values m_values;
+    void change(const AggregateCall& call, std::span<const Value> row, int step);
+
+    State m_state;
 };
 
 } // namespace tidemark

@@ -71,6 +71,9 @@ struct Column {
 /// As a script would write it, such as `DECIMAL(10, 2)`.
 std::string describe(const DataType& type);
 
+/// The type of the value at this index in the list of an array, a map, a multiset or a row.
+const DataType& partType(const DataType& type, std::size_t index);
+
 /// The type that can hold the values of both, as for the branches of a `CASE` or the sides of a `UNION`.
 std::optional<DataType> commonType(const DataType& first, const DataType& second);
 
