@@ -12,38 +12,49 @@ namespace {
 
 using Symbol = Grammar::symbol_kind;
 
-/// What could have come at the place of an error, in a few words.
-std::string describeExpected(std::span<const Grammar::symbol_kind_type> expected, Dialect dialect) {
-    const auto has = [&](Grammar::symbol_kind_type kind) { return std::ranges::count(expected, kind) > 0; };
-    if (has(Symbol::S_CREATE_TABLE))
-        return "a statement";
-    if (has(Symbol::S_CASE))
-        return "a value";
-    if (has(Symbol::S_ARRAY) && has(Symbol::S_ROW))
-        return "a type";
-    if (dialect == Dialect::Condition && has(Symbol::S_NULL))
-        return "NULL";
-    if (dialect == Dialect::Condition && has(Symbol::S_BETWEEN) && !has(Symbol::S_IS))
-        return "IN, BETWEEN or LIKE";
+using Choices = std::span<const Grammar::symbol_kind_type>;
+
+bool has(Choices choices, Grammar::symbol_kind_type kind) {
+    return std::ranges::count(choices, kind) > 0;
+}
+
+/// Of many choices, only the likely ones.
+std::vector<std::string> namesOf(Choices expected) {
     constexpr std::size_t kMostListed = 4;
+    constexpr std::array kClosers{Symbol::S_CLOSE, Symbol::S_COMMA, Symbol::S_SEMICOLON,
+                                  Symbol::S_THEN,  Symbol::S_END,   Symbol::S_CLOSE_SQUARE};
+    const bool areFew = expected.size() <= kMostListed;
     std::vector<std::string> names;
+    if (!areFew && has(expected, Symbol::S_PLUS))
+        names = {"an operator"};
+    else if (!areFew && has(expected, Symbol::S_OR))
+        names = {"AND", "OR"};
     for (const Grammar::symbol_kind_type kind : expected) {
-        const bool closes = kind == Symbol::S_CLOSE || kind == Symbol::S_COMMA || kind == Symbol::S_SEMICOLON ||
-                            kind == Symbol::S_THEN || kind == Symbol::S_END || kind == Symbol::S_CLOSE_SQUARE ||
-                            (kind == Symbol::S_AND && !has(Symbol::S_OR));
         const std::string name = Grammar::symbol_name(kind);
-        if (expected.size() <= kMostListed || closes)
+        if (areFew || has(kClosers, kind) || (kind == Symbol::S_AND && !has(expected, Symbol::S_OR)))
             names.push_back(name.size() == 1 ? fmt::format("\"{}\"", name) : name);
     }
-    if (has(Symbol::S_GROUP_BY) && expected.size() > kMostListed)
+    if (!areFew && has(expected, Symbol::S_GROUP_BY))
         names.emplace_back("a clause such as GROUP BY");
-    if (has(Symbol::S_PLUS) && expected.size() > kMostListed)
-        names.insert(names.begin(), "an operator");
-    else if (has(Symbol::S_OR))
-        names.insert(names.begin(), {"AND", "OR"});
+    return names;
+}
+
+/// What could have come at the place of an error, in a few words.
+std::string describeExpected(Choices expected, Dialect dialect) {
+    if (has(expected, Symbol::S_CREATE_TABLE))
+        return "a statement";
+    if (has(expected, Symbol::S_CASE))
+        return "a value";
+    if (has(expected, Symbol::S_ARRAY) && has(expected, Symbol::S_ROW))
+        return "a type";
+    if (dialect == Dialect::Condition && has(expected, Symbol::S_NULL))
+        return "NULL";
+    if (has(expected, Symbol::S_BETWEEN) && has(expected, Symbol::S_LIKE) && !has(expected, Symbol::S_IS))
+        return "IN, BETWEEN or LIKE";
+    std::vector<std::string> names = namesOf(expected);
     if (names.empty())
-        return has(Symbol::S_NAME) ? "a name" : "a query";
-    const std::string last = names.back();
+        return has(expected, Symbol::S_NAME) ? "a name" : "a query";
+    std::string last = std::move(names.back());
     names.pop_back();
     return names.empty() ? last : fmt::format("{} or {}", fmt::join(names, ", "), last);
 }
@@ -53,20 +64,19 @@ bool joinsParts(Grammar::symbol_kind_type kind) {
     constexpr std::array kKinds{Symbol::S_SELECT, Symbol::S_FROM, Symbol::S_WHERE, Symbol::S_HAVING, Symbol::S_JOIN,
                                 Symbol::S_ON,     Symbol::S_AND,  Symbol::S_OR,    Symbol::S_AS,     Symbol::S_WHEN,
                                 Symbol::S_THEN,   Symbol::S_ELSE, Symbol::S_UNION, Symbol::S_NOT};
-    return std::ranges::count(kKinds, kind) > 0;
+    return has(kKinds, kind);
 }
 
 ScriptError syntaxError(const Grammar::context& place, const Terminals& terminals) {
     std::array<Grammar::symbol_kind_type, Grammar::YYNTOKENS> buffer{};
-    const std::span expected(buffer.data(),
-                             static_cast<std::size_t>(place.expected_tokens(buffer.data(), Grammar::YYNTOKENS)));
-    const auto expects = [&](Grammar::symbol_kind_type kind) { return std::ranges::count(expected, kind) > 0; };
+    const Choices expected(buffer.data(),
+                           static_cast<std::size_t>(place.expected_tokens(buffer.data(), Grammar::YYNTOKENS)));
     const Span span = place.location();
     const std::string_view found = span.of(terminals.text());
     const Span previous = terminals.previous();
     const Grammar::symbol_kind_type kind = place.token();
     const bool isScript = terminals.dialect() != Dialect::Condition;
-    const bool mayEnd = isScript && expects(Symbol::S_YYEOF);
+    const bool mayEnd = isScript && has(expected, Symbol::S_YYEOF);
 
     if (isScript && previous.of(terminals.text()) == "," &&
         (kind == Symbol::S_CLOSE || kind == Symbol::S_FROM || kind == Symbol::S_SEMICOLON))
@@ -77,7 +87,7 @@ ScriptError syntaxError(const Grammar::context& place, const Terminals& terminal
                 TextEdit{{previous.end, previous.end}, ";"}};
     }
     const std::string wanted = describeExpected(expected, terminals.dialect());
-    if (expects(Symbol::S_NAME) && isScript && wanted != "a type" && !joinsParts(kind) &&
+    if (has(expected, Symbol::S_NAME) && isScript && wanted != "a type" && !joinsParts(kind) &&
         isReserved(upperCase(found), terminals.dialect()))
         return reservedWordError(span, terminals.text());
     if (kind == Symbol::S_YYEOF)

@@ -23,7 +23,7 @@ public:
     void fail(ScriptError error);
     /// Goes back to `begin`, and takes all up to the next comma or clause. Throws the error unless that covers it.
     Node skipPart(std::uint32_t begin);
-    const ScriptError& lastError() const { return m_error; }
+    ScriptError lastError() const { return m_error; }
 
 private:
     using Terminal = Grammar::token_kind_type;
