@@ -35,20 +35,20 @@ Value localTimestamp(const Value& time, const DataType& type, const cctz::time_z
     return Value::ofMillis(time.integer() * (type.kind == TypeKind::Date ? kMillisInDay : 1));
 }
 
-const TimeUnit* findTimeUnit(std::string_view name) {
-    static constexpr TimeUnit kUnits[] = {{"MILLENNIUM", 12'000},
-                                          {"CENTURY", 1200},
-                                          {"DECADE", 120},
-                                          {"YEAR", 12},
-                                          {"QUARTER", 3},
-                                          {"MONTH", 1},
-                                          {"WEEK", 0, 7 * kMillisInDay},
-                                          {"DAY", 0, kMillisInDay},
-                                          {"HOUR", 0, kMillisInHour},
-                                          {"MINUTE", 0, kMillisInMinute},
-                                          {"SECOND", 0, 1000},
-                                          {"MILLISECOND", 0, 1}};
-    const auto found = std::ranges::find(kUnits, name, &TimeUnit::name);
+const CalendarUnit* findCalendarUnit(std::string_view name) {
+    static constexpr CalendarUnit kUnits[] = {{"MILLENNIUM", 12'000},
+                                              {"CENTURY", 1200},
+                                              {"DECADE", 120},
+                                              {"YEAR", 12},
+                                              {"QUARTER", 3},
+                                              {"MONTH", 1},
+                                              {"WEEK", 0, 7 * kMillisInDay},
+                                              {"DAY", 0, kMillisInDay},
+                                              {"HOUR", 0, kMillisInHour},
+                                              {"MINUTE", 0, kMillisInMinute},
+                                              {"SECOND", 0, 1000},
+                                              {"MILLISECOND", 0, 1}};
+    const auto found = std::ranges::find(kUnits, name, &CalendarUnit::name);
     return found == std::end(kUnits) ? nullptr : found;
 }
 

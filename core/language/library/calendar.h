@@ -37,13 +37,13 @@ Value truncatedTimestamp(const Value& timestamp, int precision);
 Value localTimestamp(const Value& time, const DataType& type, const cctz::time_zone& zone);
 
 /// A unit is a number of months or of milliseconds.
-struct TimeUnit {
+struct CalendarUnit {
     std::string_view name;
     std::int64_t months = 0;
     Millis millis = 0;
 };
 
-const TimeUnit* findTimeUnit(std::string_view name);
+const CalendarUnit* findCalendarUnit(std::string_view name);
 /// A day that the month lacks becomes its last.
 Millis addMonths(Millis localTime, std::int64_t months);
 /// A name such as `Europe/Berlin`, or an offset such as `GMT+08:00`.

@@ -25,8 +25,8 @@ std::optional<std::int64_t> readLaterFields(re2::StringPiece& text, std::string_
         return std::nullopt;
     std::int64_t length = 0;
     for (; field != last; ++field) {
-        const TimeUnit& larger = *findTimeUnit(field[0].first);
-        const TimeUnit& smaller = *findTimeUnit(field[1].first);
+        const CalendarUnit& larger = *findCalendarUnit(field[0].first);
+        const CalendarUnit& smaller = *findCalendarUnit(field[1].first);
         std::string separator;
         std::int64_t amount = 0;
         if (!RE2::Consume(&text, kField, &separator, &amount) || separator != field[1].second)
@@ -95,7 +95,7 @@ Expression intervalLiteral(std::string_view text, std::string_view unit, std::op
                            std::string_view lastUnit, Span span) {
     static const RE2 kFirstField(R"(\s*([+-]?)(\d{1,10}))");
     static const RE2 kFraction(R"(\.(\d{0,3})\d*)");
-    const TimeUnit* first = findTimeUnit(unit);
+    const CalendarUnit* first = findCalendarUnit(unit);
     if (!first || first->millis == 1 || first->months > 12)
         refuseAt(span,
                  "Flink has no interval of the unit {}. Use a unit from SECOND to YEAR, as in INTERVAL '0.5' SECOND.",

@@ -145,8 +145,8 @@ void bindWatermark(Expression& call) {
         refuseAt(call.span, "CURRENT_WATERMARK needs the column that a WATERMARK is declared for, as it is.");
 }
 
-const TimeUnit& unitOf(const Expression& call, std::size_t index) {
-    const TimeUnit* unit = findTimeUnit(call.arguments[index].constant.text());
+const CalendarUnit& unitOf(const Expression& call, std::size_t index) {
+    const CalendarUnit* unit = findCalendarUnit(call.arguments[index].constant.text());
     if (!unit)
         refuseAt(call.span, "{} cannot count in {}. Use a unit from SECOND to YEAR.", call.name,
                  call.arguments[index].constant.text());
@@ -183,21 +183,21 @@ Value scaleInterval(const Arguments& in) {
 }
 
 Value timestampAdd(const Arguments& in) {
-    const TimeUnit& unit = unitOf(in.call, 0);
+    const CalendarUnit& unit = unitOf(in.call, 0);
     const auto amount = static_cast<std::int64_t>(
         wrapped(in[1].whole() * (unit.months + unit.millis), unit.months > 0 ? TypeKind::Int : TypeKind::BigInt));
     return moved(in[2], in.type(2), amount, unit.months > 0);
 }
 
 void bindTimestampAdd(Expression& call) {
-    const TimeUnit& unit = unitOf(call, 0);
+    const CalendarUnit& unit = unitOf(call, 0);
     if (call.arguments[2].type.kind == TypeKind::Date && unit.months == 0 && unit.millis < kMillisInDay)
         castArgument(call, 2, {TypeKind::Timestamp, 6});
     retype(call, call.arguments[2].type);
 }
 
 Value timestampDiff(const Arguments& in) {
-    const TimeUnit& unit = unitOf(in.call, 0);
+    const CalendarUnit& unit = unitOf(in.call, 0);
     const Millis from = localTimestamp(in[1], in.type(1), cctz::utc_time_zone()).millis();
     const Millis to = localTimestamp(in[2], in.type(2), cctz::utc_time_zone()).millis();
     if (unit.months == 0)
@@ -288,7 +288,7 @@ void bindAsExtract(Expression& call) {
                     call.span);
 }
 
-Millis roundLocalTime(Millis time, const TimeUnit& unit, bool upwards) {
+Millis roundLocalTime(Millis time, const CalendarUnit& unit, bool upwards) {
     if (unit.months == 0 && unit.millis <= kMillisInDay)
         return floorDiv(time + (upwards ? unit.millis - 1 : 0), unit.millis) * unit.millis;
     // From a week on, Flink looks only at the date.
