@@ -37,6 +37,16 @@ void printError(std::string_view message) {
     std::cerr << "error: " << printable(message) << '\n';
 }
 
+void printErrorLines(std::string_view message) {
+    std::size_t end = message.find("\n ");
+    printError(message.substr(0, end));
+    while (end != std::string_view::npos) {
+        message.remove_prefix(end + 1);
+        end = message.find('\n');
+        printProgress(message.substr(0, end));
+    }
+}
+
 void catchInterrupts() {
     struct sigaction action = {};
     action.sa_handler = [](int) { interrupted = true; };

@@ -11,6 +11,8 @@ enum ExitStatus : int { kDone = 0, kCouldNotRun = 1, kBadUsage = 2, kFoundTroubl
 void printProgress(std::string_view message);
 void printWarning(std::string_view message);
 void printError(std::string_view message);
+/// For a message that shows a place in a script on its further lines.
+void printErrorLines(std::string_view message);
 
 /// Asks on the terminal, without echo. Empty if there is none.
 std::string askForPassword(std::string_view prompt);

@@ -1,6 +1,7 @@
 #include "cli/console.h"
 #include "cli/export_command.h"
 #include "cli/import_command.h"
+#include "cli/job_commands.h"
 #include "cli/run_command.h"
 #include "cli/study_commands.h"
 
@@ -16,7 +17,8 @@ namespace tidemark {
 namespace {
 
 void addScenarioOptions(CLI::App& command, ScenarioOptions& options, const std::string& name = "SCENARIO") {
-    command.add_option(name, options.path, "A scenario, a recording or a data file; - is standard input")->required();
+    command.add_option(name, options.path, "A scenario, a job (.sql), a recording or a data file; - is standard input")
+        ->required();
     command.add_option("--set", options.settings, "Change any setting, such as watermark.interval=200ms")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
@@ -51,6 +53,18 @@ void addScenarioOptions(CLI::App& command, ScenarioOptions& options, const std::
         for (std::size_t second = 0; second < first; ++second)
             windows[first]->excludes(windows[second]);
     }
+}
+
+void addTableOptions(CLI::App& command, ScenarioOptions& options) {
+    command
+        .add_option("--input", options.tableInputs, "Read a job's table from a file, a scenario's input, or made-up")
+        ->type_name("TABLE=FILE")
+        ->allow_extra_args(false);
+    command.add_option("--partitions", options.tablePartitions, "How many partitions the topic of a job's table has")
+        ->type_name("TABLE=N")
+        ->allow_extra_args(false);
+    command.add_flag("--made-up", options.makesUpRows,
+                     "Make up rows for all tables without --input, and connect nowhere");
 }
 
 template <typename Value>
@@ -88,15 +102,18 @@ struct Arguments {
     int status = kDone;
 };
 
-/// A command that works on a scenario.
+using Command = std::function<int(const LoadedScenario&)>;
+
+/// A command that works on a scenario, and perhaps on a job.
 CLI::App& addCommand(CLI::App& app, Arguments& arguments, const std::string& name, const std::string& help,
-                     const std::function<int(const LoadedScenario&)>& run) {
+                     const Command& run, const Command& runJob = {}) {
     CLI::App& command = *app.add_subcommand(name, help);
     addScenarioOptions(command, arguments.scenario, name == "compare" ? "A" : "SCENARIO");
+    addTableOptions(command, arguments.scenario);
     addOutputOptions(command, arguments.output);
-    command.callback([&arguments, run] {
-        const auto loaded = loadScenario(arguments.scenario);
-        arguments.status = loaded ? run(*loaded) : loaded.error();
+    command.callback([&arguments, name, run, runJob] {
+        const auto loaded = loadScenario(arguments.scenario, runJob ? "" : name);
+        arguments.status = !loaded ? loaded.error() : loaded->scenario.policy.job ? runJob(*loaded) : run(*loaded);
     });
     return command;
 }
@@ -120,9 +137,10 @@ void addShare(CLI::App& command, const std::string& name, double& share, const s
 }
 
 void addRun(CLI::App& app, Arguments& given) {
-    CLI::App& run =
-        addCommand(app, given, "run", "Print results, lost and rejected records, and a summary",
-                   [&](const LoadedScenario& loaded) { return runCommand(loaded, given.output, given.recordTo); });
+    CLI::App& run = addCommand(
+        app, given, "run", "Print results, lost and rejected records, and a summary",
+        [&](const LoadedScenario& loaded) { return runCommand(loaded, given.output, given.recordTo); },
+        [&](const LoadedScenario& loaded) { return runJobCommand(loaded, given.output, given.recordTo); });
     run.add_flag("--members", given.output.members, "List the records in each result");
     addChoice(run, "--only", given.output.only, {{"results", RecordChoice::Results}, {"lost", RecordChoice::Lost}},
               "Print only results, or only lost and rejected records, before the summary");
@@ -130,6 +148,13 @@ void addRun(CLI::App& app, Arguments& given) {
         "--summary-only", [&] { given.output.only = RecordChoice::None; }, "Print only the summary");
     run.add_option("--record", given.recordTo, "Also write a recording, which replays to the same results")
         ->type_name("FILE");
+
+    CLI::App& plan = *app.add_subcommand("plan", "Print the stages of a job, without reading any input");
+    plan.add_option("JOB", given.scenario.path, "A Flink SQL script, or a scenario or a recording that has one")
+        ->required();
+    addTableOptions(plan, given.scenario);
+    addOutputOptions(plan, given.output);
+    plan.callback([&] { given.status = planCommand(given.scenario.path, given.output); });
 }
 
 void addStudies(CLI::App& app, Arguments& given) {
@@ -139,9 +164,11 @@ void addStudies(CLI::App& app, Arguments& given) {
     addSeq(explain, "--at-seq", given.atSeq,
            "Explain the windows that are open after this record (default: at the end)")
         ->excludes(addSeq(explain, "--seq", given.seq, "Explain this record"));
-    addCommand(app, given, "doctor", "Look for trouble, and propose fixes", [&](const LoadedScenario& loaded) {
-        return doctorCommand(loaded, given.output, given.isCheck);
-    }).add_flag("--check", given.isCheck, "Exit with 3 if there is a finding");
+    addCommand(
+        app, given, "doctor", "Look for trouble, and propose fixes",
+        [&](const LoadedScenario& loaded) { return doctorCommand(loaded, given.output, given.isCheck); },
+        [&](const LoadedScenario& loaded) { return doctorJobCommand(loaded, given.output, given.isCheck); })
+        .add_flag("--check", given.isCheck, "Exit with 3 if there is a finding");
     addCommand(app, given, "mend", "Print the changes that mend all findings together, and the cost of doing nothing",
                [&](const LoadedScenario& loaded) { return mendCommand(loaded, given.output, given.otherPath); })
         .add_option("--write", given.otherPath, "Also save the scenario with those changes")
@@ -159,7 +186,7 @@ void addStudies(CLI::App& app, Arguments& given) {
     const auto compareWithOther = [&](const LoadedScenario& loaded) {
         ScenarioOptions options = given.scenario;
         options.path = given.otherPath;
-        const auto other = loadScenario(options);
+        const auto other = loadScenario(options, "compare");
         return other ? compareCommand(loaded, *other, given.output) : other.error();
     };
     addCommand(app, given, "compare", "List the events and windows whose outcome differs between two scenarios",
@@ -213,7 +240,7 @@ void addSearches(CLI::App& app, Arguments& given) {
             return reportCommand(loaded, nullptr, given.auditing);
         ScenarioOptions options = given.scenario;
         options.path = given.otherPath;
-        const auto other = loadScenario(options);
+        const auto other = loadScenario(options, "report");
         return other ? reportCommand(loaded, &*other, given.auditing) : other.error();
     };
     CLI::App& reporting =
@@ -243,7 +270,7 @@ void addExchange(CLI::App& app, Arguments& given) {
         ->type_name("N")
         ->check(CLI::Range(1, 32768).description(""));
     command.callback([&] {
-        const auto loaded = loadScenario(given.scenario);
+        const auto loaded = loadScenario(given.scenario, "export");
         given.status = loaded ? exportCommand(*loaded, given.exporting) : loaded.error();
     });
 }

@@ -2,13 +2,18 @@
 
 #include "cli/console.h"
 #include "formats/recording/recorded_scenario.h"
+#include "formats/scenario/job_script.h"
 #include "formats/scenario/scenario_file.h"
 #include "formats/scenario/scenario_parser.h"
 #include "formats/scenario/setting_path.h"
+#include "model/text.h"
+#include "sources/job_inputs.h"
+#include "sources/table_connectors.h"
 
 #include <unistd.h>
 
 #include <cerrno>
+#include <cmath>
 
 namespace tidemark {
 namespace {
@@ -57,7 +62,7 @@ Expected<void> applyOptions(const ScenarioOptions& options, Json& json) {
         addIfGiven(fmt::format("inputs[{}].arrival_field", input), options.arrivalField);
         addIfGiven(fmt::format("inputs[{}].partition_field", input), options.partitionField);
     }
-    addIfGiven("time", options.timeField.empty() ? "" : "event");
+    addIfGiven("time", options.timeField.empty() || hasJob(json) ? "" : "event");
     addIfGiven("watermark.max_out_of_orderness", options.outOfOrderness);
     addIfGiven("engine.type", options.engine);
     addIfGiven("allowed_lateness", options.lateness);
@@ -75,31 +80,91 @@ Expected<void> applyOptions(const ScenarioOptions& options, Json& json) {
 }
 
 tl::unexpected<int> refuse(std::string_view message, int status) {
-    printError(message);
+    printErrorLines(message);
     return tl::unexpected(status);
+}
+
+Expected<std::pair<std::string, std::string>> splitAtTable(std::string_view option, const std::string& text,
+                                                           std::string_view example) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos || equals + 1 == text.size())
+        return failure("{} {} needs a table and a value, such as orders={}", option, text, example);
+    return std::pair(text.substr(0, equals), text.substr(equals + 1));
+}
+
+Expected<void> addTableInputs(const ScenarioOptions& options, LoadedScenario& loaded) {
+    for (const std::string& text : options.tableInputs) {
+        const Expected<Json> input = splitAtTable("--input", text, "orders.jsonl").and_then([&](const auto& given) {
+            return inputForTable(given.first, given.second, loaded.folder);
+        });
+        if (!input)
+            return tl::unexpected(input.error());
+        Json& inputs = loaded.json["inputs"];
+        if (!inputs.is_array())
+            inputs = Json::array();
+        const auto same = std::find_if(inputs.begin(), inputs.end(), [&](const Json& other) {
+            return other.contains("name") && other["name"] == (*input)["name"];
+        });
+        (same == inputs.end() ? inputs.emplace_back() : *same) = *input;
+    }
+    return {};
+}
+
+Expected<void> completeJob(const ScenarioOptions& options, LoadedScenario& loaded) {
+    constexpr std::int64_t kMostPartitions = 100'000;
+    TableChoices choices{.makesUpRows = options.makesUpRows};
+    for (const std::string& text : options.tablePartitions) {
+        const auto given = splitAtTable("--partitions", text, "3");
+        const double count = given ? parseNumber(given->second).value_or(0) : 0;
+        if (count < 1 || count > kMostPartitions || count != std::floor(count))
+            return failure("--partitions {} needs a table and a number from 1 to {}, such as orders=3", text,
+                           formatCount(kMostPartitions));
+        choices.partitions[given->first] = static_cast<std::int64_t>(count);
+    }
+    choices.edit = [&](Json& json) { return applyOptions(options, json); };
+    return addTableInputs(options, loaded)
+        .and_then([&] { return completeJobInputs(loaded.json, loaded.folder, choices); })
+        .map([](const std::vector<std::string>& warnings) { std::ranges::for_each(warnings, printWarning); });
 }
 
 } // namespace
 
-tl::expected<LoadedScenario, int> loadScenario(const ScenarioOptions& options) {
-    if (options.path != "-" && access(options.path.c_str(), R_OK) != 0)
-        return refuse(fmt::format("cannot read {}: {}", options.path, std::generic_category().message(errno)),
-                      kCouldNotRun);
-    LoadedScenario loaded{.path = options.path};
-    const bool isRecording = isRecordingFile(options.path);
-    const bool isData = !isRecording && !isScenarioFile(options.path);
-    if (isData) {
-        loaded.json = {{"inputs", {{{"name", "events"}, {"type", "file"}, {"path", options.path}}}}};
-    } else {
-        Expected<Json> json = isRecording ? loadReplayScenario(options.path) : loadScenarioFile(options.path);
+tl::expected<LoadedScenario, int> loadDocument(const std::string& path) {
+    if (path != "-" && access(path.c_str(), R_OK) != 0)
+        return refuse(fmt::format("cannot read {}: {}", path, std::generic_category().message(errno)), kCouldNotRun);
+    LoadedScenario loaded{.path = path};
+    const bool isRecording = isRecordingFile(path);
+    if (isJobFile(path) && !isRecording) {
+        loaded.json = {{kJobKey, path}};
+    } else if (isRecording || isScenarioFile(path)) {
+        Expected<Json> json = isRecording ? loadReplayScenario(path) : loadScenarioFile(path);
         if (!json)
             return refuse(json.error().message, isRecording ? kCouldNotRun : kBadUsage);
         loaded.json = std::move(*json);
-        loaded.folder = std::filesystem::path(options.path).parent_path();
+        loaded.folder = std::filesystem::path(path).parent_path();
+    } else {
+        loaded.json = {{"inputs", {{{"name", "events"}, {"type", "file"}, {"path", path}}}}};
+        loaded.isData = true;
     }
-    if (const Expected<void> applied = applyOptions(options, loaded.json); !applied)
+    return loaded;
+}
+
+tl::expected<LoadedScenario, int> loadScenario(const ScenarioOptions& options, std::string_view refusingCommand) {
+    tl::expected<LoadedScenario, int> document = loadDocument(options.path);
+    if (!document)
+        return document;
+    LoadedScenario& loaded = *document;
+    const bool isJob = hasJob(loaded.json);
+    if (!isJob && (!options.tableInputs.empty() || !options.tablePartitions.empty() || options.makesUpRows))
+        return refuse(options.path + " is no job, so it has no tables for --input, --partitions or --made-up",
+                      kBadUsage);
+    if (const Expected<void> applied = isJob ? completeJob(options, loaded) : applyOptions(options, loaded.json);
+        !applied)
         return refuse(applied.error().message, kBadUsage);
-    if (isData && !loaded.json.contains("window"))
+    if (hasJob(loaded.json) && !refusingCommand.empty())
+        return refuse(fmt::format("{} does not work on a job yet: use plan, run or doctor", refusingCommand),
+                      kBadUsage);
+    if (loaded.isData && !loaded.json.contains("window"))
         return refuse(options.path + " holds data, not a scenario, so it needs a window: add --tumbling 5s, "
                                      "--sliding 30s/10s, --session 1m or --counting 100",
                       kBadUsage);
@@ -107,13 +172,14 @@ tl::expected<LoadedScenario, int> loadScenario(const ScenarioOptions& options) {
     auto parsed = parseScenario(loaded.json, loaded.folder);
     if (!parsed) {
         for (const SettingProblem& problem : parsed.error())
-            printError(describe(problem));
+            printErrorLines(describe(problem));
         return tl::unexpected<int>(kBadUsage);
     }
     for (const SettingProblem& problem : parsed->warnings)
         printWarning(describe(problem));
     loaded.scenario = std::move(parsed->scenario);
-    return loaded;
+    std::ranges::for_each(loaded.scenario.inputs, takePasswordsFromScript);
+    return document;
 }
 
 } // namespace tidemark

@@ -35,8 +35,10 @@ void Journal::append(const Batch& batch, const Journal* twin) {
     Seq seq = before;
     for (const Event& event : batch.events)
         summarise(event, ++seq);
-    if (!batch.events.empty()) {
-        m_firstArrival = m_firstArrival.value_or(batch.events.front().arrival);
+    if (!batch.events.empty() && isFinite(batch.events.back().arrival)) {
+        // The rows of a job's lookup tables come before the clock starts.
+        m_firstArrival =
+            m_firstArrival.value_or(std::ranges::find_if(batch.events, isFinite, &Event::arrival)->arrival);
         m_clock = std::max(m_clock, batch.events.back().arrival);
     }
     for (Mark mark : batch.marks) {

@@ -1,5 +1,7 @@
 #include "history/replay.h"
 
+#include "language/value.h"
+
 namespace tidemark {
 namespace {
 
@@ -21,7 +23,7 @@ EngineOptions resuming(const Journal& journal, EngineOptions options) {
 } // namespace
 
 Replay::Replay(const Scenario& scenario, const Journal& journal, EngineOptions options)
-    : m_engine(scenario.policy, scenario.inputs, resuming(journal, options)) {}
+    : m_engine(scenario.policy, scenario.inputs, resuming(journal, options)), m_rows(scenario.inputs) {}
 
 bool Replay::advance(const Journal& journal, Position target, RunObserver& observer, Seq limit) {
     target = std::min(target, journal.end());
@@ -44,7 +46,7 @@ bool Replay::advance(const Journal& journal, Position target, RunObserver& obser
 }
 
 std::vector<bool> Replay::forgetIdleKeys() {
-    std::vector<bool> isIdle(m_engine.windows().keys().size());
+    std::vector<bool> isIdle(m_engine.stages().isJob() ? 0 : m_engine.windows().keys().size());
     for (KeyId key = 0; key < isIdle.size(); ++key) {
         isIdle[key] = !m_engine.needsKey(key);
         if (isIdle[key])
@@ -66,6 +68,10 @@ void Replay::takeRecords(const Journal& journal, Seq last, RunObserver& observer
     const Seq first = m_engine.seq() + 1;
     const std::span<const Event> events =
         journal.events(first, std::span(buffer).first(static_cast<std::size_t>(std::min(kStretch, last - first + 1))));
+    if (m_engine.stages().isJob()) {
+        takeRows(journal, events, observer);
+        return;
+    }
     std::span<const Cell> cells = journal.cells(first);
     for (std::size_t index = 0; index < events.size() && mayGoOn(); ++index) {
         if (index + kLookahead < events.size())
@@ -75,6 +81,18 @@ void Replay::takeRecords(const Journal& journal, Seq last, RunObserver& observer
         const Fate fate = m_engine.take(events[index], cells, observer);
         observer.judged(m_engine.seq(), events[index], fate);
         cells = {cells.data() + cells.size(), cells.size()};
+    }
+}
+
+void Replay::takeRows(const Journal& journal, std::span<const Event> events, RunObserver& observer) {
+    for (std::size_t index = 0; index < events.size() && mayGoOn(); ++index) {
+        const Seq seq = m_engine.seq() + 1;
+        const Event& event = events[index];
+        const Fate fate =
+            m_engine.take(event, m_rows.read(journal.raw(seq), journal.layout(seq), event.arrival), observer);
+        // A tick before the record may have stopped the job.
+        if (m_engine.seq() == seq)
+            observer.judged(seq, event, fate);
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/engine.h"
+#include "formats/rows/job_reader.h"
 #include "history/journal.h"
 
 #include <limits>
@@ -34,14 +35,17 @@ public:
     bool isBefore(Position target) const { return position() <= target; }
     Engine& engine() { return m_engine; }
     const Engine& engine() const { return m_engine; }
+    const JobReader& rows() const { return m_rows; }
 
 private:
     bool mayGoOn() const { return m_engine.effort() < m_effortLimit && !m_engine.hasStopped(); }
 
     void applyMarks(const Journal& journal, Position reached, RunObserver& observer);
     void takeRecords(const Journal& journal, Seq last, RunObserver& observer);
+    void takeRows(const Journal& journal, std::span<const Event> events, RunObserver& observer);
 
     Engine m_engine;
+    JobReader m_rows;
     std::size_t m_nextMark = 0;
     std::int64_t m_effortLimit = kUnlimited;
 };

@@ -1,5 +1,7 @@
 #include "runtime/feed.h"
 
+#include "formats/rows/table_format.h"
+
 #include <algorithm>
 
 namespace tidemark {
@@ -26,6 +28,11 @@ Expected<Feed> Feed::open(const Scenario& scenario, const std::function<void()>&
     for (OpenSource& source : *sources) {
         const InputSettings& input = scenario.inputs[source.inputs.front()];
         FeedLane& lane = feed.m_lanes.emplace_back(FeedLane{std::move(source)});
+        // The records of a lookup table have no arrival, so they come before all others.
+        if (input.source.job && tableOf(input)->isLookup && lane.inputs.size() == 1) {
+            lane.hasClock = true;
+            continue;
+        }
         lane.hasClock = lane.followsWallClock = input.source.isLive() && input.fields.arrivalField.empty();
         lane.isInBacklog = input.playsBacklogFirst();
         // Standard input with arrival times of its own is merged like a file.

@@ -24,12 +24,12 @@ bool isPlainProperty(const QString& name, const JavaProperty& property) {
     return name.contains(kName) && !property.value.isEmpty();
 }
 
-QString jaasUser(const QString& config) {
+QString jaasOption(const QString& config, const char* name) {
     static const QRegularExpression kOption(
         R"re((\w+)\s*=\s*(?|"((?:\\.|[^"\\])*)"|'((?:\\.|[^'\\])*)'|([^\s;"']+)))re");
     static const QRegularExpression kEscape(R"(\\(.))");
     for (const QRegularExpressionMatch& option : kOption.globalMatch(config)) {
-        if (option.captured(1) == "username")
+        if (option.captured(1) == name)
             return option.captured(2).replace(kEscape, "\\1");
     }
     return {};
@@ -38,6 +38,10 @@ QString jaasUser(const QString& config) {
 class ConfigReader {
 public:
     explicit ConfigReader(std::string_view text) : m_properties(readJavaProperties(text)) {}
+    explicit ConfigReader(const ClientProperties& properties) : m_namesVariables(false) {
+        for (const auto& [name, value] : properties)
+            m_properties[QString::fromStdString(name)].value = QString::fromStdString(value);
+    }
 
     ClientConfig read() {
         static const QRegularExpression kBeforeHost(R"(\w+://|[^,]*@)");
@@ -86,6 +90,8 @@ private:
     }
 
     void setSecret(const char* key, const char* variable, std::string_view owner) {
+        if (!m_namesVariables)
+            return;
         set(key, variable);
         warn("the password of {} is left out: put it in the environment variable {}", owner, variable);
     }
@@ -104,7 +110,7 @@ private:
     /// Returns the user.
     QString readLogin() {
         const QString mechanism = take({"sasl.mechanism", "sasl.mechanisms"}).toLower();
-        QString user = take({"sasl.username"}, jaasUser(take({"sasl.jaas.config"})));
+        QString user = take({"sasl.username"}, jaasOption(take({"sasl.jaas.config"}), "username"));
         take({"sasl.password"});
         if (user.isEmpty() || !QStringList{"plain", "scram-sha-256", "scram-sha-512"}.contains(mechanism)) {
             warn("the login does not carry over: Tidemark needs a user, and PLAIN or SCRAM");
@@ -134,6 +140,8 @@ private:
         const QString login = given.isEmpty() || source == "URL" ? url.userInfo(QUrl::PrettyDecoded) : given;
         if (source == "SASL_INHERIT" && !brokerUser.isEmpty()) {
             set("registry_username", brokerUser);
+            if (!m_namesVariables)
+                return;
             set("registry_password_env", "KAFKA_PASSWORD");
             warn("the schema registry shares the login of the brokers, and takes its password from the environment "
                  "variable KAFKA_PASSWORD too");
@@ -151,7 +159,7 @@ private:
         std::vector<std::string> names;
         std::set<int> lines;
         for (const auto& [name, property] : m_properties) {
-            if (isPlainProperty(name, property))
+            if (!m_namesVariables || isPlainProperty(name, property))
                 names.push_back(name.toStdString());
             else
                 lines.insert(property.line);
@@ -165,6 +173,7 @@ private:
 
     std::map<QString, JavaProperty> m_properties;
     ClientConfig m_config;
+    bool m_namesVariables = true;
 };
 
 } // namespace
@@ -179,6 +188,24 @@ bool isClientConfig(std::string_view text) {
 
 ClientConfig readClientConfig(std::string_view text) {
     return ConfigReader(text).read();
+}
+
+ClientConfig readClientProperties(const ClientProperties& properties) {
+    return ConfigReader(properties).read();
+}
+
+ClientPasswords passwordsIn(const ClientProperties& properties) {
+    const auto valueOf = [&](const char* name) {
+        const auto property = properties.find(name);
+        return QString::fromStdString(property == properties.end() ? "" : property->second);
+    };
+    const QString brokers = jaasOption(valueOf("sasl.jaas.config"), "password");
+    const QString source = valueOf("basic.auth.credentials.source");
+    const QString login = source == "URL" || valueOf("basic.auth.user.info").isEmpty()
+                              ? QUrl(valueOf("schema.registry.url").section(',', 0, 0)).userInfo(QUrl::PrettyDecoded)
+                              : valueOf("basic.auth.user.info");
+    return {brokers.toStdString(), valueOf("ssl.key.password").toStdString(),
+            (source == "SASL_INHERIT" ? brokers : login.section(':', 1)).toStdString()};
 }
 
 } // namespace tidemark

@@ -13,6 +13,16 @@ Expected<std::string> passwordOf(const NetworkSettings& network) {
     return network.password.empty() ? secretIn(network.passwordVariable, "password_env") : network.password;
 }
 
+Expected<std::string> keyPasswordOf(const NetworkSettings& network) {
+    return network.keyPassword.empty() ? secretIn(network.keyPasswordVariable, "key_password_env")
+                                       : network.keyPassword;
+}
+
+Expected<std::string> registryPasswordOf(const NetworkSettings& network) {
+    return network.registryPassword.empty() ? secretIn(network.registryPasswordVariable, "registry_password_env")
+                                            : network.registryPassword;
+}
+
 Expected<std::string> secretIn(const std::string& variable, std::string_view key) {
     if (const char* secret = variable.empty() ? "" : std::getenv(variable.c_str()))
         return secret;

@@ -24,13 +24,13 @@ std::int64_t floorToMillis(Timestamp time) {
 
 } // namespace
 
-GeneratorSource::GeneratorSource(GeneratorSettings settings, InputId id)
-    : m_settings(std::move(settings)), m_id(id), m_random(m_settings.seed) {
+GeneratorSource::GeneratorSource(GeneratorSettings settings, InputId id, RecordMaker makeRecord)
+    : m_settings(std::move(settings)), m_id(id), m_makeRecord(std::move(makeRecord)), m_random(m_settings.seed) {
     schedule();
 }
 
 Expected<ReadState> GeneratorSource::read(RawBatch& batch) {
-    while (batch.size() < kBatchRecords && !isFull(batch)) {
+    for (std::size_t count = 0; count < kBatchRecords && !isFull(batch); ++count) {
         // No event arrives before it happens, so what arrives before the next one happens cannot be overtaken.
         while (hasMoreToLaunch() && m_inFlight.size() < kMostInFlight &&
                (m_inFlight.empty() || m_inFlight.top().arrival > m_nextTime))
@@ -107,7 +107,9 @@ void GeneratorSource::deliver(RawBatch& batch) {
     const InFlight event = m_inFlight.top();
     m_inFlight.pop();
     m_text = m_settings.recordTemplate;
-    if (m_text.empty()) {
+    if (m_text.empty() && m_makeRecord) {
+        m_text = m_makeRecord(event.number, event.time);
+    } else if (m_text.empty()) {
         const auto out = std::back_inserter(m_text);
         fmt::format_to(out, R"({{"ts":{},"key":")", floorToMillis(event.time));
         if (m_settings.keys <= std::ssize(kKeyNames))
@@ -117,7 +119,9 @@ void GeneratorSource::deliver(RawBatch& batch) {
         fmt::format_to(out, R"(","value":{}}})", event.value);
     }
     const Timestamp received = hasMoreToLaunch() ? std::min(event.arrival, m_nextTime) : event.arrival;
-    batch.add({.text = m_text, .input = m_id, .line = ++m_delivered, .received = received});
+    ++m_delivered;
+    if (!m_text.empty())
+        batch.add({.text = m_text, .input = m_id, .line = m_delivered, .received = received});
 }
 
 } // namespace tidemark

@@ -10,7 +10,10 @@ namespace tidemark {
 /// Makes up a stream, with its own arrival times. The same settings always give the same records.
 class GeneratorSource final : public Source {
 public:
-    GeneratorSource(GeneratorSettings settings, InputId id);
+    /// Gives the text of the event with this number and time, or nothing to leave it out.
+    using RecordMaker = std::function<std::string(std::int64_t number, Timestamp time)>;
+
+    GeneratorSource(GeneratorSettings settings, InputId id, RecordMaker makeRecord = {});
 
     Expected<ReadState> read(RawBatch& batch) override;
     std::optional<double> progress() const override;
@@ -38,6 +41,7 @@ private:
 
     GeneratorSettings m_settings;
     InputId m_id;
+    RecordMaker m_makeRecord;
     std::mt19937_64 m_random;
     std::priority_queue<InFlight, std::vector<InFlight>, std::greater<>> m_inFlight;
     std::int64_t m_launched = 0;

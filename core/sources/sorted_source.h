@@ -29,13 +29,16 @@ private:
     };
 
     Expected<ReadState> gather();
-    Timestamp turnInPartition(const RawBatch& batch, std::size_t index, Timestamp arrival);
+    Timestamp turnOf(const RawBatch& batch, std::size_t index);
+    Timestamp turnInPartition(const std::string& partition, Timestamp arrival);
 
     std::unique_ptr<Source> m_unsorted;
     RecordDecoder m_decoder;
     /// Set if it merges partitions.
     std::optional<FieldReader> m_partitions;
     std::map<std::string, Timestamp> m_newestByPartition;
+    /// Set for a dump that a job reads. As on a broker, its partitions are known before their records.
+    std::optional<InputId> m_announcesFor;
     std::optional<Error> m_error;
     std::vector<RawBatch> m_batches;
     std::vector<Place> m_places;

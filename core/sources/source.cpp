@@ -5,6 +5,7 @@
 #include "sources/inline_source.h"
 #include "sources/live/connections.h"
 #include "sources/live/live_source.h"
+#include "sources/made_up/made_up_table.h"
 #include "sources/recording_source.h"
 #include "sources/sorted_source.h"
 
@@ -48,7 +49,7 @@ Expected<std::unique_ptr<Source>> openUnsorted(const InputSettings& input, Input
         return RecordingSource::open(source.path, {{input.name, id}});
     if (!(source.generator.rate > 0) || source.generator.keys < 1)
         return failure("input \"{}\": a generator needs a rate above 0 and at least one key", input.name);
-    return std::make_unique<GeneratorSource>(source.generator, id);
+    return std::make_unique<GeneratorSource>(source.generator, id, source.job ? recordMakerFor(input) : nullptr);
 }
 
 RecordingSource::Inputs inputsOfRecording(const std::vector<InputSettings>& inputs, const std::string& path) {

@@ -13,10 +13,12 @@ FramerSettings framerSettings(const InputSettings& input, InputId id) {
             .format = source.format,
             .recordsPath = source.recordsPath,
             .isLive = source.isLive(),
-            .expectsLines = name.find(".jsonl.") != std::string::npos || name.find(".ndjson.") != std::string::npos,
+            .expectsLines =
+                source.job || name.find(".jsonl.") != std::string::npos || name.find(".ndjson.") != std::string::npos,
             .pattern = source.pattern,
             .decimalMark = source.decimalMark,
-            .timeField = input.fields.timeField};
+            .timeField = input.fields.timeField,
+            .keepsMessages = source.job != nullptr};
 }
 
 Expected<void> StreamFramer::push(std::string_view bytes, RawBatch& batch) {

@@ -1,8 +1,10 @@
 #!/usr/bin/env python3
 """Runs conformance suites against tidemark-cli. See "Conformance suites" in docs/development.md."""
-import argparse, base64, collections, gzip, json, math, pathlib, subprocess, sys, tempfile
+import argparse, base64, collections, gzip, json, math, pathlib, re, subprocess, sys, tempfile
+from typing import Any
 
 HERE = pathlib.Path(__file__).resolve().parent
+ANSWERS = ("expect", "asks", "rows", "refused", "fails")
 
 
 def differs(want, got, where):
@@ -72,6 +74,70 @@ def answer(cli, question, folder):
     return next((f"{question['args'][0]}: {fault}" for fault in faults if fault), None)
 
 
+def comparable(value: Any) -> Any:
+    """The value with its fractions cut to nine digits, and whole ones as integers."""
+    if isinstance(value, float):
+        rounded = float(f"{value:.9g}")
+        return int(rounded) if rounded.is_integer() else rounded
+    if isinstance(value, list):
+        return [comparable(part) for part in value]
+    return {name: comparable(part) for name, part in value.items()} if isinstance(value, dict) else value
+
+
+def net_changes(rows: list[dict[str, Any]]) -> collections.Counter[tuple[int, str, str]]:
+    """How often each row is added to each sink at each instant, less how often it is taken back."""
+    net: collections.Counter[tuple[int, str, str]] = collections.Counter()
+    for row in rows:
+        values = json.dumps(comparable(row["values"]), sort_keys=True, ensure_ascii=False)
+        net[row["at"], row["sink"] or "the query", values] += 1 if row["kind"].startswith("+") else -1
+    return net
+
+
+def kcat_dump(records: list[list[Any]], table: str) -> list[str]:
+    """The table's records as `kcat -J` prints them: one partition after another."""
+    offsets: collections.Counter[int] = collections.Counter()
+    lines = []
+    for _, partition, arrival, value, *key in sorted((r for r in records if r[0] == table), key=lambda r: r[1]):
+        line = {"topic": table, "partition": partition, "offset": offsets[partition], "tstype": "create", "ts": arrival,
+                "broker": 1, "key": key[0] if key else None, "payload": value}
+        lines.append(json.dumps(line, separators=(",", ":")))
+        offsets[partition] += 1
+    return lines
+
+
+def lay_out_job(case: dict[str, Any], folder: pathlib.Path) -> list[str]:
+    """Writes the script and a file for each table. Returns the arguments that run them."""
+    (folder / "job.sql").write_text(case["job"], encoding="utf-8")
+    counts = case.get("partitions", {})
+    arguments = ["job.sql"]
+    for table, lines in ({name: kcat_dump(case["records"], name) for name in counts} | case.get("lookups", {})).items():
+        (folder / f"{table}.jsonl").write_text("".join(line + "\n" for line in lines), encoding="utf-8")
+        arguments += ["--input", f"{table}={table}.jsonl"]
+        arguments += ["--partitions", f"{table}={counts[table]}"] if table in counts else []
+    (folder / "arguments").write_text(" ".join(arguments) + "\n")
+    return arguments
+
+
+def judge_job(cli: pathlib.Path, case: dict[str, Any], folder: pathlib.Path) -> str | None:
+    """Compares with Flink's answer, which is `refused`, `fails` or `rows`. No case may connect to its script's brokers."""
+    arguments = [*lay_out_job(case, folder), "--made-up"]
+    if "refused" in case:
+        done = subprocess.run([cli, "plan", "job.sql"], capture_output=True, text=True, timeout=30, cwd=folder)
+        is_refused = done.returncode == 2 and re.search(r"job\.sql:\d+:\d+:", done.stderr)
+        return None if is_refused else f"plan does not refuse it at a place, as Flink does: {case['refused']}"
+    questions = [{"args": ["plan", "job.sql"], "has": [{"type": "stage", "kind": "sink"}]}]
+    questions += [each | {"args": [each["args"][0], *arguments, *each["args"][1:]]} for each in case.get("asks", [])]
+    if "fails" in case:
+        stop = {"type": "finding", "code": "job_fails", "at": case["fails"]["at"]}
+        questions.append({"args": ["doctor", *arguments, "--times", "ms"], "first": [stop]})
+    if "rows" in case:
+        lines = ask(cli, "run", *arguments, "--times", "ms", folder=folder)
+        want, got = net_changes(case["rows"]), net_changes([line for line in lines if line["type"] == "row"])
+        if wrong := min((change for change in want.keys() | got.keys() if want[change] != got[change]), default=None):
+            return f"at {wrong[0]}, {wrong[1]} gets {got[wrong]:+} of {wrong[2]}, and Flink's gets {want[wrong]:+}"
+    return next(filter(None, (answer(cli, question, folder) for question in questions)), None)
+
+
 def run(cli, case, folder):
     folder.mkdir(parents=True, exist_ok=True)
     contents = {name: text.encode() for name, text in case.get("files", {}).items()}
@@ -80,8 +146,10 @@ def run(cli, case, folder):
         (folder / name).write_bytes(content)
     if "scenario" in case:
         (folder / "scenario.json").write_text(json.dumps(case["scenario"], indent=2))
-    (folder / "expect.json").write_text(json.dumps(case.get("asks") or case["expect"]))
+    (folder / "expect.json").write_text(json.dumps({name: case[name] for name in ANSWERS if name in case}))
     try:
+        if "job" in case:
+            return judge_job(cli, case, folder)
         if "asks" in case:
             return next(filter(None, (answer(cli, question, folder) for question in case["asks"])), None)
         fault = judge(case["expect"], ask(cli, "run", folder / "scenario.json", "--times", "ms", "--members"))

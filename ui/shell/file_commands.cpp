@@ -2,6 +2,7 @@
 
 #include "analysis/ticket.h"
 #include "formats/recording/recorded_scenario.h"
+#include "formats/scenario/job_script.h"
 #include "formats/scenario/scenario_file.h"
 #include "formats/scenario/scenario_parser.h"
 #include "forms/connect_dialog.h"
@@ -131,6 +132,9 @@ bool FileCommands::open(const QString& path, Fields fields) {
 
 Expected<bool> FileCommands::load(const QString& path, Fields fields) {
     const std::filesystem::path file = QFileInfo(path).filesystemAbsoluteFilePath();
+    if (holdsJob(file))
+        return failure("{} is a Flink SQL job, which the window cannot show yet: run it with tidemark-cli",
+                       file.string());
     if (isRecordingFile(file)) {
         return loadReplayScenario(file).and_then([&](const Json& json) -> Expected<bool> {
             if (const auto parsed = parseScenario(json, file.parent_path()); !parsed)

@@ -20,10 +20,6 @@ Cells joined(std::initializer_list<Cells> groups) {
     return cells;
 }
 
-std::size_t characterCount(std::string_view text) {
-    return static_cast<std::size_t>(std::ranges::count_if(text, [](char c) { return (c & 0xc0) != 0x80; }));
-}
-
 } // namespace
 
 void ColumnWriter::result(const Firing& firing, std::optional<Timestamp> retractedAt) {
@@ -145,12 +141,7 @@ void ColumnWriter::writeAligned(const Row& row) {
         m_widths.insert(m_widths.end(), row.values.size(), 8);
     }
     const Cells cells = joined({{row.type, row.at}, row.key, {row.start, row.end, row.timing, row.count}, row.values});
-    std::string line;
-    for (std::size_t column = 0; column < cells.size(); ++column) {
-        const std::string cell = printable(cells[column]);
-        m_widths[column] = std::max(m_widths[column], std::min<std::size_t>(characterCount(cell), 40));
-        line += cell + std::string(m_widths[column] - std::min(m_widths[column], characterCount(cell)) + 2, ' ');
-    }
+    std::string line = alignedLine(cells, m_widths);
     if (!isHeader && !row.seq.empty())
         line += fmt::format("#{} ", row.seq) + (row.time.empty() ? "" : fmt::format("event time {} ", row.time));
     m_out << trimmed(line + printable(row.seq.empty() ? row.detail + " " + row.record : row.detail)) << '\n';

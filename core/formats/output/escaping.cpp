@@ -66,4 +66,16 @@ std::string printable(std::string_view text) {
     return shown;
 }
 
+std::string alignedLine(const std::vector<std::string>& cells, std::vector<std::size_t>& widths) {
+    std::string line;
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+        const std::string cell = printable(cells[column]);
+        const auto length =
+            static_cast<std::size_t>(std::ranges::count_if(cell, [](char c) { return (c & 0xc0) != 0x80; }));
+        widths[column] = std::max(widths[column], std::min<std::size_t>(length, 40));
+        line += cell + std::string(widths[column] - std::min(widths[column], length) + 2, ' ');
+    }
+    return line;
+}
+
 } // namespace tidemark

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace tidemark {
 
@@ -18,5 +19,8 @@ std::string csvCell(std::string_view text);
 
 /// Spells out control characters, so that users' text cannot move a terminal's cursor.
 std::string printable(std::string_view text);
+
+/// The printable cells, each padded to the width of its column, which grows to fit it up to a limit.
+std::string alignedLine(const std::vector<std::string>& cells, std::vector<std::size_t>& widths);
 
 } // namespace tidemark

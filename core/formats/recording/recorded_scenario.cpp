@@ -1,6 +1,7 @@
 #include "formats/recording/recorded_scenario.h"
 
 #include "formats/recording/recording_reader.h"
+#include "formats/scenario/job_script.h"
 #include "formats/scenario/migration.h"
 #include "formats/scenario/setting_path.h"
 #include "formats/scenario/setting_scope.h"
@@ -58,6 +59,8 @@ std::string scenarioToRecord(Json json, const Scenario& scenario) {
         if (const auto url = input.find("url"); url != input.end() && url->is_string())
             *url = url->get<std::string>().substr(0, url->get<std::string>().find_first_of("?#"));
     }
+    if (scenario.policy.job)
+        json[kJobKey] = scriptWithoutSecrets(*scenario.policy.job) + "\n";
     return toJsonText(withVersion(json));
 }
 
@@ -78,7 +81,8 @@ Expected<Json> loadReplayScenario(const std::filesystem::path& recording) {
         return failure("cannot read {}: {}", recording.string(), names.error().message);
     const Json recorded = migratedFromFirstRelease(parseJson(*text).value());
     Json replay = recorded;
-    replay["time"] = SettingScope(recorded, 0).effective("time"); // its default follows the inputs, which change here
+    if (!hasJob(recorded)) // this default follows the inputs, which change here
+        replay["time"] = SettingScope(recorded, 0).effective("time");
     for (std::size_t index = 0; index < names->size(); ++index)
         replay["inputs"][index] = replayInput(recorded, index, (*names)[index], recording.filename());
     return replay;

@@ -69,10 +69,12 @@ InputDecoder::InputDecoder(const DecodePlan& plan, InputId id, PartitionId first
         for (const std::string& value : m_input.fields.partitions)
             names.bindPartition(id, value, firstPartition++);
     }
+    if (m_input.source.job)
+        prepareForJob();
 }
 
 void InputDecoder::survey(const RawBatch& batch, std::size_t index) {
-    if (isSettled() || !m_reader.read(batch, index))
+    if (isSettled() || (m_job && hasOwnArrival(batch[index])) || !m_reader.read(batch, index))
         return;
     for (const auto& [slot, times] : {std::pair(m_slots.time, &m_times), std::pair(m_slots.arrival, &m_arrivals)}) {
         if (slot && !times->isSettled())
@@ -87,6 +89,10 @@ void InputDecoder::decode(const RawRecord& record, Batch& batch, std::size_t ind
     if (m_slots.watermark)
         batch.cells[(index + 1) * batch.columnCount - 1] = Cell::ofTime(kMinusInfinity);
     const std::shared_ptr<const CsvLayout>& layout = batch.raw.layout(index);
+    if (m_job) {
+        decodeForJob(record, layout, event);
+        return;
+    }
     if (Expected<void> outcome = m_reader.read(record, layout); !outcome) {
         event.arrival = m_slots.arrival ? m_clock : advanceClock(record.received, kMinusInfinity);
         reject(batch, event, std::move(outcome.error().message));

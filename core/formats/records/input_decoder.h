@@ -3,6 +3,7 @@
 #include "formats/records/field_reader.h"
 #include "formats/records/name_interner.h"
 #include "formats/records/payload_reader.h"
+#include "formats/rows/job_reader.h"
 #include "model/batch.h"
 #include "model/decode_plan.h"
 #include "values/time_reader.h"
@@ -22,6 +23,12 @@ struct ReadAhead {
     std::size_t keyHash = 0;
     std::optional<std::string> partition;
 };
+
+/// Gives the input of a job's table a time field, if the time that its watermark trails is just that.
+void nameClockField(InputSettings& input);
+
+/// What a job calls the broker's partition of a record.
+std::string partitionNameOf(const Envelope& envelope);
 
 /// Decodes the records of one input, and keeps its clock. The plan, names and warnings must outlive it.
 class InputDecoder {
@@ -70,6 +77,13 @@ private:
 
     enum class Concern { RepeatedHour, Arrival, NotANumber, Watermark };
 
+    struct JobState;
+
+    void prepareForJob();
+    bool hasOwnArrival(const RawRecord& record) const;
+    void decodeForJob(const RawRecord& record, const std::shared_ptr<const CsvLayout>& layout, Event& event);
+    Timestamp timeOfRow(const RawRecord& record, const std::shared_ptr<const CsvLayout>& layout);
+    PartitionId partitionForJob(const RawRecord& record, bool isRead);
     bool canReadAhead() const;
     bool readAlone(Batch& batch, std::size_t index, ReadAhead& ahead);
     void decodeFields(const RawRecord& record, Batch& batch, std::size_t index);
@@ -131,6 +145,8 @@ private:
     /// One for each core. They only ever call `readAlone`.
     std::vector<std::unique_ptr<InputDecoder>> m_helpers;
     std::vector<ReadAhead> m_ahead;
+    /// Set if the input is a table of a job.
+    std::shared_ptr<JobState> m_job;
 };
 
 } // namespace tidemark

@@ -10,9 +10,9 @@ namespace tidemark {
 
 /// Only the usual settings are read ahead. Values that are texts get their ids in order, which rules them out.
 bool InputDecoder::canReadAhead() const {
-    return m_unseen.empty() && !m_slots.payload && !m_slots.watermark && !m_slots.brokerTime && !m_slots.delay &&
-           m_slots.time && !m_plan.clockSkipsFiltered && m_times.isOrderFree() && m_hasShownGuess[0] &&
-           (!m_slots.arrival || (m_arrivals.isOrderFree() && m_hasShownGuess[1])) &&
+    return !m_job && m_unseen.empty() && !m_slots.payload && !m_slots.watermark && !m_slots.brokerTime &&
+           !m_slots.delay && m_slots.time && !m_plan.clockSkipsFiltered && m_times.isOrderFree() &&
+           m_hasShownGuess[0] && (!m_slots.arrival || (m_arrivals.isOrderFree() && m_hasShownGuess[1])) &&
            std::ranges::all_of(m_plan.columns.values, &ValueColumn::numbersOnly);
 }
 

@@ -25,6 +25,8 @@ RecordDecoder::RecordDecoder(DecodePlan plan) : m_state(std::make_unique<State>(
         state.names.key("");
     for (std::size_t index = 0; index < state.plan.inputs.size(); ++index) {
         const auto id = static_cast<InputId>(index);
+        if (state.plan.inputs[index].source.job)
+            nameClockField(state.plan.inputs[index]);
         const auto first = std::ranges::lower_bound(partitions, id, {}, &PartitionName::input) - partitions.begin();
         state.inputs.emplace_back(state.plan, id, static_cast<PartitionId>(first), state.names, state.warnings);
     }

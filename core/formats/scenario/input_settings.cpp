@@ -209,6 +209,17 @@ std::vector<Setting> fieldRows() {
          .store = into<&FieldSettings::partitions>,
          .help = "The partitions to wait for from the start, before their first record.",
          .when = {{"partition_field", {""}, true}}},
+        {.key = "read_by",
+         .label = "Read by",
+         .kind = SettingKind::Choice,
+         .store = into<&FieldSettings::readBy>,
+         .help = "Whether each record is a message in the format of its table, or is read by its fields' names.",
+         .choices = {{"format", "The table's format", ReadBy::Format},
+                     {"names", "Field names", ReadBy::Names},
+                     {"made_up", "Field names, of made-up rows", ReadBy::MadeUp}},
+         .when = {{"job", {""}, true}},
+         .byDefault = "format",
+         .defaultWhen = {{typeIs("generator"), "made_up"}}},
     };
 }
 

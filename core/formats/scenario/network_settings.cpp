@@ -90,7 +90,7 @@ std::vector<Setting> networkSettingRows() {
                      {"read_uncommitted", "All records", Isolation::ReadUncommitted}},
          .when = {isKafka},
          .byDefault = "read_committed",
-         .defaultWhen = {{isRealEngine(), "read_uncommitted"}}},
+         .defaultWhen = {{isRealEngine(), "read_uncommitted"}, {{"job", {""}, true}, "read_uncommitted"}}},
         {.key = "schema_registry",
          .label = "Schema registry",
          .store = into<&NetworkSettings::registry>,

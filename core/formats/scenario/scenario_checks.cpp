@@ -1,10 +1,13 @@
 #include "formats/scenario/scenario_checks.h"
 
+#include "formats/rows/table_format.h"
 #include "formats/scenario/setting_scope.h"
 #include "formats/scenario/setting_table.h"
 #include "model/address.h"
+#include "model/spelling.h"
 #include "model/text.h"
 #include "model/time_text.h"
+#include "plan/planner.h"
 #include "sql/join_query.h"
 
 #include <algorithm>
@@ -101,7 +104,8 @@ void checkInput(const Scenario& scenario, std::size_t index, std::set<std::strin
     if (const std::optional<SettingProblem> problem = checkNetwork(input.source))
         report(problem->path, problem->message);
     const bool mayHaveTimestamps = input.source.type == InputType::Kafka || input.source.type == InputType::Recording;
-    if (scenario.policy.time == TimeDomain::Event && input.fields.timeField.empty() && !mayHaveTimestamps)
+    if (scenario.policy.time == TimeDomain::Event && input.fields.timeField.empty() && !mayHaveTimestamps &&
+        !input.source.job)
         report("time_field", "is missing: event time needs the field that says when an event happened");
     if (input.source.sort && input.fields.arrivalField.empty() && input.fields.timeField.empty())
         report("sort", "needs an arrival_field or a time_field to sort by");
@@ -165,6 +169,19 @@ std::optional<SettingProblem> checkEngine(const Policy& policy) {
                       policy.window.geometry());
 }
 
+/// Throws `ScriptError`.
+void checkTableInput(InputSettings& input) {
+    const TablePlan& table = *tableOf(input);
+    SourceSettings& source = input.source;
+    if (table.isLookup && source.isLive() && !source.isStandardInput())
+        refuseAt(table.span, "The table `{}` is looked up, so its input has to be one that ends, such as a file.",
+                 table.name);
+    // Only a file can be looked into for a header.
+    if (source.format == RecordFormat::Guess && source.isLive() && (table.format() == "csv" || table.format() == "raw"))
+        source.format = RecordFormat::JsonLines;
+    static_cast<void>(TableFormat(input));
+}
+
 } // namespace
 
 void fillDerivedDefaults(Scenario& scenario) {
@@ -180,11 +197,42 @@ void fillDerivedDefaults(Scenario& scenario) {
         window.countSlide = window.count;
 }
 
+Problems adoptJob(Scenario& scenario, const JobScript& script) {
+    const Expected<std::shared_ptr<const JobPlan>> job = script.plan();
+    if (!job)
+        return {{"", job.error().message}};
+    const std::int64_t mostHeld = scenario.policy.maxOpenWindows;
+    scenario.policy = policyOfJob(*job, scenario.inputs);
+    scenario.policy.maxOpenWindows = mostHeld;
+    Problems problems;
+    std::vector<std::string_view> names;
+    for (const TablePlan& table : (*job)->tables) {
+        names.push_back(table.name);
+        if (std::ranges::count(scenario.inputs, table.name, &InputSettings::name) == 0)
+            problems.push_back(
+                {"inputs", fmt::format("has none called \"{}\", a table that the job reads", table.name)});
+    }
+    for (InputSettings& input : scenario.inputs) {
+        input.source.job = *job;
+        if (tableOf(input) == nullptr)
+            return {{"", fmt::format("the job reads no table called \"{}\": an input is for {}", input.name,
+                                     listAlternatives(names))}};
+        try {
+            checkTableInput(input);
+        } catch (const ScriptError& error) {
+            problems.push_back({"", script.describe(error).message});
+        }
+    }
+    return problems;
+}
+
 Problems checkScenario(const Scenario& scenario) {
     Problems problems;
     std::set<std::string> names;
     for (std::size_t i = 0; i < scenario.inputs.size(); ++i)
         checkInput(scenario, i, names, problems);
+    if (scenario.policy.job)
+        return problems;
     checkWindow(scenario.policy.window, problems);
     if (const std::optional<SettingProblem> problem = checkEngine(scenario.policy))
         problems.push_back(*problem);

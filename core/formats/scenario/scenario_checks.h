@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/scenario/job_script.h"
 #include "formats/scenario/setting_problem.h"
 #include "model/scenario.h"
 
@@ -9,6 +10,9 @@ namespace tidemark {
 
 /// Fills in the defaults that come from the value of another setting.
 void fillDerivedDefaults(Scenario& scenario);
+
+/// Plans the script, and makes it the scenario's policy. It finds what keeps the inputs from being its tables.
+std::vector<SettingProblem> adoptJob(Scenario& scenario, const JobScript& script);
 
 /// Finds settings that are valid alone, but not together.
 std::vector<SettingProblem> checkScenario(const Scenario& scenario);

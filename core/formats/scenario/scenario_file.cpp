@@ -116,7 +116,9 @@ std::string startOfDocument(const fs::path& path, std::size_t limit) {
 
 bool isScenarioFile(const fs::path& path) {
     const std::string text = startOfDocument(path, kHeadSize);
-    return !isJsonLines(text) && hasScenarioKey(text);
+    // A job needs no other key.
+    static const RE2 kJob(R"re(^\{(\s*"version"\s*:\s*\d+\s*,)?\s*"job"\s*:\s*"(?i:[^"]*\.sql"|[^"]*create\s))re");
+    return !isJsonLines(text) && (hasScenarioKey(text) || RE2::PartialMatch(text, kJob));
 }
 
 Expected<Json> loadScenarioFile(const fs::path& path) {

@@ -1,5 +1,6 @@
 #include "formats/scenario/scenario_parser.h"
 
+#include "formats/scenario/job_script.h"
 #include "formats/scenario/migration.h"
 #include "formats/scenario/scenario_checks.h"
 #include "formats/scenario/setting_keys.h"
@@ -52,6 +53,9 @@ public:
         readRows(SettingScope(m_json), none, false);
         if (m_errors.empty()) {
             fillDerivedDefaults(m_parsed.scenario);
+            m_errors = hasJob(m_json) ? readJob() : Problems();
+        }
+        if (m_errors.empty()) {
             m_errors = checkScenario(m_parsed.scenario);
             std::ranges::move(warnOfScenario(m_parsed.scenario), std::back_inserter(m_parsed.warnings));
         }
@@ -62,6 +66,19 @@ public:
     }
 
 private:
+    Problems readJob() {
+        Problems problems;
+        for (const auto& item : m_json.items()) {
+            const std::string& key = item.key();
+            if (key != "version" && key != kJobKey && key != "inputs" && key != "limits" && !item.value().is_null())
+                problems.push_back({key, "has no place beside job, whose script says all of that: remove it"});
+        }
+        const Expected<JobScript> script = loadJobScript(m_json, m_folder);
+        if (!script)
+            problems.push_back({"", script.error().message});
+        return problems.empty() ? adoptJob(m_parsed.scenario, *script) : problems;
+    }
+
     void readInputs() {
         constexpr std::size_t kMaxInputs = std::numeric_limits<InputId>::max();
         const std::size_t count = inputCount(m_json);
@@ -86,7 +103,8 @@ private:
                                      policy.trigger,       input,        input.source,           input.source.generator,
                                      input.source.network, input.fields, m_parsed.scenario.join, policy.engine};
         for (const Setting& setting : allSettings()) {
-            if (setting.isPerInput() != perInput)
+            if (setting.isPerInput() != perInput ||
+                (!perInput && hasJob(m_json) && !setting.key.starts_with("limits.")))
                 continue;
             if (scope.applies(setting))
                 readRow(scope, setting, targets);

@@ -13,8 +13,8 @@
 
 namespace tidemark {
 
-/// The settings of `Inputs` exist once per input.
-enum class Section { Inputs, Window, Engine, Watermark, LateData, Results };
+/// The settings of `Inputs` exist once per input. No form shows `Job`.
+enum class Section { Inputs, Window, Engine, Watermark, LateData, Results, Job };
 
 enum class SettingKind {
     Text,

@@ -1,5 +1,7 @@
 #include "formats/scenario/setting_table.h"
 
+#include "formats/scenario/job_script.h"
+
 #include <algorithm>
 
 namespace tidemark {
@@ -17,13 +19,21 @@ std::vector<Setting> resultAndJoinRows() {
     return rows;
 }
 
-constexpr std::array<SectionRows, kSections.size()> kSectionRows{{
+std::vector<Setting> jobRows() {
+    return {{.key = kJobKey,
+             .label = "Job",
+             .help = "A Flink SQL script to run in place of the window: the name of its .sql file, or its text. Each "
+                     "input has the name of a table. Of the other settings, only the limits go with it."}};
+}
+
+constexpr std::array<SectionRows, kSections.size() + 1> kSectionRows{{
     {Section::Inputs, "Inputs", inputSettingRows},
     {Section::Window, "Window", windowSettingRows},
     {Section::Engine, "Engine", engineSettingRows},
     {Section::Watermark, "Watermark", watermarkSettingRows},
     {Section::LateData, "Late data", lateDataSettingRows},
     {Section::Results, "Results", resultAndJoinRows},
+    {Section::Job, "Job", jobRows},
 }};
 
 std::vector<Setting> collectSettings() {

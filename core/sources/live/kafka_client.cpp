@@ -43,7 +43,7 @@ std::map<std::string, std::string> kafkaProperties(const NetworkSettings& networ
     if (!network.certificateFile.empty()) {
         properties["ssl.certificate.location"] = network.certificateFile;
         properties["ssl.key.location"] = network.privateKeyFile();
-        properties["ssl.key.password"] = secretIn(network.keyPasswordVariable, "").value_or("");
+        properties["ssl.key.password"] = keyPasswordOf(network).value_or("");
     }
     if (logsIn) {
         properties["sasl.mechanism"] = nameOf(network.saslMechanism);

@@ -35,7 +35,7 @@ Expected<std::string> prepareLogin(Channel& channel, bool usesTls) {
     return checkPemFile(network.caFile, "CERTIFICATE-----", "certificate")
         .and_then([&] { return checkPemFile(network.certificateFile, "CERTIFICATE-----", "certificate"); })
         .and_then([&] { return checkPemFile(network.privateKeyFile(), "PRIVATE KEY-----", "private key"); })
-        .and_then([&] { return secretIn(network.keyPasswordVariable, "key_password_env"); })
+        .and_then([&] { return keyPasswordOf(network); })
         .and_then([&](const std::string&) { return passwordOf(network); });
 }
 
@@ -47,7 +47,7 @@ QSslConfiguration tlsConfigurationOf(const NetworkSettings& network) {
     if (network.certificateFile.empty())
         return tls;
     tls.setLocalCertificateChain(QSslCertificate::fromData(contentOf(network.certificateFile)));
-    const QByteArray password = QByteArray::fromStdString(secretIn(network.keyPasswordVariable, "").value_or(""));
+    const QByteArray password = QByteArray::fromStdString(keyPasswordOf(network).value_or(""));
     for (const QSsl::KeyAlgorithm algorithm : {QSsl::Rsa, QSsl::Ec}) {
         if (const QSslKey key(contentOf(network.privateKeyFile()), algorithm, QSsl::Pem, QSsl::PrivateKey, password);
             !key.isNull())

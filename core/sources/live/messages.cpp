@@ -108,8 +108,7 @@ Expected<ConvertingFramer> openMessageFramer(Channel& channel) {
     const auto converter = std::make_shared<MessageConverter>();
     const bool isBinary = source.format == RecordFormat::Avro || source.format == RecordFormat::Protobuf;
     if (!source.network.registry.empty()) {
-        const Expected<std::string> password =
-            secretIn(source.network.registryPasswordVariable, "registry_password_env");
+        const Expected<std::string> password = registryPasswordOf(source.network);
         if (!password || QCoreApplication::instance() == nullptr)
             return failure("{}", password ? "a schema registry needs a QCoreApplication" : password.error().message);
         converter->registry = std::make_unique<SchemaRegistry>(channel, *password);

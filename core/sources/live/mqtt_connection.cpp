@@ -107,7 +107,7 @@ private:
             return MOSQ_ERR_SUCCESS;
         const auto giveKeyPassword = [](char* buffer, int size, int, void* client) {
             const NetworkSettings& network = of(mosquitto_userdata(static_cast<mosquitto*>(client))).m_network;
-            const std::string password = secretIn(network.keyPasswordVariable, "").value_or("");
+            const std::string password = keyPasswordOf(network).value_or("");
             return static_cast<int>(password.copy(buffer, static_cast<std::size_t>(size)));
         };
         return mosquitto_tls_set(m_client.get(), orNull(m_network.caFile), trustsSystem ? kSystemAuthorities : nullptr,

@@ -41,6 +41,12 @@ void MessageFramer::push(std::string_view message, const Envelope& envelope, Raw
 
 void MessageFramer::pushText(std::string_view message, const Envelope& envelope, RawBatch& batch) {
     RawRecord record{.text = trimmed(message), .input = m_settings.input, .line = ++m_count, .envelope = envelope};
+    if (m_settings.keepsMessages && !m_lines && m_settings.format != RecordFormat::Csv &&
+        m_settings.recordsPath.empty()) {
+        record.text = message;
+        batch.add(record);
+        return;
+    }
     if (!m_lines && m_settings.recordsPath.empty() && record.text.starts_with('{') &&
         !std::exchange(m_hasSoughtRecords, true)) {
         m_settings.recordsPath = findNestedRecords(record.text, m_settings.timeField, 0).value_or("");

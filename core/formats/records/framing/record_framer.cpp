@@ -106,6 +106,8 @@ private:
         }
         const bool isAnnotated = format == RecordFormat::Csv && m_settings.pattern.empty() && isAnnotatedCsv(lines);
         m_reader = isAnnotated ? makeAnnotatedCsvReader() : makeLineReader(format, m_settings.pattern);
+        if (format == RecordFormat::Prefixed && m_settings.keepsMessages)
+            m_reader = makePrefixedReader(true);
         if (m_reader) {
             m_lines.emplace(m_convert);
             return {};
@@ -122,8 +124,9 @@ private:
     }
 
     Expected<void> beginJsonLines(std::string_view sample) {
-        const Expected<std::string> path =
-            recordsPath().empty() ? findNestedRecords(sample, m_settings.timeField, 0) : recordsPath();
+        const Expected<std::string> path = recordsPath().empty() && !m_settings.keepsMessages
+                                               ? findNestedRecords(sample, m_settings.timeField, 0)
+                                               : recordsPath();
         if (!path)
             return tl::unexpected(path.error());
         takePath(*path);
@@ -146,7 +149,7 @@ private:
             isSet ? JsonTarget{JsonTarget::Kind::Array, recordsPath()} : sniffJsonTarget(sample);
         const bool isArray = !target || target->kind == JsonTarget::Kind::Array;
         const Expected<std::string> nested =
-            isSet ? "" : findNestedRecords(sample, m_settings.timeField, isArray ? 1 : 0);
+            isSet || m_settings.keepsMessages ? "" : findNestedRecords(sample, m_settings.timeField, isArray ? 1 : 0);
         if (!nested || (!target && nested->empty()))
             return tl::unexpected(nested ? target.error() : nested.error());
         takePath(nested->empty() ? target->path : *nested);

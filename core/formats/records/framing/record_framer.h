@@ -28,6 +28,8 @@ struct FramerSettings {
     DecimalMark decimalMark = DecimalMark::Guess;
     /// Where documents nest their arrays, the records are the objects that have it.
     std::string timeField;
+    /// Each message or line is one record, whatever it holds, as for the table of a job.
+    bool keepsMessages = false;
 };
 
 /// Cuts a stream of bytes into raw records in UTF-8. It takes any text format; plain or gzip; in UTF-8, UTF-16 or

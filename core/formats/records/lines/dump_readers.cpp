@@ -42,6 +42,10 @@ bool startsWithLabel(std::string_view line) {
 
 /// What Kafka's console consumer and `mosquitto_sub -v` print: things about a message, and then the message.
 class PrefixedReader : public LineReader {
+public:
+    explicit PrefixedReader(bool keepsMessages) : m_keepsMessages(keepsMessages) {}
+
+private:
     Expected<void> read(const Piece& line, const Sink& sink) override {
         std::string_view text = trimmed(line.text);
         if (text.starts_with("Processed a total of "))
@@ -57,7 +61,7 @@ class PrefixedReader : public LineReader {
         Envelope envelope = isMqtt ? Envelope{.topic = text.substr(0, end)} : envelopeOf(text.substr(0, end));
         text.remove_prefix(end + 1);
         envelope.isTombstone = !isMqtt && isNull(text);
-        if (text.starts_with('{')) {
+        if (text.starts_with('{') || (m_keepsMessages && !envelope.isTombstone)) {
             sink({text, line.line}, envelope);
             return {};
         }
@@ -112,6 +116,7 @@ class PrefixedReader : public LineReader {
         return m_headers.finish();
     }
 
+    bool m_keepsMessages;
     std::string m_key;
     JsonObject m_headers;
     bool m_lacksKeys = false;
@@ -180,8 +185,8 @@ class KcatReader : public LineReader {
 
 } // namespace
 
-std::unique_ptr<LineReader> makePrefixedReader() {
-    return std::make_unique<PrefixedReader>();
+std::unique_ptr<LineReader> makePrefixedReader(bool keepsMessages) {
+    return std::make_unique<PrefixedReader>(keepsMessages);
 }
 
 bool looksPrefixed(std::string_view line) {

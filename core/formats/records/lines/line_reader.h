@@ -52,7 +52,8 @@ std::unique_ptr<LineReader> makeAccessLogReader();
 std::unique_ptr<LineReader> makeLogReader();
 std::unique_ptr<LineReader> makeLogfmtReader();
 std::unique_ptr<LineReader> makeInfluxReader();
-std::unique_ptr<LineReader> makePrefixedReader();
+/// With `keepsMessages`, a message that is no JSON object is not made into one.
+std::unique_ptr<LineReader> makePrefixedReader(bool keepsMessages = false);
 /// Its lines need not be UTF-8, since kcat writes binary keys and values into its JSON as they are.
 std::unique_ptr<LineReader> makeKcatReader();
 

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "formats/scenario/json.h"
+#include "model/scenario.h"
+#include "syntax/script_error.h"
+
+#include <filesystem>
+
+namespace tidemark {
+
+constexpr std::string_view kJobKey = "job";
+
+/// It goes by the name alone.
+bool isJobFile(const std::filesystem::path& path);
+
+/// Whether the scenario has a job in place of a window.
+bool hasJob(const Json& scenario);
+
+/// The file is a script, or a scenario or a recording that has one.
+bool holdsJob(const std::filesystem::path& path);
+
+/// A job's script, and what messages call it.
+struct JobScript {
+    std::string name;
+    std::string text;
+
+    /// Several lines, which show the place but no secret.
+    Error describe(const ScriptError& error) const;
+    Expected<std::shared_ptr<const JobPlan>> plan() const;
+};
+
+/// The script that the scenario holds or names.
+Expected<JobScript> loadJobScript(const Json& scenario, const std::filesystem::path& folder);
+
+/// It plans to the same stages, on the same lines.
+std::string scriptWithoutSecrets(const JobPlan& job);
+
+} // namespace tidemark
