@@ -157,6 +157,7 @@ void Engine::countRecord(const Event& event, Fate fate) {
     m_clock = std::max(m_clock, firstArrival);
     m_partitions.start(m_clock, m_tickOrigin.value_or(m_clock));
     std::visit([&](auto& progress) { progress.passSilently(m_clock, flow(sink)); }, m_progress);
+    m_stages.start(flow(sink).moment);
 }
 
 void Engine::apply(const Mark& mark, DecisionSink& sink) {

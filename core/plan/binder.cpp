@@ -56,6 +56,10 @@ std::string functionOf(const Node& node) {
                                        : "";
 }
 
+std::span<const Node> partsOfRow(const Node& node) {
+    return node.is(Kind::Operator, "ROW") ? std::span(node.parts) : std::span(&node, 1);
+}
+
 WindowRole groupWindowRoleOf(const Node& node) {
     const std::string name = functionOf(node);
     if (!name.starts_with("TUMBLE_") && !name.starts_with("HOP_") && !name.starts_with("SESSION_"))

@@ -37,6 +37,8 @@ private:
 
 /// The name of a Call in capitals, also through its `FILTER`. Empty for any other node.
 std::string functionOf(const syntax::Node& node);
+/// The parts of `(a, b)`. Any other node is its own only part.
+std::span<const syntax::Node> partsOfRow(const syntax::Node& node);
 /// Such as `TUMBLE_START`: a bound of the window that the query groups by.
 WindowRole groupWindowRoleOf(const syntax::Node& node);
 

@@ -113,14 +113,21 @@ Expressions Builder::columnsOf(StageId id, std::size_t first, std::size_t count)
     return columns;
 }
 
+Relation Builder::wholeOf(StageId id) const {
+    Relation whole{id};
+    for (const Expression& column : columnsOf(id))
+        whole.fields.push_back({m_stages[id].plan.columns[column.column].name, column});
+    return whole;
+}
+
 ColumnFacts Builder::factsOf(StageId id, const Expression& value) const {
     if (value.isColumn())
         return m_stages[id].facts.columns[value.column];
     if (!value.type.isTimestamp() || value.type.attribute != TimeAttribute::None)
         return {};
     // A computed column of a table that has no watermark.
-    if (const StageFacts& facts = m_stages[id].facts; !facts.columns.empty() && m_stages[id].plan.inputs.empty() &&
-                                                      !std::get<SourcePlan>(m_stages[id].plan.detail).watermark)
+    if (const auto* source = std::get_if<SourcePlan>(&m_stages[id].plan.detail);
+        source != nullptr && !source->watermark)
         return {.whyNoTime = "Its table has no WATERMARK. Declare one for the column in CREATE TABLE."};
     return {.whyNoTime = "It is computed, and any function or cast of a time attribute is a plain timestamp. Use the "
                          "column that the table's WATERMARK is for, as it is."};

@@ -108,6 +108,8 @@ public:
     std::vector<TablePlan>& tables() { return m_tables; }
     /// Some columns of a stage, as expressions.
     Expressions columnsOf(StageId id, std::size_t first = 0, std::size_t count = SIZE_MAX) const;
+    /// A field for each column of a stage.
+    Relation wholeOf(StageId id) const;
     ColumnFacts factsOf(StageId id, const Expression& value) const;
     /// The upsert keys of the rows that reach a stage by the edge.
     std::vector<ColumnList> keysThrough(const Edge& edge) const;

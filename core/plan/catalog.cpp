@@ -209,9 +209,8 @@ bool TableDefinition::hasChangeLogFormat() const {
 }
 
 void TableDefinition::applyHints(const Node* hints) {
-    for (const Node& hint : hints != nullptr ? std::span(hints->parts) : std::span<const Node>()) {
-        for (const Node& entry :
-             syntax::upperCase(hint.text) == "OPTIONS" ? std::span(hint.parts) : std::span<const Node>()) {
+    for (const Node& hint : partsOf(hints)) {
+        for (const Node& entry : partsOf(syntax::upperCase(hint.text) == "OPTIONS" ? &hint : nullptr)) {
             if (!entry.is(Kind::Operator, "="))
                 refuseAt(entry.span, "An option is written as 'key' = 'value'.");
             options[entry[0].text] = {entry[1].text, entry[1].span};

@@ -4,6 +4,11 @@
 
 namespace tidemark::plan {
 
+/// The parts of a clause that may be missing.
+inline std::span<const syntax::Node> partsOf(const syntax::Node* clause) {
+    return clause != nullptr ? std::span(clause->parts) : std::span<const syntax::Node>();
+}
+
 /// The type that a Type node spells.
 DataType typeOf(const syntax::Node& type);
 

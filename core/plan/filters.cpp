@@ -87,10 +87,7 @@ Relation planUnion(Builder& builder, const std::vector<Relation>& inputs, Span s
                 break;
         }
     }
-    Relation united{builder.add(std::move(stage))};
-    for (const Expression& column : builder.columnsOf(united.stage))
-        united.fields.push_back({first[column.column].name, column});
-    return united;
+    return builder.wholeOf(builder.add(std::move(stage)));
 }
 
 Relation planUnnest(Builder& builder, const Relation& input, const syntax::Node& unnest, bool keepsEmpty) {

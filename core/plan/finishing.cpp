@@ -57,6 +57,7 @@ struct NeedsFinder {
     }
 
     void operator()(SourcePlan& /*plan*/) const {}
+    void operator()(ValuesPlan& /*plan*/) const {}
     void operator()(UnionPlan& /*plan*/) const { pass(); }
     void operator()(SinkPlan& /*plan*/) const { taken.assign(taken.size(), true); }
     void operator()(JoinPlan& plan) const { need(plan.pairing); }
@@ -230,6 +231,8 @@ JobPlan finishPlan(Builder& builder, const std::vector<StageId>& sinks) {
             addTable(job, *source, builder.tables()[source->table], settings);
     }
     markLookups(job);
+    if (std::ranges::all_of(job.tables, &TablePlan::isLookup))
+        refuseAt(job.stages.back().span, "Tidemark cannot run a job that reads no stream.");
     dropUnreadColumns(job.stages);
     settings.checkAgainst(job);
     return job;

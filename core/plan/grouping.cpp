@@ -26,7 +26,7 @@ struct Grouping {
 ColumnList addKeys(Builder& builder, Grouping& grouping, const Node& item) {
     Intake keys(grouping.input, std::move(grouping.keys));
     ColumnList places;
-    for (const Node& part : item.is(Kind::Operator, "ROW") ? std::span(item.parts) : std::span(&item, 1))
+    for (const Node& part : partsOfRow(item))
         places.push_back(keys.columnOf(Binder(builder, grouping.input.fields).bind(part)));
     grouping.keys = keys.columns();
     return places;

@@ -4,8 +4,9 @@ namespace tidemark {
 
 std::string_view StagePlan::kind() const {
     constexpr auto kKinds = std::to_array<std::string_view>(
-        {"source", "normalize", "filter", "union", "unnest", "assign_windows", "window", "window_rank", "rank", "dedup",
-         "join", "window_join", "interval_join", "temporal_join", "lookup_join", "over", "sort", "aggregate", "sink"});
+        {"source",        "values",      "normalize", "filter", "union",     "unnest",      "assign_windows",
+         "window",        "window_rank", "rank",      "dedup",  "join",      "window_join", "interval_join",
+         "temporal_join", "lookup_join", "over",      "sort",   "aggregate", "sink"});
     static_assert(kKinds.size() == std::variant_size_v<Detail>);
     return kKinds[detail.index()];
 }

@@ -71,6 +71,11 @@ struct SourcePlan {
     std::optional<Expression> watermark;
 };
 
+/// Gives its rows when the run starts, and has then ended.
+struct ValuesPlan {
+    std::vector<Expressions> rows;
+};
+
 /// Keeps the last row of each key, so that an upsert or a delete can say which row it replaces.
 struct NormalizePlan {
     ColumnList key;
@@ -244,9 +249,10 @@ struct Edge {
 };
 
 struct StagePlan {
-    using Detail = std::variant<SourcePlan, NormalizePlan, FilterPlan, UnionPlan, UnnestPlan, AssignPlan, WindowPlan,
-                                WindowRankPlan, RankPlan, DedupPlan, JoinPlan, WindowJoinPlan, IntervalJoinPlan,
-                                TemporalJoinPlan, LookupJoinPlan, OverPlan, SortPlan, AggregatePlan, SinkPlan>;
+    using Detail =
+        std::variant<SourcePlan, ValuesPlan, NormalizePlan, FilterPlan, UnionPlan, UnnestPlan, AssignPlan, WindowPlan,
+                     WindowRankPlan, RankPlan, DedupPlan, JoinPlan, WindowJoinPlan, IntervalJoinPlan, TemporalJoinPlan,
+                     LookupJoinPlan, OverPlan, SortPlan, AggregatePlan, SinkPlan>;
 
     Detail detail;
     std::vector<Edge> inputs;

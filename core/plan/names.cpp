@@ -44,7 +44,7 @@ std::vector<std::array<std::size_t, 2>> sharedFields(const Node& join, const Joi
             shared.push_back({index, left.size() + placeOf(right, left[index].name)});
     }
     const Node* names = join.find(Kind::Names);
-    for (const Node& name : names != nullptr ? std::span(names->parts) : std::span<const Node>()) {
+    for (const Node& name : partsOf(names)) {
         if (placeOf(left, name.text) == left.size() || placeOf(right, name.text) == right.size())
             refuseAt(name.span, "Both sides need a column called {}.", spellName(name.text));
         shared.push_back({placeOf(left, name.text), left.size() + placeOf(right, name.text)});
@@ -188,7 +188,7 @@ Relation Queries::planFrom(const Node& node) {
     case Kind::Call:
         return planWindowFunction(m_builder, planFrom(tableArgumentOf(node)), node);
     case Kind::Unnest:
-        refuseAt(node.span, "Tidemark can run UNNEST only on the columns of a table before it.");
+        return planUnnest(m_builder, planValues(m_builder, std::vector<Expressions>(1), node.span), node, false);
     default:
         refuseAt(node.span, "Tidemark cannot run a LATERAL subquery.");
     }

@@ -11,6 +11,8 @@ namespace tidemark::plan {
 
 /// Reads a table. Its computed columns and its watermark are checked here.
 Relation planSource(Builder& builder, const TableDefinition& table);
+/// The rows are expressions that read no column.
+Relation planValues(Builder& builder, std::vector<Expressions> rows, Span span);
 /// `columns` are the names that `INSERT INTO` lists, if it does. Without a table, the query's rows are only shown.
 StageId planSink(Builder& builder, const Relation& query, const TableDefinition* table, const syntax::Node* columns,
                  Span span);

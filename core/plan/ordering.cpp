@@ -32,7 +32,7 @@ Relation carriedInto(const Builder& builder, StageId stage, const Relation& inpu
 const Node& frameOf(const Node& over, const Node* windows) {
     if (over[1].kind == Kind::Frame)
         return over[1];
-    for (const Node& named : windows != nullptr ? std::span(windows->parts) : std::span<const Node>()) {
+    for (const Node& named : partsOf(windows)) {
         if (named[1].text == over[1].text)
             return named[0];
     }

@@ -76,7 +76,7 @@ const Node* plainSelectOf(const Node& query) {
 }
 
 void checkHints(const Node* hints) {
-    for (const Node& hint : hints != nullptr ? std::span(hints->parts) : std::span<const Node>()) {
+    for (const Node& hint : partsOf(hints)) {
         if (syntax::upperCase(hint.text) == "STATE_TTL")
             refuseAt(hint.span, "Tidemark cannot run state that expires. Take the hint out to run the job without it.");
     }
@@ -95,7 +95,7 @@ Expression mayEqual(const Expression& first, const Expression& second, Span span
 Relation Queries::planQuery(const Node& query, bool isOutermost) {
     const std::size_t outerViews = m_localViews.size();
     const Node* with = query.find(Kind::With);
-    for (const Node& definition : with != nullptr ? std::span(with->parts) : std::span<const Node>())
+    for (const Node& definition : partsOf(with))
         m_localViews.emplace_back(definition[0][0].text, planView(definition));
     const Node& body = query[with != nullptr ? 1 : 0];
     const std::optional<std::int64_t> limit = countIn(query.find(Kind::Limit));
@@ -107,9 +107,7 @@ Relation Queries::planQuery(const Node& query, bool isOutermost) {
     if (body.kind == Kind::Select) {
         result = planSelect(body, orderBy, ordering);
     } else {
-        if (body.kind == Kind::Values)
-            refuseAt(body.span, "Tidemark cannot run VALUES. Declare a table, and give it a file of these rows.");
-        result = body.kind == Kind::Query ? planQuery(body, isOutermost) : planSetOperation(body);
+        result = body.kind == Kind::Query ? planQuery(body, isOutermost) : planOperand(body);
         if (orderBy != nullptr)
             ordering = readOrdering(Binder(m_builder, result.fields), *orderBy, result.fields, result.fields.size());
     }
@@ -120,16 +118,23 @@ Relation Queries::planQuery(const Node& query, bool isOutermost) {
     return planOrder(m_builder, result, ordering, limit, offset.value_or(0), span);
 }
 
+Relation Queries::planOperand(const Node& node) {
+    if (node.kind != Kind::Values) {
+        Ordering none;
+        return node.kind == Kind::Select         ? planSelect(node, nullptr, none)
+               : node.kind == Kind::SetOperation ? planSetOperation(node)
+                                                 : planQuery(node);
+    }
+    std::vector<Expressions> rows;
+    for (const Node& row : node.parts)
+        rows.push_back(Binder(m_builder, {}).bindAll(partsOfRow(row)));
+    return planValues(m_builder, std::move(rows), node.span);
+}
+
 Relation Queries::planSetOperation(const Node& node) {
     std::vector<Relation> sides;
-    for (const Node& part : node.parts) {
-        Ordering none;
-        if (part.kind == Kind::Values)
-            refuseAt(part.span, "Tidemark cannot run VALUES. Declare a table, and give it a file of these rows.");
-        sides.push_back(part.kind == Kind::Select         ? planSelect(part, nullptr, none)
-                        : part.kind == Kind::SetOperation ? planSetOperation(part)
-                                                          : planQuery(part));
-    }
+    for (const Node& part : node.parts)
+        sides.push_back(planOperand(part));
     const Span span = node[1].span;
     const Relation united = planUnion(m_builder, sides, span);
     if (node.text.starts_with("UNION"))
@@ -159,9 +164,8 @@ Relation Queries::planSetOperation(const Node& node) {
 Relation Queries::planSelect(const Node& select, const Node* orderBy, Ordering& ordering) {
     checkHints(select.find(Kind::Hints));
     const Node* from = select.find(Kind::From);
-    if (from == nullptr)
-        refuseAt(select.span, "Tidemark cannot run a SELECT without FROM.");
-    Relation rows = planFrom((*from)[0]);
+    Relation rows =
+        from != nullptr ? planFrom((*from)[0]) : planValues(m_builder, std::vector<Expressions>(1), select.span);
     if (const Node* where = select.find(Kind::Where))
         rows = planWhere(std::move(rows), *where, nullptr);
 
@@ -260,9 +264,7 @@ Relation Queries::planExistence(const Relation& input, const Node& test, bool is
             recipe.conditions = conjunctsOf(binder.bindCondition((*where)[0]));
     }
     if (test.text == "IN") {
-        const Expressions sought =
-            Binder(m_builder, outer, ungrouped)
-                .bindAll(test[0].is(Kind::Operator, "ROW") ? std::span(test[0].parts) : std::span(&test[0], 1));
+        const Expressions sought = Binder(m_builder, outer, ungrouped).bindAll(partsOfRow(test[0]));
         if (sought.size() != given.size())
             refuseAt(query.span, "The subquery must give {}.", countOf(std::ssize(sought), "column"));
         for (std::size_t index = 0; index < sought.size(); ++index) {

@@ -39,8 +39,9 @@ private:
     Relation planFrom(const syntax::Node& node);
     Relation planTable(const syntax::Node& node);
     Relation planJoined(const syntax::Node& join);
+    Relation planOperand(const syntax::Node& node);
     Relation planSetOperation(const syntax::Node& node);
-    /// `query` is the Query around it, for its `ORDER BY`.
+    /// Fills in `ordering` from the `ORDER BY` of the query around it.
     Relation planSelect(const syntax::Node& select, const syntax::Node* orderBy, Ordering& ordering);
     Relation planWhere(Relation input, const syntax::Node& where, const Fields* ungrouped);
     Relation planExistence(const Relation& input, const syntax::Node& test, bool isNegated, const Fields* ungrouped);

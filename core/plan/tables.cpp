@@ -189,6 +189,24 @@ Relation planSource(Builder& builder, const TableDefinition& table) {
     return plan.changes == TableChanges::Upserts || mayRepeat ? normalized(builder, source, plan.primaryKey) : source;
 }
 
+Relation planValues(Builder& builder, std::vector<Expressions> rows, Span span) {
+    Stage stage = builder.begin(ValuesPlan(), {}, span);
+    for (std::size_t index = 0; index < rows.front().size(); ++index) {
+        std::optional<DataType> type = rows.front()[index].type;
+        for (const Expressions& row : rows) {
+            type = row.size() == rows.front().size() ? commonType(*type, row[index].type) : std::nullopt;
+            if (!type)
+                refuseAt(row.front().span,
+                         "This row differs from those before it in its types, or in its number of values.");
+        }
+        for (Expressions& row : rows)
+            row[index] = bindCast(row[index], *type, row[index].span);
+        Builder::addColumn(stage, fmt::format("EXPR${}", index), withoutAttribute(*type));
+    }
+    stage.plan.detail = ValuesPlan{std::move(rows)};
+    return builder.wholeOf(builder.add(std::move(stage)));
+}
+
 StageId planSink(Builder& builder, const Relation& query, const TableDefinition* table, const Node* columns,
                  Span span) {
     std::vector<Column> written = table == nullptr ? columnsToShow(query) : std::vector<Column>();

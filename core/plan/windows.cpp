@@ -122,9 +122,7 @@ Relation planWindowFunction(Builder& builder, const Relation& input, const Node&
     if (const Node* partition = argumentOf(call, "DATA", 0)->find(Kind::PartitionBy)) {
         if (plan.windowing.settings.isAligned())
             refuseAt(partition->span, "Only SESSION takes a PARTITION BY. Put the key into the GROUP BY.");
-        const Node& key = (*partition)[0];
-        plan.key = Binder(builder, input.fields)
-                       .bindAll(key.is(Kind::Operator, "ROW") ? std::span(key.parts) : std::span(&key, 1));
+        plan.key = Binder(builder, input.fields).bindAll(partsOfRow((*partition)[0]));
     }
 
     Stage stage = builder.begin(plan, {{input.stage}}, call.span);

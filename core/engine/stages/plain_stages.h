@@ -6,10 +6,11 @@
 
 namespace tidemark {
 
-/// A source or a union. Their work is in the valves and on the edges.
+/// A source, a list of values or a union. Their work is in the valves and on the edges.
 class PassingStage : public StageDefaults {
 public:
     PassingStage(const SourcePlan& /*plan*/, const StagePlan& /*stage*/) {}
+    PassingStage(const ValuesPlan& /*plan*/, const StagePlan& /*stage*/) {}
     PassingStage(const UnionPlan& /*plan*/, const StagePlan& /*stage*/) {}
     static void take(const StageRow& row, StageFlow& flow) { flow.emit(row.kind, row.values, row.seq); }
 };

@@ -167,6 +167,24 @@ void StageGraph::checkLimit() {
     }
 }
 
+void StageGraph::start(const Moment& moment) {
+    for (StageId stage = 0; isJob() && stage < m_nodes.size(); ++stage) {
+        const auto* listed = std::get_if<ValuesPlan>(&m_nodes[stage].plan->detail);
+        if (listed == nullptr)
+            continue;
+        guarded(moment, [&] {
+            for (const Expressions& row : listed->rows) {
+                m_acting = stage;
+                Values values;
+                for (const Expression& value : row)
+                    values.push_back(value.evaluate(StageFlow(*this, stage, 0).scopeOf({})));
+                deliver(stage, 0, {.values = values}, {});
+            }
+            apply(stage, 0, {Signal::Kind::Rises, fromMillis(kFurthestTime)});
+        });
+    }
+}
+
 bool StageGraph::isLookup(InputId input) const {
     const std::optional<StageId> source = m_setup->sourceOfInput[input];
     return source && policy().job->tables[std::get<SourcePlan>(m_nodes[*source].plan->detail).table].isLookup;

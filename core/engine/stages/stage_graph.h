@@ -52,6 +52,8 @@ public:
 
     // The rest is for jobs.
 
+    /// Takes the rows that the script itself lists through the stages.
+    void start(const Moment& moment);
     bool isLookup(InputId input) const;
     bool sendsWatermarkAtOnce(InputId input) const;
     /// Takes a row of the input's table through the stages. Returns the watermark that it proposes for its partition.
