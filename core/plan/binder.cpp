@@ -335,9 +335,14 @@ Expression Binder::bindFunction(const Node& call) const {
             refuseAt(call.span, "A cast is written as {}(value AS type).", name);
         Expression cast = bindCast(bind(call[0][0]), typeOf(call[0][1]), call.span, name == "TRY_CAST");
 
+        if (cast.type.attribute == TimeAttribute::None)
+            return cast;
         // A cast to its own type is the way to make a time attribute a plain timestamp.
-        cast.type.attribute = TimeAttribute::None;
-        return cast;
+        Expression plain{
+            .form = Expression::Form::Call, .type = withoutAttribute(cast.type), .span = call.span, .name = name};
+        plain.body = [](const Expression& self, const Scope& scope) { return self.arguments[0].evaluate(scope); };
+        plain.arguments.push_back(std::move(cast));
+        return plain;
     }
     if (name == "CURRENT_WATERMARK" && call.parts.size() == 1 && bind(call[0]).type.attribute != TimeAttribute::Event)
         refuseAt(call[0].span, "CURRENT_WATERMARK needs a column with a WATERMARK.");

@@ -129,8 +129,10 @@ ColumnFacts Builder::factsOf(StageId id, const Expression& value) const {
     if (const auto* source = std::get_if<SourcePlan>(&m_stages[id].plan.detail);
         source != nullptr && !source->watermark)
         return {.whyNoTime = "Its table has no WATERMARK. Declare one for the column in CREATE TABLE."};
-    return {.whyNoTime = "It is computed, and any function or cast of a time attribute is a plain timestamp. Use the "
-                         "column that the table's WATERMARK is for, as it is."};
+    return {.whyNoTime =
+                fmt::format("It is computed in line {}, and any function or cast of a time attribute is a plain "
+                            "timestamp. Use the column that the table's WATERMARK is for, as it is.",
+                            lineOf(value.arguments.empty() ? value.span : value.arguments.front().span))};
 }
 
 std::vector<ColumnList> Builder::keysThrough(const Edge& edge) const {
