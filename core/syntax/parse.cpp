@@ -100,12 +100,14 @@ ScriptError syntaxError(const Grammar::context& place, const Terminals& terminal
 
 } // namespace
 
-void Grammar::report_syntax_error(const context& place) const {
-    terminals.fail(syntaxError(place, terminals));
+// The parameters have the names that Bison gives them.
+
+void Grammar::report_syntax_error(const context& yyctx) const {
+    terminals.fail(syntaxError(yyctx, terminals));
 }
 
-void Grammar::error(const Span& span, const std::string& message) {
-    throw ScriptError{span, message};
+void Grammar::error(const Span& loc, const std::string& msg) {
+    throw ScriptError{loc, msg};
 }
 
 ScriptError reservedWordError(Span span, std::string_view text) {
