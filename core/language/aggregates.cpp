@@ -173,13 +173,11 @@ constexpr Keeping kSingle{keepSingle, [](TallyState& state, const AggregateCall&
                           }};
 
 /// It keeps the last rows' values, and in `total` the latest arguments.
-constexpr Keeping kRecent{[](TallyState& state, const AggregateCall& call, const Value& arguments, int) {
+constexpr Keeping kRecent{[](TallyState& state, const AggregateCall&, const Value& arguments, int) {
     const Values& given = arguments.list();
-    const std::int64_t distance = given.size() < 2 || given[1].isNull() ? 1 : given[1].integer();
-    state.count = call.name == "LEAD" ? -distance : distance;
+    state.count = given.size() < 2 || given[1].isNull() ? 1 : given[1].integer();
     if (state.count < 0)
-        failJob("{} cannot look at a row that has yet to come. On a stream, use LAG with a distance of 0 or more.",
-                call.name);
+        failJob("LAG needs a distance of 0 or more, but got {}.", state.count);
     state.total = arguments;
     state.values.push_back(given[0]);
     if (const std::int64_t surplus = std::ssize(state.values) - 1 - state.count; surplus > 0)
@@ -363,6 +361,14 @@ void bindOrdered(AggregateCall& call, Span span) {
         refuseAt(span, "Flink's {} cannot take a value of the type {}.", call.name, describe(call.type));
 }
 
+void bindFirstOrLast(AggregateCall& call, Span span) {
+    if (call.type.kind > TypeKind::Varchar)
+        refuseAt(span,
+                 "Flink's {} takes a number, a text or a boolean, but this is {}. Use MIN or MAX for a time, or CAST "
+                 "the value to STRING.",
+                 call.name, describe(call.type));
+}
+
 void bindText(AggregateCall& call, Span span) {
     call.type = DataType::string();
     if (call.name == "LISTAGG" && call.arguments.size() > 1 && call.arguments[1].constant.isNull())
@@ -385,9 +391,9 @@ void bindLag(AggregateCall& call, Span span) {
 }
 
 constexpr AggregateFunction kAggregates[] = {
-    {"COUNT", "[x*", kCount, countOfRows, bindCounter},
+    {"COUNT", "[x", kCount, countOfRows, bindCounter},
     {"SUM", "n", kSum, totalOf, bindSum},
-    {"SUM0", "n", kSum, totalOrZero, bindSum},
+    {"$SUM0", "n", kSum, totalOrZero, bindSum},
     {"AVG", "n", kSum, byFormula, bindAverage},
     {"MIN", "x", kExtreme<-1>,
      [](const TallyState& state, const AggregateCall&) {
@@ -408,17 +414,19 @@ constexpr AggregateFunction kAggregates[] = {
     {"LISTAGG", "t[t", kList, joinedText, bindText},
     {"ARRAY_AGG", "X[y", kList, arrayOfRows, bindCollection},
     {"COLLECT", "x", kBag, multisetOfRows, bindCollection},
-    {"PERCENTILE", "nx[i", kBag, percentiles, bindPercentile, allArguments},
-    {"FIRST_VALUE", "x", kFirst, firstKept},
+    {"PERCENTILE", "nx[l", kBag, percentiles, bindPercentile, allArguments},
+    {"FIRST_VALUE", "x", kFirst, firstKept, bindFirstOrLast},
     {"LAST_VALUE", "x", kLast,
-     [](const TallyState& state, const AggregateCall&) {
-         return state.values.empty() ? Value() : state.values.back();
-     }},
+     [](const TallyState& state, const AggregateCall&) { return state.values.empty() ? Value() : state.values.back(); },
+     bindFirstOrLast},
     {"SINGLE_VALUE", "X", kSingle, firstKept},
-    {"JSON_ARRAYAGG", "X[y", kList, jsonArrayOfRows, bindText},
+    {"JSON_ARRAYAGG", "X[y", {keepInOrder}, jsonArrayOfRows, bindText},
     {"JSON_OBJECTAGG", "TX[y", kList, jsonObjectOfRows, bindText, allArguments},
     {"LAG", "X[ix", kRecent, earlierValue, bindLag, allArguments},
-    {"LEAD", "X[ix", kRecent, earlierValue, bindLag, allArguments},
+    {"LEAD", "X[ix", kRecent, earlierValue,
+     [](AggregateCall&, Span span) {
+         refuseAt(span, "Flink has no LEAD on a stream, where the next row has yet to come. Use LAG from that row.");
+     }},
     {"ROW_NUMBER", "[X*", kCount, countOfRows, bindCounter},
     {"RANK", "[X*", kRank, totalOf, bindCounter, allArguments},
     {"DENSE_RANK", "[X*", kRank, totalOf, bindCounter, allArguments},
@@ -498,10 +506,7 @@ void AggregateTally::change(const AggregateCall& call, std::span<const Value> ro
         return;
     if (function.read)
         return keep(function.read(call, row));
-    if (call.arguments.size() == 1 || call.name != "COUNT")
-        return keep(first);
-    if (const Value all = allArguments(call, row); std::ranges::none_of(all.list(), &Value::isNull))
-        keep(all);
+    keep(first);
 }
 
 void AggregateTally::merge(const AggregateCall& call, const AggregateTally& other) {

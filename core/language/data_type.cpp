@@ -35,7 +35,7 @@ std::optional<DataType> commonShape(const DataType& first, const DataType& secon
         return DataType{first.precision == second.precision ? std::max(first.kind, second.kind) : TypeKind::Varchar,
                         precision};
     if (first.isTimestamp() && second.isTimestamp() && first.kind != second.kind)
-        return second;
+        return DataType{first.kind, precision};
     if (first.kind != second.kind || first.parts.size() != second.parts.size())
         return std::nullopt;
     DataType common = first;

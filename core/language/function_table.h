@@ -34,9 +34,10 @@ constexpr ResultRule kTextOrNull{TypeKind::Varchar, Nulls::Possible};
 struct Function {
     /// Other names follow after commas.
     std::string_view names;
-    /// A letter for each: `b`oolean, `i`nteger, `n`umber, a number that is cast to `d`ouble, `t`ext, `s` for text or
-    /// bytes, `w` for a date or time, inter`v`al, `a`rray, `m`ap, s`y`mbol, or `x` for anything. Those after `[` may be
-    /// left out, and `*` repeats the last. A NULL makes the result NULL, unless its letter is a capital.
+    /// A letter for each: `b`oolean, `i`nteger up to `INT`, `l`ong integer, `n`umber, a number that is cast to
+    /// `d`ouble, `t`ext, `s` for text or bytes, `w` for a date or time, inter`v`al, `a`rray, `m`ap, s`y`mbol, or `x`
+    /// for anything. Those after `[` may be left out, and `*` repeats the last. A NULL makes the result NULL, unless
+    /// its letter is a capital.
     std::string_view parameters;
     ResultRule result;
     Value (*formula)(const Arguments&) = nullptr;

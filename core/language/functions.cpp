@@ -40,7 +40,8 @@ struct Parameter {
 
 const Parameter& parameterOf(char letter) {
     static constexpr Parameter kParameters[] = {{'b', "condition", TypeKind::Boolean, TypeKind::Boolean},
-                                                {'i', "integer", TypeKind::TinyInt, TypeKind::BigInt},
+                                                {'i', "INT", TypeKind::TinyInt, TypeKind::Int},
+                                                {'l', "integer", TypeKind::TinyInt, TypeKind::BigInt},
                                                 {'n', "number", TypeKind::TinyInt, TypeKind::Double},
                                                 {'d', "number", TypeKind::TinyInt, TypeKind::Double},
                                                 {'t', "text", TypeKind::Char, TypeKind::Varchar},
@@ -128,9 +129,7 @@ bool fits(std::string_view parameters, const Expressions& arguments) {
     const auto letters = lettersFor(parameters, arguments.size());
     return letters && std::ranges::equal(*letters, arguments, [](char letter, const Expression& argument) {
                const Parameter& parameter = parameterOf(letter);
-               const TypeKind kind = argument.type.kind;
-               return (parameter.first <= kind && kind <= parameter.last) ||
-                      (kind == TypeKind::Null && parameter.first < TypeKind::Date);
+               return parameter.first <= argument.type.kind && argument.type.kind <= parameter.last;
            });
 }
 
@@ -144,6 +143,10 @@ std::string describeParameters(std::string_view parameters) {
 }
 
 void refuseArguments(const Expression& call, std::string_view wanted) {
+    for (const Expression& argument : call.arguments)
+        if (argument.type.kind == TypeKind::Null)
+            refuseAt(argument.span, "{} needs to know the type of this NULL. Write it as in CAST(NULL AS STRING).",
+                     call.name);
     std::string given;
     for (const Expression& argument : call.arguments)
         given += (given.empty() ? "" : ", ") +

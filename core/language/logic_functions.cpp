@@ -72,23 +72,23 @@ Value compare(const Expression& call, const Scope& scope) {
     throw error;
 }
 
-bool isDateOrTimestamp(const DataType& type) {
-    return type.kind == TypeKind::Date || type.isTimestamp();
+bool testsEquality(const Expression& call) {
+    return call.name == "=" || call.name == "<>";
 }
 
 /// The type that both sides are compared as.
 DataType comparedType(const Expression& call) {
     const DataType& left = call.arguments[0].type;
     const DataType& right = call.arguments[1].type;
-    const bool isEquality = call.name == "=" || call.name == "<>";
+    const bool isEquality = testsEquality(call);
     if (left.isText() != right.isText() && left.kind != TypeKind::Null && right.kind != TypeKind::Null) {
         const DataType& other = left.isText() ? right : left;
         if ((other.isNumber() && isEquality) || other.kind > TypeKind::TimestampLtz)
             refuseComparison(call);
         return other;
     }
-    if (isDateOrTimestamp(left) && isDateOrTimestamp(right) && left.kind != right.kind)
-        return right.kind == TypeKind::Date || left.precision > right.precision ? left : right;
+    if (left.isTimestamp() && right.isTimestamp())
+        return left.precision > right.precision ? left : right;
     const auto common = commonType(left, right);
     if (!common || (!isEquality && common->kind >= TypeKind::Array && common->kind != TypeKind::Row))
         refuseComparison(call);
@@ -106,12 +106,18 @@ void bindComparison(Expression& call) {
         call.body = compare<orderOfDecimals>;
         return;
     }
-    for (std::size_t side = 0; side < 2; ++side) {
-        const DataType& own = call.arguments[side].type;
+    const bool hasText = call.arguments[0].type.isText() || call.arguments[1].type.isText();
+    // Flink finds no text equal to a boolean, not even 'true'.
+    if (hasText && type.kind == TypeKind::Boolean && testsEquality(call)) {
+        call.body = compare<orderOfValues>;
+        return;
+    }
+    for (Expression& side : call.arguments) {
+        const DataType& own = side.type;
         const bool isAlike = (own.isInteger() && type.isInteger()) || (own.isText() && type.isText()) ||
                              (own.kind == type.kind && own.scale == type.scale && own.parts.empty());
         if (!isAlike)
-            castArgument(call, side, type);
+            side = bindCast(side, type, side.span, hasText && testsEquality(call) && !side.isConstant());
     }
     if (type.kind == TypeKind::Float || type.kind == TypeKind::Double)
         call.body = compare<orderOfReals>;
@@ -164,9 +170,16 @@ Expression equalityOf(const Expressions& sides, Span span) {
 }
 
 Expression membershipOf(const Expressions& values, Span span) {
+    const DataType& type = values[0].type;
     Expressions tests;
-    for (std::size_t i = 1; i < values.size(); ++i)
-        tests.push_back(bindCall("=", {values[0], values[i]}, span));
+    for (const Expression& choice : std::span(values).subspan(1)) {
+        // Unlike `=`, a list may hold literals that are texts for a number, or numbers for a text.
+        const bool isMixed =
+            choice.isConstant() && (type.isText() ? choice.type.isNumber() : type.isNumber() && choice.type.isText());
+        tests.push_back(bindCall(
+            "=", {values[0], isMixed ? bindCast(choice, type.isText() ? DataType::string() : type, span) : choice},
+            span));
+    }
     return bindCall("OR", std::move(tests), span);
 }
 
@@ -214,7 +227,19 @@ Value firstKnown(const Expression& call, const Scope& scope) {
     return {};
 }
 
+void bindIf(Expression& call) {
+    if (std::ranges::any_of(call.arguments, [](const auto& each) {
+            return each.type.kind == TypeKind::Null || each.type.kind > TypeKind::TimestampLtz;
+        }))
+        refuseArguments(call, "a condition and two single values");
+    bindCase(call);
+}
+
 void bindCoalesce(Expression& call) {
+    const auto instant =
+        std::ranges::find(call.arguments, TypeKind::TimestampLtz, [](const auto& each) { return each.type.kind; });
+    if (instant != call.arguments.end() && call.arguments[0].type.kind == TypeKind::Timestamp)
+        castArgument(call, 0, {TypeKind::TimestampLtz, call.arguments[0].type.precision});
     call.type = unifyArguments(call, 0);
     call.type.isNullable = std::ranges::all_of(call.arguments, [](const auto& each) { return each.type.isNullable; });
     call.body = firstKnown;
@@ -245,7 +270,7 @@ constexpr Function kLogicFunctions[] = {
     {"IN", "xX*", kTruth, byDefinition, [](Expression& call) { defineAs(call, membershipOf); }},
     {"OVERLAPS", "WXWX", kTruth, byDefinition, [](Expression& call) { defineAs(call, overlapOf); }},
     {"CASE", "xxx*", kSame, nullptr, bindCase},
-    {"IF", "bxx", kSame, nullptr, bindCase},
+    {"IF", "bxx", kSame, nullptr, bindIf},
     {"COALESCE", "x*", kSame, nullptr, bindCoalesce},
     {"IFNULL", "xx", kSame, nullptr, bindCoalesce},
     {"NULLIF", "xX", kSameOrNull, [](const Arguments& in) { return byDefinition(in).isTrue() ? Value() : in[0]; },

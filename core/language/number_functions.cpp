@@ -38,8 +38,8 @@ Value onIntegers(char sign, const Value& left, const Value& right, const Express
 Value onReals(char sign, const Value& left, const Value& right, const Expression& call) {
     const double first = left.real();
     const double second = right.real();
-    if (sign == '/' || sign == '%')
-        return realAs(sign == '/' ? first / second : std::fmod(first, second), call.type);
+    if (sign == '/')
+        return realAs(first / second, call.type);
     return realAs(sign == '+' ? first + second : sign == '-' ? first - second : first * second, call.type);
 }
 
@@ -69,7 +69,9 @@ void bindArithmetic(Expression& call) {
     const DataType& left = call.arguments[0].type;
     const DataType& right = call.arguments[1].type;
     const DataType common = *commonType(left, right);
-    const bool takesDivisorType = sign == '%' && left.scale == 0 && right.scale == 0 && right.kind != TypeKind::Null;
+    const bool takesDivisorType = sign == '%' && left.scale == 0 && right.scale == 0;
+    if (isReal(common) && sign == '%')
+        refuseArguments(call, "integers or decimals");
     if (isReal(common)) {
         call.type = unifyArguments(call, 0);
         call.body = calculate<onReals>;
@@ -159,10 +161,15 @@ std::uint64_t roll(const Scope& scope) {
 }
 
 Value randomInteger(const Arguments& in) {
-    const std::int64_t bound = in.integer(in.size() - 1);
+    const std::int64_t bound = in.integer(0);
     if (bound <= 0)
         failJob("RAND_INTEGER needs a bound above zero, but got {}.", bound);
     return Value::ofWhole(roll(in.scope) % static_cast<std::uint64_t>(bound));
+}
+
+void refuseSeed(Expression& call) {
+    refuseAt(call.span, "Tidemark cannot run {} with a seed. Leave it out: every run draws the same values anyway.",
+             call.name);
 }
 
 Value randomUuid(const Arguments& in) {
@@ -211,8 +218,10 @@ constexpr Function kNumberFunctions[] = {
     {"RADIANS", "d", kDouble, [](const Arguments& in) { return Value::ofReal(in.real(0) * (std::numbers::pi / 180)); }},
     {"PI", "", kDouble, [](const Arguments&) { return Value::ofReal(std::numbers::pi); }},
     {"E", "", kDouble, [](const Arguments&) { return Value::ofReal(std::numbers::e); }},
-    {"RAND", "[i", kDouble, [](const Arguments& in) { return Value::ofReal(double(roll(in.scope) >> 11) * 0x1p-53); }},
-    {"RAND_INTEGER", "i[i", kInt, randomInteger},
+    {"RAND", "", kDouble, [](const Arguments& in) { return Value::ofReal(double(roll(in.scope) >> 11) * 0x1p-53); }},
+    {"RAND_INTEGER", "i", kInt, randomInteger},
+    {"RAND", "n", kDouble, nullptr, refuseSeed},
+    {"RAND_INTEGER", "nn", kInt, nullptr, refuseSeed},
     {"UUID", "", kText, randomUuid},
 };
 

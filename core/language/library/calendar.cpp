@@ -101,7 +101,7 @@ std::optional<Value> parseTimeOfDay(std::string_view text) {
                           (numberOr(fraction, 0) + 5) / 10);
 }
 
-std::optional<Value> parseTimestamp(std::string_view text) {
+std::optional<Value> parseTimestamp(std::string_view text, bool rollsOver) {
     static const RE2 kTimestamp(R"((\d{4})-(\d\d?)-(\d\d?)(?: (\d\d?):(\d\d?):(\d\d?)(?:\.(\d{0,9}))?)?)");
     int year = 0;
     int month = 0;
@@ -115,7 +115,8 @@ std::optional<Value> parseTimestamp(std::string_view text) {
     const Millis time = numberOr(clock[0], 0) * kMillisInHour + minute * kMillisInMinute + second * 1000;
     if (year < 1 || month < 1 || month > 12 || day < 1 || day > 31 || minute > 59 || second > 59 || time > kMillisInDay)
         return std::nullopt;
-    const Millis date = addMonths(startOf(cctz::civil_day(year, 1, day)), month - 1);
+    const Millis date = rollsOver ? startOf(cctz::civil_day(year, month, day))
+                                  : addMonths(startOf(cctz::civil_day(year, 1, day)), month - 1);
     return Value::ofWhole(Value::ofMillis(date + time).whole() + numberOr(clock[3], 0));
 }
 

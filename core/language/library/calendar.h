@@ -52,6 +52,7 @@ std::optional<cctz::time_zone> findTimeZone(const std::string& name);
 /// These read what `CAST` reads.
 std::optional<Value> parseDate(std::string_view text);
 std::optional<Value> parseTimeOfDay(std::string_view text);
-std::optional<Value> parseTimestamp(std::string_view text);
+/// A day that the month lacks becomes its last, or rolls over into the next.
+std::optional<Value> parseTimestamp(std::string_view text, bool rollsOver = false);
 
 } // namespace tidemark

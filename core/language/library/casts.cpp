@@ -19,7 +19,7 @@ bool isCastable(const DataType& from, const DataType& to) {
         return to.kind != TypeKind::Null && to.kind <= TypeKind::TimestampLtz;
     if (to.isNumber())
         return from.isNumber() || from.kind == TypeKind::Boolean;
-    if (to.kind == TypeKind::Boolean && from.isInteger())
+    if (to.kind == TypeKind::Boolean && from.isNumber())
         return true;
     if (isDateOrTime(from) && isDateOrTime(to) && (from.isTimestamp() || to.isTimestamp()))
         return true;
@@ -133,7 +133,7 @@ std::optional<Value> convert(const Value& value, const DataType& from, const Dat
     if (to.isNumber())
         return convertNumber(value, from, to);
     if (to.kind == TypeKind::Boolean)
-        return Value::ofBoolean(value.isTrue());
+        return Value::ofBoolean(from.kind > TypeKind::Decimal ? value.real() != 0 : value.isTrue());
     if (from.kind == to.kind && to.parts.empty())
         return to.isTimestamp() && to.precision < from.precision ? truncatedTimestamp(value, to.precision) : value;
     if (isDateOrTime(to))
@@ -168,6 +168,12 @@ bool readsZone(const DataType& type) {
 }
 
 [[noreturn]] void refuseCast(const DataType& from, const DataType& to, Span span) {
+    const auto isInterval = [](const DataType& type) {
+        return type.kind == TypeKind::DayInterval || type.kind == TypeKind::MonthInterval;
+    };
+    if ((from.isNumber() && isInterval(to)) || (isInterval(from) && to.isNumber()))
+        refuseAt(span, "Tidemark cannot cast between a number and an interval. Multiply, as in n * INTERVAL '1' "
+                       "SECOND, or use TIMESTAMPDIFF.");
     std::string_view advice;
     if (from.isNumber() && to.isTimestamp())
         advice =

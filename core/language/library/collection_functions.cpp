@@ -72,6 +72,19 @@ void bindMapItem(Expression& call) {
     retype(call, partType(call.arguments[0].type, 1));
 }
 
+/// A field of a row, by its name or by its place from 1.
+void bindRowItem(Expression& call) {
+    const Expression& key = call.arguments[1];
+    const std::vector<std::string>& names = call.arguments[0].type.names;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (key.isConstant() && key.constant == (key.type.isText() ? Value::ofText(names[i]) : Value::ofWhole(i + 1))) {
+            call = bindField(call.arguments[0], i, call.span);
+            return;
+        }
+    }
+    refuseArguments(call, "an array and an INT, a map and a key, or a row and one of its fields");
+}
+
 Value arrayItem(const Arguments& in) {
     const std::int64_t index = in.integer(1);
     return index < 1 || index > std::ssize(in.list(0)) ? Value() : in.list(0)[static_cast<std::size_t>(index - 1)];
@@ -93,7 +106,8 @@ Value onlyElement(const Arguments& in) {
 /// Gives the array and the value after it one type of element.
 void bindArrayAndElement(Expression& call) {
     const auto element = commonType(firstPart(call), call.arguments[1].type);
-    if (!element)
+    const bool adds = call.name == "ARRAY_APPEND" || call.name == "ARRAY_PREPEND";
+    if (!element || (!adds && !isAssignable(call.arguments[1].type, firstPart(call))))
         refuseArguments(call, "an array and a value of its elements' type");
     castArgument(call, 0, arrayOf(*element));
     castArgument(call, 1, *element);
@@ -243,6 +257,7 @@ constexpr Function kCollectionFunctions[] = {
     {"ROW", "X*", {TypeKind::Row, Nulls::Never}, listOfArguments, bindRow},
     {"ITEM", "ai", kSameOrNull, arrayItem, bindArrayItem},
     {"ITEM", "mx", kSameOrNull, mapItem, bindMapItem},
+    {"ITEM", "xx", kSameOrNull, nullptr, bindRowItem},
     {"ELEMENT", "a", kSameOrNull, onlyElement, bindElement},
     {"CARDINALITY", "a", kInt, [](const Arguments& in) { return Value::ofWhole(in.list(0).size()); }},
     {"CARDINALITY", "m", kInt, [](const Arguments& in) { return Value::ofWhole(in.list(0).size() / 2); }},

@@ -93,15 +93,11 @@ std::string quotedJson(std::string_view text) {
     return quoted + '"';
 }
 
-/// As Java's `LocalDateTime` and `Instant` spell themselves.
 std::string isoText(const Value& time, const DataType& type) {
-    const std::int64_t nanos = nanosOfSecond(time);
-    const int precision = nanos == 0 ? 0 : nanos % 1'000'000 == 0 ? 3 : nanos % 1000 == 0 ? 6 : 9;
-    std::string text = textOf(time, {TypeKind::Timestamp, precision}, cctz::utc_time_zone());
+    std::string text = textOf(time, {TypeKind::Timestamp, 9}, cctz::utc_time_zone());
     std::ranges::replace(text, ' ', 'T');
-    if (type.kind == TypeKind::TimestampLtz)
-        return text + 'Z';
-    return nanos == 0 && text.ends_with(":00") ? text.substr(0, text.size() - 3) : text;
+    text.erase(nanosOfSecond(time) == 0 ? text.find('.') : text.find_last_not_of('0') + 1);
+    return type.kind == TypeKind::TimestampLtz ? text + 'Z' : text;
 }
 
 JsonNode jsonOfCollection(const Values& parts, const DataType& type) {
@@ -118,6 +114,10 @@ JsonNode jsonOfCollection(const Values& parts, const DataType& type) {
         }
     }
     return node;
+}
+
+bool findsMany(const JsonPath::Step& step) {
+    return step.isAtAnyDepth || (!step.key && !step.index);
 }
 
 void takeStep(const JsonNode& node, const JsonPath::Step& step, std::vector<const JsonNode*>& found) {
@@ -178,7 +178,8 @@ JsonNode jsonOf(const Value& value, const DataType& type) {
         return jsonOfCollection(value.list(), type);
     if (type.isTimestamp() || type.kind == TypeKind::Bytes)
         return {JsonKind::Text, type.isTimestamp() ? isoText(value, type) : absl::Base64Escape(value.text())};
-    const std::string text = textOf(value, type, cctz::utc_time_zone());
+    const std::string text =
+        type.kind == TypeKind::Float ? javaText(value.real()) : textOf(value, type, cctz::utc_time_zone());
     if (type.kind == TypeKind::Boolean)
         return {JsonKind::Boolean, lowerCase(text)};
     if (type.isNumber() && text.back() <= '9')
@@ -194,8 +195,10 @@ JsonPath::JsonPath(std::string_view text) {
     RE2::Consume(&rest, kStart, &mode);
     m_isLax = lowerCase(mode) == "lax";
     const std::string_view trimmedPath = javaTrimmed({rest.data(), rest.size()});
-    const std::string path =
+    std::string path =
         trimmedPath.starts_with('$') ? std::string(trimmedPath.substr(1)) : '.' + std::string(trimmedPath);
+    m_givesLength = path.ends_with(".length()");
+    path.erase(m_givesLength ? path.rfind('.') : path.size());
     rest = path;
     std::array<std::string, 7> parts;
     while (RE2::Consume(&rest, kStep, parts.data(), &parts[1], &parts[2], &parts[3], &parts[4], &parts[5], &parts[6])) {
@@ -206,9 +209,10 @@ JsonPath::JsonPath(std::string_view text) {
         else if (parts[4].empty() && parts[5].empty())
             step.key = parts[1] + parts[2] + parts[6];
     }
-    if (std::string(rest).find_first_of("(:,") != std::string::npos)
-        failJob("Tidemark cannot run the JSON path '{}'. It follows keys, indexes and wildcards, but no filters, "
-                "ranges or functions.",
+    if (std::string(rest).find_first_of("(:,") != std::string::npos ||
+        (m_givesLength && std::ranges::any_of(m_steps, findsMany)))
+        failJob("Tidemark cannot run the JSON path '{}'. It follows keys, indexes and wildcards, and has no filters, "
+                "ranges or functions but length().",
                 text);
     m_isBroken |= !rest.empty();
 }
@@ -220,13 +224,15 @@ std::optional<JsonNode> JsonPath::follow(const JsonNode& root) const {
         std::vector<const JsonNode*> next;
         for (const JsonNode* node : nodes)
             takeStep(*node, step, next);
-        givesMany |= step.isAtAnyDepth || (!step.key && !step.index);
+        givesMany |= findsMany(step);
         if (next.empty() && !givesMany)
             return std::nullopt;
         nodes = std::move(next);
     }
-    if (m_isBroken || !givesMany)
-        return m_isBroken ? std::nullopt : std::optional(*nodes[0]);
+    if (m_isBroken || (m_givesLength && nodes[0]->isScalar()))
+        return std::nullopt;
+    if (!givesMany)
+        return m_givesLength ? JsonNode{JsonKind::Integer, std::to_string(nodes[0]->items.size())} : *nodes[0];
     JsonNode array{JsonKind::Array};
     for (const JsonNode* node : nodes)
         array.items.push_back(*node);

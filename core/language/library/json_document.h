@@ -47,6 +47,7 @@ public:
 private:
     std::vector<Step> m_steps;
     bool m_isLax = false;
+    bool m_givesLength = false;
     bool m_isBroken = false;
 };
 

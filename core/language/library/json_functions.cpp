@@ -152,7 +152,18 @@ Value jsonObject(const Arguments& in) {
     return Value::ofText(writeJson(object));
 }
 
+void checkJsonValues(Expression& call) {
+    for (const Expression& argument : call.arguments) {
+        const TypeKind kind = argument.type.kind;
+        if (kind == TypeKind::Null || kind == TypeKind::Date || kind == TypeKind::Time ||
+            kind == TypeKind::DayInterval || kind == TypeKind::MonthInterval)
+            refuseAt(argument.span, "Flink cannot write a value of the type {} as JSON. CAST it to STRING.",
+                     describe(argument.type));
+    }
+}
+
 void bindJsonObject(Expression& call) {
+    checkJsonValues(call);
     const std::size_t count = countBeforeClause(call);
     for (std::size_t i = 0; i < count; i += 2)
         if (i + 1 == count || !call.arguments[i].type.isText())
@@ -200,9 +211,9 @@ constexpr Function kJsonFunctions[] = {
     {"JSON_VALUE", "tt[yX*", kTextOrNull, jsonValue, bindReturning},
     {"JSON_QUERY", "tt[yX*", kTextOrNull, jsonQuery, bindReturning},
     {"JSON_OBJECT", "[X*", kSureText, jsonObject, bindJsonObject},
-    {"JSON_ARRAY", "[X*", kSureText, jsonArray},
-    {"JSON_STRING", "x", kText,
-     [](const Arguments& in) { return Value::ofText(writeJson(jsonOf(in[0], in.type(0)))); }},
+    {"JSON_ARRAY", "[X*", kSureText, jsonArray, checkJsonValues},
+    {"JSON_STRING", "x", kText, [](const Arguments& in) { return Value::ofText(writeJson(jsonOf(in[0], in.type(0)))); },
+     checkJsonValues},
     {"JSON", "t", kTextOrNull, checkedJson},
     {"JSON_QUOTE", "t", kText, jsonQuote},
     {"JSON_UNQUOTE", "t", kText, jsonUnquote},

@@ -52,9 +52,9 @@ Expression numberLiteral(std::string_view text, Span span) {
     const int scale = point == std::string_view::npos ? 0 : static_cast<int>(text.size() - point - 1);
     const auto number =
         scale > kMostDigits ? std::nullopt : parseDecimal(text, {TypeKind::Decimal, kMostDigits, scale});
-    if (!number || number->isNull())
-        refuseAt(span, "A number can have at most {} digits. With an exponent, as in 1.5e40, it is a DOUBLE.",
-                 kMostDigits);
+    if (!number || number->isNull() || number->whole() != number->integer())
+        refuseAt(span, "This number has too many digits. Write CAST('{}' AS DECIMAL(38, {})), or give it an exponent.",
+                 text, scale);
     for (const TypeKind kind : {TypeKind::Int, TypeKind::BigInt})
         if (scale == 0 && wrapped(number->whole(), kind) == number->whole())
             return Expression::ofConstant(*number, {kind}, span);
@@ -122,7 +122,9 @@ Expression intervalLiteral(std::string_view text, std::string_view unit, std::op
                                       digits.value_or(2), amount, mended),
                           TextEdit{span, mended}};
     }
-    const std::int64_t length = amount * (first->months + first->millis) + *more;
+    // Flink 2.1 takes a week in a literal for an hour, and a quarter for a month.
+    const CalendarUnit& counted = *findCalendarUnit(unit == "WEEK" ? "HOUR" : unit == "QUARTER" ? "MONTH" : unit);
+    const std::int64_t length = amount * (counted.months + counted.millis) + *more;
     return Expression::ofConstant(Value::ofWhole(sign == "-" ? -length : length),
                                   {first->months > 0 ? TypeKind::MonthInterval : TypeKind::DayInterval}, span);
 }

@@ -25,6 +25,10 @@ Regex compileJavaRegex(const std::string& pattern) {
     std::string spelt = absl::StrReplaceAll(pattern, {{R"(\\)", R"(\x5C)"}});
     RE2::GlobalReplace(&spelt, kUnicodeEscape, R"(\\x{\1})");
     RE2::GlobalReplace(&spelt, kNamedGroup, R"((?P<\1)");
+    static const RE2 kBeyondAscii(R"([^\x00-\x7F])");
+    // Java ignores the case of ASCII letters only.
+    if (spelt.starts_with("(?i)") && spelt.find('[') == std::string::npos)
+        RE2::GlobalReplace(&spelt, kBeyondAscii, R"((?-i:\0))");
     Regex regex = compileRegex(spelt);
     const RE2::ErrorCode code = regex->error_code();
     const bool isBroken = code == RE2::ErrorMissingParen || code == RE2::ErrorUnexpectedParen ||
@@ -70,8 +74,13 @@ Regex compileSqlPattern(const std::string& pattern, const std::string* escape, b
 }
 
 Regex compileFor(const Expression& call, const std::string& pattern, const std::string* escape) {
-    const bool isSimilar = call.name == "SIMILAR TO";
-    return isSimilar || call.name == "LIKE" ? compileSqlPattern(pattern, escape, isSimilar) : compileJavaRegex(pattern);
+    if (call.name != "LIKE")
+        return call.name == "SIMILAR TO" ? compileSqlPattern(pattern, escape, true) : compileJavaRegex(pattern);
+    // Flink has a short cut for a literal without `_`. It knows no backslash, and lets an empty pattern match anything.
+    if (!escape && call.arguments[1].isConstant() && pattern.find('_') == std::string::npos)
+        return compileSqlPattern(pattern.empty() ? "%" : pattern, nullptr, false);
+    static const std::string kBackslash = "\\";
+    return compileSqlPattern(pattern, escape ? escape : &kBackslash, false);
 }
 
 bool hasEscape(const Expression& call) {
@@ -208,9 +217,9 @@ constexpr Function kPatternFunctions[] = {
     {"REGEXP", "tt", kTruth,
      [](const Arguments& in) { return Value::ofBoolean(!in.text(1).empty() && !firstMatch(in).isNull()); },
      prepareRegex},
-    {"REGEXP_EXTRACT", "tt[i", kTextOrNull, firstMatch, prepareRegex},
+    {"REGEXP_EXTRACT", "tt[l", kTextOrNull, firstMatch, prepareRegex},
     {"REGEXP_SUBSTR", "tt", kTextOrNull, firstMatch, prepareRegex},
-    {"REGEXP_EXTRACT_ALL", "tt[i", kSameOrNull, allMatches,
+    {"REGEXP_EXTRACT_ALL", "tt[l", kSameOrNull, allMatches,
      [](Expression& call) {
          retype(call, {.kind = TypeKind::Array, .parts = {DataType::string()}});
          prepareRegex(call);

@@ -88,7 +88,6 @@ Value concatenate(const Arguments& in) {
     return joinTexts(in, 0, "");
 }
 
-/// `||` takes any single value beside a text.
 void bindConcatenation(Expression& call) {
     if (call.arguments[0].type.kind == TypeKind::Bytes && call.arguments[1].type.kind == TypeKind::Bytes)
         return retype(call, {TypeKind::Bytes, DataType::kUnlimited});
@@ -102,9 +101,7 @@ Value substring(const Arguments& in) {
     if (count < 0)
         return {};
     const std::int64_t begin = from < 0 ? lengthOf(in.text(0)) + from : std::max<std::int64_t>(from - 1, 0);
-    return Value::ofText(begin < 0 ? ""
-                                   : slice(in.text(0), begin,
-                                           static_cast<std::int64_t>(std::min<Int128>(Int128{begin} + count, kNever))));
+    return Value::ofText(begin < 0 ? "" : slice(in.text(0), begin, begin + count));
 }
 
 Value overlay(const Arguments& in) {
@@ -243,7 +240,7 @@ constexpr Function kTextFunctions[] = {
          return Value::ofText(
              slice(in.text(0), lengthOf(in.text(0)) - std::max<std::int64_t>(in.integer(1), 0), kNever));
      }},
-    {"OVERLAY", "tti[i", kText, overlay},
+    {"OVERLAY", "ttl[l", kText, overlay},
     {"TRIM", "ytt", kText,
      [](const Arguments& in) {
          return trim(in.text(2), in.text(1), in.text(0) != "TRAILING", in.text(0) != "LEADING");
@@ -269,9 +266,9 @@ constexpr Function kTextFunctions[] = {
      [](Expression& call) { retype(call, {.kind = TypeKind::Array, .parts = {DataType::string()}}); }},
     {"SPLIT_INDEX", "tti", kTextOrNull, splitIndex},
     {"SPLIT_INDEX", "tii", kTextOrNull, splitIndex},
-    {"ELT", "iT*", kTextOrNull, chooseByIndex},
+    {"ELT", "lT*", kTextOrNull, chooseByIndex},
     {"ASCII", "t", kInt, [](const Arguments& in) { return Value::ofWhole(static_cast<std::int8_t>(in.text(0)[0])); }},
-    {"CHR", "i", kTextOrNull, [](const Arguments& in) { return characterOf(in.integer(0)); }},
+    {"CHR", "l", kTextOrNull, [](const Arguments& in) { return characterOf(in.integer(0)); }},
     {"IS_ALPHA", "T", kSureTruth, [](const Arguments& in) { return consistsOf(in, isLetter); }},
     {"IS_DIGIT", "T", kSureTruth,
      [](const Arguments& in) { return consistsOf(in, [](char32_t each) { return each >= U'0' && each <= U'9'; }); }},

@@ -78,7 +78,7 @@ Value toTimestamp(const Arguments& in) {
             return {};
         time = pattern.parse(in.text(0), in.scope.zone);
         if (!time)
-            return parseTimestamp(javaTrimmed(in.text(0))).value_or(Value());
+            return parseTimestamp(javaTrimmed(in.text(0)), true).value_or(Value());
     } else {
         time = parseTimestamp(in.text(0));
     }
@@ -87,6 +87,9 @@ Value toTimestamp(const Arguments& in) {
 
 Value textToInstant(const Arguments& in) {
     const Value local = toTimestamp(in);
+    if (local.isNull() && in.size() == 1)
+        failJob("TO_TIMESTAMP_LTZ cannot read '{}'. Give it a pattern, or a text such as '2026-03-14 09:30:00'.",
+                in.text(0));
     const auto zone = findTimeZone(std::string(in.textOr(2, "UTC")));
     return local.isNull() || !zone ? Value() : withMillis(local, instantOf(local.millis(), *zone));
 }
@@ -112,7 +115,8 @@ Value toDate(const Arguments& in) {
     if (in.size() == 1)
         return parseDate(in.text(0)).value_or(Value());
     const auto time = readLeniently(in, cctz::utc_time_zone());
-    return time ? Value::ofWhole(floorDiv(time->millis(), kMillisInDay)) : Value();
+    // For a text that does not fit, Flink's arithmetic overflows to this date.
+    return Value::ofWhole((time ? dayAt(time->millis()) : cctz::civil_day(1'705'471, 9, 27)) - kFirstDay);
 }
 
 /// For a text that it cannot read, Flink gives the lowest BIGINT.
@@ -174,12 +178,8 @@ void swapSides(Expression& call) {
 }
 
 Value scaleInterval(const Arguments& in) {
-    const double factor = in.real(1);
-    const auto length = static_cast<double>(in.integer(0));
-    if (in.call.name == "/" && factor == 0)
-        failJob("Flink cannot divide an interval by zero.");
-    const double scaled = in.call.name == "/" ? length / factor : length * factor;
-    return Value::ofWhole(scaled == scaled ? static_cast<Int128>(std::clamp(scaled, -1e18, 1e18)) : 0);
+    return Value::ofWhole(wrapped(in[0].whole() * in[1].whole(),
+                                  in.type(0).kind == TypeKind::MonthInterval ? TypeKind::Int : TypeKind::BigInt));
 }
 
 Value timestampAdd(const Arguments& in) {
@@ -202,14 +202,20 @@ Value timestampDiff(const Arguments& in) {
     const Millis to = localTimestamp(in[2], in.type(2), cctz::utc_time_zone()).millis();
     if (unit.months == 0)
         return Value::ofWhole(wrapped((to - from) / unit.millis, TypeKind::Int));
-    const auto [early, late] = std::minmax(from, to);
+    const Millis fromDate = startOf(dayAt(from));
+    const Millis toDate = startOf(dayAt(to));
+    const auto [early, late] = std::minmax(fromDate, toDate);
     std::int64_t months = cctz::civil_month(dayAt(late)) - cctz::civil_month(dayAt(early));
     months -= addMonths(early, months) > late ? 1 : 0;
-    return Value::ofWhole((from <= to ? months : -months) / unit.months);
+    months *= fromDate <= toDate ? 1 : -1;
+    months -= addMonths(fromDate, months) == toDate && to - toDate < from - fromDate ? 1 : 0;
+    return Value::ofWhole(months / unit.months);
 }
 
 void bindTimestampDiff(Expression& call) {
     unitOf(call, 0);
+    if (call.arguments[1].type.kind == TypeKind::Time || call.arguments[2].type.kind == TypeKind::Time)
+        refuseArguments(call, "a unit and two dates or timestamps");
     if ((call.arguments[1].type.kind == TypeKind::TimestampLtz) !=
         (call.arguments[2].type.kind == TypeKind::TimestampLtz))
         refuseAt(call.span, "Flink cannot take the difference of {} and {}. CAST one of them to the other's type.",
@@ -335,9 +341,9 @@ constexpr Function kTimeFunctions[] = {
     {"+,-", "vv", kSame,
      [](const Arguments& in) { return Value::ofWhole(in[0].whole() + (in.call.name == "-" ? -1 : 1) * in[1].whole()); },
      [](Expression& call) { unifyArguments(call, 0); }},
-    {"*,/", "vd", kSame, scaleInterval},
-    {"*", "dv", kSame, scaleInterval, swapSides},
-    {"TIMESTAMPADD", "yiw", kSame, timestampAdd, bindTimestampAdd},
+    {"*", "vl", kSame, scaleInterval},
+    {"*", "lv", kSame, scaleInterval, swapSides},
+    {"TIMESTAMPADD", "ylw", kSame, timestampAdd, bindTimestampAdd},
     {"TIMESTAMPDIFF", "yww", kInt, timestampDiff, bindTimestampDiff},
     {"EXTRACT", "yw", kBigInt, extract, bindExtract},
     {"EXTRACT", "yv", kBigInt, extract, bindExtract},
@@ -345,7 +351,7 @@ constexpr Function kTimeFunctions[] = {
     {"FLOOR,CEIL,CEILING", "wy", kSame, roundTime, [](Expression& call) { unitOf(call, 1); }},
     {"DATE_FORMAT", "wt", kTextOrNull, formatTime, bindFormat},
     {"DATE_FORMAT", "tt", kTextOrNull, formatTime, preparePattern<kLenient, false>},
-    {"FROM_UNIXTIME", "i[t", kTextOrNull,
+    {"FROM_UNIXTIME", "l[t", kTextOrNull,
      [](const Arguments& in) {
          return formatted(in, Value::ofMillis(static_cast<Millis>(in[0].whole() * 1000)), kLenient, in.scope.zone);
      },
