@@ -90,9 +90,17 @@ DataType comparedType(const Expression& call) {
     if (left.isTimestamp() && right.isTimestamp())
         return left.precision > right.precision ? left : right;
     const auto common = commonType(left, right);
-    if (!common || (!isEquality && common->kind >= TypeKind::Array && common->kind != TypeKind::Row))
+    if (!common || (!isEquality && common->kind >= TypeKind::Array))
         refuseComparison(call);
     return *common;
+}
+
+/// Two rows that are written out are compared field by field, so a NULL in them leaves the result open.
+Expression comparisonOfFields(const Expression& call) {
+    Expressions tests;
+    for (const Expression& field : call.arguments[0].arguments)
+        tests.push_back(bindCall(call.name, {field, call.arguments[1].arguments[tests.size()]}, call.span));
+    return bindCall(call.name == "=" ? "AND" : "OR", std::move(tests), call.span);
 }
 
 /// Leaves the sides so that equal values are equal as keys, with no cast where that holds already.
@@ -101,6 +109,10 @@ void bindComparison(Expression& call) {
     const auto has = [&](char part) { return sign.find(part) != std::string_view::npos; };
     call.prepared = std::make_shared<Outcomes>(Outcomes{has('<'), has('='), has('>'), sign == "<>"});
     const DataType type = comparedType(call);
+    if (call.arguments[0].calls("ROW") && call.arguments[1].calls("ROW")) {
+        call = comparisonOfFields(call);
+        return;
+    }
     if (type.kind == TypeKind::Decimal &&
         type.scale < std::max(call.arguments[0].type.scale, call.arguments[1].type.scale)) {
         call.body = compare<orderOfDecimals>;
@@ -183,6 +195,13 @@ Expression membershipOf(const Expressions& values, Span span) {
     return bindCall("OR", std::move(tests), span);
 }
 
+void bindIn(Expression& call) {
+    if (call.arguments[0].calls("ROW"))
+        call = membershipOf(call.arguments, call.span);
+    else
+        defineAs(call, membershipOf);
+}
+
 Expression overlapOf(const Expressions& bounds, Span span) {
     const auto edge = [&](std::string_view which, std::size_t start) {
         const Expression& end = bounds[start + 1];
@@ -235,18 +254,23 @@ void bindIf(Expression& call) {
     bindCase(call);
 }
 
+void bindExtreme(Expression& call) {
+    const DataType first = call.arguments[0].type;
+    for (const Expression& argument : call.arguments)
+        if (first.isTimestamp() && argument.type.isTimestamp() && argument.type.kind != first.kind)
+            refuseAt(argument.span, "Tidemark cannot run {} on both kinds of timestamp. CAST one of them.", call.name);
+    call.type = unifyArguments(call, 0);
+}
+
+/// Unlike `CASE`, which goes by its first result, this takes a `TIMESTAMP` beside an instant for an instant.
 void bindCoalesce(Expression& call) {
-    const auto instant =
-        std::ranges::find(call.arguments, TypeKind::TimestampLtz, [](const auto& each) { return each.type.kind; });
-    if (instant != call.arguments.end() && call.arguments[0].type.kind == TypeKind::Timestamp)
-        castArgument(call, 0, {TypeKind::TimestampLtz, call.arguments[0].type.precision});
+    const DataType first = call.arguments[0].type;
+    if (first.kind == TypeKind::Timestamp &&
+        std::ranges::any_of(call.arguments, [](const auto& each) { return each.type.kind == TypeKind::TimestampLtz; }))
+        castArgument(call, 0, {TypeKind::TimestampLtz, first.precision});
     call.type = unifyArguments(call, 0);
     call.type.isNullable = std::ranges::all_of(call.arguments, [](const auto& each) { return each.type.isNullable; });
     call.body = firstKnown;
-}
-
-void bindExtreme(Expression& call) {
-    call.type = unifyArguments(call, 0);
 }
 
 const Value& pointee(const Value* value) {
@@ -267,7 +291,7 @@ constexpr Function kLogicFunctions[] = {
          return Value::ofBoolean(!(in[0].isNull() && in[1].isNull()) && !byDefinition(in).isTrue());
      },
      [](Expression& call) { defineAs(call, equalityOf); }},
-    {"IN", "xX*", kTruth, byDefinition, [](Expression& call) { defineAs(call, membershipOf); }},
+    {"IN", "xX*", kTruth, byDefinition, bindIn},
     {"OVERLAPS", "WXWX", kTruth, byDefinition, [](Expression& call) { defineAs(call, overlapOf); }},
     {"CASE", "xxx*", kSame, nullptr, bindCase},
     {"IF", "bxx", kSame, nullptr, bindIf},

@@ -137,7 +137,7 @@ Value roundNumber(const Arguments& in) {
     const Decimal kept = keepPlaces({in[0].whole(), in.type(0).scale}, in.integerOr(1, 0), rounds);
     if (in.type(0).isInteger())
         return Value::ofWhole(wrapped(kept.digits * powerOfTen(-kept.scale), in.type(0).kind));
-    return fitDecimal(kept, in.call.type);
+    return fitDecimal(kept, {TypeKind::Decimal, kMostDigits, in.call.type.scale});
 }
 
 void bindRounding(Expression& call) {

@@ -87,6 +87,17 @@ Value timeFromLocal(const Value& local, const DataType& to, const cctz::time_zon
         to.kind == TypeKind::Timestamp ? local : withMillis(local, instantOf(local.millis(), zone)), to.precision);
 }
 
+Value convertTime(const Value& time, const DataType& from, const DataType& to, const cctz::time_zone& zone) {
+    // Before 1970, Flink rounds these two upwards.
+    if (from.kind == TypeKind::Timestamp && to.kind == TypeKind::Date)
+        return Value::ofWhole(time.millis() / kMillisInDay);
+    if (from.kind == to.kind && to.isTimestamp() && to.precision < 3)
+        return Value::ofMillis(time.millis() - time.millis() % static_cast<Millis>(powerOfTen(3 - to.precision)));
+    if (from.kind != to.kind)
+        return timeFromLocal(localTimestamp(time, from, zone), to, zone);
+    return to.isTimestamp() ? truncatedTimestamp(time, to.precision) : time;
+}
+
 std::optional<Value> convertText(const std::string& text, const DataType& to, const cctz::time_zone& zone) {
     if (to.isInteger())
         return parseInteger(javaTrimmed(text), to.kind);
@@ -134,10 +145,8 @@ std::optional<Value> convert(const Value& value, const DataType& from, const Dat
         return convertNumber(value, from, to);
     if (to.kind == TypeKind::Boolean)
         return Value::ofBoolean(from.kind > TypeKind::Decimal ? value.real() != 0 : value.isTrue());
-    if (from.kind == to.kind && to.parts.empty())
-        return to.isTimestamp() && to.precision < from.precision ? truncatedTimestamp(value, to.precision) : value;
-    if (isDateOrTime(to))
-        return timeFromLocal(localTimestamp(value, from, zone), to, zone);
+    if (to.parts.empty())
+        return convertTime(value, from, to, zone);
     Values parts;
     for (const Value& part : value.list()) {
         auto converted = convert(part, partType(from, parts.size()), partType(to, parts.size()), zone);

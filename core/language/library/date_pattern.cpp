@@ -112,11 +112,14 @@ public:
         if (!has('H') && (has('h') || has('K')) && (m_isLenient || has('a')))
             hour = get('K', get('h', 0) == 12 ? 0 : get('h', 0)) + 12 * get('a', 0);
         const Millis clock = hour * kMillisInHour + get('m', 0) * kMillisInMinute + get('s', 0) * 1000;
-        const std::int64_t year = get('y', get('u', m_isLenient ? get('Y', 1970) : 1970));
+        const std::int64_t year = get('y', m_isLenient ? 1970 : get('u', 1970));
         const std::int64_t month = get('M', 1);
-        const std::int64_t day = get('d', get('D', 1));
+        const std::int64_t day = get('d', m_isLenient || has('y') ? get('D', 1) : 1);
         Millis date = startOf(cctz::civil_day(year, month, day));
         if (m_isLenient) {
+            // `Y` is the year of a week, and makes Java overlook the month and the day.
+            if (const cctz::civil_day newYear(get('Y', 0)); has('Y'))
+                date = startOf(newYear - daysSinceSunday(newYear));
             const Millis local = date + clock + get('S', 0);
             return Value::ofMillis(has('X') ? local - get('X', 0) : lenientInstant(local, zone));
         }

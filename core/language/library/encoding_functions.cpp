@@ -14,14 +14,20 @@ namespace {
 
 Value hashOf(const std::string& text, const std::string& name) {
     const nettle_hash* hash = nettle_lookup_hash(name.c_str());
-    if (!hash)
-        failJob("SHA2 takes a length of 224, 256, 384 or 512 bits, and there is no {}.", name);
+
     std::vector<std::max_align_t> context(hash->context_size / sizeof(std::max_align_t) + 1);
     std::string digest(hash->digest_size, '\0');
     hash->init(context.data());
     hash->update(context.data(), text.size(), reinterpret_cast<const std::uint8_t*>(text.data()));
     hash->digest(context.data(), digest.size(), reinterpret_cast<std::uint8_t*>(digest.data()));
     return Value::ofText(absl::BytesToHexString(digest));
+}
+
+Value hashOfLength(const Arguments& in) {
+    const std::int64_t bits = in.integer(1);
+    if (bits != 224 && bits != 256 && bits != 384 && bits != 512)
+        failJob("SHA2 takes a length of 224, 256, 384 or 512 bits, but got {}.", bits);
+    return hashOf(in.text(0), fmt::format("sha{}", bits));
 }
 
 std::u16string utf16Of(std::string_view text) {
@@ -155,7 +161,7 @@ constexpr ResultRule kBytesOrNull{TypeKind::Bytes, Nulls::Possible};
 constexpr Function kEncodingFunctions[] = {
     {"MD5,SHA1,SHA224,SHA256,SHA384,SHA512", "s", kText,
      [](const Arguments& in) { return hashOf(in.text(0), lowerCase(in.call.name)); }},
-    {"SHA2", "si", kText, [](const Arguments& in) { return hashOf(in.text(0), fmt::format("sha{}", in.integer(1))); }},
+    {"SHA2", "si", kText, hashOfLength},
     {"HASH_CODE", "t", kInt, hashCodeOfText},
     {"HASH_CODE", "l", kInt, hashCodeOfInteger},
     {"TO_BASE64", "s", kText, [](const Arguments& in) { return Value::ofText(absl::Base64Escape(in.text(0))); }},

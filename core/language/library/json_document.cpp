@@ -225,7 +225,7 @@ std::optional<JsonNode> JsonPath::follow(const JsonNode& root) const {
         for (const JsonNode* node : nodes)
             takeStep(*node, step, next);
         givesMany |= findsMany(step);
-        if (next.empty() && !givesMany)
+        if (next.empty() && !givesMany && !(m_isLax && std::ranges::any_of(m_steps, findsMany)))
             return std::nullopt;
         nodes = std::move(next);
     }

@@ -147,7 +147,7 @@ std::size_t countBeforeClause(const Expression& call) {
 Value jsonObject(const Arguments& in) {
     JsonNode object{JsonNode::Kind::Object};
     for (std::size_t i = 0; i < countBeforeClause(in.call); i += 2)
-        if (!in[i].isNull() && (!in[i + 1].isNull() || choiceOf(in, " ON NULL") != "ABSENT"))
+        if (!in[i + 1].isNull() || choiceOf(in, " ON NULL") != "ABSENT")
             object.set(in.text(i), jsonOfArgument(in, i + 1));
     return Value::ofText(writeJson(object));
 }
@@ -166,9 +166,9 @@ void bindJsonObject(Expression& call) {
     checkJsonValues(call);
     const std::size_t count = countBeforeClause(call);
     for (std::size_t i = 0; i < count; i += 2)
-        if (i + 1 == count || !call.arguments[i].type.isText())
+        if (i + 1 == count || !call.arguments[i].type.isText() || !constantText(call, i))
             refuseAt(call.arguments[i].span,
-                     "JSON_OBJECT needs a text for each key, and a value after it, as in 'id' VALUE 7.");
+                     "JSON_OBJECT needs a text in quotes for each key, and a value after it, as in 'id' VALUE 7.");
 }
 
 Value jsonArray(const Arguments& in) {

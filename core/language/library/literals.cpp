@@ -88,7 +88,7 @@ Expression timeLiteral(TypeKind kind, std::string_view text, Span span) {
     }
     if (!value)
         refuseAt(span, "Flink cannot read '{}' here. Write it as in {}.", text, example);
-    return Expression::ofConstant(*value, {kind, kind == TypeKind::Time ? std::min(precision, 3) : precision}, span);
+    return Expression::ofConstant(*value, {kind, kind == TypeKind::Time ? 0 : precision}, span);
 }
 
 Expression intervalLiteral(std::string_view text, std::string_view unit, std::optional<int> digits,

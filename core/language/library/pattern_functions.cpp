@@ -46,9 +46,9 @@ Regex compileSqlPattern(const std::string& pattern, const std::string* escape, b
     const std::u32string escapes = escape ? decodeUtf8(*escape) : U"";
     if (escape && escapes.size() != 1)
         failJob("ESCAPE needs one character, but got '{}'.", *escape);
-    const std::u32string special = isSimilar ? U"[]()|^-+*?{}," : U"";
+    const std::u32string special = isSimilar ? U"[]()|^-+*?{},." : U"";
     const std::u32string characters = decodeUtf8(pattern);
-    std::string regex = "(?s)";
+    std::string regex;
     for (std::size_t i = 0; i < characters.size(); ++i) {
         const bool isEscaped = escape && characters[i] == escapes[0];
         if (isEscaped &&
@@ -56,7 +56,7 @@ Regex compileSqlPattern(const std::string& pattern, const std::string* escape, b
             failJob("In the pattern '{}', {} must stand before %, _ or itself.", pattern, *escape);
         const std::string character = encodeUtf8(characters.substr(i, 1));
         if (!isEscaped && (character == "%" || character == "_"))
-            regex += character == "%" ? ".*" : ".";
+            regex += character == "%" ? "(?s:.*)" : ".";
         else
             regex += !isEscaped && special.find(characters[i]) != std::u32string::npos ? character
                                                                                        : RE2::QuoteMeta(character);

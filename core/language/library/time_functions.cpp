@@ -127,8 +127,15 @@ Value unixTimestamp(const Arguments& in) {
 
 /// Java's older classes take a zone that they do not know, and a bare offset, for UTC.
 Value convertZone(const Arguments& in) {
+    static constexpr std::pair<std::string_view, const char*> kAbbreviations[] = {
+        {"PST", "America/Los_Angeles"}, {"CST", "America/Chicago"}, {"AST", "America/Anchorage"},
+        {"IST", "Asia/Kolkata"},        {"JST", "Asia/Tokyo"},      {"CTT", "Asia/Shanghai"},
+        {"BST", "Asia/Dhaka"},          {"ECT", "Europe/Paris"},    {"AET", "Australia/Sydney"}};
     const auto zoneAt = [&](std::size_t index) {
         const std::string& name = in.text(index);
+        for (const auto& [abbreviation, place] : kAbbreviations)
+            if (name == abbreviation)
+                return findTimeZone(place).value_or(cctz::utc_time_zone());
         const bool isBare = name.starts_with('+') || name.starts_with('-') || name.starts_with("UTC");
         return (isBare ? std::nullopt : findTimeZone(name)).value_or(cctz::utc_time_zone());
     };
@@ -200,8 +207,10 @@ Value timestampDiff(const Arguments& in) {
     const CalendarUnit& unit = unitOf(in.call, 0);
     const Millis from = localTimestamp(in[1], in.type(1), cctz::utc_time_zone()).millis();
     const Millis to = localTimestamp(in[2], in.type(2), cctz::utc_time_zone()).millis();
+    // Flink counts milliseconds in whole seconds.
     if (unit.months == 0)
-        return Value::ofWhole(wrapped((to - from) / unit.millis, TypeKind::Int));
+        return Value::ofWhole(
+            wrapped(unit.millis == 1 ? (to - from) / 1000 * 1000 : (to - from) / unit.millis, TypeKind::Int));
     const Millis fromDate = startOf(dayAt(from));
     const Millis toDate = startOf(dayAt(to));
     const auto [early, late] = std::minmax(fromDate, toDate);
@@ -310,7 +319,12 @@ Millis roundLocalTime(Millis time, const CalendarUnit& unit, bool upwards) {
 /// Flink keeps the offset that the zone has at the given time, even if it has another at the result.
 Value roundTime(const Arguments& in) {
     const Millis local = localTimestamp(in[0], in.type(0), in.scope.zone).millis();
-    const Millis rounded = roundLocalTime(local, unitOf(in.call, 1), in.call.name != "FLOOR");
+    const CalendarUnit& unit = unitOf(in.call, 1);
+    const bool upwards = in.call.name != "FLOOR";
+    const bool isPast = in.type(0).kind == TypeKind::Date ? unit.millis == kMillisInDay
+                                                          : in.type(0).kind == TypeKind::Timestamp &&
+                                                                unit.millis == 1 && in[0] != Value::ofMillis(local);
+    const Millis rounded = roundLocalTime(local + (upwards && isPast ? 1 : 0), unit, upwards);
     if (in.type(0).isTimestamp())
         return Value::ofMillis(rounded - (local - in[0].millis()));
     return Value::ofWhole(in.type(0).kind == TypeKind::Date ? rounded / kMillisInDay : rounded);

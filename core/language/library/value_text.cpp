@@ -11,14 +11,9 @@
 namespace tidemark {
 namespace {
 
-std::string timeOfDayText(Millis time, int precision) {
+std::string timeOfDayText(Millis time) {
     time = time < 0 ? floorMod(time, kMillisInDay) : time;
-    std::string text =
-        fmt::format("{:02}:{:02}:{:02}", time / kMillisInHour % 100, time / kMillisInMinute % 60, time / 1000 % 60);
-    if (precision == 0)
-        return text;
-    text += fmt::format(".{:03}", time % 1000).substr(0, static_cast<std::size_t>(precision) + 1);
-    return text.substr(0, std::max(text.find_last_not_of('0'), text.find('.') + 1) + 1);
+    return fmt::format("{:02}:{:02}:{:02}", time / kMillisInHour % 100, time / kMillisInMinute % 60, time / 1000 % 60);
 }
 
 std::string dateText(cctz::civil_day day) {
@@ -28,7 +23,7 @@ std::string dateText(cctz::civil_day day) {
 std::string timestampText(const Value& time, int precision) {
     const Millis millis = time.millis();
     const std::string fraction = fmt::format(".{:09}", nanosOfSecond(time));
-    return fmt::format("{} {}{}", dateText(dayAt(millis)), timeOfDayText(floorMod(millis, kMillisInDay), 0),
+    return fmt::format("{} {}{}", dateText(dayAt(millis)), timeOfDayText(floorMod(millis, kMillisInDay)),
                        fraction.substr(0, precision > 0 ? static_cast<std::size_t>(precision) + 1 : 0));
 }
 
@@ -37,7 +32,7 @@ std::string intervalText(std::int64_t length, TypeKind kind) {
     length = std::abs(length);
     if (kind == TypeKind::MonthInterval)
         return fmt::format("{}{}-{:02}", sign, length / 12, length % 12);
-    return fmt::format("{}{} {}.{:03}", sign, length / kMillisInDay, timeOfDayText(length % kMillisInDay, 0),
+    return fmt::format("{}{} {}.{:03}", sign, length / kMillisInDay, timeOfDayText(length % kMillisInDay),
                        length % 1000);
 }
 
@@ -70,7 +65,7 @@ std::string textOf(const Value& value, const DataType& type, const cctz::time_zo
     case TypeKind::Date:
         return dateText(kFirstDay + value.integer());
     case TypeKind::Time:
-        return timeOfDayText(value.integer(), type.precision);
+        return timeOfDayText(value.integer());
     case TypeKind::Timestamp:
     case TypeKind::TimestampLtz:
         return timestampText(localTimestamp(value, type, zone), type.precision);
@@ -83,6 +78,16 @@ std::string textOf(const Value& value, const DataType& type, const cctz::time_zo
 }
 
 Decimal shortestDecimal(double number, bool isFloat) {
+    // Of a whole number that fits a long, Java 17 keeps every digit that its binary exponent could tell apart.
+    if (const int spareBits = std::ilogb(number == 0 ? 1 : number) - (isFloat ? 25 : 54);
+        spareBits >= -1 && std::abs(number) < 0x1p63) {
+        const int dropped = std::max(spareBits, 0) * 3 / 10;
+        Decimal decimal{fitDecimal({static_cast<Int128>(number), dropped}, {TypeKind::Decimal, kMostDigits}).whole(),
+                        -dropped};
+        while (decimal.digits % 10 == 0)
+            decimal = {decimal.digits / 10, decimal.scale - 1};
+        return decimal;
+    }
     std::array<char, 32> room{};
     const auto scientific = std::chars_format::scientific;
     const char* end = isFloat ? std::to_chars(room.begin(), room.end(), static_cast<float>(number), scientific).ptr
