@@ -201,8 +201,15 @@ Expression Binder::bindName(const Node& name) const {
         value.span = name.span;
         return value;
     }
-    if (const std::string upper = syntax::upperCase(name.text); needsNoBrackets(upper))
+    if (const std::string upper = syntax::upperCase(name.text); needsNoBrackets(upper) || upper == "PROCTIME")
         return bindCall(upper, {}, name.span);
+    // A field of a ROW can be named alone, if no other ROW has one of that name.
+    const auto holds = [&](const Field& field) { return std::ranges::count(field.value.type.names, name.text) > 0; };
+    if (std::ranges::count_if(m_fields, holds) == 1) {
+        const Expression& row = m_builder.spend(std::ranges::find_if(m_fields, holds)->value, name.span);
+        const auto place = std::ranges::find(row.type.names, name.text);
+        return bindField(row, static_cast<std::size_t>(place - row.type.names.begin()), name.span);
+    }
     std::vector<std::string_view> known;
     for (const Field& field : m_fields) {
         if (!field.name.empty())
@@ -344,7 +351,9 @@ Expression Binder::bindFunction(const Node& call) const {
         plain.arguments.push_back(std::move(cast));
         return plain;
     }
-    if (name == "CURRENT_WATERMARK" && call.parts.size() == 1 && bind(call[0]).type.attribute != TimeAttribute::Event)
+    if (name == "CURRENT_WATERMARK" && call.parts.size() == 1 &&
+        Binder(m_builder, m_ungrouped != nullptr ? *m_ungrouped : m_fields).bind(call[0]).type.attribute !=
+            TimeAttribute::Event)
         refuseAt(call[0].span, "CURRENT_WATERMARK needs a column with a WATERMARK.");
     Expressions arguments = bindArguments(name, call);
     if (name == "TRIM" && !arguments.empty()) {

@@ -9,14 +9,16 @@ namespace {
 /// The type of one column of a union. It stays a time attribute only if it is one on every side.
 DataType unitedType(const std::vector<Relation>& inputs, std::size_t index, Span span) {
     DataType type = inputs.front().fields[index].value.type;
+    bool wasCast = false;
     for (const Relation& input : inputs) {
         const DataType& other = input.fields[index].value.type;
+        wasCast = wasCast || input.fields[index].value.calls("CAST");
         std::optional<DataType> common = commonType(type, other);
         if (!common) {
             refuseAt(span, "Column {} is {} on one side and {} on another. Cast one of them.", index + 1,
                      describe(type), describe(other));
         }
-        if (type.attribute != other.attribute && type.isTimestamp() && other.kind == type.kind &&
+        if (!wasCast && type.attribute != other.attribute && type.isTimestamp() && other.kind == type.kind &&
             other.precision == type.precision) {
             refuseAt(span,
                      "Column {} is a time attribute on one side, and not the same kind on another. Make it one on "

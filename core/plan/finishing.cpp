@@ -116,6 +116,18 @@ void readClockAnew(Expression& value) {
     std::ranges::for_each(value.arguments, readClockAnew);
 }
 
+void checkClockJoin(const StagePlan& stage, const Needs& taken) {
+    const bool isClockJoin = stage.followsClock && std::holds_alternative<IntervalJoinPlan>(stage.detail);
+    for (std::size_t column = 0; isClockJoin && column < taken.size(); ++column) {
+        if (taken[column] && stage.columns[column].type.attribute == TimeAttribute::Event) {
+            refuseAt(stage.span,
+                     "An interval join in processing time cannot pass on the event time {}. Cast it to a plain "
+                     "timestamp before the join.",
+                     stage.columns[column].name);
+        }
+    }
+}
+
 void dropUnreadColumns(std::vector<StagePlan>& stages) {
     std::vector<Needs> needs;
     needs.reserve(stages.size());
@@ -129,6 +141,7 @@ void dropUnreadColumns(std::vector<StagePlan>& stages) {
             taken.resize((isUnion ? 0 : taken.size()) +
                          (edge.projection ? edge.projection->size() : needs[edge.from].size()));
         std::visit(NeedsFinder{needs[id], taken}, stage.detail);
+        checkClockJoin(stage, taken);
         if (auto* filter = std::get_if<FilterPlan>(&stage.detail))
             readClockAnew(filter->condition);
 

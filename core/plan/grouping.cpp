@@ -74,15 +74,22 @@ void readGroupBy(Builder& builder, Grouping& grouping, const Node& groupBy) {
     }
 }
 
-/// Flink lets an aggregate put the rows into their windows itself, unless something between the two reads the bounds.
-/// If so, this returns the stage that would have done it, and lets the edge come from before that.
-const AssignPlan* skipAssigning(Builder& builder, Edge& edge) {
+/// Flink lets an aggregate put the rows into their windows itself, unless something between the two reads the bounds,
+/// or its sessions have other keys. If it can, this returns the stage that would have done it, and lets the edge come
+/// from before that.
+const AssignPlan* skipAssigning(Builder& builder, Edge& edge, const ColumnList& key) {
     const Stage* stage = &builder[edge.from];
     std::vector<const StagePlan*> filters;
     for (; std::holds_alternative<FilterPlan>(stage->plan.detail); stage = &builder[stage->plan.inputs[0].from])
         filters.insert(filters.begin(), &stage->plan);
     const auto* assign = std::get_if<AssignPlan>(&stage->plan.detail);
-    if (assign == nullptr || (!filters.empty() && !assign->windowing.settings.isAligned()))
+    if (assign == nullptr)
+        return nullptr;
+    const auto isKey = [&](const Expression& part) {
+        return std::ranges::any_of(key, [&](std::size_t column) { return isSame((*edge.projection)[column], part); });
+    };
+    if (!assign->windowing.settings.isAligned() &&
+        (!filters.empty() || assign->key.size() != key.size() || !std::ranges::all_of(assign->key, isKey)))
         return nullptr;
     const auto readsBounds = [&](const Expression& value) {
         return readsAnyOf(value, stage->plan.columns.size() - 3, SIZE_MAX);
@@ -146,30 +153,27 @@ private:
         if (m_grouping.windowing) {
             plan.windowing = *m_grouping.windowing;
             m_timeType = m_grouping.time.type;
-        } else if (const AssignPlan* assign = skipAssigning(m_builder, edge)) {
+        } else if (const AssignPlan* assign = skipAssigning(m_builder, edge, m_key)) {
             checkSlicing(*assign);
             plan.windowing = assign->windowing;
             m_grouping.time = assign->time;
             m_timeType = assign->time.type;
         } else {
-            if (m_windowKeys->facts.followsClock) {
-                refuseAt(m_grouping.span,
-                         "In processing time, nothing between the window function and its GROUP BY can "
-                         "read the bounds of the windows, or hold rows.");
-            }
+
             plan.windowing = *m_windowKeys->facts.windowing;
+            if (m_windowKeys->facts.followsClock && !plan.windowing.settings.isAligned())
+                refuseAt(m_grouping.span, "Tidemark cannot run sessions in processing time unless a GROUP BY of their "
+                                          "own keys follows at once.");
             plan.windowing.isAttached = true;
             m_grouping.time = m_grouping.keys[m_windowKeys->end];
             m_timeType = {plan.windowing.followsZone ? TypeKind::TimestampLtz : TypeKind::Timestamp, 3, 0, false,
-                          TimeAttribute::Event};
+                          m_windowKeys->facts.followsClock ? TimeAttribute::Processing : TimeAttribute::Event};
             m_key.push_back(edge.projection->size());
             edge.projection->push_back(m_grouping.keys[m_windowKeys->start]);
         }
         plan.time = edge.projection->size();
         edge.projection->push_back(m_grouping.time);
-        const WindowType type = plan.windowing.settings.type;
-        const bool merges =
-            type == WindowType::Session || (type != WindowType::Tumbling && !plan.windowing.isGroupWindow);
+        const bool merges = plan.windowing.settings.type != WindowType::Tumbling;
         for (std::size_t index = 0; index < m_calls.size() && merges && !plan.windowing.isAttached; ++index) {
             if (!canMerge(m_calls[index])) {
                 refuseAt(m_nodes[index]->span,
@@ -181,22 +185,13 @@ private:
         return plan;
     }
 
-    void checkSlicing(const AssignPlan& assign) const {
+    static void checkSlicing(const AssignPlan& assign) {
         const WindowSettings& settings = assign.windowing.settings;
         if (settings.type == WindowType::Sliding && settings.size % settings.slide != kZeroDuration) {
             refuseAt(assign.time.span,
                      "To aggregate hopping windows, their size must be a multiple of their slide, but {} "
                      "is no multiple of {}. The slide comes first.",
                      formatDuration(settings.size), formatDuration(settings.slide));
-        }
-        const auto isKey = [&](const Expression& part) {
-            return std::ranges::any_of(m_key, [&](std::size_t key) { return isSame(m_intake.columns()[key], part); });
-        };
-        if (settings.type == WindowType::Session &&
-            (assign.key.size() != m_key.size() || !std::ranges::all_of(assign.key, isKey))) {
-            refuseAt(m_grouping.span,
-                     "The keys of the GROUP BY must be those of the PARTITION BY of the sessions, besides "
-                     "window_start and window_end.");
         }
     }
 
@@ -305,6 +300,8 @@ private:
     }
 
     void checkBound(const Node& call) const {
+        if (functionOf(call).ends_with("_ROWTIME") && m_timeType.attribute == TimeAttribute::Processing)
+            refuseAt(call.span, "Windows in processing time have no event time. Write _PROCTIME in place of _ROWTIME.");
         Node window = call;
         window.text = call.text.substr(0, call.text.find('_'));
         Windowing windowing;

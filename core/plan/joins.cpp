@@ -57,10 +57,12 @@ std::optional<MovedTime> movedTimeOf(const Expression& value, const Fields& fiel
     const auto time =
         std::ranges::find_if(value.arguments, [](const Expression& part) { return part.type.isTimestamp(); });
     std::optional<MovedTime> moved = time == value.arguments.end() ? std::nullopt : movedTimeOf(*time, fields);
-    Expression probe = value;
-    if (!moved || std::ranges::count(value.arguments, TypeKind::MonthInterval,
-                                     [](const Expression& part) { return part.type.kind; }) > 0)
+    if (!moved)
         return std::nullopt;
+    if (std::ranges::any_of(value.arguments,
+                            [](const Expression& part) { return part.type.kind == TypeKind::MonthInterval; }))
+        refuseAt(value.span, "Tidemark cannot run a join whose times are months or years apart. Use days.");
+    Expression probe = value;
     probe.arguments[static_cast<std::size_t>(time - value.arguments.begin())] =
         Expression::ofConstant(Value::ofMillis(moved->offset), time->type);
     const Value offset = constantValueOf(probe).value_or(Value());
@@ -221,15 +223,15 @@ private:
         });
         if (facts[0][0].role == WindowRole::None || facts[1][0].role == WindowRole::None)
             return std::nullopt;
-        m_conditions = std::move(others);
-        plan.pairing = pairing();
         const Windowing& left = *facts[1][0].windowing;
         const Windowing& right = *facts[1][1].windowing;
+        if (left.settings != right.settings || left.followsZone != right.followsZone)
+            return std::nullopt;
+        m_conditions = std::move(others);
+        plan.pairing = pairing();
         plan.followsZone = left.followsZone;
         Stage stage = begin(plan);
-        if (left.settings != right.settings || left.followsZone != right.followsZone)
-            stage.facts.refusal = {m_recipe.span,
-                                   "Both sides of a window join need the same windows, over the same type of time."};
+
         if (facts[1][0].followsClock || facts[1][1].followsClock)
             stage.facts.refusal = {m_recipe.span, "Flink cannot join windows in processing time."};
         m_builder.demandInserts(stage, "A window join");

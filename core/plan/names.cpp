@@ -118,15 +118,22 @@ const TableDefinition& Queries::createTable(const Node& statement, const Relatio
     return *entry.table;
 }
 
-Relation Queries::planView(const Node& definition) {
-    Relation view = planQuery(definition.parts.back(), true);
+Relation Queries::planView(const Node& definition, bool isOutermost) {
+    Relation view = planQuery(definition.parts.back(), isOutermost);
     applyAlias(view.fields, {}, definition.find(Kind::Names));
     return view;
 }
 
 void Queries::createView(const Node& statement) {
-    if (isNew(statement))
-        m_entries[fullNameOf(statement[0].parts)] = {statement[0].parts.back().text, std::nullopt, planView(statement)};
+    if (!isNew(statement))
+        return;
+    const Relation view = planView(statement, true);
+    for (const Field& field : view.fields) {
+        if (std::ranges::count(view.fields, field.name, &Field::name) > 1)
+            refuseAt(statement[0].span, "The view has two columns called {}. Give one another name with AS.",
+                     spellName(field.name));
+    }
+    m_entries[fullNameOf(statement[0].parts)] = {statement[0].parts.back().text, std::nullopt, view};
 }
 
 void Queries::use(const Node& statement) {
@@ -203,9 +210,11 @@ Relation Queries::planJoined(const Node& join) {
     const Node* on = join.find(Kind::On);
     if (right.kind == Kind::Unnest) {
         Relation unnested = planUnnest(m_builder, recipe.left, right, recipe.type == JoinType::Left);
+        const std::span added = std::span(unnested.fields).subspan(recipe.left.fields.size());
+        if (join[1].kind == Kind::Alias && added.size() == 1)
+            added.front().name = join[1][1].text;
         if (join[1].kind == Kind::Alias)
-            applyAlias(std::span(unnested.fields).subspan(recipe.left.fields.size()), join[1][1].text,
-                       join[1].find(Kind::Names));
+            applyAlias(added, join[1][1].text, join[1].find(Kind::Names));
         const Expressions conditions =
             on != nullptr ? conjunctsOf(Binder(m_builder, unnested.fields).bindCondition((*on)[0])) : Expressions();
         if (recipe.type != JoinType::Inner && (recipe.type != JoinType::Left || !conditions.empty()))

@@ -110,7 +110,10 @@ std::optional<ScriptError> faultOfOver(const Builder& builder, const Stage& stag
     placed.span = over[1].span;
     if (const Node* orderBy = over[1].find(Kind::OrderBy))
         placed.span = (*orderBy)[0][0].span;
-    return builder.timeError(stage.plan.inputs[0].from, placed, framing.plan.preceding ? "OVER" : "In Tidemark, OVER");
+    ScriptError error = builder.timeError(stage.plan.inputs[0].from, placed, "OVER");
+    if (!framing.plan.preceding)
+        error.reason = "Tidemark cannot run an OVER that updates its rows. Without that, " + error.reason;
+    return error;
 }
 
 /// Narrows the ranks, if the condition compares the rank with a number.
@@ -222,6 +225,8 @@ Relation planOver(Builder& builder, const Relation& input, std::span<const Node*
         }
         const Node& call = (*over)[0];
         const std::string name = functionOf(call);
+        if (name == "LEAD")
+            refuseAt(call.span, "A stream has not brought the next row yet, so Flink has no LEAD for it. Use LAG.");
         if (!isAggregate(name))
             refuseAt(call.span, "Tidemark cannot run {} with OVER.", name);
         const Expression order = Expression::ofColumn(framing.plan.time, intake.columns()[framing.plan.time].type);
@@ -235,7 +240,8 @@ Relation planOver(Builder& builder, const Relation& input, std::span<const Node*
 
     Stage stage = builder.begin(framing.plan, {intake.edge()}, overs.front()->span);
     stage.plan.followsClock = intake.columns()[framing.plan.time].type.attribute == TimeAttribute::Processing;
-    if (overs.size() == 1 && framing.plan.aggregates[0].name == "ROW_NUMBER")
+    const std::string& function = framing.plan.aggregates[0].name;
+    if (overs.size() == 1 && (function == "ROW_NUMBER" || function.ends_with("RANK")))
         stage.facts.ranking = {framing.plan.key, framing.order, 1, INT64_MAX};
     stage.facts.refusal = faultOfOver(builder, stage, framing, *overs.front());
     builder.demandInserts(stage, "OVER");
@@ -255,8 +261,12 @@ Relation refineRanking(Builder& builder, const Relation& numbered, Expressions& 
     Ranking ranking = *over.facts.ranking;
     Expressions others = conditions;
     std::erase_if(others, [&](const Expression& each) { return narrow(ranking, each, over.plan.columns.size() - 1); });
-    if (ranking.last == INT64_MAX)
+    if (others.size() == conditions.size())
         return numbered;
+    if (ranking.last == INT64_MAX)
+        refuseAt(conditions.front().span, "A ranking needs a last place. Add a condition such as n <= 10.");
+    if (std::get<OverPlan>(over.plan.detail).aggregates[0].name != "ROW_NUMBER")
+        refuseAt(over.plan.span, "On a stream, only ROW_NUMBER() can rank rows. Write that in place of this function.");
     if (ranking.last < 1)
         refuseAt(conditions.front().span, "Ranks count from 1, so no row can meet this condition.");
     conditions = std::move(others);

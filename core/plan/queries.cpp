@@ -96,7 +96,7 @@ Relation Queries::planQuery(const Node& query, bool isOutermost) {
     const std::size_t outerViews = m_localViews.size();
     const Node* with = query.find(Kind::With);
     for (const Node& definition : partsOf(with))
-        m_localViews.emplace_back(definition[0][0].text, planView(definition));
+        m_localViews.emplace_back(definition[0][0].text, planView(definition, false));
     const Node& body = query[with != nullptr ? 1 : 0];
     const std::optional<std::int64_t> limit = countIn(query.find(Kind::Limit));
     const std::optional<std::int64_t> offset = countIn(query.find(Kind::Offset));

@@ -34,7 +34,7 @@ private:
     std::string fullNameOf(std::span<const syntax::Node> path) const;
     const Entry& entryOf(const syntax::Node& path) const;
     bool isNew(const syntax::Node& statement) const;
-    Relation planView(const syntax::Node& definition);
+    Relation planView(const syntax::Node& definition, bool isOutermost);
 
     Relation planFrom(const syntax::Node& node);
     Relation planTable(const syntax::Node& node);

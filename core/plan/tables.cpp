@@ -61,12 +61,13 @@ Expression bindWatermark(Builder& builder, const Node& watermark, Fields& fields
                  name.text, describe(type));
     }
     const Node& rule = watermark[1];
-    Expression value;
+
     if (functionOf(rule) == "SOURCE_WATERMARK")
         refuseAt(rule.span, "Tidemark cannot run SOURCE_WATERMARK(). Write how far the watermark trails the column.");
-    value = Binder(builder, fields).bind(rule);
-    if (!value.type.isTimestamp() || value.type.precision > 3)
-        refuseAt(rule.span, "A watermark must be a timestamp of milliseconds, but this is {}.", describe(value.type));
+    Expression value = Binder(builder, fields).bind(rule);
+    if (value.type.kind != type.kind || value.type.precision > 3)
+        refuseAt(rule.span, "The watermark is of the type {}, but its column is {}.", describe(value.type),
+                 describe(type));
     type.attribute = TimeAttribute::Event;
     return value;
 }
@@ -84,7 +85,9 @@ Expressions valuesToWrite(const Relation& query, const std::vector<Column>& colu
     std::vector<std::string> names;
     std::ranges::transform(columns, std::back_inserter(names), &Column::name);
     const std::vector<std::string_view> known(names.begin(), names.end());
-    Expressions values(columns.size(), Expression::ofConstant({}, {}, span));
+    Expressions values;
+    for (const Column& column : columns)
+        values.push_back(Expression::ofConstant({}, column.type, span));
     const std::size_t count = listed != nullptr ? listed->parts.size() : columns.size();
     if (count != query.fields.size()) {
         refuseAt(span, "The query gives {}, but the table takes {}. They go by their order, and not by their names.",
@@ -101,7 +104,7 @@ Expressions valuesToWrite(const Relation& query, const std::vector<Column>& colu
 
 void fitToColumn(Expression& value, const Column& column, Span statement, std::string_view script) {
     const bool isInStatement = value.span.begin > statement.begin && value.span.end <= statement.end;
-    if (!isAssignable(value.type, column.type)) {
+    if (value.type.kind == TypeKind::Null || !isAssignable(value.type, column.type)) {
         const std::string cast = fmt::format("CAST({} AS {})", value.span.of(script), describe(column.type));
         throw ScriptError{
             isInStatement ? value.span : statement,

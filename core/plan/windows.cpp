@@ -51,11 +51,13 @@ const Node* argumentOf(const Node& call, std::string_view name, std::size_t plac
 }
 
 Duration durationIn(Builder& builder, const Node& node, bool mustBePositive) {
+    if (node.kind == Kind::Interval && node[0].kind == Kind::Number)
+        throw ScriptError{node[0].span, "The length of a window goes in quotes.",
+                          TextEdit{node[0].span, "'" + node[0].text + "'"}};
     const Expression value = Binder(builder, {}).bind(node);
     if (value.type.kind == TypeKind::MonthInterval)
         refuseAt(node.span, "Months and years differ in length, so a window cannot be measured in them. Use days.");
-    const bool isSpan =
-        value.type.kind == TypeKind::DayInterval || (!mustBePositive && value.type.kind == TypeKind::Time);
+    const bool isSpan = value.type.kind == TypeKind::DayInterval;
     const Value length = isSpan ? constantValueOf(value).value_or(Value()) : Value();
     if (length.isNull())
         refuseAt(node.span, "This must be an interval, such as INTERVAL '5' SECOND.");
@@ -152,6 +154,8 @@ Expression readGroupWindow(Builder& builder, const Relation& input, const Node& 
     Expression time = timeAttributeIn(builder, input, call[0], call);
     windowing = readWindowing(builder, call, 1, time);
     windowing.isGroupWindow = true;
+    if (call.parts.size() > (windowing.settings.type == WindowType::Sliding ? 3 : 2))
+        refuseAt(call.parts.back().span, "Only the window functions after FROM take an offset.");
     return time;
 }
 

@@ -141,7 +141,7 @@ std::string spellingOf(const Token& token, Dialect dialect) {
         if (synonym.dialect == dialect && synonym.spelling == spelling)
             return std::string(synonym.meaning);
     }
-    return spelling == "!=" ? "<>" : spelling == "==" && dialect != Dialect::Flink ? "=" : spelling;
+    return dialect == Dialect::Flink ? spelling : spelling == "!=" ? "<>" : spelling == "==" ? "=" : spelling;
 }
 
 } // namespace
@@ -316,6 +316,8 @@ Grammar::symbol_type Terminals::takeSymbol() {
 
     const auto* symbol = std::ranges::find(kSymbols, spelling, &Phrase::words);
     const Span span = m_tokens[m_next].span;
+    if (spelling == "!=")
+        throw ScriptError{span, "Flink writes this comparison as <>.", TextEdit{span, "<>"}};
     if (spelling == "==")
         throw ScriptError{span, "SQL compares with a single equals sign.", TextEdit{span, "="}};
     if (symbol == kSymbols.end())

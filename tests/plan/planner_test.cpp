@@ -103,6 +103,7 @@ TEST(ScriptErrors, EachMendMakesTheScriptRun) {
     for (const std::string& query : std::vector<std::string>{
              "SELECT K FROM a", "SELECT k FROM totls", "SELECT k FROM a JOIN b ON a.k = b.k", "SELECT k, FROM a",
              "SELECT k AS value FROM a", "SELECT k FROM a WHERE k = \"x\"", "SELECT k FROM a WHERE v == 1",
+             "SELECT k FROM a WHERE v != 1", "INSERT INTO totals SELECT k, NULL FROM a",
              "SELECT * FROM " + tumbling("plain"), "SELECT * FROM TUMBLE(a, DESCRIPTOR(t), INTERVAL '1' DAY)",
              "INSERT INTO totals SELECT k, k FROM a", "CREATE TABLE z (x TEXT); SELECT x FROM z",
              "CREATE TABLE z (x INT PRIMARY KEY); SELECT x FROM z", "CREATE VIEW z AS SELECT k FROM a\nSELECT k FROM z",
