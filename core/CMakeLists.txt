@@ -37,7 +37,8 @@ include(exchange/export/embed_programs.cmake)
 
 # These read a page of text now and then, so optimising them only slows the build.
 target_compile_options(tidemark_syntax PRIVATE $<$<CONFIG:Release>:-Og>)
-target_compile_options(tidemark_plan PRIVATE $<$<CONFIG:Release>:-Og>)
+# At this level, GCC takes the unused bytes of a NULL for a value that was never set.
+target_compile_options(tidemark_plan PRIVATE $<$<CONFIG:Release>:-Og> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 target_compile_options(tidemark_exchange PRIVATE $<$<CONFIG:Release>:-Og>)
 target_compile_options(tidemark_teaching PRIVATE $<$<CONFIG:Release>:-Og>)
 # These spend their time in the layers below them.

@@ -1,5 +1,6 @@
 #include "cli/job_commands.h"
 
+#include "analysis/journey.h"
 #include "cli/console.h"
 #include "cli/reading.h"
 #include "cli/report.h"
@@ -14,14 +15,36 @@
 namespace tidemark {
 namespace {
 
+/// Replays the journal of a job into a log for each stage.
+class JobLogger : private RunObserver {
+public:
+    JobLogger(const Scenario& scenario, const Journal& journal)
+        : m_journal(journal), m_log(*scenario.policy.job), m_replay(scenario, journal, {.trackMembers = true}),
+          m_mostRows(scenario.maxHistory) {}
+
+    bool advance(Seq limit) { return isFull() || m_replay.advance(m_journal, m_journal.end(), *this, limit); }
+    bool isFull() const { return engine().stages().effort() > m_mostRows; }
+    const Engine& engine() const { return m_replay.engine(); }
+    const JobLog& log() const { return m_log; }
+
+private:
+    StageObserver* stages() override { return &m_log; }
+
+    const Journal& m_journal;
+    JobLog m_log;
+    Replay m_replay;
+    std::int64_t m_mostRows;
+};
+
 /// False if an input failed, or the output. It keeps no record that the job has taken.
-bool playJob(Reading& reading, JobPrinter& printer) {
+template <typename Player>
+bool playJob(Reading& reading, Player& player) {
     Journal& journal = reading.journal();
     return reading.readToEnd([&] {
-        const bool hasCaughtUp = reading.catchUp(printer.engine(), [&](Seq limit) { return printer.advance(limit); });
-        if (printer.engine().seq() == journal.lastSeq())
+        const bool hasCaughtUp = reading.catchUp(player.engine(), [&](Seq limit) { return player.advance(limit); });
+        if (player.engine().seq() == journal.lastSeq())
             journal.forgetThrough(journal.lastSeq());
-        return flushOutput() && hasCaughtUp && !printer.engine().hasStopped();
+        return flushOutput() && hasCaughtUp && journal.empty() && !player.engine().hasStopped();
     });
 }
 
@@ -106,6 +129,48 @@ int runJobCommand(const LoadedScenario& loaded, const OutputOptions& output, con
     if (engine.hasStopped())
         printError(describeStopAndPlace(printer));
     return isSound && wasWritten && !engine.hasStopped() ? kDone : kCouldNotRun;
+}
+
+int explainJobCommand(const LoadedScenario& loaded, const OutputOptions& output, std::optional<Seq> seq) {
+    if (!seq) {
+        printError("for a job, explain needs --seq and the number of a record. run says what each stage holds");
+        return kBadUsage;
+    }
+    warnOfMadeUpRows(loaded.scenario);
+    Reading reading(loaded);
+    JobLogger logger(loaded.scenario, reading.journal());
+    if (!playJob(reading, logger))
+        return kCouldNotRun;
+    const Engine& engine = logger.engine();
+    if (logger.isFull()) {
+        printError(
+            fmt::format("stopped at record {}: the stages have taken more than {} rows. Raise limits.max_history",
+                        engine.seq(), formatCount(loaded.scenario.maxHistory)));
+        return kCouldNotRun;
+    }
+    if (engine.hasStopped())
+        printWarning(describeStop(engine));
+    const JobPlan& job = *loaded.scenario.policy.job;
+    const std::vector<JourneyStep> steps = describeJourney(job, logger.log(), *seq);
+    if (*seq > engine.seq()) {
+        printError(fmt::format("there is no record {}: the job took {}", *seq, countOf(engine.seq(), "record")));
+        return kBadUsage;
+    }
+    if (steps.empty())
+        printWarning(fmt::format("record {} holds no row that a query reads, so it reached no stage", *seq));
+    Report report(output);
+    for (const JourneyStep& step : steps) {
+        const StagePlan& stage = job.stages[step.stage];
+        report.add({{"type", "step"},
+                    {"stage", step.stage},
+                    {"kind", stage.kind()},
+                    {"outcome", nameOf(step.outcome)},
+                    {"at", report.time(fromMillis(step.at))},
+                    {"other", step.other ? Json(*step.other) : Json()},
+                    {"text", fmt::format("{}, line {}: {}. {}", stage.kind(), locate(job.script, stage.span.begin).line,
+                                         nameOf(step.outcome), step.text)}});
+    }
+    return report.print();
 }
 
 int doctorJobCommand(const LoadedScenario& loaded, const OutputOptions& output, bool isCheck) {

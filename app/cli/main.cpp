@@ -160,7 +160,8 @@ void addRun(CLI::App& app, Arguments& given) {
 void addStudies(CLI::App& app, Arguments& given) {
     CLI::App& explain = addCommand(
         app, given, "explain", "Say what became of a record, or why windows are still open",
-        [&](const LoadedScenario& loaded) { return explainCommand(loaded, given.output, given.seq, given.atSeq); });
+        [&](const LoadedScenario& loaded) { return explainCommand(loaded, given.output, given.seq, given.atSeq); },
+        [&](const LoadedScenario& loaded) { return explainJobCommand(loaded, given.output, given.seq); });
     addSeq(explain, "--at-seq", given.atSeq,
            "Explain the windows that are open after this record (default: at the end)")
         ->excludes(addSeq(explain, "--seq", given.seq, "Explain this record"));

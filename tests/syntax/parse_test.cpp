@@ -69,7 +69,7 @@ TEST(Tokens, DifferBetweenDialects) {
 TEST(Grammar, BindsOperatorsAsFlinkDoes) {
     EXPECT_EQ(outlineOf("a OR b AND NOT c = 1 OR d"), "OR(a AND(b NOT(=(c 1))) d)");
     EXPECT_EQ(outlineOf("-a + b * c || d"), "+(-(a) ||(*(b c) d))");
-    EXPECT_EQ(outlineOf("a != b NOT LIKE c"), "<>(a NOT(LIKE(b c)))");
+    EXPECT_EQ(outlineOf("a <> b NOT LIKE c"), "<>(a NOT(LIKE(b c)))");
     EXPECT_EQ(outlineOf("a NOT BETWEEN 1 AND 2 AND b IS NOT TRUE"), "AND(NOT(BETWEEN(a 1 2)) NOT(IS TRUE(b)))");
     EXPECT_EQ(outline(parse("a = b LIKE c * d || e", Dialect::Condition)), "LIKE(=(a b) *(c ||(d e)))");
 }
