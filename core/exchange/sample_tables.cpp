@@ -192,7 +192,7 @@ private:
     std::string conditions() const {
         std::string all = "TRUE";
         for (auto keyword = m_tokens.begin(); keyword != m_tokens.end(); ++keyword) {
-            if (!keyword->is("on where"))
+            if (!keyword->is("ON WHERE"))
                 continue;
             const auto end = std::find_if(keyword + 1, m_tokens.end(), [&](const SqlToken& token) {
                 return token.depth < keyword->depth || token.is(kClauseWords) || token.is(";");

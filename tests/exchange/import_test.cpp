@@ -231,7 +231,7 @@ TEST(StreamSql, NamesWhatDoesNotCarryOver) {
 }
 
 TEST(StreamSql, ReadsWhatStandardSqlLacks) {
-    const ImportedScenario import = imported(R"(SELECT max(s.end) AS end, sum(v) ^ 2 "x", avg(w) OVER (WHEN w > 1)
+    const ImportedScenario import = imported(R"(SELECT max(s.end) AS end, 2 ^ sum(v) "x", avg(w) OVER (WHEN w > 1)
         FROM stream AS s WITH (TIMESTAMP=s.ts, MAXOUTOFORDERNESS=2s) SlidingWindow(10, '5s') OVER (WHEN a), s.key)");
     EXPECT_EQ(import.json["aggregates"], Json({"max(end)", "sum(v)"}));
     EXPECT_EQ(import.json["group_by"], Json::array({"key"}));
