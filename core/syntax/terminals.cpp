@@ -39,6 +39,7 @@ constexpr auto kStreamSqlPhrases = std::to_array<Phrase>({
 constexpr auto kFlinkPhrases = std::to_array<Phrase>({
     {"EMPTY|NULL|ERROR|TRUE|FALSE|UNKNOWN|ABSENT? ARRAY|OBJECT? ON EMPTY|ERROR|NULL", T::T_JSON_CLAUSE, "JSON_"},
     {"WITH|WITHOUT CONDITIONAL|UNCONDITIONAL? ARRAY? WRAPPER", T::T_JSON_CLAUSE, "JSON_"},
+    {"IGNORE|RESPECT NULLS", T::T_JSON_CLAUSE, "ARRAY_AGG"},
     {"DEFAULT", T::T_JSON_DEFAULT, "JSON_"},
     {"RETURNING", T::T_RETURNING, "JSON_"},
     {"VALUE|:", T::T_COMMA, "JSON_OBJECT"},
@@ -352,7 +353,8 @@ void Terminals::checkToken(const Token& token) const {
                                                        : std::nullopt};
     }
     for (const std::string_view phrase : kRefusedPhrases) {
-        if (const std::size_t count = match(phrase); count > 0) {
+        if (const std::size_t count = match(phrase);
+            count > 0 && !(isInside("ARRAY_AGG") && phrase.ends_with("NULLS"))) {
             const Span span{token.span.begin, m_tokens[m_next + count - 1].span.end};
             refuseAt(span, "Tidemark cannot run {}.", upperCase(span.of(m_text)));
         }
