@@ -233,6 +233,9 @@ Relation planOver(Builder& builder, const Relation& input, std::span<const Node*
         framing.plan.aggregates.push_back(name == "RANK" || name == "DENSE_RANK"
                                               ? bindAggregate(name, {order}, call.span)
                                               : bindAggregateCall(binder, call, intake));
+        // Here Flink divides a SUM by a COUNT, so the total of an average has the type of its values.
+        if (AggregateCall& last = framing.plan.aggregates.back(); name == "AVG" && last.type.kind != TypeKind::Decimal)
+            last.formulas[0].type = last.type;
         framing.plan.aggregates.back().retracts = framing.plan.preceding.has_value();
         if (framing.plan.preceding && !canRetract(framing.plan.aggregates.back()))
             refuseAt(call.span, "{} cannot take a row back, so its frame must begin at UNBOUNDED PRECEDING.", name);

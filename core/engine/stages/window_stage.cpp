@@ -7,7 +7,7 @@ namespace tidemark {
 WindowStage::WindowStage(const WindowPlan& plan, const StagePlan& /*stage*/, bool tracksMembers)
     : m_plan(&plan), m_windows(plan.windowing, tracksMembers) {
     m_areSmall = std::ranges::all_of(plan.aggregates, [](const AggregateCall& call) {
-        constexpr std::array<std::string_view, 6> kSmall{"COUNT", "SUM", "SUM0", "AVG", "MIN", "MAX"};
+        constexpr std::array<std::string_view, 6> kSmall{"COUNT", "SUM", "$SUM0", "AVG", "MIN", "MAX"};
         return !call.isDistinct && !call.retracts && std::ranges::count(kSmall, call.name) > 0;
     });
 }
@@ -71,7 +71,7 @@ void WindowStage::merged(AccumulatorId into, AccumulatorId from) {
     whole.rows += part.rows;
     for (std::size_t index = 0; index < whole.tallies.size(); ++index) {
         const AggregateCall& call = m_plan->aggregates[index];
-        if (goesFirst && call.name == "LISTAGG")
+        if (goesFirst && (call.name == "LISTAGG" || call.name == "ARRAY_AGG"))
             whole.tallies[index].merge(call, std::exchange(whole.tallies[index], part.tallies[index]));
         else
             whole.tallies[index].merge(call, part.tallies[index]);
