@@ -185,8 +185,10 @@ constexpr Keeping kRecent{[](TallyState& state, const AggregateCall&, const Valu
 }};
 
 Value earlierValue(const TallyState& state, const AggregateCall& call) {
+    // With a default that is not NULL, Flink expects no NULL at all, and reads one as an empty text.
+    const bool hidesNull = call.type.isText() && call.arguments.size() > 2 && !call.arguments[2].type.isNullable;
     if (std::ssize(state.values) > state.count)
-        return state.values.front();
+        return hidesNull && state.values.front().isNull() ? Value::ofText("") : state.values.front();
     return call.formulas.empty() || state.total.isNull() ? Value() : evaluateOn(call.formulas[0], state.total.list());
 }
 
