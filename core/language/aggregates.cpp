@@ -261,7 +261,7 @@ Value percentileAt(const TallyState& state, const AggregateCall& call, const Val
     }
     if (lastPlaces.empty() || fraction.isNull())
         return {};
-    if (!(fraction.real() >= 0 && fraction.real() <= 1))
+    if (std::isnan(fraction.real()) || fraction.real() < 0 || fraction.real() > 1)
         failJob("PERCENTILE needs a fraction from 0 to 1, but got {}.", fraction.real());
     const double place = (size - 1) * fraction.real() + 1;
     const auto valueAt = [&](double whole) {

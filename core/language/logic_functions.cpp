@@ -54,22 +54,26 @@ Value compare(const Expression& call, const Scope& scope) {
     return Value::ofBoolean(holds[found < 0 ? 0 : found == 0 ? 1 : found > 0 ? 2 : 3]);
 }
 
+/// Puts quotes around a number that is compared with a text, or takes them away.
+std::optional<TextEdit> mendLiteral(const Expression& literal, const DataType& other) {
+    if (!literal.isConstant() || literal.constant.isNull())
+        return std::nullopt;
+    const std::string text = textOf(literal.constant, literal.type, cctz::utc_time_zone());
+    if (literal.type.isNumber() && other.isText())
+        return TextEdit{literal.span, inQuotes(text, '\'')};
+    if (literal.type.isText() && other.isNumber() && parseNumber(text))
+        return TextEdit{literal.span, text};
+    return std::nullopt;
+}
+
 [[noreturn]] void refuseComparison(const Expression& call) {
     const Expression& left = call.arguments[0];
     const Expression& right = call.arguments[1];
-    ScriptError error{call.span, fmt::format("Flink cannot compare {} with {} by {}. Give both sides one type, with a "
-                                             "CAST if need be.",
-                                             describe(left.type), describe(right.type), call.name)};
-    const Expression& literal = right.isConstant() ? right : left;
-    const DataType& other = (right.isConstant() ? left : right).type;
-    if (!literal.isConstant() || literal.constant.isNull())
-        throw error;
-    const std::string text = textOf(literal.constant, literal.type, cctz::utc_time_zone());
-    if (literal.type.isNumber() && other.isText())
-        error.mend = TextEdit{literal.span, inQuotes(text, '\'')};
-    else if (literal.type.isText() && other.isNumber() && parseNumber(text))
-        error.mend = TextEdit{literal.span, text};
-    throw error;
+    throw ScriptError{
+        call.span,
+        fmt::format("Flink cannot compare {} with {} by {}. Give both sides one type, with a CAST if need be.",
+                    describe(left.type), describe(right.type), call.name),
+        right.isConstant() ? mendLiteral(right, left.type) : mendLiteral(left, right.type)};
 }
 
 bool testsEquality(const Expression& call) {

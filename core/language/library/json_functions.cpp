@@ -106,7 +106,7 @@ Value jsonQuery(const Arguments& in) {
     const std::string_view wrapper = choiceOf(in, " WRAPPER");
     const bool isConditional = wrapper.starts_with("WITH CONDITIONAL");
     if (node && !wrapper.empty() && !wrapper.starts_with("WITHOUT") &&
-        !(isConditional && node->kind == JsonNode::Kind::Array))
+        (!isConditional || node->kind != JsonNode::Kind::Array))
         node = JsonNode{.kind = JsonNode::Kind::Array, .items = {*node}};
     if (!node || node->isScalar())
         return fallback(in, isLax);

@@ -37,7 +37,7 @@ const DatePattern& patternOf(const Arguments& in, DatePattern::Dialect dialect, 
         pattern = &room.emplace(in.text(1), dialect);
     if (const char letter = room ? pattern->unsupportedLetter(forReading) : '\0')
         throw JobFailure{unsupportedPatternReason(letter)};
-    if (!pattern->isValid() && !(dialect == kStrict && forReading))
+    if (!pattern->isValid() && (dialect == kLenient || !forReading))
         failJob("'{}' is not a date pattern of Java. Letters that stand for themselves need quotes, as in "
                 "yyyy-MM-dd''T''HH:mm.",
                 in.text(1));
