@@ -1,7 +1,7 @@
 #include "exchange/sample_tables.h"
 
-#include "exchange/record_fitter.h"
 #include "exchange/refusal.h"
+#include "exchange/sample_input.h"
 #include "model/text.h"
 #include "syntax/tokens.h"
 
@@ -66,7 +66,7 @@ public:
         if (m_tables.empty())
             return {};
         findColumns();
-        RecordFitter(conditions()).fit(m_values);
+        m_values = recordMeeting(conditions(), m_values);
         for (const auto& [name, value] : m_values.items()) {
             const std::size_t dot = name.find('.');
             m_tables[std::stoul(name.substr(0, dot))].row[name.substr(dot + 1)] = value;

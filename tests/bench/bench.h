@@ -35,6 +35,7 @@ void reportAtLeast(const std::string& name, double value, const std::string& uni
 const TemporaryFolder& workFolder();
 
 void commandLine();
+void jobs();
 void formats();
 void backlog();
 void shapes();

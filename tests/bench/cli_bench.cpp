@@ -105,6 +105,34 @@ void commandLine() {
     }
 }
 
+void jobs() {
+    constexpr std::int64_t kLines = 5'000'000;
+    const auto jobOn = [](const std::string& path) {
+        return Json{
+            {"job", R"(CREATE TABLE events (ts BIGINT, `key` STRING, `value` DOUBLE, t AS TO_TIMESTAMP_LTZ(ts, 3),
+                                   WATERMARK FOR t AS t - INTERVAL '2' SECOND) WITH ('format' = 'json');
+                               SELECT `key`, window_end, SUM(`value`) AS total
+                               FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(t), INTERVAL '5' SECOND))
+                               GROUP BY `key`, window_start, window_end)"},
+            {"inputs", referenceScenario(path, "tumbling")["inputs"]}};
+    };
+    const auto leastSeconds = [](const Json& scenario) {
+        return std::min(
+            {runSummary(scenario).cpuSeconds, runSummary(scenario).cpuSeconds, runSummary(scenario).cpuSeconds});
+    };
+    const std::string path = referenceFile(kLines);
+    const double scenario =
+        leastSeconds(referenceScenario(path, "tumbling", {{"engine.type", "flink-sql"}, {"allowed_lateness", ""}}));
+    report("a job of one window: processor time, against its scenario", leastSeconds(jobOn(path)) / scenario, "times",
+           1.5);
+    for (const std::int64_t lines : {kLines, 4 * kLines}) {
+        ReferenceLoad load;
+        const Cost cost =
+            runSummary(jobOn("-"), lines, [&](std::string& text, std::int64_t) { load.appendLine(text); });
+        report(fmt::format("a job of one window: memory, {} lines from a pipe", lines), cost.mebibytes, "MiB", 150);
+    }
+}
+
 void commands() {
     const TemporaryFolder& folder = workFolder();
     const auto processorSeconds = [&](const std::string& command, const Json& scenario) {

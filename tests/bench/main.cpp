@@ -58,6 +58,7 @@ int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, QString::fromStdString(workFolder().path()));
     const std::vector<std::pair<std::string, void (*)()>> parts{{"cli", commandLine},
+                                                                {"jobs", jobs},
                                                                 {"formats", formats},
                                                                 {"backlog", backlog},
                                                                 {"shapes", shapes},

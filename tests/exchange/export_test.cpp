@@ -204,7 +204,7 @@ void expectCarriedOrNamed(const std::string& path, const Edits& edits) {
 
 TEST(ExportWarnings, NoSettingOfThePolicyIsIgnored) {
     for (const Setting& setting : allSettings()) {
-        if (!setting.isPerInput())
+        if (!setting.isPerInput() && setting.section != Section::Job)
             expectCarriedOrNamed(std::string(setting.key), kOtherValues.at(std::string(setting.key)));
     }
 }

@@ -1,7 +1,7 @@
 #include "formats/output/flink_json.h"
 
 #include "formats/output/escaping.h"
-#include "language/functions.h"
+#include "language/library/value_text.h"
 
 #include <absl/strings/escaping.h>
 #include <fmt/format.h>
@@ -10,20 +10,6 @@
 
 namespace tidemark {
 namespace {
-
-std::string spellReal(const Value& value, TypeKind kind) {
-    const auto castOf = [](TypeKind from) { return bindCast(Expression::ofColumn(0, {from}), DataType::string(), {}); };
-    static const Expression kFromFloat = castOf(TypeKind::Float);
-    static const Expression kFromDouble = castOf(TypeKind::Double);
-    return (kind == TypeKind::Float ? kFromFloat : kFromDouble).evaluate({{&value, 1}, cctz::utc_time_zone()}).text();
-}
-
-std::string spellDigits(Int128 number, int scale) {
-    std::string digits = fmt::format("{:0{}}", number < 0 ? -number : number, scale + 1);
-    if (scale > 0)
-        digits.insert(digits.end() - scale, '.');
-    return number < 0 ? "-" + digits : digits;
-}
 
 std::string spellDay(cctz::civil_day day) {
     const char* sign = day.year() < 0 ? "-" : day.year() > 9999 ? "+" : "";
@@ -87,10 +73,10 @@ std::string spellValue(const Value& value, const DataType& type) {
     case TypeKind::Boolean:
         return value.isTrue() ? "true" : "false";
     case TypeKind::Decimal:
-        return spellDigits(value.whole(), type.scale);
+        return plainText({value.whole(), type.scale});
     case TypeKind::Float:
     case TypeKind::Double:
-        return spellReal(value, type.kind);
+        return javaText(value.real(), type.kind == TypeKind::Float);
     case TypeKind::Char:
     case TypeKind::Varchar:
     case TypeKind::Symbol:

@@ -1,6 +1,7 @@
 #include "formats/rows/json_tokens.h"
 
 #include "formats/rows/message_format.h"
+#include "language/library/value_text.h"
 #include "values/field_value.h"
 
 #include <re2/re2.h>
@@ -11,13 +12,6 @@ namespace tidemark {
 namespace {
 
 constexpr std::size_t kDeepestJson = 1000;
-
-void appendUtf8(std::string& text, std::uint32_t code) {
-    const int following = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    text += static_cast<char>((following == 0 ? 0U : 0xff80U >> following) | code >> (6 * following));
-    for (int shift = 6 * (following - 1); shift >= 0; shift -= 6)
-        text += static_cast<char>(0x80U | (code >> shift & 0x3fU));
-}
 
 } // namespace
 
@@ -146,7 +140,7 @@ void JsonTokens::unescape() {
             if (code >> 10 == 0x36 && m_end - m_at >= 6 && RE2::FullMatch({m_at, 6}, kSecondHalf))
                 code = 0x10000 + ((code & 0x3ffU) << 10 | (readCodeUnit() & 0x3ffU));
             // Java writes half a pair as a question mark.
-            appendUtf8(m_unescaped, code >> 11 == 0x1b ? '?' : code);
+            m_unescaped += code >> 11 == 0x1b ? "?" : encodeUtf8(std::u32string(1, code));
         }
     }
     if (m_at == m_end)

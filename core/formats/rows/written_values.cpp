@@ -1,13 +1,13 @@
 #include "formats/rows/written_values.h"
 
 #include "formats/output/escaping.h"
-#include "formats/output/flink_json.h"
+#include "language/library/calendar.h"
+#include "language/library/value_text.h"
 #include "language/local_time.h"
 #include "model/text.h"
 #include "values/time_reader.h"
 
 #include <absl/strings/escaping.h>
-#include <absl/strings/numbers.h>
 
 #include <charconv>
 #include <cmath>
@@ -17,7 +17,6 @@ namespace {
 
 constexpr std::int64_t kNanosInMilli = 1'000'000;
 constexpr std::int64_t kNanosInSecond = 1000 * kNanosInMilli;
-constexpr std::int64_t kMillisInDay = kDay / kMillisecond;
 
 bool isDigitAt(std::string_view text, std::size_t at = 0) {
     return at < text.size() && text[at] >= '0' && text[at] <= '9';
@@ -27,11 +26,6 @@ bool takeChar(std::string_view& text, char wanted) {
     const bool isThere = text.starts_with(wanted);
     text.remove_prefix(isThere ? 1 : 0);
     return isThere;
-}
-
-/// True for a minus.
-bool takeSign(std::string_view& text) {
-    return !takeChar(text, '+') && takeChar(text, '-');
 }
 
 /// Negative unless the text starts with so many digits.
@@ -44,15 +38,6 @@ int takeDigits(std::string_view& text, std::size_t count) {
     }
     text.remove_prefix(count);
     return number;
-}
-
-/// Without spaces and control characters at its ends, as Java trims.
-std::string_view javaTrimmed(std::string_view text) {
-    while (!text.empty() && static_cast<unsigned char>(text.front()) <= ' ')
-        text.remove_prefix(1);
-    while (!text.empty() && static_cast<unsigned char>(text.back()) <= ' ')
-        text.remove_suffix(1);
-    return text;
 }
 
 // Numbers
@@ -70,70 +55,10 @@ std::optional<Value> readWhole(std::string_view text, TypeKind kind) {
 }
 
 std::optional<Value> readReal(std::string_view text, TypeKind kind) {
-    const double sign = takeSign(text) ? -1 : 1;
-    if (!isDigitAt(text, text.starts_with('.') ? 1 : 0)) {
-        if (text == "NaN" || text == "Infinity")
-            return Value::ofReal(text == "NaN" ? std::nan("") : sign * HUGE_VAL);
-        return std::nullopt;
-    }
-    if (const char last = static_cast<char>(text.back() | 0x20); last == 'd' || last == 'f')
-        text.remove_suffix(1);
-    double number = 0;
-    float single = 0;
-    const absl::string_view digits(text.data(), text.size());
-    if (kind == TypeKind::Float ? !absl::SimpleAtof(digits, &single) : !absl::SimpleAtod(digits, &number))
-        return std::nullopt;
-    return Value::ofReal(sign * (kind == TypeKind::Float ? static_cast<double>(single) : number));
-}
-
-/// It stands for `digits` × 10 ^ `exponent`.
-struct WrittenDecimal {
-    bool isNegative = false;
-    /// Without zeros at the front.
-    std::string digits;
-    std::int64_t exponent = 0;
-};
-
-std::optional<WrittenDecimal> splitDecimal(std::string_view text) {
-    WrittenDecimal number{takeSign(text)};
-    if (!isDigitAt(text, text.starts_with('.') ? 1 : 0))
-        return std::nullopt;
-    for (bool isFraction = false; isDigitAt(text) || (!isFraction && text.starts_with('.')); text.remove_prefix(1)) {
-        number.exponent -= isFraction ? 1 : 0;
-        isFraction = isFraction || text.front() == '.';
-        if (text.front() > '0' || (text.front() == '0' && !number.digits.empty()))
-            number.digits += text.front();
-    }
-    if (text.empty())
-        return number;
-    const std::optional<Value> exponent =
-        takeChar(text, 'e') || takeChar(text, 'E') ? readWhole(text, TypeKind::Int) : std::nullopt;
-    if (!exponent)
-        return std::nullopt;
-    number.exponent += exponent->integer();
-    return number;
-}
-
-std::optional<Value> readDecimal(std::string_view text, const DataType& type) {
-    const std::optional<WrittenDecimal> number = splitDecimal(text);
+    const std::optional<double> number = parseJavaReal(text);
     if (!number)
         return std::nullopt;
-    const std::int64_t kept = number->digits.empty() ? 0 : std::ssize(number->digits) + number->exponent + type.scale;
-    if (kept > type.precision)
-        return Value();
-    const auto digitAt = [&](std::int64_t at) {
-        return at >= 0 && at < std::ssize(number->digits) ? number->digits.begin()[at] - '0' : 0;
-    };
-    Int128 whole = 0;
-    bool isAllNines = kept == type.precision;
-    for (std::int64_t at = 0; at < kept; ++at) {
-        whole = whole * 10 + digitAt(at);
-        isAllNines = isAllNines && digitAt(at) == 9;
-    }
-    const int carry = digitAt(kept) >= 5 ? 1 : 0;
-    if (isAllNines && carry > 0)
-        return Value();
-    return Value::ofWhole(number->isNegative ? -whole - carry : whole + carry);
+    return Value::ofReal(kind == TypeKind::Float ? static_cast<double>(static_cast<float>(*number)) : *number);
 }
 
 // Times
@@ -204,7 +129,7 @@ std::optional<Value> readWritten(std::string_view text, const DataType& type, Ti
     case TypeKind::Double:
         return readReal(javaTrimmed(text), type.kind);
     case TypeKind::Decimal:
-        return readDecimal(javaTrimmed(text), type);
+        return parseDecimal(javaTrimmed(text), type);
     case TypeKind::Bytes:
         return readBase64(javaTrimmed(text));
     case TypeKind::Date: {
@@ -235,22 +160,27 @@ std::optional<Value> wholePartOf(std::string_view number, TypeKind kind) {
 }
 
 std::string respelledFraction(std::string_view number, bool isDecimal) {
-    std::optional<WrittenDecimal> parts = isDecimal ? splitDecimal(number) : std::nullopt;
-    if (!parts)
-        return spellValue(readReal(number, TypeKind::Double).value(), {TypeKind::Double});
-    std::string& digits = parts->digits;
-    for (; digits.ends_with('0'); ++parts->exponent)
-        digits.pop_back();
+    std::string digits(number.substr(0, number.find_first_of("eE")));
+    const std::optional<Value> power =
+        readWhole(number.substr(std::min(digits.size() + 1, number.size())), TypeKind::Int);
+    if (!isDecimal)
+        return javaText(parseJavaReal(number).value_or(0));
+    // The number is `digits` × 10 ^ `exponent`, with no zero at either end.
+    const std::size_t point = std::min(digits.find('.'), digits.size());
+    digits.erase(point, 1).erase(digits.find_last_not_of('0') + 1);
+    const std::int64_t exponent =
+        (power ? power->integer() : 0) + static_cast<std::int64_t>(point) - std::ssize(digits);
+    digits.erase(0, digits.find_first_not_of("-0"));
     if (digits.empty())
         return "0";
-    const std::int64_t whole = std::ssize(digits) + parts->exponent;
-    if (parts->exponent > 0 || whole < -5)
+    const std::int64_t whole = std::ssize(digits) + exponent;
+    if (exponent > 0 || whole < -5)
         digits = fmt::format("{}{}{}E{:+}", digits.front(), digits.size() > 1 ? "." : "", digits.substr(1), whole - 1);
     else if (whole <= 0)
         digits.insert(0, "0." + std::string(static_cast<std::size_t>(-whole), '0'));
-    else if (parts->exponent < 0)
+    else if (exponent < 0)
         digits.insert(digits.begin() + whole, '.');
-    return (parts->isNegative ? "-" : "") + digits;
+    return (number.starts_with('-') ? "-" : "") + digits;
 }
 
 void cutToMillis(Value& value, const DataType& type) {

@@ -12,11 +12,6 @@ namespace {
 
 using Role = MadeField::Role;
 
-Json numberAsJson(double number) {
-    const bool isWhole = std::abs(number) < 1e15 && number == std::floor(number);
-    return isWhole ? Json(static_cast<std::int64_t>(number)) : Json(number);
-}
-
 /// The value as one of the field's, if it can be that.
 std::optional<Json> conformed(const Json& value, const MadeField& field) {
     const DataType& type = field.type;
@@ -37,6 +32,11 @@ std::optional<Json> conformed(const Json& value, const MadeField& field) {
 }
 
 } // namespace
+
+Json numberAsJson(double number) {
+    const bool isWhole = std::abs(number) < 1e15 && number == std::floor(number);
+    return isWhole ? Json(static_cast<std::int64_t>(number)) : Json(number);
+}
 
 /// Makes one row.
 class RowMaker::Search {
@@ -234,24 +234,28 @@ bool RowMaker::fits(const MadeRow& row) const {
     return std::ranges::all_of(m_demands, [&](const Demand& demand) { return demand.holds(row); });
 }
 
-Json pacedGenerator(const Pace& pace) {
+GeneratorSettings Pace::settings() const {
     constexpr std::int64_t kWindows = 6;
-    const Duration length = std::min(pace.window, 1000 * kDay) * kWindows;
-    const Duration wanted = pace.gap > kZeroDuration      ? pace.gap / 10
-                            : pace.window > kZeroDuration ? length / pace.count
-                                                          : 200 * kMillisecond;
+    constexpr std::int64_t kEventsInSession = 15;
+    const Duration length = std::min(window, 1000 * kDay) * kWindows;
+    const Duration wanted = gap > kZeroDuration ? gap / 10 : window > kZeroDuration ? length / count : kSecond / 5;
     const Duration step = std::clamp(wanted, Duration(1), 10 * kDay);
-    const double rate = toSeconds(kSecond) / toSeconds(step);
-    Json input = {
-        {"type", "generator"}, {"rate", parseNumber(fmt::format("{:.2g}", rate)).value()}, {"count", pace.count}};
-    if (pace.gap > kZeroDuration) {
-        constexpr std::int64_t kEventsInSession = 15;
-        const Duration pause = std::max(2 * std::min(pace.gap, 365 * kDay), length * kEventsInSession / pace.count);
-        input.update(
-            {{"pause_every", formatDuration(kEventsInSession * step)}, {"pause_length", formatDuration(pause)}});
-    }
-    if (const Duration delay = std::min(pace.wait / 4, 2 * step); delay >= kMillisecond)
-        input.update({{"delay", formatDuration(delay - delay % kMillisecond)}, {"delay_distribution", "uniform"}});
+    return {.rate = parseNumber(fmt::format("{:.2g}", 1 / toSeconds(step))).value(),
+            .count = count,
+            .delay = std::chrono::floor<std::chrono::milliseconds>(std::min(wait / 4, 2 * step)),
+            .delayDistribution = DelayDistribution::Uniform,
+            .pauseEvery = gap > kZeroDuration ? kEventsInSession * step : kZeroDuration,
+            .pauseLength = std::max(2 * std::min(gap, 365 * kDay), length * kEventsInSession / count)};
+}
+
+Json pacedGenerator(const Pace& pace) {
+    const GeneratorSettings settings = pace.settings();
+    Json input = {{"type", "generator"}, {"rate", settings.rate}, {"count", settings.count}};
+    if (settings.pauseEvery > kZeroDuration)
+        input.update({{"pause_every", formatDuration(settings.pauseEvery)},
+                      {"pause_length", formatDuration(settings.pauseLength)}});
+    if (settings.delay > kZeroDuration)
+        input.update({{"delay", formatDuration(settings.delay)}, {"delay_distribution", "uniform"}});
     return input;
 }
 

@@ -2,7 +2,7 @@
 
 #include "formats/scenario/json.h"
 #include "language/data_type.h"
-#include "model/time.h"
+#include "model/scenario.h"
 
 #include <nlohmann/json.hpp>
 
@@ -12,6 +12,9 @@ namespace tidemark {
 
 /// A value for each field, as a record would have it.
 using MadeRow = std::vector<Json>;
+
+/// Whole, if it is.
+Json numberAsJson(double number);
 
 /// A field to make up values for.
 struct MadeField {
@@ -80,9 +83,12 @@ struct Pace {
     /// How far the watermark trails. Records are out of order, but never by enough to be late.
     Duration wait{};
     std::int64_t count = 90;
+
+    /// They fill several windows and sessions.
+    GeneratorSettings settings() const;
 };
 
-/// A generator, as an entry of `inputs`, that fills several windows and sessions.
+/// Those settings as an entry of `inputs`.
 Json pacedGenerator(const Pace& pace);
 
 } // namespace tidemark

@@ -48,6 +48,9 @@ TEST(ScenarioParser, TheSamplesUseEveryKey) {
     std::vector<Json> samples{everyKey(),
                               loadScenarioFile(sourcePath("tests/formats/scenario/new_keys_v2.json")).value()};
     EXPECT_EQ(problemsOf(samples.back()), "valid");
+    samples.push_back(Json::parse(R"({"job": "CREATE TABLE t (v INT); SELECT v FROM t",
+                                      "inputs": [{"name": "t", "path": "t.log", "read_by": "names"}]})"));
+    EXPECT_EQ(problemsOf(samples.back()), "valid");
     std::ifstream others(sourcePath("tests/formats/scenario/engine_keys_v1.json"));
     for (const Json& json : Json::parse(others)) {
         EXPECT_EQ(problemsOf(json), "valid");

@@ -63,7 +63,9 @@ std::string rulesOf(const Setting& setting) {
 
 std::string reference() {
     std::string text;
-    for (const Section section : kSections) {
+    std::vector<Section> sections(kSections.begin(), kSections.end());
+    sections.push_back(Section::Job);
+    for (const Section section : sections) {
         text += fmt::format("\n## {}\n\n| Key | Value | Default | Only if | Meaning |\n|---|---|---|---|---|\n",
                             titleOf(section));
         for (const Setting& setting : allSettings()) {
