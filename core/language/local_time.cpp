@@ -13,11 +13,16 @@ Millis millisOfSecond(cctz::time_point<cctz::seconds> second) {
     return second.time_since_epoch().count() * kMillisPerSecond;
 }
 
+/// These are asked for each row, and a look into a zone is slow.
+bool isUtc(const cctz::time_zone& zone) {
+    static const cctz::time_zone kUtc = cctz::utc_time_zone();
+    return zone == kUtc;
+}
+
 } // namespace
 
 Millis localTimeOf(Millis instant, const cctz::time_zone& zone) {
-    static const cctz::time_zone kUtc = cctz::utc_time_zone();
-    if (zone == kUtc)
+    if (isUtc(zone))
         return instant;
     const cctz::time_point<cctz::seconds> second(cctz::seconds(floorDiv(instant, kMillisPerSecond)));
     return instant + zone.lookup(second).offset * kMillisPerSecond;
@@ -28,6 +33,8 @@ Millis instantOf(Millis localTime, const cctz::time_zone& zone) {
 }
 
 Millis timerInstantOf(Millis localTime, const cctz::time_zone& zone) {
+    if (isUtc(zone))
+        return localTime;
     const auto found = lookUpLocal(localTime, zone);
     return found.kind == cctz::time_zone::civil_lookup::SKIPPED
                ? millisOfSecond(found.trans)
