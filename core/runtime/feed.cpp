@@ -29,7 +29,7 @@ Expected<Feed> Feed::open(const Scenario& scenario, const std::function<void()>&
         const InputSettings& input = scenario.inputs[source.inputs.front()];
         FeedLane& lane = feed.m_lanes.emplace_back(FeedLane{std::move(source)});
         // The records of a lookup table have no arrival, so they come before all others.
-        if (input.source.job && tableOf(input)->isLookup && lane.inputs.size() == 1) {
+        if (input.source.job && (tableOf(input).isLookup || input.source.type == InputType::Recording)) {
             lane.hasClock = true;
             continue;
         }

@@ -35,8 +35,11 @@ Expected<bool> Recorder::advance(const Journal& journal) {
     m_batch.clear();
     const Seq before = seq();
     const bool hasNews = m_reader.read(journal, m_batch);
-    for (std::size_t index = 0; index < m_batch.size(); ++index)
-        m_batch.setReceived(index, journal.event(before + 1 + static_cast<Seq>(index)).arrival);
+    for (std::size_t index = 0; index < m_batch.size(); ++index) {
+        // The row of a lookup table has no arrival, and its replay does not read one.
+        const Timestamp arrival = journal.event(before + 1 + static_cast<Seq>(index)).arrival;
+        m_batch.setReceived(index, isFinite(arrival) ? arrival : Timestamp());
+    }
     // In a silence, the clock is written once a second.
     const std::vector<RawMark>& marks = m_batch.marks();
     const bool isTick = m_batch.size() == 0 && marks.size() == 1 && marks.front().mark.kind == MarkKind::ClockRan;

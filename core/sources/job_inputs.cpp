@@ -68,7 +68,7 @@ public:
             suggest("partition_field", "$partition");
             if (isFinite(start.records[0].envelope.timestamp) && !source.sort && !source.follow)
                 suggest("merge_partitions", "true");
-        } else if (start.records.size() > 0) {
+        } else if (start.records.size() > 0 && !tableOf(input).name.empty()) {
             chooseReading(input, start);
         }
         if (source.type == InputType::Generator && !m_scenario["inputs"][index].contains("rate")) {
@@ -89,7 +89,7 @@ private:
 
     /// Each line is a message in the table's format, unless the file has its own way to name its fields.
     void chooseReading(const InputSettings& input, const FileStart& start) {
-        const TablePlan& table = *tableOf(input);
+        const TablePlan& table = tableOf(input);
         const std::vector<std::string> absent = absentColumns(table, start.records);
         const bool isJson = start.format == RecordFormat::JsonLines || start.format == RecordFormat::Json;
         const bool isOfLines = table.format() == "csv" || table.format() == "raw";
@@ -111,7 +111,7 @@ private:
     Expected<void> listPartitions(const InputSettings& input, const FileStart& start) {
         const auto given = m_choices.partitions.find(input.name);
         const bool isGiven = given != m_choices.partitions.end();
-        const TablePlan& table = *tableOf(input);
+        const TablePlan& table = tableOf(input);
         if (input.source.type == InputType::Kafka || input.source.type == InputType::Recording || table.isLookup) {
             if (isGiven)
                 return failure("the table {} takes no number of partitions: {}", input.name,
@@ -172,8 +172,8 @@ Expected<std::vector<std::string>> completeJobInputs(Json& scenario, const std::
     if (!job)
         return tl::unexpected(job.error());
     for (const auto& [name, count] : choices.partitions) {
-        if (std::ranges::count((*job)->tables, name, &TablePlan::name) == 0)
-            return failure("the job reads no table called \"{}\", so that has no partitions", name);
+        if (!script->names(name))
+            return failure("the job has no table called \"{}\", so that has no partitions", name);
     }
     InputCompleter completer(scenario, choices);
     Json& inputs = scenario["inputs"];
@@ -189,6 +189,9 @@ Expected<std::vector<std::string>> completeJobInputs(Json& scenario, const std::
     } catch (const ScriptError& error) {
         return tl::unexpected(script->describe(error));
     }
+    // A job of constants has no table, but its run starts with a record.
+    if (inputs.empty())
+        inputs.push_back({{"name", "start"}, {"type", "inline"}, {"records", {Json::object()}}});
     if (Expected<void> edited = choices.edit(scenario); !edited)
         return tl::unexpected(edited.error());
     // How a file is read decides whether its table's format matters, so none is judged yet.

@@ -120,7 +120,7 @@ Json inputOfConnector(const TablePlan& table, bool makesUpRows, std::vector<std:
 void takePasswordsFromScript(InputSettings& input) {
     if (!input.source.job || input.source.type != InputType::Kafka)
         return;
-    const ClientProperties properties = clientPropertiesOf(*tableOf(input));
+    const ClientProperties properties = clientPropertiesOf(tableOf(input));
     Json own{{"inputs", {Json::object()}}};
     for (const auto& [key, value] : readClientProperties(properties).settings)
         setSetting(own, "inputs[0]." + key, value);

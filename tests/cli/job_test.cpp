@@ -149,6 +149,12 @@ TEST_F(Job, ARefusalShowsItsPlaceAndNoSecret) {
     }
 }
 
+TEST_F(Job, ATableNeedNotBeRead) {
+    writeJob("'format' = 'json'", "SELECT 7 AS total");
+    EXPECT_THAT(totalsOf(run()), testing::ElementsAre(7));
+    EXPECT_THAT(totalsOf(run({})), testing::ElementsAre(7));
+}
+
 TEST_F(Job, SaysWhatDoesNotGoWithIt) {
     m_folder.write("mixed.json", R"({"job": "job.sql", "group_by": ["shop"]})");
     for (const auto& [arguments, message] : std::vector<std::pair<Arguments, std::string>>{

@@ -14,7 +14,7 @@ bool readsOnlyBefore(const Expression& expression, std::size_t column) {
 /// What stands in for the arrivals of a file that has none: the time that the watermark trails, or else any time.
 std::optional<Expression> clockOf(const InputSettings& input) {
     const JobPlan& job = *input.source.job;
-    const TablePlan& table = *tableOf(input);
+    const TablePlan& table = tableOf(input);
     for (const StagePlan& stage : job.stages) {
         const auto* source = std::get_if<SourcePlan>(&stage.detail);
         if (source == nullptr || &job.tables[source->table] != &table || !source->watermark)
@@ -36,7 +36,7 @@ std::optional<Expression> clockOf(const InputSettings& input) {
 
 /// Reading one field is much quicker than reading a row.
 void nameClockField(InputSettings& input) {
-    const TablePlan& table = *tableOf(input);
+    const TablePlan& table = tableOf(input);
     const std::optional<Expression> time = clockOf(input);
     const bool hasFields = input.fields.readBy == ReadBy::Names || table.format().empty() || table.format() == "json";
     if (!time || !hasFields || !input.fields.timeField.empty())
@@ -60,7 +60,7 @@ struct InputDecoder::JobState {
 };
 
 void InputDecoder::prepareForJob() {
-    m_job = std::make_shared<JobState>(JobState{tableOf(m_input)->isLookup, clockOf(m_input)});
+    m_job = std::make_shared<JobState>(JobState{tableOf(m_input).isLookup, clockOf(m_input)});
     m_unseen.clear();
 }
 

@@ -28,7 +28,7 @@ JobReader::JobReader(const std::vector<InputSettings>& inputs) {
         if (!input.source.job)
             return;
         std::vector<WantedField> columns;
-        for (const Column& column : tableOf(input)->physical)
+        for (const Column& column : tableOf(input).physical)
             columns.push_back({column.name});
         m_tables.push_back(
             {std::make_shared<const TableFormat>(input), CsvFields(columns), std::vector<FieldValue>(columns.size())});

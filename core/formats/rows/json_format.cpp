@@ -1,6 +1,7 @@
 #include "formats/rows/json_format.h"
 
 #include "formats/output/escaping.h"
+#include "model/text.h"
 
 #include <algorithm>
 
@@ -26,6 +27,25 @@ void putEntry(Values& map, Value key, Value value) {
     }
     map.push_back(std::move(key));
     map.push_back(std::move(value));
+}
+
+/// A quick way for the most common values, which every rule reads alike. False for any other.
+bool readPlain(const JsonTokens& tokens, const DataType& type, Value& value) {
+    if (tokens.token() == JsonToken::Text && type.isText()) {
+        value = Value::ofText(std::string(tokens.text()));
+        return true;
+    }
+    const std::optional<JsonTokens::ShortNumber> number = tokens.shortNumber();
+    if (!number)
+        return false;
+    const bool fitsInt = type.kind == TypeKind::Int && number->digits == static_cast<std::int32_t>(number->digits);
+    if (type.kind == TypeKind::Double)
+        value = Value::ofReal(static_cast<double>(number->digits) / number->divisor);
+    else if (tokens.token() == JsonToken::Integer && (type.kind == TypeKind::BigInt || fitsInt))
+        value = Value::ofWhole(number->digits);
+    else
+        return false;
+    return true;
 }
 
 JsonToken nextInside(JsonTokens& tokens) {
@@ -97,7 +117,8 @@ void JsonFormat::readFields(JsonTokens& tokens, const DataType& type, Values& ro
             tokens.skipValue();
             continue;
         }
-        row[field] = readValue(tokens, type.parts[field], names[field]);
+        if (!readPlain(tokens, type.parts[field], row[field]))
+            row[field] = readValue(tokens, type.parts[field], names[field]);
         ++found;
     }
     if (found < names.size() && m_rules.needsAllFields)
@@ -148,6 +169,10 @@ std::optional<Value> JsonFormat::readScalar(const JsonTokens& tokens, const Data
     }
     if (isKeyed(type) && m_rules.readsTree)
         return Value::ofList({});
+    if (m_rules.readsTree && tokens.isNumber() && tokens.text() == "-0")
+        return readWritten("0", type, m_rules.standard);
+    if (m_rules.readsTree && type.kind == TypeKind::Decimal && trimmed(tokens.text()) != tokens.text())
+        return std::nullopt;
     if (type.kind == TypeKind::Bytes && tokens.token() != JsonToken::Text)
         return m_rules.readsTree ? std::optional(Value()) : std::nullopt;
     return readWritten(tokens.text(), type, m_rules.standard);

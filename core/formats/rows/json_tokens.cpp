@@ -84,7 +84,9 @@ JsonToken JsonTokens::readValue() {
 }
 
 JsonToken JsonTokens::readNumber() {
+    constexpr int kMostShortLength = 15;
     const char* at = m_at;
+    std::uint64_t digits = 0;
     const auto skip = [&](char one, char other) {
         const bool isThere = at < m_end && (*at == one || *at == other);
         at += isThere ? 1 : 0;
@@ -93,17 +95,24 @@ JsonToken JsonTokens::readNumber() {
     const auto skipDigits = [&] {
         const char* const first = at;
         while (at < m_end && *at >= '0' && *at <= '9')
-            ++at;
+            digits = digits * 10 + static_cast<std::uint64_t>(*at++ - '0');
         if (at == first)
             fail();
     };
-    skip('-', '-');
+    const bool isNegative = skip('-', '-');
     if (!skip('0', '0'))
         skipDigits();
     const char* const wholeEnd = at;
     if (skip('.', '.'))
         skipDigits();
+    m_number.reset();
+    if (at - m_at <= kMostShortLength && (digits > 0 || !isNegative)) {
+        m_number = {static_cast<std::int64_t>(digits) * (isNegative ? -1 : 1)};
+        for (const char* digit = wholeEnd + 1; digit < at; ++digit)
+            m_number->divisor *= 10;
+    }
     if (skip('e', 'E')) {
+        m_number.reset();
         skip('+', '-');
         skipDigits();
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -25,6 +26,12 @@ enum class JsonToken : std::uint8_t {
 /// token comes next, so a parser of whole documents could not follow them. Throws `UnreadableMessage`.
 class JsonTokens {
 public:
+    /// Both are exact as doubles, so their quotient is rounded as the text would be.
+    struct ShortNumber {
+        std::int64_t digits = 0;
+        double divisor = 1;
+    };
+
     /// It starts at the first token.
     explicit JsonTokens(std::string_view json) : m_at(json.data()), m_end(json.data() + json.size()) { readValue(); }
     JsonTokens(const JsonTokens&) = delete;
@@ -35,6 +42,8 @@ public:
     /// As it is written, but a name or a string is unescaped. It is valid until the next token.
     std::string_view text() const { return m_text; }
     bool isNumber() const { return m_token == JsonToken::Integer || m_token == JsonToken::Fraction; }
+    /// None unless the token is a number of few digits, without an exponent.
+    std::optional<ShortNumber> shortNumber() const { return isNumber() ? m_number : std::nullopt; }
     bool opens() const { return m_token == JsonToken::BeginObject || m_token == JsonToken::BeginArray; }
     /// Goes to the last token of the value that starts here, and gives its source text.
     std::string_view skipValue();
@@ -56,6 +65,7 @@ private:
     const char* m_start = nullptr;
     JsonToken m_token = JsonToken::End;
     std::string_view m_text;
+    std::optional<ShortNumber> m_number;
     /// The brackets that are still to come.
     std::string m_closers;
     std::string m_unescaped;

@@ -35,7 +35,7 @@ bool storesRows(const JobPlan& job) {
 
 JsonRules looseRulesOf(const InputSettings& input) {
     JsonRules rules;
-    rules.ignoresErrors = std::ranges::any_of(tableOf(input)->options, [](const auto& option) {
+    rules.ignoresErrors = std::ranges::any_of(tableOf(input).options, [](const auto& option) {
         return option.first.ends_with(".ignore-parse-errors") && lowerCase(option.second.value) == "true";
     });
     rules.loose.emplace(input.fields, input.source.job->zone);
@@ -50,12 +50,11 @@ bool isOfKcat(const RawRecord& record) {
 
 } // namespace
 
-const TablePlan* tableOf(const InputSettings& input) {
-    if (!input.source.job)
-        return nullptr;
+const TablePlan& tableOf(const InputSettings& input) {
+    static const TablePlan kUnread;
     const std::vector<TablePlan>& tables = input.source.job->tables;
     const auto table = std::ranges::find(tables, input.name, &TablePlan::name);
-    return table == tables.end() ? nullptr : &*table;
+    return table == tables.end() ? kUnread : *table;
 }
 
 bool isBinaryFormat(std::string_view format) {
@@ -64,7 +63,7 @@ bool isBinaryFormat(std::string_view format) {
 }
 
 TableFormat::TableFormat(const InputSettings& input)
-    : m_job(input.source.job), m_table(*tableOf(input)), m_allColumns(allColumnsOf(m_table)),
+    : m_job(input.source.job), m_table(tableOf(input)), m_allColumns(allColumnsOf(m_table)),
       m_looseRules(looseRulesOf(input)), m_byNames(rowOfColumns(m_table, m_allColumns), m_looseRules) {
     const bool isByFormat = input.fields.readBy == ReadBy::Format;
     if (isByFormat) {

@@ -5,8 +5,8 @@
 
 namespace tidemark {
 
-/// Null if the input is no table of a job.
-const TablePlan* tableOf(const InputSettings& input);
+/// Of an input of a job. A table that no query reads has no name and no columns.
+const TablePlan& tableOf(const InputSettings& input);
 
 /// Whether Tidemark's sources turn the records of such a format into JSON.
 bool isBinaryFormat(std::string_view format);

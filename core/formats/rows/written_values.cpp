@@ -156,7 +156,8 @@ std::optional<std::int64_t> readIsoTimeOfDay(std::string_view text) {
 
 std::optional<Value> wholePartOf(std::string_view number, TypeKind kind) {
     const std::optional<double> real = parseNumber(number);
-    return real ? readWhole(fmt::format("{:.0f}", std::trunc(*real)), kind) : std::nullopt;
+    const auto asWhole = [&](double whole) { return readWhole(fmt::format("{:.0f}", whole), kind); };
+    return real && asWhole(std::floor(*real)) && asWhole(std::ceil(*real)) ? asWhole(std::trunc(*real)) : std::nullopt;
 }
 
 std::string respelledFraction(std::string_view number, bool isDecimal) {

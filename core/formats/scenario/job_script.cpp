@@ -52,6 +52,13 @@ bool holdsJob(const std::filesystem::path& path) {
     return isJobFile(path) || (isScenarioFile(path) && hasJob(loadScenarioFile(path).value_or(Json())));
 }
 
+bool JobScript::names(std::string_view table) const {
+    const std::vector<syntax::Token> tokens = syntax::tokenizeCode(text, syntax::Dialect::Flink);
+    return std::ranges::adjacent_find(tokens, [&](const syntax::Token& before, const syntax::Token& token) {
+               return before.is("TABLE EXISTS .") && token.text == table;
+           }) != tokens.end();
+}
+
 Error JobScript::describe(const ScriptError& error) const {
     ScriptError shown = error;
     std::string hidden = text;

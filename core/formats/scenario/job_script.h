@@ -24,6 +24,8 @@ struct JobScript {
     std::string name;
     std::string text;
 
+    /// Whether it has a table of this name, even one that no query reads.
+    bool names(std::string_view table) const;
     /// Several lines, which show the place but no secret.
     Error describe(const ScriptError& error) const;
     Expected<std::shared_ptr<const JobPlan>> plan() const;

@@ -171,7 +171,7 @@ std::optional<SettingProblem> checkEngine(const Policy& policy) {
 
 /// Throws `ScriptError`.
 void checkTableInput(InputSettings& input) {
-    const TablePlan& table = *tableOf(input);
+    const TablePlan& table = tableOf(input);
     SourceSettings& source = input.source;
     if (table.isLookup && source.isLive() && !source.isStandardInput())
         refuseAt(table.span, "The table `{}` is looked up, so its input has to be one that ends, such as a file.",
@@ -214,8 +214,9 @@ Problems adoptJob(Scenario& scenario, const JobScript& script) {
     }
     for (InputSettings& input : scenario.inputs) {
         input.source.job = *job;
-        if (tableOf(input) == nullptr)
-            return {{"", fmt::format("the job reads no table called \"{}\": an input is for {}", input.name,
+        // The records of a table that no query reads still move the clock.
+        if (tableOf(input).name.empty() && !names.empty() && !script.names(input.name))
+            return {{"", fmt::format("the job has no table called \"{}\": it reads {}", input.name,
                                      listAlternatives(names))}};
         try {
             checkTableInput(input);

@@ -324,8 +324,11 @@ private:
     void pair(const Pairing& pairing, Role role, const Expressions& trace) {
         for (std::size_t index = 0; index < pairing.keys[0].size(); ++index) {
             const Expressions sides{trace[pairing.keys[0][index]], trace[pairing.widths[0] + pairing.keys[1][index]]};
-            for (const Expression& side : sides)
-                assignRole(side, role);
+            // An anti join shows the rows without a partner, so its right side gets fewer values than its left.
+            assignRole(sides[1], pairing.type == JoinType::Anti ? Role::Key : role);
+            if (pairing.type == JoinType::Anti)
+                continue;
+            assignRole(sides[0], role);
             if (std::ranges::any_of(sides,
                                     [](const Expression& side) { return side.isColumn() && side.column == kUntraced; }))
                 continue;
@@ -340,7 +343,10 @@ private:
     template <typename Detail>
     void pass(const Detail& detail, Expressions& trace) {
         if constexpr (requires { detail.pairing; })
-            pair(detail.pairing, std::is_same_v<Detail, JoinPlan> ? Role::Match : Role::Key, trace);
+            pair(detail.pairing,
+                 std::is_same_v<Detail, TemporalJoinPlan> || std::is_same_v<Detail, LookupJoinPlan> ? Role::Key
+                                                                                                    : Role::Match,
+                 trace);
         else if constexpr (requires { detail.ranking; })
             group(detail.ranking.key, Role::Key, trace);
     }

@@ -53,7 +53,7 @@ double rowLimitOf(const TablePlan& table) {
 class TableRecords {
 public:
     TableRecords(const InputSettings& input, JobFields fields)
-        : m_job(input.source.job), m_table(*tableOf(input)), m_limit(rowLimitOf(m_table)),
+        : m_job(input.source.job), m_table(tableOf(input)), m_limit(rowLimitOf(m_table)),
           m_columns(fields.columns.begin()[&m_table - m_job->tables.data()]),
           m_maker(std::move(fields.fields), std::move(fields.demands), input.source.generator.seed),
           m_count(static_cast<double>(input.source.generator.count)) {}
@@ -109,6 +109,8 @@ Json generatorForJob(const JobPlan& job) {
 }
 
 GeneratorSource::RecordMaker recordMakerFor(const InputSettings& input) {
+    if (tableOf(input).name.empty())
+        return [](std::int64_t, Timestamp) { return std::string(); };
     return TableRecords(input, fieldsOfJob(*input.source.job));
 }
 

@@ -22,7 +22,7 @@ public:
 
     /// Each row as its kind and its values, or else the error.
     std::string read(std::string_view text, const Envelope& envelope = {}, const CsvLayout& header = {}) {
-        const TablePlan& table = *tableOf(m_scenario.inputs.front());
+        const TablePlan& table = tableOf(m_scenario.inputs.front());
         const auto layout = header.columns.empty() ? nullptr : std::make_shared<const CsvLayout>(header);
         const auto rows = m_reader.read({.text = text, .line = 1, .envelope = envelope}, layout, fromMillis(5000));
         if (!rows)
