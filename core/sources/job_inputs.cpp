@@ -189,9 +189,6 @@ Expected<std::vector<std::string>> completeJobInputs(Json& scenario, const std::
     } catch (const ScriptError& error) {
         return tl::unexpected(script->describe(error));
     }
-    // A job of constants has no table, but its run starts with a record.
-    if (inputs.empty())
-        inputs.push_back({{"name", "start"}, {"type", "inline"}, {"records", {Json::object()}}});
     if (Expected<void> edited = choices.edit(scenario); !edited)
         return tl::unexpected(edited.error());
     // How a file is read decides whether its table's format matters, so none is judged yet.

@@ -241,6 +241,8 @@ Expected<LessonStep> withEdits(LessonStep step, const SettingEdits& edits) {
     const auto parsed = parseScenario(scenario, {});
     if (!parsed)
         return failure("in its scenario, {}", describe(parsed.error().front()));
+    if (parsed->scenario.policy.job)
+        return failure("a lesson cannot run a job");
     if (!isSmallAndInline(parsed->scenario))
         return failure("a lesson's inputs must be inline, with at most {} records in all", kMostLessonRecords);
     step.scenario = parsed->scenario;

@@ -150,9 +150,9 @@ TEST_F(Job, ARefusalShowsItsPlaceAndNoSecret) {
 }
 
 TEST_F(Job, ATableNeedNotBeRead) {
-    writeJob("'format' = 'json'", "SELECT 7 AS total");
-    EXPECT_THAT(totalsOf(run()), testing::ElementsAre(7));
-    EXPECT_THAT(totalsOf(run({})), testing::ElementsAre(7));
+    writeJob("'format' = 'json'", "CREATE TABLE other (v INT); SELECT total FROM orders WHERE total > 4");
+    for (const std::string other : {"other=orders.jsonl", "other=made-up"})
+        EXPECT_THAT(totalsOf(run({"--input", other, "--input", "orders=orders.jsonl"})), testing::ElementsAre(8));
 }
 
 TEST_F(Job, SaysWhatDoesNotGoWithIt) {
@@ -177,12 +177,12 @@ TEST_F(Job, MadeUpRowsPassConditionsMatchAndFillWindows) {
     const std::string tables = R"(SET 'parallelism.default' = '3'; SET 'table.local-time-zone' = 'Asia/Tokyo';
         CREATE TABLE a (id BIGINT, kind STRING, n INT, at_text STRING, ts AS TO_TIMESTAMP(at_text, 'dd/MM/yyyy HH:mm:ss'),
             WATERMARK FOR ts AS ts - INTERVAL '1' MINUTE) WITH ('connector' = 'datagen', 'fields.n.min' = '500');
-        CREATE TABLE b (r ROW<ref BIGINT, code STRING>, s BIGINT, ts AS TO_TIMESTAMP_LTZ(s, 0), WATERMARK FOR ts AS ts);)";
+        CREATE TABLE b (r ROW<a_id BIGINT, code STRING>, s BIGINT, ts AS TO_TIMESTAMP_LTZ(s, 0), WATERMARK FOR ts AS ts);)";
     for (const char* query :
          {"SELECT MIN(n) AS total FROM a WHERE kind LIKE 'buy%' AND MOD(id, 977) = 3 GROUP BY TUMBLE(ts, INTERVAL '1' "
           "DAY)",
           "SELECT MIN(n) AS total FROM a GROUP BY kind, SESSION(ts, INTERVAL '10' SECOND)",
-          "SELECT n AS total FROM a JOIN b ON a.id + 1000 = b.r.ref WHERE CAST(b.r.code AS INT) > 7000",
+          "SELECT n AS total FROM a JOIN b ON a.id + 1000 = b.r.a_id WHERE CAST(b.r.code AS INT) > 7000",
           "SELECT 500 + COUNT(*) AS total FROM b GROUP BY HOP(ts, INTERVAL '1' HOUR, INTERVAL '2' HOUR)"}) {
         m_folder.write("job.sql", tables + query);
         const CliOutcome outcome = run({});

@@ -109,6 +109,13 @@ std::optional<Value> readTimestamp(std::string_view text, bool isInstant, TimeSt
     return Value::ofWhole(Int128{*days} * kMillisInDay * kNanosInMilli + *nanos);
 }
 
+std::optional<Value> readTruth(std::string_view text) {
+    constexpr auto kWords =
+        std::to_array<std::string_view>({"false", "true", "0", "1", "no", "yes", "f", "t", "n", "y"});
+    const auto* word = std::ranges::find(kWords, lowerCase(trimmed(text)));
+    return word == kWords.end() ? std::nullopt : std::optional(Value::ofWhole((word - kWords.begin()) % 2));
+}
+
 std::optional<Value> readBase64(std::string_view text) {
     std::string bytes;
     if (text.size() % 4 != 0 || !absl::Base64Unescape({text.data(), text.size()}, &bytes))
@@ -225,8 +232,8 @@ std::optional<Value> LooseValues::read(const FieldValue& value, const DataType& 
         return readTime(value, type.kind == TypeKind::TimestampLtz, order);
     if (type.kind == TypeKind::Bytes)
         return Value::ofText(unspellBytes(value.text));
-    if (type.kind == TypeKind::Boolean && value.toNumber())
-        return Value::ofBoolean(value.toNumber() != 0);
+    if (type.kind == TypeKind::Boolean)
+        return readTruth(value.text);
     if (const auto time = type.kind == TypeKind::Time ? readIsoTimeOfDay(value.text) : std::nullopt)
         return Value::ofWhole(*time);
     std::string scratch;

@@ -215,7 +215,7 @@ Problems adoptJob(Scenario& scenario, const JobScript& script) {
     for (InputSettings& input : scenario.inputs) {
         input.source.job = *job;
         // The records of a table that no query reads still move the clock.
-        if (tableOf(input).name.empty() && !names.empty() && !script.names(input.name))
+        if (tableOf(input).name.empty() && !script.names(input.name))
             return {{"", fmt::format("the job has no table called \"{}\": it reads {}", input.name,
                                      listAlternatives(names))}};
         try {

@@ -124,6 +124,12 @@ TEST(JobReader, ReadsAFileWithAHeaderByNames) {
     EXPECT_THAT(table.read(";;cheap", {}, header), testing::HasSubstr("`price` is of the type DECIMAL(6, 2)"));
 }
 
+TEST(JobReader, AWordThatIsNoTruthValueIsNotTakenForFalse) {
+    TableUnderTest table("b BOOLEAN", "'format' = 'parquet'");
+    EXPECT_EQ(table.read(R"([{"b": "Yes"}, {"b": 0}, {"b": true}])"), "+I true+I false+I true");
+    EXPECT_THAT(table.read(R"({"b": "wahr"})"), testing::HasSubstr("does not fit"));
+}
+
 TEST(JobReader, RefusesWhatItCannotFollowOnlyForRealMessages) {
     for (const auto& [columns, options, named] :
          {std::tuple("v INT", "'format' = 'maxwell-json'", "job:1:41: Tidemark cannot read the format 'maxwell-json'"),
