@@ -106,7 +106,8 @@ class Job:
 
     def union(self, stream: Stream) -> Stream:
         other = self.table()
-        return self.view(f"SELECT k, id, v, t FROM {stream.name} UNION ALL SELECT k, id, v, t FROM {other.name}", stream)
+        time = "t" if stream.is_timed else f"t + {self.span(1)}"
+        return self.view(f"SELECT k, id, v, t FROM {stream.name} UNION ALL SELECT k, id, v, {time} FROM {other.name}", stream)
 
     def windowing(self, *more: str) -> str:
         """A table function, with {} for its table."""
