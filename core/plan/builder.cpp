@@ -187,4 +187,8 @@ bool isWithin(const ColumnList& part, const ColumnList& whole) {
     return std::ranges::all_of(part, [&](std::size_t column) { return std::ranges::count(whole, column) > 0; });
 }
 
+ColumnList shortestOf(const std::vector<ColumnList>& keys) {
+    return keys.empty() ? ColumnList() : std::ranges::min(keys, {}, &ColumnList::size);
+}
+
 } // namespace tidemark::plan

@@ -135,5 +135,7 @@ private:
 
 /// Whether all columns of `part` are among `whole`.
 bool isWithin(const ColumnList& part, const ColumnList& whole);
+/// Empty if there are no keys.
+ColumnList shortestOf(const std::vector<ColumnList>& keys);
 
 } // namespace tidemark::plan

@@ -60,7 +60,11 @@ struct NeedsFinder {
     void operator()(ValuesPlan& /*plan*/) const {}
     void operator()(UnionPlan& /*plan*/) const { pass(); }
     void operator()(SinkPlan& /*plan*/) const { taken.assign(taken.size(), true); }
-    void operator()(JoinPlan& plan) const { need(plan.pairing); }
+    void operator()(JoinPlan& plan) const {
+        need(plan.pairing);
+        need(plan.upsertKeys[0]);
+        need(plan.upsertKeys[1], plan.pairing.widths[0]);
+    }
     void operator()(LookupJoinPlan& plan) const { need(plan.pairing); }
     void operator()(WindowJoinPlan& plan) const { need(plan.pairing, &plan.windowEnds); }
     void operator()(IntervalJoinPlan& plan) const { need(plan.pairing, &plan.times); }
@@ -100,6 +104,7 @@ struct NeedsFinder {
     }
     void operator()(RankPlan& plan) const {
         need(plan.ranking);
+        need(plan.upsertKey);
         plan.hidesRank = !given.back() || plan.ranking.first == plan.ranking.last;
     }
     void operator()(DedupPlan& plan) const {
@@ -163,6 +168,37 @@ void dropUnreadColumns(std::vector<StagePlan>& stages) {
     }
 }
 
+/// A stage that only hands updates on needs no `-U` rows if the stages after it need none. Nor are upserts then
+/// normalized, unless they have metadata.
+void omitNeedlessBefores(Builder& builder, std::vector<bool>& isUsed) {
+    std::deque<Stage>& stages = builder.stages();
+    std::vector<std::vector<Edge*>> outlets(stages.size());
+    for (std::size_t id = stages.size(); id-- > 0;) {
+        StagePlan& stage = stages[id].plan;
+        if (!isUsed[id])
+            continue;
+        const bool isNeedless = !outlets[id].empty() && std::ranges::all_of(outlets[id], &Edge::omitsUpdateBefore);
+        if (isNeedless && std::holds_alternative<NormalizePlan>(stage.detail)) {
+            const StageId source = stage.inputs[0].from;
+            const TablePlan& table = builder.tables()[std::get<SourcePlan>(stages[source].plan.detail).table];
+            isUsed[id] = table.changes != TableChanges::Upserts || !table.metadata.empty();
+            for (Edge* edge : outlets[id])
+                edge->from = isUsed[id] ? edge->from : source;
+        }
+        const bool handsOn = !std::holds_alternative<AggregatePlan>(stage.detail) &&
+                             !std::holds_alternative<RankPlan>(stage.detail) && stage.givesUpdates;
+        auto* join = std::get_if<JoinPlan>(&stage.detail);
+        for (std::size_t side = 0; side < stage.inputs.size(); ++side) {
+            Edge& edge = stage.inputs[side];
+            const Stage& before = stages[edge.from];
+            edge.omitsUpdateBefore |= isNeedless && handsOn && before.plan.givesUpdates && before.facts.canOmitBefore;
+            if (join != nullptr && !edge.omitsUpdateBefore)
+                join->upsertKeys[side].clear();
+            outlets[edge.from].push_back(&edge);
+        }
+    }
+}
+
 /// The table that a lookup join asks. Only filters may lie between the two.
 TablePlan& askedTable(JobPlan& job, const StagePlan& join) {
     const StagePlan* stage = &job.stages[join.inputs[1].from];
@@ -221,6 +257,7 @@ JobPlan finishPlan(Builder& builder, const std::vector<StageId>& sinks) {
         for (const Edge& edge : all[id].plan.inputs)
             isUsed[edge.from] = isUsed[edge.from] || isUsed[id];
     }
+    omitNeedlessBefores(builder, isUsed);
 
     const ScriptSettings& settings = builder.settings();
     JobPlan job{

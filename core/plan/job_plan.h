@@ -174,6 +174,8 @@ struct Pairing {
 
 struct JoinPlan {
     Pairing pairing;
+    /// For a side whose edge omits `-U` rows: the columns by which a row finds the one that it replaces.
+    std::array<ColumnList, 2> upsertKeys;
 };
 
 struct WindowJoinPlan {
@@ -231,8 +233,6 @@ struct SinkPlan {
     ColumnList primaryKey;
     /// The column that is a time attribute, and so must not be NULL.
     std::optional<std::size_t> time;
-    /// It takes upserts, and gets no `-U` rows.
-    bool omitsUpdateBefore = false;
     /// The query's updates do not go by the primary key, so Flink keeps the rows of each key to tell which one stands.
     bool materializes = false;
     /// A row with NULL in a `NOT NULL` column is dropped, and does not stop the job.
@@ -246,6 +246,8 @@ struct Edge {
     StageId from = 0;
     /// The columns that arrive, over those that `from` gives. Without it, rows arrive as they are.
     std::optional<Expressions> projection;
+    /// The stage takes upserts, so `-U` rows do not go this way.
+    bool omitsUpdateBefore = false;
 };
 
 struct StagePlan {

@@ -90,7 +90,12 @@ public:
         if (std::optional<Stage> stage = planIntervalJoin())
             return std::move(*stage);
         Stage stage = begin(JoinPlan{pairing()});
-        const bool canOmitBefore = stage.facts.canOmitBefore && hasUniqueKey(0, true) && hasUniqueKey(1, true);
+        bool canOmitBefore = stage.facts.canOmitBefore;
+        for (const std::size_t side : {0U, 1U}) {
+            const std::vector<ColumnList> keys = keysKeptBy(side);
+            std::get<JoinPlan>(stage.plan.detail).upsertKeys[side] = shortestOf(keys);
+            canOmitBefore &= !keys.empty() || !m_builder[m_intakes[side].edge().from].plan.givesUpdates;
+        }
         if (keepsLeft(m_recipe.type) || keepsRight(m_recipe.type))
             m_builder.beginUpdates(stage);
         stage.facts.canOmitBefore = canOmitBefore;
@@ -152,24 +157,23 @@ private:
         return m_pairing;
     }
 
-    bool hasUniqueKey(std::size_t side, bool orOnlyInserts = false) const {
-        const Edge& edge = m_intakes[side].edge();
-        return (orOnlyInserts && !m_builder[edge.from].plan.givesUpdates) ||
-               std::ranges::any_of(m_builder.keysThrough(edge),
+    bool hasUniqueKey(std::size_t side) const {
+        return std::ranges::any_of(m_builder.keysThrough(m_intakes[side].edge()),
                                    [&](const ColumnList& key) { return isWithin(key, m_pairing.keys[side]); });
     }
 
+    /// The rows of an upsert key stay in order only if the join sends them all to one subtask.
+    std::vector<ColumnList> keysKeptBy(std::size_t side) const {
+        std::vector<ColumnList> keys = m_builder.keysThrough(m_intakes[side].edge());
+        std::erase_if(keys, [&](const ColumnList& key) { return !isWithin(m_pairing.keys[side], key); });
+        return keys;
+    }
+
     std::vector<ColumnList> upsertKeys() const {
-        std::array<std::vector<ColumnList>, 2> own;
-        for (const std::size_t side : {0U, 1U}) {
-            // The rows of a key stay in order only if the join sends them all to one subtask.
-            for (ColumnList key : m_builder.keysThrough(m_intakes[side].edge())) {
-                if (!isWithin(m_pairing.keys[side], key))
-                    continue;
-                for (std::size_t& column : key)
-                    column += side * m_pairing.widths[0];
-                own[side].push_back(std::move(key));
-            }
+        std::array own{keysKeptBy(0), keysKeptBy(1)};
+        for (ColumnList& key : own[1]) {
+            for (std::size_t& column : key)
+                column += m_pairing.widths[0];
         }
         if (!givesRight(m_recipe.type))
             return own[0];
@@ -240,7 +244,7 @@ private:
 
     /// An interval join has one lower and one upper bound on the difference of two time attributes, or one equation.
     std::optional<Stage> planIntervalJoin() {
-        IntervalJoinPlan plan;
+        IntervalJoinPlan plan{.clearingDelay = m_builder.settings().clearingDelay()};
         int lowerBounds = 0;
         int upperBounds = 0;
         TimeAttribute attribute = TimeAttribute::None;
@@ -339,6 +343,8 @@ private:
         TemporalJoinPlan plan{.times = {m_intakes[0].columnOf(time), place}};
         plan.pairing = pairing();
         Stage stage = begin(plan);
+        Edge& right = stage.plan.inputs[1];
+        right.omitsUpdateBefore = m_builder[right.from].facts.canOmitBefore;
         checkSameTimes(stage, plan.times);
         if (!hasUniqueKey(1))
             stage.facts.refusal = {m_recipe.span,

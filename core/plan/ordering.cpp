@@ -159,6 +159,39 @@ Stage beginWindowRank(const Builder& builder, const Edge& edge, Ranking ranking,
     return stage;
 }
 
+/// Which way an update can move a value, as far as Flink can tell.
+enum class Drift : std::uint8_t { None, Up, Down, Any };
+
+Drift driftOf(const Builder& builder, StageId id, const Expression& value) {
+    const StagePlan& stage = builder[id].plan;
+    if (!stage.givesUpdates)
+        return Drift::None;
+    if (value.calls("CAST"))
+        return driftOf(builder, id, value.arguments[0]);
+    if (value.isColumn() && std::holds_alternative<FilterPlan>(stage.detail) && builder[id].facts.canOmitBefore)
+        return driftOf(builder, stage.inputs[0].from, value);
+    const auto* plan = std::get_if<AggregatePlan>(&stage.detail);
+    if (!value.isColumn() || plan == nullptr || stage.takesUpdates)
+        return Drift::Any;
+    if (value.column < plan->key.size())
+        return Drift::None;
+    const std::string& name = plan->aggregates[value.column - plan->key.size()].name;
+    return name == "COUNT" || name == "MAX" ? Drift::Up : name == "MIN" ? Drift::Down : Drift::Any;
+}
+
+/// A ranking of rows that can only move up takes them as upserts.
+void takeUpsertsIfRising(const Builder& builder, Stage& stage) {
+    auto& plan = std::get<RankPlan>(stage.plan.detail);
+    Edge& edge = stage.plan.inputs[0];
+    const auto rises = [&](const OrderKey& key) {
+        const Drift drift = driftOf(builder, edge.from, (*edge.projection)[key.column]);
+        return drift == Drift::None || drift == (key.isDescending ? Drift::Up : Drift::Down);
+    };
+    if (stage.plan.takesUpdates && !plan.ranking.order.empty() && std::ranges::all_of(plan.ranking.order, rises))
+        plan.upsertKey = shortestOf(stage.facts.upsertKeys);
+    edge.omitsUpdateBefore = !plan.upsertKey.empty();
+}
+
 /// The stage gives the columns of the edge, and then the rank.
 StageId addRanking(Builder& builder, const Edge& edge, const Ranking& ranking, Span span) {
     const Expressions& columns = *edge.projection;
@@ -189,6 +222,7 @@ StageId addRanking(Builder& builder, const Edge& edge, const Ranking& ranking, S
         if (!ranking.order.empty() || takesUpdates)
             builder.beginUpdates(stage);
         std::erase_if(stage.facts.upsertKeys, [&](const ColumnList& key) { return !isWithin(ranking.key, key); });
+        takeUpsertsIfRising(builder, stage);
         stage.facts.upsertKeys.insert(stage.facts.upsertKeys.begin(), ranking.key);
     }
     if (ranking.first != ranking.last)
@@ -280,9 +314,14 @@ Relation planOrder(Builder& builder, const Relation& input, const Ordering& orde
                    std::int64_t offset, Span span) {
     Intake intake(input, input.values());
     const std::vector<OrderKey> order = orderKeysOf(ordering, intake);
-    if (limit)
-        return carriedInto(builder, addRanking(builder, intake.edge(), {{}, order, offset + 1, offset + *limit}, span),
-                           input);
+    if (limit) {
+        const StageId limited = addRanking(builder, intake.edge(), {{}, order, offset + 1, offset + *limit}, span);
+        // After a LIMIT, Flink knows only the upsert keys that hold all that it is ordered by.
+        std::erase_if(builder.stages()[limited].facts.upsertKeys, [&](const ColumnList& key) {
+            return !std::ranges::all_of(order, [&](const OrderKey& each) { return isWithin({each.column}, key); });
+        });
+        return carriedInto(builder, limited, input);
+    }
     if (offset > 0 || order.empty())
         refuseAt(span, "On a stream, OFFSET needs a LIMIT.");
     const TimeAttribute time = ordering.values.front().type.attribute;

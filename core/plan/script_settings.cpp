@@ -106,6 +106,11 @@ Duration ScriptSettings::watermarkInterval() const {
     return interval != nullptr ? durationOf(*interval) : JobPlan().watermarkInterval;
 }
 
+Millis ScriptSettings::clearingDelay() const {
+    const TableOption* delay = find("table.exec.interval-join.min-cleanup-interval");
+    return delay != nullptr ? durationOf(*delay) / kMillisecond : 0;
+}
+
 std::uint32_t ScriptSettings::parallelism() const {
     const TableOption* count = find("table.exec.resource.default-parallelism");
     if (count == nullptr || count->value == "-1")
@@ -164,8 +169,6 @@ void ScriptSettings::checkAgainst(const JobPlan& job) const {
         refuse("table.exec.legacy-cast-behaviour", "the old behaviour of casts");
     if (word("table.exec.sink.type-length-enforcer", "ignore") != "ignore")
         refuse("table.exec.sink.type-length-enforcer", "a sink that enforces the length of texts");
-    if (word("table.exec.interval-join.min-cleanup-interval", "0").front() != '0' && hasStageOf<IntervalJoinPlan>(job))
-        refuse("table.exec.interval-join.min-cleanup-interval", "an interval join that clears its state later");
 }
 
 } // namespace plan

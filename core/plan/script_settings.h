@@ -15,6 +15,8 @@ public:
     cctz::time_zone zone() const;
     Duration watermarkInterval() const;
     std::uint32_t parallelism() const;
+    /// Of interval joins.
+    Millis clearingDelay() const;
     /// Also sets `sendsWatermarkAtOnce`. A table without a watermark never becomes idle.
     void applyTo(TablePlan& table, bool hasWatermark) const;
     /// In small letters.

@@ -75,7 +75,7 @@ Expression bindWatermark(Builder& builder, const Node& watermark, Fields& fields
 /// An upsert says only which key it is for, so the row that it replaces has to be looked up.
 Relation normalized(Builder& builder, const Relation& source, const ColumnList& key) {
     const Span span = builder[source.stage].plan.span;
-    Stage stage = builder.begin(NormalizePlan{key}, {{source.stage, builder.columnsOf(source.stage)}}, span);
+    Stage stage = builder.begin(NormalizePlan{key}, {{source.stage, builder.columnsOf(source.stage), true}}, span);
     builder.beginUpdates(stage);
     return {builder.add(std::move(stage)), source.fields};
 }
@@ -144,8 +144,9 @@ void fitChanges(const Builder& builder, const TableDefinition& table, Stage& sta
     const auto isInKey = [&](const ColumnList& key) { return isWithin(key, plan.primaryKey); };
     const auto isKey = [&](const ColumnList& key) { return isInKey(key) && isWithin(plan.primaryKey, key); };
     const std::string strategy = builder.settings().word("table.exec.sink.upsert-materialize", "auto");
-    plan.omitsUpdateBefore =
+    stage.plan.inputs[0].omitsUpdateBefore =
         takesUpserts && stage.facts.canOmitBefore && std::ranges::any_of(stage.facts.upsertKeys, isKey);
+    plan.upsertKey = shortestOf(stage.facts.upsertKeys);
     plan.materializes =
         !plan.primaryKey.empty() && strategy != "none" &&
         (strategy == "force" || (stage.plan.takesUpdates && std::ranges::none_of(stage.facts.upsertKeys, isInKey)));

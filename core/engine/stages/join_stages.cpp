@@ -21,16 +21,26 @@ void JoinStage::take(const StageRow& row, StageFlow& flow) {
     else
         sendPairs(row, partners, flow);
 
-    if (adds(row.kind)) {
-        own.emplace_hint(own.end(), row.seq, Kept{row.values, std::ssize(partners)});
-        ++m_held;
-        if (m_takesUpdates)
-            m_finders[row.side].add(row.values, row.seq);
-    } else {
-        m_held -= static_cast<std::int64_t>(own.erase(m_finders[row.side].remove(row.values)));
-        if (own.empty() && others.empty())
-            m_rows.erase(entry);
+    m_held -= std::ssize(own);
+    keep(row, std::ssize(partners), own);
+    m_held += std::ssize(own);
+    if (own.empty() && others.empty())
+        m_rows.erase(entry);
+}
+
+/// As in Flink, the partners of a row that an upsert replaces still count it.
+void JoinStage::keep(const StageRow& row, std::int64_t partners, Side& side) {
+    const Edge& edge = m_stage->inputs[row.side];
+    if (m_stage->takesUpdates) {
+        const ColumnList& upsertKey = m_plan->upsertKeys[row.side];
+        const Values identity = edge.omitsUpdateBefore ? pick(row.values, upsertKey) : row.values;
+        if (!adds(row.kind) || edge.omitsUpdateBefore)
+            side.erase(m_finders[row.side].remove(identity));
+        if (adds(row.kind))
+            m_finders[row.side].add(identity, row.seq);
     }
+    if (adds(row.kind))
+        side.emplace_hint(side.end(), row.seq, Kept{row.values, partners});
 }
 
 void JoinStage::sendPairs(const StageRow& row, const Partners& partners, StageFlow& flow) {

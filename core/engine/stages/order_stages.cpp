@@ -8,10 +8,6 @@ namespace tidemark {
 
 void RankStage::take(const StageRow& row, StageFlow& flow) {
     const Ranking& ranking = m_plan->ranking;
-    if (!adds(row.kind) && !m_keepsAll) {
-        flow.decide(row.seq, Outcome::Passed);
-        return;
-    }
     const auto entry = m_rows.try_emplace(pick(row.values, ranking.key), RowOrder{ranking.order}).first;
     OrderedRows& rows = entry->second;
     m_held -= std::ssize(rows);

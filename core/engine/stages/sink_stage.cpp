@@ -5,10 +5,7 @@
 namespace tidemark {
 
 void SinkStage::take(const StageRow& row, StageFlow& flow) {
-    const bool isOmitted = row.kind == RowKind::UpdateBefore && m_plan->omitsUpdateBefore && !m_plan->materializes;
-    if (isOmitted)
-        flow.decide(row.seq, Outcome::Passed);
-    else if (!checkNulls(row.values))
+    if (!checkNulls(row.values))
         flow.decide(row.seq, Outcome::Filtered);
     else if (m_plan->materializes)
         materialize(row, flow);

@@ -271,7 +271,10 @@ void StageFlow::emit(RowKind kind, const Values& values, std::span<const Seq> or
     StageGraph::Node& node = m_graph.m_nodes[m_stage];
     ++node.counts.given;
     for (StageGraph::Node::Outlet& outlet : node.outlets) {
-        const std::optional<Expressions>& projection = m_graph.m_nodes[outlet.to].plan->inputs[outlet.edge].projection;
+        const Edge& edge = m_graph.m_nodes[outlet.to].plan->inputs[outlet.edge];
+        if (kind == RowKind::UpdateBefore && edge.omitsUpdateBefore)
+            continue;
+        const std::optional<Expressions>& projection = edge.projection;
         if (projection) {
             m_graph.m_acting = outlet.to;
             const Scope scope = scopeOf(values);

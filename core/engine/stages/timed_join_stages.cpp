@@ -180,11 +180,6 @@ void IntervalJoinStage::advance(StageFlow& flow) {
 // Temporal join
 
 void TemporalJoinStage::take(const StageRow& row, StageFlow& flow) {
-    // A version ends where the next one starts, so Flink does not ask for the rows that updates replace.
-    if (row.side == 1 && row.kind == RowKind::UpdateBefore) {
-        flow.decide(row.seq, Outcome::Passed);
-        return;
-    }
     const Millis time = eventTimeOf(row.values[m_plan->times[row.side]]);
     const Values key = m_pairer.keyOf(row);
     History& history = m_histories[key];
