@@ -86,7 +86,8 @@ void Builder::forgetTimes(Stage& stage, std::string_view cause) const {
         ColumnFacts& facts = stage.facts.columns[index];
         facts.role = WindowRole::None;
         if (std::exchange(stage.plan.columns[index].type.attribute, TimeAttribute::None) != TimeAttribute::None)
-            facts = {.whyNoTime = fmt::format("It stopped being one in line {}. {}", lineOf(stage.plan.span), cause)};
+            facts = {.whyNoTime = fmt::format("It stopped being one in line {}. {}", lineOf(stage.plan.span), cause),
+                     .looksLikeTime = true};
     }
 }
 
@@ -121,8 +122,11 @@ Relation Builder::wholeOf(StageId id) const {
 }
 
 ColumnFacts Builder::factsOf(StageId id, const Expression& value) const {
-    if (value.isColumn())
-        return m_stages[id].facts.columns[value.column];
+    if (value.isColumn()) {
+        ColumnFacts facts = m_stages[id].facts.columns[value.column];
+        facts.refusal.reset();
+        return facts;
+    }
     if (!value.type.isTimestamp() || value.type.attribute != TimeAttribute::None)
         return {};
     // A computed column of a table that has no watermark.

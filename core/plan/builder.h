@@ -46,6 +46,12 @@ struct ColumnFacts {
     /// For a timestamp that is no time attribute: sentences that say why not, and what to do.
     std::string whyNoTime;
     std::optional<TextEdit> mend;
+    /// For a column with a role: the type of the time that its windows went by.
+    DataType windowedTime;
+    /// It is no time attribute, but Flink still takes it for one while it checks types.
+    bool looksLikeTime = false;
+    /// The stage cannot run if anything reads this column.
+    std::optional<ScriptError> refusal;
 };
 
 struct JoinRecipe;

@@ -9,21 +9,12 @@ namespace {
 /// The type of one column of a union. It stays a time attribute only if it is one on every side.
 DataType unitedType(const std::vector<Relation>& inputs, std::size_t index, Span span) {
     DataType type = inputs.front().fields[index].value.type;
-    bool wasCast = false;
     for (const Relation& input : inputs) {
         const DataType& other = input.fields[index].value.type;
-        wasCast = wasCast || input.fields[index].value.calls("CAST");
         std::optional<DataType> common = commonType(type, other);
         if (!common) {
             refuseAt(span, "Column {} is {} on one side and {} on another. Cast one of them.", index + 1,
                      describe(type), describe(other));
-        }
-        if (!wasCast && type.attribute != other.attribute && type.isTimestamp() && other.kind == type.kind &&
-            other.precision == type.precision) {
-            refuseAt(span,
-                     "Column {} is a time attribute on one side, and not the same kind on another. Make it one on "
-                     "both sides, or cast it to a plain timestamp.",
-                     index + 1);
         }
         common->attribute =
             type.kind == other.kind && type.attribute == other.attribute ? type.attribute : TimeAttribute::None;
@@ -31,6 +22,23 @@ DataType unitedType(const std::vector<Relation>& inputs, std::size_t index, Span
         type = std::move(*common);
     }
     return type;
+}
+
+/// Flink casts a time attribute to match a plain timestamp, but not to match one that only looks like an attribute.
+std::optional<ScriptError> faultOfTimes(const Builder& builder, const std::vector<Relation>& inputs, std::size_t index,
+                                        Span span) {
+    std::size_t attributes = 0;
+    std::size_t lookalikes = 0;
+    for (const Relation& input : inputs) {
+        const Expression& value = input.fields[index].value;
+        attributes += value.type.attribute != TimeAttribute::None ? 1U : 0U;
+        lookalikes += builder.factsOf(input.stage, value).looksLikeTime ? 1U : 0U;
+    }
+    if (attributes == 0 || lookalikes == 0 || attributes + lookalikes < inputs.size())
+        return std::nullopt;
+    return ScriptError{span, fmt::format("Column {} is a time attribute on one side, and has stopped being one on "
+                                         "another. Cast it to a plain timestamp on both.",
+                                         index + 1)};
 }
 
 } // namespace
@@ -81,6 +89,9 @@ Relation planUnion(Builder& builder, const std::vector<Relation>& inputs, Span s
     for (std::size_t index = 0; index < first.size(); ++index) {
         stage.plan.columns[index] = {first[index].name, types[index]};
         ColumnFacts& facts = stage.facts.columns[index];
+        facts.refusal = faultOfTimes(builder, inputs, index, span);
+        if (facts.whyNoTime.empty())
+            facts.whyNoTime = "It must be one on every side of the UNION.";
         for (const Edge& edge : edges) {
             const ColumnFacts other = builder.factsOf(edge.from, (*edge.projection)[index]);
             if (other.role != facts.role || (other.windowing && other.windowing->settings != facts.windowing->settings))

@@ -133,7 +133,8 @@ void checkClockJoin(const StagePlan& stage, const Needs& taken) {
     }
 }
 
-void dropUnreadColumns(std::vector<StagePlan>& stages) {
+/// Returns which columns of each stage are read.
+std::vector<Needs> dropUnreadColumns(std::vector<StagePlan>& stages) {
     std::vector<Needs> needs;
     needs.reserve(stages.size());
     for (const StagePlan& stage : stages)
@@ -166,6 +167,7 @@ void dropUnreadColumns(std::vector<StagePlan>& stages) {
             }
         }
     }
+    return needs;
 }
 
 /// A stage that only hands updates on needs no `-U` rows if the stages after it need none. Nor are upserts then
@@ -233,6 +235,13 @@ void markLookups(JobPlan& job) {
     }
 }
 
+void checkColumns(const StageFacts& facts, const Needs& isRead) {
+    for (std::size_t column = 0; column < facts.columns.size(); ++column) {
+        if (facts.columns[column].refusal && column < isRead.size() && isRead[column])
+            throw *facts.columns[column].refusal;
+    }
+}
+
 void addTable(JobPlan& job, SourcePlan& source, TablePlan table, const ScriptSettings& settings) {
     if (std::ranges::count(job.tables, table.name, &TablePlan::name) > 0) {
         refuseAt(table.span, "Tidemark cannot read two tables called {}, or one with two sets of options.",
@@ -283,7 +292,11 @@ JobPlan finishPlan(Builder& builder, const std::vector<StageId>& sinks) {
     markLookups(job);
     if (std::ranges::all_of(job.tables, &TablePlan::isLookup))
         refuseAt(job.stages.back().span, "Tidemark cannot run a job that reads no stream.");
-    dropUnreadColumns(job.stages);
+    const std::vector<Needs> needs = dropUnreadColumns(job.stages);
+    for (std::size_t id = 0; id < all.size(); ++id) {
+        if (isUsed[id])
+            checkColumns(all[id].facts, needs[newIds[id]]);
+    }
     settings.checkAgainst(job);
     return job;
 }

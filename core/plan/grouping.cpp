@@ -166,8 +166,7 @@ private:
                                           "own keys follows at once.");
             plan.windowing.isAttached = true;
             m_grouping.time = m_grouping.keys[m_windowKeys->end];
-            m_timeType = {plan.windowing.followsZone ? TypeKind::TimestampLtz : TypeKind::Timestamp, 3, 0, false,
-                          m_windowKeys->facts.followsClock ? TimeAttribute::Processing : TimeAttribute::Event};
+            m_timeType = m_windowKeys->facts.windowedTime;
             m_key.push_back(edge.projection->size());
             edge.projection->push_back(m_grouping.keys[m_windowKeys->start]);
         }
@@ -228,8 +227,11 @@ private:
             if (stage.plan.takesUpdates && !canRetract(m_calls[index]))
                 refuseAt(m_nodes[index]->span, "{} cannot take a row back, but its rows may be updated.",
                          m_calls[index].name);
+            const Expressions& arguments = m_calls[index].arguments;
             Builder::addColumn(stage, m_calls[index].name, withoutAttribute(m_calls[index].type),
-                               {.whyNoTime = "It is the result of an aggregate, which is a plain timestamp."});
+                               {.whyNoTime = "It is the result of an aggregate, which is a plain timestamp.",
+                                .looksLikeTime = m_calls[index].type.isTimestamp() &&
+                                                 arguments[0].type.attribute != TimeAttribute::None});
         }
         m_builder.forgetTimes(stage,
                               "A key of a GROUP BY is a plain timestamp. Only window_time stays a time attribute.");

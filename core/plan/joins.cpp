@@ -225,7 +225,9 @@ private:
                 plan.windowEnds = {(*sides)[0].column, (*sides)[1].column - m_split};
             return true;
         });
-        if (facts[0][0].role == WindowRole::None || facts[1][0].role == WindowRole::None)
+        // Flink plans a regular join even if one time only differs in being NOT NULL, as a `window_time` is.
+        if (facts[0][0].role == WindowRole::None || facts[1][0].role == WindowRole::None ||
+            facts[1][0].windowedTime != facts[1][1].windowedTime)
             return std::nullopt;
         const Windowing& left = *facts[1][0].windowing;
         const Windowing& right = *facts[1][1].windowing;

@@ -133,7 +133,11 @@ void Queries::createView(const Node& statement) {
             refuseAt(statement[0].span, "The view has two columns called {}. Give one another name with AS.",
                      spellName(field.name));
     }
-    m_entries[fullNameOf(statement[0].parts)] = {statement[0].parts.back().text, std::nullopt, view};
+    Entry entry{statement[0].parts.back().text, std::nullopt, view};
+    if (const Node& query = statement.parts.back();
+        query.find(Kind::OrderBy) != nullptr && query.find(Kind::Limit) == nullptr)
+        entry.unsorted = planView(statement, false);
+    m_entries[fullNameOf(statement[0].parts)] = std::move(entry);
 }
 
 void Queries::use(const Node& statement) {
@@ -154,7 +158,7 @@ void Queries::drop(const Node& statement) {
         m_entries.erase(fullNameOf(pathAtEnd(statement)));
 }
 
-Relation Queries::planTable(const Node& node) {
+Relation Queries::planTable(const Node& node, bool keepsOrder) {
     const Node& path = node[0];
     const std::string& name = path.parts.back().text;
     const auto local =
@@ -164,7 +168,7 @@ Relation Queries::planTable(const Node& node) {
     entryOf(path);
     Entry& entry = m_entries[fullNameOf(path.parts)];
     if (!entry.table)
-        return *entry.relation;
+        return entry.unsorted && !keepsOrder ? *entry.unsorted : *entry.relation;
     TableDefinition hinted = *entry.table;
     hinted.applyHints(node.find(Kind::Hints));
     const auto isSameOption = [](const auto& a, const auto& b) {
@@ -177,15 +181,15 @@ Relation Queries::planTable(const Node& node) {
     return *entry.relation;
 }
 
-Relation Queries::planFrom(const Node& node) {
+Relation Queries::planFrom(const Node& node, bool keepsOrder) {
     Relation relation;
     switch (node.kind) {
     case Kind::Table:
-        relation = planTable(node);
+        relation = planTable(node, keepsOrder);
         applyAlias(relation.fields, node[0].parts.back().text, nullptr);
         break;
     case Kind::Alias:
-        relation = planFrom(node[0]);
+        relation = planFrom(node[0], keepsOrder);
         applyAlias(relation.fields, node[1].text, node.find(Kind::Names));
         break;
     case Kind::Query:

@@ -192,8 +192,16 @@ void takeUpsertsIfRising(const Builder& builder, Stage& stage) {
     edge.omitsUpdateBefore = !plan.upsertKey.empty();
 }
 
+/// Flink 2.1.0 plans each `ROW_NUMBER() = 1` as if it kept the first row, unless it has one descending key. It then
+/// sends `+U` rows without their `-U`, and lets them into stages and sinks that take only inserts.
+bool passesForInserts(const Ranking& ranking, bool isLimit) {
+    if (isLimit)
+        return ranking.order.empty();
+    return ranking.last == 1 && !(ranking.order.size() == 1 && ranking.order[0].isDescending);
+}
+
 /// The stage gives the columns of the edge, and then the rank.
-StageId addRanking(Builder& builder, const Edge& edge, const Ranking& ranking, Span span) {
+StageId addRanking(Builder& builder, const Edge& edge, const Ranking& ranking, bool isLimit, Span span) {
     const Expressions& columns = *edge.projection;
     Expressions keys;
     for (const std::size_t column : ranking.key)
@@ -203,7 +211,7 @@ StageId addRanking(Builder& builder, const Edge& edge, const Ranking& ranking, S
     const TimeAttribute time =
         ranking.order.size() == 1 ? columns[ranking.order[0].column].type.attribute : TimeAttribute::None;
     const bool isDeduplication =
-        time != TimeAttribute::None && ranking.first == 1 && ranking.last == 1 && !takesUpdates;
+        !isLimit && time != TimeAttribute::None && ranking.first == 1 && ranking.last == 1 && !takesUpdates;
 
     Stage stage;
     if (window) {
@@ -219,7 +227,7 @@ StageId addRanking(Builder& builder, const Edge& edge, const Ranking& ranking, S
         stage.facts.upsertKeys = {ranking.key};
     } else {
         stage = builder.begin(RankPlan{ranking}, {edge}, span);
-        if (!ranking.order.empty() || takesUpdates)
+        if (takesUpdates || !passesForInserts(ranking, isLimit))
             builder.beginUpdates(stage);
         std::erase_if(stage.facts.upsertKeys, [&](const ColumnList& key) { return !isWithin(ranking.key, key); });
         takeUpsertsIfRising(builder, stage);
@@ -307,7 +315,7 @@ Relation refineRanking(Builder& builder, const Relation& numbered, Expressions& 
     if (ranking.last < 1)
         refuseAt(conditions.front().span, "Ranks count from 1, so no row can meet this condition.");
     conditions = std::move(others);
-    return {addRanking(builder, over.plan.inputs[0], ranking, over.plan.span), numbered.fields};
+    return {addRanking(builder, over.plan.inputs[0], ranking, false, over.plan.span), numbered.fields};
 }
 
 Relation planOrder(Builder& builder, const Relation& input, const Ordering& ordering, std::optional<std::int64_t> limit,
@@ -315,7 +323,8 @@ Relation planOrder(Builder& builder, const Relation& input, const Ordering& orde
     Intake intake(input, input.values());
     const std::vector<OrderKey> order = orderKeysOf(ordering, intake);
     if (limit) {
-        const StageId limited = addRanking(builder, intake.edge(), {{}, order, offset + 1, offset + *limit}, span);
+        const StageId limited =
+            addRanking(builder, intake.edge(), {{}, order, offset + 1, offset + *limit}, true, span);
         // After a LIMIT, Flink knows only the upsert keys that hold all that it is ordered by.
         std::erase_if(builder.stages()[limited].facts.upsertKeys, [&](const ColumnList& key) {
             return !std::ranges::all_of(order, [&](const OrderKey& each) { return isWithin({each.column}, key); });

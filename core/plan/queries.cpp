@@ -105,7 +105,7 @@ Relation Queries::planQuery(const Node& query, bool isOutermost) {
     Ordering ordering;
     Relation result;
     if (body.kind == Kind::Select) {
-        result = planSelect(body, orderBy, ordering);
+        result = planSelect(body, orderBy, ordering, isOutermost);
     } else {
         result = body.kind == Kind::Query ? planQuery(body, isOutermost) : planOperand(body);
         if (orderBy != nullptr)
@@ -161,11 +161,11 @@ Relation Queries::planSetOperation(const Node& node) {
     return planDistinct(m_builder, result, span);
 }
 
-Relation Queries::planSelect(const Node& select, const Node* orderBy, Ordering& ordering) {
+Relation Queries::planSelect(const Node& select, const Node* orderBy, Ordering& ordering, bool isOutermost) {
     checkHints(select.find(Kind::Hints));
     const Node* from = select.find(Kind::From);
-    Relation rows =
-        from != nullptr ? planFrom((*from)[0]) : planValues(m_builder, std::vector<Expressions>(1), select.span);
+    Relation rows = from != nullptr ? planFrom((*from)[0], isOutermost)
+                                    : planValues(m_builder, std::vector<Expressions>(1), select.span);
     if (const Node* where = select.find(Kind::Where))
         rows = planWhere(std::move(rows), *where, nullptr);
 

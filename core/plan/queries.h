@@ -29,6 +29,8 @@ private:
         std::optional<Relation> relation;
         /// Those with which it was read.
         Options options;
+        /// A view's `ORDER BY` counts only if an outermost query reads the view alone.
+        std::optional<Relation> unsorted;
     };
 
     std::string fullNameOf(std::span<const syntax::Node> path) const;
@@ -36,13 +38,14 @@ private:
     bool isNew(const syntax::Node& statement) const;
     Relation planView(const syntax::Node& definition, bool isOutermost);
 
-    Relation planFrom(const syntax::Node& node);
-    Relation planTable(const syntax::Node& node);
+    Relation planFrom(const syntax::Node& node, bool keepsOrder = false);
+    Relation planTable(const syntax::Node& node, bool keepsOrder);
     Relation planJoined(const syntax::Node& join);
     Relation planOperand(const syntax::Node& node);
     Relation planSetOperation(const syntax::Node& node);
     /// Fills in `ordering` from the `ORDER BY` of the query around it.
-    Relation planSelect(const syntax::Node& select, const syntax::Node* orderBy, Ordering& ordering);
+    Relation planSelect(const syntax::Node& select, const syntax::Node* orderBy, Ordering& ordering,
+                        bool isOutermost = false);
     Relation planWhere(Relation input, const syntax::Node& where, const Fields* ungrouped);
     Relation planExistence(const Relation& input, const syntax::Node& test, bool isNegated, const Fields* ungrouped);
     Relation addSubqueries(Relation input, const StagedParts& parts);

@@ -169,11 +169,11 @@ void addWindowColumns(Stage& stage, const Windowing& windowing, const DataType& 
               "the GROUP BY.";
     const auto add = [&](std::string name, const DataType& type, WindowRole role) {
         Builder::addColumn(stage, std::move(name), type,
-                           {windowing.isGroupWindow ? WindowRole::None : role, shared, followsClock, why});
+                           {windowing.isGroupWindow ? WindowRole::None : role, shared, followsClock, why, {}, time});
     };
     add("window_start", {TypeKind::Timestamp, 3, 0, false}, WindowRole::Start);
     add("window_end", {TypeKind::Timestamp, 3, 0, false}, WindowRole::End);
-    add("window_time", {time.kind, 3, 0, false, time.attribute}, WindowRole::Time);
+    add("window_time", {time.kind, 3, 0, windowing.isGroupWindow && time.isNullable, time.attribute}, WindowRole::Time);
 }
 
 std::optional<WindowKeys> findWindowKeys(const Builder& builder, StageId stage, const Expressions& keys) {

@@ -19,7 +19,8 @@ void NormalizeStage::take(const StageRow& row, StageFlow& flow) {
     Values key = pick(row.values, m_plan->key);
     if (adds(row.kind)) {
         HeldRow& latest = m_latest[std::move(key)];
-        if (latest.values == row.values)
+        // Flink compares the kinds of the rows too, and keeps each as an insert.
+        if (row.kind == RowKind::Insert && latest.values == row.values)
             flow.decide(row.seq, Outcome::Duplicate, latest.seq);
         else
             replaceHeld(latest, {row.seq, row.values}, flow);
@@ -31,11 +32,14 @@ void NormalizeStage::take(const StageRow& row, StageFlow& flow) {
 }
 
 void DedupStage::take(const StageRow& row, StageFlow& flow) {
+    if (row.kind != RowKind::Insert)
+        throw JobFailure{"The row is an update, but a deduplication takes only inserts."};
     if (m_plan->keepsLast)
         keepLast(row, flow);
     else if (m_plan->time)
         keepEarliest(row, flow);
-    else if (const auto [winner, isNew] = m_winners.try_emplace(pick(row.values, m_plan->key), HeldRow{row.seq}); isNew)
+    else if (const auto [winner, isNew] = m_winners.try_emplace(pick(row.values, m_plan->key), Winner{{row.seq}});
+             isNew)
         flow.emit(RowKind::Insert, withRank(row.values, 1), row.seq);
     else
         flow.decide(row.seq, Outcome::Duplicate, winner->second.seq);
@@ -62,14 +66,15 @@ void DedupStage::keepEarliest(const StageRow& row, StageFlow& flow) {
 }
 
 void DedupStage::keepLast(const StageRow& row, StageFlow& flow) {
-    HeldRow& winner = m_winners[pick(row.values, m_plan->key)];
+    Winner& winner = m_winners[pick(row.values, m_plan->key)];
     Values ranked = withRank(row.values, 1);
     if (winner.seq != 0) {
-        if (m_plan->time ? timeOf(ranked) < timeOf(winner.values) : ranked == winner.values) {
+        if (m_plan->time ? timeOf(ranked) < timeOf(winner.values) : !winner.isUpdate && ranked == winner.values) {
             flow.decide(row.seq, Outcome::Duplicate, winner.seq);
             return;
         }
         flow.decide(winner.seq, Outcome::Duplicate, row.seq);
+        winner.isUpdate = true;
     }
     replaceHeld(winner, {row.seq, std::move(ranked)}, flow);
 }

@@ -28,13 +28,18 @@ public:
     std::int64_t held() const { return std::ssize(m_winners); }
 
 private:
+    /// It has its rank. A first row that has gone on has no values any more.
+    struct Winner : HeldRow {
+        /// Flink then no longer sees that a later row is the same.
+        bool isUpdate = false;
+    };
+
     Millis timeOf(const Values& row) const { return eventTimeOf(row[*m_plan->time]); }
     void keepEarliest(const StageRow& row, StageFlow& flow);
     void keepLast(const StageRow& row, StageFlow& flow);
 
     const DedupPlan* m_plan;
-    /// Each has its rank. A first row that has gone on has no values any more.
-    ByKey<HeldRow> m_winners;
+    ByKey<Winner> m_winners;
     KeyTimers m_timers;
 };
 

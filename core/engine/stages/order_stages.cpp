@@ -116,7 +116,8 @@ void RankStage::sendChanges(const Leaders& before, const Leaders& after, const S
         } else if (place >= after.size()) {
             send(RowKind::Delete, *before[place], place, cause, flow);
         } else if (before[place] != after[place]) {
-            send(RowKind::UpdateBefore, *before[place], place, cause, flow);
+            if (m_retracts)
+                send(RowKind::UpdateBefore, *before[place], place, cause, flow);
             send(RowKind::UpdateAfter, *after[place], place, cause, flow);
         }
     }

@@ -10,7 +10,7 @@ namespace tidemark {
 class RankStage : public StageDefaults {
 public:
     RankStage(const RankPlan& plan, const StagePlan& stage)
-        : m_plan(&plan), m_keepsAll(stage.takesUpdates && plan.upsertKey.empty()) {}
+        : m_plan(&plan), m_keepsAll(stage.takesUpdates && plan.upsertKey.empty()), m_retracts(stage.givesUpdates) {}
 
     void take(const StageRow& row, StageFlow& flow);
     std::int64_t held() const { return m_held; }
@@ -30,6 +30,7 @@ private:
     const RankPlan* m_plan;
     /// A row that is outranked may lead again, when others are taken back.
     bool m_keepsAll;
+    bool m_retracts;
     ByKey<OrderedRows> m_rows;
     RowFinder m_finder;
     /// By the plan's `upsertKey`.

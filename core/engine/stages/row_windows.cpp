@@ -20,9 +20,9 @@ Millis toMillis(Timestamp time) {
 
 } // namespace
 
-RowWindows::RowWindows(const Windowing& windowing, bool tracksMembers)
+RowWindows::RowWindows(const Windowing& windowing, bool followsClock, bool tracksMembers)
     : m_operator(policyOfWindows(windowing), Rules(policyOfWindows(windowing), {}), {.trackMembers = tracksMembers}),
-      m_followsZone(windowing.followsZone) {}
+      m_followsZone(windowing.followsZone), m_followsClock(followsClock) {}
 
 Millis RowWindows::timeOf(const Windowing& windowing, const Value& time, const StageFlow& flow) {
     const Millis bounded = std::clamp(eventTimeOf(time), -kFurthestTime, kFurthestTime);
@@ -46,7 +46,9 @@ void RowWindows::followWatermark(const StageFlow& flow) {
 }
 
 bool RowWindows::place(Seq row, Millis time, const Values& key, StageFlow& flow) {
-    followWatermark(flow);
+    // In event time, a row is judged by the watermark at which windows last fired.
+    if (m_followsClock)
+        followWatermark(flow);
     DecisionSink nobody;
     const Event event{.time = fromMillis(time), .arrival = fromMillis(flow.now()), .key = idOf(key)};
     const Fate fate = m_operator.place(event, {}, 0, {event.arrival, row, nobody, m_watermarks});

@@ -14,7 +14,7 @@ public:
     /// For a scenario, whose engine speaks to the operator itself.
     RowWindows(const Policy& policy, const Rules& rules, const EngineOptions& options)
         : m_operator(policy, rules, options) {}
-    RowWindows(const Windowing& windowing, bool tracksMembers);
+    RowWindows(const Windowing& windowing, bool followsClock, bool tracksMembers);
 
     /// The local time that decides the row's windows.
     static Millis timeOf(const Windowing& windowing, const Value& time, const StageFlow& flow);
@@ -41,6 +41,7 @@ private:
     /// Set if the windows follow it.
     const cctz::time_zone* m_zone = nullptr;
     bool m_followsZone = false;
+    bool m_followsClock = false;
     absl::flat_hash_map<Values, KeyId> m_ids;
     std::vector<Values> m_keys;
     std::vector<KeyId> m_freeIds;

@@ -23,6 +23,8 @@ struct StageGraph::Node {
         Valve bothSides;
         Timestamp watermark = kMinusInfinity;
         Timestamp handedOn = kMinusInfinity;
+        /// It has told the stages after it so, and hands no watermark on until it has told them that it is awake.
+        bool isIdle = false;
     };
     /// An edge, as the stage before it sees it.
     struct Outlet {
@@ -147,6 +149,11 @@ void StageGraph::guarded(const Moment& moment, Step step) {
     m_moment = &moment;
     try {
         step();
+        for (m_acting = 0; m_acting < m_nodes.size(); ++m_acting) {
+            StageFlow flow(*this, m_acting, 0);
+            if (auto* windows = std::get_if<WindowStage>(&m_nodes[m_acting].stage))
+                windows->placeGathered(flow);
+        }
         if (m_rowsMoved >= m_nextLimitCheck)
             checkLimit();
     } catch (const JobFailure& failure) {
@@ -334,8 +341,11 @@ void StageGraph::apply(StageId stage, std::uint32_t lane, const Signal& signal) 
             std::visit([&](auto& each) { each.advance(flow); }, node.stage);
             delay = std::visit([](const auto& each) { return each.holdsBack(); }, node.stage);
         }
+        if (node.lanes[lane].isIdle)
+            return;
         node.lanes[lane].handedOn = minus(signal.watermark, delay * kMillisecond);
     }
+    node.lanes[lane].isIdle = signal.kind == Signal::Kind::GoesIdle;
     const Signal onward{signal.kind, node.lanes[lane].handedOn};
     for (const Node::Outlet& outlet : node.outlets) {
         const auto laneCount = static_cast<std::uint32_t>(m_nodes[outlet.to].lanes.size());
@@ -378,12 +388,10 @@ void StageGraph::combine(StageId stage, std::uint32_t lane, std::size_t side, co
         valve.setIdle(side);
     else
         valve.count(side, signal.watermark);
-    if (wasIdle && !valve.isIdle())
-        apply(stage, lane, {Signal::Kind::Wakes});
     if (valve.raiseToLowest())
         apply(stage, lane, {Signal::Kind::Rises, valve.output()});
-    if (!wasIdle && valve.isIdle())
-        apply(stage, lane, {Signal::Kind::GoesIdle});
+    if (wasIdle != valve.isIdle())
+        apply(stage, lane, {wasIdle ? Signal::Kind::Wakes : Signal::Kind::GoesIdle});
 }
 
 // Counts

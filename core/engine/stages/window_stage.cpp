@@ -1,18 +1,50 @@
 #include "engine/stages/window_stage.h"
 
+#include "language/local_time.h"
+
 #include <algorithm>
+#include <numeric>
 
 namespace tidemark {
 
-WindowStage::WindowStage(const WindowPlan& plan, const StagePlan& /*stage*/, bool tracksMembers)
-    : m_plan(&plan), m_windows(plan.windowing, tracksMembers) {
+WindowStage::WindowStage(const WindowPlan& plan, const StagePlan& stage, bool tracksMembers)
+    : m_plan(&plan), m_windows(plan.windowing, stage.followsClock, tracksMembers), m_followsClock(stage.followsClock) {
     m_areSmall = std::ranges::all_of(plan.aggregates, [](const AggregateCall& call) {
         constexpr std::array<std::string_view, 6> kSmall{"COUNT", "SUM", "$SUM0", "AVG", "MIN", "MAX"};
         return !call.isDistinct && !call.retracts && std::ranges::count(kSmall, call.name) > 0;
     });
 }
 
+Millis WindowStage::misalignedSlice(const cctz::time_zone& zone) {
+    if (m_slice)
+        return *m_slice;
+    const Windowing& windowing = m_plan->windowing;
+    const WindowSettings& settings = windowing.settings;
+    if (m_followsClock || windowing.isGroupWindow || !settings.isAligned())
+        return m_slice.emplace(0);
+    const Millis slice = std::gcd(settings.size / kMillisecond, settings.traits().grid.step / kMillisecond);
+    // Nor does Flink heed a zone here, unless that still has summer time.
+    constexpr Millis kWinter2100 = 4'102'444'800'000;
+    constexpr Millis kSummer2100 = 4'118'083'200'000;
+    const Millis shift = windowing.followsZone ? localTimeOf(kWinter2100, zone) - kWinter2100 : 0;
+    const bool hasSummerTime = localTimeOf(kSummer2100, zone) - kSummer2100 != shift;
+    return m_slice.emplace((settings.offset / kMillisecond - (hasSummerTime ? 0 : shift)) % slice == 0 ? 0 : slice);
+}
+
 void WindowStage::take(const StageRow& row, StageFlow& flow) {
+    if (misalignedSlice(flow.zone()) == 0)
+        place(row, flow);
+    else
+        m_gathered.emplace_back(row.seq, Change{row.kind, row.values});
+}
+
+void WindowStage::placeGathered(StageFlow& flow) {
+    for (const auto& [seq, row] : m_gathered)
+        place({seq, 0, row.kind, row.values}, flow);
+    m_gathered.clear();
+}
+
+void WindowStage::place(const StageRow& row, StageFlow& flow) {
     windowOperator().useFollower(*this);
     m_row = &row;
     m_key.resize(m_plan->key.size());
@@ -21,6 +53,10 @@ void WindowStage::take(const StageRow& row, StageFlow& flow) {
 }
 
 void WindowStage::advance(StageFlow& flow) {
+    if (const Millis slice = misalignedSlice(flow.zone()); slice != 0 && flow.watermark() >= m_gathersUntil) {
+        placeGathered(flow);
+        m_gathersUntil = (floorDiv(flow.watermark() + 1, slice) + 1) * slice - 1;
+    }
     windowOperator().useFollower(*this);
     m_flow = &flow;
     m_windows.advance(flow, *this);
@@ -91,11 +127,11 @@ void WindowStage::fired(Firing& firing) {
     m_flow->emit(RowKind::Insert, row, firing.members);
 }
 
-AssignStage::AssignStage(const AssignPlan& plan, const StagePlan& /*stage*/) : m_plan(&plan) {
+AssignStage::AssignStage(const AssignPlan& plan, const StagePlan& stage) : m_plan(&plan) {
     if (plan.windowing.settings.isAligned())
         m_grid.emplace(plan.windowing.settings, Timestamp());
     else
-        m_sessions.emplace(plan.windowing, true);
+        m_sessions.emplace(plan.windowing, stage.followsClock, true);
 }
 
 void AssignStage::take(const StageRow& row, StageFlow& flow) {

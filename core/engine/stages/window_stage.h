@@ -14,6 +14,10 @@ public:
 
     void take(const StageRow& row, StageFlow& flow);
     void advance(StageFlow& flow);
+    /// Flink gathers rows before it aggregates them, until a checkpoint or until the watermark passes the end of a
+    /// slice. It works those ends out without the offset, so a window may fire without the rows that came just before
+    /// its watermark. Here each step of the run ends with a checkpoint.
+    void placeGathered(StageFlow& flow);
     Millis nextDue() const { return m_windows.nextDue(); }
     std::int64_t held() const { return std::ssize(m_windows.windowOperator().windows()) + m_keptValues; }
 
@@ -26,6 +30,9 @@ private:
         std::vector<AggregateTally> tallies;
     };
 
+    void place(const StageRow& row, StageFlow& flow);
+    /// The length of a slice, if gathering can change what this stage gives. Otherwise 0.
+    Millis misalignedSlice(const cctz::time_zone& zone);
     Content& contentOf(AccumulatorId id);
     static std::int64_t keptValuesOf(const Content& content);
 
@@ -41,6 +48,10 @@ private:
     std::vector<Content> m_contents;
     std::int64_t m_keptValues = 0;
     bool m_areSmall = true;
+    bool m_followsClock = false;
+    std::optional<Millis> m_slice;
+    std::vector<std::pair<Seq, Change>> m_gathered;
+    Millis m_gathersUntil = kNoWatermark;
     // These are set for the length of a step.
     const StageRow* m_row = nullptr;
     StageFlow* m_flow = nullptr;
