@@ -64,6 +64,12 @@ Relation planFilter(Builder& builder, const Relation& input, Expressions conditi
     stage.facts.canOmitBefore =
         stage.facts.canOmitBefore &&
         std::ranges::any_of(stage.facts.upsertKeys, [&](const ColumnList& key) { return isWithin(read, key); });
+    // Flink filters upserts while it normalizes them, and so knows both halves of an update.
+    const StagePlan::Detail& before = builder[relation.stage].plan.detail;
+    const auto* filter = std::get_if<FilterPlan>(&before);
+    if (!stage.facts.canOmitBefore &&
+        (filter != nullptr ? filter->pairsUpdates : std::holds_alternative<NormalizePlan>(before)))
+        std::get<FilterPlan>(stage.plan.detail).pairsUpdates = stage.facts.canOmitBefore = true;
     relation.stage = builder.add(std::move(stage));
     return relation;
 }

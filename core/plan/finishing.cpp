@@ -170,8 +170,35 @@ std::vector<Needs> dropUnreadColumns(std::vector<StagePlan>& stages) {
     return needs;
 }
 
-/// A stage that only hands updates on needs no `-U` rows if the stages after it need none. Nor are upserts then
-/// normalized, unless they have metadata.
+/// Whether anything reads a metadata column of the table that a normalize stage takes.
+bool readsMetadata(Builder& builder, const std::vector<bool>& isUsed, std::size_t id, const TablePlan& table) {
+    if (table.metadata.empty())
+        return false;
+    std::vector<StagePlan> trial;
+    for (const Stage& stage : builder.stages())
+        trial.push_back(isUsed[trial.size()] ? stage.plan : StagePlan{UnionPlan{}});
+    const Needs needs = dropUnreadColumns(trial)[id];
+    return std::find(needs.begin() + std::ssize(table.physical), needs.end(), true) != needs.end();
+}
+
+/// Flink does not normalize upserts whose `-U` rows nothing needs, unless their metadata is read.
+void skipNormalizing(Builder& builder, std::vector<bool>& isUsed, std::size_t id, const std::vector<Edge*>& outlets) {
+    const StageId source = builder.stages()[id].plan.inputs[0].from;
+    const TablePlan& table = builder.tables()[std::get<SourcePlan>(builder[source].plan.detail).table];
+    if (table.changes != TableChanges::Upserts || readsMetadata(builder, isUsed, id, table))
+        return;
+    isUsed[id] = false;
+    for (Edge* edge : outlets)
+        edge->from = source;
+}
+
+bool needsUpdateBefore(const StagePlan::Detail& detail) {
+    const auto* filter = std::get_if<FilterPlan>(&detail);
+    return std::holds_alternative<AggregatePlan>(detail) || std::holds_alternative<RankPlan>(detail) ||
+           std::holds_alternative<WindowPlan>(detail) || (filter != nullptr && filter->pairsUpdates);
+}
+
+/// A stage that only hands updates on needs no `-U` rows if the stages after it need none.
 void omitNeedlessBefores(Builder& builder, std::vector<bool>& isUsed) {
     std::deque<Stage>& stages = builder.stages();
     std::vector<std::vector<Edge*>> outlets(stages.size());
@@ -179,21 +206,15 @@ void omitNeedlessBefores(Builder& builder, std::vector<bool>& isUsed) {
         StagePlan& stage = stages[id].plan;
         if (!isUsed[id])
             continue;
-        const bool isNeedless = !outlets[id].empty() && std::ranges::all_of(outlets[id], &Edge::omitsUpdateBefore);
-        if (isNeedless && std::holds_alternative<NormalizePlan>(stage.detail)) {
-            const StageId source = stage.inputs[0].from;
-            const TablePlan& table = builder.tables()[std::get<SourcePlan>(stages[source].plan.detail).table];
-            isUsed[id] = table.changes != TableChanges::Upserts || !table.metadata.empty();
-            for (Edge* edge : outlets[id])
-                edge->from = isUsed[id] ? edge->from : source;
-        }
-        const bool handsOn = !std::holds_alternative<AggregatePlan>(stage.detail) &&
-                             !std::holds_alternative<RankPlan>(stage.detail) && stage.givesUpdates;
+        const bool isNeedless = !outlets[id].empty() && std::ranges::all_of(outlets[id], &Edge::omitsUpdateBefore) &&
+                                !needsUpdateBefore(stage.detail);
+        if (isNeedless && std::holds_alternative<NormalizePlan>(stage.detail))
+            skipNormalizing(builder, isUsed, id, outlets[id]);
         auto* join = std::get_if<JoinPlan>(&stage.detail);
         for (std::size_t side = 0; side < stage.inputs.size(); ++side) {
             Edge& edge = stage.inputs[side];
             const Stage& before = stages[edge.from];
-            edge.omitsUpdateBefore |= isNeedless && handsOn && before.plan.givesUpdates && before.facts.canOmitBefore;
+            edge.omitsUpdateBefore |= isNeedless && before.plan.givesUpdates && before.facts.canOmitBefore;
             if (join != nullptr && !edge.omitsUpdateBefore)
                 join->upsertKeys[side].clear();
             outlets[edge.from].push_back(&edge);

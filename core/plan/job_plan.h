@@ -83,6 +83,8 @@ struct NormalizePlan {
 
 struct FilterPlan {
     Expression condition;
+    /// Each `-U` is followed by its `+U`. If only one of them meets the condition, it goes on as `-D` or `+I`.
+    bool pairsUpdates = false;
 };
 
 struct UnionPlan {};

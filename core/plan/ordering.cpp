@@ -231,6 +231,12 @@ StageId addRanking(Builder& builder, const Edge& edge, const Ranking& ranking, b
             builder.beginUpdates(stage);
         std::erase_if(stage.facts.upsertKeys, [&](const ColumnList& key) { return !isWithin(ranking.key, key); });
         takeUpsertsIfRising(builder, stage);
+        // Flink's rows do not hold their processing time, so they all tie on it.
+        std::erase_if(std::get<RankPlan>(stage.plan.detail).ranking.order, [&](const OrderKey& key) {
+            return columns[key.column].type.attribute == TimeAttribute::Processing;
+        });
+        if (!isLimit && ranking.last == 1)
+            stage.facts.upsertKeys.clear();
         stage.facts.upsertKeys.insert(stage.facts.upsertKeys.begin(), ranking.key);
     }
     if (ranking.first != ranking.last)

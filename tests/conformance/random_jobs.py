@@ -51,7 +51,8 @@ class Job:
         self.parallelism = self.pick(1, 1, 1, 2, 3)
         if self.parallelism > 1:
             self.statements.append(f"SET 'parallelism.default' = '{self.parallelism}'")
-        if self.chance(0.3) or self.parallelism > 2:
+        self.goes_idle = self.chance(0.3) or self.parallelism > 2
+        if self.goes_idle:
             self.statements.append(f"SET 'table.exec.source.idle-timeout' = '{self.pick(1, 2, 3)} s'")
         if self.counts_hours or self.chance(0.15):
             self.statements.append(f"SET 'table.local-time-zone' = '{self.pick('Europe/Berlin', 'Europe/Berlin', 'Asia/Kolkata')}'")
@@ -239,7 +240,9 @@ class Job:
             stages += [self.dedup] * 3
         stage = self.pick(*stages)
         self.kinds.append(stage.__name__)
-        return stage(stream)
+        # After an idle time, the first subtask to wake sets the next stage's watermark, and the rows of the others race with it.
+        races = self.goes_idle and self.parallelism > 1 and stage not in (self.filter, self.union, self.lookup_join)
+        return dataclasses.replace(stage(stream), is_timed=False) if races else stage(stream)
 
     def insert(self, stream: Stream) -> str:
         name = f"out{len(self.statements)}"

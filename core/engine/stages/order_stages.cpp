@@ -41,7 +41,7 @@ void RankStage::add(OrderedRows& rows, const StageRow& row, StageFlow& flow) {
         flow.decide(row.seq, Outcome::Outranked, after.empty() ? 0 : after.back()->seq);
     else if (std::ranges::find(after, &added) - after.begin() + 1 < m_plan->ranking.first)
         flow.decide(row.seq, Outcome::Filtered);
-    sendChanges(before, after, row, flow);
+    sendChanges(before, after, nullptr, row, flow);
 
     if (m_keepsAll)
         m_finder.add(row.values, row.seq);
@@ -64,7 +64,7 @@ void RankStage::retract(OrderedRows& rows, const StageRow& row, StageFlow& flow)
     const Leaders after = leadersOf(rows);
     if (before == after)
         flow.decide(row.seq, Outcome::Outranked, after.empty() ? 0 : after.back()->seq);
-    sendChanges(before, after, row, flow);
+    sendChanges(before, after, nullptr, row, flow);
 }
 
 bool RankStage::update(OrderedRows& rows, const StageRow& row, StageFlow& flow) {
@@ -84,43 +84,53 @@ bool RankStage::update(OrderedRows& rows, const StageRow& row, StageFlow& flow) 
     rows.insert(latest);
     if (staysInPlace)
         flow.decide(row.seq, Outcome::Passed);
-    sendChanges(before, leadersOf(rows), row, flow);
+    sendChanges(before, leadersOf(rows), &outdated.value(), row, flow);
     return true;
 }
 
-void RankStage::sendChanges(const Leaders& before, const Leaders& after, const StageRow& cause, StageFlow& flow) const {
-    const auto [left, entered] = std::ranges::mismatch(before, after);
-    const auto firstChange = static_cast<std::size_t>(left - before.begin());
-    const auto firstPlace = static_cast<std::size_t>(std::max<std::int64_t>(m_plan->ranking.first, 1) - 1);
+void RankStage::sendChanges(const Leaders& before, const Leaders& after, const HeldRow* outdated, const StageRow& cause,
+                            StageFlow& flow) const {
+    const auto firstPlace = static_cast<std::size_t>(m_plan->ranking.first - 1);
     const bool isTopRow = m_plan->ranking.last == 1 && !m_keepsAll;
     if (m_plan->hidesRank && firstPlace == 0 && !isTopRow) {
-        // At most one row has left and one has entered, and the others have kept their order.
-        const RowOrder order{m_plan->ranking.order};
-        const auto goesFirst = [&](const HeldRow* one, const HeldRow* other) {
-            return order(*one, *other) || (one->seq == other->seq && one->values < other->values);
-        };
-        Leaders gone;
-        Leaders come;
-        std::set_difference(left, before.end(), entered, after.end(), std::back_inserter(gone), goesFirst);
-        std::set_difference(entered, after.end(), left, before.end(), std::back_inserter(come), goesFirst);
-        for (const HeldRow* row : gone)
-            send(RowKind::Delete, *row, 0, cause, flow);
-        for (const HeldRow* row : come)
-            send(RowKind::Insert, *row, 0, cause, flow);
+        sendMembers(before, after, outdated != nullptr, cause, flow);
         return;
     }
-    for (std::size_t place = std::max(firstChange, firstPlace); place < std::max(before.size(), after.size());
-         ++place) {
+    const auto oldPlace = static_cast<std::size_t>(std::ranges::find(before, outdated) - before.begin());
+    bool owesOutdated = oldPlace < before.size();
+    for (std::size_t place = firstPlace; place < std::max(before.size(), after.size()); ++place) {
         if (place >= before.size()) {
             send(RowKind::Insert, *after[place], place, cause, flow);
         } else if (place >= after.size()) {
             send(RowKind::Delete, *before[place], place, cause, flow);
         } else if (before[place] != after[place]) {
-            if (m_retracts)
+            if (m_retracts && place != oldPlace)
                 send(RowKind::UpdateBefore, *before[place], place, cause, flow);
+            // A row that moves up leaves its old place before it takes the new one.
+            if (std::exchange(owesOutdated, false))
+                send(RowKind::UpdateBefore, *outdated, oldPlace, cause, flow);
             send(RowKind::UpdateAfter, *after[place], place, cause, flow);
         }
     }
+}
+
+/// At most one row has left and one has entered, and the others have kept their order.
+void RankStage::sendMembers(const Leaders& before, const Leaders& after, bool isUpdate, const StageRow& cause,
+                            StageFlow& flow) const {
+    const auto onlyIn = [](const Leaders& one, const Leaders& other) -> const HeldRow* {
+        const auto [first, second] = std::ranges::mismatch(one, other);
+        if (first == one.end())
+            return nullptr;
+        // If the other list has a row more here, the one that it lacks comes later.
+        if (second == other.end() || std::next(second) == other.end() || *std::next(second) != *first)
+            return *first;
+        const auto later = std::mismatch(first, one.end(), std::next(second), other.end()).first;
+        return later == one.end() ? nullptr : *later;
+    };
+    if (const HeldRow* gone = onlyIn(before, after))
+        send(isUpdate ? RowKind::UpdateBefore : RowKind::Delete, *gone, 0, cause, flow);
+    if (const HeldRow* come = onlyIn(after, before))
+        send(isUpdate ? RowKind::UpdateAfter : RowKind::Insert, *come, 0, cause, flow);
 }
 
 void RankStage::send(RowKind kind, const HeldRow& row, std::size_t place, const StageRow& cause,

@@ -23,8 +23,11 @@ private:
     void retract(OrderedRows& rows, const StageRow& row, StageFlow& flow);
     /// False if no row is held that this one updates.
     bool update(OrderedRows& rows, const StageRow& row, StageFlow& flow);
-    /// `cause` is the row that has just arrived.
-    void sendChanges(const Leaders& before, const Leaders& after, const StageRow& cause, StageFlow& flow) const;
+    /// `cause` is the row that has just arrived, and `outdated` the one that it updates, if any.
+    void sendChanges(const Leaders& before, const Leaders& after, const HeldRow* outdated, const StageRow& cause,
+                     StageFlow& flow) const;
+    void sendMembers(const Leaders& before, const Leaders& after, bool isUpdate, const StageRow& cause,
+                     StageFlow& flow) const;
     void send(RowKind kind, const HeldRow& row, std::size_t place, const StageRow& cause, StageFlow& flow) const;
 
     const RankPlan* m_plan;

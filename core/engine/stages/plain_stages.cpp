@@ -2,9 +2,19 @@
 
 namespace tidemark {
 
-void FilterStage::take(const StageRow& row, StageFlow& flow) const {
-    if (m_plan->condition.evaluate(flow.scopeOf(row.values)).isTrue())
-        flow.emit(row.kind, row.values, row.seq);
+void FilterStage::take(const StageRow& row, StageFlow& flow) {
+    const bool isMet = m_plan->condition.evaluate(flow.scopeOf(row.values)).isTrue();
+    RowKind kind = row.kind;
+    if (m_plan->pairsUpdates && kind == RowKind::UpdateAfter) {
+        if (const std::optional<HeldRow> before = std::exchange(m_before, std::nullopt))
+            flow.emit(isMet ? RowKind::UpdateBefore : RowKind::Delete, before->values, before->seq);
+        else
+            kind = RowKind::Insert;
+    }
+    if (isMet && m_plan->pairsUpdates && kind == RowKind::UpdateBefore)
+        m_before = {row.seq, row.values};
+    else if (isMet)
+        flow.emit(kind, row.values, row.seq);
     else
         flow.decide(row.seq, Outcome::Filtered);
 }

@@ -18,10 +18,12 @@ public:
 class FilterStage : public StageDefaults {
 public:
     FilterStage(const FilterPlan& plan, const StagePlan& /*stage*/) : m_plan(&plan) {}
-    void take(const StageRow& row, StageFlow& flow) const;
+    void take(const StageRow& row, StageFlow& flow);
 
 private:
     const FilterPlan* m_plan;
+    /// A `-U` that met the condition, until its `+U` has come.
+    std::optional<HeldRow> m_before;
 };
 
 class UnnestStage : public StageDefaults {
