@@ -65,18 +65,26 @@ public:
                               !std::filesystem::is_other(source.path, ignored);
         const FileStart start = isStored ? startOfFile(input) : FileStart();
         if (start.isDump()) {
+            m_firstDumped = isFinite(m_firstDumped) ? m_firstDumped : start.records[0].envelope.timestamp;
             suggest("partition_field", "$partition");
             if (isFinite(start.records[0].envelope.timestamp) && !source.sort && !source.follow)
                 suggest("merge_partitions", "true");
         } else if (start.records.size() > 0 && !tableOf(input).name.empty()) {
             chooseReading(input, start);
         }
-        if (source.type == InputType::Generator && !m_scenario["inputs"][index].contains("rate")) {
-            const Json pace = generatorForJob(*source.job);
-            for (const auto& setting : pace.items())
-                m_scenario["inputs"][index].emplace(setting.key(), Json(setting.value()));
-        }
         return listPartitions(input, start);
+    }
+
+    /// Made-up rows start with the dumps beside them, so that the two can meet.
+    void pace(const InputSettings& input, std::size_t index) {
+        m_index = index;
+        if (isFinite(m_firstDumped))
+            suggest("start", formatIso(m_firstDumped));
+        if (m_scenario["inputs"][index].contains("rate"))
+            return;
+        const Json pace = generatorForJob(*input.source.job);
+        for (const auto& setting : pace.items())
+            m_scenario["inputs"][index].emplace(setting.key(), Json(setting.value()));
     }
 
     std::vector<std::string> warnings;
@@ -137,6 +145,7 @@ private:
     Json& m_scenario;
     const TableChoices& m_choices;
     std::size_t m_index = 0;
+    Timestamp m_firstDumped = kMinusInfinity;
 };
 
 } // namespace
@@ -199,6 +208,10 @@ Expected<std::vector<std::string>> completeJobInputs(Json& scenario, const std::
     for (std::size_t index = 0; parsed && index < parsed->scenario.inputs.size(); ++index) {
         if (Expected<void> done = completer.complete(parsed->scenario.inputs[index], index); !done)
             return tl::unexpected(done.error());
+    }
+    for (std::size_t index = 0; parsed && index < parsed->scenario.inputs.size(); ++index) {
+        if (parsed->scenario.inputs[index].source.type == InputType::Generator)
+            completer.pace(parsed->scenario.inputs[index], index);
     }
     return std::move(completer.warnings);
 }

@@ -2,13 +2,14 @@
 #include "sources/job_inputs.h"
 #include "sources/table_connectors.h"
 #include "support/scenarios.h"
+#include "support/temporary_folder.h"
 
 #include <gmock/gmock.h>
 
 namespace tidemark {
 namespace {
 
-// No input is opened here.
+// No test here connects to the brokers that its script names.
 
 Json jobWithOptions(std::string_view options) {
     return {{"job", fmt::format("CREATE TABLE t (v INT) WITH ({}); SELECT v FROM t", options)}};
@@ -64,6 +65,16 @@ TEST(JobInputs, RefusesAPlaceThatItCannotFindUnlessRowsAreMadeUp) {
         ASSERT_TRUE(completeJobInputs(madeUp, {}, {.makesUpRows = true}));
         EXPECT_EQ(madeUp["inputs"][0]["type"], "generator");
     }
+}
+
+TEST(JobInputs, MadeUpRowsStartWithADump) {
+    const TemporaryFolder folder;
+    Json json{{"job", "CREATE TABLE a (v INT); CREATE TABLE b (v INT); SELECT v FROM a UNION ALL SELECT v FROM b"},
+              {"inputs", {{{"name", "b"}, {"path", folder.write("b", "CreateTime:7000\tPartition:1\t{}\n")}}}}};
+    ASSERT_TRUE(completeJobInputs(json, {}, {}));
+    const Scenario scenario = scenarioOf(json.dump());
+    EXPECT_TRUE(scenario.inputs.at(0).source.mergesPartitions);
+    EXPECT_EQ(scenario.inputs.at(1).source.generator.start, fromMillis(7000));
 }
 
 TEST(JobInputs, OtherConnectorsAreNeverContacted) {

@@ -175,7 +175,7 @@ void TableFormat::readWithKey(const RawRecord& record, ChangeList& rows) const {
         if (!m_key->skipsUnreadable)
             throw JobFailure{fmt::format("The record's key cannot be read: {}.", error.reason)};
     }
-    if (record.envelope.isTombstone)
+    if (record.envelope.isTombstone && m_table.changes == TableChanges::Upserts)
         rests.add(RowKind::Delete, m_restColumns.size());
     else
         readValue(*m_rest, record, rests);

@@ -49,14 +49,14 @@ public:
 
     /// A change that mends one demand and breaks another is kept: the next may mend that one too.
     MadeRow fit(bool mayMiss) {
-        constexpr int kMostAttempts = 300;
+        constexpr int kMostAttemptsInVain = 100;
         m_wantsAll = !mayMiss || !isChance(0.2);
         m_fails.resize(m_maker.m_demands.size());
         for (std::size_t demand = 0; demand < m_fails.size(); ++demand)
             judge(demand);
         MadeRow best = m_row;
         std::size_t least = m_penalty;
-        for (int attempt = 0; attempt < kMostAttempts && m_penalty > 0; ++attempt) {
+        for (int attempt = 0; attempt < kMostAttemptsInVain && m_penalty > 0; ++attempt) {
             std::size_t demand = m_dice() % m_fails.size();
             while (!m_fails[demand])
                 demand = (demand + 1) % m_fails.size();
@@ -65,6 +65,7 @@ public:
             if (m_penalty < least) {
                 least = m_penalty;
                 best = m_row;
+                attempt = 0;
             }
         }
         return best;
@@ -98,8 +99,9 @@ private:
     }
 
     Json valueOf(const MadeField& field, const DataType& type, std::int64_t index) {
+        // A second time, such as an end or an expiry, is a little later.
         if (field.spellTime)
-            return field.spellTime(m_time);
+            return field.spellTime(m_time + (field.role == Role::Measure ? index % 100 : 0) * kSecond);
         if (!field.choices.empty())
             return field.choices.begin()[index % std::ssize(field.choices)];
         if (type.isNumber() || (type.kind == TypeKind::Null && field.role == Role::Measure))
