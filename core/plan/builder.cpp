@@ -146,8 +146,11 @@ std::vector<ColumnList> Builder::keysThrough(const Edge& edge) const {
     for (const ColumnList& key : m_stages[edge.from].facts.upsertKeys) {
         ColumnList moved;
         for (const std::size_t column : key) {
-            const auto place = std::ranges::find_if(
-                *edge.projection, [&](const Expression& value) { return value.isColumn() && value.column == column; });
+            const auto place = std::ranges::find_if(*edge.projection, [&](const Expression& value) {
+                const bool onlyWidens = value.calls("CAST") && isAssignable(value.arguments[0].type, value.type);
+                const Expression& bare = onlyWidens ? value.arguments[0] : value;
+                return bare.isColumn() && bare.column == column;
+            });
             if (place != edge.projection->end())
                 moved.push_back(static_cast<std::size_t>(place - edge.projection->begin()));
         }

@@ -32,7 +32,9 @@ std::optional<ScriptError> faultOfTimes(const Builder& builder, const std::vecto
     for (const Relation& input : inputs) {
         const Expression& value = input.fields[index].value;
         attributes += value.type.attribute != TimeAttribute::None ? 1U : 0U;
-        lookalikes += builder.factsOf(input.stage, value).looksLikeTime ? 1U : 0U;
+        const bool isMoved =
+            (value.calls("+") || value.calls("-")) && value.arguments[0].type.attribute != TimeAttribute::None;
+        lookalikes += isMoved || builder.factsOf(input.stage, value).looksLikeTime ? 1U : 0U;
     }
     if (attributes == 0 || lookalikes == 0 || attributes + lookalikes < inputs.size())
         return std::nullopt;

@@ -15,6 +15,7 @@ struct StageGraph::Signal {
 };
 
 /// A *lane* is one of the subtasks in which Flink runs a stage. Stages without a key keep the lanes of their source.
+/// A union is no operator in Flink, so it has the lanes of all its inputs, side by side.
 /// All subtasks of a stage with a key hear the same watermarks, so one lane stands for them all.
 struct StageGraph::Node {
     struct Lane {
@@ -33,6 +34,8 @@ struct StageGraph::Node {
         std::size_t side = 0;
         /// In the valve of that side. If the lanes meet there, each has the next inlet.
         std::size_t firstInlet = 0;
+        /// Of a union, where its lanes begin.
+        std::uint32_t firstLane = 0;
         Values projected;
     };
 
@@ -42,9 +45,18 @@ struct StageGraph::Node {
     std::vector<Outlet> outlets;
     bool hasTwoSides = false;
     StageCounts counts;
+
+    /// The lowest watermark of the lanes that are awake, or the highest if none is.
+    Timestamp watermarkOfLanes() const {
+        const auto lowest = std::ranges::min_element(
+            lanes, {}, [](const Lane& lane) { return std::pair(lane.isIdle, lane.watermark); });
+        return (lowest->isIdle ? std::ranges::max_element(lanes, {}, &Lane::watermark) : lowest)->watermark;
+    }
 };
 
 namespace {
+
+constexpr std::size_t kMostLanes = 4096;
 
 Millis flinkWatermarkOf(Timestamp watermark) {
     return isFinite(watermark) ? floorDiv(toMicros(watermark), kMillisecond.count()) - 1 : kNoWatermark;
@@ -52,8 +64,8 @@ Millis flinkWatermarkOf(Timestamp watermark) {
 
 bool keepsLanes(const StagePlan::Detail& detail) {
     const auto* assign = std::get_if<AssignPlan>(&detail);
-    return std::holds_alternative<FilterPlan>(detail) || std::holds_alternative<UnionPlan>(detail) ||
-           std::holds_alternative<UnnestPlan>(detail) || std::holds_alternative<LookupJoinPlan>(detail) ||
+    return std::holds_alternative<FilterPlan>(detail) || std::holds_alternative<UnnestPlan>(detail) ||
+           std::holds_alternative<LookupJoinPlan>(detail) ||
            (assign != nullptr && assign->windowing.settings.isAligned());
 }
 
@@ -97,21 +109,22 @@ void StageGraph::connect(StageId stage) {
     const bool isUnion = std::holds_alternative<UnionPlan>(node.plan->detail);
     node.hasTwoSides = edges.size() == 2 && !isUnion && !isLookup;
 
-    std::size_t laneCount = 1;
-    bool hasLanes = keepsLanes(node.plan->detail);
-    for (const Edge& edge : std::span(edges).first(isLookup ? 1 : edges.size())) {
-        const std::size_t count = m_nodes[edge.from].lanes.size();
-        hasLanes = hasLanes && (count == 1 || laneCount == 1 || count == laneCount);
-        laneCount = std::max(laneCount, count);
-    }
+    std::size_t laneCount = 0;
+    for (const Edge& edge : std::span(edges).first(isUnion ? edges.size() : std::min<std::size_t>(edges.size(), 1)))
+        laneCount += m_nodes[edge.from].lanes.size();
+    const bool hasLanes = isUnion ? laneCount <= kMostLanes : keepsLanes(node.plan->detail);
     node.lanes.resize(hasLanes ? laneCount : 1);
 
-    std::array<std::size_t, 2> inletCounts{};
+    std::array<std::size_t, 2> inletCounts{hasLanes ? 1U : 0U};
+    std::uint32_t firstLane = 0;
     for (std::size_t edge = 0; edge < edges.size(); ++edge) {
         Node& before = m_nodes[edges[edge].from];
         const std::size_t side = isUnion ? 0 : edge;
-        before.outlets.push_back({stage, edge, side, inletCounts[side]});
-        inletCounts[side] += node.lanes.size() == 1 ? before.lanes.size() : 1;
+        before.outlets.push_back({stage, edge, side, hasLanes ? 0 : inletCounts[side], firstLane});
+        if (!hasLanes)
+            inletCounts[side] += before.lanes.size();
+        else if (isUnion)
+            firstLane += static_cast<std::uint32_t>(before.lanes.size());
     }
     for (Node::Lane& lane : node.lanes) {
         for (std::size_t side = 0; side < inletCounts.size(); ++side) {
@@ -289,7 +302,8 @@ void StageFlow::emit(RowKind kind, const Values& values, std::span<const Seq> or
             std::ranges::transform(*projection, outlet.projected.begin(),
                                    [&](const Expression& column) { return column.evaluate(scope); });
         }
-        m_graph.deliver(outlet.to, m_lane, {0, outlet.edge, kind, projection ? outlet.projected : values}, origins);
+        m_graph.deliver(outlet.to, outlet.firstLane + m_lane,
+                        {0, outlet.edge, kind, projection ? outlet.projected : values}, origins);
     }
     m_graph.m_acting = m_stage;
 }
@@ -330,11 +344,17 @@ Scope StageFlow::scopeOf(std::span<const Value> row) const {
 /// The signal has come through the stage's valves.
 void StageGraph::apply(StageId stage, std::uint32_t lane, const Signal& signal) {
     Node& node = m_nodes[stage];
-    if (signal.kind == Signal::Kind::Rises) {
+    StageFlow flow(*this, stage, lane);
+    if (signal.kind == Signal::Kind::Rises)
         node.lanes[lane].watermark = signal.watermark;
-        StageFlow flow(*this, stage, lane);
+    else
+        node.lanes[lane].isIdle = signal.kind == Signal::Kind::GoesIdle;
+    if (const Millis shown = flinkWatermarkOf(node.watermarkOfLanes()); shown > node.counts.watermark) {
+        node.counts.watermark = shown;
         if (StageObserver* observer = m_moment->sink.stages())
-            observer->watermarkMoved(stage, countsOf(stage).watermark, flow.now());
+            observer->watermarkMoved(stage, shown, flow.now());
+    }
+    if (signal.kind == Signal::Kind::Rises) {
         m_acting = stage;
         Millis delay = 0;
         if (!node.plan->followsClock) {
@@ -345,18 +365,12 @@ void StageGraph::apply(StageId stage, std::uint32_t lane, const Signal& signal) 
             return;
         node.lanes[lane].handedOn = minus(signal.watermark, delay * kMillisecond);
     }
-    node.lanes[lane].isIdle = signal.kind == Signal::Kind::GoesIdle;
     const Signal onward{signal.kind, node.lanes[lane].handedOn};
     for (const Node::Outlet& outlet : node.outlets) {
-        const auto laneCount = static_cast<std::uint32_t>(m_nodes[outlet.to].lanes.size());
-        if (laneCount == 1) {
+        if (m_nodes[outlet.to].lanes.size() == 1)
             receive(outlet.to, 0, outlet.side, outlet.firstInlet + lane, onward);
-            continue;
-        }
-        for (std::uint32_t next = 0; next < laneCount; ++next) {
-            if (next == lane || node.lanes.size() == 1)
-                receive(outlet.to, next, outlet.side, outlet.firstInlet, onward);
-        }
+        else
+            receive(outlet.to, outlet.firstLane + lane, outlet.side, 0, onward);
     }
 }
 
@@ -404,7 +418,6 @@ StageCounts StageGraph::countsOf(StageId stage) const {
     const Node& node = m_nodes[stage];
     StageCounts counts = node.counts;
     counts.held = std::visit([](const auto& each) { return each.held(); }, node.stage);
-    counts.watermark = flinkWatermarkOf(std::ranges::min_element(node.lanes, {}, &Node::Lane::watermark)->watermark);
     return counts;
 }
 
