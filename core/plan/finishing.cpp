@@ -133,6 +133,14 @@ void checkClockJoin(const StagePlan& stage, const Needs& taken) {
     }
 }
 
+std::size_t widthTakenBy(const StagePlan& stage, const std::vector<Needs>& needs) {
+    const bool isUnion = std::holds_alternative<UnionPlan>(stage.detail);
+    std::size_t width = 0;
+    for (const Edge& edge : stage.inputs)
+        width = (isUnion ? 0 : width) + (edge.projection ? edge.projection->size() : needs[edge.from].size());
+    return width;
+}
+
 /// Returns which columns of each stage are read.
 std::vector<Needs> dropUnreadColumns(std::vector<StagePlan>& stages) {
     std::vector<Needs> needs;
@@ -142,10 +150,7 @@ std::vector<Needs> dropUnreadColumns(std::vector<StagePlan>& stages) {
     for (std::size_t id = stages.size(); id-- > 0;) {
         StagePlan& stage = stages[id];
         const bool isUnion = std::holds_alternative<UnionPlan>(stage.detail);
-        Needs taken;
-        for (const Edge& edge : stage.inputs)
-            taken.resize((isUnion ? 0 : taken.size()) +
-                         (edge.projection ? edge.projection->size() : needs[edge.from].size()));
+        Needs taken(widthTakenBy(stage, needs));
         std::visit(NeedsFinder{needs[id], taken}, stage.detail);
         checkClockJoin(stage, taken);
         if (auto* filter = std::get_if<FilterPlan>(&stage.detail))
@@ -259,7 +264,7 @@ void markLookups(JobPlan& job) {
 void checkColumns(const StageFacts& facts, const Needs& isRead) {
     for (std::size_t column = 0; column < facts.columns.size(); ++column) {
         if (facts.columns[column].refusal && column < isRead.size() && isRead[column])
-            throw *facts.columns[column].refusal;
+            throw ScriptError(*facts.columns[column].refusal);
     }
 }
 
@@ -299,7 +304,7 @@ JobPlan finishPlan(Builder& builder, const std::vector<StageId>& sinks) {
         if (!isUsed[id])
             continue;
         if (all[id].facts.refusal)
-            throw *all[id].facts.refusal;
+            throw ScriptError(*all[id].facts.refusal);
         if (job.stages.size() == kMostStages)
             refuseAt(all[id].plan.span, "The job has more than {} stages, which is the most that Tidemark runs.",
                      kMostStages);

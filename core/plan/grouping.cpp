@@ -336,7 +336,7 @@ AggregateCall bindAggregateCall(const Binder& binder, const Node& call, Intake& 
     for (const Node& part : call.parts) {
         if (part.kind == Kind::Clause)
             arguments.push_back(Expression::ofConstant(Value::ofText(part.text), {TypeKind::Symbol}, part.span));
-        else if (part.kind != Kind::Distinct && !(part.kind == Kind::Star && name == "COUNT"))
+        else if (part.kind != Kind::Distinct && (part.kind != Kind::Star || name != "COUNT"))
             arguments.push_back(binder.bind(part));
     }
     // Binding may add casts, which the edge then works out too.

@@ -197,7 +197,7 @@ void takeUpsertsIfRising(const Builder& builder, Stage& stage) {
 bool passesForInserts(const Ranking& ranking, bool isLimit) {
     if (isLimit)
         return ranking.order.empty();
-    return ranking.last == 1 && !(ranking.order.size() == 1 && ranking.order[0].isDescending);
+    return ranking.last == 1 && (ranking.order.size() != 1 || !ranking.order[0].isDescending);
 }
 
 /// The stage gives the columns of the edge, and then the rank.
