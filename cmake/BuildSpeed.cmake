@@ -38,3 +38,11 @@ function(tidemark_header name)
         <span> <string> <variant> <vector> <absl/container/btree_map.h> <absl/container/flat_hash_map.h>
         <absl/container/flat_hash_set.h> <cctz/time_zone.h> <fmt/core.h> <nlohmann/json.hpp> <tl/expected.hpp> ${ARGN})
 endfunction()
+
+# For code that runs seldom, or spends its time in libraries, where the optimiser would only slow the build.
+function(tidemark_optimise_little)
+    foreach(target IN LISTS ARGN)
+        # At this level, GCC takes the unused bytes of an empty optional or variant for a value that was never set.
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Og> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+    endforeach()
+endfunction()

@@ -24,6 +24,10 @@ endif()
 add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${TIDEMARK_WERROR}>:-Werror> -fPIC -fno-semantic-interposition)
 # Designated initialisers leave members at their defaults on purpose.
 add_compile_options(-Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # With its usual 128 MiB, GCC spends a tenth of its time on collecting garbage. This gives it 1 GiB.
+    add_compile_options(--param=ggc-min-heapsize=1048576)
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     # GCC would clear each small struct with `rep stos`, whose start alone costs a tenth of reading a record.
     add_compile_options(-mmemset-strategy=unrolled_loop:256:noalign,libcall:-1:noalign)

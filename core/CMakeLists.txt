@@ -35,16 +35,9 @@ target_compile_definitions(tidemark_sources PRIVATE ZLIB_CONST)
 include(syntax/generate.cmake)
 include(exchange/export/embed_programs.cmake)
 
-# These read a page of text now and then, so optimising them only slows the build.
-target_compile_options(tidemark_syntax PRIVATE $<$<CONFIG:Release>:-Og>)
-# At this level, GCC takes the unused bytes of a NULL for a value that was never set.
-target_compile_options(tidemark_plan PRIVATE $<$<CONFIG:Release>:-Og> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
-target_compile_options(tidemark_exchange PRIVATE $<$<CONFIG:Release>:-Og>)
-target_compile_options(tidemark_teaching PRIVATE $<$<CONFIG:Release>:-Og>)
+tidemark_optimise_little(tidemark_syntax tidemark_plan tidemark_exchange tidemark_teaching tidemark_audit)
 # These spend their time in the layers below them.
-target_compile_options(tidemark_language PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_options(tidemark_analysis PRIVATE $<$<CONFIG:Release>:-O1>)
-target_compile_options(tidemark_audit PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_options(tidemark_runtime PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # As one unit, the path of an event through the engine is inlined from end to end.

@@ -4,13 +4,22 @@ target_link_libraries(widgets_header PRIVATE Qt6::Widgets)
 
 tidemark_glob(files ${CMAKE_CURRENT_SOURCE_DIR})
 add_library(tidemark_ui STATIC ${files})
-# Without the extra dependency, moc misses a header that the glob has newly found.
-set_target_properties(tidemark_ui PROPERTIES AUTOMOC ON AUTOGEN_TARGET_DEPENDS "${files}")
+# AUTOMOC would give moc the include paths, and moc would read all of Qt's headers anew for each of ours.
+set(meta_objects "")
+foreach(file IN LISTS files)
+    if(file MATCHES "\\.h$")
+        cmake_path(GET file STEM name)
+        set(output ${CMAKE_CURRENT_BINARY_DIR}/moc/${name}.cpp)
+        add_custom_command(OUTPUT ${output} COMMAND Qt6::moc --no-notes -f${file} ${file} -o ${output}
+            DEPENDS ${file} VERBATIM)
+        list(APPEND meta_objects ${output})
+    endif()
+endforeach()
+target_sources(tidemark_ui PRIVATE ${meta_objects})
 target_include_directories(tidemark_ui PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tidemark_ui PUBLIC Qt6::Widgets tidemark_audit tidemark_teaching tidemark_exchange PRIVATE Qt6::Charts Qt6::Svg)
 tidemark_speed_up(tidemark_ui widgets)
-# Widgets spend their time inside Qt, so further optimisation here only slows the build.
-target_compile_options(tidemark_ui PRIVATE $<$<CONFIG:Release>:-O1>)
+tidemark_optimise_little(tidemark_ui)
 
 set(resource_folder ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${resource_folder}/*)
