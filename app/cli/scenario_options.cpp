@@ -162,7 +162,7 @@ tl::expected<LoadedScenario, int> loadScenario(const ScenarioOptions& options, s
         !applied)
         return refuse(applied.error().message, kBadUsage);
     if (hasJob(loaded.json) && !refusingCommand.empty())
-        return refuse(fmt::format("{} does not work on a job yet: use plan, run or doctor", refusingCommand),
+        return refuse(fmt::format("{} does not work on a job yet: use plan, run, explain or doctor", refusingCommand),
                       kBadUsage);
     if (loaded.isData && !loaded.json.contains("window"))
         return refuse(options.path + " holds data, not a scenario, so it needs a window: add --tumbling 5s, "

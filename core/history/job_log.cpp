@@ -21,13 +21,14 @@ void JobLog::arrived(StageId stage, const StageRow& row, std::span<const Seq> or
     const std::vector<Edge>& inputs = m_plan->stages[stage].inputs;
     for (const Seq origin : inputs.empty() ? std::span<const Seq>() : origins) {
         const StageId before = inputs[row.side].from;
-        if (m_stages[before].row(origin).outcome == Outcome::Waiting)
-            decided(before, origin, Outcome::Passed, 0, at);
+        decided(before, origin, Outcome::Passed, 0, at);
     }
 }
 
 void JobLog::decided(StageId stage, Seq row, Outcome outcome, Seq other, Millis at) {
     StageLog::Row& entry = m_stages[stage].m_rows[static_cast<std::size_t>(row - 1)];
+    if (outcome == Outcome::Passed && entry.outcome != Outcome::Waiting)
+        return;
     entry.outcome = outcome;
     entry.other = other;
     entry.decidedAt = at;

@@ -68,14 +68,19 @@ std::optional<std::string> lettersFor(std::string_view parameters, std::size_t c
 
 Value runFormula(const Expression& call, const Scope& scope) {
     const auto& bound = *static_cast<const BoundFormula*>(call.prepared.get());
-    absl::InlinedVector<Value, 4> rooms(call.arguments.size());
     Arguments arguments{call, scope};
-    bool givesNull = false;
-    for (std::size_t i = 0; i < rooms.size(); ++i) {
-        arguments.values.push_back(&valueOf(call.arguments[i], scope, rooms[i]));
-        givesNull |= arguments[i].isNull() && bound.letters[i] >= 'a';
-    }
-    return givesNull ? Value() : bound.function->formula(arguments);
+    const auto runIn = [&](std::span<Value> rooms) {
+        bool givesNull = false;
+        for (std::size_t i = 0; i < call.arguments.size(); ++i) {
+            arguments.values.push_back(&valueOf(call.arguments[i], scope, rooms[i]));
+            givesNull |= arguments[i].isNull() && bound.letters[i] >= 'a';
+        }
+        return givesNull ? Value() : bound.function->formula(arguments);
+    };
+    if (std::array<Value, 3> few; call.arguments.size() <= few.size())
+        return runIn(few);
+    Values many(call.arguments.size());
+    return runIn(many);
 }
 
 DataType resultType(ResultRule rule, const Expressions& arguments) {

@@ -33,6 +33,20 @@ using Values = std::vector<Value>;
 class Value {
 public:
     Value() = default;
+    Value(const Value&) = default;
+    Value(Value&&) noexcept = default;
+    ~Value() = default;
+    // A variant assigns through a table of functions, which is slow for the numbers that most columns hold.
+    Value& operator=(const Value& other) {
+        if (!takeNumber(other))
+            m_content = other.m_content;
+        return *this;
+    }
+    Value& operator=(Value&& other) noexcept {
+        if (!takeNumber(other))
+            m_content = std::move(other.m_content);
+        return *this;
+    }
     static Value ofWhole(Int128 number) { return Value(number); }
     static Value ofBoolean(bool truth) { return ofWhole(truth ? 1 : 0); }
     static Value ofMillis(Millis time) { return ofWhole(Int128{time} * kNanosPerMilli); }
@@ -58,7 +72,11 @@ public:
 
     /// For values of one type. NULL is the lowest, and equal to itself, as in a key. So is NaN, as the highest.
     std::strong_ordering operator<=>(const Value& other) const;
-    bool operator==(const Value& other) const { return (*this <=> other) == 0; }
+    bool operator==(const Value& other) const {
+        const auto* own = std::get_if<std::string>(&m_content);
+        const auto* others = std::get_if<std::string>(&other.m_content);
+        return own != nullptr && others != nullptr ? *own == *others : (*this <=> other) == 0;
+    }
     std::size_t hash() const;
 
     template <typename State>
@@ -72,6 +90,16 @@ private:
 
     template <typename Content>
     explicit Value(Content content) : m_content(std::in_place_type<Content>, std::move(content)) {}
+
+    bool takeNumber(const Value& other) {
+        if (const auto* number = std::get_if<Int128>(&other.m_content))
+            m_content.emplace<Int128>(Int128{*number});
+        else if (const auto* real = std::get_if<double>(&other.m_content))
+            m_content.emplace<double>(double{*real});
+        else
+            return false;
+        return true;
+    }
 
     std::variant<std::monostate, Int128, double, std::string, List> m_content;
 };

@@ -133,6 +133,15 @@ void checkClockJoin(const StagePlan& stage, const Needs& taken) {
     }
 }
 
+/// Flink's updates then differ from those of the same ranking with its rank, in ways that Tidemark does not follow.
+void checkRankRange(const StagePlan& stage) {
+    const auto* rank = std::get_if<RankPlan>(&stage.detail);
+    if (rank != nullptr && stage.takesUpdates && rank->hidesRank && rank->ranking.first > 1 &&
+        rank->ranking.first < rank->ranking.last)
+        refuseAt(stage.span, "Tidemark cannot run a ranking of updated rows that starts after the first rank, unless "
+                             "the query selects the rank. Add it to the columns.");
+}
+
 std::size_t widthTakenBy(const StagePlan& stage, const std::vector<Needs>& needs) {
     const bool isUnion = std::holds_alternative<UnionPlan>(stage.detail);
     std::size_t width = 0;
@@ -153,6 +162,7 @@ std::vector<Needs> dropUnreadColumns(std::vector<StagePlan>& stages) {
         Needs taken(widthTakenBy(stage, needs));
         std::visit(NeedsFinder{needs[id], taken}, stage.detail);
         checkClockJoin(stage, taken);
+        checkRankRange(stage);
         if (auto* filter = std::get_if<FilterPlan>(&stage.detail))
             readClockAnew(filter->condition);
 

@@ -138,7 +138,7 @@ void fitChanges(const Builder& builder, const TableDefinition& table, Stage& sta
     if (stage.plan.takesUpdates && takesOnlyInserts) {
         refuseAt(stage.plan.span,
                  "A '{}' table can only add rows, but {} updates its rows. Write to an 'upsert-kafka' table with a "
-                 "primary key, or use a window, whose rows are final.",
+                 "primary key, or group by both window_start and window_end of a window, whose rows are final.",
                  connector, builder.describeUpdates(stage.facts.updatesFrom));
     }
     const auto isInKey = [&](const ColumnList& key) { return isWithin(key, plan.primaryKey); };

@@ -73,6 +73,20 @@ TEST_F(Job, PrintsRowsStagesAndASummary) {
     EXPECT_EQ(outcome.err, "");
 }
 
+TEST_F(Job, ExplainsARecordAtEachStage) {
+    writeJob("'format' = 'json'", "SELECT total FROM orders WHERE total > 2");
+    m_folder.write("orders.jsonl", order(1, "1") + order(2, "4"));
+    const auto stepsOf = [&](const char* seq) {
+        std::vector<std::string> steps;
+        for (const nlohmann::json& step :
+             linesOf(cli({"explain", "job.sql", "--input", "orders=orders.jsonl", "--seq", seq}), "step"))
+            steps.push_back(step["kind"].get<std::string>() + " " + step["outcome"].get<std::string>());
+        return steps;
+    };
+    EXPECT_THAT(stepsOf("1"), testing::ElementsAre("source passed", "filter filtered"));
+    EXPECT_THAT(stepsOf("2"), testing::ElementsAre("source passed", "filter passed", "sink emitted"));
+}
+
 TEST_F(Job, KeepsUsersTextAsTextInEveryFormat) {
     writeJob("'format' = 'json'", "SELECT shop || CHR(27) AS shop FROM orders");
     EXPECT_THAT(run({"--input", "orders=orders.jsonl", "--format", "csv"}).out, HasSubstr(",'=a"));

@@ -67,6 +67,8 @@ private:
             checkOutput(block.text);
         else if (language == "json")
             checkJson(block.text);
+        else if (language == "sql" && !block.fileName.isEmpty())
+            expectSuccess("tidemark-cli plan " + block.fileName);
         else if (language == "yaml" || language == "sql")
             checkImport(block.text);
         else if (language == "csv" || language == "jsonl")

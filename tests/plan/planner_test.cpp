@@ -124,6 +124,8 @@ TEST(ScriptErrors, WhatTidemarkCannotRunIsRefusedByName) {
         {"SELECT /*+ STATE_TTL('a' = '1d') */ DISTINCT k FROM a", "state that expires"},
         {"SET 'table.exec.mini-batch.enabled' = 'true'; SELECT DISTINCT k FROM a", "mini-batches"},
         {"SELECT k FROM a /*+ OPTIONS('scan.watermark.alignment.group' = 'g') */", "watermark alignment"},
+        {"SELECT k FROM (SELECT k, ROW_NUMBER() OVER (ORDER BY w) AS n FROM u) WHERE n BETWEEN 2 AND 3",
+         "a ranking of updated rows"},
         {"SET 'execution.runtime-mode' = 'batch'; SELECT k FROM a", "batch mode"}};
     for (const auto& [query, name] : cases)
         EXPECT_THAT(errorOf(query).reason, HasSubstr("Tidemark cannot run " + name));

@@ -81,7 +81,7 @@ std::string_view nameOf(Outcome outcome) {
 
 StageGraph::StageGraph(const Policy& policy, const std::vector<InputSettings>& inputs, const EngineOptions& options) {
     Setup setup{policy, Rules(policy, inputs)};
-    setup.sourceOfInput.resize(inputs.size());
+    setup.sources.resize(inputs.size());
     if (!policy.job)
         m_nodes.push_back({AnyStage(std::in_place_type<WindowStage>, policy, setup.rules, options)});
     for (const StagePlan& plan : policy.job ? std::span(policy.job->stages) : std::span<const StagePlan>()) {
@@ -92,7 +92,7 @@ StageGraph::StageGraph(const Policy& policy, const std::vector<InputSettings>& i
             const TablePlan& table = policy.job->tables[source->table];
             const auto input = std::ranges::find(inputs, table.name, &InputSettings::name);
             ensure(input != inputs.end(), "each table of a job has an input");
-            setup.sourceOfInput[static_cast<std::size_t>(input - inputs.begin())] = id;
+            setup.sources.begin()[input - inputs.begin()] = {id, table.isLookup, table.sendsWatermarkAtOnce};
             m_nodes.back().lanes.resize(table.reading.parallelism);
         } else {
             connect(id);
@@ -205,19 +205,8 @@ void StageGraph::start(const Moment& moment) {
     }
 }
 
-bool StageGraph::isLookup(InputId input) const {
-    const std::optional<StageId> source = m_setup->sourceOfInput[input];
-    return source && policy().job->tables[std::get<SourcePlan>(m_nodes[*source].plan->detail).table].isLookup;
-}
-
-bool StageGraph::sendsWatermarkAtOnce(InputId input) const {
-    const std::optional<StageId> source = m_setup->sourceOfInput[input];
-    return source &&
-           policy().job->tables[std::get<SourcePlan>(m_nodes[*source].plan->detail).table].sendsWatermarkAtOnce;
-}
-
 Timestamp StageGraph::read(InputId input, std::uint32_t subtask, const Change& row, const Moment& moment) {
-    const std::optional<StageId> source = m_setup->sourceOfInput[input];
+    const std::optional<StageId> source = m_setup->sources[input].stage;
     Timestamp proposal = kMinusInfinity;
     if (!source)
         return proposal;
@@ -233,12 +222,12 @@ Timestamp StageGraph::read(InputId input, std::uint32_t subtask, const Change& r
 }
 
 void StageGraph::fail(InputId input, std::string reason, const Moment& moment) {
-    if (const std::optional<StageId> source = m_setup->sourceOfInput[input]; source && !m_stop)
+    if (const std::optional<StageId> source = m_setup->sources[input].stage; source && !m_stop)
         m_stop = {moment.now, moment.seq, *source, std::move(reason)};
 }
 
 void StageGraph::hear(InputId input, std::uint32_t subtask, const SubtaskSpeech& speech, const Moment& moment) {
-    const std::optional<StageId> source = m_setup->sourceOfInput[input];
+    const std::optional<StageId> source = m_setup->sources[input].stage;
     if (!source || subtask >= m_nodes[*source].lanes.size() || isLookup(input))
         return;
     guarded(moment, [&] {
@@ -292,8 +281,13 @@ void StageFlow::emit(RowKind kind, const Values& values, std::span<const Seq> or
     ++node.counts.given;
     for (StageGraph::Node::Outlet& outlet : node.outlets) {
         const Edge& edge = m_graph.m_nodes[outlet.to].plan->inputs[outlet.edge];
-        if (kind == RowKind::UpdateBefore && edge.omitsUpdateBefore)
+        if (kind == RowKind::UpdateBefore && edge.omitsUpdateBefore) {
+            // It has done its part, though no stage needs it.
+            StageObserver* observer = m_graph.m_moment->sink.stages();
+            for (const Seq origin : observer != nullptr ? origins : std::span<const Seq>())
+                observer->decided(m_stage, origin, Outcome::Passed, 0, now());
             continue;
+        }
         const std::optional<Expressions>& projection = edge.projection;
         if (projection) {
             m_graph.m_acting = outlet.to;

@@ -54,8 +54,8 @@ public:
 
     /// Takes the rows that the script itself lists through the stages.
     void start(const Moment& moment);
-    bool isLookup(InputId input) const;
-    bool sendsWatermarkAtOnce(InputId input) const;
+    bool isLookup(InputId input) const { return m_setup->sources[input].isLookup; }
+    bool sendsWatermarkAtOnce(InputId input) const { return m_setup->sources[input].sendsWatermarkAtOnce; }
     /// Takes a row of the input's table through the stages. Returns the watermark that it proposes for its partition.
     Timestamp read(InputId input, std::uint32_t subtask, const Change& row, const Moment& moment);
     /// Takes what a source subtask says through the stages.
@@ -74,11 +74,17 @@ private:
     friend class StageFlow;
     struct Node;
     struct Signal;
+    struct Source {
+        /// An input that no stage reads has none.
+        std::optional<std::uint32_t> stage;
+        bool isLookup = false;
+        bool sendsWatermarkAtOnce = false;
+    };
     struct Setup {
         Policy policy;
         Rules rules;
-        /// The source stage of each input. One that no stage reads has none.
-        std::vector<std::optional<std::uint32_t>> sourceOfInput;
+        /// By input.
+        std::vector<Source> sources;
     };
 
     void findWindow();

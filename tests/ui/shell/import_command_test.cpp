@@ -30,7 +30,7 @@ private slots:
         QVERIFY(warnings->isVisible());
         QVERIFY(warnings->toPlainText().contains("the alias <b> does not carry over"));
         m_window->findChild<QAction*>("end")->trigger();
-        QTRY_COMPARE(m_window->findChild<QAbstractButton*>("onTimeCount")->text(), "270");
+        QTRY_COMPARE(m_window->findChild<QAbstractButton*>("onTimeCount")->text(), "90");
         m_window->files().openExample();
         QVERIFY(m_window->findChild<QPlainTextEdit*>("importWarnings") == nullptr);
     }
