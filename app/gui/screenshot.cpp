@@ -17,9 +17,9 @@ int fail(const QString& message) {
     return 1;
 }
 
-/// Laying out the window can ask for another frame, so it has to be found at rest twice running.
+/// Laying out the window can ask for another frame, and goes one level of panels at a time.
 void waitUntilAtRest(const SessionLink& link) {
-    for (int calm = 0; calm < 3; calm = link.isSettled() ? calm + 1 : 0)
+    for (int calm = 0; calm < 8; calm = link.isSettled() ? calm + 1 : 0)
         QApplication::processEvents(link.isSettled() ? QEventLoop::AllEvents : QEventLoop::WaitForMoreEvents);
 }
 

@@ -1,5 +1,6 @@
 #include "analysis/cost.h"
 
+#include "analysis/doctor/checks.h"
 #include "analysis/true_results.h"
 #include "model/decode_plan.h"
 #include "model/text.h"
@@ -40,6 +41,32 @@ std::string Cost::describe() const {
     if (rejected > 0)
         sentences.push_back(counted(rejected, "record", "unreadable."));
     return fmt::to_string(fmt::join(sentences, " "));
+}
+
+Verdict verdictOf(const RunCopy& run, const Diagnosis& diagnosis, std::int64_t wrongWindows) {
+    const Counts& counts = run.counts;
+    if (diagnosis.findings.empty())
+        return {counts.records == 0 ? "No record has arrived yet." : "Nothing wrong was found.",
+                counts.records == 0 ? "" : "No event is lost."};
+    const auto role = std::ranges::find(allKinds(), diagnosis.findings.front().code, &Kind::code)->role;
+    const std::int64_t rejected = counts.of(Fate::Rejected);
+    if (role == Role::Misreading)
+        return {"The records are misread.", "Any result may be wrong."};
+    if (diagnosis.heldBack > counts.lost()) {
+        const bool isKnown = counts.fired > run.log.firstFiring();
+        return {isKnown ? fmt::format("No result has come since {}.",
+                                      run.times.brief(std::chrono::floor<std::chrono::seconds>(
+                                          run.log.firings()[counts.fired - 1].at)))
+                        : "No result has come out.",
+                counted(diagnosis.heldBack, "event", "waiting.")};
+    }
+    if (rejected > counts.lost())
+        return {counted(rejected, "record", "unreadable."), "No result counts them."};
+    if (counts.lost() > 0)
+        return {counted(counts.lost(), "event", "lost."),
+                wrongWindows > 0 ? counted(wrongWindows, "window", "wrong.") : "No result counts them."};
+    const bool isDelay = isAboutWatermark(diagnosis.findings.front());
+    return {isDelay ? "Results are held up." : "Something needs a look.", "No event is lost."};
 }
 
 std::optional<Cost> costOf(const RunCopy& run, const Diagnosis& diagnosis, const Progress& progress) {

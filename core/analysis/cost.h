@@ -19,6 +19,17 @@ struct Cost {
     std::string describe() const;
 };
 
+/// The first two lines that a user reads.
+struct Verdict {
+    std::string trouble;
+    std::string cost;
+
+    bool operator==(const Verdict&) const = default;
+};
+
+/// `wrongWindows` is how many windows lack a lost event.
+Verdict verdictOf(const RunCopy& run, const Diagnosis& diagnosis, std::int64_t wrongWindows);
+
 /// None if it was cancelled.
 std::optional<Cost> costOf(const RunCopy& run, const Diagnosis& diagnosis, const Progress& progress = {});
 

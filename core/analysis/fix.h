@@ -21,6 +21,10 @@ struct FixEffect {
     /// How many more records have this fate with the fix.
     std::int64_t gain(Fate fate) const { return after.of(fate) - before.of(fate); }
 
+    /// The wait for a result is doubled or halved.
+    bool changesWait() const {
+        return waitBefore && waitAfter && (*waitAfter < *waitBefore / 2 || *waitBefore < *waitAfter / 2);
+    }
     /// It loses, filters out or rejects records that were kept before.
     bool hasCost() const {
         return after.lost() > before.lost() || gain(Fate::Filtered) > 0 || gain(Fate::Rejected) > 0;

@@ -225,6 +225,23 @@ std::optional<RunCopy> tryWithoutRepeats(const RunCopy& run, const Progress& pro
     return std::ssize(turns) > run.until.seq - run.journal.firstSeq() ? std::nullopt : tryTurns(run, turns, progress);
 }
 
+TextTable effectTable(const FixEffect& effect) {
+    TextTable table{"", {"Tried", "now", "with this"}};
+    const auto add = [&](std::string label, std::int64_t before, std::int64_t after, bool isAlways = false) {
+        if (isAlways || before != after)
+            table.rows.push_back({std::move(label), formatCount(before), formatCount(after)});
+    };
+    add("events lost", effect.before.lost(), effect.after.lost(), true);
+    add("results", effect.before.fired, effect.after.fired);
+    add("events waiting", effect.waitingBefore, effect.waitingAfter);
+    for (const auto& [label, fate] :
+         {std::pair("late events", Fate::Late), {"filtered out", Fate::Filtered}, {"rejected", Fate::Rejected}})
+        add(label, effect.before.of(fate), effect.after.of(fate));
+    if (effect.changesWait())
+        table.rows.push_back({"mean wait", describeDuration(*effect.waitBefore), describeDuration(*effect.waitAfter)});
+    return table;
+}
+
 std::string describeEffect(const FixEffect& effect) {
     const std::int64_t before = effect.before.lost();
     const std::int64_t after = effect.after.lost();
@@ -241,8 +258,7 @@ std::string describeEffect(const FixEffect& effect) {
         text += fmt::format(" It rejects {}.", countOf(rejected, "record"));
     if (const std::int64_t late = effect.gain(Fate::Late); late > 0)
         text += fmt::format(" It takes {}, for which results are written again.", countOf(late, "more late event"));
-    if (effect.waitBefore && effect.waitAfter &&
-        (*effect.waitAfter < *effect.waitBefore / 2 || *effect.waitBefore < *effect.waitAfter / 2))
+    if (effect.changesWait())
         text += fmt::format(" The mean wait for a result goes from {} to {}.", describeDuration(*effect.waitBefore),
                             describeDuration(*effect.waitAfter));
     return text;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/explanation.h"
 #include "analysis/fix.h"
 #include "analysis/run_copy.h"
 
@@ -14,6 +15,8 @@ std::optional<RunCopy> tryAgain(const RunCopy& run, const Progress& progress);
 
 /// In whole sentences, such as `With it, 0 events are lost instead of 8.`
 std::string describeEffect(const FixEffect& effect);
+/// The same as figures, now and with the fix.
+TextTable effectTable(const FixEffect& effect);
 
 /// The run as it goes when each partition is read to its end before the next.
 std::optional<RunCopy> tryAsBacklog(const RunCopy& run, const Progress& progress);

@@ -223,15 +223,20 @@ std::string asHtml(const Ticket& ticket) {
     };
     std::string html = fmt::format(
         "<!DOCTYPE html>\n<html lang=\"en\"><meta charset=\"utf-8\"><title>{0}</title>\n"
-        "<style>body{{font-family:sans-serif;max-width:60em;margin:2em auto}}img{{max-width:100%}}"
+        "<meta name=\"viewport\" content=\"width=device-width\">\n"
+        "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; style-src "
+        "'unsafe-inline'\">\n"
+        "<style>body{{font-family:sans-serif;max-width:60em;margin:2em auto;padding:0 1em;overflow-wrap:anywhere}}"
+        "figure{{margin:1.5em 0}}img{{max-width:100%}}"
         "table{{border-collapse:collapse}}td,th{{border:1px solid #ccc;padding:.2em .6em;text-align:left}}</style>\n"
         "<h1>{0}</h1>\n",
         htmlText(ticket.title));
     for (const Fact& line : ticket.summary)
         html += fmt::format("<p><b>{}:</b> {}</p>\n", line.label, htmlText(line.value));
     for (const Ticket::Figure& figure : ticket.figures)
-        html += fmt::format("<p><img alt=\"{}\" src=\"data:image/png;base64,{}\"></p>\n", htmlText(figure.caption),
-                            figure.base64Png);
+        html += fmt::format(
+            "<figure><figcaption>{0}</figcaption><img alt=\"{0}\" src=\"data:image/png;base64,{1}\"></figure>\n",
+            htmlText(figure.caption), figure.base64Png);
     for (const Ticket::Section& section : ticket.sections) {
         html += "<h2>" + section.heading + "</h2>\n";
         for (const std::string& paragraph : section.paragraphs)

@@ -26,7 +26,9 @@ Run::Run(Scenario scenario, const Journal& journal, const EngineOptions& options
     : m_scenario(std::move(scenario)), m_recordsMissed(journal.firstSeq() - 1),
       m_missedUntil(lastStartToReach(m_scenario.policy.window, journal.latestForgotten())),
       m_head(m_scenario, journal, keepingTotals(options)), m_log(m_scenario.policy.aggregates.size(), m_recordsMissed),
-      m_checkpoints{m_head}, m_nextCheckpoint(m_recordsMissed + checkpointSpacing()) {}
+      m_checkpoints{m_head}, m_nextCheckpoint(m_recordsMissed + checkpointSpacing()) {
+    samplePartitions();
+}
 
 Run::Run(const Run&) = default;
 Run::Run(Run&&) noexcept = default;
@@ -38,12 +40,24 @@ bool Run::advanceTo(const Journal& journal, Position target, Seq limit) {
     bool done = false;
     while (!done && !hasStopped() && limit > 0) {
         const std::int64_t before = engine().effort();
-        done = m_head.advance(journal, target, m_log, std::min(limit, m_nextCheckpoint - head().seq));
+        done = m_head.advance(journal, target, m_log,
+                              std::min(limit, std::min(m_nextCheckpoint, m_nextSample) - head().seq));
         limit -= engine().effort() - before;
+        if (head().seq >= m_nextSample)
+            samplePartitions();
         keepCheckpoint();
     }
     indexFirings();
     return done || hasStopped();
+}
+
+void Run::samplePartitions() {
+    constexpr Seq kLeastSpacing = 256;
+    const std::vector<PartitionState>& partitions = engine().partitions().partitions();
+    PartitionSample& sample = m_partitionSamples.emplace_back(PartitionSample{head().seq});
+    sample.watermarks.resize(partitions.size());
+    std::ranges::transform(partitions, sample.watermarks.begin(), &PartitionState::watermark);
+    m_nextSample = head().seq + kLeastSpacing * (1 + std::ssize(partitions) / 32);
 }
 
 void Run::keepCheckpoint() {
@@ -114,6 +128,8 @@ void Run::trim(Journal& journal, Seq keepFrom) {
     const FiringId firstFiring = m_checkpoints.front().engine().counts().fired;
     journal.forgetThrough(earliest().seq);
     m_log.forget(earliest().seq, firstFiring);
+    while (m_partitionSamples.size() > 1 && m_partitionSamples[1].seq <= earliest().seq)
+        m_partitionSamples.pop_front();
     for (std::vector<FiringId>& firings : m_firingsByKey)
         firings.erase(firings.begin(), std::ranges::lower_bound(firings, firstFiring));
 }

@@ -9,6 +9,12 @@
 
 namespace tidemark {
 
+/// The watermark of each partition, just after a record. A picture starts from these, and not from the first record.
+struct PartitionSample {
+    Seq seq = 0;
+    std::vector<Timestamp> watermarks;
+};
+
 /// One scenario folded over a journal, with the means to look at any moment of it.
 class Run {
 public:
@@ -55,6 +61,8 @@ public:
     Position head() const { return m_head.position(); }
     /// Ascending.
     const std::vector<FiringId>& firingsOf(KeyId key) const;
+    /// Ascending. The first is not after the first retained record.
+    const std::deque<PartitionSample>& partitionSamples() const { return m_partitionSamples; }
     /// The records before this run's first, if it replays a journal whose beginning was forgotten.
     Seq recordsMissed() const { return m_recordsMissed; }
     /// Windows that start after this have none of the missed records.
@@ -63,6 +71,7 @@ public:
 private:
     Seq checkpointSpacing() const;
     void keepCheckpoint();
+    void samplePartitions();
     bool isOverCap(const Journal& journal) const;
     void indexFirings();
 
@@ -73,6 +82,8 @@ private:
     DecisionLog m_log;
     std::deque<Replay> m_checkpoints;
     Seq m_nextCheckpoint;
+    std::deque<PartitionSample> m_partitionSamples;
+    Seq m_nextSample = 0;
     std::optional<Replay> m_cursor;
     std::vector<std::vector<FiringId>> m_firingsByKey;
     FiringId m_indexedFirings = 0;

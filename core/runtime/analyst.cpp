@@ -18,7 +18,15 @@ bool Analyst::collect() {
     std::optional<Study> study = m_studies.collect();
     if (study) {
         m_study = std::move(*study);
+        const std::vector<Finding> known = m_diagnosis.findings;
         m_diagnosis = m_study.diagnosis.value_or(m_diagnosis);
+        m_verdict = m_study.diagnosis ? m_study.verdict : m_verdict;
+        // While the user watches, a new finding goes last, so that none that is being read moves.
+        if (m_wasMoving && m_findingsAt) {
+            std::ranges::stable_sort(m_diagnosis.findings, {}, [&](const Finding& finding) {
+                return std::ranges::find_if(known, [&](const Finding& old) { return old.isSameAs(finding); });
+            });
+        }
         m_findingsAt = m_studied;
         std::erase_if(m_diagnosis.findings, std::mem_fn(&Finding::isExplained));
         const Clock::time_point now = Clock::now();
@@ -47,16 +55,20 @@ void Analyst::follow(const RunView& view, const RunView* pinned, const Selection
         m_studies.cancel();
         m_studied.reset();
         m_study = {};
-        m_diagnosis = {};
+        forgetFindings();
     }
     if (!m_studies.isBusy() && (isOutOfDate(view, isMoving) || (pinned != nullptr && !m_studiedBoth))) {
         m_studied = view.position;
         m_studiedBoth = pinned != nullptr;
         m_started = Clock::now();
+        m_wasMoving = isMoving;
         const std::optional<RunCopy> other = pinned != nullptr ? std::optional<RunCopy>(*pinned) : std::nullopt;
         m_studies.start([run = RunCopy(view), other](const Progress& progress) {
-            return Study{diagnose(run, progress), TrueResults::of(run, progress),
-                         other ? compareRuns(*other, run, progress) : std::nullopt, Partners::of(run, progress)};
+            Study study{diagnose(run, progress), TrueResults::of(run, progress),
+                        other ? compareRuns(*other, run, progress) : std::nullopt, Partners::of(run, progress)};
+            if (study.diagnosis)
+                study.verdict = verdictOf(run, *study.diagnosis, study.truth ? std::ssize(study.truth->windows()) : 0);
+            return study;
         });
     }
 
@@ -82,13 +94,18 @@ void Analyst::followSelection(const RunView& view, const Selection& selection) {
 }
 
 Insights Analyst::insights(const RunView* pinned) const {
-    return {m_study.truth ? &*m_study.truth : nullptr, m_study.comparison ? &*m_study.comparison : nullptr, pinned,
-            m_study.partners ? &*m_study.partners : nullptr};
+    const std::vector<Finding>& findings = m_diagnosis.findings;
+    return {.truth = m_study.truth ? &*m_study.truth : nullptr,
+            .comparison = m_study.comparison ? &*m_study.comparison : nullptr,
+            .pinned = pinned,
+            .partners = m_study.partners ? &*m_study.partners : nullptr,
+            .isHeldUp = m_diagnosis.heldBack > 0 && !findings.empty() && isAboutWatermark(findings.front())};
 }
 
 void Analyst::addTo(Picture& picture, Frame& frame) const {
     picture.explanation.remedies = m_detail.remedies;
     picture.explanation.text += m_detail.losses.empty() ? "" : " " + m_detail.losses;
+    frame.verdict = m_verdict;
     frame.findings = m_diagnosis.findings;
     frame.remedy = m_diagnosis.remedy;
     frame.comparison = m_study.comparison ? m_study.comparison->summary : "";

@@ -16,7 +16,10 @@ public:
 
     /// For a new run. The findings stay up until there are new ones, so that they do not flicker.
     void reset();
-    void forgetFindings() { m_diagnosis = {}; }
+    void forgetFindings() {
+        m_diagnosis = {};
+        m_verdict = {};
+    }
     /// True if there is something new to show.
     bool collect();
     bool isBusy() const { return m_studies.isBusy() || m_details.isBusy(); }
@@ -39,6 +42,7 @@ private:
         std::optional<TrueResults> truth;
         std::optional<Comparison> comparison;
         std::optional<Partners> partners;
+        Verdict verdict;
     };
 
     /// What would have kept the selected event, or who lost the events of the selected range.
@@ -56,6 +60,9 @@ private:
     Clock::time_point m_restsUntil;
     Study m_study;
     Diagnosis m_diagnosis;
+    Verdict m_verdict;
+    /// The playhead was moving when the study under way began.
+    bool m_wasMoving = false;
     /// Where in the present run the findings were made. None if they are of an earlier run.
     std::optional<Position> m_findingsAt;
     Selection m_detailOf;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/doctor/doctor.h"
+#include "analysis/cost.h"
 #include "analysis/incidents.h"
 #include "runtime/input_progress.h"
 #include "view/picture.h"
@@ -42,6 +42,7 @@ struct Frame {
     std::string comparison;
     /// None unless the scenario has a join.
     std::shared_ptr<const JoinDetail> join;
+    Verdict verdict;
     std::vector<Finding> findings;
     Remedy remedy;
     /// The findings are of other settings or of fewer records, and new ones are being worked out.

@@ -67,9 +67,10 @@ void Presenter::presentUnfinished(const RunView& view, Frame& frame) const {
     picture.counts = sofar.counts;
     picture.found.reset();
     picture.strip = std::move(sofar.strip);
-    if ((picture.kind == TimelineKind::Delay ? view.position.clock : view.engine.newestEventTime()) >= *request.left) {
+    if ((goesByArrival(picture.kind) ? view.position.clock : view.engine.newestEventTime()) >= *request.left) {
         picture.timeline = std::move(sofar.timeline);
         picture.delayField = std::move(sofar.delayField);
+        picture.watermarks = std::move(sofar.watermarks);
         picture.windowRows = std::move(sofar.windowRows);
     }
     frame.picture = std::make_shared<const Picture>(std::move(picture));

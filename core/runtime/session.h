@@ -35,7 +35,9 @@ public:
     void setView(ViewRequest request) { m_presenter.setView(std::move(request)); }
     RunCopy copyAtPlayhead() { return RunCopy(viewAtPlayhead()); }
 
-    /// The same of the pinned run, while comparing.
+    /// Another picture of the moment on screen.
+    Picture draw(const ViewRequest& request) const { return drawPicture(viewAtPlayhead(), request); }
+    /// The pinned run at the playhead, while comparing.
     std::optional<RunCopy> pinnedAtPlayhead() const {
         const std::optional<RunView> pinned =
             m_comparison.viewAt(playhead().position(), m_presenter.request().timeBase);

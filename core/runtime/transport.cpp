@@ -27,7 +27,7 @@ void Transport::seekShare(double share) {
 }
 
 void Transport::seekArrival(Timestamp time) {
-    seekRecord(journal().at(time).seq);
+    m_playback.seek(time >= journal().end().clock ? journal().end() : Position{journal().at(time).seq, time});
 }
 
 void Transport::seekEnd() {

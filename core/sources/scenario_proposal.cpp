@@ -93,7 +93,7 @@ Json scenarioForData(const Json& input, const DataChoices& choices, const Previe
         {"group_by", listOf(choices.keyField)},
         {"window.type", "tumbling"},
         {"window.size", formatDuration(proposeWindowSize(times))},
-        {"aggregates", choices.valueField.empty() ? "" : listOf("avg(" + choices.valueField + ")")},
+        {"aggregates", choices.valueField.empty() ? "" : listOf(choices.function + "(" + choices.valueField + ")")},
     };
     Json scenario{{"version", kScenarioVersion}, {"inputs", Json::array({input})}};
     for (const auto& [key, text] : settings)

@@ -16,6 +16,8 @@ struct DataChoices {
     std::string recordsPath;
     /// It goes before `sort`, wherever there are partitions and arrivals to merge by.
     bool mergesPartitions = false;
+    /// What is worked out of the value field.
+    std::string function = "avg";
 };
 
 Expected<Preview> previewDataFile(const std::filesystem::path& path);

@@ -147,11 +147,17 @@ Strip drawStrip(const RunView& view, const Matches* matches) {
         return {};
     Strip strip{{journal.event(journal.firstSeq()).arrival, plus(journal.end().clock, Duration(1))}};
     const SharedLog<NotableEvent>& lost = view.log().lostEvents();
+    const SharedLog<FiringFacts>& firings = view.log().firings();
     Seq before = journal.firstSeq() - 1;
+    FiringId firedBefore = std::min(view.log().firstFiring(), view.firingEnd());
     for (int step = 1; step <= kSteps; ++step) {
-        const Seq last =
-            journal.at(plus(strip.arrivals.start, scaled(strip.arrivals.length(), static_cast<double>(step) / kSteps)))
-                .seq;
+        const Timestamp until =
+            plus(strip.arrivals.start, scaled(strip.arrivals.length(), static_cast<double>(step) / kSteps));
+        const Seq last = journal.at(until).seq;
+        const FiringId fired = firings.partitionPoint(firedBefore, view.firingEnd(), [&](const FiringFacts& firing) {
+            return firing.at <= until || step == kSteps;
+        });
+        strip.results.push_back(fired - std::exchange(firedBefore, fired));
         const std::int64_t begin = countThrough(lost, std::min(before, view.position.seq));
         const std::int64_t end = countThrough(lost, std::min(last, view.position.seq));
         strip.records.push_back(matches != nullptr

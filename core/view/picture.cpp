@@ -10,6 +10,7 @@
 #include "view/partition_paths.h"
 #include "view/table_pages.h"
 #include "view/viewport.h"
+#include "view/watermark_field.h"
 #include "view/window_rows.h"
 #include "view/window_shapes.h"
 
@@ -18,27 +19,12 @@
 namespace tidemark {
 namespace {
 
-/// The scrubber goes by records, not time, so that a silence or an absurd clock cannot swallow it.
-ScrubberData drawScrubber(const RunView& view) {
-    constexpr Seq kMostTicks = 400;
-    const Seq before = view.journal.firstSeq() - 1;
-    const Seq retained = std::max<Seq>(view.journal.lastSeq() - before, 1);
-    const auto shareAt = [&](Seq seq) { return static_cast<double>(seq - before) / static_cast<double>(retained); };
-    const auto ticksOf = [&](const SharedLog<NotableEvent>& events) {
-        std::vector<double> ticks;
-        const std::int64_t end = countThrough(events, view.position.seq);
-        for (std::int64_t index = countThrough(events, before); index < end;
-             index = countThrough(events, events[index].seq + retained / kMostTicks))
-            ticks.push_back(shareAt(events[index].seq));
-        return ticks;
-    };
-    return {shareAt(view.position.seq), ticksOf(view.log().lostEvents()), ticksOf(view.log().lateEvents())};
-}
-
 /// Delay shows the most where delays are tiny beside the span in view, and the events would make a thin line.
-TimelineKind chooseKind(const RunView& view, const ViewRequest& request, const Picture& picture) {
+TimelineKind chooseKind(const RunView& view, const ViewRequest& request, bool isHeldUp, const Picture& picture) {
     constexpr Seq kFewestRecords = 2000;
     const bool isWhole = request.showsAll && !request.left && !request.width;
+    if (isWhole && isHeldUp)
+        return request.kind.value_or(TimelineKind::Watermarks);
     const bool isThin = isWhole && view.usesEventTime() && !picture.hasMadeUpClock &&
                         view.journal.lastSeq() >= kFewestRecords &&
                         naturalWidth(view.journal, view.policy(), false) <
@@ -46,7 +32,18 @@ TimelineKind chooseKind(const RunView& view, const ViewRequest& request, const P
     return request.kind.value_or(isThin ? TimelineKind::Delay : TimelineKind::EventByArrival);
 }
 
+/// All arrivals, with room for those to come. With a width, the newest of them.
+TimeSpan arrivalsInView(const RunView& view, const ViewRequest& request, const TimeSpan& all) {
+    const Duration length = std::max(all.length(), kSecond);
+    if (!request.width)
+        return {minus(all.start, length / 100), plus(all.start, scaled(length, 1.02))};
+    const Timestamp left = std::max(all.start, minus(view.position.clock, scaled(*request.width, 0.95)));
+    return {left, plus(left, *request.width)};
+}
+
 TimeSpan rangeInView(const RunView& view, const ViewRequest& request, const Picture& picture) {
+    if (picture.kind == TimelineKind::Watermarks && !request.left && !view.journal.empty())
+        return arrivalsInView(view, request, picture.strip.arrivals);
     const TimeSpan usual = chooseRange(view, request, picture.extent);
     const bool isDelay = picture.kind == TimelineKind::Delay;
     if (!request.showsAll || request.left || request.width || view.journal.empty() ||
@@ -68,7 +65,7 @@ void drawTimeline(const RunView& view, const ViewRequest& request, const Insight
                                       : picture.kind == TimelineKind::Windows ? boxed
                                                                               : std::vector<KeyId>();
     // A box at the edge may have been opened by an event outside the range.
-    if (picture.kind != TimelineKind::Delay)
+    if (!goesByArrival(picture.kind))
         collectEvents(
             view, marked, insights.matches,
             std::min(view.engine.grid() ? view.windowTraits().length : kZeroDuration, timeline.range.length()),
@@ -81,13 +78,16 @@ void drawTimeline(const RunView& view, const ViewRequest& request, const Insight
     }
     if (view.usesEventTime()) {
         timeline.watermark = traceWatermarkPath(view, timeline.task, timeline.range);
-        timeline.partitions = tracePartitions(view, timeline.task, timeline.range);
+        if (picture.kind == TimelineKind::EventByArrival)
+            timeline.partitions = tracePartitions(view, timeline.task, timeline.range);
     }
     if (picture.kind == TimelineKind::EventByArrival) {
         drawBoxes(view, request, boxed, timeline);
         drawLanes(view, request, insights.matches, timeline);
     } else if (picture.kind == TimelineKind::Windows) {
         picture.windowRows = drawWindowRows(view, request, boxed, timeline);
+    } else if (picture.kind == TimelineKind::Watermarks) {
+        picture.watermarks = drawWatermarkField(view, timeline, picture.extent);
     } else {
         picture.delayField = drawDelayField(view, timeline, insights.matches);
     }
@@ -169,7 +169,7 @@ Picture drawPicture(const RunView& view, const ViewRequest& wanted, const Insigh
                     .reachWithoutEnd = view.engine.reachWithoutEnd(view.engine.slowestTask()),
                     .extent = usualExtent(view.journal, view.position.seq),
                     .longDelay = longDelay(view),
-                    .scrubber = drawScrubber(view),
+
                     .explanation = explain(view, request.selection)};
     for (const InputSettings& input : view.scenario().inputs)
         picture.inputNames.push_back(input.name);
@@ -182,7 +182,7 @@ Picture drawPicture(const RunView& view, const ViewRequest& wanted, const Insigh
     if (request.focusKey)
         picture.focusLabel = view.journal.names().keyLabel(request.focusKey->id);
     picture.strip = drawStrip(view, insights.matches);
-    picture.kind = chooseKind(view, request, picture);
+    picture.kind = chooseKind(view, request, insights.isHeldUp, picture);
     picture.timeline.range = rangeInView(view, request, picture);
     drawTimeline(view, request, insights, picture);
     hideWhatIsUntaught(request, picture.timeline);

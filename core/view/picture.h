@@ -186,18 +186,12 @@ struct TablePage {
     bool operator==(const TablePage&) const = default;
 };
 
-/// Where the playhead is among the retained records, and where the trouble before it was; all from 0 to 1.
-struct ScrubberData {
-    double playhead = 0;
-    std::vector<double> lost;
-    std::vector<double> late;
-};
-
 /// The whole capture by arrival time, in equal steps.
 struct Strip {
     TimeSpan arrivals;
     std::vector<std::int64_t> records;
-    /// Up to the playhead.
+    /// These two go up to the playhead.
+    std::vector<std::int64_t> results;
     std::vector<std::int64_t> lost;
 };
 
@@ -218,6 +212,41 @@ struct DelayField {
     std::vector<Lag> lag;
 
     double heightOf(Duration delay) const { return std::asinh(toSeconds(delay) / toSeconds(unit)); }
+};
+
+/// In the Watermarks view, the watermark of an input, a partition, a task or an empty subtask.
+struct WatermarkLine {
+    std::string name;
+    /// Such as `idle`. It is empty if there is nothing to say.
+    std::string state;
+    /// Index for index with the instants.
+    std::vector<Timestamp> values;
+};
+
+/// The Watermarks view: arrival runs to the right, and event time runs up.
+struct WatermarkField {
+    std::vector<Timestamp> instants;
+    TimeSpan heights;
+    /// What the lines are of, such as `partition`, and how many there would be if all were listed.
+    std::string word;
+    std::int64_t lineCount = 0;
+    std::vector<WatermarkLine> lines;
+    /// These three are index for index with the instants. The windows go by the first. The events between it and the
+    /// newest have to wait.
+    std::vector<Timestamp> published;
+    std::vector<Timestamp> newest;
+    /// Where most of the lines are.
+    std::vector<Timestamp> usual;
+    /// The line that decides, at the instant of which the caption speaks.
+    std::optional<std::size_t> decider;
+    std::size_t moment = 0;
+    std::string caption;
+    /// What waits at that instant.
+    std::string waiting;
+    /// The watermark that would release the next result.
+    Timestamp needed = kPlusInfinity;
+    /// The lines do not hold each other back.
+    bool areSeparate = false;
 };
 
 /// In the Windows view, a window or one firing of a session.
@@ -277,12 +306,13 @@ struct Picture {
     /// Its range and its selection hold for every kind.
     Timeline timeline;
     DelayField delayField;
+    WatermarkField watermarks;
     std::vector<WindowRow> windowRows;
     ChartData results;
     ChartData lag;
     DelayHistogram delays;
     TablePage table;
-    ScrubberData scrubber;
+
     Explanation explanation;
 };
 
@@ -301,6 +331,8 @@ struct Insights {
     const Matches* matches = nullptr;
     /// Null unless it is for the table in view.
     const Listing* listing = nullptr;
+    /// The worst finding is that the watermark keeps results back.
+    bool isHeldUp = false;
 };
 
 /// Gives the keys in a request the ids that they have in this run, and leaves out those that it lacks.

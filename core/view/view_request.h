@@ -12,8 +12,13 @@ namespace tidemark {
 enum class VerticalAxis { Arrival, Delay, Order };
 enum class TableKind { Fired, Open, Dropped, Rejected, Events, Errors, Changes, Keys };
 
-/// The three views of the timeline. They share their range, the selection and the playhead.
-enum class TimelineKind { Delay, EventByArrival, Windows };
+/// The views of the timeline. They share their range, the selection and the playhead.
+enum class TimelineKind { Delay, EventByArrival, Windows, Watermarks };
+
+/// The view's range is one of arrival times, and not of event times.
+constexpr bool goesByArrival(TimelineKind kind) {
+    return kind == TimelineKind::Delay || kind == TimelineKind::Watermarks;
+}
 
 struct TableSort {
     /// The column's title. Without one, a table keeps its own order.

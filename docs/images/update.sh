@@ -32,6 +32,6 @@ picture lesson --lesson lateness --size 1280x720
 sed -n '/json worked.json$/,/^}$/p' docs/semantics.md | sed 1d >"$folder/worked.json"
 cat >"$folder/lesson.json" <<'END'
 {"lesson": 2, "title": "A worked example", "scenario": "worked.json", "steps": [{"stop": "end", "say":
- "Event time runs to the right, and arrival time runs up.\n\nThe purple staircase is the watermark. A window is blue while it is open, fires at the green bar, and is amber until it closes.\n\nC came while its window was amber, so it is late. E came after that, so it is dropped."}]}
+ "Event time runs to the right, and arrival time runs up.\n\nThe thick staircase is the watermark. A window is blue while it is open, fires at the green bar, and is amber until it closes.\n\nC came while its window was amber, so it is late. E came after that, so it is dropped."}]}
 END
 picture worked-example "$folder/lesson.json" --size 1200x560

@@ -2,28 +2,34 @@
 
 #include "charts/delay_chart.h"
 #include "charts/time_chart.h"
-#include "panels/tabbed_card.h"
+#include "panels/card.h"
 
-#include <QStackedWidget>
-#include <QTabBar>
+#include <QGridLayout>
+#include <QLabel>
 
 namespace tidemark {
 
 QWidget* makeChartsPanel(Workspace& workspace) {
-    auto* pages = new QStackedWidget;
-    pages->addWidget(new TimeChart(
-        workspace, {&Picture::results, TimeChart::tr("Results"), {}, TimeChart::tr("No results in view yet")}));
-    pages->addWidget(new TimeChart(
-        workspace, {&Picture::lag, TimeChart::tr("Watermark lag"), " s", TimeChart::tr("No watermark in view yet")}));
-    pages->addWidget(new DelayChart(workspace.link));
-    QStringList titles;
-    for (int page = 0; page < pages->count(); ++page)
-        titles << pages->widget(page)->accessibleName();
-
-    auto* card = new TabbedCard(TimeChart::tr("Charts"), titles, pages);
-    card->tabs().setObjectName("chartTabs");
-    QObject::connect(&card->tabs(), &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
-    return card;
+    auto* panel = new QWidget;
+    panel->setMinimumHeight(panel->fontMetrics().height() * 14);
+    auto* grid = new QGridLayout(panel);
+    grid->setContentsMargins(6, 2, 6, 0);
+    grid->setVerticalSpacing(0);
+    grid->setHorizontalSpacing(16);
+    grid->setRowStretch(1, 1);
+    const std::array<QWidget*, 3> charts{
+        new TimeChart(workspace,
+                      {&Picture::results, TimeChart::tr("Results"), {}, TimeChart::tr("No results in view yet")}),
+        new TimeChart(workspace,
+                      {&Picture::lag, TimeChart::tr("Watermark lag"), " s", TimeChart::tr("No watermark in view yet")}),
+        new DelayChart(workspace.link)};
+    for (int column = 0; QWidget * chart : charts) {
+        grid->addWidget(makeHeading(chart->accessibleName()), 0, column);
+        grid->addWidget(chart, 1, column);
+        grid->setColumnStretch(column, column == 0 ? 3 : 2);
+        ++column;
+    }
+    return panel;
 }
 
 } // namespace tidemark

@@ -6,7 +6,7 @@ class QWidget;
 
 namespace tidemark {
 
-/// The charts, a tab for each.
+/// The charts, side by side.
 QWidget* makeChartsPanel(Workspace& workspace);
 
 } // namespace tidemark

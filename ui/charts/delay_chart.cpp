@@ -49,7 +49,7 @@ void DelayChart::refresh() {
                         .lines = {{.color = theme.open, .points = outlineOf(delays.events, first)},
                                   {.color = theme.lost, .points = outlineOf(delays.lost, first)}}};
     content.x.title = picture->hasMadeUpClock ? tr("behind the newest event") : tr("delay");
-    content.y.title = tr("all events, and lost (red)");
+    content.y.title = tr("events; lost in red");
     if (delays.ahead > 0) {
         const double left = static_cast<double>(first) - kBinsPerDecade;
         const double top = heightOfCount(ahead);

@@ -38,7 +38,7 @@ PlotAxis thinnedToFit(PlotAxis axis, double pixels, const QFontMetricsF& metrics
     for (const auto& tick : axis.ticks) {
         const double middle = (tick.first - axis.low) / (axis.high - axis.low) * pixels;
         const double half = metrics.horizontalAdvance(tick.second) / 2 + 5;
-        if (middle - half >= free) {
+        if (kept.empty() || middle - half >= free) {
             kept.push_back(tick);
             free = middle + half;
         }

@@ -92,6 +92,7 @@ void TimeChart::refresh() {
     const auto [low, high] = std::ranges::minmax(values);
     content.y = numberAxis(low > 0 && low < high / 2 ? 0 : low, high, room.height(), m_options.unit);
     content.y.title = QString::fromStdString(data.valueName);
+    content.x.title = m_options.data == &Picture::lag ? tr("arrival time") : tr("window end");
     content.x.high = secondsAt(data.range.end);
     for (const TimeTick& tick : timeTicks(data.range, room.width(), picture->times)) {
         // A label at the very end would be cut in half.

@@ -7,6 +7,7 @@
 #include "forms/form_note.h"
 #include "forms/form_text.h"
 #include "forms/input_form.h"
+#include "forms/recent_connections.h"
 #include "forms/setting_row.h"
 #include "model/text.h"
 #include "shell/prompts.h"
@@ -21,6 +22,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QRegularExpression>
 #include <nlohmann/json.hpp>
 
 namespace tidemark {
@@ -55,6 +57,22 @@ bool isLeftToForm(const Setting& setting) {
     const bool isAddress = setting.required || setting.key == "listen" || setting.key == "connect";
     return setting.key == "format" || setting.key == "schema" || setting.key == "message" ||
            (!isAddress && std::ranges::count(kNetwork, setting.key, &Setting::key) > 0);
+}
+
+const InputKind& kindOf(const Json& input) {
+    int index = kInputKindCount - 1;
+    while (index > 0 &&
+           (inputKindAt(index).type != input.value("type", "") || !input.contains(inputKindAt(index).addressKey)))
+        --index;
+    return inputKindAt(index);
+}
+
+/// A member of an input, as it is typed.
+QString textOf(const Json& input, const char* key) {
+    QStringList items;
+    for (const Json& item : input.value(key, Json::array()))
+        items << formText(item.is_string() ? item.get<std::string>() : item.dump());
+    return items.join(", ");
 }
 
 Json listOf(const QString& text) {
@@ -117,7 +135,37 @@ ConnectDialog::ConnectDialog(QWidget* parent)
     connect(m_topic, &QComboBox::currentTextChanged, this, &ConnectDialog::forgetTest);
     connect(&m_job, &BackgroundJob::failed, this,
             [this](const QString& text) { m_note->say(text, FormNote::Tone::Error); });
+    connect(this, &QDialog::accepted, this, [this] { rememberConnection(input()); });
     showKind();
+    offerRecent();
+}
+
+/// Nothing connects until the user tests it.
+void ConnectDialog::offerRecent() {
+    const std::vector<Json> recent = recentConnections();
+    if (recent.empty())
+        return;
+    auto* box = new QComboBox;
+    box->setObjectName("recentConnections");
+    box->setAccessibleName(tr("Recent"));
+    box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    for (const Json& input : recent)
+        box->addItem((formText(input.value("type", "")) + " " + textOf(input, kindOf(input).addressKey) + " " +
+                      textOf(input, "topics"))
+                         .trimmed());
+    m_form->insertRow(0, tr("Recent"), box);
+    connect(box, &QComboBox::activated, this, [this, recent](int index) { showInput(recent.begin()[index]); });
+    showInput(recent.front());
+}
+
+void ConnectDialog::showInput(Json input) {
+    const InputKind& kind = kindOf(input);
+    m_kind->setCurrentText(kind.label);
+    m_address->setText(textOf(input, kind.addressKey));
+    m_topic->setCurrentText(textOf(input, "topics"));
+    for (const char* key : {kind.addressKey, "topics", "name"})
+        input.erase(key);
+    m_others->setInput(input);
 }
 
 const EngineQuestion& ConnectDialog::askForEngine() {
@@ -158,6 +206,14 @@ Json ConnectDialog::input() const {
         kind.isKafka() ? listOf(m_address->text()) : Json(m_address->text().trimmed().toStdString());
     if (kind.hasTopics())
         input["topics"] = listOf(m_topic->currentText());
+    // The name is also that of a table in a join.
+    const QString name = m_topic->currentText()
+                             .section(',', 0, 0)
+                             .replace(QRegularExpression("[^A-Za-z0-9]+"), " ")
+                             .trimmed()
+                             .replace(' ', '_');
+    if (kind.hasTopics() && !name.isEmpty() && name.front().isLetter())
+        input["name"] = name.toStdString();
     return input;
 }
 

@@ -32,6 +32,8 @@ public:
     const std::optional<Preview>& preview() const { return m_preview; }
 
 private:
+    void offerRecent();
+    void showInput(Json input);
     void showKind();
     void importClientConfig();
     void forgetTest();

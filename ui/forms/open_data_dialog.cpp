@@ -163,7 +163,7 @@ QLayout* OpenDataDialog::createForm() {
     addRow(*fields, "time_field", createFieldBox(m_choices.fields.timeField));
     addRow(*fields, "arrival_field", createFieldBox(m_choices.fields.arrivalField));
     addRow(*fields, "group_by", createFieldBox(m_choices.keyField));
-    addRow(*fields, "aggregates", createFieldBox(m_choices.valueField));
+    addValueRow(*fields);
     addRow(*times, "partition_field", createFieldBox(m_choices.fields.partitionField));
     m_unit = createUnitBox();
     addRow(*times, "time_unit", m_unit);
@@ -180,13 +180,33 @@ QLayout* OpenDataDialog::createForm() {
 }
 
 void OpenDataDialog::addRow(QFormLayout& form, std::string_view key, QWidget* control) {
-    const bool isValue = key == "aggregates";
-    const QString label = isValue ? tr("Average of") : formText(settingNamed(key).label);
-    const QString help = isValue ? tr("A field to average in each window.") : formText(settingNamed(key).help);
+    const QString label = formText(settingNamed(key).label);
     control->setObjectName(formText(key));
     control->setAccessibleName(label);
-    control->setToolTip(formToolTip(help));
+    control->setToolTip(formToolTip(formText(settingNamed(key).help)));
     form.addRow(label, control);
+}
+
+void OpenDataDialog::addValueRow(QFormLayout& form) {
+    m_function = new QComboBox(this);
+    m_function->setObjectName("function");
+    m_function->setAccessibleName(tr("What to work out in each window"));
+    for (const auto& [label, function] : {std::pair(tr("Average of"), "avg"),
+                                          {tr("Sum of"), "sum"},
+                                          {tr("Lowest"), "min"},
+                                          {tr("Highest"), "max"},
+                                          {tr("Median of"), "median"},
+                                          {tr("Count distinct"), "count_distinct"}})
+        m_function->addItem(label, function);
+    connect(m_function, &QComboBox::currentIndexChanged, this, [this] {
+        m_choices.function = m_function->currentData().toString().toStdString();
+        refresh();
+    });
+    QComboBox* field = createFieldBox(m_choices.valueField);
+    field->setItemText(0, tr("(none: only count the events)"));
+    field->setObjectName("aggregates");
+    field->setAccessibleName(tr("The field to work it out of"));
+    form.addRow(m_function, field);
 }
 
 QComboBox* OpenDataDialog::createFieldBox(std::string& field) {

@@ -42,6 +42,7 @@ private:
     QComboBox* createFieldBox(std::string& field);
     QLineEdit* createTextBox(std::string& text, std::string_view key);
     QComboBox* createUnitBox();
+    void addValueRow(QFormLayout& form);
     void refresh();
     QString findError() const;
     QString summary() const;
@@ -55,6 +56,7 @@ private:
     PreviewTimes m_times;
     EngineQuestion* m_engine = nullptr;
     QComboBox* m_unit = nullptr;
+    QComboBox* m_function = nullptr;
     QCheckBox* m_sort = nullptr;
     PreviewTable* m_table = nullptr;
     FormNote* m_note;

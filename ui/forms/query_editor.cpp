@@ -60,7 +60,7 @@ QueryEditor::QueryEditor(EditorHooks hooks, QWidget* parent)
     setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     setTabChangesFocus(true);
     setUndoRedoEnabled(false);
-    setFixedHeight(fontMetrics().height() * 6 + 12);
+    setFixedHeight(fontMetrics().height() * 9 + 12);
     m_button->setObjectName("join.button");
     m_button->setAccessibleName(tr("SQL join: start one, or insert a table or column"));
     setTabOrder(m_button, this);

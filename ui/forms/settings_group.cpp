@@ -17,6 +17,14 @@
 namespace tidemark {
 namespace {
 
+QWidget* createDivider() {
+    auto* line = new QWidget;
+    line->setFixedHeight(1);
+    line->setBackgroundRole(QPalette::Mid);
+    line->setAutoFillBackground(true);
+    return line;
+}
+
 QToolButton* addButton(QBoxLayout& heading, const QString& text, const QString& purpose, const QString& objectName) {
     auto* button = new QToolButton(heading.parentWidget());
     button->setText(text);
@@ -59,6 +67,8 @@ SettingsGroup::SettingsGroup(FormContext& context, Section section, std::size_t 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(5);
+    if (section != Section::Inputs)
+        layout->addWidget(createDivider());
     auto* heading = new QHBoxLayout;
     layout->addLayout(heading);
     layout->addWidget(m_note);
@@ -98,7 +108,8 @@ SettingsGroup::SettingsGroup(FormContext& context, Section section, std::size_t 
 
     for (const bool common : {true, false}) {
         for (const Setting& setting : allSettings()) {
-            if (setting.section == section && setting.common == common)
+            // The engine is chosen in the toolbar.
+            if (setting.section == section && setting.common == common && setting.key != kEngineKey)
                 layout->addWidget(m_rows.emplace_back(new SettingRow(context, setting, input, this)));
         }
     }
@@ -116,7 +127,10 @@ void SettingsGroup::refresh() {
     const QString reason = !isIdle           ? QString()
                            : lacking.empty() ? explain(*broken)
                                              : tr("%1 takes no late events.").arg(formText(lacking));
-    m_note->say(isIdle || m_section != Section::Engine ? reason : describeIgnored(scope), FormNote::Tone::Hint);
+    const QString note = m_section == Section::Engine ? describeIgnored(scope) : reason;
+    m_note->say(note, FormNote::Tone::Hint);
+    setVisible(m_section != Section::Engine || !note.isEmpty() || !std::ranges::all_of(m_rows, &QWidget::isHidden) ||
+               !m_more->isHidden());
     if (m_section == Section::Inputs)
         refreshInputHeading();
 }

@@ -19,14 +19,6 @@ namespace {
 constexpr int kMargin = 8;
 constexpr int kSpacing = 7;
 
-QWidget* createDivider() {
-    auto* line = new QWidget;
-    line->setFixedHeight(1);
-    line->setBackgroundRole(QPalette::Mid);
-    line->setAutoFillBackground(true);
-    return line;
-}
-
 } // namespace
 
 SettingsPanel::SettingsPanel(ScenarioDocument& document, QWidget* parent)
@@ -46,7 +38,7 @@ SettingsPanel::SettingsPanel(ScenarioDocument& document, QWidget* parent)
     for (const Section section : kSections) {
         if (section == Section::Inputs)
             continue;
-        layout->addWidget(createDivider());
+
         layout->addWidget(m_sections.emplace_back(new SettingsGroup(m_context, section, 0, content)));
     }
     layout->addStretch();
@@ -80,8 +72,7 @@ void SettingsPanel::setKnownFields(std::size_t inputIndex, const QStringList& fi
 }
 
 QSize SettingsPanel::sizeHint() const {
-    constexpr int kUsualWidth = 260;
-    return {std::max(kUsualWidth, minimumSizeHint().width()), widget()->sizeHint().height()};
+    return {minimumSizeHint().width(), widget()->sizeHint().height()};
 }
 
 /// Room for the longest label beside the longest choice, whatever the font.

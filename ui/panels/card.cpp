@@ -13,6 +13,33 @@ void Card::paintEvent(QPaintEvent* /*event*/) {
     paintCard(painter, rect(), theme.card, theme.border);
 }
 
+LinkButton::LinkButton(const QString& text) : QPushButton(text) {
+    setCursor(Qt::PointingHandCursor);
+    setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+}
+
+QSize LinkButton::sizeHint() const {
+    return {fontMetrics().horizontalAdvance(text()) + 10, fontMetrics().height() + 8};
+}
+
+void LinkButton::paintEvent(QPaintEvent* /*event*/) {
+    const Theme theme(palette());
+    QPainter painter(this);
+    if (hasFocus())
+        paintCard(painter, rect(), Qt::transparent, theme.open);
+    painter.setPen(isEnabled() ? theme.open : theme.muted);
+    painter.drawText(rect(), Qt::AlignCenter, text());
+}
+
+QPushButton* makePrimaryButton(const QString& text) {
+    auto* button = new QPushButton(text);
+    button->setStyleSheet("QPushButton { background: #0072b2; color: white; font-weight: bold; padding: 3px 12px; "
+                          "border: 2px solid #0072b2; border-radius: 5px }"
+                          "QPushButton:hover, QPushButton:focus { border-color: #56b4e9 }"
+                          "QPushButton:disabled { background: #8a949e; border-color: #8a949e }");
+    return button;
+}
+
 void paintCard(QPainter& painter, const QRect& rect, const QColor& fill, const QColor& border) {
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(border);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QWidget>
+#include <QPushButton>
 
 class QLabel;
 
@@ -14,6 +14,21 @@ public:
 protected:
     void paintEvent(QPaintEvent* event) override;
 };
+
+/// A command of lesser rank, which looks like a link.
+class LinkButton : public QPushButton {
+public:
+    explicit LinkButton(const QString& text);
+
+    QSize sizeHint() const override;
+    QSize minimumSizeHint() const override { return sizeHint(); }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+};
+
+/// The one thing to do next.
+QPushButton* makePrimaryButton(const QString& text);
 
 void paintCard(QPainter& painter, const QRect& rect, const QColor& fill, const QColor& border);
 

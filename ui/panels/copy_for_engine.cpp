@@ -12,7 +12,9 @@
 namespace tidemark {
 
 CopyForEngine::CopyForEngine(const Workspace& workspace, std::function<Fix()> fix)
-    : QPushButton(tr("Copy for my engine")), m_workspace(workspace), m_fix(std::move(fix)) {
+    : LinkButton(tr("Copy")), m_workspace(workspace), m_fix(std::move(fix)) {
+    setAccessibleName(tr("Copy for my engine"));
+    setToolTip(tr("Copy the lines that make this change in your own job"));
     connect(this, &QPushButton::clicked, this, [this] {
         const std::string_view engine = traitsOf(m_workspace.document.scenario().policy.engine.type).name;
         if (const auto* own = std::ranges::find(kExportTargets, engine, &ExportTargetInfo::name);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "exchange/export/export.h"
+#include "panels/card.h"
 #include "state/workspace.h"
 
 #include <QPushButton>
@@ -8,7 +9,7 @@
 namespace tidemark {
 
 /// Copies the lines that set a fix in the user's own job. With Tidemark's rules, it asks which engine that is.
-class CopyForEngine : public QPushButton {
+class CopyForEngine : public LinkButton {
 public:
     /// `fix` gives the fix at the time of the click.
     CopyForEngine(const Workspace& workspace, std::function<Fix()> fix);

@@ -13,15 +13,15 @@
 namespace tidemark {
 
 /// Its text is the figure, and its accessible name the caption.
-class CounterCard : public QAbstractButton {
+class Counter : public QAbstractButton {
 public:
-    CounterCard(const QString& name, const QString& caption, std::optional<Fate> fate = std::nullopt) : m_fate(fate) {
+    Counter(const QString& name, const QString& caption, std::optional<Fate> fate = std::nullopt) : m_fate(fate) {
         setObjectName(name);
         setAccessibleName(caption);
         setToolTip(termToolTip(caption));
         setFocusPolicy(Qt::TabFocus);
         setCursor(Qt::PointingHandCursor);
-        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
     }
 
     void showFigure(const std::string& figure) {
@@ -29,54 +29,58 @@ public:
         setAccessibleDescription(text());
     }
 
-    QSize sizeHint() const override { return {100, fontMetrics().height() * 5 / 2 + 8}; }
+    /// Digits are equally wide, so the line holds still while they change.
+    QSize sizeHint() const override {
+        return {captionStart() + fontMetrics().horizontalAdvance(accessibleName()) + 10, fontMetrics().height() + 6};
+    }
+    QSize minimumSizeHint() const override { return {10, sizeHint().height()}; }
 
 protected:
     void paintEvent(QPaintEvent* /*event*/) override {
         const Theme theme(palette());
         QPainter painter(this);
-        paintCard(painter, rect(), theme.card, hasFocus() ? palette().color(QPalette::Highlight) : theme.border);
-        const QRect room = rect().adjusted(10, 4, -6, -5);
+        paintCard(painter, rect(), Qt::transparent, hasFocus() ? theme.open : Qt::transparent);
+        if (m_fate)
+            paintFate(painter, theme, *m_fate, QPointF(8, height() / 2.0), 3);
         painter.setPen(theme.muted);
-        painter.drawText(room, Qt::AlignBottom,
-                         fontMetrics().elidedText(accessibleName(), Qt::ElideRight, room.width()));
-        QFont large = font();
-        large.setBold(true);
-        large.setPointSizeF(large.pointSizeF() * 1.35);
-        if (const int width = QFontMetrics(large).horizontalAdvance(text()); width > room.width())
-            large.setPointSizeF(large.pointSizeF() * std::max(room.width(), 20) / width * 0.97);
-        painter.setFont(large);
+        const QRect caption = rect().adjusted(captionStart(), 0, 0, 0);
+        painter.drawText(caption, Qt::AlignVCenter,
+                         fontMetrics().elidedText(accessibleName(), Qt::ElideRight, caption.width()));
+        painter.setFont(bold());
         painter.setPen(theme.text);
-        painter.drawText(room, Qt::AlignTop, text());
-        if (m_fate && QFontMetrics(large).horizontalAdvance(text()) < room.width() - 20)
-            paintFate(painter, theme, *m_fate,
-                      QPointF(room.right() - 8, room.top() + QFontMetrics(large).height() / 2.0), 3.4);
+        painter.drawText(rect().adjusted(figureStart(), 0, 0, 0), Qt::AlignVCenter, text());
     }
 
 private:
+    QFont bold() const {
+        QFont heavy = font();
+        heavy.setBold(true);
+        return heavy;
+    }
+    int figureStart() const { return m_fate ? 16 : 3; }
+    int captionStart() const { return figureStart() + QFontMetrics(bold()).horizontalAdvance(text()) + 4; }
     std::optional<Fate> m_fate;
 };
 
 Counters::Counters(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_onTime(new CounterCard("onTimeCount", tr("on time"), Fate::OnTime)),
-      m_late(new CounterCard("lateCount", tr("late, accepted"), Fate::Late)),
-      m_lost(new CounterCard("lostCount", tr("dropped"), Fate::Dropped)),
-      m_open(new CounterCard("openCount", tr("open windows"))), m_fired(new CounterCard("firedCount", tr("results"))),
-      m_lag(new CounterCard("watermarkLag", tr("watermark lag"))) {
+    : QWidget(parent), m_workspace(workspace), m_onTime(new Counter("onTimeCount", tr("on time"), Fate::OnTime)),
+      m_late(new Counter("lateCount", tr("late"), Fate::Late)),
+      m_lost(new Counter("lostCount", tr("dropped"), Fate::Dropped)),
+      m_open(new Counter("openCount", tr("open windows"))), m_fired(new Counter("firedCount", tr("results"))),
+      m_lag(new Counter("watermarkLag", tr("watermark lag"))) {
     auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
     const std::array tables{std::pair(m_onTime, TableKind::Events), std::pair(m_late, TableKind::Events),
                             std::pair(m_lost, TableKind::Dropped), std::pair(m_open, TableKind::Open),
                             std::pair(m_fired, TableKind::Fired)};
     for (const auto& [card, table] : tables) {
-        layout->addWidget(card, 1);
-        connect(card, &QAbstractButton::clicked, this,
-                [this, kind = table] { m_workspace.view.set(&ViewRequest::table, kind); });
+        layout->addWidget(card);
+        connect(card, &QAbstractButton::clicked, this, [this, kind = table] { emit tableWanted(kind); });
     }
-    layout->addWidget(m_lag, 1);
+    layout->addWidget(m_lag);
     m_lag->setToolTip(termToolTip(m_lag->accessibleName(), tr("Click to see what holds the watermark back.")));
-    connect(m_lag, &QAbstractButton::clicked, this,
-            [this] { m_workspace.view.set(&ViewRequest::selection, Selection()); });
+    connect(m_lag, &QAbstractButton::clicked, this, &Counters::watermarkWanted);
     connect(&workspace.link, &SessionLink::detailsChanged, this, &Counters::refresh);
 }
 
@@ -96,13 +100,12 @@ void Counters::refresh() {
                     tr("Dropped: %L1. Partial: %L2.").arg(counts.of(Fate::Dropped)).arg(counts.of(Fate::Partial))));
     m_open->showFigure(figureOf(counts.openWindows));
     m_fired->showFigure(figureOf(counts.fired));
+    m_lag->setVisible(picture->watermark != kPlusInfinity);
     m_lag->setAccessibleName(picture->timeline.taskName.empty() ? tr("watermark lag") : tr("slowest task's lag"));
-    if (isUnfinished)
-        m_lag->showFigure("–");
-    else if (isFinite(picture->watermark))
+    if (!isUnfinished && isFinite(picture->watermark))
         m_lag->showFigure(describeDuration(elapsed(picture->watermark, picture->position.clock)));
     else
-        m_lag->showFigure(picture->watermark == kPlusInfinity ? "ended" : "–");
+        m_lag->showFigure("–");
 }
 
 } // namespace tidemark

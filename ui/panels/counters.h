@@ -8,25 +8,29 @@
 
 namespace tidemark {
 
-class CounterCard;
+class Counter;
 
-/// The run's headline figures. A click on one opens what it counts.
+/// The run's headline figures, in one line. A click on one opens what it counts.
 class Counters : public QWidget {
     Q_OBJECT
 
 public:
     explicit Counters(Workspace& workspace, QWidget* parent = nullptr);
 
+signals:
+    void tableWanted(TableKind kind);
+    void watermarkWanted();
+
 private:
     void refresh();
 
     Workspace& m_workspace;
-    CounterCard* m_onTime;
-    CounterCard* m_late;
-    CounterCard* m_lost;
-    CounterCard* m_open;
-    CounterCard* m_fired;
-    CounterCard* m_lag;
+    Counter* m_onTime;
+    Counter* m_late;
+    Counter* m_lost;
+    Counter* m_open;
+    Counter* m_fired;
+    Counter* m_lag;
 };
 
 } // namespace tidemark

@@ -1,127 +1,112 @@
 #include "panels/findings_list.h"
 
-#include "analysis/fix_trial.h"
 #include "forms/form_text.h"
-#include "panels/card.h"
 #include "panels/copy_for_engine.h"
-#include "state/theme.h"
+#include "panels/finding_card.h"
 
-#include <QBoxLayout>
 #include <QLabel>
-#include <QPainter>
-#include <QPushButton>
+#include <QVBoxLayout>
 
 namespace tidemark {
 
-class FindingsList::Entry : public QWidget {
-public:
-    Entry(Workspace& workspace, FindingsList& list)
-        : m_workspace(workspace), m_title(makeParagraph()), m_text(makeParagraph()),
-          m_show(new QPushButton(FindingsList::tr("Show me"))), m_tune(new QPushButton(FindingsList::tr("Tune…"))),
-          m_fix(new QPushButton), m_effect(makeParagraph()) {
-        QFont bold;
-        bold.setBold(true);
-        m_title->setFont(bold);
-        m_fix->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        auto* buttons = new QHBoxLayout;
-        buttons->addWidget(m_show);
-        buttons->addWidget(m_tune);
-        auto* layout = new QVBoxLayout(this);
-        layout->setContentsMargins(9, 7, 9, 8);
-        layout->setSpacing(4);
-        layout->addWidget(m_title);
-        layout->addWidget(m_text);
-        layout->addLayout(buttons);
-        layout->addWidget(m_longLabel);
-        layout->addWidget(m_fix);
-        layout->addWidget(m_effect);
-        layout->addWidget(m_copy = new CopyForEngine(workspace, [this] { return m_finding.fix.value(); }));
-        connect(m_show, &QPushButton::clicked, this, [this, &workspace] { workspace.show(m_finding); });
-        connect(m_fix, &QPushButton::clicked, this, [this, &workspace] { workspace.apply(m_finding.fix.value()); });
-        connect(m_tune, &QPushButton::clicked, &list, &FindingsList::tuningWanted);
-    }
-
-    /// The remedy has no number.
-    void display(const Finding& finding, std::size_t number) {
-        m_finding = finding;
-        m_title->setText(number == 0 ? formText(finding.title)
-                                     : QString::number(number) + ". " + formText(finding.title));
-        m_text->setVisible(!finding.text.empty());
-        m_show->setVisible(finding.target != Selection() || finding.moment);
-        m_text->setText(formText(finding.describe()));
-        m_show->setObjectName(formText(finding.code + ".show"));
-        m_fix->setObjectName(formText(finding.code + ".fix"));
-        // A button cannot wrap, so a long label is written out above it.
-        const QString label = finding.fix ? formText(finding.fix->label) : QString();
-        const bool fits = fontMetrics().horizontalAdvance(label) < fontMetrics().averageCharWidth() * 27;
-        m_fix->setText(fits ? QString(label).replace('&', "&&") : FindingsList::tr("Apply the fix"));
-        m_longLabel->setText(label + ".");
-        m_longLabel->setVisible(!fits);
-        m_fix->setVisible(finding.fix.has_value());
-        m_fix->setToolTip(finding.fix ? formToolTip(label) : QString());
-        m_copy->setObjectName(formText(finding.code + ".copy"));
-        // How Tidemark reads its input is nothing to set in a job.
-        m_copy->setVisible(finding.fix && hasLinesFor(m_workspace, *finding.fix));
-        m_effect->setObjectName(formText(finding.code + ".effect"));
-        m_effect->setText(finding.effect ? formText(describeEffect(*finding.effect)) : QString());
-        m_effect->setFont(finding.effect && finding.effect->hasCost() ? m_title->font() : font());
-        m_effect->setVisible(finding.effect.has_value());
-        m_tune->setVisible(finding.code == "dropped_events" || finding.code == "late_group");
-    }
-
-protected:
-    void paintEvent(QPaintEvent* /*event*/) override {
-        const Theme theme(palette());
-        QPainter painter(this);
-        paintCard(painter, rect(), withAlpha(theme.late, 0.1), withAlpha(theme.late, 0.6));
-    }
-
-private:
-    const Workspace& m_workspace;
-    Finding m_finding;
-    QLabel* m_title;
-    QLabel* m_text;
-    QPushButton* m_show;
-    QPushButton* m_tune;
-    QPushButton* m_fix;
-    QLabel* m_effect;
-    QPushButton* m_copy = nullptr;
-    QLabel* m_longLabel = makeParagraph();
-};
-
-FindingsList::FindingsList(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_layout(new QVBoxLayout(this)), m_heading(makeHeading({})) {
-    m_layout->setContentsMargins(0, 6, 0, 0);
-    m_layout->addWidget(m_heading);
-    m_layout->addWidget(m_remedy = new Entry(workspace, *this));
-    hide();
+FindingsList::FindingsList(Workspace& workspace)
+    : m_workspace(workspace), m_cardLayout(new QVBoxLayout), m_remedyText(makeParagraph()), m_notes(makeParagraph()) {
+    setAccessibleName(tr("Findings"));
+    setWidgetResizable(true);
+    setFrameShape(QFrame::NoFrame);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_notes->setContentsMargins(4, 2, 4, 0);
+    auto* content = new QWidget;
+    auto* layout = new QVBoxLayout(content);
+    layout->setContentsMargins(2, 2, 2, 2);
+    layout->setSpacing(4);
+    layout->addLayout(m_cardLayout);
+    layout->addWidget(makeRemedy());
+    layout->addWidget(m_notes);
+    layout->addStretch(1);
+    setWidget(content);
+    content->setBackgroundRole(QPalette::Base);
     connect(&workspace.link, &SessionLink::detailsChanged, this, &FindingsList::refresh);
+    connect(&workspace, &Workspace::findingShown, this, &FindingsList::open);
+    connect(&workspace.document, &ScenarioDocument::replaced, this, [this] { m_open = {}; });
+}
+
+QWidget* FindingsList::makeRemedy() {
+    m_remedy = new Card;
+    m_remedyText->setObjectName("remedy.effect");
+    auto* apply = new LinkButton(tr("Apply the remedy"));
+    apply->setObjectName("remedy.fix");
+    m_copyRemedy = new CopyForEngine(m_workspace, [this] { return m_workspace.link.frame().remedy.fix; });
+    m_copyRemedy->setObjectName("remedy.copy");
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(apply);
+    buttons->addWidget(m_copyRemedy);
+    buttons->addStretch(1);
+    auto* layout = new QVBoxLayout(m_remedy);
+    layout->setContentsMargins(3, 3, 6, 5);
+    layout->setSpacing(0);
+    m_remedyText->setContentsMargins(5, 0, 0, 0);
+    layout->addLayout(buttons);
+    layout->addWidget(m_remedyText);
+    m_remedy->hide();
+    connect(apply, &QPushButton::clicked, this,
+            [this] { m_workspace.apply(Fix(m_workspace.link.frame().remedy.fix)); });
+    return m_remedy;
+}
+
+void FindingsList::open(const Finding& finding) {
+    m_open = finding;
+    refresh();
 }
 
 void FindingsList::refresh() {
     const Frame& frame = m_workspace.link.frame();
     const std::vector<Finding>& findings = frame.findings;
-    const bool areOld = frame.hasOldFindings || frame.isStale;
-    m_heading->setText(areOld ? tr("Findings, being updated…") : tr("Findings"));
-    // A remedy that the first finding has whole is not shown twice.
-    const Remedy& remedy = frame.remedy;
-    m_remedy->setVisible(!findings.empty() && !remedy.fix.edits.empty() && findings.front().fix != remedy.fix);
-    m_remedy->setEnabled(!areOld);
-    m_remedy->display({.code = "remedy",
-                       .title = tr("One remedy for all findings").toStdString(),
-                       .text = remedy.describeLeft(),
-                       .fix = remedy.fix,
-                       .effect = remedy.effect},
-                      0);
-    while (m_entries.size() < findings.size())
-        m_layout->addWidget(m_entries.emplace_back(new Entry(m_workspace, *this)));
-    for (std::size_t index = 0; index < m_entries.size(); ++index) {
-        m_entries[index]->setVisible(index < findings.size());
-        m_entries[index]->setEnabled(!areOld);
-        if (index < findings.size())
-            m_entries[index]->display(findings[index], index + 1);
+    const auto isAmong = [](const Finding& finding, const std::vector<Finding>& list) {
+        return std::ranges::any_of(list, [&](const Finding& other) { return other.isSameAs(finding); });
+    };
+    if (!findings.empty() && !isAmong(m_open, findings))
+        m_open = findings.front();
+    while (m_cards.size() < findings.size()) {
+        auto* card = m_cards.emplace_back(new FindingCard(m_workspace));
+        m_cardLayout->addWidget(card);
+        connect(card, &FindingCard::chosen, this, &FindingsList::open);
+        connect(card, &FindingCard::tuningWanted, this, &FindingsList::tuningWanted);
     }
-    setVisible(!findings.empty());
+    for (std::size_t index = 0; index < m_cards.size(); ++index) {
+        m_cards[index]->setVisible(index < findings.size());
+        if (index >= findings.size())
+            continue;
+        m_cards[index]->display(findings[index], index + 1, findings[index].isSameAs(m_open));
+        m_cards[index]->setEnabled(!frame.hasOldFindings && !frame.isStale);
+        if (frame.isLive && frame.isAtEnd && !isAmong(findings[index], m_shown))
+            emit arose(formText(findings[index].title));
+    }
+    m_shown = findings;
+    showRemedy(frame);
+    showNotes(frame);
+}
+
+void FindingsList::showRemedy(const Frame& frame) {
+    const Remedy& remedy = frame.remedy;
+    // A remedy that the first finding has whole is not shown twice.
+    m_remedy->setVisible(!frame.findings.empty() && !remedy.fix.edits.empty() &&
+                         frame.findings.front().fix != remedy.fix);
+    m_remedy->setEnabled(!frame.hasOldFindings && !frame.isStale);
+    const QString text = formText(remedy.describe());
+    if (m_remedyText->text() == text)
+        return;
+    m_remedyText->setText(text);
+    m_copyRemedy->setVisible(hasLinesFor(m_workspace, remedy.fix));
+}
+
+void FindingsList::showNotes(const Frame& frame) {
+    QStringList notes = toStringList(frame.warnings);
+    if (frame.picture && frame.picture->hasMadeUpClock)
+        notes.prepend(
+            tr("The input has no arrival times, so the clock is made up. Set an arrival field if there is one."));
+    m_notes->setText(notes.join("\n\n"));
+    m_notes->setVisible(!notes.isEmpty());
 }
 
 } // namespace tidemark

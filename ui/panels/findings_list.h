@@ -2,35 +2,45 @@
 
 #include "state/workspace.h"
 
-#include <QWidget>
+#include <QScrollArea>
 
 class QLabel;
+class QPushButton;
 class QVBoxLayout;
-class QLabel;
 
 namespace tidemark {
 
-/// The doctor's findings, each with a way there and a fix.
-class FindingsList : public QWidget {
-    Q_OBJECT
+class CopyForEngine;
+class FindingCard;
 
+/// The doctor's findings, of which one is open, and the remedy for all of them.
+class FindingsList : public QScrollArea {
+    Q_OBJECT
 public:
-    explicit FindingsList(Workspace& workspace, QWidget* parent = nullptr);
+    explicit FindingsList(Workspace& workspace);
 
 signals:
     void tuningWanted();
+    /// A finding has come up while the stream was being watched.
+    void arose(const QString& title);
 
 private:
-    class Entry;
-
+    QWidget* makeRemedy();
+    void open(const Finding& finding);
     void refresh();
+    void showRemedy(const Frame& frame);
+    void showNotes(const Frame& frame);
 
     Workspace& m_workspace;
-    QVBoxLayout* m_layout;
-    QLabel* m_heading;
-    Entry* m_remedy = nullptr;
+    QVBoxLayout* m_cardLayout;
     /// They are kept and refilled, so that a button stays under the pointer while the numbers change.
-    std::vector<Entry*> m_entries;
+    std::vector<FindingCard*> m_cards;
+    std::vector<Finding> m_shown;
+    Finding m_open;
+    QWidget* m_remedy = nullptr;
+    QLabel* m_remedyText;
+    CopyForEngine* m_copyRemedy = nullptr;
+    QLabel* m_notes;
 };
 
 } // namespace tidemark

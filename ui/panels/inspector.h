@@ -1,56 +1,39 @@
 #pragma once
 
+#include "panels/tabbed_card.h"
 #include "state/workspace.h"
 
-#include <QScrollArea>
-
 class QLabel;
-class QPlainTextEdit;
-class QPushButton;
+class QStackedWidget;
 
 namespace tidemark {
 
 class FindingsList;
+class SelectionPage;
 
-/// Says what the selection means.
-class Inspector : public QScrollArea {
+/// The verdict, over two tabs: the findings, and what the selection means.
+class Inspector : public TabbedCard {
     Q_OBJECT
-
 public:
-    explicit Inspector(Workspace& workspace, QWidget* parent = nullptr);
+    explicit Inspector(Workspace& workspace);
 
-    QSize sizeHint() const override { return {fontMetrics().averageCharWidth() * 44, 600}; }
-
-signals:
-    void tuningWanted();
-    void extractWanted();
-
-protected:
-    void changeEvent(QEvent* event) override;
+    FindingsList& findings() { return *m_findings; }
+    SelectionPage& selection() { return *m_selection; }
+    /// Says what holds the watermark back.
+    void explainWatermark();
+    QSize sizeHint() const override { return {minimumWidth(), 400}; }
 
 private:
+    enum Tab { kFindings, kSelection };
+
+    void followSelection();
     void refresh();
-    QWidget* makeRemedies();
-    void display(const Explanation& explanation);
 
     Workspace& m_workspace;
-    Explanation m_shown;
-    QLabel* m_title;
-    QLabel* m_badge;
-    QLabel* m_text;
-    QLabel* m_details;
-    QWidget* m_remedies = nullptr;
-    std::array<std::pair<QLabel*, QPushButton*>, 2> m_remedyRows{};
-    QPushButton* m_zoom;
-    QPushButton* m_extract;
-    QLabel* m_recordHeading;
-    QPlainTextEdit* m_record;
-    QLabel* m_notesHeading;
-    QLabel* m_notes;
-    QPushButton* m_onlyRange;
-    QLabel* m_fields;
-    QPushButton* m_raw;
-    FindingsList* m_findings = nullptr;
+    QLabel* m_verdict;
+    FindingsList* m_findings;
+    SelectionPage* m_selection;
+    Selection m_selected;
 };
 
 } // namespace tidemark

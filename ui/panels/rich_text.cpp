@@ -29,6 +29,18 @@ QString factsHtml(const std::vector<Fact>& facts, const Theme& theme) {
     return html + "</table>";
 }
 
+QString effectHtml(const TextTable& table, const Theme& theme) {
+    const auto row = [](const std::vector<std::string>& cells, const QString& all, const QString& last) {
+        return "<tr>" + cell(cells[0], all) + cell(cells[1], all + " align='right'") +
+               cell(cells[2], last + " align='right'") + "</tr>";
+    };
+    QString html =
+        "<table width='100%' cellspacing='0'>" + row(table.columns, colored(theme.muted), colored(theme.muted));
+    for (const std::vector<std::string>& cells : table.rows)
+        html += row(cells, {}, "style='font-weight:bold'");
+    return html + "</table>";
+}
+
 QString tableHtml(const TextTable& table, const Theme& theme) {
     QString html = "<p style='margin-bottom:2px'><b>" + QString::fromStdString(table.title).toHtmlEscaped() +
                    "</b></p><table width='100%' cellspacing='0' cellpadding='2'><tr>";

@@ -19,25 +19,22 @@ namespace tidemark {
 
 SearchBar::SearchBar(Workspace& workspace, QWidget* parent)
     : QWidget(parent), m_workspace(workspace), m_text(new QLineEdit), m_offers(new QStringListModel(this)),
-      m_completer(new QCompleter(m_offers, this)), m_chips(new QHBoxLayout), m_status(new QLabel),
-      m_error(makeParagraph()) {
+      m_completer(new QCompleter(m_offers, this)), m_chips(new QHBoxLayout), m_status(new QLabel) {
     m_text->setObjectName("search");
     m_text->setAccessibleName(tr("Search"));
-    m_text->setPlaceholderText(tr("Find an id, a key, a time, or a condition such as $fate = 'dropped'"));
+    m_text->setPlaceholderText(tr("Find an id, a key, a time or a condition"));
+    m_text->setToolTip(tr("Such as dev-017, #42, 12:30, or $fate = 'dropped'"));
     m_completer->setCaseSensitivity(Qt::CaseInsensitive);
     m_text->setCompleter(m_completer);
     m_text->installEventFilter(this);
     m_status->setObjectName("searchStatus");
-    m_error->setObjectName("searchError");
-    m_error->hide();
-    auto* row = new QHBoxLayout;
+    m_text->setMinimumWidth(fontMetrics().averageCharWidth() * 16);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(4, 0, 4, 0);
     row->addWidget(m_text, 1);
     row->addLayout(m_chips);
     row->addWidget(m_status);
-    auto* rows = new QVBoxLayout(this);
-    rows->setContentsMargins({});
-    rows->addLayout(row);
-    rows->addWidget(m_error);
 
     connect(m_text, &QLineEdit::returnPressed, this, &SearchBar::submit);
     connect(m_text, &QLineEdit::textEdited, this, &SearchBar::offerFields);
@@ -58,10 +55,9 @@ void SearchBar::focusText() {
     m_text->selectAll();
 }
 
-void SearchBar::addButton(QAction* action) {
-    auto* button = new QToolButton;
-    button->setDefaultAction(action);
-    layout()->itemAt(0)->layout()->addWidget(button);
+void SearchBar::sayError(const QString& message) {
+    if (std::exchange(m_hasFailed, !message.isEmpty()) || m_hasFailed)
+        emit failed(message);
 }
 
 void SearchBar::submit() {
@@ -70,8 +66,7 @@ void SearchBar::submit() {
     if (picture == nullptr || m_text->text().trimmed().isEmpty() || isCompleting)
         return;
     const Expected<Chip> chip = interpretSearch(m_text->text().toStdString(), picture->times);
-    m_error->setText(chip ? QString() : formText(chip.error().message));
-    m_error->setVisible(!chip);
+    sayError(chip ? QString() : formText(chip.error().message));
     if (!chip)
         return;
     m_text->clear();
@@ -87,7 +82,7 @@ void SearchBar::submit() {
 
 /// Completes the word that is being typed, and leaves what stands before it.
 void SearchBar::offerFields() {
-    m_error->hide();
+    sayError({});
     const QString before = m_text->text().left(m_text->text().lastIndexOf(QRegularExpression("[ (]")) + 1);
     QStringList offers;
     for (const InputProgress& input : m_workspace.link.frame().inputs) {
@@ -128,7 +123,7 @@ void SearchBar::addChip(const QString& label, const std::function<void()>& remov
     auto* chip = new QToolButton;
     chip->setObjectName("chip");
     chip->setText(
-        fontMetrics().elidedText(label, Qt::ElideMiddle, fontMetrics().averageCharWidth() * 26).replace('&', "&&") +
+        fontMetrics().elidedText(label, Qt::ElideMiddle, fontMetrics().averageCharWidth() * 20).replace('&', "&&") +
         "  ×");
     chip->setAccessibleName(tr("Remove %1").arg(label));
     chip->setToolTip(formToolTip(tr("Only %1 is shown. Click to remove this.").arg(label)));

@@ -20,14 +20,16 @@ public:
     explicit SearchBar(Workspace& workspace, QWidget* parent = nullptr);
 
     void focusText();
-    /// At the right end.
-    void addButton(QAction* action);
+signals:
+    /// Empty text takes the last message back.
+    void failed(const QString& message);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     void submit();
+    void sayError(const QString& message);
     void offerFields();
     void showChips();
     void addChip(const QString& label, const std::function<void()>& remove);
@@ -40,7 +42,7 @@ private:
     QCompleter* m_completer;
     QHBoxLayout* m_chips;
     QLabel* m_status;
-    QLabel* m_error;
+    bool m_hasFailed = false;
     std::vector<Chip> m_shownChips;
     std::optional<std::string> m_shownKey;
     std::optional<Seq> m_hit;

@@ -13,8 +13,10 @@ namespace {
 class FlatTabBar : public QTabBar {
 protected:
     QSize tabSizeHint(int index) const override {
-        return {fontMetrics().horizontalAdvance(tabText(index)) + 14, fontMetrics().height() + 12};
+        return {fontMetrics().horizontalAdvance(tabText(index)) + 14, fontMetrics().height() + 8};
     }
+
+    QSize minimumTabSizeHint(int index) const override { return tabSizeHint(index); }
 
     void paintEvent(QPaintEvent* /*event*/) override {
         const Theme theme(palette());
@@ -36,8 +38,8 @@ protected:
 
 } // namespace
 
-TabbedCard::TabbedCard(const QString& name, const QStringList& titles, QWidget* content, QWidget* parent)
-    : Card(parent), m_tabs(new FlatTabBar), m_header(new QHBoxLayout) {
+TabbedCard::TabbedCard(const QString& name, const QStringList& titles)
+    : m_tabs(new FlatTabBar), m_header(new QHBoxLayout) {
     m_tabs->setAccessibleName(name);
     m_tabs->setExpanding(false);
     m_tabs->setUsesScrollButtons(false);
@@ -46,10 +48,20 @@ TabbedCard::TabbedCard(const QString& name, const QStringList& titles, QWidget* 
     m_header->addWidget(m_tabs);
     m_header->addStretch(1);
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(4, 2, 4, 4);
-    layout->setSpacing(2);
+    layout->setContentsMargins(4, 1, 4, 2);
+    layout->setSpacing(1);
     layout->addLayout(m_header);
-    layout->addWidget(content, 1);
+}
+
+void TabbedCard::addContent(QWidget* content, int stretch) {
+    static_cast<QBoxLayout*>(layout())->addWidget(content, stretch);
+}
+
+/// Qt forgets that the tabs need laying out if it is told what it knows already, and never asks for more room.
+void TabbedCard::setTabShown(int index, bool isShown) {
+    if (m_tabs->isTabVisible(index) != isShown)
+        m_tabs->setTabVisible(index, isShown);
+    m_tabs->updateGeometry();
 }
 
 void TabbedCard::addControl(QWidget* control) {

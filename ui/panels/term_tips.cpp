@@ -8,16 +8,11 @@ namespace tidemark {
 
 const Glossary& glossary() {
     static const Glossary terms = [] {
-        QFile file(":/glossary.md");
+        QFile file(":/manual/docs/glossary.md");
         file.open(QIODevice::ReadOnly);
         return Glossary(file.readAll().toStdString());
     }();
     return terms;
-}
-
-QString describeTerm(const Term& term) {
-    return QString("<p><b>%1</b>: %2</p>")
-        .arg(formText(term.names.front()).toHtmlEscaped(), formText(term.meaning).toHtmlEscaped());
 }
 
 QString termToolTip(const QString& label, const QString& help) {
@@ -31,7 +26,8 @@ QString termToolTip(const QString& label, const QString& help) {
     }
     QString tip = help.isEmpty() ? QString() : formToolTip(help);
     for (const Term* term : terms)
-        tip += describeTerm(*term);
+        tip += QString("<p><b>%1</b>: %2</p>")
+                   .arg(formText(term->names.front()).toHtmlEscaped(), formText(term->meaning).toHtmlEscaped());
     return tip;
 }
 

@@ -10,7 +10,6 @@ namespace tidemark {
 const Glossary& glossary();
 
 /// A paragraph of HTML.
-QString describeTerm(const Term& term);
 
 /// A tooltip that shows `help`, and then explains the terms in `label` and in `help`. Empty if it has nothing to say.
 QString termToolTip(const QString& label, const QString& help = {});

@@ -25,7 +25,7 @@ Scenario withoutSlack(Scenario scenario) {
 } // namespace
 
 TunePanel::TunePanel(Workspace& workspace, QWidget* parent)
-    : Card(parent), m_workspace(workspace), m_maxLost(new QLineEdit("0.1%")), m_maxRevised(new QLineEdit("1%")),
+    : QWidget(parent), m_workspace(workspace), m_maxLost(new QLineEdit("0.1%")), m_maxRevised(new QLineEdit("1%")),
       m_sweep(new QPushButton(tr("Sweep"))), m_progress(new QProgressBar), m_verdict(makeParagraph()),
       m_apply(new QPushButton(tr("Apply"))), m_others(new QComboBox),
       m_loss(new TradeOffChart(TradeOffChart::Kind::Loss)),
@@ -91,7 +91,7 @@ TunePanel::TunePanel(Workspace& workspace, QWidget* parent)
 
 QLayout* TunePanel::makeHeader() {
     auto* header = new QHBoxLayout;
-    header->addWidget(makeHeading(tr("Tune")));
+
     for (const auto& [text, edit] :
          {std::pair(tr("Lose at most"), m_maxLost), std::pair(tr("revise at most"), m_maxRevised)}) {
         edit->setAccessibleName(text);

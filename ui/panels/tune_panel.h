@@ -13,7 +13,7 @@ class QPushButton;
 namespace tidemark {
 
 /// Sweeps late-data policies over the whole run, and shows their trade-offs beside the remedy.
-class TunePanel : public Card {
+class TunePanel : public QWidget {
     Q_OBJECT
 
 public:

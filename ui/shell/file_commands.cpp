@@ -107,7 +107,8 @@ void FileCommands::addFile() {
 
 void FileCommands::addInputOf(const Json& scenario) {
     Json input = scenario.at("inputs").at(0);
-    input.erase("name");
+    if (std::ranges::count(m_workspace.document.scenario().inputs, input.value("name", ""), &InputSettings::name) > 0)
+        input.erase("name");
     if (const Expected<void> added = m_workspace.document.addInput(toJsonText(input)); !added)
         emit failed(QString::fromStdString(added.error().message));
 }

@@ -1,15 +1,18 @@
 #include "shell/main_window.h"
 
 #include "charts/charts_panel.h"
+#include "formats/scenario/setting_scope.h"
 #include "forms/form_text.h"
 #include "forms/quick_settings.h"
 #include "forms/settings_panel.h"
 #include "lessons/lessons_dock.h"
 #include "panels/banner.h"
 #include "panels/counters.h"
+#include "panels/findings_list.h"
 #include "panels/inspector.h"
 #include "panels/join_panel.h"
 #include "panels/search_bar.h"
+#include "panels/selection_page.h"
 #include "panels/tune_panel.h"
 #include "shell/actions.h"
 #include "shell/debug_menu.h"
@@ -22,12 +25,11 @@
 #include "shell/report_commands.h"
 #include "shell/screen_modes.h"
 #include "shell/status_strip.h"
-#include "shell/transport_bar.h"
+#include "shell/tool_bar.h"
 #include "shell/view_menu.h"
 #include "studies/audit_panel.h"
 #include "studies/engines_panel.h"
-#include "tables/tables_panel.h"
-#include "timeline/capture_strip.h"
+#include "tables/details_panel.h"
 #include "timeline/timeline_image.h"
 #include "timeline/timeline_panel.h"
 
@@ -40,6 +42,7 @@
 #include <QScreen>
 #include <QSettings>
 #include <QSplitter>
+#include <QTabBar>
 #include <QTimer>
 #include <QToolButton>
 #include <QUndoStack>
@@ -47,16 +50,9 @@
 namespace tidemark {
 namespace {
 
-QSplitter* makeSplitter(const QString& name, Qt::Orientation orientation, QWidget* first, QWidget* second,
-                        const QList<int>& sizes) {
-    auto* splitter = new QSplitter(orientation);
-    splitter->setObjectName(name);
-    splitter->setHandleWidth(6);
-    splitter->addWidget(first);
-    splitter->addWidget(second);
-    splitter->setSizes(sizes);
-    return splitter;
-}
+/// A layout that was saved under another name is of other panels, and is left alone.
+constexpr const char* kLayoutKey = "layout/panels";
+constexpr const char* kJoinSplitKey = "layout/join";
 
 } // namespace
 
@@ -67,8 +63,8 @@ MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent) {
     buildCentre();
     buildMenus();
     setStatusBar(new StatusStrip(m_workspace));
-    m_modes = new ScreenModes(*this, {.tools = {m_settingsDock, m_overview, m_details, m_tune, m_engines, m_audit},
-                                      .frame = {menuBar(), statusBar(), m_settingsDock, m_inspectorDock},
+    m_modes = new ScreenModes(*this, {.tools = {m_settingsDock, m_detailsDock},
+                                      .frame = {menuBar(), statusBar(), m_settingsDock, m_inspectorDock, m_detailsDock},
                                       .lessons = m_lessons,
                                       .studies = m_studies,
                                       .join = m_join,
@@ -81,6 +77,10 @@ MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent) {
     m_workspace.askForPassword = [this](const InputSettings& input) { return promptForPassword(*this, input); };
     m_workspace.askToSaveCapture = [this](Seq records) { return promptToSaveCapture(*this, records); };
     connect(m_files, &FileCommands::failed, m_banner, &Banner::say);
+    connect(m_search, &SearchBar::failed, m_banner, &Banner::say);
+    connect(&m_inspector->findings(), &FindingsList::arose, this,
+            [this](const QString& title) { statusBar()->showMessage(tr("New finding: %1").arg(title), 8000); });
+    connect(&m_workspace.document, &ScenarioDocument::edited, this, &MainWindow::fitSettings);
     connect(m_files, &FileCommands::opened, this, [this](const QString& title) {
         m_title = title;
         m_errors.clear();
@@ -117,32 +117,16 @@ void MainWindow::welcome() {
 void MainWindow::buildCentre() {
     m_banner = new Banner;
     m_timeline = new TimelinePanel(m_workspace);
-    m_charts = makeChartsPanel(m_workspace);
-    m_tables = makeTablesPanel(m_workspace);
-    QSplitter* lower = makeSplitter("details", Qt::Horizontal, m_charts, m_tables, {3400, 6600});
+    m_search = new SearchBar(m_workspace);
+    auto* rows = new QSplitter(Qt::Vertical);
+    rows->addWidget(m_timeline);
+    rows->addWidget(m_join = new JoinPanel(m_workspace));
+    rows->setSizes({6900, 4000});
     auto* centre = new QWidget;
     auto* layout = new QVBoxLayout(centre);
-    layout->setContentsMargins(4, 6, 4, 4);
-    layout->setSpacing(6);
+    layout->setContentsMargins({});
+    layout->setSpacing(4);
     layout->addWidget(m_banner);
-    auto* overview = new QVBoxLayout(m_overview = new QWidget);
-    m_overview->setObjectName("overview");
-    overview->setContentsMargins({});
-    overview->addWidget(m_search = new SearchBar(m_workspace));
-    overview->addWidget(new Counters(m_workspace));
-    overview->addWidget(new CaptureStrip(m_workspace));
-    layout->addWidget(m_overview);
-    m_details = lower;
-    m_tune = new TunePanel(m_workspace);
-    m_tune->hide();
-    QSplitter* rows = makeSplitter("rows", Qt::Vertical, m_timeline, lower, {});
-    rows->insertWidget(1, m_join = new JoinPanel(m_workspace));
-    rows->addWidget(m_tune);
-    rows->addWidget(m_engines = new EnginesPanel(m_workspace));
-    rows->addWidget(m_audit = new AuditPanel(m_workspace));
-    m_engines->hide();
-    m_audit->hide();
-    rows->setSizes({6900, 4600, 3100, 4200, 6000, 6000});
     layout->addWidget(rows, 1);
     layout->addWidget(m_sliders = new QuickSettings(m_workspace.document, QBoxLayout::LeftToRight));
     m_sliders->setContentsMargins(12, 4, 12, 4);
@@ -160,14 +144,13 @@ void MainWindow::buildMenus() {
     fillViewMenu(view, m_workspace);
     view.addSeparator();
     buildDocks(view, addMenu(tr("&Lessons")));
-    addChartsToggle(view);
-    addPanelFocus(view, {&m_timeline->canvas(), m_details, m_tune, m_engines, m_audit, m_lessons->widget(), m_inspector,
-                         m_settings});
+    buildDetails(view);
+    addPanelFocus(view, {&m_timeline->canvas(), m_details, m_lessons->widget(), m_inspector, m_settings});
     addPresenting(view);
     fillDebugMenu(debug, m_workspace);
     addStudies(debug);
-    addToolBar(m_transport = new TransportBar(m_workspace, run, *this));
-    fillHelpMenu(addMenu(tr("&Help")), *this);
+    addToolBar(m_transport = new ToolBar(m_workspace, run, *m_search, *this));
+    fillHelpMenu(addMenu(tr("&Help")), *this, [this] { return placeInManual(); });
 }
 
 void MainWindow::fillFileMenu(QMenu& menu) {
@@ -185,24 +168,22 @@ void MainWindow::fillFileMenu(QMenu& menu) {
     const auto sayWritten = [this](const QString& path) { statusBar()->showMessage(tr("Wrote %1").arg(path), 6000); };
     connect(m_exports, &ExportCommands::written, this, sayWritten);
     connect(m_files, &FileCommands::written, this, sayWritten);
-    auto* reports = new ReportCommands(m_workspace, m_timeline->canvas(), *this, menu);
+    auto* reports = new ReportCommands(m_workspace, *this, menu);
     connect(reports, &ReportCommands::failed, m_banner, &Banner::say);
     connect(reports, &ReportCommands::progressed, this,
             [this](const QString& text) { statusBar()->showMessage(text, 6000); });
-    m_search->addButton(findChild<QAction*>("copyReport"));
+
     menu.addSeparator();
     addCommand(menu, {"quit", tr("&Quit"), Qt::CTRL | Qt::Key_Q}, [this] { close(); });
 }
 
 void MainWindow::buildDocks(QMenu& view, QMenu& lessons) {
-    m_settingsDock = new QDockWidget(tr("Settings"), this);
-    m_settingsDock->setWidget(m_settings = new SettingsPanel(m_workspace.document));
-    addDock(m_settingsDock, "settingsDock", Qt::LeftDockWidgetArea);
-    m_inspectorDock = new QDockWidget(tr("Inspector"), this);
-    m_inspectorDock->setWidget(m_inspector = new Inspector(m_workspace));
-    addDock(m_inspectorDock, "inspectorDock", Qt::RightDockWidgetArea);
+    m_settingsDock = addPanel(m_settings = new SettingsPanel(m_workspace.document), tr("Settings"), "settingsDock",
+                              Qt::LeftDockWidgetArea);
+    m_inspectorDock =
+        addPanel(m_inspector = new Inspector(m_workspace), tr("Inspector"), "inspectorDock", Qt::RightDockWidgetArea);
     view.addActions({m_settingsDock->toggleViewAction(), m_inspectorDock->toggleViewAction()});
-    connect(m_inspector, &Inspector::extractWanted, m_exports, &ExportCommands::askAndExtract);
+    connect(&m_inspector->selection(), &SelectionPage::extractWanted, m_exports, &ExportCommands::askAndExtract);
 
     m_lessons = new LessonsDock(m_workspace, *m_files, m_timeline->canvas(), lessons, *this);
     addDock(m_lessons, "lessonsDock", Qt::RightDockWidgetArea);
@@ -222,47 +203,83 @@ void MainWindow::addDock(QDockWidget* dock, const QString& name, Qt::DockWidgetA
     addDockWidget(area, dock);
 }
 
-/// A capture opens on its keys, with the whole width for the table.
-void MainWindow::addChartsToggle(QMenu& menu) {
-    QAction* charts = addToggle(menu, {"charts", tr("&Charts"), {}, tr("Show the charts beside the tables")}, true,
-                                [this](bool isOn) { m_charts->setVisible(isOn); });
-    auto* button = new QToolButton;
-    button->setDefaultAction(charts);
-    button->setAutoRaise(true);
-    m_tables->addControl(button);
-    connect(&m_workspace.document, &ScenarioDocument::replaced, charts, [this, charts] {
-        const Scenario& scenario = m_workspace.document.scenario();
-        const bool isCapture = std::ranges::any_of(scenario.inputs, [](const InputSettings& input) {
-            return input.source.type != InputType::Generator && input.source.type != InputType::Inline;
+/// Its content says what it is, so it needs no title bar.
+QDockWidget* MainWindow::addPanel(QWidget* panel, const QString& title, const QString& name, Qt::DockWidgetArea area) {
+    auto* dock = new QDockWidget(title, this);
+    dock->setWidget(panel);
+    auto* noBar = new QWidget;
+    (new QHBoxLayout(noBar))->setContentsMargins({});
+    dock->setTitleBarWidget(noBar);
+    addDock(dock, name, area);
+    return dock;
+}
+
+void MainWindow::buildDetails(QMenu& view) {
+    m_detailsDock =
+        addPanel(m_details = new DetailsPanel(m_workspace), tr("Tables"), "detailsDock", Qt::BottomDockWidgetArea);
+    view.addAction(m_detailsDock->toggleViewAction());
+    m_details->addPage(makeChartsPanel(m_workspace),
+                       addToggle(view, {"charts", tr("&Charts"), {}, tr("Show the charts in place of the tables")},
+                                 false, [](bool) {}),
+                       true);
+    connect(m_details, &DetailsPanel::pageToggled, this, [this](bool isPage) {
+        if (isPage) {
+            m_tableHeight = m_detailsDock->height();
+            m_detailsDock->show();
+        }
+        // Later, when the page that has gone no longer asks for its room.
+        QTimer::singleShot(0, this, [this, isPage] {
+            resizeDocks({m_detailsDock}, {isPage ? height() / 3 : m_tableHeight}, Qt::Vertical);
         });
-        if (charts->isChecked() == isCapture)
-            charts->trigger();
+    });
+    connect(&m_details->counters(), &Counters::watermarkWanted, this, [this] {
+        m_workspace.view.chooseKind(TimelineKind::Watermarks);
+        m_inspector->explainWatermark();
+    });
+    // A capture opens on its keys.
+    connect(&m_workspace.document, &ScenarioDocument::replaced, this, [this] {
+        const Scenario& scenario = m_workspace.document.scenario();
+        const bool isCapture =
+            !scenario.isLive() && std::ranges::any_of(scenario.inputs, [](const InputSettings& input) {
+                return input.source.type != InputType::Generator && input.source.type != InputType::Inline;
+            });
         m_workspace.view.set(&ViewRequest::table,
                              isCapture && !scenario.groupBy.empty() ? TableKind::Keys : TableKind::Fired);
     });
 }
 
-/// One of them at a time takes the place of the tables.
+/// One of them at a time has a tab beside the tables.
 void MainWindow::addStudies(QMenu& menu) {
     m_studies = new QActionGroup(this);
     m_studies->setExclusionPolicy(QActionGroup::ExclusionPolicy::ExclusiveOptional);
     const auto add = [&](const ActionSpec& spec, auto* panel) {
         QAction* action = m_studies->addAction(addToggle(menu, spec, false, [](bool) {}));
-        connect(action, &QAction::toggled, panel, [this, panel](bool isOn) {
-            panel->setVisible(isOn);
-            m_details->setVisible(std::ranges::none_of(m_studies->actions(), &QAction::isChecked));
-        });
+        m_details->addPage(panel, action, false);
         connect(panel, &std::remove_pointer_t<decltype(panel)>::closeWanted, action, &QAction::trigger);
         return action;
     };
-    QAction* tune = add({"tune", tr("&Tune"), Qt::Key_T, tr("Try late-data policies on these events")}, m_tune);
-    add({"compareEngines", tr("&Engines"), {}, tr("See this stream under the rules of each engine")}, m_engines);
-    QAction* audit = add({"audit", tr("&Audit"), {}, tr("Hold the output of your real job against this run")}, m_audit);
-    connect(audit, &QAction::triggered, m_audit, [this](bool isOn) {
-        if (isOn && !m_audit->hasOutput())
-            m_audit->chooseOutput();
-    });
-    connect(m_inspector, &Inspector::tuningWanted, tune, [tune] { tune->setChecked(true); });
+    QAction* tune = add({"tune", tr("&Tune"), Qt::Key_T, tr("Try late-data policies on these events")},
+                        m_tune = new TunePanel(m_workspace));
+    add({"compareEngines", tr("&Engines"), {}, tr("See this stream under the rules of each engine")},
+        m_engines = new EnginesPanel(m_workspace));
+    add({"audit", tr("&Audit"), {}, tr("Hold the output of your real job against this run")},
+        m_audit = new AuditPanel(m_workspace));
+    connect(&m_inspector->findings(), &FindingsList::tuningWanted, tune, [tune] { tune->setChecked(true); });
+}
+
+QString MainWindow::placeInManual() const {
+    const Frame& frame = m_workspace.link.frame();
+    if (m_lessons->guide().lesson())
+        return "teaching.md#the-course";
+    for (const auto& [page, place] : std::initializer_list<std::pair<const QWidget*, const char*>>{
+             {m_tune, "debugging.md#tuning"}, {m_engines, "audit.md#engines-side-by-side"}, {m_audit, "audit.md"}}) {
+        if (m_details->page() == page)
+            return place;
+    }
+    if (frame.isComparing)
+        return "debugging.md#comparing";
+    constexpr std::array kViews{"#delay", "#event-by-arrival", "#windows", "#watermarks"};
+    return QString("window.md") + (frame.picture ? kViews.at(static_cast<std::size_t>(frame.picture->kind)) : "");
 }
 
 void MainWindow::addPresenting(QMenu& menu) {
@@ -305,24 +322,48 @@ void MainWindow::followFrame() {
 void MainWindow::saveLayout() {
     QSettings settings;
     settings.setValue("geometry", saveGeometry());
-    settings.setValue("docks", saveState());
-    for (const QSplitter* splitter : centralWidget()->findChildren<QSplitter*>())
-        settings.setValue("splitters/" + splitter->objectName(), splitter->saveState());
+    settings.setValue(kLayoutKey, saveState());
+    settings.setValue(kJoinSplitKey, centralWidget()->findChild<QSplitter*>()->saveState());
 }
 
 void MainWindow::restoreLayout() {
     const QSettings settings;
     if (!restoreGeometry(settings.value("geometry").toByteArray()))
         resize(QSize(1440, 900).boundedTo(screen()->availableSize() * 0.95));
-    restoreState(settings.value("docks").toByteArray());
-    for (QSplitter* splitter : centralWidget()->findChildren<QSplitter*>())
-        splitter->restoreState(settings.value("splitters/" + splitter->objectName()).toByteArray());
+    m_isLaidOut = restoreState(settings.value(kLayoutKey).toByteArray());
+    centralWidget()->findChild<QSplitter*>()->restoreState(settings.value(kJoinSplitKey).toByteArray());
+}
+
+/// SQL needs wider lines than the forms do.
+void MainWindow::fitSettings() {
+    const bool hasQuery = !SettingScope(m_workspace.document.json()).effective("join.query").empty();
+    if (std::exchange(m_hasQuery, hasQuery) != hasQuery || !m_isLaidOut)
+        resizeDocks({m_settingsDock},
+                    {hasQuery ? fontMetrics().averageCharWidth() * 68 : m_settings->sizeHint().width()},
+                    Qt::Horizontal);
+}
+
+/// Qt makes the tabs of panels that share a place, and gives them no name.
+void MainWindow::childEvent(QChildEvent* event) {
+    if (auto* tabs = event->polished() ? qobject_cast<QTabBar*>(event->child()) : nullptr)
+        tabs->setAccessibleName(tr("Panels"));
+    QMainWindow::childEvent(event);
+}
+
+void MainWindow::showEvent(QShowEvent* /*event*/) {
+    if (m_isLaidOut)
+        return;
+    fitSettings();
+    resizeDocks({m_detailsDock}, {m_details->usualHeight(height())}, Qt::Vertical);
+    if (m_modes->isUsual())
+        resizeDocks({m_inspectorDock}, {std::max(m_inspector->minimumWidth(), width() * 19 / 100)}, Qt::Horizontal);
+    m_isLaidOut = true;
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     event->setAccepted(m_files->mayDiscard());
-    // The layout of a lesson or a presentation is not the one to come back to.
-    if (event->isAccepted() && m_modes->isUsual())
+    // The layout of a lesson, a presentation, a study or a query is not the one to come back to.
+    if (event->isAccepted() && m_modes->isUsual() && m_details->page() == nullptr && !m_hasQuery)
         saveLayout();
 }
 

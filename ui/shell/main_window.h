@@ -13,6 +13,7 @@ namespace tidemark {
 
 class AuditPanel;
 class Banner;
+class DetailsPanel;
 class EnginesPanel;
 class ExportCommands;
 class Inspector;
@@ -22,9 +23,9 @@ class QuickSettings;
 class ScreenModes;
 class SearchBar;
 class SettingsPanel;
-class TabbedCard;
+
 class TimelinePanel;
-class TransportBar;
+class ToolBar;
 class TunePanel;
 
 /// Puts the parts together. They do their work through the workspace.
@@ -43,6 +44,8 @@ public:
     void welcome();
 
 protected:
+    void childEvent(QChildEvent* event) override;
+    void showEvent(QShowEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
@@ -52,14 +55,17 @@ private:
     void buildMenus();
     void fillFileMenu(QMenu& menu);
     void buildDocks(QMenu& view, QMenu& lessons);
-    void addChartsToggle(QMenu& menu);
+    void buildDetails(QMenu& view);
+    QString placeInManual() const;
     void addStudies(QMenu& menu);
     void addDock(QDockWidget* dock, const QString& name, Qt::DockWidgetArea area);
+    QDockWidget* addPanel(QWidget* panel, const QString& title, const QString& name, Qt::DockWidgetArea area);
     void addPresenting(QMenu& menu);
     void showTitle();
     void followFrame();
     void saveLayout();
     void restoreLayout();
+    void fitSettings();
 
     Workspace m_workspace;
     FileCommands* m_files = nullptr;
@@ -68,23 +74,26 @@ private:
     Banner* m_banner = nullptr;
     SettingsPanel* m_settings = nullptr;
     TimelinePanel* m_timeline = nullptr;
-    /// The charts and tables, whose place a study takes.
-    QWidget* m_details = nullptr;
-    QWidget* m_charts = nullptr;
-    TabbedCard* m_tables = nullptr;
+    DetailsPanel* m_details = nullptr;
     TunePanel* m_tune = nullptr;
     EnginesPanel* m_engines = nullptr;
     AuditPanel* m_audit = nullptr;
     QActionGroup* m_studies = nullptr;
     JoinPanel* m_join = nullptr;
-    QWidget* m_overview = nullptr;
+
     SearchBar* m_search = nullptr;
-    TransportBar* m_transport = nullptr;
+    ToolBar* m_transport = nullptr;
     QDockWidget* m_settingsDock = nullptr;
     QDockWidget* m_inspectorDock = nullptr;
+    QDockWidget* m_detailsDock = nullptr;
     LessonsDock* m_lessons = nullptr;
     QuickSettings* m_sliders = nullptr;
     ScreenModes* m_modes = nullptr;
+    /// The panels have been given their sizes, by a saved layout or to suit the window.
+    bool m_isLaidOut = false;
+    bool m_hasQuery = false;
+    /// The height of the tables, while a taller page has their place.
+    int m_tableHeight = 0;
     QString m_title;
     std::vector<std::string> m_errors;
     std::vector<std::vector<std::string>> m_knownFields;

@@ -7,7 +7,6 @@ class QMenu;
 
 namespace tidemark {
 
-class TimelineCanvas;
 class Workspace;
 
 /// Copies or saves the run up to the playhead as a report for a ticket.
@@ -15,10 +14,10 @@ class ReportCommands : public QObject {
     Q_OBJECT
 
 public:
-    ReportCommands(Workspace& workspace, const TimelineCanvas& canvas, QWidget& window, QMenu& menu);
+    ReportCommands(Workspace& workspace, QWidget& window, QMenu& menu);
 
     void copy();
-    /// As HTML with the timeline's picture if the name says so, otherwise as Markdown.
+    /// As HTML with a picture for each finding if the name says so, otherwise as Markdown.
     void save(const QString& path);
 
 signals:
@@ -26,11 +25,12 @@ signals:
     void progressed(const QString& message);
 
 private:
+    void write(const QString& path, const std::vector<Ticket::Figure>& figures);
     /// `use` is called on this thread.
     void compose(const std::function<void(Ticket)>& use);
 
     Workspace& m_workspace;
-    const TimelineCanvas& m_canvas;
+
     BackgroundJob m_job;
 };
 

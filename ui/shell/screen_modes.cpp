@@ -2,7 +2,7 @@
 
 #include "forms/quick_settings.h"
 #include "panels/join_panel.h"
-#include "shell/transport_bar.h"
+#include "shell/tool_bar.h"
 
 #include <QActionGroup>
 #include <QDockWidget>

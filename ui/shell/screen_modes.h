@@ -14,7 +14,7 @@ namespace tidemark {
 
 class JoinPanel;
 class QuickSettings;
-class TransportBar;
+class ToolBar;
 
 /// Leaves the screen to the timeline during a lesson or a presentation, and brings the rest back afterwards.
 class ScreenModes : public QObject {
@@ -28,7 +28,7 @@ public:
         QActionGroup* studies;
         JoinPanel* join;
         QuickSettings* sliders;
-        TransportBar* transport;
+        ToolBar* transport;
     };
 
     ScreenModes(QMainWindow& window, Parts parts);

@@ -19,18 +19,18 @@ const std::vector<std::array<QString, 3>>& tourTexts() {
                   "arrived.\n\nEach box is a window, which adds up the events of a stretch of time. It fires, or "
                   "reports its result, at the green bar.")},
         {"legend", Tour::tr("The watermark"),
-         Tour::tr("The purple staircase is the watermark: a guess at how far time has come. A window fires when that "
+         Tour::tr("The thick staircase is the watermark: a guess at how far time has come. A window fires when that "
                   "passes its end. An event that comes too long after is dropped, and drawn as a cross.\n\nHover over "
                   "any word here or in the settings to have it explained.")},
-        {"overview", Tour::tr("Search and totals"),
-         Tour::tr("The counters say what became of the events so far. Type an id or a key into the search bar to see "
-                  "only its events.")},
+        {"detailsDock", Tour::tr("Tables and totals"),
+         Tour::tr(
+             "The tables list results and events. The counters beside them say what became of the events so far.")},
         {"settingsDock", Tour::tr("The settings"),
          Tour::tr("These say where the events come from, how long the windows are, and how long they wait. Every "
                   "change replays the stream at once.")},
         {"transport", Tour::tr("The playhead"),
-         Tour::tr("Pause, step and rewind the stream here. Click any event or window, and the inspector on the right "
-                  "says what happened to it, and why.")},
+         Tour::tr("Pause, step and search the stream here, and rewind it on the strip below. Click any event or "
+                  "window, and the inspector on the right says what happened to it, and why.")},
         {"lessonsDock", Tour::tr("Three ways in"),
          Tour::tr("Take the course, open a file of your own, or connect to a live stream.")}};
     return texts;

@@ -50,6 +50,17 @@ void SessionLink::withBothRuns(const std::function<void(const RunCopy&, const st
     });
 }
 
+void SessionLink::withPictures(std::vector<ViewRequest> requests,
+                               std::function<void(const std::vector<Picture>&)> use) {
+    post([this, requests = std::move(requests), use = std::move(use)](Session& session) {
+        const auto pictures = std::make_shared<std::vector<Picture>>();
+        for (const ViewRequest& request : requests)
+            pictures->push_back(session.draw(request));
+        QMetaObject::invokeMethod(
+            this, [use, pictures] { use(*pictures); }, Qt::QueuedConnection);
+    });
+}
+
 void SessionLink::takeFrame() {
     const std::shared_ptr<const Frame> previous = std::exchange(m_frame, m_worker.takeFrame());
     emit frameChanged();

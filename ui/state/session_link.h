@@ -29,6 +29,9 @@ public:
     /// The same, and the pinned run while comparing.
     void withBothRuns(const std::function<void(const RunCopy&, const std::optional<RunCopy>&)>& use);
 
+    /// Calls `use` with a picture of the moment on screen for each request.
+    void withPictures(std::vector<ViewRequest> requests, std::function<void(const std::vector<Picture>&)> use);
+
     const Frame& frame() const { return *m_frame; }
     /// Null until there is one.
     const Picture* picture() const { return m_frame->picture.get(); }

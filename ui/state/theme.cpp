@@ -27,6 +27,7 @@ QPalette makePalette(const QColor& window, const QColor& base, const QColor& but
     palette.setColor(QPalette::ToolTipBase, base);
     palette.setColor(QPalette::Highlight, QColor(0x0072b2));
     palette.setColor(QPalette::HighlightedText, Qt::white);
+    palette.setColor(QPalette::Link, QColor(base.lightness() < 128 ? 0x56b4e9 : 0x0072b2));
     palette.setColor(QPalette::PlaceholderText, blend(base, text, 0.55F));
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
         palette.setColor(role, text);
@@ -66,8 +67,7 @@ Theme::Theme(const QPalette& palette)
     : isDark(palette.color(QPalette::Base).lightness() < 128), card(palette.color(QPalette::Base)),
       text(palette.color(QPalette::Active, QPalette::Text)), muted(blend(card, text, 0.65F)),
       border(blend(card, text, 0.16F)), grid(blend(card, text, 0.07F)), open(isDark ? 0x56b4e9 : 0x0072b2),
-      fired(isDark ? 0x2fc79b : 0x009e73), late(0xe69f00), lost(isDark ? 0xff7a3d : 0xd55e00),
-      watermark(isDark ? 0xb794f6 : 0x7a4fb5) {}
+      fired(isDark ? 0x2fc79b : 0x009e73), late(0xe69f00), lost(isDark ? 0xff7a3d : 0xd55e00), watermark(text) {}
 
 QColor Theme::of(Tone tone) const {
     const std::array colors{muted, open, fired, late, lost};
@@ -90,13 +90,17 @@ QColor withAlpha(QColor color, double alpha) {
     return color;
 }
 
+QPalette lightPalette() {
+    return makePalette(0xf3f4f6, 0xffffff, 0xfafafb, 0x1f2430);
+}
+
 void applyTheme(ThemeChoice choice) {
     static const QPalette system = QApplication::palette();
     static std::once_flag styling;
     std::call_once(styling, [] { QApplication::setStyle(new LegibleStyle); });
     const QPalette palette = choice == ThemeChoice::System ? system
                              : choice == ThemeChoice::Dark ? makePalette(0x24282e, 0x1a1d22, 0x30353d, 0xe4e7eb)
-                                                           : makePalette(0xf3f4f6, 0xffffff, 0xfafafb, 0x1f2430);
+                                                           : lightPalette();
     QApplication::setPalette(palette);
     QToolTip::setPalette(palette);
 }

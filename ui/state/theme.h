@@ -23,6 +23,7 @@ struct Theme {
     QColor fired;
     QColor late;
     QColor lost;
+    /// It differs from every mark by its lightness alone.
     QColor watermark;
 
     explicit Theme(const QPalette& palette);
@@ -36,6 +37,7 @@ struct Theme {
 
 QColor withAlpha(QColor color, double alpha);
 
+QPalette lightPalette();
 void applyTheme(ThemeChoice choice);
 
 /// An icon from the resources that takes the colour of the text, whatever the palette.

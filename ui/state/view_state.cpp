@@ -28,8 +28,8 @@ void ViewState::adopt(ViewRequest request) {
     const bool hasMoved =
         request.left != m_request.left || request.width != m_request.width || request.axis != m_request.axis;
     // A view that chose itself must not turn into another one under the user's hand.
-    if (hasMoved && !request.kind && showsDelays())
-        request.kind = TimelineKind::Delay;
+    if (hasMoved && !request.kind && showsArrivals())
+        request.kind = m_link.picture()->kind;
     if (hasMoved && request.heights == m_request.heights)
         request.heights = carryHeights(m_request, request);
     send(std::move(request));
@@ -51,7 +51,7 @@ TimeSpan ViewState::range() const {
 void ViewState::reveal(const Selection& selection, Timestamp time) {
     ViewRequest request = m_request;
     request.selection = selection;
-    if (isFinite(time) && !range().contains(time) && !showsDelays())
+    if (isFinite(time) && !range().contains(time) && !showsArrivals())
         request.left = minus(time, range().length() / 3);
     adopt(std::move(request));
 }
@@ -79,11 +79,26 @@ void ViewState::showRange(const TimeSpan& range) {
 void ViewState::showAll() {
     set(&ViewRequest::heights, std::nullopt);
     if (m_link.picture() != nullptr)
-        showRange(showsDelays() ? m_link.picture()->strip.arrivals : m_link.picture()->extent);
+        showRange(showsArrivals() ? m_link.picture()->strip.arrivals : m_link.picture()->extent);
 }
 
-bool ViewState::showsDelays() const {
-    return m_link.picture() != nullptr && m_link.picture()->kind == TimelineKind::Delay;
+void ViewState::chooseKind(TimelineKind kind) {
+    ViewRequest request = m_request;
+    request.kind = kind;
+    const Picture* picture = m_link.picture();
+    if (picture != nullptr && !request.heights) {
+        const bool hasBars = range().length() < 20 * picture->policy.window.traits().length;
+        const bool overlaps = range().overlaps(goesByArrival(kind) ? picture->strip.arrivals : picture->extent);
+        if (!overlaps || (kind == TimelineKind::Windows && !hasBars)) {
+            request.left.reset();
+            request.width.reset();
+        }
+    }
+    send(std::move(request));
+}
+
+bool ViewState::showsArrivals() const {
+    return m_link.picture() != nullptr && goesByArrival(m_link.picture()->kind);
 }
 
 void ViewState::narrow(const Chip& chip) {
@@ -91,7 +106,7 @@ void ViewState::narrow(const Chip& chip) {
     if (std::ranges::count(request.chips, chip) == 0)
         request.chips.push_back(chip);
     adopt(std::move(request));
-    if (chip.times && !showsDelays())
+    if (chip.times && !showsArrivals())
         showRange(*chip.times);
 }
 

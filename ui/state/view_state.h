@@ -31,6 +31,10 @@ public:
     void pan(double share);
     void showRange(const TimeSpan& range);
     void showAll();
+    /// Goes to another view. Its range starts afresh if the old one would show nothing there.
+    void chooseKind(TimelineKind kind);
+    /// Takes the place of all that was asked for.
+    void send(ViewRequest request);
     /// Adds a chip to the search.
     void narrow(const Chip& chip);
     /// Keeps both axes still, whatever the events do, with arrival time running up.
@@ -52,9 +56,8 @@ signals:
 
 private:
     void adopt(ViewRequest request);
-    void send(ViewRequest request);
-    /// The Delay view is on screen, so the range is one of arrival times.
-    bool showsDelays() const;
+    /// The range of the view on screen is one of arrival times.
+    bool showsArrivals() const;
     /// The range that is on screen, or soon will be.
     TimeSpan range() const;
 

@@ -5,6 +5,7 @@
 #include "model/address.h"
 #include "runtime/session.h"
 #include "sources/credentials.h"
+#include "view/finding_view.h"
 
 #include <QEventLoop>
 #include <QUndoStack>
@@ -55,6 +56,9 @@ Workspace::~Workspace() {
 }
 
 void Workspace::apply(const Fix& fix) {
+    // The view in which the trouble showed also shows that it is gone.
+    if (link.picture() != nullptr)
+        view.set(&ViewRequest::kind, link.picture()->kind);
     document.setAll(fix.edits, QString::fromStdString(fix.label));
 }
 
@@ -64,17 +68,13 @@ void Workspace::fireNow() {
 }
 
 void Workspace::show(const Finding& finding) {
-    link.post([moment = finding.moment](Session& session) {
-        // What is pointed at should hold still.
-        session.transport().setPlaying(false);
-        if (moment)
-            session.transport().seek(*moment);
-    });
-    if (finding.culprit && finding.code == "late_group") {
-        view.set(&ViewRequest::focusKey, std::nullopt);
-        view.set(&ViewRequest::chips, std::vector{chipForValue(finding.culprit->field, finding.culprit->value)});
-    }
-    view.reveal(finding.target, finding.time);
+    if (link.picture() == nullptr)
+        return;
+    // What is pointed at should hold still. The playhead stays, since the findings are those of its moment.
+    if (!link.frame().isLive)
+        link.post([](Session& session) { session.transport().setPlaying(false); });
+    view.send(viewOfFinding(finding, *link.picture(), view.request()));
+    emit findingShown(finding);
 }
 
 void Workspace::showOverview() {

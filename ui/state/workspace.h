@@ -37,6 +37,7 @@ public:
     /// One undo step.
     void apply(const Fix& fix);
     void fireNow();
+    /// Zooms, selects, and picks the view in which its cause is plain.
     void show(const Finding& finding);
     /// Shows a capture on its totals, with everything in view. Live inputs are followed instead.
     void showOverview();
@@ -49,6 +50,7 @@ public:
 
 signals:
     void auditChanged();
+    void findingShown(const Finding& finding);
     void firedByHand();
 
 private:

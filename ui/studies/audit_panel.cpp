@@ -82,7 +82,9 @@ void AuditPanel::useOutput(const Expected<InputSettings>& input) {
 
 BackgroundJob::Work AuditPanel::workFor(const RunCopy& run) {
     if (!m_input) {
-        m_verdict->setText(tr("Open what your real job wrote. It is lined up with this run, window by window."));
+        m_verdict->setText(
+            tr("An audit needs what your real job wrote for these same events: a file or a topic, with one row for "
+               "each result. Choose it above. It is then lined up with this run, window by window."));
         return nullptr;
     }
     std::erase_if(m_given, [roles = rolesOf(run.scenario)](const auto& tie) {

@@ -12,7 +12,6 @@ class AuditPanel : public StudyPanel {
 public:
     explicit AuditPanel(Workspace& workspace);
 
-    bool hasOutput() const { return m_input.has_value(); }
     void chooseOutput();
     void openOutput(const QString& path);
 

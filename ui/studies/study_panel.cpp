@@ -24,7 +24,7 @@ StudyPanel::StudyPanel(Workspace& workspace, const QString& title)
     auto* close = new QToolButton;
     close->setText(tr("Close"));
     auto* top = new QHBoxLayout;
-    top->addWidget(makeHeading(title));
+
     top->addLayout(m_header);
     top->addStretch(1);
     for (QWidget* part : std::initializer_list<QWidget*>{progress, cancel, close})

@@ -10,7 +10,7 @@ class QTableWidget;
 namespace tidemark {
 
 /// A panel that studies the whole run on another thread, and again after each edit, for as long as it is shown.
-class StudyPanel : public Card {
+class StudyPanel : public QWidget {
     Q_OBJECT
 
 signals:
@@ -33,7 +33,7 @@ protected:
     static void fill(QTableWidget& table, const TextTable& content);
 
     Workspace& m_workspace;
-    /// Further controls go between its title and its buttons.
+    /// Further controls go before its buttons.
     QBoxLayout* m_header;
     QBoxLayout* m_body;
     QLabel* m_verdict;

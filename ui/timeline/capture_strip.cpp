@@ -1,6 +1,5 @@
 #include "timeline/capture_strip.h"
 
-#include "panels/card.h"
 #include "runtime/session.h"
 #include "timeline/glyphs.h"
 #include "timeline/label_space.h"
@@ -11,24 +10,56 @@
 
 namespace tidemark {
 
-CaptureStrip::CaptureStrip(Workspace& workspace, QWidget* parent) : QWidget(parent), m_workspace(workspace) {
+namespace {
+
+constexpr int kStripSteps = 100'000;
+
+} // namespace
+
+CaptureStrip::CaptureStrip(Workspace& workspace) : m_workspace(workspace) {
     setObjectName("strip");
-    setAccessibleName(tr("The whole capture"));
-    setToolTip(tr("All records by arrival time. The lower row shows the lost ones, on its own scale. Click to move the "
-                  "playhead, or drag to zoom."));
-    setFixedHeight(fontMetrics().height() * 3);
-    hide();
-    connect(&workspace.link, &SessionLink::detailsChanged, this, [this] {
-        constexpr Seq kFewestRecords = 1000;
-        const Picture* picture = m_workspace.link.picture();
-        setVisible(picture != nullptr && m_workspace.link.frame().records >= kFewestRecords &&
-                   picture->strip.arrivals.length() > kZeroDuration);
-        update();
-    });
+    setAccessibleName(tr("Playhead"));
+    setToolTip(tr("The whole capture by arrival time. Each row has its own scale. Click, or drag the playhead, to move "
+                  "it. Drag elsewhere to zoom."));
+    setOrientation(Qt::Horizontal);
+    setRange(0, kStripSteps);
+    setSingleStep(kStripSteps / 50);
+    setPageStep(kStripSteps / 10);
+    setFocusPolicy(Qt::TabFocus);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    connect(this, &QAbstractSlider::valueChanged, this, &CaptureStrip::seek);
+    connect(&workspace.link, &SessionLink::frameChanged, this, &CaptureStrip::followFrame);
+}
+
+void CaptureStrip::followFrame() {
+    const QSignalBlocker blocker(this);
+    if (m_workspace.link.picture() != nullptr && m_workspace.link.isUpToDate() && !isSliderDown())
+        setValue(qRound(shareAt(playheadX()) * kStripSteps));
+    update();
+}
+
+void CaptureStrip::seek(int step) {
+    if (m_workspace.link.picture() == nullptr)
+        return;
+    const double share = static_cast<double>(step) / kStripSteps;
+    m_workspace.view.followPlayhead();
+    m_workspace.link.post(
+        [share, time = arrivalAt(share), byNumber = isTimeless()](Session& session) {
+            byNumber || share == 0 ? session.transport().seekShare(share) : session.transport().seekArrival(time);
+        },
+        Worker::Topic::Seek);
 }
 
 QRectF CaptureStrip::bars() const {
-    return QRectF(rect()).adjusted(fontMetrics().horizontalAdvance(tr("records")) + 16, 5, -10, -4);
+    return QRectF(rect()).adjusted(fontMetrics().horizontalAdvance(tr("records")) + 12, 1, -10, -2);
+}
+
+bool CaptureStrip::isTimeless() const {
+    return m_workspace.link.picture()->strip.arrivals.length() <= Duration(1);
+}
+
+double CaptureStrip::shareAt(double x) const {
+    return std::clamp((x - bars().left()) / bars().width(), 0.0, 1.0);
 }
 
 double CaptureStrip::xOf(Timestamp arrival) const {
@@ -37,13 +68,20 @@ double CaptureStrip::xOf(Timestamp arrival) const {
     return bars().left() + std::clamp(share, 0.0, 1.0) * bars().width();
 }
 
-Timestamp CaptureStrip::arrivalAt(double x) const {
+double CaptureStrip::playheadX() const {
+    const Position position = m_workspace.link.picture()->position;
+    const auto records = static_cast<double>(std::max<Seq>(m_workspace.link.frame().records, 1));
+    return isTimeless() ? bars().left() + bars().width() * static_cast<double>(position.seq) / records
+                        : xOf(position.clock);
+}
+
+Timestamp CaptureStrip::arrivalAt(double share) const {
     const TimeSpan& all = m_workspace.link.picture()->strip.arrivals;
-    return plus(all.start, scaled(all.length(), std::clamp((x - bars().left()) / bars().width(), 0.0, 1.0)));
+    return plus(all.start, scaled(all.length(), share));
 }
 
 std::vector<QRectF> CaptureStrip::badges() const {
-    const double side = fontMetrics().height();
+    const double side = fontMetrics().height() + 1;
     LabelSpace space(QRectF(rect()).adjusted(bars().left() - 1, 0, 0, 0));
     std::vector<QRectF> places;
     for (const Finding& finding : m_workspace.link.frame().findings) {
@@ -51,7 +89,7 @@ std::vector<QRectF> CaptureStrip::badges() const {
         const double x =
             isPlaced ? std::max(bars().left(), (xOf(finding.during->start) + xOf(finding.during->end) - side) / 2) : 0;
         places.push_back(
-            isPlaced ? space.take({side, side}, {{x, 3}, {x + side + 1, 3}, {x - side - 1, 3}}).value_or(QRectF())
+            isPlaced ? space.take({side, side}, {{x, 0}, {x + side + 1, 0}, {x - side - 1, 0}}).value_or(QRectF())
                      : QRectF());
     }
     return places;
@@ -59,14 +97,21 @@ std::vector<QRectF> CaptureStrip::badges() const {
 
 void CaptureStrip::paintBars(QPainter& painter, const Strip& strip) const {
     const Theme theme(palette());
-    const double height = bars().height() / 2;
+    std::vector rows{std::tuple(&strip.records, tr("records"), withAlpha(theme.open, 0.5)),
+                     std::tuple(&strip.results, tr("results"), theme.fired)};
+    if (std::ranges::any_of(strip.lost, std::identity()))
+        rows.emplace_back(&strip.lost, tr("lost"), theme.lost);
+    const double height = bars().height() / static_cast<double>(rows.size());
     double bottom = bars().top();
-    for (const auto& [counts, name, color] : {std::tuple(&strip.records, tr("records"), withAlpha(theme.open, 0.5)),
-                                              std::tuple(&strip.lost, tr("lost"), theme.lost)}) {
+    QFont small = font();
+    small.setPointSizeF(small.pointSizeF() * 0.88);
+    painter.setFont(small);
+    for (const auto& [counts, name, color] : rows) {
         bottom += height;
+        painter.fillRect(QRectF(bars().left(), bottom - 1, bars().width(), 1), theme.grid);
         painter.setPen(theme.muted);
-        painter.drawText(QRectF(0, bottom - height, bars().left() - 6, height), Qt::AlignRight | Qt::AlignVCenter,
-                         name);
+        painter.drawText(QRectF(0, bottom - height, bars().left() - 6, height),
+                         Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip, name);
         const double most = counts->empty() ? 0 : static_cast<double>(std::ranges::max(*counts));
         for (std::size_t step = 0; step < counts->size(); ++step) {
             if ((*counts)[step] == 0)
@@ -85,17 +130,18 @@ void CaptureStrip::paintEvent(QPaintEvent* /*event*/) {
         return;
     const Theme theme(palette());
     QPainter painter(this);
-    paintCard(painter, rect(), theme.card, theme.border);
-    painter.setRenderHint(QPainter::Antialiasing, false);
+
     paintBars(painter, picture->strip);
     const double from = m_draggedTo ? m_pressedAt : xOf(picture->timeline.range.start);
     const double to = m_draggedTo.value_or(xOf(picture->timeline.range.end));
     painter.setPen(theme.muted);
     painter.setBrush(withAlpha(theme.text, 0.08));
-    if (std::abs(to - from) < bars().width() - 1)
-        painter.drawRect(QRectF(from, 2, to - from, height() - 5).normalized());
-    painter.fillRect(QRectF(xOf(picture->position.clock), 2, 2, height() - 4), theme.text);
+    if (std::abs(to - from) < bars().width() - 1 && std::abs(to - from) > 0)
+        painter.drawRect(QRectF(from, 0, to - from, height() - 1).normalized());
+    const QColor head = hasFocus() ? theme.open : theme.text;
+    painter.fillRect(QRectF(playheadX() - 1, 0, 2, height()), head);
     painter.setRenderHint(QPainter::Antialiasing);
+    paintDot(painter, head, {playheadX(), height() / 2.0}, 5);
     for (std::size_t number = 1; const QRectF& badge : badges()) {
         if (!badge.isNull())
             paintBadge(painter, theme, badge, number);
@@ -105,19 +151,25 @@ void CaptureStrip::paintEvent(QPaintEvent* /*event*/) {
 
 void CaptureStrip::mousePressEvent(QMouseEvent* event) {
     m_pressedAt = event->position().x();
+    setSliderDown(m_workspace.link.picture() != nullptr && std::abs(m_pressedAt - playheadX()) <= 8);
 }
 
 void CaptureStrip::mouseMoveEvent(QMouseEvent* event) {
-    if (m_draggedTo || std::abs(event->position().x() - m_pressedAt) >= QApplication::startDragDistance())
+    if (isSliderDown())
+        setValue(qRound(shareAt(event->position().x()) * kStripSteps));
+    else if (m_draggedTo || std::abs(event->position().x() - m_pressedAt) >= QApplication::startDragDistance())
         m_draggedTo = event->position().x();
     update();
 }
 
 void CaptureStrip::mouseReleaseEvent(QMouseEvent* event) {
-    if (m_workspace.link.picture() == nullptr)
+    const bool wasScrubbing = isSliderDown();
+    setSliderDown(false);
+    if (m_workspace.link.picture() == nullptr || wasScrubbing)
         return;
     if (const std::optional<double> to = std::exchange(m_draggedTo, std::nullopt)) {
-        m_workspace.view.showRange({arrivalAt(std::min(*to, m_pressedAt)), arrivalAt(std::max(*to, m_pressedAt))});
+        m_workspace.view.showRange(
+            {arrivalAt(shareAt(std::min(*to, m_pressedAt))), arrivalAt(shareAt(std::max(*to, m_pressedAt)))});
         return;
     }
     const std::vector<QRectF> places = badges();
@@ -126,8 +178,7 @@ void CaptureStrip::mouseReleaseEvent(QMouseEvent* event) {
     if (hit != places.end())
         m_workspace.show(Finding(m_workspace.link.frame().findings[static_cast<std::size_t>(hit - places.begin())]));
     else
-        m_workspace.link.post(
-            [time = arrivalAt(m_pressedAt)](Session& session) { session.transport().seekArrival(time); });
+        setValue(qRound(shareAt(m_pressedAt) * kStripSteps));
 }
 
 } // namespace tidemark

@@ -52,9 +52,25 @@ void paintDensity(QPainter& painter, const Scene& scene) {
     painter.drawImage(scene.plot, image);
 }
 
+/// A lag that rises and falls with every event would fill a band, and hide the events.
+std::vector<Lag> peaksOf(const Scene& scene) {
+    constexpr double kStretch = 6;
+    std::vector<Lag> peaks;
+    double end = scene.plot.left();
+    for (const Lag& lag : scene.picture.delayField.lag) {
+        if (peaks.empty() || scene.x(lag.at) >= end) {
+            peaks.push_back(lag);
+            end = scene.x(lag.at) + kStretch;
+        } else if (lag.behind > peaks.back().behind) {
+            peaks.back() = lag;
+        }
+    }
+    return peaks;
+}
+
 QPolygonF lagLine(const Scene& scene) {
     QPolygonF line;
-    const std::vector<Lag>& lags = scene.picture.delayField.lag;
+    const std::vector<Lag> lags = hasDenseLag(scene.picture) ? peaksOf(scene) : scene.picture.delayField.lag;
     for (std::size_t index = 0; index < lags.size(); ++index) {
         const Lag& from = lags[index - std::min<std::size_t>(index, 1)];
         const Lag& to = lags[index];
@@ -83,9 +99,8 @@ LabelSpace spaceBesideData(const Scene& scene) {
 
 void paintLagLine(QPainter& painter, const Scene& scene) {
     const QPolygonF line = lagLine(scene);
-    // Piece by piece, since a wide outline of a jagged line takes very long to fill. A dense one lets the events show.
-    const bool isDense = scene.picture.delayField.lag.size() > 300;
-    painter.setPen(QPen(withAlpha(scene.theme.watermark, isDense ? 0.55 : 1), isDense ? 1 : 1.6));
+    // Piece by piece, since a wide outline of a jagged line takes very long to fill.
+    // painter.setPen(QPen(scene.theme.watermark, 1.4));
     for (qsizetype index = 1; index < line.size(); ++index)
         painter.drawLine(line[index - 1], line[index]);
 }

@@ -7,6 +7,11 @@ namespace tidemark {
 
 // The Delay view: arrival runs to the right, and delay runs up on a logarithmic scale with a negative side.
 
+/// Only the peaks of the watermark's lag are drawn then.
+inline bool hasDenseLag(const Picture& picture) {
+    return picture.delayField.lag.size() > 150;
+}
+
 QPointF delayPoint(const Scene& scene, const EventMark& mark);
 
 /// The caption of a finding, beside the events that it is about.

@@ -79,7 +79,7 @@ void paintEdgeArrow(QPainter& painter, const QColor& color, QPointF tip, QPointF
 
 void paintBadge(QPainter& painter, const Theme& theme, const QRectF& rect, std::size_t number) {
     painter.setPen(Qt::NoPen);
-    painter.setBrush(theme.text);
+    painter.setBrush(theme.textOf(Tone::Late));
     painter.drawEllipse(rect);
     painter.setPen(theme.card);
     painter.drawText(rect, Qt::AlignCenter, QString::number(number));

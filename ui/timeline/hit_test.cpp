@@ -1,6 +1,7 @@
 #include "timeline/hit_test.h"
 
 #include "timeline/delay_view.h"
+#include "timeline/watermarks_view.h"
 #include "timeline/windows_view.h"
 #include "view/tooltips.h"
 
@@ -59,6 +60,8 @@ std::optional<Hit> watermarkHit(const Scene& scene, QPointF point) {
 Hit hitTest(const Scene& scene, QPointF point) {
     if (scene.picture.kind == TimelineKind::Delay)
         return delayHit(scene, point);
+    if (scene.picture.kind == TimelineKind::Watermarks)
+        return watermarkLineHit(scene, point);
     if (scene.picture.kind == TimelineKind::Windows)
         return windowRowHit(scene, point);
     if (point.y() >= scene.lanes.top() && point.y() < scene.lanes.bottom())

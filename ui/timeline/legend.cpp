@@ -2,6 +2,7 @@
 
 #include "forms/form_text.h"
 #include "panels/term_tips.h"
+#include "timeline/delay_view.h"
 #include "timeline/glyphs.h"
 #include "timeline/scene.h"
 
@@ -42,7 +43,7 @@ std::vector<Entry> entriesOfEvents(const Picture& picture, const Theme& theme) {
     return entries;
 }
 
-QString nameOfPurpleLine(const Picture& picture) {
+QString nameOfThickLine(const Picture& picture) {
     if (picture.policy.time == TimeDomain::Processing)
         return QObject::tr("processing time");
     if (!traitsOf(picture.policy.engine.type).hasTasks)
@@ -51,10 +52,28 @@ QString nameOfPurpleLine(const Picture& picture) {
     return task.isEmpty() ? QObject::tr("stream time − grace") : QObject::tr("stream time − grace, task %1").arg(task);
 }
 
+std::vector<Entry> entriesOfWatermarks(const Picture& picture, const Theme& theme) {
+    const WatermarkField& field = picture.watermarks;
+    QString lines = formText(field.word);
+    if (field.lineCount > std::ssize(field.lines))
+        lines += QObject::tr(" (%1 of %L2)").arg(field.lines.size()).arg(field.lineCount);
+    std::vector<Entry> entries{{nameOfThickLine(picture), {}, theme.watermark, Qt::SolidLine},
+                               {lines, {}, theme.open, Qt::SolidLine},
+                               {QObject::tr("waiting"), {}, withAlpha(theme.late, 0.5)}};
+    if (!field.areSeparate && field.lines.size() > 1)
+        entries.push_back({QObject::tr("left out"), {}, theme.open, Qt::DotLine});
+    return entries;
+}
+
 std::vector<Entry> entriesOf(const Picture& picture, const Theme& theme) {
+    if (picture.kind == TimelineKind::Watermarks)
+        return entriesOfWatermarks(picture, theme);
     std::vector<Entry> entries = entriesOfEvents(picture, theme);
     if (picture.kind == TimelineKind::Delay) {
-        entries.push_back({QObject::tr("watermark lag"), {}, theme.watermark, Qt::SolidLine});
+        entries.push_back({hasDenseLag(picture) ? QObject::tr("watermark lag (peaks)") : QObject::tr("watermark lag"),
+                           {},
+                           theme.watermark,
+                           Qt::SolidLine});
         if (picture.delayField.stride > 1)
             entries.front().text = QObject::tr("on time (1 in %L1)").arg(picture.delayField.stride);
         return entries;
@@ -66,7 +85,7 @@ std::vector<Entry> entriesOf(const Picture& picture, const Theme& theme) {
     if (picture.kind == TimelineKind::Windows && !picture.policy.window.isTimed())
         return entries;
     if (!picture.hidesWatermark)
-        entries.push_back({nameOfPurpleLine(picture), {}, theme.watermark, Qt::SolidLine});
+        entries.push_back({nameOfThickLine(picture), {}, theme.watermark, Qt::SolidLine});
     if (picture.firesAtEnd || traitsOf(picture.policy.engine.type).hasBatches)
         entries.push_back({QObject::tr("fired"), {}, theme.fired, Qt::SolidLine});
     if (picture.counts.firedAtEnd > 0)

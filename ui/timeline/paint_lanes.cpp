@@ -41,8 +41,10 @@ void paintCell(QPainter& painter, const Scene& scene, const WindowShape& window,
     painter.setPen(
         lit ? QPen(scene.theme.text, 1.5)
             : QPen(withAlpha(color, isClosed ? 0.4 : 0.75), 1, window.isIncomplete ? Qt::DashLine : Qt::SolidLine));
-    painter.setBrush(withAlpha(color, isClosed ? 0.1 : 0.2));
+    painter.setBrush(withAlpha(color, isClosed || window.state == WindowState::Open ? 0.1 : 0.2));
     painter.drawRoundedRect(shape, 3, 3);
+    if (window.state == WindowState::Open)
+        painter.fillRect(shape, QBrush(withAlpha(color, 0.35), Qt::BDiagPattern));
 
     const QRectF room = (cell & scene.lanes).adjusted(4, 0, -2, 0);
     const QString label = QString::fromStdString(window.label);
@@ -121,7 +123,7 @@ void paintLanes(QPainter& painter, const Scene& scene, const Highlight& highligh
         const Lane& lane = scene.timeline.lanes[index];
         if (scene.timeline.range.contains(lane.watermark) && scene.picture.policy.window.isTimed()) {
             const QRectF row = scene.laneRect(index);
-            painter.setPen(QPen(withAlpha(scene.theme.watermark, 0.8), 2 * scene.scale, Qt::SolidLine, Qt::FlatCap));
+            painter.setPen(QPen(scene.theme.watermark, 2 * scene.scale, Qt::SolidLine, Qt::FlatCap));
             // It leaves out the middle, where the windows' text is.
             const double x = scene.x(lane.watermark);
             painter.drawLine(QLineF(x, row.top(), x, row.top() + 7));

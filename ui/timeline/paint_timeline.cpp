@@ -4,6 +4,7 @@
 #include "timeline/delay_view.h"
 #include "timeline/glyphs.h"
 #include "timeline/painters.h"
+#include "timeline/watermarks_view.h"
 #include "timeline/windows_view.h"
 
 #include <QPainter>
@@ -98,7 +99,7 @@ void paintRange(QPainter& painter, const Scene& scene, const Highlight& highligh
 void paintTimeAxis(QPainter& painter, const Scene& scene) {
     const QRectF& plot = scene.plot;
     const double baseline = scene.lanes.bottom() + 4 + scene.metrics.ascent();
-    const QString title = scene.picture.kind == TimelineKind::Delay        ? QObject::tr("arrival time")
+    const QString title = goesByArrival(scene.picture.kind)                ? QObject::tr("arrival time")
                           : scene.picture.policy.time == TimeDomain::Event ? QObject::tr("event time")
                                                                            : QObject::tr("time");
     const double titleEnd = scene.bounds.left() + 10 + scene.metrics.horizontalAdvance(title);
@@ -112,8 +113,9 @@ void paintTimeAxis(QPainter& painter, const Scene& scene) {
         if (x + width / 2 < scene.bounds.right() && x - width / 2 > titleEnd)
             painter.drawText(QPointF(x - width / 2, baseline), tick.label);
     }
-    painter.fillRect(QRectF(scene.bounds.left(), std::round(scene.lanes.top() - 4), scene.bounds.width(), 1),
-                     scene.theme.border);
+    if (scene.lanes.height() > 0)
+        painter.fillRect(QRectF(scene.bounds.left(), std::round(scene.lanes.top() - 4), scene.bounds.width(), 1),
+                         scene.theme.border);
 }
 
 void paintVerticalTick(QPainter& painter, const Scene& scene, double y, const QString& label) {
@@ -146,13 +148,19 @@ namespace {
 /// Along the top of the plot, and around the window in its key's lane.
 void paintMismatches(QPainter& painter, const Scene& scene, const Highlight& highlight) {
     const std::vector<Lane>& lanes = scene.timeline.lanes;
+    LabelSpace tips(scene.plot.adjusted(-9, 0, 9, 0));
+    bool isThinned = false;
     for (const MarkedWindow& window : highlight.mismatches) {
         const double left = scene.x(window.extent.start);
         const double right = scene.x(window.extent.end);
         const QPointF tip((left + right) / 2, scene.plot.top() + 7 * scene.scale);
         painter.setPen(Qt::NoPen);
         painter.setBrush(scene.theme.text);
-        painter.drawPolygon(QPolygonF({tip, tip + QPointF(-4, -7) * scene.scale, tip + QPointF(4, -7) * scene.scale}));
+        if (tips.take({14 * scene.scale, 1}, {tip - QPointF(7 * scene.scale, 0)}))
+            painter.drawPolygon(
+                QPolygonF({tip, tip + QPointF(-4, -7) * scene.scale, tip + QPointF(4, -7) * scene.scale}));
+        else
+            isThinned = isThinned || scene.plot.contains(tip);
         const auto lane = std::ranges::find(lanes, KeyRef{0, window.key}, &Lane::key) - lanes.begin();
         if (lane == std::ssize(lanes) || lane >= scene.laneCapacity || right < scene.plot.left() ||
             left > scene.plot.right())
@@ -160,8 +168,14 @@ void paintMismatches(QPainter& painter, const Scene& scene, const Highlight& hig
         const QRectF row = scene.laneRect(static_cast<std::size_t>(lane));
         painter.setPen(QPen(scene.theme.text, 1.2, Qt::DashLine));
         painter.setBrush(Qt::NoBrush);
-        painter.drawRect(QRectF(left, row.top() + 1, right - left, row.height() - 2) & row);
+        if (right - left > 6)
+            painter.drawRect(QRectF(left, row.top() + 1, right - left, row.height() - 2) & row);
     }
+    if (const QString note = QObject::tr("▾ may stand for several mismatches"); isThinned)
+        paintTag(painter, scene.theme,
+                 {scene.plot.topLeft() + QPointF(2, 9 * scene.scale),
+                  QSizeF(scene.metrics.horizontalAdvance(note) + 6, scene.metrics.height())},
+                 note, scene.theme.muted);
 }
 
 std::vector<Layer> arrivalLayers(const Scene& scene, const Highlight& highlight) {
@@ -200,9 +214,10 @@ std::vector<Layer> arrivalLayers(const Scene& scene, const Highlight& highlight)
 
 std::vector<Layer> timelineLayers(const Scene& scene, const Highlight& highlight) {
     const TimelineKind kind = scene.picture.kind;
-    std::vector<Layer> layers = (kind == TimelineKind::Delay     ? delayLayers
-                                 : kind == TimelineKind::Windows ? windowRowLayers
-                                                                 : arrivalLayers)(scene, highlight);
+    std::vector<Layer> layers = (kind == TimelineKind::Delay        ? delayLayers
+                                 : kind == TimelineKind::Watermarks ? watermarkLayers
+                                 : kind == TimelineKind::Windows    ? windowRowLayers
+                                                                    : arrivalLayers)(scene, highlight);
     if (!highlight.mismatches.empty())
         layers.push_back(
             {scene.plot | scene.lanes, [&](QPainter& painter) { paintMismatches(painter, scene, highlight); }});

@@ -25,10 +25,16 @@ Scene::Scene(const Picture& shown, const QRectF& area, const QFont& textFont, co
             ? 0
             : laneHeight * static_cast<double>(std::clamp<std::int64_t>(timeline.laneCount, 1, laneCapacity));
 
-    const double left = bounds.left() + line + 12 + metrics.horizontalAdvance("00:00:00.000");
-    const double width = std::max(10.0, bounds.right() - 18 - left);
-    lanes = {left, bounds.bottom() - line - 10 - lanesHeight, width, lanesHeight};
-    plot = {left, bounds.top() + 8, width, std::max(10.0, lanes.top() - 12 - bounds.top() - 8)};
+    const char* widestLabel = picture.kind == TimelineKind::Delay ? "−100ms"
+                              : picture.kind == TimelineKind::Watermarks &&
+                                      picture.watermarks.heights.length() > 20 * kSecond &&
+                                      picture.watermarks.heights.length() < kDay
+                                  ? "00:00:00"
+                                  : "00:00:00.000";
+    const double left = bounds.left() + line + 10 + metrics.horizontalAdvance(widestLabel);
+    const double width = std::max(10.0, bounds.right() - (lanesHeight > 0 ? 18 : 8) - left);
+    lanes = {left, bounds.bottom() - line - 4 - lanesHeight, width, lanesHeight};
+    plot = {left, bounds.top() + 6, width, std::max(10.0, lanes.top() - (lanesHeight > 0 ? 12 : 0) - bounds.top() - 6)};
 }
 
 double Scene::x(Timestamp time) const {

@@ -112,6 +112,8 @@ QString TimelineCanvas::emptyNote() const {
         return tr("Every record so far was rejected. The Rejected table says why.");
     if (frame.picture->found && frame.picture->found->records == 0)
         return tr("No record matches the search.");
+    if (frame.picture->kind == TimelineKind::Watermarks)
+        return {};
     const DelayField& field = frame.picture->delayField;
     return frame.picture->timeline.events.empty() && field.marks.empty() && field.density.empty()
                ? tr("No events in view. View > Show All finds them.")
@@ -188,7 +190,7 @@ void TimelineCanvas::mouseMoveEvent(QMouseEvent* event) {
     if (m_gesture == Gesture::Pan) {
         m_workspace.view.pan(-moved / shown->plot.width());
         m_pressedAt = event->position();
-    } else if (m_gesture == Gesture::Range && shown->picture.kind == TimelineKind::Delay) {
+    } else if (m_gesture == Gesture::Range && goesByArrival(shown->picture.kind)) {
         m_brushEnd = shown->timeAt(event->position().x());
         update();
     } else if (m_gesture == Gesture::Range) {

@@ -52,7 +52,7 @@ private:
     Gesture m_gesture = Gesture::None;
     QPointF m_pressedAt;
     Timestamp m_pressedTime;
-    /// In the Delay view, whose times are arrivals, a drag zooms instead of selecting event times.
+    /// In a view whose times are arrivals, a drag zooms instead of selecting event times.
     std::optional<Timestamp> m_brushEnd;
     std::optional<EventMark> m_hovered;
     std::optional<Callout> m_callout;

@@ -120,6 +120,20 @@ Expected<QByteArray> renderTimeline(const TimelineCanvas& canvas, ImageFormat fo
     return format == ImageFormat::Svg ? asSvg(sheet, layers) : asPng(sheet, layers, 2 * canvas.devicePixelRatio());
 }
 
+QByteArray renderFigure(const Picture& picture, const std::vector<Finding>& findings) {
+    constexpr QRect kArea(0, 0, 960, 420);
+    constexpr int kLegendHeight = 24;
+    const Scene scene(picture, kArea.adjusted(0, kLegendHeight, 0, 0), QFont(), lightPalette());
+    const Highlight highlight{.findings = findings};
+    std::vector<Layer> layers = timelineLayers(scene, highlight);
+    layers.insert(layers.begin(), {std::nullopt, [&](QPainter& painter) {
+                                       painter.fillRect(kArea, scene.theme.card);
+                                       paintLegend(painter, QRectF(0, 0, kArea.width(), kLegendHeight), picture,
+                                                   scene.theme);
+                                   }});
+    return asPng({scene, kArea}, layers, 1.5);
+}
+
 Expected<void> saveTimelineImage(const TimelineCanvas& canvas, const QString& path) {
     return renderTimeline(canvas, path.endsWith(".svg", Qt::CaseInsensitive) ? ImageFormat::Svg : ImageFormat::Png)
         .and_then([&](const QByteArray& bytes) { return replaceFile(path.toStdString(), bytes.toStdString()); });

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "analysis/doctor/doctor.h"
 #include "model/error.h"
+#include "view/picture.h"
 
 #include <QString>
 
@@ -12,7 +14,9 @@ enum class ImageFormat { Png, Svg };
 
 /// The timeline under its title, settings and legend. While comparing, the pinned one is beside it.
 Expected<QByteArray> renderTimeline(const TimelineCanvas& canvas, ImageFormat format);
-/// Writes that as SVG if the name says so, otherwise as PNG.
+/// A picture under its legend, as PNG, in a size and in colours that suit a page.
+QByteArray renderFigure(const Picture& picture, const std::vector<Finding>& findings);
+/// Writes the timeline as SVG if the name says so, otherwise as PNG.
 Expected<void> saveTimelineImage(const TimelineCanvas& canvas, const QString& path);
 
 } // namespace tidemark

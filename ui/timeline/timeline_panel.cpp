@@ -1,6 +1,7 @@
 #include "timeline/timeline_panel.h"
 
 #include "model/time_text.h"
+#include "timeline/capture_strip.h"
 #include "timeline/legend.h"
 
 #include <QBoxLayout>
@@ -31,27 +32,30 @@ TimelinePanel::TimelinePanel(Workspace& workspace, QWidget* parent)
       m_axis(new QComboBox) {
     m_kind->setObjectName("timelineKind");
     m_kind->setAccessibleName(tr("View of the timeline"));
-    m_kind->addItems({tr("Delay"), tr("Event × arrival"), tr("Windows")});
+    m_kind->addItems({tr("Delay"), tr("Event × arrival"), tr("Windows"), tr("Watermarks")});
+    for (QComboBox* box : {m_kind, m_axis})
+        box->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     m_axis->setObjectName("verticalAxis");
     m_axis->setAccessibleName(tr("Vertical axis"));
     m_axis->setToolTip(tr("Event time runs to the right. This chooses what runs up."));
     m_axis->addItems({tr("y: arrival"), tr("y: delay"), tr("y: order")});
 
     auto* header = new QHBoxLayout;
-    header->setContentsMargins(8, 2, 4, 0);
+    header->setContentsMargins(4, 1, 4, 0);
     header->setSpacing(6);
     header->addWidget(m_kind);
     header->addWidget(new Legend(workspace.link), 1);
     header->addWidget(m_axis);
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(3, 4, 3, 3);
+    layout->setContentsMargins(3, 3, 3, 2);
     layout->setSpacing(0);
+    layout->addWidget(new CaptureStrip(workspace));
     layout->addLayout(header);
     layout->addLayout(makeCanvases(), 1);
 
     ViewState& view = workspace.view;
     connect(m_kind, &QComboBox::activated, this,
-            [&view](int index) { view.set(&ViewRequest::kind, static_cast<TimelineKind>(index)); });
+            [&view](int index) { view.chooseKind(static_cast<TimelineKind>(index)); });
     connect(m_axis, &QComboBox::activated, this,
             [&view](int index) { view.set(&ViewRequest::axis, static_cast<VerticalAxis>(index)); });
     connect(&workspace.link, &SessionLink::detailsChanged, this, &TimelinePanel::refresh);
@@ -95,7 +99,7 @@ void TimelinePanel::showComparison(const Frame& frame) {
 }
 
 void TimelinePanel::addBar(QWidget* bar) {
-    static_cast<QBoxLayout*>(layout())->insertWidget(1, bar);
+    static_cast<QBoxLayout*>(layout())->insertWidget(2, bar);
 }
 
 void TimelinePanel::refresh() {

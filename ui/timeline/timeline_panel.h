@@ -8,7 +8,7 @@ class QGridLayout;
 
 namespace tidemark {
 
-/// The timeline under its legend and the choice of its view.
+/// The timeline under the strip, its legend and the choice of its view.
 class TimelinePanel : public Card {
     Q_OBJECT
 

@@ -57,7 +57,9 @@ void paintBar(QPainter& painter, const Scene& scene, const WindowBar& bar, const
     painter.setPen(QPen(bar.isLit ? scene.theme.text : color, bar.isLit ? 1.8 : 1));
     painter.setBrush(scene.theme.card);
     painter.drawRoundedRect(rect, 2, 2);
-    painter.fillRect(rect, withAlpha(color, 0.2));
+    painter.fillRect(rect, withAlpha(color, bar.tone == Tone::Open ? 0.08 : 0.25));
+    if (bar.tone == Tone::Open)
+        painter.fillRect(rect, QBrush(withAlpha(color, 0.35), Qt::BDiagPattern));
     if (bar.places > 0 && bar.events < bar.places) {
         const double share = static_cast<double>(bar.events) / static_cast<double>(bar.places);
         painter.fillRect(QRectF(rect.left(), rect.bottom() - 2, rect.width() * share, 2), color);

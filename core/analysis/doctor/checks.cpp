@@ -42,7 +42,8 @@ Suspicion findingAt(const RunCopy& run, Seq seq, std::string title, std::string 
     return {{.title = std::move(title),
              .text = std::move(text),
              .target = EventRef{seq},
-             .time = isEvent(event) ? event.time : kMinusInfinity}};
+             .time = isEvent(event) ? event.time : kMinusInfinity,
+             .delay = isEvent(event) ? elapsed(event.time, event.arrival) : kZeroDuration}};
 }
 
 void describeEvents(const RunCopy& run, const std::vector<Seq>& events, Finding& finding) {

@@ -116,6 +116,12 @@ private:
 
 } // namespace
 
+bool isAboutWatermark(const Finding& finding) {
+    constexpr auto kCodes = std::to_array<std::string_view>(
+        {"empty_subtask", "blocking_partition", "slow_results", "stalled_watermark", "input_down"});
+    return std::ranges::count(kCodes, finding.code) > 0;
+}
+
 std::string Remedy::describe() const {
     if (fix.edits.empty())
         return left.empty() ? "Nothing needs to change." : "No setting that was tried mends this.";

@@ -39,8 +39,13 @@ struct Finding {
     /// The text and the advice.
     std::string describe() const { return advice.empty() ? text : text + " " + advice; }
 
+    /// It is the same trouble, though its figures may have changed.
+    bool isSameAs(const Finding& other) const { return code == other.code && subject == other.subject; }
     bool operator==(const Finding&) const = default;
 };
+
+/// It is about what keeps the watermark from moving on.
+bool isAboutWatermark(const Finding& finding);
 
 /// The changes that mend the findings together. Without any one of them, something would be left.
 struct Remedy {

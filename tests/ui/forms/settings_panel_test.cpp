@@ -37,7 +37,7 @@ private slots:
     void cleanup() { m_panel.reset(); }
 
     void usesAnEnginesWordsAndKeepsWhatItLacks() {
-        choose("engine.type", "kafka-streams");
+        QVERIFY(m_document.set("engine.type", "kafka-streams"));
         QVERIFY(control("engine.repartition")->isVisible());
         QVERIFY(!control("allowed_lateness")->isVisible());
         QVERIFY(!control("watermark.interval")->isVisible());
@@ -46,7 +46,7 @@ private slots:
             texts << (label->isVisible() ? label->text() : "");
         QVERIFY(texts.contains("Grace period"));
         QVERIFY(texts.join(' ').contains("not used by this engine: allowed lateness"));
-        choose("engine.type", "tidemark");
+        QVERIFY(m_document.set("engine.type", "tidemark"));
         QCOMPARE(policy().allowedLateness, kSecond);
         choose("window.type", "cumulating");
         QCOMPARE(policy().window.step, kSecond);

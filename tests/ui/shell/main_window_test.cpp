@@ -72,10 +72,11 @@ private slots:
         QTRY_COMPARE(table()->page().rowCount, link().picture()->counts.records);
     }
 
-    void twoClicksLeadFromAFindingToAKeptEvent() {
+    void leadsFromAFindingToAKeptEvent() {
         openExampleAtEnd();
         child<QAbstractButton>("dropped_events.show")->click();
         QTRY_COMPARE(child<QLabel>("inspectorBadge")->text(), "dropped");
+        child<QTabBar>("inspectorTabs")->setCurrentIndex(1);
         QTRY_VERIFY(child<QAbstractButton>("keepWith0")->isVisible());
         child<QAbstractButton>("keepWith0")->click();
         QTRY_COMPARE(child<QLabel>("inspectorBadge")->text(), "late");
@@ -176,8 +177,9 @@ private slots:
     void showsAFixsEffectBesideItsButton() {
         openExampleAtEnd();
         QTRY_VERIFY(child<QLabel>("dropped_events.effect") != nullptr);
-        QVERIFY(
-            child<QLabel>("dropped_events.effect")->text().startsWith("With the fix, 0 events are lost instead of"));
+        QVERIFY(child<QLabel>("dropped_events.effect")
+                    ->accessibleName()
+                    .startsWith("With the fix, 0 events are lost instead of"));
     }
 
     void takesTheLastSweepDownAsSoonAsAnotherFileIsOpened() {

@@ -15,10 +15,10 @@ namespace tidemark {
 /// A main window with settings of its own, and the means to work it.
 class WindowFixture {
 protected:
-    void openWindow() {
+    void openWindow(QSize size = {1440, 900}) {
         QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, QString::fromStdString(m_folder.path()));
         m_window = std::make_unique<MainWindow>();
-        m_window->resize(1440, 900);
+        m_window->resize(size);
         m_window->show();
         QVERIFY(QTest::qWaitForWindowActive(m_window.get()));
     }

@@ -1,4 +1,4 @@
-#include "shell/transport_bar.h"
+#include "shell/tool_bar.h"
 
 #include "formats/scenario/setting_scope.h"
 #include "forms/form_text.h"
@@ -6,11 +6,12 @@
 #include "runtime/session.h"
 #include "shell/actions.h"
 #include "shell/prompts.h"
-#include "shell/scrubber.h"
+
 #include "state/theme.h"
 
 #include <QComboBox>
 #include <QLabel>
+#include <QLayout>
 #include <QToolButton>
 
 namespace tidemark {
@@ -20,28 +21,26 @@ constexpr std::array kSpeeds{0.001, 0.01, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 3
 
 } // namespace
 
-TransportBar::TransportBar(Workspace& workspace, QMenu& menu, QWidget& window)
-    : QToolBar(tr("Transport"), &window), m_workspace(workspace), m_speed(new QComboBox), m_scrubber(new Scrubber),
-      m_clock(makeHeading({})) {
+ToolBar::ToolBar(Workspace& workspace, QMenu& menu, QWidget& search, QWidget& window)
+    : QToolBar(tr("Toolbar"), &window), m_workspace(workspace), m_speed(new QComboBox), m_clock(makeHeading({})) {
     setObjectName("transport");
+    setAccessibleName(windowTitle());
     setMovable(false);
+    layout()->setContentsMargins(2, 0, 2, 0);
     toggleViewAction()->setVisible(false);
     m_extras = {addButton(window.findChild<QAction*>("open"), Qt::ToolButtonTextBesideIcon),
                 addButton(window.findChild<QAction*>("connect"), Qt::ToolButtonTextOnly), addSeparator()};
     addPlayhead(menu);
-    m_extras.push_back(addButton(window.findChild<QAction*>("nextDrop"), Qt::ToolButtonTextOnly));
+
     addSpeed(menu);
     addJournal(menu);
 
-    addWidget(m_scrubber);
     m_clock->setObjectName("clock");
     m_clock->setAccessibleName(tr("Clock"));
     m_clock->setToolTip(tr("The arrival time at the playhead"));
     m_clock->setContentsMargins(4, 0, 8, 0);
     addWidget(m_clock);
-    addEngineChoice();
-    for (const char* name : {"compareEngines", "compare", "tune", "audit"})
-        m_extras.push_back(addButton(window.findChild<QAction*>(name), Qt::ToolButtonTextOnly));
+
     menu.addSeparator();
     m_backToLive = addCommand(menu, {"live", tr("Back to &Live"), Qt::Key_L, tr("Follow the playhead again")}, [this] {
         m_workspace.view.set(&ViewRequest::left, std::nullopt);
@@ -49,17 +48,19 @@ TransportBar::TransportBar(Workspace& workspace, QMenu& menu, QWidget& window)
             m_workspace.link.post([](Session& session) { session.transport().seekEnd(); });
     });
     m_backToLive->setIconText(tr("Back to live"));
-    m_extras.push_back(addButton(m_backToLive, Qt::ToolButtonIconOnly));
+    m_liveButton = addButton(m_backToLive, Qt::ToolButtonTextOnly);
+    m_extras.push_back(addWidget(&search));
+    addEngineChoice();
+    for (const char* name : {"compare", "tune", "audit"})
+        m_extras.push_back(addButton(window.findChild<QAction*>(name), Qt::ToolButtonTextOnly));
+    addReport(window);
     m_leave = addButton(window.findChild<QAction*>("present"), Qt::ToolButtonTextOnly);
     arrange(false, false);
 
-    connect(m_scrubber, &Scrubber::sought, this, [this](double share) {
-        seek([share](Session& session) { session.transport().seekShare(share); }, Worker::Topic::Seek);
-    });
-    connect(&workspace.link, &SessionLink::frameChanged, this, &TransportBar::refresh);
+    connect(&workspace.link, &SessionLink::frameChanged, this, &ToolBar::refresh);
 }
 
-void TransportBar::addPlayhead(QMenu& menu) {
+void ToolBar::addPlayhead(QMenu& menu) {
     const auto seeking = [this](const Worker::Command& command) { return [this, command] { seek(command); }; };
     m_play = addCommand(menu, {"play", tr("&Play"), Qt::Key_Space, tr("Play or pause")}, [this] {
         m_workspace.link.post([playing = !m_workspace.link.frame().isPlaying](Session& session) {
@@ -81,7 +82,7 @@ void TransportBar::addPlayhead(QMenu& menu) {
               Qt::ToolButtonIconOnly);
 }
 
-void TransportBar::addEngineChoice() {
+void ToolBar::addEngineChoice() {
     auto* box = new QComboBox;
     box->setObjectName("engineChoice");
     box->setAccessibleName(tr("Engine"));
@@ -99,7 +100,19 @@ void TransportBar::addEngineChoice() {
     m_extras.push_back(addWidget(box));
 }
 
-void TransportBar::addSpeed(QMenu& menu) {
+void ToolBar::addReport(const QWidget& window) {
+    auto* save = window.findChild<QAction*>("saveReport");
+    auto* button =
+        qobject_cast<QToolButton*>(widgetForAction(m_extras.emplace_back(addButton(save, Qt::ToolButtonTextOnly))));
+    auto* choices = new QMenu(button);
+    choices->addActions({save, window.findChild<QAction*>("copyReport")});
+    button->setObjectName("reportButton");
+    button->setAutoRaise(false);
+    button->setMenu(choices);
+    button->setPopupMode(QToolButton::MenuButtonPopup);
+}
+
+void ToolBar::addSpeed(QMenu& menu) {
     m_speed->setObjectName("speed");
     m_speed->setAccessibleName(tr("Speed"));
     m_speed->setToolTip(tr("Playback speed. It never changes a result."));
@@ -125,7 +138,7 @@ void TransportBar::addSpeed(QMenu& menu) {
     });
 }
 
-void TransportBar::addJournal(QMenu& menu) {
+void ToolBar::addJournal(QMenu& menu) {
     SessionLink& link = m_workspace.link;
     menu.addSeparator();
     QAction* fire =
@@ -140,7 +153,7 @@ void TransportBar::addJournal(QMenu& menu) {
             starts ? startRecording() : m_workspace.link.post([](Session& session) { session.recording().stop(); });
         });
     m_record->setIconText(tr("Record"));
-    m_extras.push_back(addButton(m_record, Qt::ToolButtonIconOnly));
+    m_recordButton = addButton(m_record, Qt::ToolButtonIconOnly);
     m_stopReading = addCommand(
         menu, {"stopReading", tr("S&top Reading"), Qt::CTRL | Qt::Key_Period, tr("End the inputs where they stand")},
         [&link] { link.post([](Session& session) { session.input().stopReading(); }); });
@@ -155,23 +168,23 @@ void TransportBar::addJournal(QMenu& menu) {
                });
 }
 
-void TransportBar::startRecording() {
+void ToolBar::startRecording() {
     m_record->setChecked(false);
     const QString path = chooseRecordingFile(*this);
     if (!path.isEmpty())
         m_workspace.startRecording(path.toStdString());
 }
 
-void TransportBar::seek(Worker::Command command, Worker::Topic topic) {
+void ToolBar::seek(Worker::Command command) {
     m_workspace.view.followPlayhead();
-    m_workspace.link.post(std::move(command), topic);
+    m_workspace.link.post(std::move(command));
 }
 
-void TransportBar::chooseSpeed(double speed) {
+void ToolBar::chooseSpeed(double speed) {
     m_workspace.link.post([speed](Session& session) { session.transport().setSpeed(speed); });
 }
 
-QAction* TransportBar::addButton(QAction* action, Qt::ToolButtonStyle style) {
+QAction* ToolBar::addButton(QAction* action, Qt::ToolButtonStyle style) {
     auto* button = new QToolButton;
     button->setDefaultAction(action);
     button->setAutoRaise(true);
@@ -181,21 +194,19 @@ QAction* TransportBar::addButton(QAction* action, Qt::ToolButtonStyle style) {
     return addWidget(button);
 }
 
-void TransportBar::arrange(bool isTeaching, bool isPresenting) {
+void ToolBar::arrange(bool isTeaching, bool isPresenting) {
     for (QAction* extra : m_extras)
         extra->setVisible(!isTeaching && !isPresenting);
-    m_fire->setVisible(!isTeaching);
+    m_isTeaching = isTeaching;
+    m_isPresenting = isPresenting;
     m_leave->setVisible(isPresenting);
-    // Showing a button also enables it.
-    for (QToolButton* button : findChildren<QToolButton*>())
-        button->setEnabled(button->defaultAction() == nullptr || button->defaultAction()->isEnabled());
     const int icon = isPresenting ? 28 : 18;
     setIconSize(QSize(icon, icon));
     m_playButton->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Pause")) + icon + 26);
     refresh();
 }
 
-void TransportBar::refresh() {
+void ToolBar::refresh() {
     const Frame& frame = m_workspace.link.frame();
     if (const QString text = frame.isPlaying ? tr("&Pause") : tr("&Play"); text != m_play->text()) {
         m_play->setText(text);
@@ -203,14 +214,21 @@ void TransportBar::refresh() {
     }
     m_stopReading->setEnabled(!std::ranges::all_of(frame.inputs, &InputProgress::hasEnded));
     const ViewRequest& view = m_workspace.view.request();
-    m_backToLive->setIconText(frame.isLive ? tr("Back to live") : tr("To the playhead"));
+
     m_backToLive->setEnabled((view.left && !view.heights) || (frame.isLive && !frame.isAtEnd));
     m_record->setChecked(frame.isRecording);
+    const bool isUsual = !m_isTeaching && !m_isPresenting;
+    m_recordButton->setVisible(isUsual && (frame.isLive || frame.isRecording));
+    m_liveButton->setVisible(isUsual && frame.isLive && m_backToLive->isEnabled());
+    m_fire->setVisible(!m_isTeaching && (m_isPresenting || (frame.picture && !frame.picture->policy.window.isTimed())));
+    // Showing a button also enables it.
+    for (QToolButton* button : findChildren<QToolButton*>(Qt::FindDirectChildrenOnly))
+        button->setEnabled(button->defaultAction() == nullptr || button->defaultAction()->isEnabled());
     const auto* speed = std::lower_bound(kSpeeds.begin(), kSpeeds.end() - 1, frame.speed * 0.99);
     m_speed->setCurrentIndex(static_cast<int>(speed - kSpeeds.begin()));
     if (!frame.picture)
         return;
-    m_scrubber->display(frame.picture->scrubber);
+
     const Timestamp clock = frame.picture->position.clock;
     const QString text =
         isFinite(clock)

@@ -10,15 +10,14 @@ class QMenu;
 
 namespace tidemark {
 
-class Scrubber;
-
-/// Play, step, speed and the scrubber. It also fills the Run menu, with the same actions and a few more.
-class TransportBar : public QToolBar {
+/// The one toolbar: opening, playing, the search, the engine and the studies. It also fills the Run menu, with the same
+/// actions and a few more.
+class ToolBar : public QToolBar {
     Q_OBJECT
 
 public:
     /// It also shows some of the actions that the window already has.
-    TransportBar(Workspace& workspace, QMenu& menu, QWidget& window);
+    ToolBar(Workspace& workspace, QMenu& menu, QWidget& search, QWidget& window);
 
     /// Leaves only what a lesson or a talk needs. Call it after the window's font has changed.
     void arrange(bool isTeaching, bool isPresenting);
@@ -26,10 +25,11 @@ public:
 private:
     void addPlayhead(QMenu& menu);
     void addEngineChoice();
+    void addReport(const QWidget& window);
     void addSpeed(QMenu& menu);
     void addJournal(QMenu& menu);
     /// A seek also makes the view follow the playhead again.
-    void seek(Worker::Command command, Worker::Topic topic = Worker::Topic::None);
+    void seek(Worker::Command command);
     void startRecording();
     void chooseSpeed(double speed);
     /// Returns what shows and hides the button, without disabling its action.
@@ -43,10 +43,15 @@ private:
     QAction* m_stopReading = nullptr;
     QAction* m_backToLive = nullptr;
     QAction* m_leave = nullptr;
+    /// These buttons show only when they are of use.
+    QAction* m_recordButton = nullptr;
+    QAction* m_liveButton = nullptr;
+    bool m_isTeaching = false;
+    bool m_isPresenting = false;
     std::vector<QAction*> m_extras;
     QWidget* m_playButton = nullptr;
     QComboBox* m_speed;
-    Scrubber* m_scrubber;
+
     QLabel* m_clock;
 };
 

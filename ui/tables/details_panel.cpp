@@ -1,0 +1,133 @@
+#include "tables/details_panel.h"
+
+#include "panels/counters.h"
+#include "tables/page_view.h"
+#include "tables/table_menu.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QScrollBar>
+#include <QTabBar>
+
+namespace tidemark {
+
+namespace {
+
+constexpr int kTableCount = static_cast<int>(TableKind::Keys) + 1;
+constexpr int kChangesTab = static_cast<int>(TableKind::Changes);
+
+/// It shows with the Keys table.
+QWidget* makeBreakdownChoice(Workspace& workspace) {
+    auto* box = new QComboBox;
+    box->setObjectName("breakdown");
+    box->setAccessibleName(PageView::tr("Break down by"));
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->setMinimumContentsLength(9);
+    box->setMaximumHeight(box->fontMetrics().height() + 8);
+    box->setToolTip(PageView::tr("The field whose values the table ranks"));
+    box->hide();
+    QObject::connect(box, &QComboBox::activated, box, [box, &workspace] {
+        workspace.view.set(&ViewRequest::breakdownField, box->currentData().toString().toStdString());
+    });
+    QObject::connect(&workspace.link, &SessionLink::detailsChanged, box,
+                     [box, &workspace, shown = std::optional<QStringList>()]() mutable {
+                         if (const QStringList fields = knownFields(workspace.link.frame());
+                             std::exchange(shown, fields) != fields) {
+                             box->clear();
+                             box->addItem(PageView::tr("by key"), QString(""));
+                             for (const QString& field : fields)
+                                 box->addItem(PageView::tr("by %1").arg(field), field);
+                         }
+                         box->setCurrentIndex(std::max(
+                             0, box->findData(QString::fromStdString(workspace.view.request().breakdownField))));
+                     });
+    return box;
+}
+
+} // namespace
+
+DetailsPanel::DetailsPanel(Workspace& workspace)
+    : TabbedCard(tr("Tables and charts"), {tr("Fired"), tr("Open"), tr("Dropped"), tr("Rejected"), tr("Events"),
+                                           tr("Inexact"), tr("Changes"), tr("Keys")}),
+      m_workspace(workspace), m_counters(new Counters(workspace)), m_table(new QWidget),
+      m_breakdown(makeBreakdownChoice(workspace)) {
+    auto* table = new PageView(workspace);
+    table->setMinimumHeight(fontMetrics().height() * 4);
+    table->pageBar()->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Ignored);
+    auto* layout = new QHBoxLayout(m_table);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(table);
+    layout->addWidget(table->pageBar());
+    addContent(m_table, 1);
+    addControl(m_breakdown);
+    addControl(m_counters);
+    tabs().setObjectName("tableTabs");
+    tabs().setTabToolTip(static_cast<int>(TableKind::Errors),
+                         tr("Inexact results: the windows that lost events, beside their true values, worst first"));
+    setTabShown(kChangesTab, false);
+
+    connect(&tabs(), &QTabBar::currentChanged, this, &DetailsPanel::showTab);
+    connect(m_counters, &Counters::tableWanted, this, &DetailsPanel::showTable);
+    connect(&workspace.view, &ViewState::changed, this, [this] {
+        const TableKind kind = m_workspace.view.request().table;
+        if (std::exchange(m_shownTable, kind) != kind && page() == nullptr)
+            showTable(kind);
+    });
+    connect(&workspace.link, &SessionLink::detailsChanged, this, &DetailsPanel::followComparison);
+}
+
+void DetailsPanel::addPage(QWidget* page, QAction* action, bool stays) {
+    m_pages.push_back({page, action, stays});
+    addContent(page, 1);
+    page->hide();
+    const int index = tabs().addTab(action->iconText());
+    setTabShown(index, stays);
+    connect(action, &QAction::toggled, this, [this, index, stays](bool isOn) {
+        if (!isOn && tabs().currentIndex() == index)
+            showTable(m_shownTable);
+        setTabShown(index, isOn || stays);
+        if (isOn)
+            tabs().setCurrentIndex(index);
+    });
+}
+
+const QWidget* DetailsPanel::page() const {
+    const auto shown = std::ranges::find_if(m_pages, [](const Page& page) { return !page.widget->isHidden(); });
+    return shown == m_pages.end() ? nullptr : shown->widget;
+}
+
+int DetailsPanel::usualHeight(int windowHeight) const {
+    const int line = fontMetrics().height();
+    return line * 15 / 2 + std::max(0, windowHeight - line * 55) * 2 / 5;
+}
+
+void DetailsPanel::showTable(TableKind kind) {
+    tabs().setCurrentIndex(static_cast<int>(kind));
+}
+
+void DetailsPanel::showTab(int index) {
+    if (const bool isPage = index >= kTableCount; isPage != (page() != nullptr))
+        emit pageToggled(isPage);
+    m_table->setVisible(index < kTableCount);
+    m_breakdown->setVisible(index == static_cast<int>(TableKind::Keys));
+    for (int tab = kTableCount; const Page& each : m_pages) {
+        each.widget->setVisible(tab == index);
+        if (each.stays)
+            each.action->setChecked(tab == index);
+        ++tab;
+    }
+    if (index < kTableCount)
+        m_workspace.view.set(&ViewRequest::table, static_cast<TableKind>(index));
+}
+
+void DetailsPanel::followComparison() {
+    const bool isComparing = m_workspace.link.frame().isComparing;
+    if (isComparing == tabs().isTabVisible(kChangesTab))
+        return;
+    setTabShown(kChangesTab, true);
+    m_workspace.view.set(&ViewRequest::table, isComparing ? TableKind::Changes : TableKind::Fired);
+    setTabShown(kChangesTab, isComparing);
+}
+
+} // namespace tidemark
