@@ -257,7 +257,7 @@ std::string describeEffect(const FixEffect& effect) {
     if (const std::int64_t rejected = effect.gain(Fate::Rejected); rejected > 0)
         text += fmt::format(" It rejects {}.", countOf(rejected, "record"));
     if (const std::int64_t late = effect.gain(Fate::Late); late > 0)
-        text += fmt::format(" It takes {}, for which results are written again.", countOf(late, "more late event"));
+        text += fmt::format(" It takes {}, so some results come late.", countOf(late, "more late event"));
     if (effect.changesWait())
         text += fmt::format(" The mean wait for a result goes from {} to {}.", describeDuration(*effect.waitBefore),
                             describeDuration(*effect.waitAfter));

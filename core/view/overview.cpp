@@ -140,6 +140,10 @@ private:
 
 } // namespace
 
+Timestamp endOfStep(const Strip& strip, int step, int steps) {
+    return plus(strip.arrivals.start, scaled(strip.arrivals.length(), static_cast<double>(step) / steps));
+}
+
 Strip drawStrip(const RunView& view, const Matches* matches) {
     constexpr int kSteps = 160;
     const Journal& journal = view.journal;
@@ -147,17 +151,9 @@ Strip drawStrip(const RunView& view, const Matches* matches) {
         return {};
     Strip strip{{journal.event(journal.firstSeq()).arrival, plus(journal.end().clock, Duration(1))}};
     const SharedLog<NotableEvent>& lost = view.log().lostEvents();
-    const SharedLog<FiringFacts>& firings = view.log().firings();
     Seq before = journal.firstSeq() - 1;
-    FiringId firedBefore = std::min(view.log().firstFiring(), view.firingEnd());
     for (int step = 1; step <= kSteps; ++step) {
-        const Timestamp until =
-            plus(strip.arrivals.start, scaled(strip.arrivals.length(), static_cast<double>(step) / kSteps));
-        const Seq last = journal.at(until).seq;
-        const FiringId fired = firings.partitionPoint(firedBefore, view.firingEnd(), [&](const FiringFacts& firing) {
-            return firing.at <= until || step == kSteps;
-        });
-        strip.results.push_back(fired - std::exchange(firedBefore, fired));
+        const Seq last = journal.at(endOfStep(strip, step, kSteps)).seq;
         const std::int64_t begin = countThrough(lost, std::min(before, view.position.seq));
         const std::int64_t end = countThrough(lost, std::min(last, view.position.seq));
         strip.records.push_back(matches != nullptr
@@ -167,6 +163,15 @@ Strip drawStrip(const RunView& view, const Matches* matches) {
         for (std::int64_t index = begin; matches != nullptr && index < end; ++index)
             strip.lost.back() -= matches->has(lost[index].seq) ? 0 : 1;
         before = last;
+    }
+    const SharedLog<FiringFacts>& firings = view.log().firings();
+    FiringId firedBefore = std::min(view.log().firstFiring(), view.firingEnd());
+    for (int step = 1; step <= Strip::kResultSteps; ++step) {
+        const Timestamp until =
+            step == Strip::kResultSteps ? kPlusInfinity : endOfStep(strip, step, Strip::kResultSteps);
+        const FiringId fired = firings.partitionPoint(firedBefore, view.firingEnd(),
+                                                      [&](const FiringFacts& firing) { return firing.at <= until; });
+        strip.results.push_back(fired - std::exchange(firedBefore, fired));
     }
     return strip;
 }

@@ -4,6 +4,7 @@
 
 namespace tidemark {
 
+Timestamp endOfStep(const Strip& strip, int step, int steps);
 /// With `matches`, it counts only those records.
 Strip drawStrip(const RunView& view, const Matches* matches);
 

@@ -188,6 +188,8 @@ struct TablePage {
 
 /// The whole capture by arrival time, in equal steps.
 struct Strip {
+    /// Results come at a regular beat, in which coarse steps would show gaps.
+    static constexpr int kResultSteps = 640;
     TimeSpan arrivals;
     std::vector<std::int64_t> records;
     /// These two go up to the playhead.

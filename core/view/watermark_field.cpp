@@ -133,18 +133,19 @@ std::string describeDecider(const RunView& view, const WatermarkField& field, co
                                    : fmt::format("Every {} is idle or has ended.", field.word);
     const WatermarkLine& line = field.lines[*laggard.line];
     const std::string name = capitalised(line.name);
-    if (field.areSeparate)
-        return fmt::format("Each {} goes by its own line.{}", field.word,
-                           field.lines.size() > 1 ? fmt::format(" {} is the furthest behind.", name) : "");
+    if (field.areSeparate && (field.lines.size() == 1 || !isFinite(line.values[field.moment])))
+        return fmt::format("Each {} goes by its own line.", field.word);
     if (!isFinite(line.values[field.moment]))
         return line.state == "no partition" ? name + " has no partition, so there is no watermark at all."
                                             : name + " has had no event, so there is no watermark at all.";
     if (field.lines.size() == 1)
         return fmt::format("Only {} moves the watermark. The last record came at {}.", line.name,
                            view.times.brief(view.arrivalOf(view.position.seq).clock));
+    const std::string rule =
+        field.areSeparate ? fmt::format("Each {} goes by its own line.", field.word) : "The lowest line decides.";
     const std::string behind = laggard.behind > kZeroDuration ? describeDuration(laggard.behind) : "not";
-    return isNow ? fmt::format("The lowest line decides. That is {}, which is {} behind the others.", line.name, behind)
-                 : fmt::format("The lowest line decides. At {}, that was {}, which was {} behind the others.",
+    return isNow ? fmt::format("{} The lowest is {}, which is {} behind the others.", rule, line.name, behind)
+                 : fmt::format("{} At {}, the lowest was {}, which was {} behind the others.", rule,
                                view.times.brief(std::chrono::floor<std::chrono::seconds>(field.instants[field.moment])),
                                line.name, behind);
 }
@@ -215,14 +216,13 @@ void completeField(const RunView& view, const TimeSpan& extent, WatermarkField& 
     const auto worst = std::ranges::max_element(laggards, {}, &Laggard::behind);
     const Duration span = elapsed(field.instants.front(), field.instants.back());
     const bool hasWatermark = isFinite(field.published.back());
-    const bool wasWorse =
-        hasWatermark && worst->behind > std::max(2 * laggards.back().behind, span / 40) && !field.areSeparate;
+    const bool wasWorse = hasWatermark && worst->behind > std::max(2 * laggards.back().behind, span / 40);
     field.moment = wasWorse ? static_cast<std::size_t>(worst - laggards.begin()) : laggards.size() - 1;
     const bool isNow = field.instants[field.moment] == view.position.clock;
     field.decider = laggards[field.moment].line;
     field.caption = describeDecider(view, field, laggards[field.moment], isNow);
     if (!isNow) {
-        field.waiting = "results waited here";
+        field.waiting = field.areSeparate ? "" : "results waited here";
         field.needed = kPlusInfinity;
     }
     keepFewLines(field, laggards);

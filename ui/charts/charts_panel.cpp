@@ -23,8 +23,10 @@ QWidget* makeChartsPanel(Workspace& workspace) {
         new TimeChart(workspace,
                       {&Picture::lag, TimeChart::tr("Watermark lag"), " s", TimeChart::tr("No watermark in view yet")}),
         new DelayChart(workspace.link)};
+    const QStringList headings{TimeChart::tr("Results of up to four keys"), TimeChart::tr("Watermark lag"),
+                               TimeChart::tr("Delays in the whole capture")};
     for (int column = 0; QWidget * chart : charts) {
-        grid->addWidget(makeHeading(chart->accessibleName()), 0, column);
+        grid->addWidget(makeHeading(headings[column]), 0, column);
         grid->addWidget(chart, 1, column);
         grid->setColumnStretch(column, column == 0 ? 3 : 2);
         ++column;

@@ -98,6 +98,8 @@ void Counters::refresh() {
     m_lost->setToolTip(
         termToolTip(m_lost->accessibleName(),
                     tr("Dropped: %L1. Partial: %L2.").arg(counts.of(Fate::Dropped)).arg(counts.of(Fate::Partial))));
+    m_open->setAccessibleName(counts.openWindows == 1 ? tr("open window") : tr("open windows"));
+    m_fired->setAccessibleName(counts.fired == 1 ? tr("result") : tr("results"));
     m_open->showFigure(figureOf(counts.openWindows));
     m_fired->showFigure(figureOf(counts.fired));
     m_lag->setVisible(picture->watermark != kPlusInfinity);

@@ -48,6 +48,7 @@ EventBar::EventBar(EventEditor& editor, const QList<QAction*>& actions)
 void EventBar::addField(Field& field, QBoxLayout& row) {
     field = {"", new QLabel, new QLineEdit};
     field.label->setTextFormat(Qt::PlainText);
+    field.edit->setAccessibleName(tr("Field"));
     row.addWidget(field.label);
     row.addWidget(field.edit, 10);
     connect(field.edit, &QLineEdit::textEdited, this, [this, &field](const QString& text) {

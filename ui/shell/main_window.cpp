@@ -77,6 +77,9 @@ MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent) {
     m_workspace.askForPassword = [this](const InputSettings& input) { return promptForPassword(*this, input); };
     m_workspace.askToSaveCapture = [this](Seq records) { return promptToSaveCapture(*this, records); };
     connect(m_files, &FileCommands::failed, m_banner, &Banner::say);
+    connect(&m_workspace, &Workspace::applied, this, [this](const QString& change) {
+        statusBar()->showMessage(tr("Applied: %1. Ctrl+Z takes it back.").arg(change), 8000);
+    });
     connect(m_search, &SearchBar::failed, m_banner, &Banner::say);
     connect(&m_inspector->findings(), &FindingsList::arose, this,
             [this](const QString& title) { statusBar()->showMessage(tr("New finding: %1").arg(title), 8000); });

@@ -60,6 +60,7 @@ void Workspace::apply(const Fix& fix) {
     if (link.picture() != nullptr)
         view.set(&ViewRequest::kind, link.picture()->kind);
     document.setAll(fix.edits, QString::fromStdString(fix.label));
+    emit applied(QString::fromStdString(fix.label));
 }
 
 void Workspace::fireNow() {

@@ -49,6 +49,7 @@ public:
     const std::optional<Ticket::Section>& auditSection() const { return m_auditSection; }
 
 signals:
+    void applied(const QString& change);
     void auditChanged();
     void findingShown(const Finding& finding);
     void firedByHand();

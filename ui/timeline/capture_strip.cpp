@@ -118,8 +118,9 @@ void CaptureStrip::paintBars(QPainter& painter, const Strip& strip) const {
                 continue;
             const double width = bars().width() / static_cast<double>(counts->size());
             const double tall = std::max(2.0, (height - 2) * static_cast<double>((*counts)[step]) / most);
-            painter.fillRect(QRectF(bars().left() + width * static_cast<double>(step), bottom - tall, width, tall),
-                             color);
+            painter.fillRect(
+                QRectF(bars().left() + width * static_cast<double>(step), bottom - tall, std::max(width, 2.0), tall),
+                color);
         }
     }
 }

@@ -41,7 +41,7 @@ void paintCell(QPainter& painter, const Scene& scene, const WindowShape& window,
     painter.setPen(
         lit ? QPen(scene.theme.text, 1.5)
             : QPen(withAlpha(color, isClosed ? 0.4 : 0.75), 1, window.isIncomplete ? Qt::DashLine : Qt::SolidLine));
-    painter.setBrush(withAlpha(color, isClosed || window.state == WindowState::Open ? 0.1 : 0.2));
+    painter.setBrush(withAlpha(color, window.state == WindowState::Fired ? 0.2 : 0.1));
     painter.drawRoundedRect(shape, 3, 3);
     if (window.state == WindowState::Open)
         painter.fillRect(shape, QBrush(withAlpha(color, 0.35), Qt::BDiagPattern));

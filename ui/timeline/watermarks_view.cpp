@@ -115,6 +115,7 @@ public:
         addCaption();
         if (m_field.instants.empty())
             return m_labels;
+        blockLines();
         if (m_field.decider) {
             const WatermarkLine& line = m_field.lines[*m_field.decider];
             const bool isOneOfMany = m_field.lines.size() > 1 && !m_field.areSeparate;
@@ -138,6 +139,13 @@ private:
         m_space.block(m_labels.back().rect);
     }
 
+    void blockLines() {
+        for (const std::vector<Timestamp>* values : {&m_field.published, &m_field.usual}) {
+            for (std::size_t index = 0; index < values->size(); index += 3)
+                m_space.block({levelPoint(m_scene, *values, index) - QPointF(2, 1), QSizeF(4, 2)});
+        }
+    }
+
     void add(const QString& text, QPointF point, bool isAbove, Tone tone) {
         const QSizeF size(m_scene.metrics.horizontalAdvance(text) + 6, m_scene.metrics.height());
         const double left = std::clamp(point.x() - size.width() - 4, m_scene.plot.left() + 1,
@@ -147,9 +155,11 @@ private:
         const double step = size.height() + 1;
         if (const auto rect = m_space.take(size, {{left, isAbove ? above : below},
                                                   {left, isAbove ? below : above},
-                                                  {left, below + step},
+                                                  {point.x() + 4, below},
                                                   {left, above - step},
-                                                  {left - size.width(), above}}))
+                                                  {left - size.width() / 2, above},
+                                                  {left, below + step},
+                                                  {left, below + 3 * step}}))
             m_labels.push_back({*rect, text, tone});
     }
 

@@ -217,7 +217,7 @@ std::vector<Suspicion> checkBlockingPartition(const RunCopy& run, const Progress
     finding.isHarmless = true;
     finding.during = isSilent ? TimeSpan{found.partition.lastHeard, endOfSilence(run, found)}
                               : TimeSpan{found.when.clock, found.when.clock};
-    if (finding.during->end > found.when.clock)
+    if (finding.during->end > found.when.clock && finding.during->end < run.until.clock)
         finding.text += fmt::format(" The silence lasted {}.", fromTo(run, *finding.during));
     finding.delay = elapsed(minus(found.lead, found.behind), found.when.clock);
     finding.caption = fmt::format("{} {} {}", abridged(finding.subject, 30), isSilent ? "silent for" : "behind by",

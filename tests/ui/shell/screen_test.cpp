@@ -51,18 +51,18 @@ private slots:
 
     void everyControlHasAnAccessibleName() {
         open("");
+        QStringList nameless;
         for (const QWidget* control : m_window->findChildren<QWidget*>()) {
             const auto* button = qobject_cast<const QAbstractButton*>(control);
             const QWidget* parent = control->parentWidget();
             const bool isPart = control->window() != m_window.get() || control->objectName().startsWith("qt_") ||
-                                qobject_cast<const QComboBox*>(parent) != nullptr;
+                                control->focusProxy() != nullptr;
             const bool isControl = (control->focusPolicy() & Qt::TabFocus) != 0 && !isPart;
-            QVERIFY2(!isControl || !control->accessibleName().isEmpty() ||
-                         (button != nullptr && !button->text().isEmpty()),
-                     qPrintable(QString("%1 %2 in %3")
-                                    .arg(control->metaObject()->className(), control->objectName(),
-                                         parent->metaObject()->className())));
+            if (isControl && control->accessibleName().isEmpty() && (button == nullptr || button->text().isEmpty()))
+                nameless
+                    << QString("%1 in %2").arg(control->metaObject()->className(), parent->metaObject()->className());
         }
+        QCOMPARE(nameless.join(", "), "");
     }
 
     void showMeZoomsToALateGroupAndKeepsTheFindingsUp() {
