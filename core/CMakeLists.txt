@@ -24,7 +24,7 @@ tidemark_layer(sources PUBLIC tidemark_formats Threads::Threads
     PkgConfig::snappy ZLIB::ZLIB absl::strings)
 tidemark_layer(exchange PUBLIC tidemark_formats PRIVATE tidemark_sources yaml-cpp)
 tidemark_layer(history PUBLIC tidemark_engine PRIVATE tidemark_formats)
-tidemark_layer(analysis PUBLIC tidemark_history PRIVATE tidemark_formats tidemark_sql)
+tidemark_layer(analysis PUBLIC tidemark_history PRIVATE tidemark_formats tidemark_sql absl::strings)
 tidemark_layer(audit PUBLIC tidemark_analysis PRIVATE tidemark_sources)
 tidemark_layer(view PUBLIC tidemark_analysis)
 tidemark_layer(runtime PUBLIC tidemark_view tidemark_sources tidemark_sql Threads::Threads PRIVATE Qt6::Core)

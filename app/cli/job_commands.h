@@ -9,7 +9,7 @@ namespace tidemark {
 int planCommand(const std::string& path, const OutputOptions& output);
 
 int runJobCommand(const LoadedScenario& loaded, const OutputOptions& output, const std::string& recordTo);
-int explainJobCommand(const LoadedScenario& loaded, const OutputOptions& output, std::optional<Seq> seq);
-int doctorJobCommand(const LoadedScenario& loaded, const OutputOptions& output, bool isCheck);
+
+void warnOfMadeUpRows(const Scenario& scenario);
 
 } // namespace tidemark

@@ -2,6 +2,7 @@
 #include "cli/export_command.h"
 #include "cli/import_command.h"
 #include "cli/job_commands.h"
+#include "cli/job_studies.h"
 #include "cli/run_command.h"
 #include "cli/study_commands.h"
 
@@ -89,6 +90,7 @@ struct Arguments {
     std::string recordTo;
     std::optional<Seq> seq;
     std::optional<Seq> atSeq;
+    std::optional<Seq> row;
     std::string from;
     std::string to;
     std::string text;
@@ -161,43 +163,53 @@ void addStudies(CLI::App& app, Arguments& given) {
     CLI::App& explain = addCommand(
         app, given, "explain", "Say what became of a record, or why windows are still open",
         [&](const LoadedScenario& loaded) { return explainCommand(loaded, given.output, given.seq, given.atSeq); },
-        [&](const LoadedScenario& loaded) { return explainJobCommand(loaded, given.output, given.seq); });
+        [&](const LoadedScenario& loaded) {
+            return explainJobCommand(loaded, given.output, given.seq, given.atSeq, given.row);
+        });
     addSeq(explain, "--at-seq", given.atSeq,
            "Explain the windows that are open after this record (default: at the end)")
         ->excludes(addSeq(explain, "--seq", given.seq, "Explain this record"));
+    addSeq(explain, "--row", given.row, "For a job, list the records behind the Nth row that run prints")
+        ->excludes("--seq");
     addCommand(
         app, given, "doctor", "Look for trouble, and propose fixes",
         [&](const LoadedScenario& loaded) { return doctorCommand(loaded, given.output, given.isCheck); },
         [&](const LoadedScenario& loaded) { return doctorJobCommand(loaded, given.output, given.isCheck); })
         .add_flag("--check", given.isCheck, "Exit with 3 if there is a finding");
-    addCommand(app, given, "mend", "Print the changes that mend all findings together, and the cost of doing nothing",
-               [&](const LoadedScenario& loaded) { return mendCommand(loaded, given.output, given.otherPath); })
-        .add_option("--write", given.otherPath, "Also save the scenario with those changes")
+    addCommand(
+        app, given, "mend", "Print the changes that mend all findings together, and the cost of doing nothing",
+        [&](const LoadedScenario& loaded) { return mendCommand(loaded, given.output, given.otherPath); },
+        [&](const LoadedScenario& loaded) { return mendJobCommand(loaded, given.output, given.otherPath); })
+        .add_option("--write", given.otherPath, "Also save the scenario, or a job's script, with those changes")
         ->type_name("FILE");
     addCommand(app, given, "errors",
                "List the windows that lost events, with their emitted and true values, worst first",
                [&](const LoadedScenario& loaded) { return errorsCommand(loaded, given.output); });
 
-    CLI::App& advise =
-        addCommand(app, given, "advise", "Try late-data policies, and recommend one",
-                   [&](const LoadedScenario& loaded) { return adviseCommand(loaded, given.output, given.goal); });
+    CLI::App& advise = addCommand(
+        app, given, "advise", "Try late-data policies, and recommend one",
+        [&](const LoadedScenario& loaded) { return adviseCommand(loaded, given.output, given.goal); },
+        [&](const LoadedScenario& loaded) { return adviseJobCommand(loaded, given.output); });
     addShare(advise, "--max-dropped", given.goal.maxLost, "The share of events that may be lost (default: 0.1%)");
     addShare(advise, "--max-revised", given.goal.maxRevised, "The share of results that may be revised (default: any)");
 
     const auto compareWithOther = [&](const LoadedScenario& loaded) {
         ScenarioOptions options = given.scenario;
         options.path = given.otherPath;
-        const auto other = loadScenario(options, "compare");
-        return other ? compareCommand(loaded, *other, given.output) : other.error();
+        const auto other = loadScenario(options, "");
+        const bool hasAJob = other && (loaded.scenario.policy.job || other->scenario.policy.job);
+        return other ? (hasAJob ? compareJobsCommand : compareCommand)(loaded, *other, given.output) : other.error();
     };
     addCommand(app, given, "compare", "List the events and windows whose outcome differs between two scenarios",
-               compareWithOther)
+               compareWithOther, compareWithOther)
         .add_option("B", given.otherPath, "The other scenario; options apply to both")
         ->required();
 
+    const Command cut = [&](const LoadedScenario& loaded) {
+        return extractCommand(loaded, given.seq, given.from, given.to);
+    };
     CLI::App& extract = addCommand(
-        app, given, "extract", "Print a small scenario in which a record or a range has the same outcome",
-        [&](const LoadedScenario& loaded) { return extractCommand(loaded, given.seq, given.from, given.to); });
+        app, given, "extract", "Print a small scenario in which a record or a range has the same outcome", cut, cut);
     CLI::Option* record = addSeq(extract, "--seq", given.seq, "Extract this record");
     extract.add_option("--from", given.from, "Extract the event times from here")->type_name("TIME")->excludes(record);
     extract.add_option("--to", given.to, "... up to here")->type_name("TIME")->excludes(record);
@@ -215,9 +227,10 @@ CLI::Option* addAuditOptions(CLI::App& command, AuditOptions& options) {
 }
 
 void addAudits(CLI::App& app, Arguments& given) {
-    CLI::App& audit =
-        addCommand(app, given, "audit", "Line a real job's output up with the run, and search for what reproduces it",
-                   [&](const LoadedScenario& loaded) { return auditCommand(loaded, given.output, given.auditing); });
+    CLI::App& audit = addCommand(
+        app, given, "audit", "Line a real job's output up with the run, and search for what reproduces it",
+        [&](const LoadedScenario& loaded) { return auditCommand(loaded, given.output, given.auditing); },
+        [&](const LoadedScenario& loaded) { return auditJobCommand(loaded, given.output, given.auditing); });
     addAuditOptions(audit, given.auditing)->required();
     audit.add_flag("--check", given.auditing.isCheck, "Exit with 3 if there is a mismatch");
     addCommand(app, given, "engines",
@@ -228,7 +241,8 @@ void addAudits(CLI::App& app, Arguments& given) {
 void addSearches(CLI::App& app, Arguments& given) {
     CLI::App& find = addCommand(
         app, given, "find", "List the records that contain a text or meet a condition",
-        [&](const LoadedScenario& loaded) { return findCommand(loaded, given.output, given.text, given.where); });
+        [&](const LoadedScenario& loaded) { return findCommand(loaded, given.output, given.text, given.where); },
+        [&](const LoadedScenario& loaded) { return findInJobCommand(loaded, given.output, given.text, given.where); });
     find.add_option("TEXT", given.text, "Any part of a record, in any letter case");
     find.add_option("--where", given.where, "A condition, such as \"device = 'a' AND $fate = 'dropped'\"")
         ->type_name("CONDITION");
@@ -245,7 +259,13 @@ void addSearches(CLI::App& app, Arguments& given) {
         return other ? reportCommand(loaded, &*other, given.auditing) : other.error();
     };
     CLI::App& reporting =
-        addCommand(app, given, "report", "Print cause, cost and fix, and then the details, as Markdown", report);
+        addCommand(app, given, "report", "Print cause, cost and fix, and then the details, as Markdown", report,
+                   [&](const LoadedScenario& loaded) {
+                       if (given.otherPath.empty() && given.auditing.actualPath.empty())
+                           return reportCommand(loaded, nullptr, given.auditing);
+                       printError("the report on a job takes neither --against nor --actual: use compare or audit");
+                       return int{kBadUsage};
+                   });
     addAuditOptions(reporting, given.auditing);
     reporting.add_option("--against", given.otherPath, "Also compare with this scenario; options apply to both")
         ->type_name("SCENARIO");

@@ -7,6 +7,7 @@
 #include "formats/scenario/scenario_parser.h"
 #include "formats/scenario/setting_path.h"
 #include "model/text.h"
+#include "sources/change_log_proposal.h"
 #include "sources/job_inputs.h"
 #include "sources/table_connectors.h"
 
@@ -162,8 +163,13 @@ tl::expected<LoadedScenario, int> loadScenario(const ScenarioOptions& options, s
         !applied)
         return refuse(applied.error().message, kBadUsage);
     if (hasJob(loaded.json) && !refusingCommand.empty())
-        return refuse(fmt::format("{} does not work on a job yet: use plan, run, explain or doctor", refusingCommand),
-                      kBadUsage);
+        return refuse(fmt::format("{} does not work on a job: use doctor, explain or run", refusingCommand), kBadUsage);
+    if (const std::optional<ChangeLogJob> job = loaded.isData ? proposeChangeLogJob(options.path) : std::nullopt) {
+        printWarning(fmt::format("{} is a change log from {}, so a window would count its updates and deletions as new "
+                                 "rows. Save this job as job.sql, and run that with --input {}={}:",
+                                 options.path, job->maker, job->table, options.path));
+        std::cerr << job->script;
+    }
     if (loaded.isData && !loaded.json.contains("window"))
         return refuse(options.path + " holds data, not a scenario, so it needs a window: add --tumbling 5s, "
                                      "--sliding 30s/10s, --session 1m or --counting 100",

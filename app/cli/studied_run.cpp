@@ -1,12 +1,15 @@
 #include "cli/studied_run.h"
 
 #include "cli/console.h"
+#include "cli/job_commands.h"
 #include "cli/reading.h"
 #include "model/text.h"
 
 namespace tidemark {
 
 std::optional<StudiedRun> StudiedRun::read(const LoadedScenario& loaded, std::optional<Seq> lastSeq) {
+    if (loaded.scenario.policy.job)
+        warnOfMadeUpRows(loaded.scenario);
     Reading reading(loaded);
     Journal& journal = reading.journal();
     Run run(loaded.scenario, journal);
@@ -18,12 +21,17 @@ std::optional<StudiedRun> StudiedRun::read(const LoadedScenario& loaded, std::op
         run.trim(journal, lastSeq ? *lastSeq - 1 : journal.lastSeq());
         // A file is read on while that costs no history, for what came of the record's windows.
         const Seq enough = lastSeq.value_or(0) + (loaded.scenario.isLive() ? 0 : loaded.scenario.maxHistory);
-        return hasCaughtUp && !run.hasStopped() && (!lastSeq || journal.lastSeq() < enough);
+        // A job that fails is read on, since a mended one may get further.
+        return hasCaughtUp &&
+               (!run.hasStopped() ||
+                (run.hasJobFailed() && !loaded.scenario.isLive() && journal.lastSeq() < loaded.scenario.maxHistory)) &&
+               (!lastSeq || journal.lastSeq() < enough);
     });
     stopCatchingInterrupts();
-    if (run.hasStopped())
+    const bool isCut = run.hasStopped() && !run.hasJobFailed();
+    if (isCut)
         printError(run.whyStopped());
-    if (!isSound || run.hasStopped())
+    if (!isSound || isCut)
         return std::nullopt;
     std::ranges::for_each(run.engine().warnings(journal.names()), printWarning);
     if (journal.firstSeq() > 1)

@@ -19,8 +19,11 @@ void describeOptions(QCommandLineParser& parser) {
     parser.addHelpOption();
     parser.addVersionOption();
     parser.addPositionalArgument(
-        "FILE", "A scenario, lesson, recording or data file. Without one, a generated stream plays.", "[FILE]");
+        "FILE",
+        "A Flink SQL script, a data file, a scenario, a lesson or a recording. Without one, a generated stream plays.",
+        "[FILE]");
     parser.addOptions({{"lesson", "Open a built-in lesson.", "NAME"},
+                       {"input", "Read a table of the script from this file. It may be repeated.", "TABLE=FILE"},
                        {"screenshot", "Run the input, save the window as a picture, and exit.", "OUT.png"},
                        {"size", "The window's size, such as 1440x900.", "WxH"},
                        {"at-seq", "Stop at this record.", "N"},
@@ -55,7 +58,9 @@ Expected<QString> lessonOption(const QCommandLineParser& parser) {
 }
 
 Expected<StartOptions> readOptions(const QCommandLineParser& parser) {
-    StartOptions options{.file = parser.positionalArguments().value(0), .screenshot = parser.value("screenshot")};
+    StartOptions options{.file = parser.positionalArguments().value(0),
+                         .tableInputs = parser.values("input"),
+                         .screenshot = parser.value("screenshot")};
     if (parser.positionalArguments().size() > 1)
         return failure("give one file, not {}", parser.positionalArguments().size());
     if (parser.isSet("size")) {

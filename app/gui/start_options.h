@@ -11,6 +11,8 @@ struct StartOptions {
     QString file;
     /// The path of a built-in one.
     QString lesson;
+    /// Each is `TABLE=FILE`.
+    QStringList tableInputs;
     QString screenshot;
     std::optional<QSize> size;
     std::optional<ThemeChoice> theme;
@@ -20,7 +22,7 @@ struct StartOptions {
 
 /// Size and theme.
 void applyLook(MainWindow& window, const StartOptions& options);
-/// Playhead and selection.
+/// The inputs of a job's tables, the playhead and the selection.
 void applyPlace(MainWindow& window, const StartOptions& options);
 
 } // namespace tidemark

@@ -34,11 +34,17 @@ std::vector<Seq> scattered(Seq first, Seq last, Seq count) {
     return picks;
 }
 
+/// The tables of a job have nothing in common, so a record is compared only with those of its own.
+bool isComparable(const RunCopy& run, Seq seq, Seq odd) {
+    return !run.job || run.journal.event(seq).input == run.journal.event(odd).input;
+}
+
 Tally tallyOfRest(const RunCopy& run, const std::vector<Seq>& odd, Seq first, Seq last) {
     constexpr std::size_t kFewest = 10;
     std::vector<Seq> sample = scattered(first, last, 600);
     std::erase_if(sample, [&](Seq seq) {
-        return run.journal.event(seq).kind != EventKind::Data || std::ranges::binary_search(odd, seq);
+        return run.journal.event(seq).kind != EventKind::Data || std::ranges::binary_search(odd, seq) ||
+               !isComparable(run, seq, odd.front());
     });
     return sample.size() < kFewest ? Tally() : tally(run, sample);
 }
@@ -88,7 +94,8 @@ std::optional<Blame> weigh(const RunCopy& run, const std::vector<Seq>& odd, cons
             return std::nullopt;
         const bool isOdd = next != odd.end() && *next == seq;
         next += isOdd ? 1 : 0;
-        if (const Fate fate = run.log.fate(seq); !isOdd && fate >= Fate::Filtered)
+        if (const Fate fate = run.log.fate(seq);
+            !isOdd && (fate >= Fate::Filtered || !isComparable(run, seq, odd.front())))
             continue;
         const bool has = values.at(seq) == suspect.value;
         ++events;
@@ -135,7 +142,9 @@ std::string Culprit::text() const {
 
 std::optional<Blame> blame(const RunCopy& run, const std::vector<Seq>& odd, const Progress& progress) {
     const auto isKey = [&](const Blame& found) {
-        return std::ranges::count(run.scenario.groupBy, found.culprit.field) > 0;
+        // A script names its columns, and seldom what the broker says of a record.
+        return run.job ? !found.culprit.field.starts_with('$')
+                       : std::ranges::count(run.scenario.groupBy, found.culprit.field) > 0;
     };
     std::optional<Blame> best;
     for (const Culprit& suspect : odd.empty() ? std::vector<Culprit>() : suspects(run, odd)) {
@@ -146,7 +155,7 @@ std::optional<Blame> blame(const RunCopy& run, const std::vector<Seq>& odd, cons
         const bool isSharper =
             best && found->events.size() * 20 >= best->events.size() * 19 &&
             std::pair(found->shareOfStream, !isKey(*found)) < std::pair(best->shareOfStream, !isKey(*best));
-        if (!best || isSharper || (isKey(*found) && !isKey(*best) && onlyDescribes(run, *best, *found)))
+        if (!best || isSharper || (!run.job && isKey(*found) && !isKey(*best) && onlyDescribes(run, *best, *found)))
             best = std::move(found);
     }
     return best;

@@ -205,13 +205,17 @@ Explanation explainEvent(const RunView& view, Seq seq) {
     explanation.tone = toneOf(fate);
     explanation.text = EventStory(view, seq).tell(fate);
     explanation.facts = factsOf(view, seq);
+    addRecord(view.scenario(), view.journal, seq, explanation);
+    return explanation;
+}
+
+void addRecord(const Scenario& scenario, const Journal& journal, Seq seq, Explanation& explanation) {
     constexpr std::size_t kMostFields = 30;
-    for (const auto& [name, value] : fieldsOfRecord(view.scenario(), view.journal, seq)) {
+    for (const auto& [name, value] : fieldsOfRecord(scenario, journal, seq)) {
         if (explanation.fields.size() < kMostFields)
             explanation.fields.push_back({abridged(name, 24), abridged(value, 60)});
     }
-    explanation.record = abridged(view.journal.raw(seq).text, kLongestRecord);
-    return explanation;
+    explanation.record = abridged(journal.raw(seq).text, kLongestRecord);
 }
 
 } // namespace tidemark

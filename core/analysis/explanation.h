@@ -15,8 +15,16 @@ struct EventRef {
     bool operator==(const EventRef&) const = default;
 };
 
+/// A row that reached a stage of a job.
+struct RowRef {
+    std::uint32_t stage = 0;
+    Seq row = 0;
+
+    bool operator==(const RowRef&) const = default;
+};
+
 /// What the user has picked. With nothing picked, the subject is the watermark.
-using Selection = std::variant<std::monostate, EventRef, WindowRef, TimeSpan>;
+using Selection = std::variant<std::monostate, EventRef, WindowRef, TimeSpan, RowRef>;
 
 /// How a thing went, for choosing its colour.
 enum class Tone { Neutral, Open, Good, Late, Lost };
@@ -71,6 +79,8 @@ void addTrueValues(const RunView& view, const Selection& selection, const TrueRe
 Explanation explain(const RunView& view, const Selection& selection);
 
 Explanation explainEvent(const RunView& view, Seq seq);
+/// Its fields and its text.
+void addRecord(const Scenario& scenario, const Journal& journal, Seq seq, Explanation& explanation);
 Explanation explainWindow(const RunView& view, const WindowRef& wanted);
 Explanation explainWatermark(const RunView& view);
 Explanation explainRange(const RunView& view, const TimeSpan& range);

@@ -17,6 +17,8 @@ struct FixEffect {
     /// The events whose windows have not fired.
     std::int64_t waitingBefore = 0;
     std::int64_t waitingAfter = 0;
+    /// The counts are of a job's rows. `fired` is those that were written, and `Unassigned` those without a partner.
+    bool isOfJob = false;
 
     /// How many more records have this fate with the fix.
     std::int64_t gain(Fate fate) const { return after.of(fate) - before.of(fate); }
@@ -38,6 +40,8 @@ struct Fix {
     std::string label;
     /// Paths and values, as `--set` takes them.
     std::vector<std::pair<std::string, std::string>> edits;
+    /// For a job, the lines of its script that go and come, after `-` and `+`.
+    std::string difference;
 
     bool operator==(const Fix&) const = default;
 };

@@ -1,5 +1,6 @@
 #include "analysis/fix_trial.h"
 
+#include "analysis/job/job_view.h"
 #include "formats/records/record_decoder.h"
 #include "formats/scenario/scenario_parser.h"
 #include "history/journal_reader.h"
@@ -150,6 +151,8 @@ bool hasTombstones(const RunCopy& run) {
 
 /// Decoding is the dear part of a trial, and another engine mostly changes no event.
 bool decodesAlike(const RunCopy& run, const Scenario& scenario) {
+    if (scenario.policy.job)
+        return decodesAlikeForJobs(run.scenario, scenario);
     const DecodePlan own(run.scenario);
     DecodePlan other(scenario);
     other.expectsPartitions = own.expectsPartitions;
@@ -165,7 +168,7 @@ std::optional<RunCopy> runTo(Position until, const Journal& journal, Run trial, 
         if (!progress(0))
             return std::nullopt;
     }
-    if (trial.hasStopped())
+    if (trial.hasStopped() && !trial.hasJobFailed())
         return std::nullopt;
     return RunCopy(RunView(journal, trial, until, base));
 }
@@ -187,7 +190,9 @@ std::optional<RunCopy> tryFix(const RunCopy& run, const Fix& fix, const Progress
     if (!journal)
         return std::nullopt;
     const bool keepsClock = keepsColumns || scenario->isLive();
-    const Position until = keepsClock                            ? run.until
+    // A job that failed may get further with the fix.
+    const Position until = run.job && run.job->stop              ? journal->end()
+                           : keepsClock                          ? run.until
                            : run.until.seq == journal->lastSeq() ? journal->end()
                                                                  : journal->after(run.until.seq);
     return runTo(until, *journal, Run(*scenario, *journal, keepsColumns ? run.options : EngineOptions()),
@@ -231,6 +236,16 @@ TextTable effectTable(const FixEffect& effect) {
         if (isAlways || before != after)
             table.rows.push_back({std::move(label), formatCount(before), formatCount(after)});
     };
+    if (effect.isOfJob) {
+        add("rows written", effect.before.fired, effect.after.fired, true);
+        add("rows waiting", effect.waitingBefore, effect.waitingAfter);
+        for (const auto& [label, fate] : {std::pair("dropped", Fate::Dropped),
+                                          {"unmatched", Fate::Unassigned},
+                                          {"filtered out", Fate::Filtered},
+                                          {"records skipped", Fate::Rejected}})
+            add(label, effect.before.of(fate), effect.after.of(fate));
+        return table;
+    }
     add("events lost", effect.before.lost(), effect.after.lost(), true);
     add("results", effect.before.fired, effect.after.fired);
     add("events waiting", effect.waitingBefore, effect.waitingAfter);
@@ -243,6 +258,13 @@ TextTable effectTable(const FixEffect& effect) {
 }
 
 std::string describeEffect(const FixEffect& effect) {
+    if (effect.isOfJob) {
+        std::vector<std::string> changes;
+        for (const std::vector<std::string>& row : effectTable(effect).rows)
+            changes.push_back(row[1] == row[2] ? fmt::format("{}: {}, as before", row[0], row[1])
+                                               : fmt::format("{}: {} instead of {}", row[0], row[2], row[1]));
+        return fmt::format("A trial with the fix gave {}.", fmt::join(changes, "; "));
+    }
     const std::int64_t before = effect.before.lost();
     const std::int64_t after = effect.after.lost();
     const std::string lost = countOf(after, "event") + (after == 1 ? " is" : " are");

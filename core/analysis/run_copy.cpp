@@ -1,11 +1,18 @@
 #include "analysis/run_copy.h"
 
+#include "analysis/job/job_view.h"
+
 namespace tidemark {
 
 RunCopy::RunCopy(const RunView& view)
     : Snapshot{view.scenario(), view.journal, {.firstEvent = view.engine.firstEvent()}, view.position}, log(view.log()),
       counts(view.engine.counts()), watermark(view.engine.watermark()), hasEnded(view.engine.hasEnded()),
-      grid(view.engine.grid()), times(view.times), rules(view.rules()) {
+      times(view.times), rules(view.rules()) {
+    if (policy().job) {
+        job = std::make_shared<const JobMoment>(view);
+        return;
+    }
+    grid = view.engine.grid();
     if (view.engine.hasTasks())
         std::ranges::transform(view.engine.windows().keys(), std::back_inserter(tasksByKey), &KeyTally::task);
     for (TaskId task = 0; task < (view.engine.hasTasks() ? log.taskCount() : 1); ++task)

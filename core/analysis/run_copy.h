@@ -14,6 +14,8 @@ struct Waiting {
     Timestamp lastEnd = kMinusInfinity;
 };
 
+struct JobMoment;
+
 /// A run as it stood at `until`, with what it decided, for study on another thread.
 struct RunCopy : Snapshot {
     DecisionLog log;
@@ -27,6 +29,8 @@ struct RunCopy : Snapshot {
     std::vector<TaskId> tasksByKey;
 
     std::vector<Timestamp> watermarksByTask;
+    /// Null unless it is the run of a job.
+    std::shared_ptr<const JobMoment> job;
 
     explicit RunCopy(const RunView& view);
 

@@ -1,6 +1,7 @@
 #include "analysis/search.h"
 
 #include "analysis/field_scan.h"
+#include "analysis/job/journey.h"
 #include "model/text.h"
 #include "model/time_text.h"
 #include "syntax/tokens.h"
@@ -79,14 +80,17 @@ private:
 
     // Values are made in place: GCC 12 may copy a temporary one as a long double, which loses bytes of a text.
     void readOwn(std::string_view name, Seq seq, ConditionValue& value) const {
-        const Event event = m_run.journal.event(seq);
+        Event event = m_run.journal.event(seq);
+        // The journal of a job has only the arrivals.
+        if (m_run.job && (name == "$time" || name == "$delay"))
+            event.time = JobView(m_run).eventTimeOf(seq).value_or(kMinusInfinity);
         if (name == "$fate")
             value.emplace<std::string_view>(nameOf(m_run.log.fate(seq)));
         else if (name == "$seq")
             value.emplace<ExactNumber>(static_cast<double>(seq));
         else if (name == "$arrival")
             value.emplace<ExactNumber>(secondsOf(event.arrival));
-        else if (!isEvent(event))
+        else if (!isEvent(event) || !isFinite(event.time))
             value.emplace<std::monostate>();
         else
             value.emplace<ExactNumber>(
@@ -212,6 +216,17 @@ std::optional<Matches> Matches::find(const RunCopy& run, const std::vector<Chip>
 void Matches::summarise(const RunCopy& run) {
     m_keys.resize(static_cast<std::size_t>(run.journal.names().keyCount()));
     m_counts.records = std::ssize(m_records);
+    if (run.job) {
+        const JobView job(run);
+        m_rows = rowsMadeFrom(job, m_records);
+        for (StageId stage = 0; stage < job.size(); ++stage) {
+            OutcomeTally& tally = m_tallies.emplace_back();
+            for (const Seq row : m_rows[stage])
+                tally[static_cast<std::size_t>(job.outcomeOf(stage, row))] +=
+                    job.log(stage).isReference(job.log(stage).row(row)) ? 0 : 1;
+        }
+        return;
+    }
     for (const Seq seq : m_records) {
         ++m_counts.of(run.log.fate(seq));
         if (const Event event = run.journal.event(seq); event.kind == EventKind::Data) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/run_copy.h"
+#include "history/stage_log.h"
 #include "model/condition.h"
 
 namespace tidemark {
@@ -62,6 +63,9 @@ public:
 
     /// Of the records and the firings. It does not count open windows.
     const Counts& counts() const { return m_counts; }
+    /// In a job, the rows of a stage that were made from the records, ascending, and what became of them.
+    const std::vector<Seq>& rowsAt(std::size_t stage) const { return m_rows[stage]; }
+    const OutcomeTally& tallyAt(std::size_t stage) const { return m_tallies[stage]; }
 
 private:
     void summarise(const RunCopy& run);
@@ -73,6 +77,8 @@ private:
     std::vector<std::pair<KeyId, Timestamp>> m_events;
     std::vector<FiringId> m_firings;
     Counts m_counts;
+    std::vector<std::vector<Seq>> m_rows;
+    std::vector<OutcomeTally> m_tallies;
 };
 
 } // namespace tidemark

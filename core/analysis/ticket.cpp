@@ -5,8 +5,10 @@
 #include "analysis/comparison.h"
 #include "analysis/cost.h"
 #include "analysis/fix_trial.h"
+#include "analysis/job/job_doctor.h"
 #include "model/text.h"
 #include "model/time_text.h"
+#include "plan/job_plan.h"
 
 #include <fmt/format.h>
 
@@ -14,16 +16,6 @@
 
 namespace tidemark {
 namespace {
-
-std::string describeCause(const std::vector<Finding>& findings) {
-    if (findings.empty())
-        return "Nothing wrong was found.";
-    std::string text = findings.front().title + ".";
-    const auto others = std::count_if(findings.begin() + 1, findings.end(), std::not_fn(&Finding::isExplained));
-    for (const Finding& other : std::span(findings).subspan(1))
-        text += !other.isExplained && others <= 2 ? " Also: " + other.title + "." : "";
-    return others > 2 ? fmt::format("{} There are {} more findings.", text, others) : text;
-}
 
 std::vector<Fact> summaryOf(const RunCopy& run, const Diagnosis& diagnosis, const Cost& cost) {
     const Remedy& remedy = diagnosis.remedy;
@@ -76,22 +68,6 @@ TextTable outcomeTable(const std::vector<std::pair<std::string, Counts>>& runs) 
     return table;
 }
 
-Ticket::Section findingsSection(const std::vector<Finding>& findings) {
-    Ticket::Section section{"Findings"};
-    for (const Finding& finding : findings) {
-        if (finding.isExplained)
-            continue;
-        std::string text =
-            fmt::format("Finding {}: {}. {}", section.paragraphs.size() + 1, finding.title, finding.describe());
-        if (finding.fix && finding.effect)
-            text += fmt::format(" Fix: {}. {}", finding.fix->label, describeEffect(*finding.effect));
-        section.paragraphs.push_back(std::move(text));
-    }
-    if (section.paragraphs.empty())
-        section.paragraphs.emplace_back("There are none.");
-    return section;
-}
-
 Ticket::Section keysSection(const Scenario& scenario, std::vector<Group> groups) {
     constexpr std::size_t kMostKeys = 10;
     std::erase_if(groups, [](const Group& group) { return group.lost == 0; });
@@ -132,6 +108,32 @@ std::string htmlText(std::string_view text) {
 
 } // namespace
 
+std::string describeCause(const std::vector<Finding>& findings) {
+    if (findings.empty())
+        return "Nothing wrong was found.";
+    std::string text = findings.front().title + ".";
+    const auto others = std::count_if(findings.begin() + 1, findings.end(), std::not_fn(&Finding::isExplained));
+    for (const Finding& other : std::span(findings).subspan(1))
+        text += !other.isExplained && others <= 2 ? " Also: " + other.title + "." : "";
+    return others > 2 ? fmt::format("{} There are {} more findings.", text, others) : text;
+}
+
+Ticket::Section findingsSection(const std::vector<Finding>& findings) {
+    Ticket::Section section{"Findings"};
+    for (const Finding& finding : findings) {
+        if (finding.isExplained)
+            continue;
+        std::string text =
+            fmt::format("Finding {}: {}. {}", section.paragraphs.size() + 1, finding.title, finding.describe());
+        if (finding.fix && finding.effect)
+            text += fmt::format(" Fix: {}. {}", finding.fix->label, describeEffect(*finding.effect));
+        section.paragraphs.push_back(std::move(text));
+    }
+    if (section.paragraphs.empty())
+        section.paragraphs.emplace_back("There are none.");
+    return section;
+}
+
 std::string describeInputs(const Scenario& scenario) {
     std::vector<std::string> names;
     names.reserve(scenario.inputs.size());
@@ -144,6 +146,8 @@ std::string describeInputs(const Scenario& scenario) {
 
 std::string describeSettings(const Scenario& scenario) {
     const Policy& policy = scenario.policy;
+    if (policy.job)
+        return "A Flink SQL job with " + countOf(std::ssize(policy.job->stages), "stage");
     const EngineTraits& engine = traitsOf(policy.engine.type);
     std::vector<std::string> parts{fmt::format("{} rules", engine.label), policy.window.describe()};
     if (policy.engine.parallelism > 1)
@@ -166,6 +170,8 @@ std::string describeSettings(const Scenario& scenario) {
 }
 
 std::optional<Ticket> writeTicket(const RunCopy& run, const RunCopy* before, const Progress& progress) {
+    if (run.job)
+        return writeJobTicket(run, progress);
     const std::optional<Diagnosis> diagnosis = diagnose(run, progress);
     const std::optional<Cost> cost = diagnosis ? costOf(run, *diagnosis, progress) : std::nullopt;
     const std::optional<std::vector<Group>> keys = breakDown(run, "", nullptr, progress);

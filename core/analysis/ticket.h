@@ -28,6 +28,8 @@ struct Ticket {
 /// With `before`, it also says what has changed since that run of the same records. None if it was cancelled.
 std::optional<Ticket> writeTicket(const RunCopy& run, const RunCopy* before, const Progress& progress = {});
 
+std::string describeCause(const std::vector<Finding>& findings);
+Ticket::Section findingsSection(const std::vector<Finding>& findings);
 /// Its engine, windows, keys and late-data settings, in one line.
 std::string describeSettings(const Scenario& scenario);
 /// Its inputs, by file name or address.

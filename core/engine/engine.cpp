@@ -1,5 +1,6 @@
 #include "engine/engine.h"
 
+#include "engine/stages/stage_flow.h"
 #include "language/value.h"
 #include "model/decode_plan.h"
 #include "model/invariant.h"
@@ -139,6 +140,9 @@ Fate Engine::take(const Event& event, const Expected<std::span<const Change>>& r
         Subtasks& subtasks = m_partitions.subtasks();
         const SubtaskId subtask = m_partitions.partitions()[event.partition].seat.subtask;
         const Timestamp proposal = m_stages.read(event.input, subtasks.numberOf(subtask), row, now.moment);
+        if (StageObserver* observer = sink.stages();
+            observer != nullptr && proposal > m_partitions.partitions()[event.partition].watermark)
+            observer->partitionMoved(event.partition, toMillis(proposal) - 1, toMillis(m_clock));
         m_partitions.hear(event.partition, event, proposal, m_seq, sink);
         if (m_stages.sendsWatermarkAtOnce(event.input))
             m_stages.hear(event.input, subtasks.numberOf(subtask), subtasks.speak(subtask, m_clock), now.moment);

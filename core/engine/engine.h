@@ -54,7 +54,10 @@ public:
     /// The key is not needed, and its id may come to stand for another.
     void forgetKey(KeyId key);
     /// From here on, as `EngineOptions::skipValues`.
-    void skipValues() { m_stages.window().skipValues(); }
+    void skipValues() {
+        if (!m_stages.isJob())
+            m_stages.window().skipValues();
+    }
     /// One step: runs the clock to the record's arrival, places it, and raises its partition's watermark.
     Fate take(const Event& event, std::span<const Cell> cells, DecisionSink& sink);
     /// The same for a job: the rows that the record holds go through the stages. A record that Flink could not read
@@ -104,7 +107,9 @@ public:
     /// It exists, and still waits for its end or its count.
     bool isOpen(const Window& window) const { return m_stages.window().isOpen(window); }
     const std::optional<WindowGrid>& grid() const { return m_stages.window().grid(); }
-    std::optional<Timestamp> firstEvent() const { return m_stages.window().firstEvent(); }
+    std::optional<Timestamp> firstEvent() const {
+        return m_stages.isJob() ? std::nullopt : m_stages.window().firstEvent();
+    }
     /// What the window would report if it fired now.
     Firing peek(WindowId window) { return m_stages.window().peek(window); }
     /// The firings that its next one will follow.

@@ -1,68 +1,123 @@
 #include "history/job_log.h"
 
-#include <algorithm>
-
 namespace tidemark {
+namespace {
 
-std::span<const Seq> StageLog::originsOf(Seq seq) const {
-    const std::size_t end = seq < lastSeq() ? row(seq + 1).firstOrigin : m_origins.size();
-    return std::span(m_origins).first(end).subspan(row(seq).firstOrigin);
+struct TimeColumns {
+    using Columns = std::optional<std::array<std::size_t, 2>>;
+
+    static Columns both(std::size_t column) { return std::array{column, column}; }
+    Columns operator()(const WindowPlan& plan) const { return both(plan.time); }
+    Columns operator()(const OverPlan& plan) const { return both(plan.time); }
+    Columns operator()(const SortPlan& plan) const { return both(plan.order.front().column); }
+    Columns operator()(const DedupPlan& plan) const { return plan.time ? both(*plan.time) : std::nullopt; }
+    Columns operator()(const WindowRankPlan& plan) const { return both(plan.windowEnd); }
+    Columns operator()(const WindowJoinPlan& plan) const { return plan.windowEnds; }
+    Columns operator()(const IntervalJoinPlan& plan) const { return plan.times; }
+    Columns operator()(const TemporalJoinPlan& plan) const { return plan.times; }
+    Columns operator()(const auto& /*plan*/) const { return std::nullopt; }
+};
+
+/// For a stage that goes by no time: the event time that its rows carry all the same.
+TimeColumns::Columns carriedTime(const JobPlan& job, const StagePlan& stage) {
+    if (stage.inputs.size() != 1 && !std::holds_alternative<UnionPlan>(stage.detail))
+        return std::nullopt;
+    const Edge& edge = stage.inputs.front();
+    const std::vector<Column>& before = job.stages[edge.from].columns;
+    for (std::size_t column = 0; column < (edge.projection ? edge.projection->size() : before.size()); ++column) {
+        if ((edge.projection ? (*edge.projection)[column].type : before[column].type).attribute == TimeAttribute::Event)
+            return TimeColumns::both(column);
+    }
+    return std::nullopt;
 }
 
-Millis StageLog::watermarkAt(Millis instant) const {
-    const auto next = std::ranges::upper_bound(m_steps, instant, {}, &Step::at);
-    return next == m_steps.begin() ? kNoWatermark : std::prev(next)->watermark;
+Millis millisOf(const Value& time) {
+    return time.shape() == Value::Shape::Whole ? std::clamp(time.millis(), -kFurthestTime, kFurthestTime) : kNever;
+}
+
+} // namespace
+
+JobLog::JobLog(std::shared_ptr<const JobPlan> plan, Seq recordsBefore)
+    : m_plan(std::move(plan)), m_written(m_plan->stages.size()), m_record(recordsBefore) {
+    for (const StagePlan& stage : m_plan->stages) {
+        m_stages.emplace_back(std::holds_alternative<TemporalJoinPlan>(stage.detail) ||
+                              std::holds_alternative<LookupJoinPlan>(stage.detail));
+        const TimeColumns::Columns own = stage.followsClock ? std::nullopt : std::visit(TimeColumns(), stage.detail);
+        m_timeColumns.push_back(own ? own : carriedTime(*m_plan, stage));
+    }
+}
+
+const SharedLog<Level>& JobLog::watermarksOf(PartitionId partition) const {
+    static const SharedLog<Level> kNone;
+    return partition < m_partitions.size() ? m_partitions[partition] : kNone;
+}
+
+void JobLog::noteSizes(const Engine& engine) {
+    for (StageId stage = 0; stage < m_stages.size(); ++stage)
+        m_stages[stage].sizes.push({{engine.seq(), engine.clock()}, engine.stages().countsOf(stage).held});
+}
+
+void JobLog::forgetBefore(Position position) {
+    for (std::vector<StageLog>* logs : {&m_stages, &m_written}) {
+        for (StageLog& log : *logs)
+            log.forgetBefore(position);
+    }
+    for (SharedLog<Level>& steps : m_partitions)
+        steps.forgetBefore(steps.partitionPoint([&](const Level& step) { return step.when <= position; }) - 1);
+}
+
+Millis JobLog::timeOf(StageId stage, const StageRow& row, Millis at) const {
+    if (const auto& columns = m_timeColumns[stage])
+        return millisOf(row.values[(*columns)[std::min<std::size_t>(row.side, 1)]]);
+    const auto* source = std::get_if<SourcePlan>(&m_plan->stages[stage].detail);
+    const Expression* time = source != nullptr ? source->eventTime() : nullptr;
+    try {
+        std::uint64_t dice = 1;
+        return time != nullptr ? millisOf(time->evaluate({row.values, m_plan->zone, at, kNoWatermark, &dice})) : kNever;
+    } catch (const JobFailure&) { // the engine is about to meet it too
+        return kNever;
+    }
 }
 
 void JobLog::arrived(StageId stage, const StageRow& row, std::span<const Seq> origins, Millis at) {
-    StageLog& log = m_stages[stage];
-    log.m_rows.push_back({at, row.values, row.kind, row.side, Outcome::Waiting, at, 0, log.m_origins.size()});
-    log.m_origins.insert(log.m_origins.end(), origins.begin(), origins.end());
     const std::vector<Edge>& inputs = m_plan->stages[stage].inputs;
-    for (const Seq origin : inputs.empty() ? std::span<const Seq>() : origins) {
-        const StageId before = inputs[row.side].from;
-        decided(before, origin, Outcome::Passed, 0, at);
+    if (inputs.empty() && !origins.empty())
+        m_record = origins.front();
+    LoggedRow logged{positionAt(at),
+                     inputs.empty() && !origins.empty() ? m_record : 0,
+                     timeOf(stage, row, at),
+                     nullptr,
+                     static_cast<std::uint16_t>(row.side),
+                     row.kind};
+    if (!inputs.empty()) {
+        StageLog& before = m_stages[inputs[row.side].from];
+        for (const Seq origin : origins)
+            before.decide(origin, Outcome::Passed, 0, logged.when);
+        if (!origins.empty() && before.has(origins.front())) {
+            logged.record = before.row(origins.front()).record;
+            logged.time = logged.time == kNever ? before.row(origins.front()).time : logged.time;
+        }
     }
+    m_stages[stage].add(logged, origins, row.values);
 }
 
 void JobLog::decided(StageId stage, Seq row, Outcome outcome, Seq other, Millis at) {
-    StageLog::Row& entry = m_stages[stage].m_rows[static_cast<std::size_t>(row - 1)];
-    if (outcome == Outcome::Passed && entry.outcome != Outcome::Waiting)
-        return;
-    entry.outcome = outcome;
-    entry.other = other;
-    entry.decidedAt = at;
+    m_stages[stage].decide(row, outcome, other, positionAt(at));
+    m_lastEmitted = row;
 }
 
 void JobLog::watermarkMoved(StageId stage, Millis watermark, Millis at) {
-    if (watermark > m_stages[stage].watermarkAt(at))
-        m_stages[stage].m_steps.push_back({at, watermark});
+    m_stages[stage].watermarks.push({positionAt(at), watermark});
 }
 
-std::vector<Reach> JobLog::journeyOf(Seq record) const {
-    std::vector<Reach> reached(m_stages.size());
-    const std::vector<Seq> start{record};
-    for (StageId stage = 0; stage < m_stages.size(); ++stage) {
-        const std::vector<Edge>& inputs = m_plan->stages[stage].inputs;
-        const StageLog& log = m_stages[stage];
-        reached[stage].stage = stage;
-        for (Seq seq = 1; seq <= log.lastSeq(); ++seq) {
-            const std::vector<Seq>& before = inputs.empty() ? start : reached[inputs[log.row(seq).side].from].rows;
-            const auto isReached = [&](Seq origin) { return std::ranges::binary_search(before, origin); };
-            if (!before.empty() && std::ranges::any_of(log.originsOf(seq), isReached))
-                reached[stage].rows.push_back(seq);
-        }
-    }
-    std::erase_if(reached, [](const Reach& reach) { return reach.rows.empty(); });
-    return reached;
+void JobLog::partitionMoved(PartitionId partition, Millis watermark, Millis at) {
+    m_partitions.resize(std::max<std::size_t>(m_partitions.size(), partition + 1));
+    m_partitions[partition].push({positionAt(at), watermark});
 }
 
-std::optional<Seq> JobLog::recordOf(StageId stage, Seq row) const {
-    const std::span<const Seq> origins = m_stages[stage].originsOf(row);
-    if (origins.empty())
-        return std::nullopt;
-    const std::vector<Edge>& inputs = m_plan->stages[stage].inputs;
-    return inputs.empty() ? origins.front() : recordOf(inputs[m_stages[stage].row(row).side].from, origins.front());
+void JobLog::written(StageId sink, RowKind kind, const Values& values, Millis at) {
+    const LoggedRow& taken = m_stages[sink].row(m_lastEmitted);
+    m_written[sink].add({positionAt(at), taken.record, taken.time, nullptr, 0, kind}, {&m_lastEmitted, 1}, values);
 }
 
 } // namespace tidemark

@@ -1,72 +1,45 @@
 #pragma once
 
-#include "engine/stages/stage_flow.h"
-
-#include <deque>
+#include "history/replay.h"
+#include "history/stage_log.h"
 
 namespace tidemark {
-
-/// The journal and the log of one stage. Its journal is derived: it has the rows that reached the stage, each with the
-/// rows of the stage before that it was made from.
-class StageLog {
-public:
-    struct Row {
-        Millis arrival = 0;
-        Values values;
-        RowKind kind = RowKind::Insert;
-        /// Which of the stage's inputs it came by.
-        std::size_t side = 0;
-        Outcome outcome = Outcome::Waiting;
-        Millis decidedAt = 0;
-        /// The row of this stage that decided the matter, or 0.
-        Seq other = 0;
-        std::size_t firstOrigin = 0;
-    };
-    struct Step {
-        Millis at = 0;
-        Millis watermark = 0;
-    };
-
-    Seq lastSeq() const { return std::ssize(m_rows); }
-    const Row& row(Seq seq) const { return m_rows[static_cast<std::size_t>(seq - 1)]; }
-    /// For a source, it is the record.
-    std::span<const Seq> originsOf(Seq seq) const;
-    /// The stage's watermark once all that happens at this instant is over.
-    Millis watermarkAt(Millis instant) const;
-
-private:
-    friend class JobLog;
-
-    std::deque<Row> m_rows;
-    std::vector<Seq> m_origins;
-    std::vector<Step> m_steps;
-};
-
-/// The rows of one stage that were made from a record.
-struct Reach {
-    StageId stage = 0;
-    std::vector<Seq> rows;
-};
 
 /// Keeps a log for each stage of a job. The engine must track members, or a window's row has no origins.
 class JobLog : public StageObserver {
 public:
-    /// The plan outlives it.
-    explicit JobLog(const JobPlan& plan) : m_plan(&plan), m_stages(plan.stages.size()) {}
+    JobLog(std::shared_ptr<const JobPlan> plan, Seq recordsBefore);
 
     const StageLog& operator[](StageId stage) const { return m_stages[stage]; }
-    /// Follows a record forwards, and lists the stages that it reached.
-    std::vector<Reach> journeyOf(Seq record) const;
-    /// Follows a row backwards, to the first record that it was made from. A row of `VALUES` has none.
-    std::optional<Seq> recordOf(StageId stage, Seq row) const;
+    /// What a sink would write. The origin of each is a row of the sink.
+    const StageLog& writtenBy(StageId sink) const { return m_written[sink]; }
+    /// Each step of a partition's own watermark is at the record that made it.
+    const SharedLog<Level>& watermarksOf(PartitionId partition) const;
+
+    /// The run has taken this record, whether or not it held a row.
+    void noteRecord(Seq seq) { m_record = seq; }
+    void noteSizes(const Engine& engine);
+    void forgetBefore(Position position);
 
 private:
     void arrived(StageId stage, const StageRow& row, std::span<const Seq> origins, Millis at) override;
     void decided(StageId stage, Seq row, Outcome outcome, Seq other, Millis at) override;
     void watermarkMoved(StageId stage, Millis watermark, Millis at) override;
+    void partitionMoved(PartitionId partition, Millis watermark, Millis at) override;
+    void written(StageId sink, RowKind kind, const Values& values, Millis at) override;
 
-    const JobPlan* m_plan;
+    /// The rows of a table that is looked up come before the clock has started.
+    Position positionAt(Millis at) const { return {m_record, at < -kFurthestTime ? kMinusInfinity : fromMillis(at)}; }
+    Millis timeOf(StageId stage, const StageRow& row, Millis at) const;
+
+    std::shared_ptr<const JobPlan> m_plan;
     std::vector<StageLog> m_stages;
+    std::vector<StageLog> m_written;
+    /// By stage, the column with the time that it goes by, for each side.
+    std::vector<std::optional<std::array<std::size_t, 2>>> m_timeColumns;
+    std::vector<SharedLog<Level>> m_partitions;
+    Seq m_record;
+    Seq m_lastEmitted = 0;
 };
 
 } // namespace tidemark

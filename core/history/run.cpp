@@ -1,5 +1,6 @@
 #include "history/run.h"
 
+#include "history/job_log.h"
 #include "model/text.h"
 
 #include <algorithm>
@@ -15,18 +16,39 @@ constexpr Seq kCheckpointBytesPerRecord = 32;
 /// A run that works harder than this for each record gets its checkpoints by work, and not by records.
 constexpr std::int64_t kEffortPerRecord = 8;
 
-EngineOptions keepingTotals(EngineOptions options) {
+EngineOptions forLookingBack(EngineOptions options, const Scenario& scenario) {
     options.keepTotals = true;
+    options.trackMembers = options.trackMembers || scenario.policy.job != nullptr;
     return options;
 }
+
+/// A job's records have their fates in the one log, and its rows in the other.
+class BothLogs : public RunObserver {
+public:
+    BothLogs(DecisionLog& records, JobLog& rows) : m_records(records), m_rows(rows) {}
+
+    void judged(Seq seq, const Event& event, Fate fate) override {
+        m_records.judged(seq, event, fate);
+        m_rows.noteRecord(seq);
+    }
+    void idleChanged(const IdleChange& change) override { m_records.idleChanged(change); }
+    StageObserver* stages() override { return &m_rows; }
+
+private:
+    DecisionLog& m_records;
+    JobLog& m_rows;
+};
 
 } // namespace
 
 Run::Run(Scenario scenario, const Journal& journal, const EngineOptions& options)
     : m_scenario(std::move(scenario)), m_recordsMissed(journal.firstSeq() - 1),
       m_missedUntil(lastStartToReach(m_scenario.policy.window, journal.latestForgotten())),
-      m_head(m_scenario, journal, keepingTotals(options)), m_log(m_scenario.policy.aggregates.size(), m_recordsMissed),
-      m_checkpoints{m_head}, m_nextCheckpoint(m_recordsMissed + checkpointSpacing()) {
+      m_head(m_scenario, journal, forLookingBack(options, m_scenario)),
+      m_log(m_scenario.policy.aggregates.size(), m_recordsMissed), m_checkpoints{m_head},
+      m_nextCheckpoint(m_recordsMissed + checkpointSpacing()) {
+    if (m_scenario.policy.job)
+        m_jobLog = std::make_shared<JobLog>(m_scenario.policy.job, m_recordsMissed);
     samplePartitions();
 }
 
@@ -40,8 +62,7 @@ bool Run::advanceTo(const Journal& journal, Position target, Seq limit) {
     bool done = false;
     while (!done && !hasStopped() && limit > 0) {
         const std::int64_t before = engine().effort();
-        done = m_head.advance(journal, target, m_log,
-                              std::min(limit, std::min(m_nextCheckpoint, m_nextSample) - head().seq));
+        done = step(journal, target, std::min(limit, std::min(m_nextCheckpoint, m_nextSample) - head().seq));
         limit -= engine().effort() - before;
         if (head().seq >= m_nextSample)
             samplePartitions();
@@ -51,8 +72,23 @@ bool Run::advanceTo(const Journal& journal, Position target, Seq limit) {
     return done || hasStopped();
 }
 
+JobLog& Run::ownJobLog() {
+    if (m_jobLog.use_count() > 1)
+        m_jobLog = std::make_shared<JobLog>(*m_jobLog);
+    return *m_jobLog;
+}
+
+bool Run::step(const Journal& journal, Position target, Seq limit) {
+    if (!m_jobLog)
+        return m_head.advance(journal, target, m_log, limit);
+    BothLogs logs(m_log, ownJobLog());
+    return m_head.advance(journal, target, logs, limit);
+}
+
 void Run::samplePartitions() {
     constexpr Seq kLeastSpacing = 256;
+    if (m_jobLog)
+        ownJobLog().noteSizes(engine());
     const std::vector<PartitionState>& partitions = engine().partitions().partitions();
     PartitionSample& sample = m_partitionSamples.emplace_back(PartitionSample{head().seq});
     sample.watermarks.resize(partitions.size());
@@ -88,6 +124,8 @@ bool Run::isOverCap(const Journal& journal) const {
     // A live run would rather forget than stop.
     const FiringId results = m_log.firings().endIndex() - m_checkpoints.front().engine().counts().fired;
     return journal.lastSeq() - earliest().seq > m_scenario.maxHistory ||
+           (m_jobLog &&
+            engine().stages().effort() - m_checkpoints.front().engine().stages().effort() > m_scenario.maxHistory) ||
            (results > m_scenario.maxResults / 2 && m_scenario.isLive());
 }
 
@@ -128,6 +166,8 @@ void Run::trim(Journal& journal, Seq keepFrom) {
     const FiringId firstFiring = m_checkpoints.front().engine().counts().fired;
     journal.forgetThrough(earliest().seq);
     m_log.forget(earliest().seq, firstFiring);
+    if (m_jobLog)
+        ownJobLog().forgetBefore(earliest());
     while (m_partitionSamples.size() > 1 && m_partitionSamples[1].seq <= earliest().seq)
         m_partitionSamples.pop_front();
     for (std::vector<FiringId>& firings : m_firingsByKey)
@@ -135,6 +175,8 @@ void Run::trim(Journal& journal, Seq keepFrom) {
 }
 
 std::vector<bool> Run::forgetIdleKeys() {
+    if (m_jobLog)
+        return {};
     const Engine& first = m_checkpoints.front().engine();
     const std::vector<KeyTally>& before = first.windows().keys();
     const std::vector<KeyTally>& now = engine().windows().keys();

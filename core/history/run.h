@@ -9,6 +9,8 @@
 
 namespace tidemark {
 
+class JobLog;
+
 /// The watermark of each partition, just after a record. A picture starts from these, and not from the first record.
 struct PartitionSample {
     Seq seq = 0;
@@ -42,6 +44,8 @@ public:
                m_log.firings().endIndex() - m_log.firstFiring() > m_scenario.maxResults;
     }
 
+    /// It has stopped where Flink would stop the job, and at no limit of Tidemark's.
+    bool hasJobFailed() const { return engine().stages().stop() && !engine().stages().stop()->isLimit; }
     std::string whyStopped() const;
 
     /// The engine as it stood at `position`, which lies between `earliest()` and `head()`. Valid until the next call.
@@ -55,6 +59,8 @@ public:
 
     const Scenario& scenario() const { return m_scenario; }
     const DecisionLog& log() const { return m_log; }
+    /// Null unless it runs a job. It does not change while anyone else holds it.
+    std::shared_ptr<const JobLog> jobLog() const { return m_jobLog; }
     const Engine& engine() const { return m_head.engine(); }
     Position earliest() const { return m_checkpoints.front().position(); }
     /// It lies beyond the end of the journal once an engine has run its last batches.
@@ -70,6 +76,8 @@ public:
 
 private:
     Seq checkpointSpacing() const;
+    JobLog& ownJobLog();
+    bool step(const Journal& journal, Position target, Seq limit);
     void keepCheckpoint();
     void samplePartitions();
     bool isOverCap(const Journal& journal) const;
@@ -80,6 +88,7 @@ private:
     Timestamp m_missedUntil;
     Replay m_head;
     DecisionLog m_log;
+    std::shared_ptr<JobLog> m_jobLog;
     std::deque<Replay> m_checkpoints;
     Seq m_nextCheckpoint;
     std::deque<PartitionSample> m_partitionSamples;

@@ -32,6 +32,8 @@ using Values = std::vector<Value>;
 /// - A *list* holds an array or a row. For a map or a multiset, it holds keys and values by turns.
 class Value {
 public:
+    enum class Shape : char { Null, Whole, Real, Text, List };
+
     Value() = default;
     Value(const Value&) = default;
     Value(Value&&) noexcept = default;
@@ -54,6 +56,7 @@ public:
     static Value ofText(std::string text) { return Value(std::move(text)); }
     static Value ofList(Values parts) { return Value(std::make_shared<const Values>(std::move(parts))); }
 
+    Shape shape() const { return static_cast<Shape>(m_content.index()); }
     bool isNull() const { return m_content.index() == 0; }
     /// NULL is not true.
     bool isTrue() const { return !isNull() && whole() != 0; }

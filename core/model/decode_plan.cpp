@@ -69,6 +69,16 @@ bool hasMadeUpClock(const InputSettings& input) {
     return isStored && input.fields.arrivalField.empty();
 }
 
+bool decodesAlikeForJobs(const Scenario& first, const Scenario& second) {
+    return std::ranges::equal(first.inputs, second.inputs, [](InputSettings one, const InputSettings& other) {
+        const SourceSettings& source = one.source;
+        if (source.mergesPartitions || source.usesNetwork() || source.type == InputType::Recording ||
+            !one.fields.arrivalField.empty())
+            one.source.job = other.source.job;
+        return one == other;
+    });
+}
+
 bool hasSeveralPartitions(const Scenario& scenario) {
     return scenario.inputs.size() > 1 || !scenario.inputs.front().fields.partitionField.empty();
 }

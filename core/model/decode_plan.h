@@ -62,6 +62,9 @@ struct DecodePlan {
 /// Whether it has several inputs, or one that is divided into partitions.
 bool hasSeveralPartitions(const Scenario& scenario);
 
+/// Whether two jobs give the same records the same arrivals. Only a table without arrivals of its own asks its script.
+bool decodesAlikeForJobs(const Scenario& first, const Scenario& second);
+
 /// The input has no arrival times, so its clock is made up from its event times or its order.
 bool hasMadeUpClock(const InputSettings& input);
 

@@ -11,4 +11,12 @@ std::string_view StagePlan::kind() const {
     return kKinds[detail.index()];
 }
 
+const Expression* SourcePlan::eventTime() const {
+    const Expression* time = watermark ? &*watermark : nullptr;
+    while (time != nullptr && (time->calls("-") || time->calls("LEAST") ||
+                               (time->calls("CAST") && time->arguments.front().type.kind == time->type.kind)))
+        time = &time->arguments.front();
+    return time;
+}
+
 } // namespace tidemark

@@ -69,6 +69,9 @@ struct SourcePlan {
     std::size_t table = 0;
 
     std::optional<Expression> watermark;
+
+    /// The time that the watermark trails. Null if there is no watermark.
+    const Expression* eventTime() const;
 };
 
 /// Gives its rows when the run starts, and has then ended.

@@ -1,5 +1,6 @@
 #include "runtime/analyst.h"
 
+#include "analysis/job/job_doctor.h"
 #include "analysis/keep_with.h"
 
 namespace tidemark {
@@ -40,7 +41,7 @@ bool Analyst::collect() {
 
 bool Analyst::isOutOfDate(const RunView& view, bool isMoving) const {
     if (!m_studied || !isMoving)
-        return m_studied != view.position;
+        return m_studied != view.position || m_study.isPreliminary;
     if (Clock::now() < m_restsUntil)
         return false;
     // In a silence little changes, so it is looked at ever more rarely.
@@ -63,7 +64,11 @@ void Analyst::follow(const RunView& view, const RunView* pinned, const Selection
         m_started = Clock::now();
         m_wasMoving = isMoving;
         const std::optional<RunCopy> other = pinned != nullptr ? std::optional<RunCopy>(*pinned) : std::nullopt;
-        m_studies.start([run = RunCopy(view), other](const Progress& progress) {
+        constexpr Seq kSlowToTry = 100'000;
+        const bool isFirst = !m_findingsAt && view.position.seq - view.journal.firstSeq() > kSlowToTry;
+        m_studies.start([run = RunCopy(view), other, isFirst](const Progress& progress) {
+            if (run.job)
+                return studyJob(run, other, isFirst, progress);
             Study study{diagnose(run, progress), TrueResults::of(run, progress),
                         other ? compareRuns(*other, run, progress) : std::nullopt, Partners::of(run, progress)};
             if (study.diagnosis)
@@ -72,7 +77,38 @@ void Analyst::follow(const RunView& view, const RunView* pinned, const Selection
         });
     }
 
-    followSelection(view, selection);
+    if (view.policy().job)
+        followStory(view, selection, isMoving);
+    else
+        followSelection(view, selection);
+}
+
+Analyst::Study Analyst::studyJob(const RunCopy& run, const std::optional<RunCopy>& pinned, bool isPreliminary,
+                                 const Progress& progress) {
+    std::optional<JobDiagnosis> diagnosis = diagnoseJob(run, progress, !isPreliminary);
+    if (!diagnosis)
+        return {};
+    return {.diagnosis = *diagnosis,
+            .verdict = diagnosis->verdict,
+            .jobComparison = pinned && pinned->job ? std::optional(compareJobs(*pinned, run)) : std::nullopt,
+            .isPreliminary = isPreliminary && !diagnosis->findings.empty()};
+}
+
+void Analyst::followStory(const RunView& view, const Selection& selection, bool isMoving) {
+    const bool isOfRow = std::holds_alternative<EventRef>(selection) || std::holds_alternative<RowRef>(selection);
+    const Selection subject = isOfRow ? selection : Selection();
+    if (std::exchange(m_detailOf, subject) != subject || m_storyAt > view.position) {
+        m_details.cancel();
+        m_detail = {};
+    } else if (m_storyAt == view.position || m_details.isBusy() || (isMoving && Clock::now() < m_storyRestsUntil)) {
+        return;
+    }
+    m_storyAt = view.position;
+    m_storyRestsUntil = Clock::now() + kSecond;
+    if (isOfRow)
+        m_details.start([run = RunCopy(view), subject](const Progress&) {
+            return Detail{.story = tellStory(JobView(run), subject)};
+        });
 }
 
 void Analyst::followSelection(const RunView& view, const Selection& selection) {
@@ -99,7 +135,9 @@ Insights Analyst::insights(const RunView* pinned) const {
             .comparison = m_study.comparison ? &*m_study.comparison : nullptr,
             .pinned = pinned,
             .partners = m_study.partners ? &*m_study.partners : nullptr,
-            .isHeldUp = m_diagnosis.heldBack > 0 && !findings.empty() && isAboutWatermark(findings.front())};
+            .isHeldUp = m_diagnosis.heldBack > 0 && !findings.empty() && isAboutWatermark(findings.front()),
+            .jobComparison = m_study.jobComparison ? &*m_study.jobComparison : nullptr,
+            .story = m_detail.story ? &*m_detail.story : nullptr};
 }
 
 void Analyst::addTo(Picture& picture, Frame& frame) const {
@@ -108,7 +146,9 @@ void Analyst::addTo(Picture& picture, Frame& frame) const {
     frame.verdict = m_verdict;
     frame.findings = m_diagnosis.findings;
     frame.remedy = m_diagnosis.remedy;
-    frame.comparison = m_study.comparison ? m_study.comparison->summary : "";
+    frame.comparison = m_study.comparison      ? m_study.comparison->summary
+                       : m_study.jobComparison ? m_study.jobComparison->describe()
+                                               : "";
 }
 
 } // namespace tidemark

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "analysis/comparison.h"
+#include "analysis/job/job_story.h"
+#include "analysis/job/sink_rows.h"
 #include "analysis/partners.h"
 #include "analysis/true_results.h"
 #include "runtime/background.h"
@@ -31,6 +33,10 @@ public:
     bool hasOldFindings(Position position, bool isMoving) const {
         return !m_findingsAt || (!isMoving && m_findingsAt != position);
     }
+    /// The stage of a job that the worst finding is about.
+    std::optional<std::uint32_t> troubledStage() const {
+        return m_diagnosis.findings.empty() ? std::nullopt : m_diagnosis.findings.front().stage;
+    }
     Insights insights(const RunView* pinned) const;
     void addTo(Picture& picture, Frame& frame) const;
 
@@ -43,13 +49,22 @@ private:
         std::optional<Comparison> comparison;
         std::optional<Partners> partners;
         Verdict verdict;
+        std::optional<JobComparison> jobComparison;
+        /// The fixes of its findings have yet to be tried.
+        bool isPreliminary = false;
     };
 
     /// What would have kept the selected event, or who lost the events of the selected range.
     struct Detail {
         std::vector<Fix> remedies;
         std::string losses;
+        /// In a job, the journey of the selection.
+        std::optional<JobStory> story;
     };
+
+    static Study studyJob(const RunCopy& run, const std::optional<RunCopy>& pinned, bool isPreliminary,
+                          const Progress& progress);
+    void followStory(const RunView& view, const Selection& selection, bool isMoving);
 
     void followSelection(const RunView& view, const Selection& selection);
     bool isOutOfDate(const RunView& view, bool isMoving) const;
@@ -66,6 +81,9 @@ private:
     /// Where in the present run the findings were made. None if they are of an earlier run.
     std::optional<Position> m_findingsAt;
     Selection m_detailOf;
+    /// The moment that the story is of, and when it may be told again while the playhead moves.
+    Position m_storyAt;
+    Clock::time_point m_storyRestsUntil;
     Detail m_detail;
     Background<Study> m_studies;
     Background<Detail> m_details;

@@ -30,7 +30,9 @@ void Presenter::present(const RunView& view, Position playhead, const SessionCom
         m_analyst.reset();
     const std::optional<RunView> pinned = comparison.viewAt(playhead, m_request.timeBase);
     const RunView* other = pinned ? &*pinned : nullptr;
-    const ViewRequest request = withKnownKeys(view, m_request);
+    ViewRequest request = m_request;
+    request.stage = request.stage ? request.stage : m_analyst.troubledStage();
+    request = withKnownKeys(view, std::move(request));
     m_analyst.follow(view, other, request.selection, isMoving);
 
     Insights insights = m_analyst.insights(other);
@@ -38,12 +40,17 @@ void Presenter::present(const RunView& view, Position playhead, const SessionCom
     Picture picture = drawPicture(view, request, insights);
     m_analyst.addTo(picture, frame);
     frame.hasOldFindings = m_analyst.hasOldFindings(view.position, isMoving);
+    frame.isComparing = comparison.isOn();
+    // Two jobs may have other stages, so they are compared by their rows alone.
+    if (picture.job) {
+        frame.picture = std::make_shared<const Picture>(std::move(picture));
+        return;
+    }
     m_joins.addTo(view, request.selection, picture, frame);
     for (std::string* text : {&picture.explanation.title, &picture.explanation.text})
         *text = withLabels(view, *text);
     for (Finding& finding : frame.findings)
         finding.text = withLabels(view, finding.text);
-    frame.isComparing = comparison.isOn();
     // What was found goes by the ids of keys, which are the same in both only if they are grouped alike, and
     // none has been forgotten.
     const bool sharesKeys =
@@ -61,6 +68,7 @@ void Presenter::presentUnfinished(const RunView& view, Frame& frame) const {
     request.width = picture.timeline.range.length();
     request.heights = picture.timeline.heights;
     request.kind = picture.kind;
+    request.stage = picture.job ? std::optional(picture.job->stage) : std::nullopt;
     request.selection = {};
     request.rows = {};
     Picture sofar = drawPicture(view, request);

@@ -1,5 +1,7 @@
 #include "runtime/session_input.h"
 
+#include "formats/rows/table_format.h"
+
 #include "model/decode_plan.h"
 #include "runtime/playback.h"
 
@@ -14,9 +16,12 @@ constexpr Seq kRecordsPerSlice = 16'384;
 
 bool SessionInput::readsSameSources(const Scenario& first, const Scenario& second) {
     return std::ranges::equal(first.inputs, second.inputs, [](const InputSettings& one, const InputSettings& other) {
+        SourceSettings source = one.source;
+        // Another script reads the same messages, unless it looks a table up that was a stream.
+        if (source.job && other.source.job && tableOf(one).isLookup == tableOf(other).isLookup)
+            source.job = other.source.job;
         // The arrival field decides whether a live input runs by the wall clock.
-        return one.source == other.source &&
-               (!one.source.isLive() || one.fields.arrivalField == other.fields.arrivalField);
+        return source == other.source && (!one.source.isLive() || one.fields.arrivalField == other.fields.arrivalField);
     });
 }
 
@@ -30,6 +35,8 @@ SessionInput::Edit SessionInput::editFor(const Scenario& scenario) const {
         return Edit::Replay;
     if (!readsSameSources(scenario, m_run->scenario()))
         return Edit::Replace;
+    if (scenario.policy.job && decodesAlikeForJobs(scenario, m_run->scenario()))
+        return Edit::Replay;
     // A stretch of a topic may not be the same a second time, and is slow to fetch.
     const auto isFetched = [](const InputSettings& input) { return input.source.usesNetwork(); };
     return scenario.isLive() || std::ranges::any_of(scenario.inputs, isFetched) ? Edit::Decode : Edit::Reread;
@@ -147,7 +154,7 @@ void SessionInput::describe(bool isReading, Frame& frame) const {
         frame.progress = m_intake->share();
     for (const Error& error : m_intake->errors())
         frame.errors.push_back(error.message);
-    if (m_run->hasStopped())
+    if (m_run->hasStopped() && !m_run->hasJobFailed())
         frame.errors.push_back(m_run->whyStopped());
     frame.isReplaying = !m_hasCaughtUp;
 }

@@ -63,7 +63,12 @@ public:
     /// As far as the run has come, wherever the playhead is.
     RunCopy wholeRun();
     bool hasCaughtUp() const { return m_hasCaughtUp; }
-    bool isComplete() const { return m_intake->isComplete() || m_run->hasStopped(); }
+    /// A job that has failed takes no more records, but up to the history cap they are kept for the mended script.
+    bool isComplete() const {
+        const bool keepsReading =
+            m_run->hasJobFailed() && journal().lastSeq() - m_run->earliest().seq < scenario().maxHistory;
+        return m_intake->isComplete() || (m_run->hasStopped() && !keepsReading);
+    }
     bool isLive() const { return scenario().isLive(); }
     /// A generator that never ends is among the inputs.
     bool isEndless() const;

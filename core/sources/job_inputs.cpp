@@ -216,4 +216,26 @@ Expected<std::vector<std::string>> completeJobInputs(Json& scenario, const std::
     return std::move(completer.warnings);
 }
 
+Json withScript(Json scenario, std::string script, const std::filesystem::path& folder) {
+    // One line that ends like the name of a script would be taken for that.
+    const JobScript job{.text = isJobFile(script) ? script + "\n" : std::move(script)};
+    scenario[kJobKey] = job.text;
+    Json fitted = scenario;
+    fitted["inputs"] = Json::array();
+    for (const Json& input : scenario.value("inputs", Json::array())) {
+        if (input.value("type", "") != "generator" && job.names(input.value("name", "")))
+            fitted["inputs"].push_back(input);
+    }
+    if (!completeJobInputs(fitted, folder, {.makesUpRows = true}))
+        return scenario;
+    // The order of the inputs says which of two records of one instant comes first.
+    const auto placeOf = [known = scenario.value("inputs", Json::array())](const Json& input) {
+        return std::find_if(known.begin(), known.end(),
+                            [&](const Json& old) { return old.value("name", "") == input["name"]; }) -
+               known.begin();
+    };
+    std::ranges::stable_sort(fitted["inputs"].get_ref<Json::array_t&>(), {}, placeOf);
+    return fitted;
+}
+
 } // namespace tidemark

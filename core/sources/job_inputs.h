@@ -28,4 +28,8 @@ Expected<Json> inputForTable(const std::string& table, const std::string& source
 Expected<std::vector<std::string>> completeJobInputs(Json& scenario, const std::filesystem::path& folder,
                                                      const TableChoices& choices);
 
+/// The scenario with another script. Each table keeps its input, and made-up rows are made anew to fit. If the script
+/// has an error, the inputs stay as they are.
+Json withScript(Json scenario, std::string script, const std::filesystem::path& folder);
+
 } // namespace tidemark

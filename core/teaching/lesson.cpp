@@ -259,7 +259,7 @@ std::int64_t inlineRecordCount(const Scenario& scenario) {
 
 bool isSmallAndInline(const Scenario& scenario) {
     const auto isInline = [](const InputSettings& input) { return input.source.type == InputType::Inline; };
-    return !scenario.inputs.empty() && std::ranges::all_of(scenario.inputs, isInline) &&
+    return !scenario.policy.job && !scenario.inputs.empty() && std::ranges::all_of(scenario.inputs, isInline) &&
            inlineRecordCount(scenario) <= kMostLessonRecords;
 }
 

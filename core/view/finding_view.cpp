@@ -11,6 +11,20 @@ void zoomToArrivals(const TimeSpan& during, const Picture& picture, ViewRequest&
     request.width = elapsed(*request.left, std::min(plus(during.end, margin), plus(all.end, margin / 10)));
 }
 
+ViewRequest viewOfJobFinding(const Finding& finding, const Picture& picture, ViewRequest request) {
+    request.stage = finding.stage;
+    request.table = finding.target != Selection() ? TableKind::Journey : TableKind::Events;
+    request.kind = isAboutWatermark(finding)               ? std::optional(TimelineKind::Watermarks)
+                   : finding.code.starts_with("unmatched") ? std::optional(TimelineKind::Partners)
+                                                           : std::nullopt;
+    if (finding.code == "dropped_events" || finding.code == "late_group") {
+        request.kind = TimelineKind::Delay;
+        if (finding.during && finding.during->length() > kZeroDuration)
+            zoomToArrivals(*finding.during, picture, request);
+    }
+    return request;
+}
+
 } // namespace
 
 ViewRequest viewOfFinding(const Finding& finding, const Picture& picture, ViewRequest request) {
@@ -24,6 +38,8 @@ ViewRequest viewOfFinding(const Finding& finding, const Picture& picture, ViewRe
     request.left.reset();
     request.width.reset();
     request.showsAll = true;
+    if (finding.stage)
+        return viewOfJobFinding(finding, picture, std::move(request));
     if (finding.code == "rejected_records")
         request.table = TableKind::Rejected;
     const bool isAboutMany = finding.during && picture.counts.records > kFewRecords && !picture.hasMadeUpClock;

@@ -1,6 +1,7 @@
 #include "view/listing.h"
 
 #include "analysis/field_scan.h"
+#include "view/job/stage_views.h"
 
 #include <numeric>
 
@@ -62,7 +63,9 @@ KeyOfRow keyOfRecord(const RunCopy& run, const std::string& column) {
 KeyOfRow keyOfGroup(const std::vector<Group>& groups, const std::string& column) {
     return [&groups, column](std::int64_t row) {
         const Group& group = groups[static_cast<std::size_t>(row)];
-        const std::array<std::pair<std::string_view, SortKey>, 7> keys{{{"events", SortKey::of(group.events)},
+        const std::array<std::pair<std::string_view, SortKey>, 9> keys{{{"rows", SortKey::of(group.events)},
+                                                                        {"waiting", SortKey::of(group.late)},
+                                                                        {"events", SortKey::of(group.events)},
                                                                         {"late", SortKey::of(group.late)},
                                                                         {"lost", SortKey::of(group.lost)},
                                                                         {"share lost", {group.lostShare()}},
@@ -98,12 +101,14 @@ std::vector<std::int64_t> rowsOf(const RunCopy& run, TableKind table, const Matc
 
 ListingRequest::ListingRequest(const ViewRequest& view)
     : chips(view.chips), key(view.focusId()), table(view.table), sort(view.sort),
-      sortsByField(std::ranges::count(view.shownFields, view.sort.column) > 0), breakdownField(view.breakdownField) {}
+      sortsByField(std::ranges::count(view.shownFields, view.sort.column) > 0), breakdownField(view.breakdownField),
+      stage(view.stage) {}
 
 bool ListingRequest::ordersRows() const {
     using enum TableKind;
     const bool isOfLog = table == Fired || table == Dropped || table == Rejected || table == Events;
-    return table == Keys || (isOfLog && (isNarrowed() || !sort.column.empty()));
+    return table == Keys || (stage && (table == Open || table == Dropped)) ||
+           (isOfLog && (isNarrowed() || !sort.column.empty()));
 }
 
 SortKey SortKey::of(Cell value, const Names& names) {
@@ -153,12 +158,16 @@ std::optional<Listing> makeListing(const RunCopy& run, const ListingRequest& req
         listing.matches = std::make_shared<const Matches>(std::move(*matches));
     }
     const std::string& column = request.sort.column;
-    if (request.table == TableKind::Keys) {
+    const bool isOfStage = request.stage && request.table != TableKind::Rejected;
+    if (isOfStage && request.ordersRows())
+        listJobRows(run, request, listing);
+    else if (request.table == TableKind::Keys)
         listing.groups =
             breakDown(run, request.breakdownField, listing.matches.get(), progress).value_or(std::vector<Group>());
+    if (request.table == TableKind::Keys) {
         listing.rows = numbersFrom(0, std::ssize(listing.groups));
         sortRows(listing.rows, request.sort, keyOfGroup(listing.groups, column));
-    } else if (request.ordersRows()) {
+    } else if (request.ordersRows() && !isOfStage) {
         listing.rows = rowsOf(run, request.table, listing.matches.get());
         std::ranges::reverse(listing.rows);
         const KeyOfRow keyOfFiring = [&](FiringId id) {

@@ -13,6 +13,8 @@ struct ListingRequest {
     TableSort sort;
     bool sortsByField;
     std::string breakdownField;
+    /// Set for a job.
+    std::optional<std::uint32_t> stage;
 
     explicit ListingRequest(const ViewRequest& view);
 

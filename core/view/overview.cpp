@@ -6,63 +6,25 @@
 namespace tidemark {
 namespace {
 
-constexpr Seq kMostSamples = 16'000;
 constexpr Seq kMostDots = 1500;
-
-/// An event of the delay field.
-struct Speck {
-    Seq seq;
-    Timestamp time;
-    Timestamp arrival;
-    /// Null unless it was lost or late.
-    const NotableEvent* notable = nullptr;
-
-    Duration delay() const { return elapsed(time, arrival); }
-};
 
 /// How many of the ascending `records` come up to `seq`.
 std::int64_t countUpTo(const std::vector<Seq>& records, Seq seq) {
     return std::ranges::upper_bound(records, seq) - records.begin();
 }
 
-/// Fills a delay field with the records from `first` to `last`.
-class DelayPlotter {
+/// Picks the events of a delay field from the records that arrived within a range.
+class DelaySampler {
 public:
-    DelayPlotter(const RunView& view, TaskId task, const TimeSpan& arrivals, const Matches* matches)
-        : m_view(view), m_task(task), m_arrivals(arrivals), m_matches(matches),
-          m_first(view.journal.at(minus(arrivals.start, Duration(1))).seq + 1),
+    DelaySampler(const RunView& view, const TimeSpan& arrivals, const Matches* matches)
+        : m_view(view), m_matches(matches), m_first(view.journal.at(minus(arrivals.start, Duration(1))).seq + 1),
           m_last(std::min(view.journal.at(arrivals.end).seq, view.position.seq)) {}
 
-    DelayField plot() {
-        const std::vector<Speck> sample = takeSample();
-        const std::vector<Speck> unusual = takeUnusual();
-        fitScale(sample, unusual);
-        if (m_field.stride == 1 && std::ssize(sample) <= kMostDots) {
-            for (const Speck& speck : sample)
-                m_field.marks.push_back(markOf(m_view, speck.seq));
-            return std::move(m_field);
-        }
-        m_field.density.resize(DelayField::kColumns * DelayField::kRows);
-        for (const Speck& speck : sample)
-            ++m_field.density[cellOf(speck)];
-        std::vector<bool> isTaken(m_field.density.size());
-        for (const Speck& speck : unusual) {
-            const std::size_t cell = cellOf(speck);
-            if ((speck.notable != nullptr || m_field.density[cell] == 0) && !isTaken[cell]) {
-                isTaken[cell] = true;
-                m_field.marks.push_back(speck.notable != nullptr ? markOf(m_view, *speck.notable)
-                                                                 : markOf(m_view, speck.seq));
-            }
-        }
-        return std::move(m_field);
-    }
-
-private:
-    std::vector<Speck> takeSample() {
+    std::vector<Speck> takeSample(Seq& stride) const {
         const std::int64_t begin = m_matches != nullptr ? countUpTo(m_matches->records(), m_first - 1) : m_first;
         const std::int64_t end = m_matches != nullptr ? countUpTo(m_matches->records(), m_last) : m_last + 1;
         // An odd stride does not fall in step with senders that take turns.
-        const Seq stride = m_field.stride = std::max<Seq>(end - begin, 0) / kMostSamples | 1;
+        stride = std::max<Seq>(end - begin, 0) / kMostDelaySamples | 1;
         std::vector<Speck> sample;
         const auto add = [&](Seq seq, const Event& event) {
             if (isEvent(event))
@@ -90,10 +52,10 @@ private:
             const std::int64_t end = countThrough(*events, m_last);
             for (std::int64_t index = begin; index < end; index += (end - begin) / kMostOfEachKind + 1) {
                 const NotableEvent& event = (*events)[index];
-                add({event.seq, event.time, event.arrival, &event});
+                add({event.seq, event.time, event.arrival, true, &event});
             }
         }
-        const std::int64_t stride = 2 * (m_last - m_first) / Journal::kBlockSize / kMostSamples + 1;
+        const std::int64_t stride = 2 * (m_last - m_first) / Journal::kBlockSize / kMostDelaySamples + 1;
         m_view.journal.forEachBlock(m_last, [&](const EventBlock& block, Seq first, Seq last) {
             if (last >= m_first && (block.ahead > 0 || first / Journal::kBlockSize % stride == 0)) {
                 add({block.earliestSeq, block.earliest, block.earliestArrival});
@@ -103,40 +65,37 @@ private:
         return unusual;
     }
 
-    void fitScale(const std::vector<Speck>& sample, const std::vector<Speck>& unusual) {
-        std::vector<Duration> delays{kZeroDuration};
-        std::ranges::transform(sample, std::back_inserter(delays), &Speck::delay);
-        const auto middle = delays.begin() + std::ssize(delays) / 2;
-        std::nth_element(delays.begin(), middle, delays.end());
-        m_field.unit = std::max(roundStep(std::clamp(*middle, kZeroDuration, kDay) / 2), kMillisecond);
-        std::ranges::transform(unusual, std::back_inserter(delays), &Speck::delay);
-        const auto [least, most] = std::ranges::minmax(delays);
-        m_field.heights = {m_field.heightOf(least) - 0.3, std::max(m_field.heightOf(most), 2.0) + 0.3};
-        // The watermark's lag is drawn on the same scale.
-        for (const Lag& lag : m_field.lag = traceLag(m_view, m_task, m_arrivals))
-            m_field.heights = {std::min(m_field.heights.low, m_field.heightOf(lag.behind) - 0.3),
-                               std::max(m_field.heights.high, m_field.heightOf(lag.behind) + 0.3)};
-    }
-
-    std::size_t cellOf(const Speck& event) const {
-        const auto part = [](double share, std::size_t parts) {
-            return std::min(static_cast<std::size_t>(std::max(share, 0.0) * static_cast<double>(parts)), parts - 1);
-        };
-        const Heights& heights = m_field.heights;
-        return part((m_field.heightOf(event.delay()) - heights.low) / (heights.high - heights.low), DelayField::kRows) *
-                   DelayField::kColumns +
-               part(toSeconds(elapsed(m_arrivals.start, event.arrival)) / toSeconds(m_arrivals.length()),
-                    DelayField::kColumns);
-    }
-
+private:
     const RunView& m_view;
-    TaskId m_task;
-    TimeSpan m_arrivals;
     const Matches* m_matches;
     Seq m_first;
     Seq m_last;
-    DelayField m_field;
 };
+
+void fitScale(const DelaySpecks& specks, DelayField& field) {
+    std::vector<Duration> delays{kZeroDuration};
+    std::ranges::transform(specks.sample, std::back_inserter(delays), &Speck::delay);
+    const auto middle = delays.begin() + std::ssize(delays) / 2;
+    std::nth_element(delays.begin(), middle, delays.end());
+    field.unit = std::max(roundStep(std::clamp(*middle, kZeroDuration, kDay) / 2), kMillisecond);
+    std::ranges::transform(specks.unusual, std::back_inserter(delays), &Speck::delay);
+    const auto [least, most] = std::ranges::minmax(delays);
+    field.heights = {field.heightOf(least) - 0.3, std::max(field.heightOf(most), 2.0) + 0.3};
+    // The watermark's lag is drawn on the same scale.
+    for (const Lag& lag : field.lag)
+        field.heights = {std::min(field.heights.low, field.heightOf(lag.behind) - 0.3),
+                         std::max(field.heights.high, field.heightOf(lag.behind) + 0.3)};
+}
+
+std::size_t cellOfSpeck(const Speck& speck, const TimeSpan& arrivals, const DelayField& field) {
+    const auto part = [](double share, std::size_t parts) {
+        return std::min(static_cast<std::size_t>(std::max(share, 0.0) * static_cast<double>(parts)), parts - 1);
+    };
+    const Heights& heights = field.heights;
+    return part((field.heightOf(speck.delay()) - heights.low) / (heights.high - heights.low), DelayField::kRows) *
+               DelayField::kColumns +
+           part(toSeconds(elapsed(arrivals.start, speck.arrival)) / toSeconds(arrivals.length()), DelayField::kColumns);
+}
 
 } // namespace
 
@@ -149,7 +108,9 @@ Strip drawStrip(const RunView& view, const Matches* matches) {
     const Journal& journal = view.journal;
     if (journal.empty())
         return {};
-    Strip strip{{journal.event(journal.firstSeq()).arrival, plus(journal.end().clock, Duration(1))}};
+    // The records of a table that is looked up have no arrival.
+    const Timestamp start = std::max(journal.event(journal.firstSeq()).arrival, view.times.origin);
+    Strip strip{{start, plus(std::max(journal.end().clock, start), Duration(1))}};
     const SharedLog<NotableEvent>& lost = view.log().lostEvents();
     Seq before = journal.firstSeq() - 1;
     for (int step = 1; step <= kSteps; ++step) {
@@ -176,8 +137,35 @@ Strip drawStrip(const RunView& view, const Matches* matches) {
     return strip;
 }
 
+DelayField plotDelays(DelaySpecks specks, const TimeSpan& arrivals,
+                      const std::function<EventMark(const Speck&)>& markOf) {
+    DelayField field{.stride = specks.stride, .lag = std::move(specks.lag)};
+    fitScale(specks, field);
+    if (field.stride == 1 && std::ssize(specks.sample) <= kMostDots) {
+        std::ranges::transform(specks.sample, std::back_inserter(field.marks), markOf);
+        return field;
+    }
+    field.density.resize(DelayField::kColumns * DelayField::kRows);
+    for (const Speck& speck : specks.sample)
+        ++field.density[cellOfSpeck(speck, arrivals, field)];
+    std::vector<bool> isTaken(field.density.size());
+    for (const Speck& speck : specks.unusual) {
+        const std::size_t cell = cellOfSpeck(speck, arrivals, field);
+        if ((speck.isTrouble || field.density[cell] == 0) && !isTaken[cell]) {
+            isTaken[cell] = true;
+            field.marks.push_back(markOf(speck));
+        }
+    }
+    return field;
+}
+
 DelayField drawDelayField(const RunView& view, const Timeline& timeline, const Matches* matches) {
-    return DelayPlotter(view, timeline.task, timeline.range, matches).plot();
+    const DelaySampler sampler(view, timeline.range, matches);
+    DelaySpecks specks{.unusual = sampler.takeUnusual(), .lag = traceLag(view, timeline.task, timeline.range)};
+    specks.sample = sampler.takeSample(specks.stride);
+    return plotDelays(std::move(specks), timeline.range, [&](const Speck& speck) {
+        return speck.notable != nullptr ? markOf(view, *speck.notable) : markOf(view, speck.seq);
+    });
 }
 
 } // namespace tidemark

@@ -6,6 +6,7 @@
 #include "view/chart_data.h"
 #include "view/event_marks.h"
 #include "view/insight_pages.h"
+#include "view/job/stage_views.h"
 #include "view/overview.h"
 #include "view/partition_paths.h"
 #include "view/table_pages.h"
@@ -30,15 +31,6 @@ TimelineKind chooseKind(const RunView& view, const ViewRequest& request, bool is
                         naturalWidth(view.journal, view.policy(), false) <
                             usualExtent(view.journal, view.journal.lastSeq()).length() / 4;
     return request.kind.value_or(isThin ? TimelineKind::Delay : TimelineKind::EventByArrival);
-}
-
-/// All arrivals, with room for those to come. With a width, the newest of them.
-TimeSpan arrivalsInView(const RunView& view, const ViewRequest& request, const TimeSpan& all) {
-    const Duration length = std::max(all.length(), kSecond);
-    if (!request.width)
-        return {minus(all.start, length / 100), plus(all.start, scaled(length, 1.02))};
-    const Timestamp left = std::max(all.start, minus(view.position.clock, scaled(*request.width, 0.95)));
-    return {left, plus(left, *request.width)};
 }
 
 TimeSpan rangeInView(const RunView& view, const ViewRequest& request, const Picture& picture) {
@@ -140,6 +132,13 @@ Counts countFound(const RunView& view, const Matches& matches) {
 } // namespace
 
 ViewRequest withKnownKeys(const RunView& view, ViewRequest request) {
+    if (const JobPlan* job = view.policy().job.get()) {
+        request.stage = request.stage && *request.stage < job->stages.size() ? *request.stage : usualStage(*job);
+        request.focusKey.reset();
+        return request;
+    }
+    request.stage.reset();
+    request.kind = request.kind == TimelineKind::Partners ? std::nullopt : request.kind;
     const Names& names = view.journal.names();
     if (request.focusKey) {
         const std::optional<KeyId> id = names.find(*request.focusKey);
@@ -166,22 +165,25 @@ Picture drawPicture(const RunView& view, const ViewRequest& wanted, const Insigh
                     .position = view.position,
                     .counts = view.engine.counts(),
                     .watermark = view.engine.watermark(),
-                    .reachWithoutEnd = view.engine.reachWithoutEnd(view.engine.slowestTask()),
-                    .extent = usualExtent(view.journal, view.position.seq),
-                    .longDelay = longDelay(view),
-
-                    .explanation = explain(view, request.selection)};
+                    .strip = drawStrip(view, insights.matches)};
     for (const InputSettings& input : view.scenario().inputs)
         picture.inputNames.push_back(input.name);
     if (insights.matches != nullptr) {
-        picture.found = countFound(view, *insights.matches);
+        picture.found = request.stage ? insights.matches->counts() : countFound(view, *insights.matches);
         if (picture.found->records == 1)
             picture.onlyFound = insights.matches->records().front();
     }
+    if (request.stage) {
+        drawJob(view, request, insights, picture);
+        return picture;
+    }
+    picture.reachWithoutEnd = view.engine.reachWithoutEnd(view.engine.slowestTask());
+    picture.extent = usualExtent(view.journal, view.position.seq);
+    picture.longDelay = longDelay(view);
+    picture.explanation = explain(view, request.selection);
     picture.keyCount = view.journal.names().keyCount();
     if (request.focusKey)
         picture.focusLabel = view.journal.names().keyLabel(request.focusKey->id);
-    picture.strip = drawStrip(view, insights.matches);
     picture.kind = chooseKind(view, request, insights.isHeldUp, picture);
     picture.timeline.range = rangeInView(view, request, picture);
     drawTimeline(view, request, insights, picture);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "view/job/job_picture.h"
 #include "view/view_request.h"
 
 #include <cmath>
@@ -19,6 +20,9 @@ struct EventMark {
     std::uint32_t inlineNumber = 0;
     /// It found no partner in a join.
     bool isUnmatched = false;
+    /// Set for a row of a job. Its `seq` is then the first record that it was made from, and `fate` only gives its
+    /// shape.
+    std::optional<Outcome> outcome;
 
     Position position() const { return {seq, arrival}; }
 };
@@ -162,6 +166,8 @@ struct TableRow {
     /// What narrows the views to its key, or to its value.
     std::optional<KeyRef> key;
     std::optional<Chip> value;
+    /// In a journey, the stage that the row is about.
+    std::optional<std::uint32_t> stage;
     /// Set in the table of firings.
     FiringId firing = kNoFiring;
     /// The share of the tone's column that a bar fills.
@@ -316,9 +322,13 @@ struct Picture {
     TablePage table;
 
     Explanation explanation;
+    /// None unless the run is of a job.
+    std::optional<JobPicture> job;
 };
 
 struct Comparison;
+struct JobComparison;
+struct JobStory;
 struct Listing;
 class Partners;
 
@@ -335,9 +345,13 @@ struct Insights {
     const Listing* listing = nullptr;
     /// The worst finding is that the watermark keeps results back.
     bool isHeldUp = false;
+    /// These two are of a job. The story is that of the selection.
+    const JobComparison* jobComparison = nullptr;
+    const JobStory* story = nullptr;
 };
 
-/// Gives the keys in a request the ids that they have in this run, and leaves out those that it lacks.
+/// Gives the keys in a request the ids that they have in this run, and leaves out those that it lacks. It has a stage
+/// if, and only if, the run is of a job.
 ViewRequest withKnownKeys(const RunView& view, ViewRequest request);
 
 Picture drawPicture(const RunView& view, const ViewRequest& wanted, const Insights& insights = {});

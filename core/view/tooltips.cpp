@@ -8,20 +8,23 @@ namespace tidemark {
 std::string tooltipOf(const Picture& picture, const EventMark& mark) {
     const TimeDisplay& times = picture.times;
     std::string text =
-        fmt::format("Event #{}: {}\nevent time {}", mark.seq, labelOf(mark.fate), times.exact(mark.time));
+        fmt::format("{} #{}: {}\nevent time {}", mark.outcome ? "Row from record" : "Event", mark.seq,
+                    mark.outcome ? std::string(nameOf(*mark.outcome)) : labelOf(mark.fate), times.exact(mark.time));
     if (!picture.hasMadeUpClock)
         text += fmt::format("\narrival {}, a delay of {}", times.exact(mark.arrival),
                             describeDuration(elapsed(mark.time, mark.arrival)));
     if (mark.isUnmatched)
         text += "\nfound no partner in the join";
-    if (picture.inputNames.size() > 1)
+    if (picture.inputNames.size() > 1 && !mark.outcome)
         text += "\nfrom " + picture.inputNames[mark.input];
     return text;
 }
 
 std::string tooltipOf(const Picture& picture, const WindowShape& window) {
     std::string text = fmt::format("Window {}: {}", picture.times.span(window.extent), labelOf(window.state));
-    if (!window.label.empty())
+    if (picture.job)
+        text += "\n" + window.label;
+    else if (!window.label.empty())
         text += fmt::format("\n{}, from {}", window.label, countOf(window.count, "event"));
     if (!window.panes.empty() && window.key != kAllKeys)
         text += fmt::format("\nlast fired {} at {}", labelOf(window.panes.back().timing),

@@ -10,10 +10,10 @@
 namespace tidemark {
 
 enum class VerticalAxis { Arrival, Delay, Order };
-enum class TableKind { Fired, Open, Dropped, Rejected, Events, Errors, Changes, Keys };
+enum class TableKind { Fired, Open, Dropped, Rejected, Events, Errors, Changes, Keys, Journey };
 
 /// The views of the timeline. They share their range, the selection and the playhead.
-enum class TimelineKind { Delay, EventByArrival, Windows, Watermarks };
+enum class TimelineKind { Delay, EventByArrival, Windows, Watermarks, Partners };
 
 /// The view's range is one of arrival times, and not of event times.
 constexpr bool goesByArrival(TimelineKind kind) {
@@ -59,6 +59,8 @@ struct ViewRequest {
     std::optional<Heights> heights;
     TimeBase timeBase = TimeBase::Utc;
     Selection selection;
+    /// The stage of a job that the timeline and the tables are about. Without one, it is where the trouble is.
+    std::optional<std::uint32_t> stage;
     /// The key whose windows and events are shown alone.
     std::optional<KeyRef> focusKey;
     /// What the search has narrowed every view to, besides `focusKey`.

@@ -1,5 +1,7 @@
 #include "view/viewport.h"
 
+#include "plan/job_plan.h"
+
 #include <algorithm>
 
 namespace tidemark {
@@ -61,6 +63,16 @@ Duration tenWindows(const Journal& journal, const WindowSettings& window) {
     return perEvent < 1 ? 10 * kSecond : roundStep(toDuration(perEvent * events));
 }
 
+/// By its longest windows, or a minute if it has none.
+Duration tenWindowsOf(const JobPlan& job) {
+    Duration longest{};
+    for (const StagePlan& stage : job.stages) {
+        if (const auto* window = std::get_if<WindowPlan>(&stage.detail))
+            longest = std::max(longest, window->windowing.settings.traits().length);
+    }
+    return longest > kZeroDuration ? scaled(longest, 10) : kMinute;
+}
+
 } // namespace
 
 TimeSpan usualExtent(const Journal& journal, Seq through) {
@@ -70,11 +82,17 @@ TimeSpan usualExtent(const Journal& journal, Seq through) {
     const std::vector<double> firstTimes =
         sampleTimes(journal, journal.firstSeq(), std::min(through, journal.firstSeq() + 16));
     times.insert(times.end(), firstTimes.begin(), firstTimes.end());
+    return usualSpanOf(times);
+}
+
+TimeSpan usualSpanOf(std::vector<double>& times) {
     const auto [low, high] = withoutOutliers(times, 20, static_cast<double>(kMinute.count()));
     return {Timestamp(toDuration(low)), Timestamp(toDuration(high + 1))};
 }
 
 Duration naturalWidth(const Journal& journal, const Policy& policy, bool isComplete) {
+    if (policy.job)
+        return tenWindowsOf(*policy.job);
     const Duration width = std::max(tenWindows(journal, policy.window), Duration(10));
     if (!isComplete || journal.empty())
         return width;
@@ -82,6 +100,14 @@ Duration naturalWidth(const Journal& journal, const Policy& policy, bool isCompl
     const Duration margin = policy.window.isTimed() ? scaled(oneWindow, 2) : kZeroDuration;
     const Duration whole = scaled(usualExtent(journal, journal.lastSeq()).length(), 1.15) + margin;
     return std::clamp(whole, std::min(width, kMillisecond), width);
+}
+
+TimeSpan arrivalsInView(const RunView& view, const ViewRequest& request, const TimeSpan& all) {
+    const Duration length = std::max(all.length(), kSecond);
+    if (!request.width)
+        return {minus(all.start, length / 100), plus(all.start, scaled(length, 1.02))};
+    const Timestamp left = std::max(all.start, minus(view.position.clock, scaled(*request.width, 0.95)));
+    return {left, plus(left, *request.width)};
 }
 
 TimeSpan chooseRange(const RunView& view, const ViewRequest& request, const TimeSpan& extent) {

@@ -193,7 +193,7 @@ void fitHeights(const TimeSpan& extent, WatermarkField& field) {
 
 std::vector<Timestamp> instantsOf(const RunView& view, const TimeSpan& range, std::size_t lines) {
     const std::size_t count = std::clamp<std::size_t>(100'000 / std::max<std::size_t>(lines, 1), 20, 700);
-    const Timestamp first = std::max(range.start, view.arrivalOf(view.journal.firstSeq()).clock);
+    const Timestamp first = std::max({range.start, view.arrivalOf(view.journal.firstSeq()).clock, view.times.origin});
     const Timestamp last = std::min(range.end, view.position.clock);
     std::vector<Timestamp> instants;
     if (!isFinite(first) || first > last)

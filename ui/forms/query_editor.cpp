@@ -1,9 +1,9 @@
 #include "forms/query_editor.h"
 
 #include "forms/form_note.h"
+#include "forms/sql_highlighter.h"
 #include "sql/guarded_database.h"
 #include "state/theme.h"
-#include "syntax/tokens.h"
 
 #include <QBoxLayout>
 #include <QDialog>
@@ -17,36 +17,6 @@
 namespace tidemark {
 namespace {
 
-class QueryHighlighter : public QSyntaxHighlighter {
-public:
-    explicit QueryHighlighter(QPlainTextEdit& editor) : QSyntaxHighlighter(editor.document()), m_editor(editor) {}
-
-protected:
-    void highlightBlock(const QString& text) override {
-        using Kind = syntax::TokenKind;
-        const Theme theme(m_editor.palette());
-        const QMap<Kind, QColor> colors{{Kind::Word, theme.textOf(Tone::Open)},
-                                        {Kind::Text, theme.textOf(Tone::Good)},
-                                        {Kind::Number, theme.textOf(Tone::Late)},
-                                        {Kind::Comment, theme.muted}};
-        // One byte for each character keeps the places the same.
-        const std::string line = QString(text).replace(QRegularExpression("[^ -~\\t]"), "x").toStdString();
-        for (const syntax::Token& token : syntax::tokenize(line, syntax::Dialect::Sqlite)) {
-            // A text or a comment may be closed on a later line.
-            const Kind kind = token.kind != Kind::Unclosed   ? token.kind
-                              : token.text.starts_with('/')  ? Kind::Comment
-                              : token.text.starts_with('\'') ? Kind::Text
-                                                             : Kind::QuotedName;
-            if (colors.contains(kind) && (kind != Kind::Word || isQueryKeyword(token.text)))
-                setFormat(static_cast<int>(token.span.begin), static_cast<int>(token.span.end - token.span.begin),
-                          colors[kind]);
-        }
-    }
-
-private:
-    const QPlainTextEdit& m_editor;
-};
-
 QString sqlName(const QString& name) {
     const bool isPlain = name.contains(QRegularExpression("^[A-Za-z_]\\w*$")) && !isQueryKeyword(name.toStdString());
     return isPlain ? name : '"' + QString(name).replace('"', "\"\"") + '"';
@@ -56,7 +26,7 @@ QString sqlName(const QString& name) {
 
 QueryEditor::QueryEditor(EditorHooks hooks, QWidget* parent)
     : QPlainTextEdit(parent), m_hooks(std::move(hooks)), m_button(new QPushButton(parent)),
-      m_highlighter(new QueryHighlighter(*this)) {
+      m_highlighter(new SqlHighlighter(*this, syntax::Dialect::Sqlite)) {
     setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     setTabChangesFocus(true);
     setUndoRedoEnabled(false);
@@ -130,7 +100,7 @@ void QueryEditor::enlarge() {
     dialog->setFont(parentWidget()->font());
     auto* large = new QPlainTextEdit(m_text);
     large->setFont(font());
-    new QueryHighlighter(*large);
+    new SqlHighlighter(*large, syntax::Dialect::Sqlite);
     auto* problem = new FormNote(dialog);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     auto* layout = new QVBoxLayout(dialog);

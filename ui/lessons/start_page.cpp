@@ -25,8 +25,8 @@ StartPage::StartPage(QWidget& window) : m_learn(new QPushButton), m_list(new QLi
     QFont bold;
     bold.setBold(true);
     m_learn->setObjectName("learn");
-    for (QPushButton* way :
-         {m_learn, buttonFor("open", tr("Open a file…")), buttonFor("connect", tr("Connect to a stream…"))}) {
+    for (QPushButton* way : {m_learn, buttonFor("newJob", tr("Debug a Flink SQL job")),
+                             buttonFor("open", tr("Open a file…")), buttonFor("connect", tr("Connect to a stream…"))}) {
         way->setFont(bold);
         way->setMinimumHeight(fontMetrics().height() * 2 + 4);
         layout->addWidget(way);

@@ -2,6 +2,7 @@
 
 #include "state/theme.h"
 
+#include <QFontDatabase>
 #include <QLabel>
 #include <QPainter>
 
@@ -45,6 +46,12 @@ void paintCard(QPainter& painter, const QRect& rect, const QColor& fill, const Q
     painter.setPen(border);
     painter.setBrush(fill);
     painter.drawRoundedRect(QRectF(rect).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
+}
+
+QFont codeFont() {
+    QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    font.setPointSizeF(QFont().pointSizeF() * 0.92);
+    return font;
 }
 
 QLabel* makeHeading(const QString& text) {

@@ -32,6 +32,8 @@ QPushButton* makePrimaryButton(const QString& text);
 
 void paintCard(QPainter& painter, const QRect& rect, const QColor& fill, const QColor& border);
 
+/// For the lines of a script.
+QFont codeFont();
 QLabel* makeHeading(const QString& text);
 
 /// Wraps, can be selected, shows markup as it is written, and never widens its parent.

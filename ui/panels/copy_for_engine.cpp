@@ -1,7 +1,9 @@
 #include "panels/copy_for_engine.h"
 
+#include "formats/scenario/job_script.h"
 #include "formats/scenario/setting_path.h"
 #include "forms/form_text.h"
+#include "plan/job_plan.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -16,6 +18,8 @@ CopyForEngine::CopyForEngine(const Workspace& workspace, std::function<Fix()> fi
     setAccessibleName(tr("Copy for my engine"));
     setToolTip(tr("Copy the lines that make this change in your own job"));
     connect(this, &QPushButton::clicked, this, [this] {
+        if (m_workspace.document.hasJob())
+            return copyScript();
         const std::string_view engine = traitsOf(m_workspace.document.scenario().policy.engine.type).name;
         if (const auto* own = std::ranges::find(kExportTargets, engine, &ExportTargetInfo::name);
             own != kExportTargets.end()) {
@@ -32,6 +36,16 @@ CopyForEngine::CopyForEngine(const Workspace& workspace, std::function<Fix()> fi
     });
 }
 
+void CopyForEngine::copyScript() {
+    const auto job = JobScript{.text = m_fix().edits.front().second}.plan();
+    const std::string script = job ? scriptWithoutSecrets(**job) : "";
+    QApplication::clipboard()->setText(formText(script));
+    QToolTip::showText(mapToGlobal(rect().bottomLeft()),
+                       job && script == (*job)->script
+                           ? tr("Copied the whole script with this change.")
+                           : tr("Copied the whole script with this change. Its passwords are left out."));
+}
+
 void CopyForEngine::copy(ExportTarget target) {
     Json json = m_workspace.document.json();
     for (const auto& [path, value] : m_fix().edits)
@@ -45,7 +59,8 @@ void CopyForEngine::copy(ExportTarget target) {
 }
 
 bool hasLinesFor(const Workspace& workspace, const Fix& fix) {
-    return changesSnippet(workspace.document.json(), workspace.document.folder(), fix.edits);
+    return workspace.document.hasJob() ||
+           changesSnippet(workspace.document.json(), workspace.document.folder(), fix.edits);
 }
 
 } // namespace tidemark

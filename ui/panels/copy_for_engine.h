@@ -16,6 +16,7 @@ public:
 
 private:
     void copy(ExportTarget target);
+    void copyScript();
 
     const Workspace& m_workspace;
     std::function<Fix()> m_fix;

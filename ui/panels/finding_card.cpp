@@ -89,16 +89,18 @@ void FindingCard::fillBody() {
     m_title->setText(formText(finding.title));
     m_badge->setAccessibleName(tr("Open the finding: %1").arg(m_title->text()));
     m_text->setText(formText(finding.describe()));
-    m_change->setText(finding.fix ? formText(finding.fix->label) : QString());
+    const bool hasLines = finding.fix && !finding.fix->difference.empty();
+    m_change->setText(finding.fix ? formText(hasLines ? finding.fix->difference : finding.fix->label) : QString());
+    m_change->setFont(hasLines ? codeFont() : QFont());
     m_effect->setText(finding.effect ? effectHtml(effectTable(*finding.effect), Theme(palette())) : QString());
     m_effect->setAccessibleName(finding.effect ? formText(describeEffect(*finding.effect)) : QString());
-    m_fix->setAccessibleName(tr("Apply: %1").arg(m_change->text()));
+    m_fix->setAccessibleName(tr("Apply: %1").arg(finding.fix ? formText(finding.fix->label) : QString()));
     for (const auto& [part, name, isShown] : std::initializer_list<std::tuple<QWidget*, const char*, bool>>{
              {m_badge, "open", true},
              {m_change, "change", finding.fix.has_value()},
              {m_effect, "effect", finding.effect.has_value()},
              {m_fix, "fix", finding.fix.has_value()},
-             {m_show, "show", finding.target != Selection() || isAboutWatermark(finding)},
+             {m_show, "show", finding.target != Selection() || finding.stage || isAboutWatermark(finding)},
              // How Tidemark reads its input is nothing to set in a job.
              {m_copy, "copy", finding.fix && hasLinesFor(m_workspace, *finding.fix)},
              {m_tune, "tune", finding.code == "dropped_events" || finding.code == "late_group"}}) {

@@ -27,6 +27,7 @@ FindingsList::FindingsList(Workspace& workspace)
     setWidget(content);
     content->setBackgroundRole(QPalette::Base);
     connect(&workspace.link, &SessionLink::detailsChanged, this, &FindingsList::refresh);
+    connect(&workspace.document, &ScenarioDocument::edited, this, &FindingsList::refresh);
     connect(&workspace, &Workspace::findingShown, this, &FindingsList::open);
     connect(&workspace.document, &ScenarioDocument::replaced, this, [this] { m_open = {}; });
 }
@@ -78,7 +79,7 @@ void FindingsList::refresh() {
         if (index >= findings.size())
             continue;
         m_cards[index]->display(findings[index], index + 1, findings[index].isSameAs(m_open));
-        m_cards[index]->setEnabled(!frame.hasOldFindings && !frame.isStale);
+        m_cards[index]->setEnabled(!frame.hasOldFindings && !frame.isStale && !m_workspace.showsOldJob());
         if (frame.isLive && frame.isAtEnd && !isAmong(findings[index], m_shown))
             emit arose(formText(findings[index].title));
     }
@@ -92,7 +93,7 @@ void FindingsList::showRemedy(const Frame& frame) {
     // A remedy that the first finding has whole is not shown twice.
     m_remedy->setVisible(!frame.findings.empty() && !remedy.fix.edits.empty() &&
                          frame.findings.front().fix != remedy.fix);
-    m_remedy->setEnabled(!frame.hasOldFindings && !frame.isStale);
+    m_remedy->setEnabled(!frame.hasOldFindings && !frame.isStale && !m_workspace.showsOldJob());
     const QString text = formText(remedy.describe());
     if (m_remedyText->text() == text)
         return;

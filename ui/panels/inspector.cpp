@@ -31,6 +31,7 @@ Inspector::Inspector(Workspace& workspace)
     connect(&tabs(), &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
     connect(&workspace.view, &ViewState::changed, this, &Inspector::followSelection);
     connect(&workspace, &Workspace::findingShown, this, [this] { tabs().setCurrentIndex(kFindings); });
+    connect(&workspace.document, &ScenarioDocument::edited, this, &Inspector::refresh);
     connect(&workspace.link, &SessionLink::detailsChanged, this, &Inspector::refresh);
 }
 
@@ -50,7 +51,8 @@ void Inspector::refresh() {
     tabs().setTabText(kFindings,
                       frame.findings.empty() ? tr("Findings") : tr("Findings (%1)").arg(frame.findings.size()));
     const bool isOld = frame.hasOldFindings || frame.isStale;
-    m_verdict->setText(isOld || frame.verdict.trouble.empty()
+    m_verdict->setText(m_workspace.showsOldJob() ? tr("The job cannot run.\nThe note under the script says why.")
+                       : isOld || frame.verdict.trouble.empty()
                            ? tr("Looking for trouble…") + "\n"
                            : formText(frame.verdict.trouble + "\n" + frame.verdict.cost));
 }

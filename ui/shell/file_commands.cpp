@@ -12,11 +12,15 @@
 #include "runtime/session.h"
 #include "shell/actions.h"
 #include "shell/prompts.h"
+#include "sources/change_log_proposal.h"
+#include "sources/job_inputs.h"
 #include "sources/scenario_proposal.h"
 #include "teaching/lesson_draft.h"
 
+#include <QClipboard>
 #include <QFileDialog>
 #include <QMessageBox>
+#include <QPushButton>
 #include <QSettings>
 #include <nlohmann/json.hpp>
 
@@ -31,10 +35,14 @@ constexpr qsizetype kMostRecent = 10;
 constexpr Seq kExampleStart = 100;
 constexpr Seq kCopiedRecords = 100;
 
-Json exampleNamed(const QString& name) {
-    QFile example(":/examples/" + name + ".json");
+QByteArray exampleFile(const QString& name) {
+    QFile example(":/examples/" + name);
     example.open(QIODevice::ReadOnly);
-    return parseJson(example.readAll().toStdString()).value();
+    return example.readAll();
+}
+
+Json exampleNamed(const QString& name) {
+    return parseJson(exampleFile(name + ".json").toStdString()).value();
 }
 
 QStringList recentFiles() {
@@ -50,7 +58,15 @@ FileCommands::FileCommands(Workspace& workspace, QWidget& window, QMenu& menu)
             openExample();
     });
     addCommand(menu, {"newSandbox", tr("New Sand&box"), Qt::CTRL | Qt::SHIFT | Qt::Key_N}, [this] { openSandbox(); });
-    addCommand(menu, {"open", tr("&Open…"), QKeySequence::Open, tr("Open a scenario, a recording or a data file")},
+    addCommand(menu, {"newJob", tr("New &Job"), Qt::CTRL | Qt::Key_J, tr("Start from a small Flink SQL script")},
+               [this] { openScript(exampleFile("job.sql")); });
+    addCommand(
+        menu,
+        {"pasteJob", tr("Paste a Job"), QKeySequence::Paste, tr("Run the Flink SQL script that is on the clipboard")},
+        [this] { openScript(QGuiApplication::clipboard()->text()); });
+    addCommand(menu,
+               {"open", tr("&Open…"), QKeySequence::Open,
+                tr("Open a Flink SQL script, a data file, a scenario or a recording")},
                [this] { chooseAndOpen(); });
     addCommand(menu, {"openFolder", tr("Open a &Folder…"), {}, tr("Read all the data files of a folder as one input")},
                [this] {
@@ -70,8 +86,9 @@ FileCommands::FileCommands(Workspace& workspace, QWidget& window, QMenu& menu)
     m_recent = menu.addMenu(tr("Open &Recent"));
     connect(&menu, &QMenu::aboutToShow, this, &FileCommands::fillRecent);
     menu.addSeparator();
-    addCommand(menu, {"save", tr("&Save Scenario"), QKeySequence::Save}, [this] { save(false); });
-    addCommand(menu, {"saveAs", tr("Save Scenario &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S}, [this] { save(true); });
+    addCommand(menu, {"save", tr("&Save"), QKeySequence::Save}, [this] { save(false); });
+    addCommand(menu, {"saveAs", tr("Save &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S}, [this] { save(true); });
+    connect(&workspace.document, &ScenarioDocument::replaced, this, [this] { m_scriptPath.clear(); });
     addCommand(menu,
                {"saveLesson",
                 tr("Save as &Lesson…"),
@@ -81,8 +98,9 @@ FileCommands::FileCommands(Workspace& workspace, QWidget& window, QMenu& menu)
 }
 
 void FileCommands::chooseAndOpen() {
-    const QString path = QFileDialog::getOpenFileName(&m_window, tr("Open a scenario, a recording or a data file"),
-                                                      QFileInfo(recentFiles().value(0)).path());
+    const QString path =
+        QFileDialog::getOpenFileName(&m_window, tr("Open a script, a data file, a scenario or a recording"),
+                                     QFileInfo(recentFiles().value(0)).path());
     if (!path.isEmpty())
         open(path);
 }
@@ -118,6 +136,9 @@ bool FileCommands::open(const QString& path, Fields fields) {
         remember(path);
         return openLesson(path);
     }
+    if (const std::filesystem::path file = path.toStdString();
+        !isRecordingFile(file) && !isScenarioFile(file) && offerToJob(path))
+        return true;
     if (!mayDiscard())
         return false;
     const Expected<bool> loaded = load(path, fields);
@@ -133,9 +154,14 @@ bool FileCommands::open(const QString& path, Fields fields) {
 
 Expected<bool> FileCommands::load(const QString& path, Fields fields) {
     const std::filesystem::path file = QFileInfo(path).filesystemAbsoluteFilePath();
-    if (holdsJob(file))
-        return failure("{} is a Flink SQL job, which the window cannot show yet: run it with tidemark-cli",
-                       file.string());
+    if (isJobFile(file)) {
+        const QByteArray digest = SeenFiles::digestOf(path);
+        return loadJobScript({{kJobKey, file.string()}}, {}).map([&](const JobScript& script) {
+            startJob(script.text, file.parent_path(), Json::array());
+            m_seen.note(m_scriptPath = QString::fromStdString(file), digest);
+            return true;
+        });
+    }
     if (isRecordingFile(file)) {
         return loadReplayScenario(file).and_then([&](const Json& json) -> Expected<bool> {
             if (const auto parsed = parseScenario(json, file.parent_path()); !parsed)
@@ -147,6 +173,8 @@ Expected<bool> FileCommands::load(const QString& path, Fields fields) {
     if (isScenarioFile(file))
         return loadScenario(file, fields);
     const bool asks = fields == Fields::Ask && QFileInfo(path).isReadable();
+    if (asks && offerChangeLogJob(file))
+        return true;
     const std::optional<Json> answer = asks ? askForData(m_window, file, Purpose::NewScenario) : std::nullopt;
     if (asks && !answer)
         return false;
@@ -158,7 +186,7 @@ Expected<bool> FileCommands::load(const QString& path, Fields fields) {
 }
 
 Expected<bool> FileCommands::loadScenario(const std::filesystem::path& file, Fields fields) {
-    const auto parsed = parseScenario(loadScenarioFile(file).value_or(Json()), file.parent_path());
+    const auto parsed = parseScenario(loadForEditing(file).value_or(Json()), file.parent_path());
     if (parsed && parsed->scenario.isLive() && fields != Fields::Ask)
         return failure("{} has a live input, which has no end to run to: record it first", file.string());
     if (parsed && fields == Fields::Ask && !mayReachOut(m_window, parsed->scenario))
@@ -169,6 +197,49 @@ Expected<bool> FileCommands::loadScenario(const std::filesystem::path& file, Fie
         m_seen.note(path, digest);
         return true;
     });
+}
+
+void FileCommands::openScript(const QString& script) {
+    if (!script.contains(
+            QRegularExpression(R"(\b(select|create|insert)\b)", QRegularExpression::CaseInsensitiveOption))) {
+        emit failed(tr(
+            "That text is no Flink SQL script. Copy a script with its CREATE TABLE statements, and paste it again."));
+        return;
+    }
+    if (!mayDiscard())
+        return;
+    startJob(script.toStdString(), {}, Json::array());
+    m_workspace.showOverview();
+    emit opened(tr("Job"));
+}
+
+void FileCommands::startJob(const std::string& script, const std::filesystem::path& folder, Json inputs) {
+    const Json json = withScript({{"inputs", std::move(inputs)}}, script, folder);
+    // Until a script with an error is mended, the run of the document before it must not stand for it.
+    if (!parseScenario(json, folder)) {
+        Json blank = exampleNamed("sandbox");
+        blank["inputs"][0]["records"] = Json::array();
+        m_workspace.document.replace(blank, {});
+    }
+    m_workspace.document.replace(json, folder);
+}
+
+bool FileCommands::offerChangeLogJob(const std::filesystem::path& file) {
+    const std::optional<ChangeLogJob> job = proposeChangeLogJob(file);
+    if (!job)
+        return false;
+    QMessageBox box(QMessageBox::Question, tr("This is a change log"),
+                    tr("The file is a change log from %1: its records update and delete rows. A window would count "
+                       "each of them as a new row. A Flink SQL job reads them as the changes that they are.")
+                        .arg(QString::fromStdString(job->maker)),
+                    QMessageBox::NoButton, &m_window);
+    QPushButton* asJob = box.addButton(tr("Open as a &Job"), QMessageBox::AcceptRole);
+    box.addButton(tr("Open as &Plain Events"), QMessageBox::RejectRole);
+    box.setDefaultButton(asJob);
+    box.exec();
+    if (box.clickedButton() == asJob)
+        startJob(job->script, file.parent_path(), Json::array({{{"name", job->table}, {"path", file.string()}}}));
+    return box.clickedButton() == asJob;
 }
 
 void FileCommands::openExample() {
@@ -255,6 +326,7 @@ void FileCommands::startSandbox(Json json) {
 }
 
 bool FileCommands::mayDiscard() {
+    emit aboutToSave();
     if (!m_workspace.document.isModified())
         return m_workspace.mayDiscardCapture();
     const auto answer =
@@ -266,8 +338,15 @@ bool FileCommands::mayDiscard() {
 
 bool FileCommands::save(bool asksForName) {
     ScenarioDocument& document = m_workspace.document;
-    const QString own = QString::fromStdString(document.filePath());
+    emit aboutToSave();
+    const QString own = m_scriptPath.isEmpty() ? QString::fromStdString(document.filePath()) : m_scriptPath;
     const auto choose = [&] {
+        if (document.hasJob())
+            return chooseFileToWrite(
+                m_window, tr("Save the job"),
+                QString::fromStdString(document.folder() /
+                                       (own.isEmpty() ? "job" : QFileInfo(own).completeBaseName().toStdString())),
+                {tr("The script (*.sql)"), tr("A scenario, with the script and its inputs (*.json)")});
         return chooseFileToWrite(m_window, tr("Save the scenario"),
                                  own.isEmpty() ? QString::fromStdString(document.folder() / "scenario.json") : own,
                                  {tr("Scenarios (*.json)")});
@@ -275,10 +354,15 @@ bool FileCommands::save(bool asksForName) {
     const QString path = safeToWrite(asksForName || own.isEmpty() ? choose() : own, choose);
     if (path.isEmpty())
         return false;
-    if (const Expected<void> saved = document.save(path.toStdString()); !saved) {
+    const bool isScript = document.hasJob() && isJobFile(path.toStdString());
+    if (const Expected<void> saved =
+            isScript ? replaceFile(path.toStdString(), document.script()) : document.save(path.toStdString());
+        !saved) {
         emit failed(QString::fromStdString(saved.error().message));
         return false;
     }
+    document.undoStack()->setClean();
+    m_scriptPath = isScript ? path : QString();
     m_seen.note(path);
     remember(path);
     emit opened(QFileInfo(path).fileName());

@@ -23,6 +23,8 @@ public:
     /// Opens a scenario, a lesson, a recording or a data file, on its totals. False if it fails or is cancelled.
     bool open(const QString& path, Fields fields = Fields::Ask);
     void chooseAndOpen();
+    /// Runs a script that has no file, on made-up rows.
+    void openScript(const QString& script);
     /// A generated stream, already under way.
     void openExample();
     bool openLesson(const QString& path, std::size_t step = 0);
@@ -34,7 +36,12 @@ public:
     /// Asks what to do with unsaved edits and an unsaved capture. False if the user wants to keep working on them.
     bool mayDiscard();
 
+    /// Offers a data file to the job that is open. True if one of its tables reads it now.
+    std::function<bool(const QString&)> offerToJob = [](const QString&) { return false; };
+
 signals:
+    /// What is being typed should reach the document now.
+    void aboutToSave();
     void failed(const QString& message);
     void opened(const QString& title);
     void lessonLoaded(const Lesson& lesson, std::size_t step);
@@ -46,6 +53,10 @@ private:
     void addFile();
     void addInputOf(const Json& scenario);
     void startSandbox(Json json);
+    /// Its tables get made-up rows, unless `inputs` has others for them.
+    void startJob(const std::string& script, const std::filesystem::path& folder, Json inputs);
+    /// False if the user would rather read the file as it is.
+    bool offerChangeLogJob(const std::filesystem::path& file);
     Expected<bool> load(const QString& path, Fields fields);
     Expected<bool> loadScenario(const std::filesystem::path& file, Fields fields);
     bool save(bool asksForName);
@@ -57,6 +68,8 @@ private:
     Workspace& m_workspace;
     QWidget& m_window;
     SeenFiles m_seen;
+    /// The file of the job's script, if it was opened from one or saved as one.
+    QString m_scriptPath;
     QMenu* m_recent = nullptr;
 };
 

@@ -1,10 +1,13 @@
 #include "shell/main_window.h"
 
 #include "charts/charts_panel.h"
+#include "formats/scenario/job_script.h"
 #include "formats/scenario/setting_scope.h"
 #include "forms/form_text.h"
 #include "forms/quick_settings.h"
 #include "forms/settings_panel.h"
+#include "job/job_panel.h"
+#include "job/table_sources.h"
 #include "lessons/lessons_dock.h"
 #include "panels/banner.h"
 #include "panels/counters.h"
@@ -29,6 +32,7 @@
 #include "shell/view_menu.h"
 #include "studies/audit_panel.h"
 #include "studies/engines_panel.h"
+#include "studies/job_tune_panel.h"
 #include "tables/details_panel.h"
 #include "timeline/timeline_image.h"
 #include "timeline/timeline_panel.h"
@@ -53,6 +57,17 @@ namespace {
 /// A layout that was saved under another name is of other panels, and is left alone.
 constexpr const char* kLayoutKey = "layout/panels";
 constexpr const char* kJoinSplitKey = "layout/join";
+
+/// Only one of the two shows at a time.
+QWidget* eitherOf(QWidget* ofScenario, QWidget* ofJob) {
+    auto* both = new QWidget;
+    auto* layout = new QVBoxLayout(both);
+    layout->setContentsMargins({});
+    layout->addWidget(ofScenario);
+    layout->addWidget(ofJob);
+    ofJob->hide();
+    return both;
+}
 
 } // namespace
 
@@ -81,6 +96,10 @@ MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent) {
         statusBar()->showMessage(tr("Applied: %1. Ctrl+Z takes it back.").arg(change), 8000);
     });
     connect(m_search, &SearchBar::failed, m_banner, &Banner::say);
+    connect(&m_job->sources(), &TableSources::failed, m_files, &FileCommands::failed);
+    connect(m_files, &FileCommands::aboutToSave, m_job, &JobPanel::commit);
+    m_files->offerToJob = [this](const QString& path) { return m_job->sources().takeFile(path); };
+    connect(&m_workspace.document, &ScenarioDocument::replaced, this, &MainWindow::followKindOfDocument);
     connect(&m_inspector->findings(), &FindingsList::arose, this,
             [this](const QString& title) { statusBar()->showMessage(tr("New finding: %1").arg(title), 8000); });
     connect(&m_workspace.document, &ScenarioDocument::edited, this, &MainWindow::fitSettings);
@@ -148,7 +167,7 @@ void MainWindow::buildMenus() {
     view.addSeparator();
     buildDocks(view, addMenu(tr("&Lessons")));
     buildDetails(view);
-    addPanelFocus(view, {&m_timeline->canvas(), m_details, m_lessons->widget(), m_inspector, m_settings});
+    addPanelFocus(view, {&m_timeline->canvas(), m_details, m_lessons->widget(), m_inspector, m_settingsDock->widget()});
     addPresenting(view);
     fillDebugMenu(debug, m_workspace);
     addStudies(debug);
@@ -181,8 +200,9 @@ void MainWindow::fillFileMenu(QMenu& menu) {
 }
 
 void MainWindow::buildDocks(QMenu& view, QMenu& lessons) {
-    m_settingsDock = addPanel(m_settings = new SettingsPanel(m_workspace.document), tr("Settings"), "settingsDock",
-                              Qt::LeftDockWidgetArea);
+    m_settingsDock =
+        addPanel(eitherOf(m_settings = new SettingsPanel(m_workspace.document), m_job = new JobPanel(m_workspace)),
+                 tr("Settings"), "settingsDock", Qt::LeftDockWidgetArea);
     m_inspectorDock =
         addPanel(m_inspector = new Inspector(m_workspace), tr("Inspector"), "inspectorDock", Qt::RightDockWidgetArea);
     view.addActions({m_settingsDock->toggleViewAction(), m_inspectorDock->toggleViewAction()});
@@ -243,7 +263,8 @@ void MainWindow::buildDetails(QMenu& view) {
     connect(&m_workspace.document, &ScenarioDocument::replaced, this, [this] {
         const Scenario& scenario = m_workspace.document.scenario();
         const bool isCapture =
-            !scenario.isLive() && std::ranges::any_of(scenario.inputs, [](const InputSettings& input) {
+            !m_workspace.document.hasJob() && !scenario.isLive() &&
+            std::ranges::any_of(scenario.inputs, [](const InputSettings& input) {
                 return input.source.type != InputType::Generator && input.source.type != InputType::Inline;
             });
         m_workspace.view.set(&ViewRequest::table,
@@ -255,18 +276,20 @@ void MainWindow::buildDetails(QMenu& view) {
 void MainWindow::addStudies(QMenu& menu) {
     m_studies = new QActionGroup(this);
     m_studies->setExclusionPolicy(QActionGroup::ExclusionPolicy::ExclusiveOptional);
-    const auto add = [&](const ActionSpec& spec, auto* panel) {
+    const auto add = [&](const ActionSpec& spec, auto* panel, QWidget* ofJob = nullptr) {
         QAction* action = m_studies->addAction(addToggle(menu, spec, false, [](bool) {}));
-        m_details->addPage(panel, action, false);
+        m_details->addPage(ofJob != nullptr ? eitherOf(panel, ofJob) : panel, action, false);
         connect(panel, &std::remove_pointer_t<decltype(panel)>::closeWanted, action, &QAction::trigger);
         return action;
     };
     QAction* tune = add({"tune", tr("&Tune"), Qt::Key_T, tr("Try late-data policies on these events")},
-                        m_tune = new TunePanel(m_workspace));
+                        m_tune = new TunePanel(m_workspace), m_jobTune = new JobTunePanel(m_workspace));
+    connect(m_jobTune, &StudyPanel::closeWanted, tune, &QAction::trigger);
     add({"compareEngines", tr("&Engines"), {}, tr("See this stream under the rules of each engine")},
         m_engines = new EnginesPanel(m_workspace));
-    add({"audit", tr("&Audit"), {}, tr("Hold the output of your real job against this run")},
-        m_audit = new AuditPanel(m_workspace));
+    QAction* audit = add({"audit", tr("&Audit"), {}, tr("Hold the output of your real job against this run")},
+                         m_audit = new AuditPanel(m_workspace));
+    connect(&m_job->sources(), &TableSources::auditWanted, audit, [audit] { audit->setChecked(true); });
     connect(&m_inspector->findings(), &FindingsList::tuningWanted, tune, [tune] { tune->setChecked(true); });
 }
 
@@ -274,14 +297,16 @@ QString MainWindow::placeInManual() const {
     const Frame& frame = m_workspace.link.frame();
     if (m_lessons->guide().lesson())
         return "teaching.md#the-course";
+    if (m_workspace.document.hasJob())
+        return "job-debugger.md";
     for (const auto& [page, place] : std::initializer_list<std::pair<const QWidget*, const char*>>{
              {m_tune, "debugging.md#tuning"}, {m_engines, "audit.md#engines-side-by-side"}, {m_audit, "audit.md"}}) {
-        if (m_details->page() == page)
+        if (page->isVisible())
             return place;
     }
     if (frame.isComparing)
         return "debugging.md#comparing";
-    constexpr std::array kViews{"#delay", "#event-by-arrival", "#windows", "#watermarks"};
+    constexpr std::array kViews{"#delay", "#event-by-arrival", "#windows", "#watermarks", ""};
     return QString("window.md") + (frame.picture ? kViews.at(static_cast<std::size_t>(frame.picture->kind)) : "");
 }
 
@@ -308,7 +333,7 @@ void MainWindow::followFrame() {
         m_banner->say(toStringList(m_errors).join('\n'));
     }
     // The tables and charts keep their old numbers until a long replay has ended.
-    m_details->setEnabled(!frame.isUnfinished);
+    m_details->setEnabled(!frame.isUnfinished && !m_workspace.showsOldJob());
     if (frame.picture) {
         m_settings->setDelayScale(frame.picture->longDelay);
         m_sliders->setReach(frame.picture->longDelay);
@@ -337,12 +362,32 @@ void MainWindow::restoreLayout() {
     centralWidget()->findChild<QSplitter*>()->restoreState(settings.value(kJoinSplitKey).toByteArray());
 }
 
+void MainWindow::followKindOfDocument() {
+    const bool isJob = m_workspace.document.hasJob();
+    m_settings->setHidden(isJob);
+    m_tune->setHidden(isJob);
+    m_job->setVisible(isJob);
+    m_jobTune->setVisible(isJob);
+    static const QRegularExpression kOfScenarios(
+        "^(fire|editEvents|compareEngines|charts|addFile|addConnection|saveLesson|exportDropped|export-.*|(next|"
+        "previous|pauseAt)(Drop|LateFiring|Stall))$");
+    for (QAction* action : findChildren<QAction*>(kOfScenarios)) {
+        if (isJob && action->isChecked())
+            action->trigger();
+        action->setEnabled(!isJob);
+    }
+}
+
 /// SQL needs wider lines than the forms do.
 void MainWindow::fitSettings() {
-    const bool hasQuery = !SettingScope(m_workspace.document.json()).effective("join.query").empty();
+    const bool hasQuery =
+        m_workspace.document.hasJob() || !SettingScope(m_workspace.document.json()).effective("join.query").empty();
+    m_details->setEnabled(!m_workspace.showsOldJob());
     if (std::exchange(m_hasQuery, hasQuery) != hasQuery || !m_isLaidOut)
         resizeDocks({m_settingsDock},
-                    {hasQuery ? fontMetrics().averageCharWidth() * 68 : m_settings->sizeHint().width()},
+                    {m_workspace.document.hasJob() ? width() * 26 / 100
+                     : hasQuery                    ? fontMetrics().averageCharWidth() * 68
+                                                   : m_settings->sizeHint().width()},
                     Qt::Horizontal);
 }
 
@@ -371,15 +416,26 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-    if (event->mimeData()->urls().value(0).isLocalFile())
+    if (event->mimeData()->urls().value(0).isLocalFile() ||
+        (event->mimeData()->hasText() && event->source() == nullptr))
         event->acceptProposedAction();
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
     // Later, because the program that the file came from waits until this returns.
-    const QString path = event->mimeData()->urls().value(0).toLocalFile();
-    QMetaObject::invokeMethod(
-        this, [this, path] { m_files->open(path); }, Qt::QueuedConnection);
+    QStringList paths;
+    for (const QUrl& url : event->mimeData()->urls())
+        paths << url.toLocalFile();
+    paths.removeAll({});
+    // A script goes first, so that the files which come with it find their tables.
+    std::ranges::stable_partition(paths, [](const QString& path) { return isJobFile(path.toStdString()); });
+    const auto open = [this, paths, text = event->mimeData()->text()] {
+        if (paths.isEmpty())
+            m_files->openScript(text);
+        else if (m_files->open(paths.front()))
+            std::ranges::for_each(paths.mid(1), m_files->offerToJob);
+    };
+    QMetaObject::invokeMethod(this, open, Qt::QueuedConnection);
     event->acceptProposedAction();
 }
 

@@ -17,6 +17,8 @@ class DetailsPanel;
 class EnginesPanel;
 class ExportCommands;
 class Inspector;
+class JobPanel;
+class JobTunePanel;
 class JoinPanel;
 class LessonsDock;
 class QuickSettings;
@@ -39,6 +41,7 @@ public:
     Workspace& workspace() { return m_workspace; }
     FileCommands& files() { return *m_files; }
     AuditPanel& audit() { return *m_audit; }
+    JobPanel& job() { return *m_job; }
     LessonsDock& lessons() { return *m_lessons; }
     /// Shows the start page, and the first time also the tour.
     void welcome();
@@ -66,6 +69,8 @@ private:
     void saveLayout();
     void restoreLayout();
     void fitSettings();
+    /// A job has its script in the place of the forms, and does without some commands.
+    void followKindOfDocument();
 
     Workspace m_workspace;
     FileCommands* m_files = nullptr;
@@ -73,6 +78,8 @@ private:
     Inspector* m_inspector = nullptr;
     Banner* m_banner = nullptr;
     SettingsPanel* m_settings = nullptr;
+    JobPanel* m_job = nullptr;
+    JobTunePanel* m_jobTune = nullptr;
     TimelinePanel* m_timeline = nullptr;
     DetailsPanel* m_details = nullptr;
     TunePanel* m_tune = nullptr;

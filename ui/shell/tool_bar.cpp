@@ -95,7 +95,11 @@ void ToolBar::addEngineChoice() {
         document.setAll({{"engine.type", box->currentData().toString().toStdString()}}, tr("Change the engine"));
     });
     connect(&document, &ScenarioDocument::edited, box, [box, &document] {
-        box->setCurrentIndex(box->findData(formText(SettingScope(document.json()).effective("engine.type"))));
+        // A script is Flink's.
+        const std::string engine = document.hasJob() ? std::string(traitsOf(EngineType::FlinkSql).name)
+                                                     : SettingScope(document.json()).effective("engine.type");
+        box->setCurrentIndex(box->findData(formText(engine)));
+        box->setEnabled(!document.hasJob());
     });
     m_extras.push_back(addWidget(box));
 }
@@ -220,7 +224,8 @@ void ToolBar::refresh() {
     const bool isUsual = !m_isTeaching && !m_isPresenting;
     m_recordButton->setVisible(isUsual && (frame.isLive || frame.isRecording));
     m_liveButton->setVisible(isUsual && frame.isLive && m_backToLive->isEnabled());
-    m_fire->setVisible(!m_isTeaching && (m_isPresenting || (frame.picture && !frame.picture->policy.window.isTimed())));
+    m_fire->setVisible(!m_isTeaching && (m_isPresenting || (frame.picture && !frame.picture->job &&
+                                                            !frame.picture->policy.window.isTimed())));
     // Showing a button also enables it.
     for (QToolButton* button : findChildren<QToolButton*>(Qt::FindDirectChildrenOnly))
         button->setEnabled(button->defaultAction() == nullptr || button->defaultAction()->isEnabled());

@@ -1,10 +1,12 @@
 #include "state/scenario_document.h"
 
+#include "formats/scenario/job_script.h"
 #include "formats/scenario/saved_comparison.h"
 #include "formats/scenario/scenario_file.h"
 #include "formats/scenario/scenario_parser.h"
 #include "formats/scenario/setting_path.h"
 #include "formats/scenario/setting_scope.h"
+#include "sources/job_inputs.h"
 
 #include <QUndoStack>
 #include <nlohmann/json.hpp>
@@ -37,6 +39,18 @@ void settlePaths(Scenario& scenario) {
 }
 
 } // namespace
+
+Expected<Json> loadForEditing(const fs::path& path) {
+    Expected<Json> json = loadScenarioFile(path);
+    if (!json || !hasJob(*json))
+        return json;
+    return loadJobScript(*json, path.parent_path()).and_then([&](const JobScript& script) {
+        return completeJobInputs(*json, path.parent_path(), {}).map([&](const auto& /*warnings*/) {
+            (*json)[kJobKey] = script.text;
+            return *json;
+        });
+    });
+}
 
 class ScenarioDocument::Edit : public QUndoCommand {
 public:
@@ -74,6 +88,14 @@ ScenarioDocument::ScenarioDocument(QObject* parent) : QObject(parent), m_undoSta
     replace(Json::object(), {});
 }
 
+bool ScenarioDocument::hasJob() const {
+    return tidemark::hasJob(*m_json);
+}
+
+std::string ScenarioDocument::script() const {
+    return hasJob() ? m_json->at(kJobKey).get<std::string>() : "";
+}
+
 bool ScenarioDocument::isModified() const {
     return !m_undoStack->isClean();
 }
@@ -87,7 +109,7 @@ std::string ScenarioDocument::warningAt(std::string_view path) const {
 }
 
 Expected<void> ScenarioDocument::load(const fs::path& path) {
-    auto json = loadScenarioFile(path);
+    auto json = loadForEditing(path);
     if (!json)
         return tl::unexpected(json.error());
     auto parsed = parseScenario(*json, path.parent_path());
@@ -153,9 +175,13 @@ Expected<void> ScenarioDocument::push(const SettingEdits& edits, const QString& 
     Json after = *m_json;
     if (auto done = setSettings(after, edits); !done)
         return done;
-    if (after != *m_json)
-        m_undoStack->push(new Edit(*this, std::move(after), label));
+    edit(std::move(after), label);
     return {};
+}
+
+void ScenarioDocument::edit(Json json, const QString& label) {
+    if (json != *m_json)
+        m_undoStack->push(new Edit(*this, std::move(json), label));
 }
 
 void ScenarioDocument::adopt(std::shared_ptr<const Json> json, const fs::path& folder) {

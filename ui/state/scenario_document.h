@@ -17,6 +17,9 @@ class QUndoStack;
 
 namespace tidemark {
 
+/// A scenario's file, ready for editing. A job gets the text of its script, and an input for each table.
+Expected<Json> loadForEditing(const std::filesystem::path& path);
+
 /// The scenario being edited: its JSON, which may be invalid, and the last valid reading of it.
 class ScenarioDocument : public QObject {
     Q_OBJECT
@@ -33,6 +36,9 @@ public:
     const std::filesystem::path& folder() const { return m_folder; }
     /// Empty until it is loaded or saved.
     const std::filesystem::path& filePath() const { return m_filePath; }
+    /// Whether the JSON has a job, even one with an error. It then holds the script's text, and not its file's name.
+    bool hasJob() const;
+    std::string script() const;
     QUndoStack* undoStack() { return m_undoStack; }
     bool isModified() const;
 
@@ -57,6 +63,8 @@ public:
     /// Fails only for an unknown path: a bad value is kept, and shows in `errors`.
     /// Edits of one path merge into one undo step, until `finishEdit`.
     Expected<void> set(const std::string& path, const std::string& text);
+    /// Takes another JSON as an edit. Those with the same label merge in the same way.
+    void edit(Json json, const QString& label);
     void finishEdit() { ++m_editRun; }
     /// One undo step that merges with no other.
     Expected<void> setAll(const SettingEdits& edits, const QString& label);

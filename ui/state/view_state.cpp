@@ -51,7 +51,10 @@ TimeSpan ViewState::range() const {
 void ViewState::reveal(const Selection& selection, Timestamp time) {
     ViewRequest request = m_request;
     request.selection = selection;
-    if (isFinite(time) && !range().contains(time) && !showsArrivals())
+    // The Partners view finds its way to the selection.
+    if (const Picture* picture = m_link.picture(); picture != nullptr && picture->kind == TimelineKind::Partners)
+        request.left = isFinite(time) && range().contains(time) ? std::optional(range().start) : std::nullopt;
+    else if (isFinite(time) && !range().contains(time) && !showsArrivals())
         request.left = minus(time, range().length() / 3);
     adopt(std::move(request));
 }
@@ -89,11 +92,18 @@ void ViewState::chooseKind(TimelineKind kind) {
     if (picture != nullptr && !request.heights) {
         const bool hasBars = range().length() < 20 * picture->policy.window.traits().length;
         const bool overlaps = range().overlaps(goesByArrival(kind) ? picture->strip.arrivals : picture->extent);
-        if (!overlaps || (kind == TimelineKind::Windows && !hasBars)) {
+        if (!overlaps || kind == TimelineKind::Partners || (kind == TimelineKind::Windows && !hasBars)) {
             request.left.reset();
             request.width.reset();
         }
     }
+    send(std::move(request));
+}
+
+void ViewState::chooseStage(std::uint32_t stage) {
+    ViewRequest request = m_request;
+    request.stage = stage;
+    request.rows.first = 0;
     send(std::move(request));
 }
 

@@ -33,6 +33,7 @@ public:
     void showAll();
     /// Goes to another view. Its range starts afresh if the old one would show nothing there.
     void chooseKind(TimelineKind kind);
+    void chooseStage(std::uint32_t stage);
     /// Takes the place of all that was asked for.
     void send(ViewRequest request);
     /// Adds a chip to the search.

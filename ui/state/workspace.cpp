@@ -1,10 +1,12 @@
 #include "state/workspace.h"
 
 #include "formats/recording/recorded_scenario.h"
+#include "formats/scenario/job_script.h"
 #include "formats/scenario/scenario_parser.h"
 #include "model/address.h"
 #include "runtime/session.h"
 #include "sources/credentials.h"
+#include "sources/table_connectors.h"
 #include "view/finding_view.h"
 
 #include <QEventLoop>
@@ -14,10 +16,12 @@
 namespace tidemark {
 namespace {
 
-/// The sandbox's edits leave the view where it is.
-std::vector<InputSettings> withoutInlineRecords(std::vector<InputSettings> inputs) {
-    for (InputSettings& input : inputs)
+/// Edits of a sandbox's events, or of a script, leave the view where it is.
+std::vector<InputSettings> withoutEditedParts(std::vector<InputSettings> inputs) {
+    for (InputSettings& input : inputs) {
         input.source.inlineRecords.clear();
+        input.source.job.reset();
+    }
     return inputs;
 }
 
@@ -59,7 +63,16 @@ void Workspace::apply(const Fix& fix) {
     // The view in which the trouble showed also shows that it is gone.
     if (link.picture() != nullptr)
         view.set(&ViewRequest::kind, link.picture()->kind);
-    document.setAll(fix.edits, QString::fromStdString(fix.label));
+    if (document.hasJob()) {
+        if (link.picture() != nullptr && link.picture()->job)
+            view.set(&ViewRequest::stage, link.picture()->job->stage);
+        Json json = document.json();
+        json[kJobKey] = fix.edits.front().second;
+        document.finishEdit();
+        document.edit(std::move(json), QString::fromStdString(fix.label));
+    } else {
+        document.setAll(fix.edits, QString::fromStdString(fix.label));
+    }
     emit applied(QString::fromStdString(fix.label));
 }
 
@@ -127,7 +140,7 @@ void Workspace::followScenario() {
     const Scenario& scenario = document.scenario();
     if (scenario == m_running)
         return;
-    if (withoutInlineRecords(scenario.inputs) != withoutInlineRecords(m_running.inputs) ||
+    if (withoutEditedParts(scenario.inputs) != withoutEditedParts(m_running.inputs) ||
         scenario.policy.time != m_running.policy.time) {
         const bool showedAll = view.request().showsAll;
         view.forgetPlace();
@@ -139,6 +152,9 @@ void Workspace::followScenario() {
     }
     if (scenario.policy.window.type != m_running.policy.window.type &&
         std::holds_alternative<WindowRef>(view.request().selection))
+        view.set(&ViewRequest::selection, Selection());
+    // Another script numbers its rows anew, but not its records.
+    if (std::holds_alternative<RowRef>(view.request().selection))
         view.set(&ViewRequest::selection, Selection());
     if (!SessionInput::readsSameSources(scenario, m_running) && scenario.isLive())
         document.finishEdit();
@@ -155,6 +171,7 @@ void Workspace::followScenario() {
 
 Scenario Workspace::withPasswords(Scenario scenario) {
     for (InputSettings& input : scenario.inputs) {
+        takePasswordsFromScript(input);
         NetworkSettings& network = input.source.network;
         if (!needsPassword(network) || !askForPassword)
             continue;

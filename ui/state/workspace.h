@@ -34,6 +34,8 @@ public:
 
     /// Offers to save a live capture that is in no recording. False if it must stay.
     bool mayDiscardCapture();
+    /// The script has an error, so what is shown is of an earlier one.
+    bool showsOldJob() const { return document.hasJob() && !document.isValid(); }
     /// One undo step.
     void apply(const Fix& fix);
     void fireNow();

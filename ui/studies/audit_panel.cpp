@@ -18,6 +18,12 @@
 
 namespace tidemark {
 
+namespace {
+
+constexpr std::size_t kMostRows = 2000;
+
+} // namespace
+
 AuditPanel::AuditPanel(Workspace& workspace)
     : StudyPanel(workspace, tr("Audit")), m_mapping(new QGridLayout), m_hypotheses(makeTable("hypotheses")),
       m_mismatches(makeTable("mismatches")) {
@@ -42,8 +48,12 @@ AuditPanel::AuditPanel(Workspace& workspace)
             useOutput(parseScenario(scenarioForData(dialog.input(), {}, {}), {}).value().scenario.inputs.front());
     });
     connect(m_mismatches, &QTableWidget::currentCellChanged, this, [this](int row) {
-        if (row >= 0 && row < std::ssize(m_targets))
-            m_workspace.view.reveal(m_targets.begin()[row].first, m_targets.begin()[row].second);
+        if (row < 0 || row >= std::ssize(m_targets))
+            return;
+        const auto& [target, time] = m_targets.begin()[row];
+        if (const auto* place = std::get_if<RowRef>(&target))
+            m_workspace.view.chooseStage(place->stage);
+        m_workspace.view.reveal(target, time);
     });
     connect(&workspace.document, &ScenarioDocument::replaced, this, [this] {
         m_input.reset();
@@ -97,6 +107,12 @@ BackgroundJob::Work AuditPanel::workFor(const RunCopy& run) {
             known ? known : readJobOutput(input, progress).map(share);
         if (!output)
             return [this, message = output.error().message] { m_verdict->setText(formText(capitalised(message))); };
+        if (run.job) {
+            return [this, output, found = auditSink(run, **output)] {
+                m_output = *output;
+                found ? display(*found) : m_verdict->setText(formText(capitalised(found.error().message) + "."));
+            };
+        }
         return [this, run, output, found = audit(run, **output, given, progress)] {
             m_output = *output;
             if (found)
@@ -139,8 +155,21 @@ void AuditPanel::showMapping(const Scenario& scenario, const ColumnMapping& mapp
     }
 }
 
+void AuditPanel::display(const SinkAudit& audit) {
+    QStringList sentences{formText(audit.verdict)};
+    if (audit.mismatches.size() > kMostRows)
+        sentences << tr("The first %L1 mismatches are listed.").arg(kMostRows);
+    for (const std::string& warning : audit.warnings)
+        sentences << formText(capitalised(warning) + ".");
+    m_verdict->setText(sentences.join(' '));
+    fill(*m_mismatches, audit.table(kMostRows));
+    m_mismatches->setVisible(!audit.mismatches.empty());
+    for (const SinkMismatch& mismatch : std::span(audit.mismatches).first(std::min(audit.mismatches.size(), kMostRows)))
+        m_targets.emplace_back(mismatch.place ? Selection(*mismatch.place) : Selection(), kMinusInfinity);
+    m_workspace.setAudit({}, Ticket::Section{"Audit", {audit.verdict}, {audit.table(20)}});
+}
+
 void AuditPanel::display(const RunCopy& run, const Audit& audit) {
-    constexpr std::size_t kMostRows = 2000;
     showMapping(run.scenario, audit.mapping);
     QStringList sentences{formText(audit.outputName + ": " +
                                    (audit.obstacle.empty() ? audit.verdict : capitalised(audit.obstacle) + "."))};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "audit/audit.h"
+#include "audit/sink_audit.h"
 #include "studies/study_panel.h"
 
 class QGridLayout;
@@ -20,6 +21,7 @@ private:
     void forget() override;
     void useOutput(const Expected<InputSettings>& input);
     void display(const RunCopy& run, const Audit& audit);
+    void display(const SinkAudit& audit);
     void showMapping(const Scenario& scenario, const ColumnMapping& mapping);
 
     std::optional<InputSettings> m_input;

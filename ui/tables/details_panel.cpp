@@ -13,7 +13,8 @@ namespace tidemark {
 
 namespace {
 
-constexpr int kTableCount = static_cast<int>(TableKind::Keys) + 1;
+constexpr int kTableCount = static_cast<int>(TableKind::Journey) + 1;
+constexpr int kJourneyTab = static_cast<int>(TableKind::Journey);
 constexpr int kChangesTab = static_cast<int>(TableKind::Changes);
 
 /// It shows with the Keys table.
@@ -48,7 +49,7 @@ QWidget* makeBreakdownChoice(Workspace& workspace) {
 
 DetailsPanel::DetailsPanel(Workspace& workspace)
     : TabbedCard(tr("Tables and charts"), {tr("Fired"), tr("Open"), tr("Dropped"), tr("Rejected"), tr("Events"),
-                                           tr("Inexact"), tr("Changes"), tr("Keys")}),
+                                           tr("Inexact"), tr("Changes"), tr("Keys"), tr("Journey")}),
       m_workspace(workspace), m_counters(new Counters(workspace)), m_table(new QWidget),
       m_breakdown(makeBreakdownChoice(workspace)) {
     auto* table = new PageView(workspace);
@@ -66,6 +67,7 @@ DetailsPanel::DetailsPanel(Workspace& workspace)
     tabs().setTabToolTip(static_cast<int>(TableKind::Errors),
                          tr("Inexact results: the windows that lost events, beside their true values, worst first"));
     setTabShown(kChangesTab, false);
+    setTabShown(kJourneyTab, false);
 
     connect(&tabs(), &QTabBar::currentChanged, this, &DetailsPanel::showTab);
     connect(m_counters, &Counters::tableWanted, this, &DetailsPanel::showTable);
@@ -75,6 +77,35 @@ DetailsPanel::DetailsPanel(Workspace& workspace)
             showTable(kind);
     });
     connect(&workspace.link, &SessionLink::detailsChanged, this, &DetailsPanel::followComparison);
+    connect(&workspace.document, &ScenarioDocument::replaced, this, &DetailsPanel::nameTabs);
+    connect(&workspace.link, &SessionLink::detailsChanged, this, [this] {
+        if (const Picture* picture = m_workspace.link.picture(); picture != nullptr && picture->job)
+            tabs().setTabText(kJourneyTab, QString::fromStdString(picture->job->journeyTitle));
+    });
+    // A table that is being gone through stays, until a row is double-clicked.
+    connect(&workspace.view, &ViewState::changed, this, [this, table, shown = Selection()]() mutable {
+        const Selection selection = m_workspace.view.request().selection;
+        if (std::exchange(shown, selection) != selection && selection != Selection() && m_workspace.document.hasJob() &&
+            !table->isPicking() && page() == nullptr)
+            showTable(TableKind::Journey);
+    });
+}
+
+void DetailsPanel::nameTabs() {
+    const bool isJob = m_workspace.document.hasJob();
+    for (const auto& [kind, ofScenario, ofJob] : {std::tuple(TableKind::Fired, tr("Fired"), tr("Results")),
+                                                  {TableKind::Open, tr("Open"), tr("Waiting")},
+                                                  {TableKind::Dropped, tr("Dropped"), tr("Lost")},
+                                                  {TableKind::Events, tr("Events"), tr("Rows")}})
+        tabs().setTabText(static_cast<int>(kind), isJob ? ofJob : ofScenario);
+    setTabShown(static_cast<int>(TableKind::Errors), !isJob);
+    setTabShown(kJourneyTab, isJob);
+    m_counters->setVisible(!isJob);
+    for (int tab = kTableCount; const Page& each : m_pages) {
+        if (each.stays)
+            setTabShown(tab, !isJob);
+        ++tab;
+    }
 }
 
 void DetailsPanel::addPage(QWidget* page, QAction* action, bool stays) {

@@ -35,6 +35,8 @@ private:
 
     void showTab(int index);
     void showTable(TableKind kind);
+    /// A job has other tables, and its counters are on its stages.
+    void nameTabs();
     void followComparison();
 
     Workspace& m_workspace;

@@ -7,6 +7,7 @@
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QPainter>
+#include <QScopedValueRollback>
 #include <QScrollBar>
 
 #include <QMenu>
@@ -61,7 +62,11 @@ PageView::PageView(Workspace& workspace, QWidget* parent)
     horizontalHeader()->setSortIndicatorShown(true);
     horizontalHeader()->setSortIndicator(-1, Qt::DescendingOrder);
     connect(this, &QTableView::doubleClicked, this, [this](const QModelIndex& index) {
-        narrowToRow(m_workspace.view, TableRow(m_model.page().rows.at(static_cast<std::size_t>(index.row()))));
+        const TableRow row = m_model.page().rows.at(static_cast<std::size_t>(index.row()));
+        if (m_workspace.document.hasJob() && row.target != Selection())
+            follow(row);
+        else
+            narrowToRow(m_workspace.view, row);
     });
     m_pageBar->setAccessibleName(tr("Rows"));
 
@@ -72,6 +77,8 @@ PageView::PageView(Workspace& workspace, QWidget* parent)
 
 /// Largest first, then smallest first, then the table's own order.
 void PageView::sortBy(int column) {
+    if (m_model.page().kind == TableKind::Journey)
+        return showSort();
     const TableSort before = m_workspace.view.request().sort;
     const std::string& title = m_model.page().columns.at(static_cast<std::size_t>(column));
     const bool isNew = before.column != title;
@@ -130,7 +137,9 @@ void PageView::refresh() {
         m_followed = selection;
         scrollToRow(*page.selectedRow);
     }
-    const auto same = std::ranges::find(page.rows, selection, &TableRow::target);
+    const auto same = std::ranges::find_if(page.rows, [&](const TableRow& row) {
+        return row.target == selection && (!row.stage || row.stage == picture->job->stage);
+    });
     if (same != page.rows.end() && selection != Selection())
         selectRow(static_cast<int>(same - page.rows.begin()));
     else if (isOnPage(page.selectedRow))
@@ -163,7 +172,17 @@ void PageView::pick(int pageRow) {
     const TableRow& row = m_model.page().rows[static_cast<std::size_t>(pageRow)];
     selectRow(pageRow);
     m_followed = row.target;
+    const QScopedValueRollback picking(m_isPicking, true);
+    if (row.stage)
+        m_workspace.view.chooseStage(*row.stage);
+    // Going through a list of records with the keys would lose the list at the first.
+    else if (m_model.page().kind != TableKind::Journey || QApplication::mouseButtons() != Qt::NoButton)
+        m_workspace.view.reveal(row.target, row.time);
+}
+
+void PageView::follow(const TableRow& row) {
     m_workspace.view.reveal(row.target, row.time);
+    m_workspace.view.set(&ViewRequest::table, TableKind::Journey);
 }
 
 void PageView::scrollToRow(std::int64_t row) {
@@ -192,6 +211,10 @@ void PageView::keyPressEvent(QKeyEvent* event) {
         {Qt::Key_PageDown, current + page}, {Qt::Key_Home, 0},           {Qt::Key_End, m_model.page().rowCount}};
     if (event->matches(QKeySequence::Copy))
         copyRows(m_model.page(), selectionModel()->hasSelection() ? currentIndex().row() : -1, CopyFormat::Text);
+    else if (const auto row = static_cast<std::size_t>(currentIndex().row());
+             m_workspace.document.hasJob() && row < m_model.page().rows.size() &&
+             (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter))
+        follow(m_model.page().rows[row]);
     else if (targets.contains(event->key()))
         moveTo(targets[event->key()]);
     else if (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right)
@@ -217,7 +240,9 @@ void PageView::paintEvent(QPaintEvent* event) {
     QPainter painter(viewport());
     painter.setPen(Theme(palette()).muted);
     painter.drawText(viewport()->rect(), Qt::AlignCenter,
-                     m_model.page().isPending                  ? tr("Working…")
+                     m_model.page().isPending ? tr("Working…")
+                     : m_model.page().kind == TableKind::Journey
+                         ? tr("Select a record or a row, or search for one, to follow it through the stages.")
                      : m_workspace.view.request().isNarrowed() ? tr("None that the search has found")
                                                                : tr("None at this moment"));
 }

@@ -19,6 +19,9 @@ public:
     /// To be placed beside the view.
     QScrollBar* pageBar() { return m_pageBar; }
 
+    /// The selection is changing because the user has picked one of its rows.
+    bool isPicking() const { return m_isPicking; }
+
 protected:
     void changeEvent(QEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
@@ -34,6 +37,8 @@ private:
     void requestRows();
     void pick(int pageRow);
     void moveTo(std::int64_t row);
+    /// Shows the journey of a row of a job.
+    void follow(const TableRow& row);
     void scrollToRow(std::int64_t row);
     void fitColumns(bool isNewTable);
 
@@ -44,6 +49,7 @@ private:
     std::optional<std::int64_t> m_wantedRow;
     /// The selection that the table last scrolled to.
     Selection m_followed;
+    bool m_isPicking = false;
 };
 
 } // namespace tidemark

@@ -72,7 +72,8 @@ void fillTableMenu(QMenu& menu, Workspace& workspace, const TablePage& page, int
     }
     menu.addAction(QMenu::tr("Copy the Rows in &View"), [page] { copyRows(page, -1, CopyFormat::Text); });
     menu.addAction(QMenu::tr("Copy Them as &Markdown"), [page] { copyRows(page, -1, CopyFormat::Markdown); });
-    if (page.kind == TableKind::Events || page.kind == TableKind::Dropped || page.kind == TableKind::Rejected)
+    if (!workspace.document.hasJob() &&
+        (page.kind == TableKind::Events || page.kind == TableKind::Dropped || page.kind == TableKind::Rejected))
         addFieldToggles(*menu.addMenu(QMenu::tr("Show a &Field")), workspace);
 }
 

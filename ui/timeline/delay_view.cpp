@@ -100,7 +100,7 @@ LabelSpace spaceBesideData(const Scene& scene) {
 void paintLagLine(QPainter& painter, const Scene& scene) {
     const QPolygonF line = lagLine(scene);
     // Piece by piece, since a wide outline of a jagged line takes very long to fill.
-    // painter.setPen(QPen(scene.theme.watermark, 1.4));
+    painter.setPen(QPen(scene.theme.watermark, 1.4));
     for (qsizetype index = 1; index < line.size(); ++index)
         painter.drawLine(line[index - 1], line[index]);
 }

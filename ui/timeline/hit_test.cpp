@@ -1,6 +1,7 @@
 #include "timeline/hit_test.h"
 
 #include "timeline/delay_view.h"
+#include "timeline/partners_view.h"
 #include "timeline/watermarks_view.h"
 #include "timeline/windows_view.h"
 #include "view/tooltips.h"
@@ -9,7 +10,8 @@ namespace tidemark {
 namespace {
 
 Hit windowHit(const Scene& scene, const WindowShape& window) {
-    return {referTo(window, scene.picture.position), std::nullopt, std::nullopt, tooltipOf(scene.picture, window)};
+    return {scene.picture.job ? Selection() : referTo(window, scene.picture.position), std::nullopt, std::nullopt,
+            tooltipOf(scene.picture, window)};
 }
 
 Hit laneHit(const Scene& scene, QPointF point) {
@@ -62,6 +64,8 @@ Hit hitTest(const Scene& scene, QPointF point) {
         return delayHit(scene, point);
     if (scene.picture.kind == TimelineKind::Watermarks)
         return watermarkLineHit(scene, point);
+    if (scene.picture.kind == TimelineKind::Partners)
+        return partnerHit(scene, point);
     if (scene.picture.kind == TimelineKind::Windows)
         return windowRowHit(scene, point);
     if (point.y() >= scene.lanes.top() && point.y() < scene.lanes.bottom())

@@ -65,9 +65,41 @@ std::vector<Entry> entriesOfWatermarks(const Picture& picture, const Theme& them
     return entries;
 }
 
+std::vector<Entry> entriesOfStage(const Picture& picture, const Theme& theme) {
+    const Seq stride = picture.delayField.stride;
+    std::vector<Entry> entries{{stride > 1                   ? QObject::tr("rows (1 in %L1)").arg(stride)
+                                : picture.timeline.isSampled ? QObject::tr("passed (a sample)")
+                                                             : QObject::tr("passed"),
+                                Fate::OnTime}};
+    for (const Outcome outcome : picture.job->outcomes) {
+        // In a dense field, only the rows that were lost have marks.
+        if (picture.delayField.density.empty() || toneOf(glyphOf(outcome)) == Tone::Lost)
+            entries.push_back({formText(nameOf(outcome)), glyphOf(outcome)});
+    }
+    if (picture.kind != TimelineKind::Partners) {
+        entries.push_back(
+            {picture.kind == TimelineKind::Delay ? QObject::tr("watermark lag") : QObject::tr("watermark"),
+             {},
+             theme.watermark,
+             Qt::SolidLine});
+        if (!picture.timeline.boxes.empty())
+            entries.push_back({QObject::tr("fired"), {}, theme.fired, Qt::SolidLine});
+        return entries;
+    }
+    entries.push_back({QObject::tr("partners"), {}, theme.open, Qt::SolidLine});
+    if (picture.job->hasEventTimes)
+        entries.push_back({picture.job->partners.hasVersions ? QObject::tr("a version holds")
+                                                             : QObject::tr("where a partner may lie"),
+                           {},
+                           withAlpha(theme.fired, 0.5)});
+    return entries;
+}
+
 std::vector<Entry> entriesOf(const Picture& picture, const Theme& theme) {
     if (picture.kind == TimelineKind::Watermarks)
         return entriesOfWatermarks(picture, theme);
+    if (picture.job)
+        return entriesOfStage(picture, theme);
     std::vector<Entry> entries = entriesOfEvents(picture, theme);
     if (picture.kind == TimelineKind::Delay) {
         entries.push_back({hasDenseLag(picture) ? QObject::tr("watermark lag (peaks)") : QObject::tr("watermark lag"),

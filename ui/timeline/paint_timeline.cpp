@@ -4,6 +4,7 @@
 #include "timeline/delay_view.h"
 #include "timeline/glyphs.h"
 #include "timeline/painters.h"
+#include "timeline/partners_view.h"
 #include "timeline/watermarks_view.h"
 #include "timeline/windows_view.h"
 
@@ -99,7 +100,9 @@ void paintRange(QPainter& painter, const Scene& scene, const Highlight& highligh
 void paintTimeAxis(QPainter& painter, const Scene& scene) {
     const QRectF& plot = scene.plot;
     const double baseline = scene.lanes.bottom() + 4 + scene.metrics.ascent();
-    const QString title = goesByArrival(scene.picture.kind)                ? QObject::tr("arrival time")
+    const bool isOfArrivals =
+        goesByArrival(scene.picture.kind) || (scene.picture.job && scene.picture.job->partners.usesArrivals);
+    const QString title = isOfArrivals                                     ? QObject::tr("arrival time")
                           : scene.picture.policy.time == TimeDomain::Event ? QObject::tr("event time")
                                                                            : QObject::tr("time");
     const double titleEnd = scene.bounds.left() + 10 + scene.metrics.horizontalAdvance(title);
@@ -217,6 +220,7 @@ std::vector<Layer> timelineLayers(const Scene& scene, const Highlight& highlight
     std::vector<Layer> layers = (kind == TimelineKind::Delay        ? delayLayers
                                  : kind == TimelineKind::Watermarks ? watermarkLayers
                                  : kind == TimelineKind::Windows    ? windowRowLayers
+                                 : kind == TimelineKind::Partners   ? partnerLayers
                                                                     : arrivalLayers)(scene, highlight);
     if (!highlight.mismatches.empty())
         layers.push_back(

@@ -21,11 +21,12 @@ Scene::Scene(const Picture& shown, const QRectF& area, const QFont& textFont, co
     laneHeight = overlap > 1 && overlap <= kMostSubLanes ? (line + 2) * static_cast<double>(overlap) + 5 : line + 12;
     laneCapacity = std::max(1, static_cast<int>(bounds.height() * 0.32 / laneHeight));
     const double lanesHeight =
-        picture.kind != TimelineKind::EventByArrival
+        picture.kind != TimelineKind::EventByArrival || picture.job
             ? 0
             : laneHeight * static_cast<double>(std::clamp<std::int64_t>(timeline.laneCount, 1, laneCapacity));
 
-    const char* widestLabel = picture.kind == TimelineKind::Delay ? "−100ms"
+    const char* widestLabel = picture.kind == TimelineKind::Delay      ? "−100ms"
+                              : picture.kind == TimelineKind::Partners ? "a key and a table's name"
                               : picture.kind == TimelineKind::Watermarks &&
                                       picture.watermarks.heights.length() > 20 * kSecond &&
                                       picture.watermarks.heights.length() < kDay

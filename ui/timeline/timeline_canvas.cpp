@@ -30,6 +30,7 @@ TimelineCanvas::TimelineCanvas(Workspace& workspace, Source shown, QWidget* pare
     m_laneBar->setFocusPolicy(Qt::TabFocus);
     m_laneBar->hide();
     connect(&workspace, &Workspace::auditChanged, this, qOverload<>(&QWidget::update));
+    connect(&workspace.document, &ScenarioDocument::edited, this, qOverload<>(&QWidget::update));
     connect(m_laneBar, &QScrollBar::valueChanged, this, &TimelineCanvas::fitLanes);
     connect(&workspace.link, &SessionLink::frameChanged, this, &TimelineCanvas::followFrame);
 }
@@ -114,6 +115,10 @@ QString TimelineCanvas::emptyNote() const {
         return tr("No record matches the search.");
     if (frame.picture->kind == TimelineKind::Watermarks)
         return {};
+    if (frame.picture->kind == TimelineKind::Partners)
+        return frame.picture->job->partners.lanes.empty() ? tr("No rows of this join are in view.") : QString();
+    if (frame.picture->job && !frame.picture->job->hasEventTimes)
+        return tr("No row with an event time has reached this stage.");
     const DelayField& field = frame.picture->delayField;
     return frame.picture->timeline.events.empty() && field.marks.empty() && field.density.empty()
                ? tr("No events in view. View > Show All finds them.")
@@ -144,7 +149,7 @@ void TimelineCanvas::paintEvent(QPaintEvent* /*event*/) {
     }
     const Frame& frame = m_workspace.link.frame();
     // A sandbox replays at once, and would only flicker.
-    if (frame.isStale && !isSmallAndInline(m_workspace.document.scenario()))
+    if (m_workspace.showsOldJob() || (frame.isStale && !isSmallAndInline(m_workspace.document.scenario())))
         painter.fillRect(rect(), withAlpha(palette().color(QPalette::Base), frame.isUnfinished ? 0.35 : 0.55));
     if (frame.isUnfinished) {
         const QString text = tr("Unfinished: %1% replayed").arg(qRound(frame.progress.value_or(0) * 100));
@@ -190,7 +195,7 @@ void TimelineCanvas::mouseMoveEvent(QMouseEvent* event) {
     if (m_gesture == Gesture::Pan) {
         m_workspace.view.pan(-moved / shown->plot.width());
         m_pressedAt = event->position();
-    } else if (m_gesture == Gesture::Range && goesByArrival(shown->picture.kind)) {
+    } else if (m_gesture == Gesture::Range && (goesByArrival(shown->picture.kind) || shown->picture.job)) {
         m_brushEnd = shown->timeAt(event->position().x());
         update();
     } else if (m_gesture == Gesture::Range) {
@@ -216,6 +221,11 @@ void TimelineCanvas::mouseReleaseEvent(QMouseEvent* event) {
 void TimelineCanvas::click(const Scene& scene, QPointF point) {
     const Hit hit = hitTest(scene, point);
     ViewState& view = m_workspace.view;
+    // It would move to what is selected, and away from under the pointer.
+    if (scene.picture.kind == TimelineKind::Partners) {
+        view.set(&ViewRequest::width, scene.timeline.range.length());
+        view.set(&ViewRequest::left, scene.timeline.range.start);
+    }
     const bool isOnWindow = std::holds_alternative<WindowRef>(hit.selection);
     if (hit.lane && scene.picture.hasKeys)
         view.set(&ViewRequest::focusKey, view.request().focusKey == hit.lane && !isOnWindow ? std::nullopt : hit.lane);

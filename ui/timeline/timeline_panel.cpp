@@ -1,5 +1,6 @@
 #include "timeline/timeline_panel.h"
 
+#include "job/stage_map.h"
 #include "model/time_text.h"
 #include "timeline/capture_strip.h"
 #include "timeline/legend.h"
@@ -7,6 +8,8 @@
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QLabel>
+#include <QListView>
+#include <QStandardItemModel>
 
 namespace tidemark {
 namespace {
@@ -32,7 +35,7 @@ TimelinePanel::TimelinePanel(Workspace& workspace, QWidget* parent)
       m_axis(new QComboBox) {
     m_kind->setObjectName("timelineKind");
     m_kind->setAccessibleName(tr("View of the timeline"));
-    m_kind->addItems({tr("Delay"), tr("Event × arrival"), tr("Windows"), tr("Watermarks")});
+    m_kind->addItems({tr("Delay"), tr("Event × arrival"), tr("Windows"), tr("Watermarks"), tr("Partners")});
     for (QComboBox* box : {m_kind, m_axis})
         box->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     m_axis->setObjectName("verticalAxis");
@@ -49,6 +52,7 @@ TimelinePanel::TimelinePanel(Workspace& workspace, QWidget* parent)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(3, 3, 3, 2);
     layout->setSpacing(0);
+    layout->addWidget(new StageMap(workspace));
     layout->addWidget(new CaptureStrip(workspace));
     layout->addLayout(header);
     layout->addLayout(makeCanvases(), 1);
@@ -85,9 +89,13 @@ QLayout* TimelinePanel::makeCanvases() {
 }
 
 void TimelinePanel::showComparison(const Frame& frame) {
+    const bool isOfJobs = frame.picture->job.has_value();
     for (QWidget* part : m_comparing)
-        part->setVisible(frame.isComparing);
-    m_canvases->setColumnStretch(0, frame.isComparing ? 1 : 0);
+        part->setVisible(frame.isComparing && (!isOfJobs || part == m_comparison));
+    m_canvases->setColumnStretch(0, frame.isComparing && !isOfJobs ? 1 : 0);
+    if (isOfJobs && !frame.comparison.empty())
+        m_comparison->setText(tr("A is the pinned script, and B the one that you edit. ") +
+                              QString::fromStdString(frame.comparison));
     if (!frame.pinned)
         return;
     const bool isSame = frame.pinned->policy == frame.picture->policy;
@@ -99,7 +107,7 @@ void TimelinePanel::showComparison(const Frame& frame) {
 }
 
 void TimelinePanel::addBar(QWidget* bar) {
-    static_cast<QBoxLayout*>(layout())->insertWidget(2, bar);
+    static_cast<QBoxLayout*>(layout())->insertWidget(3, bar);
 }
 
 void TimelinePanel::refresh() {
@@ -108,6 +116,11 @@ void TimelinePanel::refresh() {
         return;
     showComparison(m_workspace.link.frame());
     m_kind->setCurrentIndex(static_cast<int>(picture->kind));
+    for (const auto& [kind, isOffered] : {std::pair(TimelineKind::Windows, !picture->job),
+                                          {TimelineKind::Partners, picture->job && picture->job->isJoin}}) {
+        qobject_cast<QListView*>(m_kind->view())->setRowHidden(static_cast<int>(kind), !isOffered);
+        qobject_cast<QStandardItemModel*>(m_kind->model())->item(static_cast<int>(kind))->setEnabled(isOffered);
+    }
     m_axis->setVisible(picture->kind == TimelineKind::EventByArrival);
     m_axis->setCurrentIndex(static_cast<int>(picture->timeline.axis));
 }

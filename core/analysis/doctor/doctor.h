@@ -20,6 +20,9 @@ struct Finding {
     /// The moment to go to, if the trouble no longer shows at the end.
     std::optional<Position> moment;
     std::optional<Culprit> culprit;
+    /// In a job, the stage at which it shows, and the table that it comes from.
+    std::optional<std::uint32_t> stage;
+    std::string table;
     /// The arrival times that it is about, and how many events or windows.
     std::optional<TimeSpan> during;
     std::int64_t size = 0;

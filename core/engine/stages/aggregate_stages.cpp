@@ -13,7 +13,7 @@ void AggregateStage::take(const StageRow& row, StageFlow& flow) {
     Group& group = entry->second;
     m_keptValues += group.tallies.apply(m_plan->aggregates, row.kind, row.values);
     if (group.tallies.rows() == 0) {
-        flow.emit(RowKind::Delete, group.sent, row.seq);
+        flow.handOn(RowKind::Delete, group.sent, row.seq);
         m_keptValues -= group.tallies.keptValues();
         m_groups.erase(entry);
         return;
@@ -24,9 +24,9 @@ void AggregateStage::take(const StageRow& row, StageFlow& flow) {
         return;
     }
     if (!isNew)
-        flow.emit(RowKind::UpdateBefore, group.sent, row.seq);
+        flow.handOn(RowKind::UpdateBefore, group.sent, row.seq);
     group.sent = std::move(result);
-    flow.emit(isNew ? RowKind::Insert : RowKind::UpdateAfter, group.sent, row.seq);
+    flow.handOn(isNew ? RowKind::Insert : RowKind::UpdateAfter, group.sent, row.seq);
 }
 
 void OverStage::take(const StageRow& row, StageFlow& flow) {
@@ -102,7 +102,7 @@ void OverStage::enter(Partition& partition, Millis time, const Values& row) {
 void OverStage::handOn(Partition& partition, HeldRow row, StageFlow& flow) const {
     partition.tallies.appendResults(m_plan->aggregates, row.values);
     partition.lastRow = row.seq;
-    flow.emit(RowKind::Insert, row.values, row.seq);
+    flow.handOn(RowKind::Insert, row.values, row.seq);
 }
 
 } // namespace tidemark

@@ -8,9 +8,9 @@ namespace {
 void replaceHeld(HeldRow& held, HeldRow row, StageFlow& flow) {
     const bool isFirst = held.seq == 0;
     if (!isFirst)
-        flow.emit(RowKind::UpdateBefore, held.values, held.seq);
+        flow.handOn(RowKind::UpdateBefore, held.values, held.seq);
     held = std::move(row);
-    flow.emit(isFirst ? RowKind::Insert : RowKind::UpdateAfter, held.values, held.seq);
+    flow.handOn(isFirst ? RowKind::Insert : RowKind::UpdateAfter, held.values, held.seq);
 }
 
 } // namespace
@@ -25,7 +25,7 @@ void NormalizeStage::take(const StageRow& row, StageFlow& flow) {
         else
             replaceHeld(latest, {row.seq, row.values}, flow);
     } else if (const auto deleted = m_latest.extract(key)) {
-        flow.emit(RowKind::Delete, deleted.mapped().values, std::array{deleted.mapped().seq, row.seq});
+        flow.handOn(RowKind::Delete, deleted.mapped().values, std::array{deleted.mapped().seq, row.seq});
     } else {
         flow.decide(row.seq, Outcome::Unmatched);
     }
@@ -40,7 +40,7 @@ void DedupStage::take(const StageRow& row, StageFlow& flow) {
         keepEarliest(row, flow);
     else if (const auto [winner, isNew] = m_winners.try_emplace(pick(row.values, m_plan->key), Winner{{row.seq}});
              isNew)
-        flow.emit(RowKind::Insert, withRank(row.values, 1), row.seq);
+        flow.handOn(RowKind::Insert, withRank(row.values, 1), row.seq);
     else
         flow.decide(row.seq, Outcome::Duplicate, winner->second.seq);
 }
@@ -82,7 +82,7 @@ void DedupStage::keepLast(const StageRow& row, StageFlow& flow) {
 void DedupStage::advance(StageFlow& flow) {
     while (const std::optional<KeyTimers::Timer> timer = m_timers.takeDue(flow)) {
         HeldRow& winner = m_winners[timer->second];
-        flow.emit(RowKind::Insert, std::exchange(winner.values, Values()), winner.seq);
+        flow.handOn(RowKind::Insert, std::exchange(winner.values, Values()), winner.seq);
     }
 }
 

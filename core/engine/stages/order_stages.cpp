@@ -137,8 +137,8 @@ void RankStage::send(RowKind kind, const HeldRow& row, std::size_t place, const 
                      StageFlow& flow) const {
     const std::array origins{row.seq, cause.seq};
     const bool isTakenBack = !adds(cause.kind) && !adds(kind) && row.values == cause.values;
-    flow.emit(kind, withRank(row.values, m_plan->hidesRank ? 1 : static_cast<std::int64_t>(place) + 1),
-              std::span(origins).first(isTakenBack ? 2 : 1));
+    flow.handOn(kind, withRank(row.values, m_plan->hidesRank ? 1 : static_cast<std::int64_t>(place) + 1),
+                std::span(origins).first(isTakenBack ? 2 : 1));
 }
 
 // Top-N of a window
@@ -177,7 +177,7 @@ void WindowRankStage::advance(StageFlow& flow) {
         std::int64_t rank = 0;
         for (const HeldRow& row : window.mapped()) {
             if (++rank >= m_plan->ranking.first)
-                flow.emit(RowKind::Insert, withRank(row.values, rank), row.seq);
+                flow.handOn(RowKind::Insert, withRank(row.values, rank), row.seq);
             else
                 flow.decide(row.seq, Outcome::Filtered);
         }
@@ -193,7 +193,7 @@ SortStage::SortStage(const SortPlan& plan, const StagePlan& stage)
 
 void SortStage::take(const StageRow& row, StageFlow& flow) {
     if (m_followsClock && m_plan->order.size() == 1) {
-        flow.emit(row.kind, row.values, row.seq);
+        flow.handOn(row.kind, row.values, row.seq);
     } else if (m_followsClock) {
         m_rows.insert({row.seq, row.values});
         m_timers.set(flow.now() + 1, {});
@@ -212,7 +212,7 @@ void SortStage::advance(StageFlow& flow) {
         const HeldRow row = std::move(m_rows.extract(m_rows.begin()).value());
         m_lastTime = timeOf(row.values);
         m_lastRow = row.seq;
-        flow.emit(RowKind::Insert, row.values, row.seq);
+        flow.handOn(RowKind::Insert, row.values, row.seq);
     }
 }
 

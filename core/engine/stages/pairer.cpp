@@ -25,13 +25,13 @@ bool Pairer::accepts(const SideRow& row, const Values& other, const StageFlow& f
 void Pairer::emitPair(RowKind kind, const SideRow& row, Seq otherSeq, const Values& other, StageFlow& flow) {
     const std::array origins = row.side == 0 ? std::array{row.seq, otherSeq} : std::array{otherSeq, row.seq};
     if (givesOnlyLeft())
-        flow.emit(kind, row.side == 0 ? row.values : other, origins);
+        flow.handOn(kind, row.side == 0 ? row.values : other, origins);
     else
-        flow.emit(kind, joined(row, other), origins);
+        flow.handOn(kind, joined(row, other), origins);
 }
 
 void Pairer::emitAlone(RowKind kind, const SideRow& row, StageFlow& flow) {
-    flow.emit(kind, givesOnlyLeft() ? row.values : joined(row, Values(m_pairing->widths[1 - row.side])), row.seq);
+    flow.handOn(kind, givesOnlyLeft() ? row.values : joined(row, Values(m_pairing->widths[1 - row.side])), row.seq);
 }
 
 void Pairer::giveUp(RowKind kind, const SideRow& row, Seq nearest, StageFlow& flow) {

@@ -7,14 +7,14 @@ void FilterStage::take(const StageRow& row, StageFlow& flow) {
     RowKind kind = row.kind;
     if (m_plan->pairsUpdates && kind == RowKind::UpdateAfter) {
         if (const std::optional<HeldRow> before = std::exchange(m_before, std::nullopt))
-            flow.emit(isMet ? RowKind::UpdateBefore : RowKind::Delete, before->values, before->seq);
+            flow.handOn(isMet ? RowKind::UpdateBefore : RowKind::Delete, before->values, before->seq);
         else
             kind = RowKind::Insert;
     }
     if (isMet && m_plan->pairsUpdates && kind == RowKind::UpdateBefore)
         m_before = {row.seq, row.values};
     else if (isMet)
-        flow.emit(kind, row.values, row.seq);
+        flow.handOn(kind, row.values, row.seq);
     else
         flow.decide(row.seq, Outcome::Filtered);
 }
@@ -47,7 +47,7 @@ void UnnestStage::take(const StageRow& row, StageFlow& flow) const {
         flow.decide(row.seq, Outcome::Filtered);
     for (Values& element : elements) {
         element.insert(element.begin(), row.values.begin(), row.values.end());
-        flow.emit(row.kind, element, row.seq);
+        flow.handOn(row.kind, element, row.seq);
     }
 }
 

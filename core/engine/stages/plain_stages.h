@@ -12,7 +12,7 @@ public:
     PassingStage(const SourcePlan& /*plan*/, const StagePlan& /*stage*/) {}
     PassingStage(const ValuesPlan& /*plan*/, const StagePlan& /*stage*/) {}
     PassingStage(const UnionPlan& /*plan*/, const StagePlan& /*stage*/) {}
-    static void take(const StageRow& row, StageFlow& flow) { flow.emit(row.kind, row.values, row.seq); }
+    static void take(const StageRow& row, StageFlow& flow) { flow.handOn(row.kind, row.values, row.seq); }
 };
 
 class FilterStage : public StageDefaults {

@@ -14,10 +14,6 @@ Policy policyOfWindows(const Windowing& windowing) {
     return policy;
 }
 
-Millis toMillis(Timestamp time) {
-    return floorDiv(toMicros(time), kMillisecond.count());
-}
-
 } // namespace
 
 RowWindows::RowWindows(const Windowing& windowing, bool followsClock, bool tracksMembers)

@@ -24,6 +24,10 @@ struct HeldRow {
 /// Tidemark counts microseconds in 64 bits, which is enough for 285,000 years on each side of 1970.
 constexpr Millis kFurthestTime = 9'000'000'000'000'000;
 
+inline Millis toMillis(Timestamp time) {
+    return floorDiv(toMicros(time), kMillisecond.count());
+}
+
 /// The value of a time attribute. NULL stops the job.
 inline Millis eventTimeOf(const Value& time) {
     if (time.isNull())
@@ -69,6 +73,8 @@ public:
     /// `other` is the row of the same stage that decided the matter, or 0.
     virtual void decided(StageId /*stage*/, Seq /*row*/, Outcome /*outcome*/, Seq /*other*/, Millis /*at*/) {}
     virtual void watermarkMoved(StageId /*stage*/, Millis /*watermark*/, Millis /*at*/) {}
+    /// A record has raised its partition's own watermark.
+    virtual void partitionMoved(PartitionId /*partition*/, Millis /*watermark*/, Millis /*at*/) {}
     /// A sink would write this row.
     virtual void written(StageId /*sink*/, RowKind /*kind*/, const Values& /*values*/, Millis /*at*/) {}
 };
@@ -90,8 +96,8 @@ public:
 
     /// Hands a row on, with all its effects. `origins` are the rows of this stage that it was made from. They count as
     /// passed, unless something else is decided about them.
-    void emit(RowKind kind, const Values& values, std::span<const Seq> origins);
-    void emit(RowKind kind, const Values& values, Seq origin) { emit(kind, values, {&origin, 1}); }
+    void handOn(RowKind kind, const Values& values, std::span<const Seq> origins);
+    void handOn(RowKind kind, const Values& values, Seq origin) { handOn(kind, values, {&origin, 1}); }
     /// Says once of a row that it did not simply pass.
     void decide(Seq row, Outcome outcome, Seq other = 0);
     /// For a sink.

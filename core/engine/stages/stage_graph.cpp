@@ -276,7 +276,7 @@ void StageGraph::deliver(StageId stage, std::uint32_t lane, StageRow row, std::s
     std::visit([&](auto& each) { each.take(row, flow); }, node.stage);
 }
 
-void StageFlow::emit(RowKind kind, const Values& values, std::span<const Seq> origins) {
+void StageFlow::handOn(RowKind kind, const Values& values, std::span<const Seq> origins) {
     StageGraph::Node& node = m_graph.m_nodes[m_stage];
     ++node.counts.given;
     for (StageGraph::Node::Outlet& outlet : node.outlets) {

@@ -124,7 +124,7 @@ void WindowStage::fired(Firing& firing) {
     for (std::size_t index = 0; index < content.tallies.size(); ++index)
         row.push_back(content.tallies[index].result(m_plan->aggregates[index]));
     RowWindows::appendBounds(row, firing.window, m_plan->windowing, *m_flow);
-    m_flow->emit(RowKind::Insert, row, firing.members);
+    m_flow->handOn(RowKind::Insert, row, firing.members);
 }
 
 AssignStage::AssignStage(const AssignPlan& plan, const StagePlan& stage) : m_plan(&plan) {
@@ -172,7 +172,7 @@ void AssignStage::fired(Firing& firing) {
 
 void AssignStage::handOn(Seq seq, RowKind kind, Values row, const TimeSpan& window, StageFlow& flow) const {
     RowWindows::appendBounds(row, window, m_plan->windowing, flow);
-    flow.emit(kind, row, seq);
+    flow.handOn(kind, row, seq);
 }
 
 } // namespace tidemark

@@ -10,11 +10,7 @@
 #include <algorithm>
 
 namespace tidemark {
-namespace {
-
-constexpr std::array<const char*, 4> kRowKinds{"+I", "-U", "+U", "-D"};
-
-} // namespace
+namespace {} // namespace
 
 std::vector<std::string> madeUpTables(const Scenario& scenario) {
     std::vector<std::string> names;
@@ -47,7 +43,7 @@ JobWriter::JobWriter(const OutputContext& context, std::ostream& out)
 void JobWriter::row(StageId sink, RowKind kind, const Values& values, Timestamp at) {
     const std::vector<Column>& columns = m_job.stages[sink].columns;
     const std::optional<std::string>& table = std::get<SinkPlan>(m_job.stages[sink].detail).table;
-    const char* sign = kRowKinds[static_cast<std::size_t>(kind)];
+    const char* sign = signOf(kind);
     if (m_context.options.format == OutputFormat::JsonLines) {
         JsonLine line(m_context, "row");
         line.time("at", at).text("sink", table).text("kind", sign).beginObject("values");

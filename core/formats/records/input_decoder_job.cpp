@@ -19,9 +19,7 @@ std::optional<Expression> clockOf(const InputSettings& input) {
         const auto* source = std::get_if<SourcePlan>(&stage.detail);
         if (source == nullptr || &job.tables[source->table] != &table || !source->watermark)
             continue;
-        const Expression* time = &*source->watermark;
-        while (time->calls("-") || (time->calls("CAST") && time->arguments.front().type.kind == time->type.kind))
-            time = &time->arguments.front();
+        const Expression* time = source->eventTime();
         if (time->type.isTimestamp() && readsOnlyBefore(*time, table.physical.size()))
             return *time;
     }

@@ -1,6 +1,5 @@
 #include "formats/scenario/job_script.h"
 
-#include "formats/recording/recorded_scenario.h"
 #include "formats/scenario/scenario_file.h"
 #include "model/text.h"
 #include "plan/planner.h"
@@ -46,12 +45,6 @@ bool hasJob(const Json& scenario) {
     return scenario.is_object() && !scenario.value(kJobKey, Json()).is_null();
 }
 
-bool holdsJob(const std::filesystem::path& path) {
-    if (isRecordingFile(path))
-        return hasJob(loadReplayScenario(path).value_or(Json()));
-    return isJobFile(path) || (isScenarioFile(path) && hasJob(loadScenarioFile(path).value_or(Json())));
-}
-
 bool JobScript::names(std::string_view table) const {
     const std::vector<syntax::Token> tokens = syntax::tokenizeCode(text, syntax::Dialect::Flink);
     return std::ranges::adjacent_find(tokens, [&](const syntax::Token& before, const syntax::Token& token) {
@@ -59,12 +52,16 @@ bool JobScript::names(std::string_view table) const {
            }) != tokens.end();
 }
 
+std::vector<Span> JobScript::secrets() const {
+    std::vector<Span> found = likelySecrets(text, {0, static_cast<std::uint32_t>(text.size())});
+    std::ranges::copy(findSecrets(text), std::back_inserter(found));
+    return found;
+}
+
 Error JobScript::describe(const ScriptError& error) const {
     ScriptError shown = error;
     std::string hidden = text;
-    std::vector<Span> secrets = likelySecrets(text, {0, static_cast<std::uint32_t>(text.size())});
-    std::ranges::copy(findSecrets(text), std::back_inserter(secrets));
-    for (const Span secret : secrets) {
+    for (const Span secret : secrets()) {
         for (char& byte : std::span(hidden).subspan(secret.begin, secret.end - secret.begin))
             byte = byte == '\n' || byte == '\'' ? byte : '*';
         if (secret.begin < error.span.end && error.span.begin < secret.end) {

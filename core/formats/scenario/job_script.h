@@ -16,9 +16,6 @@ bool isJobFile(const std::filesystem::path& path);
 /// Whether the scenario has a job in place of a window.
 bool hasJob(const Json& scenario);
 
-/// The file is a script, or a scenario or a recording that has one.
-bool holdsJob(const std::filesystem::path& path);
-
 /// A job's script, and what messages call it.
 struct JobScript {
     std::string name;
@@ -26,6 +23,8 @@ struct JobScript {
 
     /// Whether it has a table of this name, even one that no query reads.
     bool names(std::string_view table) const;
+    /// The places of its passwords and keys, even if it does not parse. They may overlap.
+    std::vector<Span> secrets() const;
     /// Several lines, which show the place but no secret.
     Error describe(const ScriptError& error) const;
     Expected<std::shared_ptr<const JobPlan>> plan() const;

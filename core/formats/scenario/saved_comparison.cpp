@@ -1,5 +1,6 @@
 #include "formats/scenario/saved_comparison.h"
 
+#include "formats/scenario/job_script.h"
 #include "formats/scenario/scenario_parser.h"
 #include "formats/scenario/setting_scope.h"
 #include "formats/scenario/setting_table.h"
@@ -18,6 +19,8 @@ Json withComparison(Json scenario, const Scenario& pinned) {
                 differences[a.pathOf(setting)] = a.givenText(setting);
         }
     }
+    if (pinned.policy.job)
+        differences[kJobKey] = scriptWithoutSecrets(*pinned.policy.job) + "\n";
     scenario[kComparisonKey] = std::move(differences);
     return scenario;
 }

@@ -1,5 +1,6 @@
 #include "formats/scenario/scenario_file.h"
 
+#include "formats/scenario/job_script.h"
 #include "formats/scenario/migration.h"
 #include "formats/scenario/setting_path.h"
 #include "formats/scenario/setting_scope.h"
@@ -155,6 +156,14 @@ Expected<void> saveScenarioFile(const fs::path& path, Json scenario, const fs::p
         return failure("{} was not saved, because a scenario never holds a secret. Move {}=… from the url into an "
                        "environment variable, and name that in query_env",
                        path.string(), name);
+    // The scenario holds the script itself, so that it stands alone.
+    if (hasJob(scenario)) {
+        const auto job = loadJobScript(scenario, oldFolder).and_then(&JobScript::plan);
+        if (!job)
+            return tl::unexpected(job.error());
+        const std::string script = scriptWithoutSecrets(**job);
+        scenario[kJobKey] = script.ends_with('\n') ? script : script + "\n";
+    }
     movePaths(scenario, oldFolder, path.parent_path());
     return replaceFile(path, toJsonText(withVersion(scenario), 2) + "\n");
 }

@@ -8,6 +8,7 @@
 #include "model/text.h"
 #include "model/time_text.h"
 #include "runtime/blocking_intake.h"
+#include "runtime/extract/job_extract.h"
 #include "runtime/extract/record_choice.h"
 
 #include <nlohmann/json.hpp>
@@ -128,6 +129,8 @@ Json inlineScenario(const Snapshot& run, const Json& source, const std::vector<S
 Expected<Json> extractScenario(const RunCopy& run, const Json& source, const Selection& selection,
                                const Progress& progress) {
     constexpr std::size_t kMostRecords = 50'000;
+    if (run.job)
+        return extractJourney(run, selection, progress);
     Expected<ExtractSubject> subject = subjectOf(run, selection);
     if (!subject)
         return tl::unexpected(subject.error());
