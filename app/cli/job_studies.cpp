@@ -1,5 +1,6 @@
 #include "cli/job_studies.h"
 
+#include "analysis/field_scan.h"
 #include "analysis/fix_trial.h"
 #include "analysis/job/job_doctor.h"
 #include "analysis/job/journey.h"
@@ -45,12 +46,13 @@ Json stepLine(const JobView& job, const JourneyStep& step, const Report& report)
 Json jobRecordLine(const RunCopy& run, Seq seq, const Report& report) {
     const RawRecord record = run.journal.raw(seq);
     const std::string& table = run.scenario.inputs[record.input].name;
-    return {{"type", "record"},
-            {"seq", seq},
-            {"table", table},
-            {"arrival", report.time(run.journal.event(seq).arrival)},
-            {"record", record.text},
-            {"text", fmt::format("#{} {}, {}: {}", seq, table, describePlace(record), abridged(record.text, 200))}};
+    return {
+        {"type", "record"},
+        {"seq", seq},
+        {"table", table},
+        {"arrival", report.time(run.journal.event(seq).arrival)},
+        {"record", record.text},
+        {"text", fmt::format("#{} {}, {}: {}", seq, table, describePlace(record), abridged(messageOf(run, seq), 200))}};
 }
 
 /// The rows of all sinks count together, in the order in which they are written.

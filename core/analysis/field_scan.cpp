@@ -10,6 +10,13 @@ namespace {
 
 constexpr std::size_t kMostCandidates = 32;
 
+/// In a line of kcat, the message is under this name. A job's script calls its fields by their bare names.
+const std::string kMessagePrefix = "payload.";
+
+bool isMessageOfJob(const Scenario& scenario, const RawRecord& record) {
+    return scenario.policy.job && record.envelope.offset && record.text.find("\"tstype\"") != std::string_view::npos;
+}
+
 FieldColumn buildColumn(const Snapshot& run, const std::string& field, Seq first, Seq last) {
     FieldColumn column{first, last};
     std::map<InputId, FieldReader> readers;
@@ -21,9 +28,15 @@ FieldColumn buildColumn(const Snapshot& run, const std::string& field, Seq first
         if (reader == readers.end())
             reader = readers.emplace(record.input, FieldReader(run.scenario.inputs[record.input].name, {{field, true}}))
                          .first;
+        const bool isInMessage =
+            isMessageOfJob(run.scenario, record) && !field.starts_with('$') && !field.starts_with(kMessagePrefix);
         std::optional<std::string> value;
-        if (reader->second.read(record, run.journal.layout(seq)) && !reader->second.wanted().front().isNull())
-            value = reader->second.wanted().front().text;
+        if (reader->second.read(record, run.journal.layout(seq))) {
+            if (const FieldValue found =
+                    isInMessage ? reader->second.find(kMessagePrefix + field) : reader->second.wanted().front();
+                !found.isNull())
+                value = found.text;
+        }
         const auto [known, isNew] = codeOfValue.try_emplace(value, column.values.size());
         if (isNew)
             column.values.push_back(std::move(value));
@@ -80,15 +93,24 @@ std::vector<std::pair<std::string, std::string>> fieldsOfRecord(const Scenario& 
     std::vector<std::pair<std::string, std::string>> fields;
     if (!reader.read(record, journal.layout(seq)))
         return fields;
+    const std::string prefix = isMessageOfJob(scenario, record) ? kMessagePrefix : "";
     for (const Field& field : reader.leaves()) {
-        if (!field.value.isNull())
-            fields.emplace_back(field.name, field.value.text);
+        if (!field.value.isNull() && field.name.starts_with(prefix))
+            fields.emplace_back(field.name.substr(prefix.size()), field.value.text);
     }
     for (const Field& field : reader.envelopeFields())
         fields.emplace_back(field.name, field.value.text);
     if (scenario.inputs.size() > 1)
         fields.emplace_back("$input", scenario.inputs[record.input].name);
     return fields;
+}
+
+std::string messageOf(const Snapshot& run, Seq seq) {
+    const RawRecord record = run.journal.raw(seq);
+    FieldReader reader;
+    const bool isWrapped = isMessageOfJob(run.scenario, record) && reader.read(record, run.journal.layout(seq)) &&
+                           !reader.find("payload").isNull();
+    return std::string(isWrapped ? reader.find("payload").text : record.text);
 }
 
 std::optional<FieldShare> rarestSharedValue(const Snapshot& run, const std::vector<Seq>& records,

@@ -39,6 +39,9 @@ std::optional<ExactNumber> numberIn(std::string_view text);
 std::vector<std::pair<std::string, std::string>> fieldsOfRecord(const Scenario& scenario, const Journal& journal,
                                                                 Seq seq);
 
+/// A record's text. For a job, a line of kcat gives only its message.
+std::string messageOf(const Snapshot& run, Seq seq);
+
 /// A value of a field, and how common it is.
 struct FieldShare {
     std::string field;

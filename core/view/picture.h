@@ -229,6 +229,8 @@ struct WatermarkLine {
     std::string state;
     /// Index for index with the instants.
     std::vector<Timestamp> values;
+    /// In a job, the table that it is of.
+    std::string table;
 };
 
 /// The Watermarks view: arrival runs to the right, and event time runs up.

@@ -20,6 +20,9 @@ write_pumps() {
 END
 }
 
+docs/rides.sh "$folder"
+picture job "$folder/rides.sql" --size 1440x860 --input "rides=$folder/rides.jsonl" --input "tariffs=$folder/tariffs.jsonl"
+
 docs/pumps.sh >"$folder/pumps.csv"
 write_pumps pumps.json 0s 0s
 write_pumps fixed.json 1s 90s

@@ -8,6 +8,10 @@
 #include <string>
 #include <vector>
 
+namespace tidemark {
+class Session;
+} // namespace tidemark
+
 namespace tidemark::bench {
 
 class Stopwatch {
@@ -31,11 +35,18 @@ void report(const std::string& name, double value, const std::string& unit,
             std::optional<double> atMost = std::nullopt);
 void reportAtLeast(const std::string& name, double value, const std::string& unit, double atLeast);
 
+/// Builds a frame, and paints its timeline at the size that it has in a window of 1440×900.
+double frameMillis(Session& session);
+/// As the worker does, it asks for a frame only now and then.
+void readToEnd(Session& session);
+
 /// Lasts until the program ends.
 const TemporaryFolder& workFolder();
 
 void commandLine();
 void jobs();
+void wholeJobs();
+void jobDebugger();
 void formats();
 void backlog();
 void shapes();

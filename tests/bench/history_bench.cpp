@@ -13,28 +13,6 @@
 namespace tidemark::bench {
 namespace {
 
-/// Builds a frame, and paints its timeline at the size that it has in a window of 1440×900.
-double frameMillis(Session& session) {
-    static QImage image(880, 490, QImage::Format_RGB32);
-    const Stopwatch watch;
-    const Frame frame = session.frame();
-    image.fill(Qt::white);
-    QPainter painter(&image);
-    paintTimeline(painter, Scene(*frame.picture, image.rect(), QApplication::font(), QApplication::palette()), {});
-    return watch.millis();
-}
-
-/// As the worker does, it asks for a frame only now and then.
-void readToEnd(DrivenSession& session) {
-    session.transport().seekEnd();
-    do {
-        for (const Stopwatch watch; watch.millis() < 200;) {
-            if (!session.work())
-                std::this_thread::sleep_for(std::chrono::microseconds(200));
-        }
-    } while (!session.frame().isSettled);
-}
-
 /// From a millisecond to the whole run, at places all over it.
 std::vector<double> frameTimes(DrivenSession& session, TimelineKind kind) {
     const TimeSpan extent = session.settle().extent;
@@ -123,6 +101,26 @@ double replayMillis(const Scenario& scenario, const Journal& journal) {
 }
 
 } // namespace
+
+double frameMillis(Session& session) {
+    static QImage image(880, 490, QImage::Format_RGB32);
+    const Stopwatch watch;
+    const Frame frame = session.frame();
+    image.fill(Qt::white);
+    QPainter painter(&image);
+    paintTimeline(painter, Scene(*frame.picture, image.rect(), QApplication::font(), QApplication::palette()), {});
+    return watch.millis();
+}
+
+void readToEnd(Session& session) {
+    session.transport().seekEnd();
+    do {
+        for (const Stopwatch watch; watch.millis() < 200;) {
+            if (!session.work())
+                std::this_thread::sleep_for(std::chrono::microseconds(200));
+        }
+    } while (!session.frame().isSettled);
+}
 
 void engines() {
     constexpr Seq kEvents = 5'000'000;

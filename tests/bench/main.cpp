@@ -59,6 +59,8 @@ int main(int argc, char** argv) {
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, QString::fromStdString(workFolder().path()));
     const std::vector<std::pair<std::string, void (*)()>> parts{{"cli", commandLine},
                                                                 {"jobs", jobs},
+                                                                {"flink", wholeJobs},
+                                                                {"debugger", jobDebugger},
                                                                 {"formats", formats},
                                                                 {"backlog", backlog},
                                                                 {"shapes", shapes},

@@ -172,7 +172,7 @@ TEST_F(Job, ATableNeedNotBeRead) {
 TEST_F(Job, SaysWhatDoesNotGoWithIt) {
     m_folder.write("mixed.json", R"({"job": "job.sql", "group_by": ["shop"]})");
     for (const auto& [arguments, message] : std::vector<std::pair<Arguments, std::string>>{
-             {{"advise", "job.sql"}, "advise does not work on a job"},
+             {{"engines", "job.sql"}, "engines does not work on a job"},
              {{"export", "job.sql", "--to", "spark"}, "export does not work on a job"},
              {{"run", "job.sql", "--tumbling", "5s"}, "window: has no place beside job"},
              {{"run", "mixed.json"}, "group_by: has no place beside job"},

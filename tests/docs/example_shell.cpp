@@ -12,6 +12,7 @@ namespace tidemark {
 ExampleShell::ExampleShell() {
     namespace fs = std::filesystem;
     fs::copy(sourcePath("tests/docs/samples"), m_folder.path());
+    QProcess::execute(QString::fromStdString(sourcePath("docs/rides.sh")), {path("rides")});
     const fs::path programs = m_folder.path("build/bin");
     fs::create_directories(programs);
     for (const char* filter : {"cat", "echo", "grep", "head", "tail"})

@@ -59,7 +59,8 @@ bool hasOwnConnector(const InputSettings& input) {
 } // namespace
 
 TableSources::TableSources(Workspace& workspace)
-    : m_workspace(workspace), m_rows(new QScrollArea), m_useFiles(makePrimaryButton({})),
+    : m_workspace(workspace), m_rows(new QScrollArea),
+      m_useFiles(makePrimaryButton(tr("Read the files beside the script"))),
       m_useConnectors(new LinkButton(tr("Read what the script connects to"))) {
     m_rows->setAccessibleName(tr("Where each table is read from"));
     m_rows->setWidgetResizable(true);

@@ -57,6 +57,7 @@ QWidget* FindingsList::makeRemedy() {
 
 void FindingsList::open(const Finding& finding) {
     m_open = finding;
+    m_isChosen = true;
     refresh();
 }
 
@@ -66,8 +67,11 @@ void FindingsList::refresh() {
     const auto isAmong = [](const Finding& finding, const std::vector<Finding>& list) {
         return std::ranges::any_of(list, [&](const Finding& other) { return other.isSameAs(finding); });
     };
-    if (!findings.empty() && !isAmong(m_open, findings))
+    // While a file is read, a lesser finding may come first for a moment.
+    if (!findings.empty() && (!isAmong(m_open, findings) || (!m_isChosen && !frame.isLive && !frame.isPlaying))) {
         m_open = findings.front();
+        m_isChosen = false;
+    }
     while (m_cards.size() < findings.size()) {
         auto* card = m_cards.emplace_back(new FindingCard(m_workspace));
         m_cardLayout->addWidget(card);

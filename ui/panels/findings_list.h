@@ -37,6 +37,8 @@ private:
     std::vector<FindingCard*> m_cards;
     std::vector<Finding> m_shown;
     Finding m_open;
+    /// The user has opened it.
+    bool m_isChosen = false;
     QWidget* m_remedy = nullptr;
     QLabel* m_remedyText;
     CopyForEngine* m_copyRemedy = nullptr;

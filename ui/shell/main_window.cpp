@@ -368,6 +368,8 @@ void MainWindow::followKindOfDocument() {
     m_tune->setHidden(isJob);
     m_job->setVisible(isJob);
     m_jobTune->setVisible(isJob);
+    if (m_isLaidOut && isJob && m_detailsDock->height() < m_details->usualHeight(height()))
+        resizeDocks({m_detailsDock}, {m_details->usualHeight(height())}, Qt::Vertical);
     static const QRegularExpression kOfScenarios(
         "^(fire|editEvents|compareEngines|charts|addFile|addConnection|saveLesson|exportDropped|export-.*|(next|"
         "previous|pauseAt)(Drop|LateFiring|Stall))$");

@@ -37,6 +37,7 @@ bool mayReachOut(QWidget& parent, const Scenario& scenario) {
     }
     if (plans.isEmpty())
         return true;
+    plans.removeDuplicates();
     QMessageBox box(QMessageBox::Question, QObject::tr("Allow this scenario?"),
                     QObject::tr("This scenario will:") + "\n\n" + plans.join('\n'), QMessageBox::Cancel, &parent);
     box.setTextFormat(Qt::PlainText);

@@ -130,7 +130,8 @@ const QWidget* DetailsPanel::page() const {
 
 int DetailsPanel::usualHeight(int windowHeight) const {
     const int line = fontMetrics().height();
-    return line * 15 / 2 + std::max(0, windowHeight - line * 55) * 2 / 5;
+    // A journey has a row for each stage.
+    return line * (m_workspace.document.hasJob() ? 20 : 15) / 2 + std::max(0, windowHeight - line * 55) * 2 / 5;
 }
 
 void DetailsPanel::showTable(TableKind kind) {

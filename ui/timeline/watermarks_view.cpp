@@ -173,6 +173,8 @@ private:
     /// A line is named where it is furthest from the rest. Those that never part from the rest share a label.
     void addLines() {
         QStringList together;
+        QSet<QString> tables;
+        const WatermarkLine* last = nullptr;
         for (std::size_t index = 0; index < m_field.lines.size(); ++index) {
             const WatermarkLine& line = m_field.lines[index];
             if (index == m_field.decider)
@@ -186,16 +188,25 @@ private:
                     furthest = instant;
                 }
             }
-            if (std::abs(most) > m_scene.metrics.height())
+            if (std::abs(most) > m_scene.metrics.height()) {
                 add(nameOf(line), levelPoint(m_scene, line.values, furthest), most < 0, Tone::Open);
-            else
+            } else {
                 together << nameOf(line);
+                tables << formText(line.table);
+                last = &line;
+            }
         }
         const std::size_t place = m_field.instants.size() * 2 / 5;
         const qsizetype others = together.size() + m_field.lineCount - std::ssize(m_field.lines);
+        const bool areOfOneTable =
+            others > 1 && others == together.size() && tables.size() == 1 && !tables.begin()->isEmpty();
         if (!together.isEmpty())
-            add(others > 2 ? QObject::tr("%L1 other %2s").arg(others).arg(formText(m_field.word)) : together.join(", "),
-                levelPoint(m_scene, m_field.usual, place), true, Tone::Open);
+            add(areOfOneTable ? QObject::tr("%L1 partitions of %2").arg(others).arg(*tables.begin())
+                : others > 2  ? QObject::tr("%L1 other %2s").arg(others).arg(formText(m_field.word))
+                              : together.join(", "),
+                areOfOneTable ? levelPoint(m_scene, last->values, place * 3 / 2)
+                              : levelPoint(m_scene, m_field.usual, place),
+                true, Tone::Open);
     }
 
     const Scene& m_scene;

@@ -16,7 +16,9 @@ const JourneyStep& decisiveStep(const std::vector<JourneyStep>& steps) {
 void tellStep(const JobView& job, const JourneyStep& step, Explanation& explanation) {
     explanation.badge = nameOf(step.outcome);
     explanation.tone = toneOf(step.outcome);
-    explanation.text = fmt::format("In {}: {}", job.mention(step.row.stage), step.text);
+    explanation.text = step.outcome == Outcome::Emitted
+                           ? step.text
+                           : fmt::format("It got as far as {}. {}", job.mention(step.row.stage), step.text);
 }
 
 JobStory storyOfRecord(const JobView& job, Seq record) {
@@ -55,7 +57,9 @@ JobStory storyOfRow(const JobView& job, const RowRef& row) {
         return story;
     Explanation& explanation = story.explanation;
     tellStep(job, describeStep(job, row), explanation);
-    explanation.text += fmt::format(" It was made from {}.", countOf(std::ssize(sources), "retained record"));
+    explanation.text +=
+        fmt::format(" It was made from {}.",
+                    countOf(std::ssize(sources), job.run.journal.firstSeq() > 1 ? "retained record" : "record"));
     const Values values = job.log(row.stage).valuesOf(row.row);
     for (std::size_t index = 0;
          const Column& column : job.columnsInto(row.stage, job.log(row.stage).row(row.row).side)) {

@@ -143,6 +143,9 @@ std::vector<Column> JobView::columnsInto(StageId stage, std::size_t side) const 
                            : value.type.attribute != TimeAttribute::None   ? "time"
                                                                            : abridged(written, 30),
                            value.type});
+        // The planner names a computed time by its expression.
+        if (value.type.attribute != TimeAttribute::None && columns.back().name.ends_with(')'))
+            columns.back().name = "time";
     }
     return columns;
 }

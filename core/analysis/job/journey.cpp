@@ -52,6 +52,8 @@ std::string whyWaiting(const JobView& job, const RowRef& ref, JourneyStep& step)
     if (!job.waitsForWatermark(ref.stage))
         return job.pairingOf(ref.stage) != nullptr ? "It waits for a partner. " + whyUnmatched(job, ref, step)
                                                    : "No row has been made from it so far.";
+    if (job.watermarkFor(ref.stage, row) <= job.moment.counts[ref.stage].watermark)
+        return "It came behind the watermark, and goes on when that next moves. " + describeHolder(job, ref.stage);
     return fmt::format("It {} a watermark of {}. {}",
                        job.detail<IntervalJoinPlan>(ref.stage) != nullptr ? "waits for a partner until" : "needs",
                        job.timeText(job.watermarkFor(ref.stage, row)), describeHolder(job, ref.stage));

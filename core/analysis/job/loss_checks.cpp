@@ -215,6 +215,53 @@ ScriptEditor::Changes widenings(const JobExamination& exam, StageId stage, std::
     return exam.editor.widenBound(stage, isAbove ? covered : -covered);
 }
 
+/// A wait with which the rows of one side of a join would all have come before their table's watermark.
+ScriptEditor::Changes longerWait(const JobExamination& exam, StageId stage, const std::vector<Seq>& rows) {
+    const JobView& job = exam.job;
+    const StageLog& log = job.log(stage);
+    const std::vector<StageId> sources = job.sourcesOf(job.plan.stages[stage].inputs[log.row(rows.front()).side].from);
+    Millis behind = 0;
+    for (const Seq row : sources.size() == 1 ? rows : std::vector<Seq>())
+        behind = std::max(behind, std::clamp(levelAt(job.log(sources.front()).watermarks, log.row(row).when),
+                                             log.row(row).time, kFurthestTime) -
+                                      log.row(row).time);
+    return behind > 0 ? exam.editor.setWait(job.tableOf(sources.front()),
+                                            withMargin(waitOf(job, sources.front()) + behind * kMillisecond))
+                      : ScriptEditor::Changes();
+}
+
+void addUnmatched(JobExamination& exam, StageId stage, const PartnerSearch& search, const std::vector<Seq>& rows) {
+    using enum NoPartner::Reason;
+    const JobView& job = exam.job;
+    const NoPartner why = search.explain(rows.front());
+    JobSuspicion& finding =
+        exam.add("unmatched_rows", fmt::format("unmatched at {} for {}", stage, static_cast<int>(why.reason)),
+                 Harm::Loses, {stage, rows.front()});
+    exam.describeRows(finding, rows);
+    finding.title = fmt::format("{} of {} {}", countOf(std::ssize(rows), "row"), finding.table,
+                                why.reason == VersionGone ? "came too late to find a partner" : "found no partner");
+    finding.text =
+        fmt::format("In {}, the first is #{}. {}{}", job.mention(stage), job.log(stage).row(rows.front()).record,
+                    search.describe(rows.front(), why), finding.text);
+    std::vector<Millis> excesses;
+    std::vector<Seq> nearest;
+    for (const Seq row : why.reason == TooFar || why.reason == VersionLate ? rows : std::vector<Seq>()) {
+        const NoPartner own = search.explain(row);
+        excesses.push_back(own.excess);
+        nearest.push_back(own.nearest);
+    }
+    if (why.reason == OtherSpelling)
+        finding.candidates = respellings(exam, stage, rows.front(), why.nearest);
+    else if (why.reason == TooFar)
+        finding.candidates = widenings(exam, stage, excesses);
+    else if (why.reason == VersionGone || why.reason == VersionLate)
+        finding.candidates = longerWait(exam, stage, why.reason == VersionGone ? rows : nearest);
+    else if (why.reason == OtherWindow)
+        finding.advice = "An interval join has no boundaries between partners.";
+    else if (why.reason == NoVersionYet)
+        finding.advice = "A LEFT JOIN would keep such rows, with NULL for the version.";
+}
+
 void checkJoin(JobExamination& exam, StageId stage) {
     using Reason = NoPartner::Reason;
     const JobView& job = exam.job;
@@ -229,37 +276,15 @@ void checkJoin(JobExamination& exam, StageId stage) {
     std::ranges::sort(alone);
     const PartnerSearch search(job, stage, 0);
     std::map<Reason, std::vector<Seq>> rowsByReason;
-    std::vector<Millis> excesses;
-    for (const Seq row : alone) {
-        const NoPartner why = search.explain(row);
-        rowsByReason[why.reason].push_back(row);
-        if (why.reason == Reason::TooFar)
-            excesses.push_back(why.excess);
-    }
+    for (const Seq row : alone)
+        rowsByReason[search.explain(row).reason].push_back(row);
     for (const auto& [reason, rows] : rowsByReason) {
         // An outer join or a test for a partner expects rows without one, and so does a condition beyond the key.
         const bool isExpected = (reason == Reason::NoSuchKey || reason == Reason::NullKey)
                                     ? type != JoinType::Inner
                                     : reason == Reason::Condition;
-        if (isExpected)
-            continue;
-        const NoPartner why = search.explain(rows.front());
-        JobSuspicion& finding =
-            exam.add("unmatched_rows", fmt::format("unmatched at {} for {}", stage, static_cast<int>(reason)),
-                     Harm::Loses, {stage, rows.front()});
-        exam.describeRows(finding, rows);
-        finding.title = fmt::format("{} of {} found no partner", countOf(std::ssize(rows), "row"), finding.table);
-        finding.text =
-            fmt::format("In {}, the first is #{}. {}{}", job.mention(stage), job.log(stage).row(rows.front()).record,
-                        search.describe(rows.front(), why), finding.text);
-        if (reason == Reason::OtherSpelling)
-            finding.candidates = respellings(exam, stage, rows.front(), why.nearest);
-        else if (reason == Reason::TooFar)
-            finding.candidates = widenings(exam, stage, excesses);
-        else if (reason == Reason::OtherWindow)
-            finding.advice = "An interval join has no boundaries between partners.";
-        else if (reason == Reason::NoVersionYet)
-            finding.advice = "A LEFT JOIN would keep such rows, with NULL for the version.";
+        if (!isExpected)
+            addUnmatched(exam, stage, search, rows);
     }
 }
 

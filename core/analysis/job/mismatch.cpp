@@ -38,22 +38,24 @@ NoPartner PartnerSearch::explain(Seq row) const {
     if (std::ranges::any_of(key, &Value::isNull))
         return {NoPartner::Reason::NullKey};
     if (const auto others = m_rowsByKey.find(key); others != m_rowsByKey.end())
-        return amongOwnKey(m_job.log(m_stage).row(row), others->second);
+        return amongOwnKey(row, others->second);
     const auto alike = m_rowsByLooseKey.find(loosened(key));
     return alike != m_rowsByLooseKey.end() ? NoPartner{NoPartner::Reason::OtherSpelling, alike->second} : NoPartner();
 }
 
-NoPartner PartnerSearch::amongOwnKey(const LoggedRow& row, const std::vector<Seq>& others) const {
+NoPartner PartnerSearch::amongOwnKey(Seq seq, const std::vector<Seq>& others) const {
     using enum NoPartner::Reason;
-    const auto timeOf = [&](Seq seq) { return m_job.log(m_stage).row(seq).time; };
+    const LoggedRow& row = m_job.log(m_stage).row(seq);
+    const auto timeOf = [&](Seq other) { return m_job.log(m_stage).row(other).time; };
     const auto next = std::ranges::upper_bound(others, row.time, {}, timeOf);
     const Seq before = next == others.begin() ? *next : *std::prev(next);
     const Seq after = next == others.end() ? before : *next;
     if (m_job.detail<TemporalJoinPlan>(m_stage) != nullptr) {
-        // The version of its time may have come too late, or have been replaced before this row came.
-        const bool isGone =
-            m_job.log(m_stage).row(before).when > row.when || m_job.log(m_stage).ruling(before).when < row.when;
-        return {next == others.begin() || (isGone && !m_job.pairingOf(m_stage)->condition) ? NoVersionYet : Condition,
+        const StageLog& log = m_job.log(m_stage);
+        if (next == others.begin() || log.row(before).when > log.ruling(seq).when)
+            return {next == others.begin() ? NoVersionYet : VersionLate, before};
+        // Flink lets a version go once the watermark has passed the next one.
+        return {after != before && timeOf(after) <= levelAt(log.watermarks, row.when) ? VersionGone : Condition,
                 before};
     }
     if (row.time == kNever || timeOf(after) == kNever)
@@ -87,10 +89,14 @@ std::string PartnerSearch::describe(Seq row, const NoPartner& why) const {
     case NoPartner::Reason::OtherWindow:
         return fmt::format("The nearest with its key, #{}, is in another window.", other.record);
     case NoPartner::Reason::NoVersionYet:
-        return other.time > m_job.log(m_stage).row(row).time
-                   ? fmt::format("There is no version yet at its time. The first with {} is dated {}.", own,
-                                 m_job.timeText(other.time))
-                   : fmt::format("The version of its time, #{}, was not there when it was joined.", other.record);
+        return fmt::format("There is no version yet at its time. The first with {} is dated {}.", own,
+                           m_job.timeText(other.time));
+    case NoPartner::Reason::VersionGone:
+        return fmt::format(
+            "It came after the watermark had passed its time, and the version of that time, #{}, was gone by then.",
+            other.record);
+    case NoPartner::Reason::VersionLate:
+        return fmt::format("The version of its time, #{}, came only after it had been joined.", other.record);
     case NoPartner::Reason::Condition:
         return fmt::format("#{} has its key, but fails the rest of the condition, or was not there at the time.",
                            other.record);

@@ -8,7 +8,17 @@ namespace tidemark {
 
 /// Why a row of a join has no partner.
 struct NoPartner {
-    enum class Reason { NullKey, OtherSpelling, TooFar, OtherWindow, NoVersionYet, Condition, NoSuchKey };
+    enum class Reason {
+        NullKey,
+        OtherSpelling,
+        TooFar,
+        OtherWindow,
+        NoVersionYet,
+        VersionGone,
+        VersionLate,
+        Condition,
+        NoSuchKey
+    };
 
     Reason reason = Reason::NoSuchKey;
     /// The row of the other side that comes nearest, or 0.
@@ -28,7 +38,7 @@ public:
     std::string describe(Seq row, const NoPartner& why) const;
 
 private:
-    NoPartner amongOwnKey(const LoggedRow& row, const std::vector<Seq>& others) const;
+    NoPartner amongOwnKey(Seq seq, const std::vector<Seq>& others) const;
 
     const JobView& m_job;
     StageId m_stage;

@@ -11,6 +11,7 @@
 
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
 #include <set>
 
 namespace tidemark {
@@ -228,15 +229,17 @@ void checkFailure(JobExamination& exam) {
     if (!job.run.journal.contains(stop->seq))
         return;
     const RawRecord record = job.run.journal.raw(stop->seq);
+    const std::string message = messageOf(job.run, stop->seq);
     finding.target = EventRef{stop->seq};
-    finding.text +=
-        fmt::format(" The record is {}, {}.", job.run.scenario.inputs[record.input].name, describePlace(record));
+    finding.text += fmt::format(" The record is of the table {}: {}.", job.run.scenario.inputs[record.input].name,
+                                describePlace(record));
     for (const StageId source : job.sourcesOf(stop->stage)) {
         if (job.inputOf(source) != record.input)
             continue;
         finding.table = job.tableOf(source).name;
         if (job.run.log.fate(stop->seq) == Fate::Rejected)
-            finding.candidates = exam.editor.ignoreParseErrors(job.tableOf(source));
+            finding.candidates =
+                exam.editor.ignoreParseErrors(job.tableOf(source), message.starts_with('{') && !Json::accept(message));
         else if (stop->reason.find("event time is NULL") != std::string::npos)
             finding.candidates = exam.editor.switchTimeUnit(job.tableOf(source));
     }

@@ -132,18 +132,26 @@ ScriptEditor::Changes ScriptEditor::setParallelism(const TablePlan& table, std::
                         std::to_string(subtasks))}}};
 }
 
-ScriptEditor::Changes ScriptEditor::ignoreParseErrors(const TablePlan& table) const {
+ScriptEditor::Changes ScriptEditor::ignoreParseErrors(const TablePlan& table, bool breaksOff) const {
     const std::vector<const Node*> options = definitionsOf(table, Rule::Options);
-    const std::string key =
-        fmt::format("{}{}.ignore-parse-errors", table.options.contains("value.format") ? "value." : "", table.format());
     if (options.empty() || options.front()->parts.empty() || table.format().empty())
         return {};
     const Span last = options.front()->parts.back().span;
-    const auto own = table.options.find(key);
-    return {{"Skip the records that cannot be read",
-             {own != table.options.end()
-                  ? TextEdit{own->second.span, "'true'"}
-                  : insertAt(last.end, fmt::format(",{}'{}' = 'true'", breakLike(last.begin), key))}}};
+    std::vector<TextEdit> edits;
+    std::string added;
+    const auto set = [&](std::string_view name, std::string_view value) {
+        const std::string key =
+            fmt::format("{}{}.{}", table.options.contains("value.format") ? "value." : "", table.format(), name);
+        if (const auto own = table.options.find(key); own != table.options.end())
+            edits.push_back({own->second.span, std::string(value)});
+        else
+            added += fmt::format(",{}'{}' = {}", breakLike(last.begin), key, value);
+    };
+    set("ignore-parse-errors", "'true'");
+    if (breaksOff && table.format() == "json")
+        set("decode.json-parser.enabled", "'false'");
+    edits.push_back(insertAt(last.end, added));
+    return {{"Skip the records that cannot be read", edits}};
 }
 
 ScriptEditor::Changes ScriptEditor::setWait(const TablePlan& table, Duration wait) const {
@@ -232,7 +240,7 @@ ScriptEditor::Changes ScriptEditor::wrapJoinKey(StageId stage, const std::vector
             ScriptChange change{fmt::format("Join on {}", wrapped((*test)[side]).replacement),
                                 {wrapped((*test)[side])}};
             if (isOnBoth)
-                change.edits.push_back(wrapped((*test)[1]));
+                change.label += " = " + change.edits.emplace_back(wrapped((*test)[1])).replacement;
             const std::optional<JobPlan> plan = planWith(change.edits);
             const Edge left = plan && !plan->stages[stage].inputs.empty() ? plan->stages[stage].inputs.front() : Edge();
             if (left.projection && std::ranges::any_of(*left.projection, [&](const Expression& column) {

@@ -23,7 +23,8 @@ public:
 
     Changes setIdleTimeout(const TablePlan& table, Duration timeout) const;
     Changes setParallelism(const TablePlan& table, std::int64_t subtasks) const;
-    Changes ignoreParseErrors(const TablePlan& table) const;
+    /// Flink's quick parser gives a null row for JSON that breaks off inside an object. `breaksOff` turns it off too.
+    Changes ignoreParseErrors(const TablePlan& table, bool breaksOff) const;
     /// How far the table's watermark trails its times. It is rounded up to what an interval can say.
     Changes setWait(const TablePlan& table, Duration wait) const;
     /// Keeps the watermark from passing the time at which a record reached Kafka.

@@ -107,7 +107,7 @@ std::string jsonOfRow(const Values& row, const std::vector<Column>& columns) {
 
 std::string JobComparison::describe() const {
     return changes.empty() ? fmt::format("Both scripts write the same {}.", countOf(same, "row"))
-                           : fmt::format("Both scripts write {}. Only A writes {}, and only B writes {}.",
+                           : fmt::format("They have {} in common. Only A writes {}, and only B writes {}.",
                                          countOf(same, "row"), formatCount(onlyInFirst), formatCount(onlyInSecond));
 }
 
@@ -143,7 +143,13 @@ std::string whereRecordsStopped(const JobView& job, StageId sink, const Values& 
     std::vector<std::string> places;
     std::int64_t most = 0;
     for (StageId stage = 0; stage < sink; ++stage) {
-        const auto shared = sharedColumns(job.columnsInto(stage, 0), job.plan.stages[sink].columns);
+        auto shared = sharedColumns(job.columnsInto(stage, 0), job.plan.stages[sink].columns);
+        // A sum is often called like what it adds up.
+        std::erase_if(shared, [&](const auto& pair) {
+            const auto origin = originOfColumn(job, sink, pair.second);
+            return origin && origin->first >= stage &&
+                   origin->second >= job.detail<WindowPlan>(origin->first)->key.size();
+        });
         for (const Outcome outcome : kStoppingOutcomes) {
             std::vector<Seq> rows = window || !shared.empty() ? job.rowsWith(stage, outcome) : std::vector<Seq>();
             std::erase_if(rows, [&](Seq seq) {

@@ -76,7 +76,7 @@ bool addBlockage(JobExamination& exam, const Queue& queue) {
     const Timestamp lastHeard = job.moment.partitions[id].lastHeard;
     const Duration silence = elapsed(lastHeard, job.run.until.clock);
     const Duration tolerated =
-        std::max({2 * std::min(longestPause(job, id), silence), job.windowLengthOf(queue.stage), 2 * kSecond});
+        std::max({2 * std::min(longestPause(job, id), silence), job.windowLengthOf(queue.stage), 10 * kSecond});
     const Duration behind = own == kNoWatermark ? Duration::max() : (lead - std::min(own, lead)) * kMillisecond;
     if (kept == 0 || (behind <= tolerated && job.rowsWritten() > 0))
         return false;
@@ -155,44 +155,55 @@ void addStall(JobExamination& exam, const Queue& queue) {
     finding.size = std::ssize(queue.rows);
 }
 
-/// A silence that has ended only delayed the results.
+/// The longest silence of a partition that is far longer than its usual pauses. One that lasts to the last record of
+/// the run counts too, since an idle timeout may have ended its hold only long after that.
+std::optional<TimeSpan> unusualSilence(const JobView& job, PartitionId id) {
+    constexpr std::int64_t kFewSteps = 20;
+    const SharedLog<Level>& steps = job.moment.log->watermarksOf(id);
+    const std::int64_t first = steps.beginIndex();
+    const std::int64_t end = steps.partitionPoint([&](const Level& step) { return step.when <= job.run.until; });
+    const Timestamp lastHeard = end > first ? steps[end - 1].when.clock : job.run.times.origin;
+    TimeSpan longest{lastHeard, job.moment.partitions[id].status == PartitionStatus::Idle
+                                    ? job.run.journal.event(job.run.until.seq).arrival
+                                    : lastHeard};
+    if (end - first < kFewSteps)
+        return longest;
+    for (std::int64_t step = first + 1; step < end; ++step) {
+        if (const TimeSpan gap{steps[step - 1].when.clock, steps[step].when.clock}; gap.length() > longest.length())
+            longest = gap;
+    }
+    return longest.length() > 30 * (elapsed(steps[first].when.clock, lastHeard) / (end - first))
+               ? std::optional(longest)
+               : std::nullopt;
+}
+
+/// A silence that no longer holds the watermark back only delayed the results.
 void addPastSilence(JobExamination& exam, StageId stage) {
     const JobView& job = exam.job;
-    const SharedLog<Level>& own = job.log(stage).watermarks;
-    const std::vector<PartitionId> partitions = job.partitionsOf(stage);
+    const std::vector<PartitionId> partitions = job.timedPartitionsOf(stage);
     for (const PartitionId id : partitions.size() > 1 ? partitions : std::vector<PartitionId>()) {
-        const SharedLog<Level>& steps = job.moment.log->watermarksOf(id);
-        const Duration pause = longestPause(job, id);
-        const std::int64_t end = steps.partitionPoint([&](const Level& step) { return step.when <= job.run.until; });
-        if (end - steps.beginIndex() < 20 || !isNew(exam, job.nameOf(id) + " blocks"))
+        const std::optional<TimeSpan> gap = unusualSilence(job, id);
+        if (!gap || gap->length() <= std::max(2 * job.windowLengthOf(stage), kMinute) ||
+            !isNew(exam, job.nameOf(id) + " blocks"))
             continue;
-        const Duration usual =
-            elapsed(steps[steps.beginIndex()].when.clock, steps[end - 1].when.clock) / (end - steps.beginIndex());
-        for (std::int64_t step = steps.beginIndex() + 1;
-             step < end && pause > std::max({30 * usual, 2 * job.windowLengthOf(stage), kMinute}); ++step) {
-            const TimeSpan gap{steps[step - 1].when.clock, steps[step].when.clock};
-            const Position late{steps[step].when.seq - 1, gap.end};
-            const bool wentOn = std::ranges::any_of(partitions, [&](PartitionId other) {
-                return levelAt(job.moment.log->watermarksOf(other), late) >
-                       steps[step - 1].value + pause / kMillisecond / 2;
-            });
-            if (gap.length() < pause || !wentOn || levelAt(own, late) > steps[step - 1].value)
-                continue;
-            const std::vector<StageId> sources = job.sourcesOf(stage);
-            const StageId source = *std::ranges::find(sources, job.moment.partitions[id].input,
-                                                      [&](StageId each) { return job.inputOf(each); });
-            JobSuspicion& finding =
-                exam.add("blocking_partition", job.nameOf(id) + " blocks", Harm::Delays, {stage, 0});
-            finding.table = job.tableOf(source).name;
-            finding.title = fmt::format("A silence of {} held results back", job.nameOf(id));
-            finding.text =
-                fmt::format("It gave no watermark from {} to {}, so {} had to wait.", job.run.times.brief(gap.start),
-                            job.run.times.brief(gap.end), job.mention(stage));
-            finding.during = gap;
-            finding.caption = fmt::format("{} silent for {}", job.nameOf(id), describeDuration(pause));
-            finding.candidates = idleTimeouts(exam, source, pause);
-            break;
-        }
+        const Position late = job.run.journal.at(minus(gap->end, kMillisecond));
+        const Millis own = levelAt(job.moment.log->watermarksOf(id), late);
+        const bool wentOn = std::ranges::any_of(partitions, [&](PartitionId other) {
+            return levelAt(job.moment.log->watermarksOf(other), late) > own + gap->length() / kMillisecond / 2;
+        });
+        if (!wentOn || levelAt(job.log(stage).watermarks, late) > own)
+            continue;
+        const std::vector<StageId> sources = job.sourcesOf(stage);
+        const StageId source = *std::ranges::find(sources, job.moment.partitions[id].input,
+                                                  [&](StageId each) { return job.inputOf(each); });
+        JobSuspicion& finding = exam.add("blocking_partition", job.nameOf(id) + " blocks", Harm::Delays, {stage, 0});
+        finding.table = job.tableOf(source).name;
+        finding.title = fmt::format("A silence of {} held results back", job.nameOf(id));
+        finding.text = fmt::format("It gave no watermark from {} to {}, so {} had to wait.",
+                                   job.run.times.brief(gap->start), job.run.times.brief(gap->end), job.mention(stage));
+        finding.during = gap;
+        finding.caption = fmt::format("{} silent for {}", job.nameOf(id), describeDuration(gap->length()));
+        finding.candidates = idleTimeouts(exam, source, gap->length());
     }
 }
 

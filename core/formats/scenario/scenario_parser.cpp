@@ -2,6 +2,7 @@
 
 #include "formats/scenario/job_script.h"
 #include "formats/scenario/migration.h"
+#include "formats/scenario/saved_comparison.h"
 #include "formats/scenario/scenario_checks.h"
 #include "formats/scenario/setting_keys.h"
 #include "formats/scenario/setting_path.h"
@@ -70,7 +71,8 @@ private:
         Problems problems;
         for (const auto& item : m_json.items()) {
             const std::string& key = item.key();
-            if (key != "version" && key != kJobKey && key != "inputs" && key != "limits" && !item.value().is_null())
+            if (key != "version" && key != kJobKey && key != "inputs" && key != "limits" && key != kComparisonKey &&
+                !item.value().is_null())
                 problems.push_back({key, "has no place beside job, whose script says all of that: remove it"});
         }
         const Expected<JobScript> script = loadJobScript(m_json, m_folder);

@@ -1,5 +1,6 @@
 #include "runtime/extract/job_extract.h"
 
+#include "analysis/field_scan.h"
 #include "analysis/job/journey.h"
 #include "analysis/job/sink_rows.h"
 #include "formats/scenario/job_script.h"
@@ -20,9 +21,7 @@ Json recordOfJob(const JobView& job, StageId source, Seq seq) {
     const Event event = job.run.journal.event(seq);
     const StageLog& log = job.log(source);
     const Seq row = log.lastBy({seq, event.arrival});
-    Expected<Json> record = parseJson(job.run.journal.raw(seq).text);
-    if (record && record->contains("tstype") && record->value("payload", Json()).is_string())
-        record = parseJson(record->value("payload", ""));
+    Expected<Json> record = parseJson(messageOf(job.run, seq));
     if (job.tableOf(source).changes != TableChanges::Retractions && log.has(row) && log.row(row).record == seq)
         record = parseJson(jsonOfRow(log.valuesOf(row), job.plan.stages[source].columns));
     Json whole = record && record->is_object() ? *record : Json::object();

@@ -197,7 +197,7 @@ std::vector<TableRow> journeyRows(const JobView& job, const ViewRequest& request
                 toneOf(step.outcome));
             if (step.other && step.other != story.record && job.run.journal.contains(*step.other))
                 rows.push_back(
-                    {{"", fmt::format("↳ #{}", *step.other), "", abridged(job.run.journal.raw(*step.other).text, 300)},
+                    {{"", fmt::format("↳ #{}", *step.other), "", abridged(messageOf(job.run, *step.other), 300)},
                      EventRef{*step.other},
                      kMinusInfinity});
         }
@@ -221,7 +221,7 @@ void fillJourney(const JobView& job, const ViewRequest& request, const JobStory&
         const Event event = job.run.journal.event(seq);
         return TableRow{{fmt::format("#{}", seq), job.run.scenario.inputs[event.input].name,
                          isFinite(event.arrival) ? job.run.times.exact(event.arrival) : "–",
-                         abridged(job.run.journal.raw(seq).text, 300)},
+                         abridged(messageOf(job.run, seq), 300)},
                         EventRef{seq},
                         kMinusInfinity};
     });

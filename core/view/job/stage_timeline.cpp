@@ -56,7 +56,8 @@ void addSourceLines(const JobView& job, StageId source, WatermarkField& field) {
                                isIdle                                ? "idle"
                                : job.watermarkOf(id) == kNoWatermark ? "no record yet"
                                                                      : "",
-                               levelsAt(job.moment.log->watermarksOf(id), field.instants, job.run.until)});
+                               levelsAt(job.moment.log->watermarksOf(id), field.instants, job.run.until),
+                               job.titleOf(source)});
         for (std::size_t index = 0; index < field.instants.size(); ++index)
             field.newest[index] = std::max(field.newest[index], plus(field.lines.back().values[index], wait));
     }
@@ -77,7 +78,8 @@ void addWaitingRows(const StageRows& rows, WatermarkField& field) {
         --left;
         earliest = earliest == nullptr || row.time < earliest->time ? &row : earliest;
     }
-    if (earliest != nullptr)
+    // A row that came behind the watermark goes on with any step of it.
+    if (earliest != nullptr && job.watermarkFor(rows.stage, *earliest) > job.moment.counts[rows.stage].watermark)
         field.needed = timeOfLevel(job.watermarkFor(rows.stage, *earliest));
 }
 
