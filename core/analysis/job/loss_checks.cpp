@@ -5,6 +5,7 @@
 #include "analysis/job/journey.h"
 #include "analysis/job/mismatch.h"
 #include "model/round_durations.h"
+#include "model/decode_plan.h"
 #include "model/text.h"
 #include "model/time_text.h"
 #include "syntax/tokens.h"
@@ -161,7 +162,7 @@ private:
         const bool isUnordered =
             2 * std::ssize(rows) > m_job.moment.counts[stage].taken &&
             !isFinite(m_job.run.journal.raw(m_job.log(stage).row(rows.front()).record).envelope.timestamp) &&
-            !m_job.run.scenario.isLive();
+            hasMadeUpClock(m_job.run.scenario.inputs[m_job.inputOf(m_source)]);
         finding.table = m_table.name;
         finding.code = isUnordered ? "read_order" : finding.culprit ? "late_group" : finding.code;
         finding.title = isUnordered ? fmt::format("The file of {} is not in the order of its times", m_table.name)
