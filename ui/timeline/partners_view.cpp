@@ -54,7 +54,7 @@ void paintTrackNames(QPainter& painter, const Tracks& tracks) {
     paintVerticalTitle(painter, scene, QObject::tr("key of the join"));
     QStringList notes;
     if (std::ssize(tracks.lanes) < tracks.field.keyCount)
-        notes << QObject::tr("%1 of %L2 keys in view. Select a record to see its own.")
+        notes << QObject::tr("%1 of the %L2 keys in view. That of a selected record comes first.")
                      .arg(tracks.lanes.size())
                      .arg(tracks.field.keyCount);
     if (tracks.field.isCut)

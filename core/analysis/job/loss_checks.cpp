@@ -231,6 +231,27 @@ ScriptEditor::Changes longerWait(const JobExamination& exam, StageId stage, cons
                       : ScriptEditor::Changes();
 }
 
+/// It tells the findings of one join apart.
+std::string_view predicateOf(NoPartner::Reason reason) {
+    switch (reason) {
+    case NoPartner::Reason::NullKey:
+        return "found no partner for a NULL key";
+    case NoPartner::Reason::OtherSpelling:
+        return "found no partner, by the key's spelling";
+    case NoPartner::Reason::TooFar:
+        return "found no partner within the bounds";
+    case NoPartner::Reason::OtherWindow:
+        return "found no partner in the same window";
+    case NoPartner::Reason::NoVersionYet:
+    case NoPartner::Reason::VersionLate:
+        return "found no version yet";
+    case NoPartner::Reason::VersionGone:
+        return "came too late to find a partner";
+    default:
+        return "found no partner";
+    }
+}
+
 void addUnmatched(JobExamination& exam, StageId stage, const PartnerSearch& search, const std::vector<Seq>& rows) {
     using enum NoPartner::Reason;
     const JobView& job = exam.job;
@@ -240,12 +261,14 @@ void addUnmatched(JobExamination& exam, StageId stage, const PartnerSearch& sear
                  Harm::Loses, {stage, rows.front()});
     exam.describeRows(finding, rows);
     finding.title = fmt::format("{} of {} {}", countOf(std::ssize(rows), "row"), finding.table,
-                                why.reason == VersionGone ? "came too late to find a partner" : "found no partner");
+                                predicateOf(why.reason));
     finding.text =
         fmt::format("In {}, the first is #{}. {}{}", job.mention(stage), job.log(stage).row(rows.front()).record,
                     search.describe(rows.front(), why), finding.text);
-    std::vector<Millis> excesses;
-    std::vector<Seq> nearest;
+    if (job.detail<TemporalJoinPlan>(stage) == nullptr && why.nearest > 0 && job.outcomeOf(stage, why.nearest) == Outcome::Unmatched)
+finding.text += " The stage also counts their would-be partners as unmatched.";
+std::vector<Millis> excesses;
+std::vector<Seq> nearest;
     for (const Seq row : why.reason == TooFar || why.reason == VersionLate ? rows : std::vector<Seq>()) {
         const NoPartner own = search.explain(row);
         excesses.push_back(own.excess);
@@ -277,8 +300,13 @@ void checkJoin(JobExamination& exam, StageId stage) {
     std::ranges::sort(alone);
     const PartnerSearch search(job, stage, 0);
     std::map<Reason, std::vector<Seq>> rowsByReason;
-    for (const Seq row : alone)
-        rowsByReason[search.explain(row).reason].push_back(row);
+    const Timestamp lastArrival = job.run.journal.event(job.run.until.seq).arrival;
+for (const Seq row : alone) {
+// The clock runs on after a capture, and an idle timeout may then give up on a row whose partner was still to come.
+const Reason reason = search.explain(row).reason;
+if (reason != Reason::NoSuchKey || !job.run.hasEnded || job.log(stage).ruling(row).when.clock <= plus(lastArrival, job.plan.watermarkInterval))
+rowsByReason[reason].push_back(row);
+}
     for (const auto& [reason, rows] : rowsByReason) {
         // An outer join or a test for a partner expects rows without one, and so does a condition beyond the key.
         const bool isExpected = (reason == Reason::NoSuchKey || reason == Reason::NullKey)

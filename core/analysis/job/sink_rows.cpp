@@ -173,7 +173,7 @@ std::string whereRecordsStopped(const JobView& job, StageId sink, const Values& 
     }
     return places.empty()
                ? ""
-               : fmt::format("Of the records that it would be made from, there are {}.", fmt::join(places, ", and "));
+               : fmt::format("Rows of its key and time stopped here: {}.", fmt::join(places, ", and "));
 }
 
 } // namespace tidemark

@@ -23,13 +23,13 @@ public:
         }
     }
 
-    /// Some dozens of rows around the selected one, or before the last that was decided.
-    void chooseRange(std::optional<Duration> wanted) {
+    /// Some dozens of rows around the selected one, or before the last. In a still picture, that is the last that was decided.
+    void chooseRange(std::optional<Duration> wanted, bool followsPlayhead) {
         constexpr std::int64_t kRowsInView = 90;
         if (m_rows.size() == 0)
             return;
         std::int64_t last = m_rows.size() - 1;
-        while (last > 0 && (m_log.isReference(m_log.row(m_rows[last])) ||
+        while (!followsPlayhead && last > 0 && (m_log.isReference(m_log.row(m_rows[last])) ||
                             m_job.outcomeOf(m_rows.stage, m_rows[last]) == Outcome::Waiting))
             --last;
         last = last > 0 ? last : m_rows.size() - 1;
@@ -66,7 +66,10 @@ public:
             return std::pair(std::ranges::any_of(lane.marks, &PartnerMark::isSelected),
                              std::ranges::count(lane.marks, Outcome::Unmatched, &PartnerMark::outcome) > 0);
         };
-        std::ranges::stable_sort(m_lanes, std::greater(), interest);
+        // Of many keys, those from the middle of the range show their whole bounds.
+if (m_lanes.size() > PartnerField::kMostLanes)
+std::ranges::rotate(m_lanes, m_lanes.begin() + std::ssize(m_lanes) / 2);
+std::ranges::stable_sort(m_lanes, std::greater(), interest);
         m_lanes.resize(std::min(m_lanes.size(), PartnerField::kMostLanes));
         if (m_field.hasVersions)
             std::ranges::for_each(m_lanes, [this](PartnerLane& lane) { spanVersions(lane); });
@@ -123,7 +126,10 @@ private:
             const std::vector<Column> columns = m_job.columnsInto(m_rows.stage, side);
             std::vector<std::string> parts;
             for (const std::size_t column : m_job.keyOf(m_rows.stage, side))
-                parts.push_back(cellOf(entry->first[parts.size()], columns[column].type));
+                {
+const std::string text = cellOf(entry->first[parts.size()], columns[column].type);
+parts.push_back(trimmed(text) == text ? text : inQuotes(text, '"'));
+}
             m_lanes.push_back({parts.empty() ? "all rows" : fmt::to_string(fmt::join(parts, ", "))});
         }
         return m_lanes[entry->second];
@@ -208,7 +214,7 @@ void drawPartners(const StageRows& rows, const ViewRequest& request, const std::
     const bool isNarrowed = rows.size() > 0 && rows.size() < all.size();
     PartnerPlotter plotter(all, selected || !isNarrowed ? selected : rows[rows.size() - 1], picture);
     if (!request.left)
-        plotter.chooseRange(request.width);
+        plotter.chooseRange(request.width, !request.showsAll);
     plotter.plot();
 }
 
