@@ -115,6 +115,36 @@ Fate Engine::takeBy(Progress& progress, const Event& event, std::span<const Cell
     return fate;
 }
 
+std::size_t Engine::skim(std::span<const Event> events, DecisionSink& sink) {
+    const Timestamp nextInstant =
+        std::visit([&](auto& progress) { return progress.nextInstant(flow(sink)); }, m_progress);
+    const Timestamp watermark = m_watermarks.of();
+    WindowOperator& windows = m_stages.window();
+    std::size_t count = 0;
+    for (const Event& event : events) {
+        if (event.kind != EventKind::Data || event.arrival >= nextInstant ||
+            !m_partitions.isUnmovedBy(rules().partitionOf(event, 0), rules().proposal(event, {})) ||
+            !windows.outlines(event, 0, watermark))
+            break;
+        m_partitions.noteArrival(rules().partitionOf(event, 0), event.arrival);
+        m_counts.outOfOrder += event.time < m_newestEventTime ? 1 : 0;
+        m_newestEventTime = std::max(m_newestEventTime, event.time);
+        m_clock = std::max(m_clock, event.arrival);
+        ++count;
+    }
+    m_seq += static_cast<Seq>(count);
+    m_counts.records += static_cast<Seq>(count);
+    m_counts.of(Fate::OnTime) += static_cast<Seq>(count);
+    return count;
+}
+
+bool Engine::canSkim() const {
+    const ProgressRule progress = rules().progress;
+    return m_hasStarted && !m_stages.isJob() && m_stages.window().outline() &&
+           (progress == ProgressRule::Partitions || progress == ProgressRule::Subtasks) &&
+           policy().watermark.idleTimeout == kZeroDuration && policy().watermark.explicitField.empty();
+}
+
 Fate Engine::take(const Event& event, const Expected<std::span<const Change>>& rows, DecisionSink& sink) {
     const bool isStream = !m_stages.isLookup(event.input);
     if (isStream && !m_hasStarted)
@@ -352,6 +382,15 @@ Counts Engine::counts() const {
     counts.openWindows = m_stages.window().openCount();
     ensure(counts.openWindows >= 0 && counts.openWindows <= std::ssize(windows()), "every open window is held");
     return counts;
+}
+
+std::optional<Counts> Engine::countsWithOutline() const {
+    Counts all = counts();
+    const WindowOutline& outline = m_stages.window().outline().value();
+    if (outline.opened() + all.fired + all.openWindows > policy().maxOpenWindows)
+        return std::nullopt;
+    outline.addTo(all, windows().keys(), m_watermarks, grid());
+    return all;
 }
 
 bool Engine::hasEnded() const {

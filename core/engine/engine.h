@@ -60,6 +60,12 @@ public:
     }
     /// One step: runs the clock to the record's arrival, places it, and raises its partition's watermark.
     Fate take(const Event& event, std::span<const Cell> cells, DecisionSink& sink);
+    /// Takes events from the start of `events` for as long as each is on time for a key that is only outlined, and
+    /// changes
+    /// nothing else. That is what `take` would do, but far quicker. Returns how many it took.
+    std::size_t skim(std::span<const Event> events, DecisionSink& sink);
+    /// There is an outline, and a record matters to the watermark only if it raises that of its partition.
+    bool canSkim() const;
     /// The same for a job: the rows that the record holds go through the stages. A record that Flink could not read
     /// stops the job. One without rows is `Control` if it is a tombstone, and otherwise `Rejected`.
     Fate take(const Event& event, const Expected<std::span<const Change>>& rows, DecisionSink& sink);
@@ -71,11 +77,19 @@ public:
     const Policy& policy() const { return m_stages.policy(); }
     const Rules& rules() const { return m_stages.rules(); }
     const StageGraph& stages() const { return m_stages; }
+    /// Goes on with the stages of an edited script, of which those that `isKept` get their state from the present ones.
+    void replaceStages(StageGraph edited, const std::vector<bool>& isKept) {
+        edited.takeKept(std::move(m_stages), isKept);
+        m_stages = std::move(edited);
+    }
     /// The last record taken.
     Seq seq() const { return m_seq; }
     Timestamp clock() const { return m_clock; }
     Timestamp newestEventTime() const { return m_newestEventTime; }
     Counts counts() const;
+    /// The same with the windows of the keys that are only outlined. None if so many were opened that a full run might
+    /// have stopped.
+    std::optional<Counts> countsWithOutline() const;
     bool hasEnded() const;
 
     /// The work done so far, in units of about what a plain record takes.

@@ -43,6 +43,12 @@ public:
     void announce(PartitionId partition, InputId input, Timestamp now);
     /// A record arrived that proposes `watermark` for its partition; minus infinity proposes nothing.
     void hear(PartitionId id, const Event& event, Timestamp watermark, Seq seq, DecisionSink& sink);
+    /// Without an idle timeout, `noteArrival` is then all that `hear` would do.
+    bool isUnmovedBy(PartitionId id, Timestamp watermark) const {
+        return id < m_partitions.size() && m_partitions[id].status == PartitionStatus::Active &&
+               watermark <= m_partitions[id].watermark;
+    }
+    void noteArrival(PartitionId id, Timestamp arrival) { m_partitions[id].lastHeard = arrival; }
     void endInput(InputId input, Timestamp now, Seq seq, DecisionSink& sink);
     /// A partition that is behind is not idle, and its silence counts from when it has caught up.
     void setBehind(PartitionId partition, bool isBehind, Timestamp now, Seq seq, DecisionSink& sink);

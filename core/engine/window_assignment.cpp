@@ -5,9 +5,17 @@
 namespace tidemark {
 
 Fate WindowOperator::place(const Event& event, std::span<const Cell> cells, TaskId task, const Moment& moment) {
+    if (outlines(event, task, moment.watermarks.of(task)))
+        return Fate::OnTime;
     KeyTally& key = m_windows.tally(event.key);
     ++key.events;
     key.task = task;
+    if (m_outline && m_outline->has(event.key)) {
+        KeyState unused;
+        const Fate fate = assign({event, cells, moment, unused, task, moment.watermarks.of(task), true});
+        key.lost += isLost(fate) ? 1 : 0;
+        return fate;
+    }
     const Arrival arrival{event, cells, moment, m_windows.stateOf(key), task, moment.watermarks.of(task)};
     if (m_usesSlices ? addToOpenSlice(arrival) : addToNewestWindow(arrival))
         return Fate::OnTime;
@@ -45,7 +53,7 @@ bool WindowOperator::addToNewestWindow(const Arrival& arrival) {
     if (m_grid)
         return assignToGrid(arrival);
     if (m_traits.merges)
-        return assignToSession(arrival);
+        return arrival.isOutlined ? assignToOutlinedSession(arrival) : assignToSession(arrival);
     if (m_traits.eventsPerFiring > 0)
         return assignToCounting(arrival);
     add(endlessWindow(arrival), arrival);
@@ -130,11 +138,13 @@ Fate WindowOperator::assignToGrid(const Arrival& arrival) {
     WindowGrid::Range taking = all;
     while (m_rules.closingOf(m_grid->window(taking.first)) <= watermark)
         ++taking.first;
-    if (m_usesSlices) {
+    WindowGrid::Range pastEnd{taking.first, taking.first - 1};
+    while (pastEnd.last < taking.last && m_grid->window(pastEnd.last + 1).end <= watermark)
+        ++pastEnd.last;
+    if (arrival.isOutlined) {
+        m_outline->addToGrid(arrival.event.key, m_grid->sliceOf(all), taking, pastEnd.last + 1);
+    } else if (m_usesSlices) {
         // An open window that is made of slices has nothing to do but exist.
-        WindowGrid::Range pastEnd{taking.first, taking.first - 1};
-        while (pastEnd.last < taking.last && m_grid->window(pastEnd.last + 1).end <= watermark)
-            ++pastEnd.last;
         const WindowGrid::Range fresh = addToSlice(arrival, all);
         addToGridWindows(arrival, pastEnd);
         for (std::int64_t index = std::max(fresh.first, pastEnd.last + 1); index <= fresh.last; ++index)
@@ -145,7 +155,7 @@ Fate WindowOperator::assignToGrid(const Arrival& arrival) {
 
     if (taking.first != all.first)
         return refuseFrom(arrival, {all.first, taking.first - 1}, Fate::Partial);
-    return m_grid->window(all.first).end <= watermark ? Fate::Late : Fate::OnTime;
+    return pastEnd.empty() ? Fate::OnTime : Fate::Late;
 }
 
 /// Returns those of the windows that had no slice before.
@@ -206,9 +216,8 @@ Fate WindowOperator::assignToSession(const Arrival& arrival) {
         if (span.start <= own.start)
             break;
     }
-    if (const Timestamp closing = m_rules.closingOf(m_rules.judgesSessionsUnmerged ? own : merged);
-        closing <= watermark)
-        return refuse(arrival, Refusal::WindowClosed, plus(closing, m_rules.sessionLeeway));
+    if (isSessionClosed(own, merged, arrival))
+        return Fate::Dropped;
 
     WindowId id = 0;
     if (touched.empty()) {
@@ -228,6 +237,24 @@ Fate WindowOperator::assignToSession(const Arrival& arrival) {
     if (merged.end <= arrival.watermark)
         passWatermark(arrival.task, arrival.moment, Cause::Watermark);
     return Fate::OnTime;
+}
+
+/// If so, it refuses the event.
+bool WindowOperator::isSessionClosed(const TimeSpan& own, const TimeSpan& merged, const Arrival& arrival) {
+    const Timestamp closing =
+        plus(m_rules.closingOf(m_rules.judgesSessionsUnmerged ? own : merged), m_rules.sessionLeeway);
+    if (closing <= arrival.watermark)
+        refuse(arrival, Refusal::WindowClosed, closing);
+    return closing <= arrival.watermark;
+}
+
+Fate WindowOperator::assignToOutlinedSession(const Arrival& arrival) {
+    const TimeSpan own{arrival.event.time, plus(arrival.event.time, m_traits.length)};
+    const TimeSpan merged = m_outline->mergedWith(arrival.event.key, own, arrival.watermark, m_rules);
+    if (isSessionClosed(own, merged, arrival))
+        return Fate::Dropped;
+    m_outline->addSession(arrival.event.key, merged, arrival.watermark);
+    return merged.end <= arrival.watermark ? Fate::Late : Fate::OnTime;
 }
 
 WindowId WindowOperator::mergeSessions(WindowId first, WindowId second, const Moment& moment) {

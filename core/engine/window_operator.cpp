@@ -21,6 +21,8 @@ WindowOperator::WindowOperator(const Policy& policy, Rules rules, const EngineOp
       m_reactsToEvents(policy.trigger.firesEarly() || m_rules.emission != EmissionRule::AtEnd),
       m_keepsTotals(options.keepTotals), m_skipsValues(options.skipValues),
       m_accumulators(policy, options.trackMembers), m_assembly(m_accumulators.create()) {
+    if (options.detailedKeys)
+        m_outline.emplace(*options.detailedKeys);
     if (options.firstEvent)
         alignTo(*options.firstEvent);
 }

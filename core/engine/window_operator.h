@@ -5,6 +5,7 @@
 #include "engine/rules.h"
 #include "engine/slice_stacks.h"
 #include "engine/window_grid.h"
+#include "engine/window_outline.h"
 #include "engine/window_timers.h"
 #include "model/decision.h"
 
@@ -32,6 +33,9 @@ struct EngineOptions {
     bool skipValues = false;
     /// Only this key has windows. The events of the others move the watermark, and count as filtered.
     std::optional<KeyId> onlyKey;
+    /// Only these keys have windows and results. The events of the others are judged, and their windows counted, by a
+    /// `WindowOutline`, which must suit the policy.
+    std::optional<std::vector<KeyId>> detailedKeys;
     /// For a run whose beginning has been forgotten: how many records came before, and what it was aligned to.
     Seq recordsBefore = 0;
     std::optional<Timestamp> firstEvent;
@@ -45,6 +49,14 @@ class WindowOperator {
 public:
     WindowOperator(const Policy& policy, Rules rules, const EngineOptions& options);
 
+    /// Takes the event as on time, if the outline can do so at a glance.
+    bool outlines(const Event& event, TaskId task, Timestamp watermark) {
+        if (!m_outline || task == kNoTask ||
+            !m_outline->absorbs(event.key, event.time, watermark, m_traits.merges ? m_traits.length : kZeroDuration))
+            return false;
+        ++m_windows.tally(event.key).events;
+        return true;
+    }
     /// The event is judged by the watermark of `task`. Without a task, it is refused for its null key.
     Fate place(const Event& event, std::span<const Cell> cells, TaskId task, const Moment& moment);
     void runDelayTimers(const Moment& moment);
@@ -78,6 +90,7 @@ public:
     const Rules& rules() const { return m_rules; }
     const WindowStore& windows() const { return m_windows; }
     const Accumulators& accumulators() const { return m_accumulators; }
+    const std::optional<WindowOutline>& outline() const { return m_outline; }
     /// Set for windows that lie on a grid, once there has been an event to align them to.
     const std::optional<WindowGrid>& grid() const { return m_grid; }
     std::optional<Timestamp> firstEvent() const { return m_firstEvent; }
@@ -101,6 +114,8 @@ private:
         KeyState& key;
         TaskId task;
         Timestamp watermark;
+        /// It goes into the outline, and `key` is of no use.
+        bool isOutlined = false;
     };
 
     bool addToOpenSlice(const Arrival& arrival);
@@ -108,6 +123,8 @@ private:
     Fate assign(const Arrival& arrival);
     Fate assignToGrid(const Arrival& arrival);
     Fate assignToSession(const Arrival& arrival);
+    Fate assignToOutlinedSession(const Arrival& arrival);
+    bool isSessionClosed(const TimeSpan& own, const TimeSpan& merged, const Arrival& arrival);
     Fate assignToCounting(const Arrival& arrival);
     WindowGrid::Range addToSlice(const Arrival& arrival, const WindowGrid::Range& range);
     void addToGridWindows(const Arrival& arrival, const WindowGrid::Range& range);
@@ -154,6 +171,7 @@ private:
     WindowStore m_windows;
     Accumulators m_accumulators;
     SliceStacks m_stacks;
+    std::optional<WindowOutline> m_outline;
     std::vector<Task> m_tasks{1};
     WindowTimers m_delayTimers;
     /// The windows that have changed since the last batch, in order of their end.

@@ -63,6 +63,7 @@ public:
         : m_aggregateCount(static_cast<std::int64_t>(aggregateCount)), m_recordsBefore(recordsBefore) {}
 
     void judged(Seq seq, const Event& event, Fate fate) override;
+    void skimmed(std::size_t count) override { m_fates.pushMany(Fate::OnTime, count); }
     void fired(Firing& firing) override;
     void lost(const Loss& loss) override { m_lossReasons.push(loss.reason); }
     void merged(const Merge& merge) override { m_merges.push(merge); }

@@ -18,19 +18,6 @@ struct TimeColumns {
     Columns operator()(const auto& /*plan*/) const { return std::nullopt; }
 };
 
-/// For a stage that goes by no time: the event time that its rows carry all the same.
-TimeColumns::Columns carriedTime(const JobPlan& job, const StagePlan& stage) {
-    if (stage.inputs.size() != 1 && !std::holds_alternative<UnionPlan>(stage.detail))
-        return std::nullopt;
-    const Edge& edge = stage.inputs.front();
-    const std::vector<Column>& before = job.stages[edge.from].columns;
-    for (std::size_t column = 0; column < (edge.projection ? edge.projection->size() : before.size()); ++column) {
-        if ((edge.projection ? (*edge.projection)[column].type : before[column].type).attribute == TimeAttribute::Event)
-            return TimeColumns::both(column);
-    }
-    return std::nullopt;
-}
-
 Millis millisOf(const Value& time) {
     return time.shape() == Value::Shape::Whole ? std::clamp(time.millis(), -kFurthestTime, kFurthestTime) : kNever;
 }
@@ -42,8 +29,7 @@ JobLog::JobLog(std::shared_ptr<const JobPlan> plan, Seq recordsBefore)
     for (const StagePlan& stage : m_plan->stages) {
         m_stages.emplace_back(std::holds_alternative<TemporalJoinPlan>(stage.detail) ||
                               std::holds_alternative<LookupJoinPlan>(stage.detail));
-        const TimeColumns::Columns own = stage.followsClock ? std::nullopt : std::visit(TimeColumns(), stage.detail);
-        m_timeColumns.push_back(own ? own : carriedTime(*m_plan, stage));
+        m_timeColumns.push_back(stage.followsClock ? std::nullopt : std::visit(TimeColumns(), stage.detail));
     }
 }
 
@@ -58,6 +44,9 @@ void JobLog::noteSizes(const Engine& engine) {
 }
 
 void JobLog::forgetBefore(Position position) {
+    // Only a whole run can be repeated in part.
+    m_order.forgetBefore(m_order.endIndex());
+    m_signals.forgetBefore(m_signals.endIndex());
     for (std::vector<StageLog>* logs : {&m_stages, &m_written}) {
         for (StageLog& log : *logs)
             log.forgetBefore(position);
@@ -68,7 +57,7 @@ void JobLog::forgetBefore(Position position) {
 
 Millis JobLog::timeOf(StageId stage, const StageRow& row, Millis at) const {
     if (const auto& columns = m_timeColumns[stage])
-        return millisOf(row.values[(*columns)[std::min<std::size_t>(row.side, 1)]]);
+        return millisOf(row.values[(*columns)[row.side]]);
     const auto* source = std::get_if<SourcePlan>(&m_plan->stages[stage].detail);
     const Expression* time = source != nullptr ? source->eventTime() : nullptr;
     try {
@@ -88,7 +77,9 @@ void JobLog::arrived(StageId stage, const StageRow& row, std::span<const Seq> or
                      timeOf(stage, row, at),
                      nullptr,
                      static_cast<std::uint16_t>(row.side),
+                     static_cast<std::uint16_t>(row.lane),
                      row.kind};
+    m_order.push(static_cast<std::uint8_t>(stage));
     if (!inputs.empty()) {
         StageLog& before = m_stages[inputs[row.side].from];
         for (const Seq origin : origins)
@@ -99,6 +90,12 @@ void JobLog::arrived(StageId stage, const StageRow& row, std::span<const Seq> or
         }
     }
     m_stages[stage].add(logged, origins, row.values);
+}
+
+void JobLog::signalled(StageId stage, std::uint32_t lane, std::size_t outlet, const StageSignal& signal, Millis at) {
+    m_order.push(kSignalSent);
+    m_signals.push({positionAt(at), signal, static_cast<std::uint16_t>(stage), static_cast<std::uint16_t>(lane),
+                    static_cast<std::uint32_t>(outlet)});
 }
 
 void JobLog::decided(StageId stage, Seq row, Outcome outcome, Seq other, Millis at) {
@@ -117,7 +114,7 @@ void JobLog::partitionMoved(PartitionId partition, Millis watermark, Millis at) 
 
 void JobLog::written(StageId sink, RowKind kind, const Values& values, Millis at) {
     const LoggedRow& taken = m_stages[sink].row(m_lastEmitted);
-    m_written[sink].add({positionAt(at), taken.record, taken.time, nullptr, 0, kind}, {&m_lastEmitted, 1}, values);
+    m_written[sink].add({positionAt(at), taken.record, taken.time, nullptr, 0, 0, kind}, {&m_lastEmitted, 1}, values);
 }
 
 } // namespace tidemark

@@ -22,6 +22,23 @@ public:
     void forgetBefore(Position position);
 
 private:
+    friend class JobRerun;
+
+    /// What one stage told the next.
+    struct SentSignal {
+        Position when;
+        StageSignal signal;
+        std::uint16_t from;
+        std::uint16_t lane;
+        std::uint32_t outlet;
+    };
+    /// In `m_order`, any other entry is the stage that the next row reached.
+    static constexpr std::uint8_t kSignalSent = 255;
+    static constexpr std::uint8_t kStepEnded = 254;
+
+    void signalled(StageId stage, std::uint32_t lane, std::size_t outlet, const StageSignal& signal,
+                   Millis at) override;
+    void stepEnded() override { m_order.push(kStepEnded); }
     void arrived(StageId stage, const StageRow& row, std::span<const Seq> origins, Millis at) override;
     void decided(StageId stage, Seq row, Outcome outcome, Seq other, Millis at) override;
     void watermarkMoved(StageId stage, Millis watermark, Millis at) override;
@@ -38,6 +55,9 @@ private:
     /// By stage, the column with the time that it goes by, for each side.
     std::vector<std::optional<std::array<std::size_t, 2>>> m_timeColumns;
     std::vector<SharedLog<Level>> m_partitions;
+    /// All that went from stage to stage, in order, so that some stages can be run again without the others.
+    SharedLog<std::uint8_t> m_order;
+    SharedLog<SentSignal> m_signals;
     Seq m_record;
     Seq m_lastEmitted = 0;
 };

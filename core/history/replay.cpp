@@ -73,7 +73,15 @@ void Replay::takeRecords(const Journal& journal, Seq last, RunObserver& observer
         return;
     }
     std::span<const Cell> cells = journal.cells(first);
+    const bool skims = m_engine.canSkim();
     for (std::size_t index = 0; index < events.size() && mayGoOn(); ++index) {
+        if (const std::size_t count =
+                skims ? m_engine.skim(events.subspan(index, events.size() - index - 1), observer) : 0;
+            count > 0) {
+            observer.skimmed(count);
+            index += count;
+            cells = {cells.data() + count * cells.size(), cells.size()};
+        }
         if (index + kLookahead < events.size())
             prefetchKey(m_engine.windows().keys(), events[index + kLookahead].key);
         if (index + kLookahead / 2 < events.size())

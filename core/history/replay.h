@@ -12,6 +12,8 @@ namespace tidemark {
 class RunObserver : public DecisionSink {
 public:
     virtual void judged(Seq /*seq*/, const Event& /*event*/, Fate /*fate*/) {}
+    /// So many records in a row were on time, which `judged` is not told.
+    virtual void skimmed(std::size_t /*count*/) {}
 };
 
 /// An engine and its place in a journal: the one path by which records reach the engine. A copy is a checkpoint.

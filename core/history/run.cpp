@@ -46,7 +46,7 @@ Run::Run(Scenario scenario, const Journal& journal, const EngineOptions& options
       m_missedUntil(lastStartToReach(m_scenario.policy.window, journal.latestForgotten())),
       m_head(m_scenario, journal, forLookingBack(options, m_scenario)),
       m_log(m_scenario.policy.aggregates.size(), m_recordsMissed), m_checkpoints{m_head},
-      m_nextCheckpoint(m_recordsMissed + checkpointSpacing()) {
+      m_nextCheckpoint(m_recordsMissed + checkpointSpacing()), m_isOutline(options.detailedKeys.has_value()) {
     if (m_scenario.policy.job)
         m_jobLog = std::make_shared<JobLog>(m_scenario.policy.job, m_recordsMissed);
     samplePartitions();
@@ -103,7 +103,8 @@ void Run::keepCheckpoint() {
     if (head().seq < m_nextCheckpoint && (worth == records || worth < kCheckpointSpacing))
         return;
     const bool isAffordable = worth * kCheckpointBytesPerRecord >= static_cast<Seq>(engine().footprint());
-    if (isAffordable || records >= m_scenario.maxHistory / 4)
+    // An outline is only ever looked at where it ends.
+    if (!m_isOutline && (isAffordable || records >= m_scenario.maxHistory / 4))
         m_checkpoints.push_back(m_head);
     if (head().seq >= m_nextCheckpoint)
         m_nextCheckpoint += checkpointSpacing();

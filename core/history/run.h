@@ -75,6 +75,8 @@ public:
     Timestamp missedUntil() const { return m_missedUntil; }
 
 private:
+    friend class JobRerun;
+
     Seq checkpointSpacing() const;
     JobLog& ownJobLog();
     bool step(const Journal& journal, Position target, Seq limit);
@@ -97,6 +99,7 @@ private:
     std::vector<std::vector<FiringId>> m_firingsByKey;
     FiringId m_indexedFirings = 0;
     bool m_isCancelled = false;
+    bool m_isOutline;
 };
 
 } // namespace tidemark

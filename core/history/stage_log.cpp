@@ -2,15 +2,20 @@
 
 #include <bit>
 
+#include <cstring>
+
 namespace tidemark {
 namespace {
 
-// A row's values take about a tenth of their usual room once they are packed.
+// A row's values take about a third of their usual room once they are packed.
 
-void putNumber(std::string& bytes, __uint128_t number) {
+constexpr std::size_t kLongestNumber = 19;
+
+template <typename Number>
+void putNumber(char*& at, Number number) {
     for (; number >= 0x80; number >>= 7)
-        bytes += static_cast<char>(number | 0x80);
-    bytes += static_cast<char>(number);
+        *at++ = static_cast<char>(number | 0x80);
+    *at++ = static_cast<char>(number);
 }
 
 template <typename Number = std::uint64_t>
@@ -24,41 +29,66 @@ Number takeNumber(const char*& at) {
     }
 }
 
-void putValues(std::string& bytes, const Values& values) {
-    putNumber(bytes, values.size());
+std::size_t mostBytesOf(const Values& values) {
+    std::size_t bytes = kLongestNumber + values.size() * (kLongestNumber + 1);
+    for (const Value& value : values)
+        bytes += value.shape() == Value::Shape::Text   ? value.text().size()
+                 : value.shape() == Value::Shape::List ? mostBytesOf(value.list())
+                                                       : 0;
+    return bytes;
+}
+
+/// A number is its shape, with the count of its bytes in the upper half, and then those bytes.
+void putValues(char*& at, const Values& values) {
+    putNumber(at, values.size());
     for (const Value& value : values) {
-        bytes += static_cast<char>(value.shape());
-        if (value.shape() == Value::Shape::Whole) {
-            putNumber(bytes,
-                      static_cast<__uint128_t>(value.whole()) << 1 ^ static_cast<__uint128_t>(value.whole() >> 127));
-        } else if (value.shape() == Value::Shape::Real) {
-            putNumber(bytes, std::bit_cast<std::uint64_t>(value.real()));
-        } else if (value.shape() == Value::Shape::Text) {
-            putNumber(bytes, value.text().size());
-            bytes += value.text();
-        } else if (value.shape() == Value::Shape::List) {
-            putValues(bytes, value.list());
+        const Value::Shape shape = value.shape();
+        if (shape == Value::Shape::Whole || shape == Value::Shape::Real) {
+            const Int128 bits =
+                shape == Value::Shape::Whole ? value.whole() : std::bit_cast<std::int64_t>(value.real());
+            const auto low = static_cast<std::int64_t>(bits);
+            const int size =
+                low != bits ? 16
+                            : static_cast<int>(std::bit_width(static_cast<std::uint64_t>(low ^ low >> 63))) / 8 + 1;
+            *at = static_cast<char>(static_cast<int>(shape) | (size - 1) << 4);
+            std::memcpy(at + 1, &bits, sizeof(bits));
+            at += size + 1;
+            continue;
+        }
+        *at++ = static_cast<char>(shape);
+        if (shape == Value::Shape::Text) {
+            putNumber(at, value.text().size());
+            at = std::ranges::copy(value.text(), at).out;
+        } else if (shape == Value::Shape::List) {
+            putValues(at, value.list());
         }
     }
 }
 
-Values takeValues(const char*& at) {
-    Values values(takeNumber(at));
+void takeValues(const char*& at, Values& values) {
+    values.resize(takeNumber(at));
     for (Value& value : values) {
-        const auto shape = static_cast<Value::Shape>(*at++);
-        if (shape == Value::Shape::Whole) {
-            const auto folded = takeNumber<__uint128_t>(at);
-            value = Value::ofWhole(static_cast<Int128>(folded >> 1 ^ -(folded & 1)));
-        } else if (shape == Value::Shape::Real) {
-            value = Value::ofReal(std::bit_cast<double>(takeNumber(at)));
+        const auto head = static_cast<unsigned char>(*at++);
+        const auto shape = static_cast<Value::Shape>(head & 15);
+        if (shape == Value::Shape::Whole || shape == Value::Shape::Real) {
+            const int size = (head >> 4) + 1;
+            __uint128_t bytes = 0;
+            std::memcpy(&bytes, std::exchange(at, at + size), sizeof(bytes));
+            const Int128 bits = static_cast<Int128>(bytes << (128 - 8 * size)) >> (128 - 8 * size);
+            value = shape == Value::Shape::Whole
+                        ? Value::ofWhole(bits)
+                        : Value::ofReal(std::bit_cast<double>(static_cast<std::int64_t>(bits)));
         } else if (shape == Value::Shape::Text) {
             const std::size_t length = takeNumber(at);
             value = Value::ofText({std::exchange(at, at + length), length});
         } else if (shape == Value::Shape::List) {
-            value = Value::ofList(takeValues(at));
+            Values parts;
+            takeValues(at, parts);
+            value = Value::ofList(std::move(parts));
+        } else {
+            value = {};
         }
     }
-    return values;
 }
 
 std::int64_t& countIn(OutcomeTally& tally, Outcome outcome) {
@@ -72,13 +102,11 @@ std::int64_t levelAt(const SharedLog<Level>& levels, Position position) {
     return next == levels.beginIndex() ? kNoWatermark : levels[next - 1].value;
 }
 
-const char* StageLog::Arena::keep(std::string_view bytes, Seq row) {
+char* StageLog::Arena::room(std::size_t size, Seq row) {
     constexpr std::size_t kBlockSize = 1 << 16;
-    if (bytes.size() > m_free.size())
-        m_free =
-            *m_blocks.emplace_back(row, std::make_shared<std::vector<char>>(std::max(kBlockSize, bytes.size()))).second;
-    std::ranges::copy(bytes, m_free.begin());
-    return std::exchange(m_free, m_free.subspan(bytes.size())).data();
+    if (size > m_free.size())
+        m_free = *m_blocks.emplace_back(row, std::make_shared<std::vector<char>>(std::max(kBlockSize, size))).second;
+    return m_free.data();
 }
 
 void StageLog::Arena::forgetBefore(Seq row) {
@@ -87,12 +115,13 @@ void StageLog::Arena::forgetBefore(Seq row) {
 }
 
 void StageLog::add(LoggedRow row, std::span<const Seq> origins, const Values& values) {
-    m_scratch.clear();
-    putNumber(m_scratch, origins.size());
+    char* at = m_arena.room((origins.size() + 1) * kLongestNumber + mostBytesOf(values), lastSeq() + 1);
+    row.packed = at;
+    putNumber(at, origins.size());
     for (const Seq origin : origins)
-        putNumber(m_scratch, static_cast<std::uint64_t>(origin));
-    putValues(m_scratch, values);
-    row.packed = m_arena.keep(m_scratch, lastSeq() + 1);
+        putNumber(at, static_cast<std::uint64_t>(origin));
+    putValues(at, values);
+    m_arena.keepUpTo(at);
     m_rows.push(row);
     m_rulings.push_back({m_lastChange = row.when});
     countIn(m_tally, Outcome::Waiting) += isReference(row) ? 0 : 1;
@@ -145,7 +174,17 @@ Values StageLog::valuesOf(Seq seq) const {
     const char* at = row(seq).packed;
     for (std::uint64_t origins = takeNumber(at); origins > 0; --origins)
         takeNumber(at);
-    return takeValues(at);
+    Values values;
+    takeValues(at, values);
+    return values;
+}
+
+void StageLog::read(Seq seq, std::vector<Seq>& origins, Values& values) const {
+    const char* at = row(seq).packed;
+    origins.resize(takeNumber(at));
+    for (Seq& origin : origins)
+        origin = static_cast<Seq>(takeNumber(at));
+    takeValues(at, values);
 }
 
 OutcomeTally StageLog::tallyAt(Position position) const {

@@ -19,6 +19,7 @@ struct LoggedRow {
     const char* packed = nullptr;
     /// Which of the stage's inputs it came by.
     std::uint16_t side = 0;
+    std::uint16_t lane = 0;
     RowKind kind = RowKind::Insert;
 };
 
@@ -70,6 +71,8 @@ public:
     /// For a source, it is the record. `origins` is emptied first.
     void readOrigins(Seq seq, std::vector<Seq>& origins) const;
     Values valuesOf(Seq seq) const;
+    /// Both at once, into memory that is used again.
+    void read(Seq seq, std::vector<Seq>& origins, Values& values) const;
     OutcomeTally tallyAt(Position position) const;
 
     SharedLog<Level> watermarks;
@@ -82,9 +85,14 @@ private:
     public:
         Arena() = default;
         Arena(const Arena& other) : m_blocks(other.m_blocks) {}
+        Arena(Arena&&) = default;
         Arena& operator=(const Arena&) = delete;
+        Arena& operator=(Arena&&) = default;
+        ~Arena() = default;
 
-        const char* keep(std::string_view bytes, Seq row);
+        /// Room for at least so many bytes, of which `keepUpTo` then says how many were used.
+        char* room(std::size_t size, Seq row);
+        void keepUpTo(const char* end) { m_free = m_free.subspan(static_cast<std::size_t>(end - m_free.data())); }
         void forgetBefore(Seq row);
 
     private:
@@ -98,7 +106,7 @@ private:
     SharedLog<LoggedRow> m_rows;
     std::deque<Ruling> m_rulings;
     Arena m_arena;
-    std::string m_scratch;
+
     OutcomeTally m_tally{};
     Position m_lastChange;
 };

@@ -227,7 +227,7 @@ Value firstKept(const TallyState& state, const AggregateCall&) {
 }
 
 Value joinedText(const TallyState& state, const AggregateCall& call) {
-    const std::string separator = call.arguments.size() > 1 ? call.arguments[1].constant.text() : ",";
+    const std::string_view separator = call.arguments.size() > 1 ? call.arguments[1].constant.text() : ",";
     std::string text;
     for (const Value& value : state.values)
         text.append(&value == state.values.data() ? "" : separator).append(value.text());
@@ -299,9 +299,9 @@ Value jsonObjectOfRows(const TallyState& state, const AggregateCall& call) {
         const Value& key = pair.list()[0];
         if (key.isNull() || object.find(key.text()))
             failJob("JSON_OBJECTAGG got {}.",
-                    key.isNull() ? "a key that is NULL" : "the key '" + key.text() + "' twice");
+                    key.isNull() ? "a key that is NULL" : fmt::format("the key '{}' twice", key.text()));
         if (!pair.list()[1].isNull() || !hasClause(call, "ABSENT ON NULL"))
-            object.set(key.text(), jsonOf(pair.list()[1], call.arguments[1].type));
+            object.set(std::string(key.text()), jsonOf(pair.list()[1], call.arguments[1].type));
     }
     return Value::ofText(writeJson(object));
 }

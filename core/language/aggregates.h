@@ -23,6 +23,8 @@ struct AggregateCall {
     DataType type;
     /// The arithmetic of an average or a variance, over rows of its own. It follows from the arguments' types.
     Expressions formulas;
+
+    bool operator==(const AggregateCall&) const = default;
 };
 
 /// The name is in capitals. `LAG`, `ROW_NUMBER` and the others that need `OVER` count too.

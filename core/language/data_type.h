@@ -66,6 +66,8 @@ struct DataType {
 struct Column {
     std::string name;
     DataType type;
+
+    bool operator==(const Column&) const = default;
 };
 
 /// As a script would write it, such as `DECIMAL(10, 2)`.

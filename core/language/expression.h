@@ -52,6 +52,12 @@ struct Expression {
     bool isColumn() const { return form == Form::Column; }
     bool calls(std::string_view function) const { return form == Form::Call && name == function; }
 
+    /// It gives the same values, wherever in a script it stands.
+    bool operator==(const Expression& other) const {
+        return std::tie(form, type, constant, column, name, arguments, body) ==
+               std::tie(other.form, other.type, other.constant, other.column, other.name, other.arguments, other.body);
+    }
+
     /// Throws `JobFailure`.
     Value evaluate(const Scope& scope) const {
         return form == Form::Column ? scope.row[column] : form == Form::Call ? body(*this, scope) : constant;

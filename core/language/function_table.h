@@ -90,7 +90,7 @@ public:
     std::size_t size() const { return values.size(); }
     const Value& operator[](std::size_t index) const { return *values[index]; }
     const DataType& type(std::size_t index) const { return call.arguments[index].type; }
-    const std::string& text(std::size_t index) const { return values[index]->text(); }
+    std::string text(std::size_t index) const { return std::string(values[index]->text()); }
     const Values& list(std::size_t index) const { return values[index]->list(); }
     double real(std::size_t index) const { return values[index]->real(); }
     std::int64_t integer(std::size_t index) const { return values[index]->integer(); }
@@ -98,7 +98,7 @@ public:
         return index < size() ? integer(index) : usual;
     }
     std::string_view textOr(std::size_t index, std::string_view usual) const {
-        return index < size() ? text(index) : usual;
+        return index < size() ? values[index]->text() : usual;
     }
     template <typename Extra>
     const Extra* prepared() const {
@@ -112,7 +112,7 @@ void castArgument(Expression& call, std::size_t index, const DataType& type);
 /// Casts every `step`th argument from `first` on to their common type, and returns that.
 DataType unifyArguments(Expression& call, std::size_t first, std::size_t step = 1);
 /// The text of an argument that is a constant and not NULL.
-const std::string* constantText(const Expression& call, std::size_t index);
+std::optional<std::string> constantText(const Expression& call, std::size_t index);
 /// A call of constants as its value, unless it fails. It must not read the time zone.
 Expression folded(Expression call);
 /// For an expression that reads nothing but the row.

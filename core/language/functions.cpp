@@ -154,8 +154,9 @@ void refuseArguments(const Expression& call, std::string_view wanted) {
                      call.name);
     std::string given;
     for (const Expression& argument : call.arguments)
-        given += (given.empty() ? "" : ", ") +
-                 (argument.type.kind == TypeKind::Symbol ? argument.constant.text() : describe(argument.type));
+        given +=
+            (given.empty() ? "" : ", ") +
+            (argument.type.kind == TypeKind::Symbol ? std::string(argument.constant.text()) : describe(argument.type));
     refuseAt(call.span, "{} takes {}, but here it gets ({}). Flink changes a value's type only if you write a CAST.",
              call.name, wanted, given);
 }
@@ -194,11 +195,11 @@ DataType unifyArguments(Expression& call, std::size_t first, std::size_t step) {
     return common;
 }
 
-const std::string* constantText(const Expression& call, std::size_t index) {
-    if (index >= call.arguments.size())
-        return nullptr;
-    const Expression& argument = call.arguments[index];
-    return argument.isConstant() && !argument.constant.isNull() ? &argument.constant.text() : nullptr;
+std::optional<std::string> constantText(const Expression& call, std::size_t index) {
+    if (index >= call.arguments.size() || !call.arguments[index].isConstant() ||
+        call.arguments[index].constant.isNull())
+        return std::nullopt;
+    return std::string(call.arguments[index].constant.text());
 }
 
 Value evaluateOn(const Expression& expression, std::span<const Value> row) {

@@ -1,14 +1,16 @@
 #pragma once
 
+#include "model/invariant.h"
 #include "model/time.h"
 
 #include <absl/hash/hash.h>
 
+#include <array>
+#include <bit>
 #include <compare>
 #include <limits>
-#include <memory>
 #include <string>
-#include <variant>
+#include <utility>
 #include <vector>
 
 namespace tidemark {
@@ -35,76 +37,89 @@ public:
     enum class Shape : char { Null, Whole, Real, Text, List };
 
     Value() = default;
-    Value(const Value&) = default;
-    Value(Value&&) noexcept = default;
-    ~Value() = default;
-    // A variant assigns through a table of functions, which is slow for the numbers that most columns hold.
-    Value& operator=(const Value& other) {
-        if (!takeNumber(other))
-            m_content = other.m_content;
+    Value(const Value& other) : m_bits(other.m_bits) {
+        if (isBoxed())
+            retain();
+    }
+    Value(Value&& other) noexcept : m_bits(std::exchange(other.m_bits, {})) {}
+    ~Value() {
+        if (isBoxed())
+            release();
+    }
+    Value& operator=(Value other) noexcept {
+        std::swap(m_bits, other.m_bits);
         return *this;
     }
-    Value& operator=(Value&& other) noexcept {
-        if (!takeNumber(other))
-            m_content = std::move(other.m_content);
-        return *this;
+
+    static Value ofWhole(Int128 number) {
+        return number == static_cast<std::int64_t>(number) ? Value(Shape::Whole, static_cast<std::uint64_t>(number))
+                                                           : ofWide(number);
     }
-    static Value ofWhole(Int128 number) { return Value(number); }
     static Value ofBoolean(bool truth) { return ofWhole(truth ? 1 : 0); }
     static Value ofMillis(Millis time) { return ofWhole(Int128{time} * kNanosPerMilli); }
-    static Value ofReal(double number) { return Value(number); }
-    static Value ofText(std::string text) { return Value(std::move(text)); }
-    static Value ofList(Values parts) { return Value(std::make_shared<const Values>(std::move(parts))); }
+    static Value ofReal(double number) { return {Shape::Real, std::bit_cast<std::uint64_t>(number)}; }
+    static Value ofText(std::string_view text);
+    static Value ofList(Values parts);
 
-    Shape shape() const { return static_cast<Shape>(m_content.index()); }
-    bool isNull() const { return m_content.index() == 0; }
+    Shape shape() const { return static_cast<Shape>(m_bits[1] >> kShapeShift & 7); }
+    bool isNull() const { return m_bits[1] == 0; }
     /// NULL is not true.
     bool isTrue() const { return !isNull() && whole() != 0; }
-    Int128 whole() const { return std::get<Int128>(m_content); }
+    Int128 whole() const { return m_bits[1] == tagOf(Shape::Whole) ? static_cast<std::int64_t>(m_bits[0]) : wide(); }
     std::int64_t integer() const { return static_cast<std::int64_t>(whole()); }
     /// Of a timestamp, rounded down.
     Millis millis() const {
         // Dividing 128 bits is slow, and needed only for dates that are centuries away.
-        if (whole() == integer())
+        if (!isBoxed())
             return floorDiv(integer(), kNanosPerMilli);
         return static_cast<Millis>(whole() / kNanosPerMilli - (whole() % kNanosPerMilli < 0 ? 1 : 0));
     }
-    double real() const { return std::get<double>(m_content); }
-    const std::string& text() const { return std::get<std::string>(m_content); }
-    const Values& list() const { return *std::get<List>(m_content); }
+    double real() const {
+        ensure(shape() == Shape::Real, "a value has the shape of its type");
+        return std::bit_cast<double>(m_bits[0]);
+    }
+    /// It lasts until the value is changed or moved.
+    std::string_view text() const;
+    const Values& list() const;
 
     /// For values of one type. NULL is the lowest, and equal to itself, as in a key. So is NaN, as the highest.
     std::strong_ordering operator<=>(const Value& other) const;
     bool operator==(const Value& other) const {
-        const auto* own = std::get_if<std::string>(&m_content);
-        const auto* others = std::get_if<std::string>(&other.m_content);
-        return own != nullptr && others != nullptr ? *own == *others : (*this <=> other) == 0;
+        const bool isSame = m_bits[0] == other.m_bits[0] && m_bits[1] == other.m_bits[1];
+        return isSame || (!isPlain() && (*this <=> other) == 0);
     }
-    std::size_t hash() const;
-
+    std::size_t hash() const { return isPlain() ? m_bits[0] ^ std::rotl(m_bits[1], 29) : hashOfOthers(); }
     template <typename State>
     friend State AbslHashValue(State state, const Value& value) {
         return State::combine(std::move(state), value.hash());
     }
 
 private:
+    struct Box;
+
+    // A value has 16 bytes. The last one has the shape, and whether the first eight point to a box. A number that fits
+    // them is kept there, and so is a text of up to 14 bytes, whose length follows it. All that is unused is zero.
     static constexpr std::int64_t kNanosPerMilli = 1'000'000;
-    using List = std::shared_ptr<const Values>;
+    static constexpr int kShapeShift = 56;
+    static constexpr std::uint64_t kBoxed = std::uint64_t{1} << 63;
+    static constexpr std::size_t kShortText = 14;
+    static_assert(std::endian::native == std::endian::little);
 
-    template <typename Content>
-    explicit Value(Content content) : m_content(std::in_place_type<Content>, std::move(content)) {}
+    static constexpr std::uint64_t tagOf(Shape shape) { return static_cast<std::uint64_t>(shape) << kShapeShift; }
+    Value(Shape shape, std::uint64_t bits) : m_bits{bits, tagOf(shape)} {}
+    Value(Shape shape, Box* box);
+    static Value ofWide(Int128 number);
 
-    bool takeNumber(const Value& other) {
-        if (const auto* number = std::get_if<Int128>(&other.m_content))
-            m_content.emplace<Int128>(Int128{*number});
-        else if (const auto* real = std::get_if<double>(&other.m_content))
-            m_content.emplace<double>(double{*real});
-        else
-            return false;
-        return true;
-    }
+    bool isBoxed() const { return (m_bits[1] & kBoxed) != 0; }
+    /// It equals only a value with the same bits.
+    bool isPlain() const { return !isBoxed() && shape() != Shape::Real; }
+    Box& box() const;
+    void retain() const;
+    void release() const;
+    Int128 wide() const;
+    std::size_t hashOfOthers() const;
 
-    std::variant<std::monostate, Int128, double, std::string, List> m_content;
+    std::array<std::uint64_t, 2> m_bits{};
 };
 
 /// What a row does to its table. Flink writes these as `+I`, `-U`, `+U` and `-D`.

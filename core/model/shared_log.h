@@ -39,6 +39,15 @@ public:
         m_tail.push_back(std::move(value));
     }
 
+    void pushMany(const T& value, std::size_t count) {
+        while (count > 0) {
+            push(value);
+            const std::size_t more = std::min(--count, kChunkSize - m_tail.size());
+            m_tail.insert(m_tail.end(), more, value);
+            count -= more;
+        }
+    }
+
     /// Gives entries new values, by index. Their chunks are copied first, so no copy of the log sees that.
     template <typename Changes>
     void replace(const Changes& changes) {

@@ -62,6 +62,8 @@ struct OrderKey {
     std::size_t column = 0;
     bool isDescending = false;
     bool nullsComeLast = false;
+
+    bool operator==(const OrderKey&) const = default;
 };
 
 /// Reads a table.
@@ -72,25 +74,35 @@ struct SourcePlan {
 
     /// The time that the watermark trails. Null if there is no watermark.
     const Expression* eventTime() const;
+
+    bool operator==(const SourcePlan&) const = default;
 };
 
 /// Gives its rows when the run starts, and has then ended.
 struct ValuesPlan {
     std::vector<Expressions> rows;
+
+    bool operator==(const ValuesPlan&) const = default;
 };
 
 /// Keeps the last row of each key, so that an upsert or a delete can say which row it replaces.
 struct NormalizePlan {
     ColumnList key;
+
+    bool operator==(const NormalizePlan&) const = default;
 };
 
 struct FilterPlan {
     Expression condition;
     /// Each `-U` is followed by its `+U`. If only one of them meets the condition, it goes on as `-D` or `+I`.
     bool pairsUpdates = false;
+
+    bool operator==(const FilterPlan&) const = default;
 };
 
-struct UnionPlan {};
+struct UnionPlan {
+    bool operator==(const UnionPlan&) const = default;
+};
 
 /// Adds the columns of each element of a collection: a row's fields, a map's key and value, or the element itself.
 struct UnnestPlan {
@@ -100,6 +112,8 @@ struct UnnestPlan {
     bool numbersElements = false;
     /// A row without elements goes on, with NULLs.
     bool keepsEmpty = false;
+
+    bool operator==(const UnnestPlan&) const = default;
 };
 
 /// How rows are put into windows. Bounds are in local time, as `TIMESTAMP(3)`.
@@ -111,6 +125,8 @@ struct Windowing {
     bool isAttached = false;
     /// It was written as `GROUP BY TUMBLE(…)` or the like.
     bool isGroupWindow = false;
+
+    bool operator==(const Windowing&) const = default;
 };
 
 /// Adds `window_start`, `window_end` and `window_time` to each row, once for each of its windows.
@@ -119,6 +135,8 @@ struct AssignPlan {
     Expression time;
     /// Of sessions.
     Expressions key;
+
+    bool operator==(const AssignPlan&) const = default;
 };
 
 /// Gives the key, the aggregates, `window_start`, `window_end` and `window_time`.
@@ -127,6 +145,8 @@ struct WindowPlan {
     std::size_t time = 0;
     ColumnList key;
     std::vector<AggregateCall> aggregates;
+
+    bool operator==(const WindowPlan&) const = default;
 };
 
 /// Keeps the rows with the ranks from `first` to `last`, which count from 1, and adds the rank as a `BIGINT`.
@@ -135,6 +155,8 @@ struct Ranking {
     std::vector<OrderKey> order;
     std::int64_t first = 1;
     std::int64_t last = 1;
+
+    bool operator==(const Ranking&) const = default;
 };
 
 /// A ranking of the rows of each window. `key` lacks the window's end.
@@ -144,6 +166,8 @@ struct WindowRankPlan {
     bool followsZone = false;
     /// It keeps one row, by the time attribute alone. Flink has an operator of its own for that.
     bool isDeduplication = false;
+
+    bool operator==(const WindowRankPlan&) const = default;
 };
 
 struct RankPlan {
@@ -153,6 +177,8 @@ struct RankPlan {
     /// Set if rows are updated by these columns, are never deleted, and can only move up. Flink then keeps only the
     /// leading rows, and one whose order has not changed keeps its place among its equals.
     ColumnList upsertKey;
+
+    bool operator==(const RankPlan&) const = default;
 };
 
 /// Keeps the first or the last row of each key, and adds the rank, which is always 1.
@@ -161,6 +187,8 @@ struct DedupPlan {
     /// None in processing time.
     std::optional<std::size_t> time;
     bool keepsLast = false;
+
+    bool operator==(const DedupPlan&) const = default;
 };
 
 enum class JoinType : std::uint8_t { Inner, Left, Right, Full, Semi, Anti };
@@ -175,18 +203,24 @@ struct Pairing {
     std::array<std::size_t, 2> widths{};
     /// The rest of the condition, over the columns of both sides.
     std::optional<Expression> condition;
+
+    bool operator==(const Pairing&) const = default;
 };
 
 struct JoinPlan {
     Pairing pairing;
     /// For a side whose edge omits `-U` rows: the columns by which a row finds the one that it replaces.
     std::array<ColumnList, 2> upsertKeys;
+
+    bool operator==(const JoinPlan&) const = default;
 };
 
 struct WindowJoinPlan {
     Pairing pairing;
     std::array<std::size_t, 2> windowEnds{};
     bool followsZone = false;
+
+    bool operator==(const WindowJoinPlan&) const = default;
 };
 
 /// Partners have `lowest` ≤ left time − right time ≤ `highest`.
@@ -197,17 +231,23 @@ struct IntervalJoinPlan {
     Millis highest = 0;
     /// `table.exec.interval-join.min-cleanup-interval`.
     Millis clearingDelay = 0;
+
+    bool operator==(const IntervalJoinPlan&) const = default;
 };
 
 /// The right side holds the versions.
 struct TemporalJoinPlan {
     Pairing pairing;
     std::array<std::size_t, 2> times{};
+
+    bool operator==(const TemporalJoinPlan&) const = default;
 };
 
 /// All rows of the right side come before the first of the left.
 struct LookupJoinPlan {
     Pairing pairing;
+
+    bool operator==(const LookupJoinPlan&) const = default;
 };
 
 /// Adds a column for each aggregate, over a *frame* of the rows of the key that ends at the row itself.
@@ -219,17 +259,23 @@ struct OverPlan {
     /// How far the frame reaches back; none if it is unbounded.
     std::optional<std::int64_t> preceding;
     std::vector<AggregateCall> aggregates;
+
+    bool operator==(const OverPlan&) const = default;
 };
 
 /// The first key is the time attribute.
 struct SortPlan {
     std::vector<OrderKey> order;
+
+    bool operator==(const SortPlan&) const = default;
 };
 
 /// Gives the key and then the aggregates.
 struct AggregatePlan {
     ColumnList key;
     std::vector<AggregateCall> aggregates;
+
+    bool operator==(const AggregatePlan&) const = default;
 };
 
 struct SinkPlan {
@@ -244,6 +290,8 @@ struct SinkPlan {
     bool dropsNulls = false;
     /// The columns by which the query updates its rows, if it has such. They tell the materialized rows apart.
     ColumnList upsertKey;
+
+    bool operator==(const SinkPlan&) const = default;
 };
 
 /// The way from one stage into another. Expressions without state sit here.
@@ -253,6 +301,8 @@ struct Edge {
     std::optional<Expressions> projection;
     /// The stage takes upserts, so `-U` rows do not go this way.
     bool omitsUpdateBefore = false;
+
+    bool operator==(const Edge&) const = default;
 };
 
 struct StagePlan {
@@ -290,5 +340,9 @@ struct JobPlan {
     /// The values of the options that hold passwords and keys, in every table and `SET`.
     std::vector<Span> secrets;
 };
+
+/// For each stage of `edited`, whether it does just what the stage with its number in `before` does, and hands the same
+/// rows to the same stages. All sources are among those, or else no stage is.
+std::vector<bool> unchangedStages(const JobPlan& before, const JobPlan& edited);
 
 } // namespace tidemark

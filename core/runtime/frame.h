@@ -55,6 +55,10 @@ struct Frame {
     bool isStale = false;
     /// Its counts, and as much of its timeline as can be had, are those of the replay so far.
     bool isUnfinished = false;
+    /// It is unfinished, but its counters, its events and its watermark are final, and so are the windows of the keys
+    /// in
+    /// view. The tables, the charts, the strip's results and the totals over all keys are not.
+    bool isOutlined = false;
     /// A replay is under way, and can be cancelled.
     bool isReplaying = false;
     /// How far reading or replay has come, from 0 to 1, while either is under way.

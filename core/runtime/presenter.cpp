@@ -2,6 +2,7 @@
 
 #include "analysis/record_labels.h"
 #include "model/decode_plan.h"
+#include "view/overview.h"
 
 namespace tidemark {
 
@@ -9,6 +10,38 @@ void Presenter::forgetRun() {
     m_analyst.reset();
     m_searcher.reset();
     m_joins.reset();
+    dropOutline();
+}
+
+void Presenter::dropOutline() {
+    m_outliner.cancel();
+    m_outline.reset();
+    m_outlinePicture.reset();
+}
+
+void Presenter::startOutline(const Snapshot& wanted, const Picture& shown) {
+    // A search needs the results of all keys.
+    if (!m_request.chips.empty())
+        return;
+    m_outliner.start(
+        [wanted, keys = shown.timeline.keys](const Progress& progress) { return makeOutline(wanted, keys, progress); });
+}
+
+Picture Presenter::drawOutline(const Picture& before) {
+    ViewRequest request = m_request;
+    request.kind = before.kind;
+    request.rows = {};
+    request.table = TableKind::Events;
+    request.selection = std::holds_alternative<EventRef>(request.selection) ? request.selection : Selection();
+    request.outlineKeys = before.timeline.keys;
+    std::ranges::transform(before.timeline.lanes, std::back_inserter(request.laneKeys), &Lane::key);
+    Picture picture =
+        drawPicture({m_outline->journal, m_outline->run, m_outline->run.head(), request.timeBase}, request);
+    picture.counts = m_outline->counts;
+    picture.table = before.table;
+    picture.results = before.results;
+    picture.explanation = before.explanation;
+    return picture;
 }
 
 void Presenter::forgetJournal() {
@@ -19,13 +52,17 @@ void Presenter::forgetJournal() {
 bool Presenter::work() {
     const bool hasAnalysis = m_analyst.collect();
     const bool hasJoins = m_joins.collect();
-    const bool hasNews = m_searcher.collect() || hasAnalysis || hasJoins;
+    std::optional<std::optional<OutlineRun>> outline = m_outliner.collect();
+    if (outline)
+        m_outline = std::move(*outline);
+    const bool hasNews = m_searcher.collect() || hasAnalysis || hasJoins || outline;
     m_newsCount += hasNews ? 1 : 0;
     return hasNews;
 }
 
 void Presenter::present(const RunView& view, Position playhead, const SessionComparison& comparison, bool isMoving,
                         Frame& frame) {
+    dropOutline();
     if (std::exchange(m_comparisonChanges, comparison.changeCount()) != comparison.changeCount())
         m_analyst.reset();
     const std::optional<RunView> pinned = comparison.viewAt(playhead, m_request.timeBase);
@@ -61,7 +98,17 @@ void Presenter::present(const RunView& view, Position playhead, const SessionCom
     frame.picture = std::make_shared<const Picture>(std::move(picture));
 }
 
-void Presenter::presentUnfinished(const RunView& view, Frame& frame) const {
+void Presenter::presentUnfinished(const RunView& view, Frame& frame) {
+    frame.isUnfinished = true;
+    frame.isOutlined =
+        hasOutline() && m_request.chips.empty() &&
+        (!m_request.focusKey || std::ranges::count(frame.picture->timeline.keys, m_request.focusKey->id) > 0);
+    if (frame.isOutlined) {
+        Picture picture = m_outlinePicture ? *m_outlinePicture : m_outlinePicture.emplace(drawOutline(*frame.picture));
+        picture.strip.results = drawStrip(view, nullptr).results;
+        frame.picture = std::make_shared<const Picture>(std::move(picture));
+        return;
+    }
     Picture picture = *frame.picture;
     ViewRequest request = m_request;
     request.left = picture.timeline.range.start;
@@ -82,7 +129,6 @@ void Presenter::presentUnfinished(const RunView& view, Frame& frame) const {
         picture.windowRows = std::move(sofar.windowRows);
     }
     frame.picture = std::make_shared<const Picture>(std::move(picture));
-    frame.isUnfinished = true;
 }
 
 Picture Presenter::drawPinned(const RunView& pinned, const Picture& main, const Matches* matches) const {

@@ -44,6 +44,9 @@ void Session::change(const Scenario& scenario) {
     m_fault.clear();
     m_input.change(scenario);
     m_presenter.forgetRun();
+    if (edit == SessionInput::Edit::Replay && playhead().isAtEnd() && m_input.isComplete() && isInLongReplay() &&
+        !m_comparison.isOn())
+        m_presenter.startOutline(m_input.snapshot(), *m_shown.picture);
 }
 
 void Session::reset() {
@@ -121,7 +124,7 @@ bool Session::isInLongReplay() const {
 Duration Session::frameInterval() const {
     if (!m_fault.empty())
         return kShortestFrameInterval;
-    if (isInLongReplay())
+    if (isInLongReplay() && m_presenter.hasOutline() == m_shown.isOutlined)
         return 90 * kMillisecond;
     if (isQuiet())
         return journal().empty() ? 5 * kSecond : std::clamp(silence() / 3, kSecond, 10 * kSecond);
@@ -161,7 +164,8 @@ Frame Session::frame() {
         m_shown = {};
         const bool isMoving = playhead().isPlaying() || (playhead().isAtEnd() && !m_input.isComplete());
         m_presenter.present(viewAtPlayhead(), playhead().position(), m_comparison, isMoving, m_shown);
-    } else if (isInLongReplay()) {
+    } else if ((isInLongReplay() && m_input.run().head().seq > 0) ||
+               (m_presenter.hasOutline() && playhead().isAtEnd())) {
         m_presenter.presentUnfinished({journal(), m_input.run(), m_input.run().head(), m_presenter.request().timeBase},
                                       m_shown);
     }

@@ -1,6 +1,7 @@
 #include "runtime/session_input.h"
 
 #include "formats/rows/table_format.h"
+#include "history/job_rerun.h"
 
 #include "model/decode_plan.h"
 #include "runtime/playback.h"
@@ -46,7 +47,7 @@ void SessionInput::change(const Scenario& scenario) {
     const std::optional<Timestamp> firstEvent = m_run->engine().firstEvent();
     switch (editFor(scenario)) {
     case Edit::Replay:
-        startRun(scenario, {.firstEvent = firstEvent});
+        startReplay(scenario);
         break;
     case Edit::Decode: {
         const bool keepsOrigin = journal().firstSeq() > 1 && scenario.policy.time == m_run->scenario().policy.time;
@@ -72,13 +73,35 @@ void SessionInput::startReading(const Scenario& scenario) {
 }
 
 void SessionInput::startRun(const Scenario& scenario, const EngineOptions& options) {
+    dispose(std::exchange(m_run, std::make_unique<Run>(scenario, journal(), options)));
+    dispose(std::move(m_rerun));
+    m_hasCaughtUp = false;
+}
+
+void SessionInput::startReplay(const Scenario& scenario) {
+    const EngineOptions options{.firstEvent = m_run->engine().firstEvent()};
+    std::unique_ptr<Run> old = m_rerun ? m_rerun->giveBack() : std::move(m_run);
+    startRun(scenario, options);
+    if (JobRerun::isPossible(*old, scenario))
+        m_rerun = std::make_shared<JobRerun>(std::move(old), scenario);
+    else
+        dispose(std::move(old));
+}
+
+void SessionInput::continueRerun() {
+    if (!m_rerun->advance(kRecordsPerSlice))
+        return;
+    if (!m_rerun->hasFailed())
+        m_run = m_rerun->finish();
+    dispose(std::move(m_rerun));
+}
+
+void SessionInput::dispose(std::shared_ptr<void> state) {
     constexpr Seq kSlowToFree = 200'000;
-    auto old = std::exchange(m_run, std::make_unique<Run>(scenario, journal(), options));
     std::erase_if(m_disposals,
                   [](const auto& each) { return each.wait_for(kZeroDuration) == std::future_status::ready; });
-    if (old && old->head().seq - old->earliest().seq > kSlowToFree)
-        m_disposals.push_back(std::async(std::launch::async, [run = std::move(old)]() mutable { run.reset(); }));
-    m_hasCaughtUp = false;
+    if (state && journal().lastSeq() > kSlowToFree)
+        m_disposals.push_back(std::async(std::launch::async, [old = std::move(state)]() mutable { old.reset(); }));
 }
 
 bool SessionInput::addTrigger(Position position) {
@@ -129,7 +152,9 @@ bool SessionInput::work(bool wantsMore) {
     if (!hasInput && m_hasCaughtUp)
         return false;
     restoreTriggers();
-    m_hasCaughtUp = m_run->advance(journal(), kRecordsPerSlice);
+    if (m_rerun)
+        continueRerun();
+    m_hasCaughtUp = !m_rerun && m_run->advance(journal(), kRecordsPerSlice);
     return true;
 }
 
@@ -147,7 +172,9 @@ void SessionInput::describe(bool isReading, Frame& frame) const {
     frame.warnings.insert(frame.warnings.end(), m_intake->warnings().begin(), m_intake->warnings().end());
     std::ranges::move(m_run->engine().warnings(journal().names()), std::back_inserter(frame.warnings));
     const Seq retained = frame.records - frame.forgottenRecords;
-    if (!m_hasCaughtUp && retained > 0)
+    if (m_rerun)
+        frame.progress = m_rerun->share();
+    else if (!m_hasCaughtUp && retained > 0)
         frame.progress =
             static_cast<double>(m_run->head().seq - frame.forgottenRecords) / static_cast<double>(retained);
     else if (isReading)

@@ -11,6 +11,8 @@
 
 namespace tidemark {
 
+class JobRerun;
+
 /// A session's inputs, the journal that they fill, and the run of the present scenario over it.
 class SessionInput {
 public:
@@ -38,6 +40,7 @@ public:
     void stopReading() { m_intake->endInputs(); }
     /// A replay that is under way stops where it stands.
     void cancelReplay() {
+        m_rerun.reset();
         if (!m_hasCaughtUp)
             m_run->cancel();
     }
@@ -78,6 +81,9 @@ public:
 private:
     void startReading(const Scenario& scenario);
     void startRun(const Scenario& scenario, const EngineOptions& options = {});
+    void startReplay(const Scenario& scenario);
+    void continueRerun();
+    void dispose(std::shared_ptr<void> state);
     void keepTriggers();
     void restoreTriggers();
 
@@ -85,6 +91,8 @@ private:
     WallClock m_wallClock;
     std::unique_ptr<Intake> m_intake;
     std::unique_ptr<Run> m_run;
+    /// While it is under way, `m_run` stays at its start.
+    std::shared_ptr<JobRerun> m_rerun;
     /// A long run takes too long to free for an edit to wait for that.
     std::vector<std::future<void>> m_disposals;
     bool m_hasCaughtUp = false;

@@ -51,7 +51,9 @@ TimeSpan rangeInView(const RunView& view, const ViewRequest& request, const Pict
 void drawTimeline(const RunView& view, const ViewRequest& request, const Insights& insights, Picture& picture) {
     Timeline& timeline = picture.timeline;
     timeline.axis = request.axis.value_or(picture.hasMadeUpClock ? VerticalAxis::Order : VerticalAxis::Arrival);
-    const std::vector<KeyId> boxed = keysWithBoxes(view, request, timeline.range, insights.matches);
+    std::vector<KeyId> boxed = keysWithBoxes(view, request, timeline.range, insights.matches);
+    std::erase_if(boxed,
+                  [&](KeyId key) { return request.outlineKeys && std::ranges::count(*request.outlineKeys, key) == 0; });
     // A sample of all events would leave the few keys of the Windows view with next to none.
     const std::vector<KeyId> marked = request.focusKey                        ? std::vector{request.focusKey->id}
                                       : picture.kind == TimelineKind::Windows ? boxed
@@ -84,6 +86,10 @@ void drawTimeline(const RunView& view, const ViewRequest& request, const Insight
         picture.delayField = drawDelayField(view, timeline, insights.matches);
     }
 
+    timeline.keys = goesByArrival(picture.kind) ? std::vector<KeyId>() : boxed;
+    for (const Lane& lane : timeline.lanes)
+        timeline.keys.push_back(lane.key.id);
+    timeline.keys = request.outlineKeys.value_or(timeline.keys);
     const auto* event = std::get_if<EventRef>(&request.selection);
     if (event != nullptr && view.hasRecord(event->seq) && isEvent(view.journal.event(event->seq))) {
         timeline.selectedEvent = markOf(view, event->seq);

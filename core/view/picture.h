@@ -106,6 +106,8 @@ struct Timeline {
     std::string taskName;
     std::vector<WatermarkPoint> watermark;
     std::vector<PartitionPath> partitions;
+    /// The keys whose windows are drawn, as boxes, rows or lanes.
+    std::vector<KeyId> keys;
     std::vector<WindowShape> boxes;
     /// There are none, since they would be too many to tell apart.
     bool hidesBoxes = false;

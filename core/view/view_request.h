@@ -67,6 +67,8 @@ struct ViewRequest {
     std::vector<Chip> chips;
     /// These keys get the lanes, in this order, if there are any.
     std::vector<KeyRef> laneKeys;
+    /// Set for a run that has windows for these keys alone.
+    std::optional<std::vector<KeyId>> outlineKeys;
     RowRange lanes{0, 4};
     TableKind table = TableKind::Fired;
     RowRange rows{0, 100};

@@ -269,6 +269,8 @@ void drawBoxes(const RunView& view, const ViewRequest& request, const std::vecto
     std::vector<WindowShape>& boxes = timeline.boxes;
     if (keys.size() > 1 && view.engine.grid()) {
         drawTotals(view, shown, timeline);
+        for (WindowShape& box : request.outlineKeys ? std::span(boxes) : std::span<WindowShape>())
+            box.label = box.onTimeLabel = "…";
     } else {
         for (const KeyId key : keys)
             std::ranges::move(shapesOfKey(view, shown, key, timeline.range, 2 * kMostBoxes), std::back_inserter(boxes));

@@ -87,7 +87,7 @@ TEST(Functions, TakeTheClockAndChanceFromTheRun) {
     EXPECT_FALSE(isRepeatable(uuid));
     std::uint64_t dice = 1;
     std::uint64_t replayed = dice;
-    const std::string first = evaluate(uuid, {}, &dice).text();
+    const std::string first(evaluate(uuid, {}, &dice).text());
     EXPECT_THAT(first, testing::MatchesRegex(".{8}-.{4}-4.{3}-[89AB].{3}-.{12}"));
     EXPECT_NE(evaluate(uuid, {}, &dice).text(), first);
     EXPECT_EQ(evaluate(uuid, {}, &replayed).text(), first);

@@ -89,7 +89,7 @@ void Counters::refresh() {
     if (picture == nullptr)
         return;
     const Counts& counts = picture->found ? *picture->found : picture->counts;
-    const bool isUnfinished = m_workspace.link.frame().isUnfinished;
+    const bool isUnfinished = m_workspace.link.frame().isUnfinished && !m_workspace.link.frame().isOutlined;
     const auto figureOf = [&](std::int64_t count) { return formatCount(count) + (isUnfinished ? " so far" : ""); };
     m_onTime->showFigure(figureOf(counts.of(Fate::OnTime)));
     m_late->showFigure(figureOf(counts.of(Fate::Late)));

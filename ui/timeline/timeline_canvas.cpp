@@ -149,10 +149,13 @@ void TimelineCanvas::paintEvent(QPaintEvent* /*event*/) {
     }
     const Frame& frame = m_workspace.link.frame();
     // A sandbox replays at once, and would only flicker.
-    if (m_workspace.showsOldJob() || (frame.isStale && !isSmallAndInline(m_workspace.document.scenario())))
+    if (m_workspace.showsOldJob() ||
+        (frame.isStale && !frame.isOutlined && !isSmallAndInline(m_workspace.document.scenario())))
         painter.fillRect(rect(), withAlpha(palette().color(QPalette::Base), frame.isUnfinished ? 0.35 : 0.55));
     if (frame.isUnfinished) {
-        const QString text = tr("Unfinished: %1% replayed").arg(qRound(frame.progress.value_or(0) * 100));
+        const QString text =
+            (frame.isOutlined ? tr("Results and tables: %1% replayed") : tr("Unfinished: %1% replayed"))
+                .arg(qRound(frame.progress.value_or(0) * 100));
         paintTag(painter, theme,
                  painter.boundingRect(noteArea, Qt::AlignTop | Qt::AlignHCenter, text).adjusted(-8, 0, 8, 6), text,
                  theme.text);

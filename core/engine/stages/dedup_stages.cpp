@@ -34,15 +34,16 @@ void NormalizeStage::take(const StageRow& row, StageFlow& flow) {
 void DedupStage::take(const StageRow& row, StageFlow& flow) {
     if (row.kind != RowKind::Insert)
         throw JobFailure{"The row is an update, but a deduplication takes only inserts."};
-    if (m_plan->keepsLast)
+    if (m_plan->keepsLast) {
         keepLast(row, flow);
-    else if (m_plan->time)
+    } else if (m_plan->time) {
         keepEarliest(row, flow);
-    else if (const auto [winner, isNew] = m_winners.try_emplace(pick(row.values, m_plan->key), Winner{{row.seq}});
-             isNew)
+    } else if (Winner& winner = m_winners[m_winners.enter(row.values, m_plan->key)]; winner.seq == 0) {
+        winner.seq = row.seq;
         flow.handOn(RowKind::Insert, withRank(row.values, 1), row.seq);
-    else
-        flow.decide(row.seq, Outcome::Duplicate, winner->second.seq);
+    } else {
+        flow.decide(row.seq, Outcome::Duplicate, winner.seq);
+    }
 }
 
 void DedupStage::keepEarliest(const StageRow& row, StageFlow& flow) {
@@ -51,22 +52,22 @@ void DedupStage::keepEarliest(const StageRow& row, StageFlow& flow) {
         flow.decide(row.seq, Outcome::Dropped);
         return;
     }
-    const Values key = pick(row.values, m_plan->key);
+    const KeyId key = m_winners.enter(row.values, m_plan->key);
     HeldRow& winner = m_winners[key];
     if (winner.seq != 0) {
         if (winner.values.empty() || timeOf(winner.values) <= time) {
             flow.decide(row.seq, Outcome::Duplicate, winner.seq);
             return;
         }
-        m_timers.cancel(timeOf(winner.values), key);
+
         flow.decide(winner.seq, Outcome::Duplicate, row.seq);
     }
     winner = {row.seq, withRank(row.values, 1)};
-    m_timers.set(time, key);
+    m_alarms.set(time, key);
 }
 
 void DedupStage::keepLast(const StageRow& row, StageFlow& flow) {
-    Winner& winner = m_winners[pick(row.values, m_plan->key)];
+    Winner& winner = m_winners[m_winners.enter(row.values, m_plan->key)];
     Values ranked = withRank(row.values, 1);
     if (winner.seq != 0) {
         if (m_plan->time ? timeOf(ranked) < timeOf(winner.values) : !winner.isUpdate && ranked == winner.values) {
@@ -80,9 +81,11 @@ void DedupStage::keepLast(const StageRow& row, StageFlow& flow) {
 }
 
 void DedupStage::advance(StageFlow& flow) {
-    while (const std::optional<KeyTimers::Timer> timer = m_timers.takeDue(flow)) {
-        HeldRow& winner = m_winners[timer->second];
-        flow.handOn(RowKind::Insert, std::exchange(winner.values, Values()), winner.seq);
+    const Millis watermark = flow.watermark();
+    while (const auto alarm = m_alarms.takeDue(watermark)) {
+        // A row that was replaced by an earlier one has left its alarm behind.
+        if (HeldRow& winner = m_winners[alarm->second]; !winner.values.empty())
+            flow.handOn(RowKind::Insert, std::exchange(winner.values, Values()), winner.seq);
     }
 }
 

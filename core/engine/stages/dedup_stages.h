@@ -39,8 +39,8 @@ private:
     void keepLast(const StageRow& row, StageFlow& flow);
 
     const DedupPlan* m_plan;
-    ByKey<Winner> m_winners;
-    KeyTimers m_timers;
+    KeyTable<Winner> m_winners;
+    KeyAlarms m_alarms;
 };
 
 } // namespace tidemark

@@ -2,7 +2,7 @@
 
 namespace tidemark {
 
-bool Pairer::canMatch(const Values& key) const {
+bool Pairer::canMatch(std::span<const Value> key) const {
     for (std::size_t index = 0; index < key.size(); ++index) {
         if (key[index].isNull() && !m_pairing->matchesNull[index])
             return false;

@@ -24,8 +24,9 @@ public:
     }
 
     Values keyOf(const StageRow& row) const { return pick(row.values, m_pairing->keys[row.side]); }
+    const ColumnList& keyColumnsOf(const StageRow& row) const { return m_pairing->keys[row.side]; }
     /// False if the key holds a NULL that equals nothing.
-    bool canMatch(const Values& key) const;
+    bool canMatch(std::span<const Value> key) const;
     /// For rows of the same key.
     bool accepts(const SideRow& row, const Values& other, const StageFlow& flow);
 

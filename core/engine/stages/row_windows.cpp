@@ -41,12 +41,15 @@ void RowWindows::followWatermark(const StageFlow& flow) {
     }
 }
 
-bool RowWindows::place(Seq row, Millis time, const Values& key, StageFlow& flow) {
+bool RowWindows::place(Seq row, Millis time, const Values& values, const ColumnList& key, StageFlow& flow) {
+    constexpr std::size_t kFewKeys = 1024;
+    if (m_keys.size() > 2 * m_keysAtForgetting + kFewKeys)
+        forgetIdleKeys();
     // In event time, a row is judged by the watermark at which windows last fired.
     if (m_followsClock)
         followWatermark(flow);
     DecisionSink nobody;
-    const Event event{.time = fromMillis(time), .arrival = fromMillis(flow.now()), .key = idOf(key)};
+    const Event event{.time = fromMillis(time), .arrival = fromMillis(flow.now()), .key = m_keys.enter(values, key)};
     const Fate fate = m_operator.place(event, {}, 0, {event.arrival, row, nobody, m_watermarks});
     if (fate == Fate::Dropped || fate == Fate::Unassigned)
         flow.decide(row, fate == Fate::Dropped ? Outcome::Dropped : Outcome::Filtered);
@@ -65,31 +68,14 @@ Millis RowWindows::nextDue() const {
     return m_zone != nullptr ? timerInstantOf(last, *m_zone) : last;
 }
 
-KeyId RowWindows::idOf(const Values& key) {
-    if (const auto known = m_ids.find(key); known != m_ids.end())
-        return known->second;
-    constexpr std::size_t kFewKeys = 1024;
-    if (m_ids.size() > 2 * m_keysAtForgetting + kFewKeys)
-        forgetIdleKeys();
-    if (m_freeIds.empty()) {
-        m_freeIds.push_back(static_cast<KeyId>(m_keys.size()));
-        m_keys.emplace_back();
-    }
-    const KeyId id = m_freeIds.back();
-    m_freeIds.pop_back();
-    m_keys[id] = key;
-    return m_ids[key] = id;
-}
-
 void RowWindows::forgetIdleKeys() {
-    absl::erase_if(m_ids, [this](const auto& entry) {
-        if (m_operator.windows().find(entry.second) != nullptr)
-            return false;
-        m_operator.forgetKey(entry.second);
-        m_freeIds.push_back(entry.second);
-        return true;
+    m_keys.eraseIf([this](KeyId key) {
+        const bool isIdle = m_operator.windows().find(key) == nullptr;
+        if (isIdle)
+            m_operator.forgetKey(key);
+        return isIdle;
     });
-    m_keysAtForgetting = m_ids.size();
+    m_keysAtForgetting = m_keys.size();
 }
 
 } // namespace tidemark

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/stages/stage_flow.h"
+#include "engine/stages/key_table.h"
 #include "engine/window_operator.h"
 
 #include <absl/container/flat_hash_map.h>
@@ -22,18 +22,18 @@ public:
     static void appendBounds(Values& row, const TimeSpan& window, const Windowing& windowing, const StageFlow& flow);
 
     /// False if the row came too late for all its windows, or lies between two. That is then decided on it.
-    bool place(Seq row, Millis time, const Values& key, StageFlow& flow);
+    bool place(Seq row, Millis time, const Values& values, const ColumnList& key, StageFlow& flow);
     /// Fires what the stage's watermark has reached.
     void advance(const StageFlow& flow, DecisionSink& sink);
     Millis nextDue() const;
 
-    const Values& key(KeyId id) const { return m_keys[id]; }
+    std::span<const Value> key(KeyId id) const { return m_keys.key(id); }
     WindowOperator& windowOperator() { return m_operator; }
     const WindowOperator& windowOperator() const { return m_operator; }
 
 private:
     void followWatermark(const StageFlow& flow);
-    KeyId idOf(const Values& key);
+
     void forgetIdleKeys();
 
     WindowOperator m_operator;
@@ -42,9 +42,7 @@ private:
     const cctz::time_zone* m_zone = nullptr;
     bool m_followsZone = false;
     bool m_followsClock = false;
-    absl::flat_hash_map<Values, KeyId> m_ids;
-    std::vector<Values> m_keys;
-    std::vector<KeyId> m_freeIds;
+    KeyTable<std::monostate> m_keys;
     std::size_t m_keysAtForgetting = 0;
 };
 

@@ -13,6 +13,16 @@ struct StageRow {
     std::size_t side = 0;
     RowKind kind = RowKind::Insert;
     const Values& values;
+    /// The subtask that it came to.
+    std::uint32_t lane = 0;
+};
+
+/// What goes down a lane besides rows.
+struct StageSignal {
+    enum class Kind { Wakes, Rises, GoesIdle };
+    Kind kind;
+    /// Tidemark's, which is a millisecond above Flink's.
+    Timestamp watermark;
 };
 
 /// A row that a stage keeps.
@@ -73,6 +83,11 @@ public:
     /// `other` is the row of the same stage that decided the matter, or 0.
     virtual void decided(StageId /*stage*/, Seq /*row*/, Outcome /*outcome*/, Seq /*other*/, Millis /*at*/) {}
     virtual void watermarkMoved(StageId /*stage*/, Millis /*watermark*/, Millis /*at*/) {}
+    /// The stage is about to tell the one after it on this edge.
+    virtual void signalled(StageId /*stage*/, std::uint32_t /*lane*/, std::size_t /*outlet*/,
+                           const StageSignal& /*signal*/, Millis /*at*/) {}
+    /// A record's row, or what a subtask said, has had all its effects.
+    virtual void stepEnded() {}
     /// A record has raised its partition's own watermark.
     virtual void partitionMoved(PartitionId /*partition*/, Millis /*watermark*/, Millis /*at*/) {}
     /// A sink would write this row.

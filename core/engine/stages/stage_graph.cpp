@@ -5,15 +5,6 @@
 
 namespace tidemark {
 
-/// What goes down a lane besides rows.
-struct StageGraph::Signal {
-    enum class Kind { Wakes, Rises, GoesIdle };
-
-    Kind kind;
-    /// Tidemark's, which is a millisecond above Flink's.
-    Timestamp watermark;
-};
-
 /// A *lane* is one of the subtasks in which Flink runs a stage. Stages without a key keep the lanes of their source.
 /// A union is no operator in Flink, so it has the lanes of all its inputs, side by side.
 /// All subtasks of a stage with a key hear the same watermarks, so one lane stands for them all.
@@ -45,6 +36,8 @@ struct StageGraph::Node {
     std::vector<Outlet> outlets;
     bool hasTwoSides = false;
     StageCounts counts;
+    /// The earlier script that `stage` refers to, if it was kept from that.
+    std::shared_ptr<const JobPlan> keptFrom;
 
     /// The lowest watermark of the lanes that are awake, or the highest if none is.
     Timestamp watermarkOfLanes() const {
@@ -137,7 +130,7 @@ void StageGraph::connect(StageId stage) {
 
 StageGraph::StageGraph(const StageGraph& other)
     : m_setup(other.m_setup), m_nodes(other.m_nodes), m_stop(other.m_stop), m_rowsMoved(other.m_rowsMoved),
-      m_nextLimitCheck(other.m_nextLimitCheck), m_dice(other.m_dice) {
+      m_stepCount(other.m_stepCount), m_nextLimitCheck(other.m_nextLimitCheck), m_dice(other.m_dice) {
     findWindow();
 }
 
@@ -155,13 +148,26 @@ void StageGraph::findWindow() {
 
 // Steps
 
-template <typename Step>
-void StageGraph::guarded(const Moment& moment, Step step) {
+template <typename Action>
+void StageGraph::attempt(const Moment& moment, Action action) {
     if (m_stop)
         return;
     m_moment = &moment;
     try {
-        step();
+        action();
+    } catch (const JobFailure& failure) {
+        m_stop = {moment.now, moment.seq, m_acting, failure.reason};
+    }
+}
+
+template <typename Step>
+void StageGraph::guarded(const Moment& moment, Step step) {
+    attempt(moment, step);
+    endStep(moment);
+}
+
+void StageGraph::endStep(const Moment& moment) {
+    attempt(moment, [&] {
         for (m_acting = 0; m_acting < m_nodes.size(); ++m_acting) {
             StageFlow flow(*this, m_acting, 0);
             if (auto* windows = std::get_if<WindowStage>(&m_nodes[m_acting].stage))
@@ -169,8 +175,33 @@ void StageGraph::guarded(const Moment& moment, Step step) {
         }
         if (m_rowsMoved >= m_nextLimitCheck)
             checkLimit();
-    } catch (const JobFailure& failure) {
-        m_stop = {moment.now, moment.seq, m_acting, failure.reason};
+        ++m_stepCount;
+        if (StageObserver* observer = moment.sink.stages())
+            observer->stepEnded();
+    });
+}
+
+void StageGraph::feedRow(StageId stage, const StageRow& row, std::span<const Seq> origins, const Moment& moment) {
+    attempt(moment, [&] { deliver(stage, row.lane, row, origins); });
+}
+
+void StageGraph::feedSignal(StageId from, std::uint32_t lane, std::size_t outlet, const Signal& signal,
+                            const std::vector<bool>& isKept, const Moment& moment) {
+    if (!isKept[m_nodes[from].outlets[outlet].to])
+        attempt(moment, [&] { sendSignal(from, lane, outlet, signal); });
+}
+
+void StageGraph::takeKept(StageGraph&& old, const std::vector<bool>& isKept) {
+    for (StageId stage = 0; stage < m_nodes.size(); ++stage) {
+        if (!isKept[stage])
+            continue;
+        Node& node = m_nodes[stage];
+        Node& kept = old.m_nodes[stage];
+        node.stage = std::move(kept.stage);
+        node.lanes = std::move(kept.lanes);
+        node.counts = kept.counts;
+        node.keptFrom = kept.keptFrom ? kept.keptFrom : old.policy().job;
+        m_rowsMoved += node.counts.taken;
     }
 }
 
@@ -269,6 +300,7 @@ void StageGraph::deliver(StageId stage, std::uint32_t lane, StageRow row, std::s
     Node& node = m_nodes[stage];
     StageFlow flow(*this, stage, lane < node.lanes.size() ? lane : 0);
     row.seq = ++node.counts.taken;
+    row.lane = lane;
     ++m_rowsMoved;
     if (StageObserver* observer = m_moment->sink.stages())
         observer->arrived(stage, row, origins, flow.now());
@@ -360,12 +392,19 @@ void StageGraph::apply(StageId stage, std::uint32_t lane, const Signal& signal) 
         node.lanes[lane].handedOn = minus(signal.watermark, delay * kMillisecond);
     }
     const Signal onward{signal.kind, node.lanes[lane].handedOn};
-    for (const Node::Outlet& outlet : node.outlets) {
-        if (m_nodes[outlet.to].lanes.size() == 1)
-            receive(outlet.to, 0, outlet.side, outlet.firstInlet + lane, onward);
-        else
-            receive(outlet.to, outlet.firstLane + lane, outlet.side, 0, onward);
+    for (std::size_t outlet = 0; outlet < node.outlets.size(); ++outlet) {
+        if (StageObserver* observer = m_moment->sink.stages())
+            observer->signalled(stage, lane, outlet, onward, flow.now());
+        sendSignal(stage, lane, outlet, onward);
     }
+}
+
+void StageGraph::sendSignal(StageId from, std::uint32_t lane, std::size_t outlet, const Signal& signal) {
+    const Node::Outlet& way = m_nodes[from].outlets[outlet];
+    if (m_nodes[way.to].lanes.size() == 1)
+        receive(way.to, 0, way.side, way.firstInlet + lane, signal);
+    else
+        receive(way.to, way.firstLane + lane, way.side, 0, signal);
 }
 
 void StageGraph::receive(StageId stage, std::uint32_t lane, std::size_t side, std::size_t inlet, const Signal& signal) {

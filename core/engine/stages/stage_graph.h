@@ -12,6 +12,7 @@ struct Change;
 struct JobPlan;
 struct StageCounts;
 struct StageRow;
+struct StageSignal;
 
 /// Where and why Flink would have stopped a job.
 struct JobStop {
@@ -70,10 +71,22 @@ public:
     /// How many rows, groups and values all stages hold.
     std::int64_t held() const;
 
+    // After an edit of the script, a new graph runs only the stages that have changed, on what the log of the old run
+    // says that they were given. It then takes the state of the other stages from the old graph.
+    void feedRow(std::uint32_t stage, const StageRow& row, std::span<const Seq> origins, const Moment& moment);
+    /// Does nothing if the outlet leads to one of the stages that `isKept`.
+    void feedSignal(std::uint32_t from, std::uint32_t lane, std::size_t outlet, const StageSignal& signal,
+                    const std::vector<bool>& isKept, const Moment& moment);
+    void endStep(const Moment& moment);
+    std::int64_t stepCount() const { return m_stepCount; }
+    /// Random numbers are drawn in one sequence for all stages, so no stage that did could be kept.
+    bool hasDrawn() const { return m_dice != 1; }
+    void takeKept(StageGraph&& old, const std::vector<bool>& isKept);
+
 private:
     friend class StageFlow;
     struct Node;
-    struct Signal;
+    using Signal = StageSignal;
     struct Source {
         /// An input that no stage reads has none.
         std::optional<std::uint32_t> stage;
@@ -93,6 +106,9 @@ private:
     /// Runs a step of the job, which may stop it.
     template <typename Step>
     void guarded(const Moment& moment, Step step);
+    template <typename Action>
+    void attempt(const Moment& moment, Action action);
+    void sendSignal(std::uint32_t from, std::uint32_t lane, std::size_t outlet, const Signal& signal);
     void deliver(std::uint32_t stage, std::uint32_t lane, StageRow row, std::span<const Seq> origins);
 
     void receive(std::uint32_t stage, std::uint32_t lane, std::size_t side, std::size_t inlet, const Signal& signal);
@@ -105,6 +121,7 @@ private:
     WindowOperator* m_window = nullptr;
     std::optional<JobStop> m_stop;
     std::int64_t m_rowsMoved = 0;
+    std::int64_t m_stepCount = 0;
     std::int64_t m_nextLimitCheck = 0;
     std::uint64_t m_dice = 1;
     // These are set for the length of a step.

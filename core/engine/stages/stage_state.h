@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/stages/stage_flow.h"
+#include "engine/stages/key_table.h"
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/inlined_vector.h>
@@ -21,7 +21,7 @@ public:
     using Timer = std::pair<Millis, Values>;
 
     void set(Millis time, const Values& key) { m_timers.emplace(time, key); }
-    void cancel(Millis time, const Values& key) { m_timers.erase({time, key}); }
+
     Millis next() const { return m_timers.empty() ? kNever : m_timers.begin()->first; }
     /// Removes the earliest timer, if the stage's watermark has reached it.
     std::optional<Timer> takeDue(const StageFlow& flow);

@@ -47,21 +47,22 @@ void WindowJoinStage::take(const StageRow& row, StageFlow& flow) {
         flow.decide(row.seq, Outcome::Dropped);
         return;
     }
-    Values key = m_pairer.keyOf(row);
+    const KeyId key = m_rows.enter(row.values, m_pairer.keyColumnsOf(row));
     Sides& sides = m_rows[key];
+    if (!sides[0].contains(end) && !sides[1].contains(end))
+        m_alarms.set(due, key);
     meetNeighbours(sides[row.side].emplace(end, TimedRow{row.seq, row.values})->second, end, sides[1 - row.side]);
     ++m_held;
-    key.push_back(Value::ofWhole(end));
-    m_timers.set(due, key);
 }
 
 void WindowJoinStage::advance(StageFlow& flow) {
-    while (std::optional<KeyTimers::Timer> timer = m_timers.takeDue(flow)) {
-        Values& key = timer->second;
-        const Millis end = key.back().integer();
-        key.pop_back();
+    const auto firstEndOf = [](const TimedRows& rows) { return rows.empty() ? kNever : rows.begin()->first; };
+    const Millis watermark = flow.watermark();
+    while (const auto alarm = m_alarms.takeDue(watermark)) {
+        const KeyId key = alarm->second;
         Sides& sides = m_rows[key];
-        if (m_pairer.canMatch(key))
+        const Millis end = std::min(firstEndOf(sides[0]), firstEndOf(sides[1]));
+        if (m_pairer.canMatch(m_rows.key(key)))
             pairUp(sides, end, flow);
         for (const std::size_t side : {0U, 1U})
             m_held -= letGoUpTo(end, side, sides[side], sides[1 - side], m_pairer, flow);
@@ -108,21 +109,22 @@ void IntervalJoinStage::take(const StageRow& row, StageFlow& flow) {
     const std::size_t otherSide = 1 - row.side;
     const Millis time = m_followsClock ? flow.now() : eventTimeOf(row.values[m_plan->times[row.side]]);
     const Millis latest = time + reachOf(row.side);
-    const auto entry = m_rows.try_emplace(m_pairer.keyOf(row)).first;
-    Side& own = entry->second[row.side];
-    TimedRows& others = entry->second[otherSide].rows;
+    const KeyId key = m_rows.enter(row.values, m_pairer.keyColumnsOf(row));
+    std::array<Side, 2>& sides = m_rows[key];
+    Side& own = sides[row.side];
+    TimedRows& others = sides[otherSide].rows;
     TimedRow kept{row.seq};
     meetNeighbours(kept, time, others);
 
     if (m_expiredUpTo[otherSide] < latest) {
-        auto other = m_pairer.canMatch(entry->first) ? others.lower_bound(time - reachOf(otherSide)) : others.end();
+        auto other = m_pairer.canMatch(m_rows.key(key)) ? others.lower_bound(time - reachOf(otherSide)) : others.end();
         for (; other != others.end() && other->first <= latest; ++other) {
             if (m_pairer.accepts(arrived, other->second.values, flow)) {
                 kept.isMatched = other->second.isMatched = true;
                 m_pairer.emitPair(RowKind::Insert, arrived, other->second.seq, other->second.values, flow);
             }
         }
-        expire(entry->second, otherSide, flow);
+        expire(sides, otherSide, flow);
     }
 
     if (progress(flow) < latest) {
@@ -130,20 +132,20 @@ void IntervalJoinStage::take(const StageRow& row, StageFlow& flow) {
         own.rows.emplace(time, std::move(kept));
         ++m_held;
         if (!own.clearsAt)
-            setTimer(own, row.side, time, entry->first);
+            setTimer(own, row.side, time, key);
         return;
     }
     if (!kept.isMatched && !m_followsClock && !m_pairer.isOuter(row.side) && time <= flow.watermark())
         flow.decide(row.seq, Outcome::Dropped);
     else if (!kept.isMatched)
         m_pairer.giveUp(RowKind::Insert, arrived, kept.nearest.seq, flow);
-    if (!own.clearsAt && !entry->second[otherSide].clearsAt)
-        m_rows.erase(entry);
+    if (!own.clearsAt && !sides[otherSide].clearsAt)
+        m_rows.erase(key);
 }
 
-void IntervalJoinStage::setTimer(Side& side, std::size_t index, Millis time, const Values& key) {
+void IntervalJoinStage::setTimer(Side& side, std::size_t index, Millis time, KeyId key) {
     side.clearsAt = time + reachOf(index) + m_plan->clearingDelay + 1;
-    m_timers.set(*side.clearsAt, key);
+    m_alarms.set(*side.clearsAt, key);
 }
 
 void IntervalJoinStage::expire(std::array<Side, 2>& sides, std::size_t side, StageFlow& flow) {
@@ -152,9 +154,12 @@ void IntervalJoinStage::expire(std::array<Side, 2>& sides, std::size_t side, Sta
 }
 
 void IntervalJoinStage::advance(StageFlow& flow) {
-    while (const std::optional<KeyTimers::Timer> timer = m_timers.takeDue(flow)) {
-        const auto& [time, key] = *timer;
+    const Millis watermark = flow.watermark();
+    while (const auto alarm = m_alarms.takeDue(watermark)) {
+        const auto [time, key] = *alarm;
         std::array<Side, 2>& sides = m_rows[key];
+        if (sides[0].clearsAt != time && sides[1].clearsAt != time)
+            continue;
         for (const std::size_t index : {1U, 0U}) {
             Side& side = sides[index];
             if (side.clearsAt != time)
@@ -181,11 +186,11 @@ void IntervalJoinStage::advance(StageFlow& flow) {
 
 void TemporalJoinStage::take(const StageRow& row, StageFlow& flow) {
     const Millis time = eventTimeOf(row.values[m_plan->times[row.side]]);
-    const Values key = m_pairer.keyOf(row);
+    const KeyId key = m_histories.enter(row.values, m_pairer.keyColumnsOf(row));
     History& history = m_histories[key];
-    TimedRow kept{row.seq, row.values, row.kind};
     if (row.side == 0) {
-        history.waiting.emplace(time, std::move(kept));
+        history.waiting.push_back({time, row.seq, row.values, row.kind});
+        std::ranges::push_heap(history.waiting, std::greater(), &WaitingRow::time);
         ++m_held;
     } else {
         TimedRow& version = history.versions[time];
@@ -193,54 +198,53 @@ void TemporalJoinStage::take(const StageRow& row, StageFlow& flow) {
             ++m_held;
         else if (!version.isMatched)
             flow.decide(version.seq, Outcome::Duplicate, row.seq);
-        version = std::move(kept);
+        version = {row.seq, row.values, row.kind};
     }
     wakeBy(history, time, key);
 }
 
-void TemporalJoinStage::wakeBy(History& history, Millis time, const Values& key) {
-    if (time >= history.due)
-        return;
-    if (history.due != kNever)
-        m_timers.cancel(history.due, key);
-    history.due = time;
-    m_timers.set(time, key);
+void TemporalJoinStage::wakeBy(History& history, Millis time, KeyId key) {
+    if (time < history.due)
+        m_alarms.set(history.due = time, key);
 }
 
 void TemporalJoinStage::advance(StageFlow& flow) {
-    while (const std::optional<KeyTimers::Timer> timer = m_timers.takeDue(flow)) {
-        const Values& key = timer->second;
+    const Millis watermark = flow.watermark();
+    while (const auto alarm = m_alarms.takeDue(watermark)) {
+        const auto [time, key] = *alarm;
         History& history = m_histories[key];
+        if (history.due != time)
+            continue;
         m_held -= std::ssize(history.waiting) + std::ssize(history.versions);
 
-        const auto firstEarly = history.waiting.upper_bound(flow.watermark());
-        std::vector<const TimedRows::value_type*> ready;
-        for (auto row = history.waiting.begin(); row != firstEarly; ++row)
-            ready.push_back(&*row);
-        std::ranges::sort(ready, {}, [](const TimedRows::value_type* row) { return row->second.seq; });
-        for (const TimedRows::value_type* row : ready)
-            join(history, row->first, row->second, m_pairer.canMatch(key), flow);
-        history.waiting.erase(history.waiting.begin(), firstEarly);
+        std::vector<WaitingRow>& waiting = history.waiting;
+        auto ready = waiting.end();
+        for (; ready != waiting.begin() && waiting.front().time <= watermark; --ready)
+            std::ranges::pop_heap(waiting.begin(), ready, std::greater(), &WaitingRow::time);
+        std::ranges::sort(ready, waiting.end(), {}, &WaitingRow::seq);
+        for (const WaitingRow& row : std::span(ready, waiting.end()))
+            join(history, row, m_pairer.canMatch(m_histories.key(key)), flow);
+        waiting.erase(ready, waiting.end());
 
         auto& versions = history.versions;
-        while (versions.size() > 1 && std::next(versions.begin())->first <= flow.watermark()) {
+        while (versions.size() > 1 && std::next(versions.begin())->first <= watermark) {
             if (!versions.begin()->second.isMatched)
                 flow.decide(versions.begin()->second.seq, Outcome::Unmatched);
             versions.erase(versions.begin());
         }
+        m_held += std::ssize(waiting) + std::ssize(versions);
 
-        m_held += std::ssize(history.waiting) + std::ssize(versions);
         history.due = kNever;
-        if (!history.waiting.empty())
-            wakeBy(history, history.waiting.begin()->first, key);
+        if (!waiting.empty())
+            wakeBy(history, waiting.front().time, key);
         else if (versions.empty())
             m_histories.erase(key);
     }
 }
 
-void TemporalJoinStage::join(History& history, Millis time, const TimedRow& row, bool canMatch, StageFlow& flow) {
+void TemporalJoinStage::join(History& history, const WaitingRow& row, bool canMatch, StageFlow& flow) {
     const SideRow left{0, row.seq, row.values};
-    const auto next = history.versions.upper_bound(time);
+    const auto next = history.versions.upper_bound(row.time);
     if (next == history.versions.begin()) {
         m_pairer.giveUp(row.kind, left, history.versions.empty() ? 0 : next->second.seq, flow);
         return;

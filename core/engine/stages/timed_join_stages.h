@@ -29,7 +29,7 @@ public:
 
     void take(const StageRow& row, StageFlow& flow);
     void advance(StageFlow& flow);
-    Millis nextDue() const { return m_timers.next(); }
+    Millis nextDue() const { return m_alarms.next(); }
     std::int64_t held() const { return m_held; }
 
 private:
@@ -40,9 +40,9 @@ private:
 
     const WindowJoinPlan* m_plan;
     Pairer m_pairer;
-    ByKey<Sides> m_rows;
-    /// The window's end follows the key.
-    KeyTimers m_timers;
+    KeyTable<Sides> m_rows;
+    /// A key has one for each of its windows.
+    KeyAlarms m_alarms;
     std::int64_t m_held = 0;
 };
 
@@ -53,7 +53,7 @@ public:
 
     void take(const StageRow& row, StageFlow& flow);
     void advance(StageFlow& flow);
-    Millis nextDue() const { return m_timers.next(); }
+    Millis nextDue() const { return m_alarms.next(); }
     Millis holdsBack() const { return isEmpty() ? 0 : std::max(reachOf(0), reachOf(1)); }
     std::int64_t held() const { return m_held; }
 
@@ -68,15 +68,15 @@ private:
     /// How much later than a row of this side its partners can be.
     Millis reachOf(std::size_t side) const { return side == 0 ? -m_plan->lowest : m_plan->highest; }
     Millis progress(const StageFlow& flow) const;
-    void setTimer(Side& side, std::size_t index, Millis time, const Values& key);
+    void setTimer(Side& side, std::size_t index, Millis time, KeyId key);
     /// Lets go of the rows that no partner can reach any more.
     void expire(std::array<Side, 2>& sides, std::size_t side, StageFlow& flow);
 
     const IntervalJoinPlan* m_plan;
     Pairer m_pairer;
     bool m_followsClock;
-    ByKey<std::array<Side, 2>> m_rows;
-    KeyTimers m_timers;
+    KeyTable<std::array<Side, 2>> m_rows;
+    KeyAlarms m_alarms;
     /// For each side, up to which time rows were last let go, of whichever key.
     std::array<Millis, 2> m_expiredUpTo{};
     std::int64_t m_held = 0;
@@ -92,20 +92,27 @@ public:
     std::int64_t held() const { return m_held; }
 
 private:
+    struct WaitingRow {
+        Millis time;
+        Seq seq;
+        Values values;
+        RowKind kind;
+    };
     struct History {
-        TimedRows waiting;
+        /// A heap, with the earliest first.
+        std::vector<WaitingRow> waiting;
         std::map<Millis, TimedRow> versions;
         /// Old versions are let go only when this timer fires.
         Millis due = kNever;
     };
 
-    void wakeBy(History& history, Millis time, const Values& key);
-    void join(History& history, Millis time, const TimedRow& row, bool canMatch, StageFlow& flow);
+    void wakeBy(History& history, Millis time, KeyId key);
+    void join(History& history, const WaitingRow& row, bool canMatch, StageFlow& flow);
 
     const TemporalJoinPlan* m_plan;
     Pairer m_pairer;
-    ByKey<History> m_histories;
-    KeyTimers m_timers;
+    KeyTable<History> m_histories;
+    KeyAlarms m_alarms;
     std::int64_t m_held = 0;
 };
 

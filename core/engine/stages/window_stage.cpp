@@ -47,9 +47,9 @@ void WindowStage::placeGathered(StageFlow& flow) {
 void WindowStage::place(const StageRow& row, StageFlow& flow) {
     windowOperator().useFollower(*this);
     m_row = &row;
-    m_key.resize(m_plan->key.size());
-    std::ranges::transform(m_plan->key, m_key.begin(), [&](std::size_t column) { return row.values[column]; });
-    m_windows.place(row.seq, RowWindows::timeOf(m_plan->windowing, row.values[m_plan->time], flow), m_key, flow);
+
+    m_windows.place(row.seq, RowWindows::timeOf(m_plan->windowing, row.values[m_plan->time], flow), row.values,
+                    m_plan->key, flow);
 }
 
 void WindowStage::advance(StageFlow& flow) {
@@ -119,8 +119,8 @@ void WindowStage::fired(Firing& firing) {
     const Content& content = contentOf(m_reported);
     if (content.rows == 0)
         return;
-    Values row = m_windows.key(firing.key);
-    row.reserve(row.size() + content.tallies.size() + 3);
+    Values& row = m_result;
+    row.assign(m_windows.key(firing.key).begin(), m_windows.key(firing.key).end());
     for (std::size_t index = 0; index < content.tallies.size(); ++index)
         row.push_back(content.tallies[index].result(m_plan->aggregates[index]));
     RowWindows::appendBounds(row, firing.window, m_plan->windowing, *m_flow);
@@ -144,9 +144,12 @@ void AssignStage::take(const StageRow& row, StageFlow& flow) {
     const Millis time = RowWindows::timeOf(m_plan->windowing, stamp, flow);
     if (m_sessions) {
         Values key;
-        for (const Expression& part : m_plan->key)
+        ColumnList all;
+        for (const Expression& part : m_plan->key) {
+            all.push_back(key.size());
             key.push_back(part.evaluate(scope));
-        if (m_sessions->place(row.seq, time, key, flow))
+        }
+        if (m_sessions->place(row.seq, time, key, all, flow))
             m_waiting[row.seq] = {row.kind, row.values};
         return;
     }
@@ -165,14 +168,15 @@ void AssignStage::advance(StageFlow& flow) {
 
 void AssignStage::fired(Firing& firing) {
     for (const Seq member : firing.members) {
-        Change row = std::move(m_waiting.extract(member).mapped());
-        handOn(member, row.kind, std::move(row.values), firing.window, *m_flow);
+        const Change row = std::move(m_waiting.extract(member).mapped());
+        handOn(member, row.kind, row.values, firing.window, *m_flow);
     }
 }
 
-void AssignStage::handOn(Seq seq, RowKind kind, Values row, const TimeSpan& window, StageFlow& flow) const {
-    RowWindows::appendBounds(row, window, m_plan->windowing, flow);
-    flow.handOn(kind, row, seq);
+void AssignStage::handOn(Seq seq, RowKind kind, const Values& row, const TimeSpan& window, StageFlow& flow) {
+    m_assigned = row;
+    RowWindows::appendBounds(m_assigned, window, m_plan->windowing, flow);
+    flow.handOn(kind, m_assigned, seq);
 }
 
 } // namespace tidemark

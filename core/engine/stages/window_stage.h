@@ -56,7 +56,7 @@ private:
     const StageRow* m_row = nullptr;
     StageFlow* m_flow = nullptr;
     AccumulatorId m_reported = 0;
-    Values m_key;
+    Values m_result;
 };
 
 /// Gives each row its windows. A row of a session waits until the session is over.
@@ -71,12 +71,13 @@ public:
 
 private:
     void fired(Firing& firing) override;
-    void handOn(Seq seq, RowKind kind, Values row, const TimeSpan& window, StageFlow& flow) const;
+    void handOn(Seq seq, RowKind kind, const Values& row, const TimeSpan& window, StageFlow& flow);
 
     const AssignPlan* m_plan;
     std::optional<WindowGrid> m_grid;
     std::optional<RowWindows> m_sessions;
     absl::flat_hash_map<Seq, Change> m_waiting;
+    Values m_assigned;
     StageFlow* m_flow = nullptr;
 };
 

@@ -80,9 +80,9 @@ std::string spellValue(const Value& value, const DataType& type) {
     case TypeKind::Char:
     case TypeKind::Varchar:
     case TypeKind::Symbol:
-        return value.text();
+        return std::string(value.text());
     case TypeKind::Bytes:
-        return absl::Base64Escape(value.text());
+        return absl::Base64Escape(std::string(value.text()));
     case TypeKind::Date:
         return spellDay(cctz::civil_day() + value.integer());
     case TypeKind::Time:

@@ -72,7 +72,7 @@ protected:
             const auto& [place, entry] = m_places[index];
             Value value = entry.empty() ? message[place] : entryOf(message[place], entry);
             if (metadata[index].type.isTimestamp() && !value.isNull())
-                value = Value::ofMillis(entry.empty() ? value.integer() : millisIn(value.text()));
+                value = Value::ofMillis(entry.empty() ? value.integer() : millisIn(std::string(value.text())));
             row.push_back(std::move(value));
         }
         rows.add(kind, 0) = std::move(row);
@@ -130,7 +130,7 @@ public:
         }
         if (message[2].isNull())
             throwUnreadable(R"(it has no "op". If Debezium wraps it in "payload", the table needs 'schema-include')");
-        const std::string& op = message[2].text();
+        const std::string_view op = message[2].text();
         if (op != "c" && op != "r" && op != "u" && op != "d")
             throwUnreadable(R"(its "op" is {}, and Flink knows only c, r, u and d)", quotedExcerpt(op));
         const Values* after = op == "d" ? nullptr : &present(message[1], "after");
@@ -180,7 +180,7 @@ public:
         if (text.empty() || !isIncluded(text))
             return;
         const Values message = fieldsOf(*m_json, text);
-        const std::string type = message[2].isNull() ? "" : message[2].text();
+        const std::string_view type = message[2].isNull() ? "" : message[2].text();
         if (type == "CREATE")
             return;
         if (type != "INSERT" && type != "UPDATE" && type != "DELETE")

@@ -32,7 +32,7 @@ void putEntry(Values& map, Value key, Value value) {
 /// A quick way for the most common values, which every rule reads alike. False for any other.
 bool readPlain(const JsonTokens& tokens, const DataType& type, Value& value) {
     if (tokens.token() == JsonToken::Text && type.isText()) {
-        value = Value::ofText(std::string(tokens.text()));
+        value = Value::ofText(tokens.text());
         return true;
     }
     const std::optional<JsonTokens::ShortNumber> number = tokens.shortNumber();

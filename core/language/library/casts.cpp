@@ -140,7 +140,7 @@ std::optional<Value> convert(const Value& value, const DataType& from, const Dat
         return Value::ofText(
             value.text().substr(0, to.precision > 0 ? static_cast<std::size_t>(to.precision) : std::string::npos));
     if (from.isText())
-        return convertText(value.text(), to, zone);
+        return convertText(std::string(value.text()), to, zone);
     if (to.isNumber())
         return convertNumber(value, from, to);
     if (to.kind == TypeKind::Boolean)

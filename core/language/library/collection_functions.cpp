@@ -196,7 +196,7 @@ Value joinElements(const Arguments& in) {
     for (const Value& element : in.list(0))
         if (!element.isNull() || in.size() > 2)
             text.append(std::exchange(isFirst, false) ? "" : in.text(1))
-                .append(element.isNull() ? in.text(2) : element.text());
+                .append(element.isNull() ? in[2].text() : element.text());
     return Value::ofText(std::move(text));
 }
 

@@ -66,7 +66,7 @@ bool isHex(std::string_view text) {
 
 /// Flink makes a zero of the first digit of an odd number of them.
 Value fromHex(const Arguments& in) {
-    const std::string& text = in.text(0);
+    const std::string text = in.text(0);
     return isHex(text) ? Value::ofText(absl::HexStringToBytes(text.size() % 2 == 0 ? text : "00" + text.substr(1)))
                        : Value();
 }
@@ -80,7 +80,7 @@ std::optional<char32_t> highestCharacter(std::string_view characterSet) {
 }
 
 void bindCharacterSet(Expression& call) {
-    if (const std::string* name = constantText(call, 1); !name || !highestCharacter(*name))
+    if (const auto name = constantText(call, 1); !name || !highestCharacter(*name))
         refuseAt(call.span, "Tidemark cannot run {} with any character set but 'UTF-8', 'ISO-8859-1' and 'US-ASCII'.",
                  call.name);
 }
@@ -114,7 +114,7 @@ Value encodeUrl(const Arguments& in) {
 }
 
 Value decodeUrl(const Arguments& in) {
-    const std::string& text = in.text(0);
+    const std::string text = in.text(0);
     std::string bytes;
     for (std::size_t i = 0; i < text.size(); ++i) {
         if (text[i] != '%') {
@@ -145,7 +145,7 @@ Value partOfUrl(const Arguments& in) {
                                                         "FILE", "PATH",     "QUERY",     "REF"};
     std::array<re2::StringPiece, kParts.size()> groups;
     const std::string url(javaTrimmed(in.text(0)));
-    const std::string& part = in.text(1);
+    const std::string part = in.text(1);
     const auto index = static_cast<std::size_t>(std::ranges::find(kParts, part) - kParts.begin());
     if (index % kParts.size() == 0 || !kUrl.Match(url, 0, url.size(), RE2::ANCHOR_BOTH, groups.data(), groups.size()))
         return {};

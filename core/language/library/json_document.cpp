@@ -177,7 +177,8 @@ JsonNode jsonOf(const Value& value, const DataType& type) {
     if (!type.parts.empty())
         return jsonOfCollection(value.list(), type);
     if (type.isTimestamp() || type.kind == TypeKind::Bytes)
-        return {JsonKind::Text, type.isTimestamp() ? isoText(value, type) : absl::Base64Escape(value.text())};
+        return {JsonKind::Text,
+                type.isTimestamp() ? isoText(value, type) : absl::Base64Escape(std::string(value.text()))};
     const std::string text =
         type.kind == TypeKind::Float ? javaText(value.real()) : textOf(value, type, cctz::utc_time_zone());
     if (type.kind == TypeKind::Boolean)

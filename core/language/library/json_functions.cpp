@@ -17,12 +17,12 @@ std::size_t clauseAt(const Expression& call, std::string_view ending) {
 /// What a clause says before these words, such as `NULL` or `DEFAULT`.
 std::string_view choiceOf(const Arguments& in, std::string_view ending) {
     const std::size_t index = clauseAt(in.call, ending);
-    return index == 0 ? "" : std::string_view(in.text(index)).substr(0, in.text(index).size() - ending.size());
+    return index == 0 ? "" : in[index].text().substr(0, in[index].text().size() - ending.size());
 }
 
 void preparePath(Expression& call) {
     try {
-        if (const std::string* path = constantText(call, 1))
+        if (const auto path = constantText(call, 1))
             prepare(call, std::make_shared<JsonPath>(*path));
     } catch (const JobFailure& failure) {
         throw ScriptError{call.arguments[1].span, failure.reason};

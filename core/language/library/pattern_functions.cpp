@@ -73,7 +73,8 @@ Regex compileSqlPattern(const std::string& pattern, const std::string* escape, b
     return compiled;
 }
 
-Regex compileFor(const Expression& call, const std::string& pattern, const std::string* escape) {
+Regex compileFor(const Expression& call, const std::string& pattern, const std::optional<std::string>& given) {
+    const std::string* escape = given ? &*given : nullptr;
     if (call.name != "LIKE")
         return call.name == "SIMILAR TO" ? compileSqlPattern(pattern, escape, true) : compileJavaRegex(pattern);
     // Flink has a short cut for a literal without `_`. It knows no backslash, and lets an empty pattern match anything.
@@ -88,8 +89,8 @@ bool hasEscape(const Expression& call) {
 }
 
 void prepareRegex(Expression& call) {
-    const std::string* pattern = constantText(call, 1);
-    const std::string* escape = hasEscape(call) ? constantText(call, 2) : nullptr;
+    const auto pattern = constantText(call, 1);
+    const auto escape = hasEscape(call) ? constantText(call, 2) : std::nullopt;
     try {
         if (pattern && (escape || !hasEscape(call)))
             prepare(call, compileFor(call, *pattern, escape));
@@ -101,7 +102,8 @@ void prepareRegex(Expression& call) {
 Regex regexOf(const Arguments& in) {
     if (const RE2* prepared = in.prepared<RE2>())
         return {Regex(), prepared};
-    return compileFor(in.call, std::string(in.textOr(1, ",")), hasEscape(in.call) ? &in.text(2) : nullptr);
+    return compileFor(in.call, std::string(in.textOr(1, ",")),
+                      hasEscape(in.call) ? std::optional(in.text(2)) : std::nullopt);
 }
 
 /// The whole of a match, and one of its groups.
@@ -179,7 +181,7 @@ Value replaceMatches(const Arguments& in) {
 }
 
 Value textToMap(const Arguments& in) {
-    const std::string& text = in.text(0);
+    const std::string text = in.text(0);
     const Regex betweenPairs = regexOf(in);
     const Regex withinPair = compileJavaRegex(std::string(in.textOr(2, "=")));
     if (!betweenPairs->ok() || !withinPair->ok())

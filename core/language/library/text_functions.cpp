@@ -209,7 +209,7 @@ Value characterOf(std::int64_t code) {
 Value splitIndex(const Arguments& in) {
     if (in.type(1).isInteger() && (in.integer(1) < 1 || in.integer(1) > 0xFF))
         return {};
-    const std::string separator = in.type(1).isInteger() ? characterOf(in.integer(1)).text() : in.text(1);
+    const std::string separator = in.type(1).isInteger() ? std::string(characterOf(in.integer(1)).text()) : in.text(1);
     const Values parts = splitText(in.text(0), separator.empty() ? " " : separator);
     return in.integer(2) < 0 || in.integer(2) >= std::ssize(parts) ? Value()
                                                                    : parts[static_cast<std::size_t>(in.integer(2))];

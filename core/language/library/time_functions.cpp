@@ -20,7 +20,7 @@ std::string unsupportedPatternReason(char letter) {
 /// A pattern is always the second argument.
 template <DatePattern::Dialect dialect, bool forReading>
 void preparePattern(Expression& call) {
-    if (const std::string* text = constantText(call, 1)) {
+    if (const auto text = constantText(call, 1)) {
         const auto pattern = std::make_shared<DatePattern>(*text, dialect);
         if (const char letter = pattern->unsupportedLetter(forReading); letter && pattern->isValid())
             throw ScriptError{call.arguments[1].span, unsupportedPatternReason(letter)};
@@ -132,7 +132,7 @@ Value convertZone(const Arguments& in) {
         {"IST", "Asia/Kolkata"},        {"JST", "Asia/Tokyo"},      {"CTT", "Asia/Shanghai"},
         {"BST", "Asia/Dhaka"},          {"ECT", "Europe/Paris"},    {"AET", "Australia/Sydney"}};
     const auto zoneAt = [&](std::size_t index) {
-        const std::string& name = in.text(index);
+        const std::string name = in.text(index);
         for (const auto& [abbreviation, place] : kAbbreviations)
             if (name == abbreviation)
                 return findTimeZone(place).value_or(cctz::utc_time_zone());
@@ -286,7 +286,7 @@ Value extract(const Arguments& in) {
 }
 
 void bindExtract(Expression& call) {
-    const std::string& unit = call.arguments[0].constant.text();
+    const std::string unit(call.arguments[0].constant.text());
     const DataType& type = call.arguments[1].type;
     if (!partOfTime(unit, Value::ofWhole(0), type, cctz::utc_time_zone()))
         refuseAt(call.span, "A value of the type {} has no {}.", describe(type), unit);

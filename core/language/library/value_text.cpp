@@ -51,7 +51,7 @@ std::string collectionText(const Values& parts, const DataType& type, const cctz
 
 std::string textOf(const Value& value, const DataType& type, const cctz::time_zone& zone) {
     if (type.isText() || type.kind == TypeKind::Symbol)
-        return value.text();
+        return std::string(value.text());
     if (type.isInteger() || type.kind == TypeKind::Decimal)
         return plainText({value.whole(), type.scale});
     switch (type.kind) {
