@@ -7,7 +7,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <future>
 #include <map>
+#include <mutex>
+#include <ranges>
 #include <set>
 
 namespace tidemark {
@@ -23,11 +26,12 @@ std::string describePolicy(const PolicyTrial& trial, std::string_view joiner) {
     return engine.hasTriggers ? fmt::format("{}{} lateness {}", wait, joiner, spellDuration(trial.lateness)) : wait;
 }
 
-/// Sessions take each other's events in, so they lose fewer than the needs say. Each trial shows by how much, which
-/// makes a better guess. Every third guess halves the range instead, in case they are poor.
-Duration searchSlack(const Needs& needs, std::int64_t allowed, const std::function<std::int64_t(Duration)>& lossesAt) {
+/// Finds the least wait at which `lossesAt` gives no more than is allowed, when it falls about as the unmet needs do.
+/// Sessions, for example, take each other's events in, so they lose fewer than the needs say. Each trial shows by how
+/// much, which makes a better guess. Every third guess halves the range instead, in case they are poor.
+Duration searchWait(const Needs& needs, std::int64_t allowed, std::optional<Duration> holding,
+                    const std::function<std::int64_t(Duration)>& lossesAt) {
     Duration failing = -kMillisecond;
-    std::optional<Duration> holding;
     Duration guess = needs.leaving(allowed);
     for (int trial = 1; guess < Duration::max() / 8; ++trial) {
         const std::int64_t lost = lossesAt(guess);
@@ -57,15 +61,29 @@ public:
     /// `advice` has the remedy and the present policy, and `mended` is the policy with that remedy.
     std::optional<Advice> advise(Advice advice, const Policy& mended) {
         measureNeeds();
-        const Duration slack = leastSlack(m_needs, trial({}, {}).events(), [&](Duration each) {
-            return trialAt(each, cheapestWait(each)).counts.lost();
+        auto outlook = std::async(std::launch::async, [this] { return tryOnSecondHalf(); });
+        const Duration slack = leastSlack(m_run, m_needs, trial({}, {}).events());
+        // With no slack there is nothing to split, so that curve is drawn at the present policy's.
+        const Duration total = slack > kZeroDuration ? slack : advice.current->slack();
+        auto helper = std::async(std::launch::async, [&] {
+            outlook.wait();
+            advice.suggested = trial(mended.watermark.maxOutOfOrderness, mended.allowedLateness);
+            for (const Duration wait : splitPoints(total, kZeroDuration))
+                trialAt(total, wait);
         });
-        const Duration split = !m_canBeLate ? slack
-                               : !m_canWait || revisesFewEnough(trialAt(slack, kZeroDuration))
-                                   ? kZeroDuration
-                                   : leastMilliseconds(kZeroDuration, slack, [&](Duration wait) {
-                                         return revisesFewEnough(trialAt(slack, wait));
-                                     });
+        const Duration split = leastWait(slack);
+        const std::set<Duration> points = slackPoints(slack);
+        auto fromTheEnd = std::async(std::launch::async, [&] {
+            helper.get();
+            for (const Duration point : points | std::views::reverse)
+                trialAt(point, std::min(point, split));
+        });
+        for (const Duration point : points)
+            advice.slackCurve.push_back(trialAt(point, std::min(point, split)));
+        for (const Duration wait : splitPoints(total, split))
+            advice.splitCurve.push_back(trialAt(total, wait));
+        fromTheEnd.get();
+
         const PolicyTrial best = trialAt(slack, split);
         if (best.counts.lost() <= allowedOf(m_goal.maxLost, best.events()) && revisesFewEnough(best) &&
             !best.hasStopped)
@@ -75,18 +93,26 @@ public:
         if (!advice.remedy.withoutWaits.edits.empty())
             advice.verdict += " That is with the remedy's other changes.";
         if (advice.recommended)
-            advice.outlook = tryOnSecondHalf();
-        advice.suggested = trial(mended.watermark.maxOutOfOrderness, mended.allowedLateness);
-        for (const Duration point : slackPoints(slack))
-            advice.slackCurve.push_back(trialAt(point, std::min(point, split)));
-        // With no slack there is nothing to split, so that curve is drawn at the present policy's.
-        const Duration total = slack > kZeroDuration ? slack : advice.current->slack();
-        for (const Duration wait : m_canBeLate ? splitPoints(total, split) : std::set<Duration>())
-            advice.splitCurve.push_back(trialAt(total, wait));
+            advice.outlook = outlook.get();
         return m_isCancelled ? std::nullopt : std::optional(std::move(advice));
     }
 
 private:
+    /// How much of the slack must be spent on waiting, so that few enough results are revised.
+    Duration leastWait(Duration slack) {
+        if (!m_canBeLate || !m_canWait)
+            return m_canBeLate ? kZeroDuration : slack;
+        Needs late;
+        std::ranges::copy_if(m_needs.slacks, std::back_inserter(late.slacks),
+                             [&](Duration need) { return need <= slack; });
+        const std::int64_t allowed = allowedOf(m_goal.maxRevised, trial({}, {}).results);
+        return searchWait(late, allowed, slack, [&](Duration wait) {
+            // The number of results changes a little with the wait, and so does the number that may be revised.
+            const PolicyTrial& tried = trialAt(slack, wait);
+            return std::max<std::int64_t>(tried.revised - allowedOf(m_goal.maxRevised, tried.results) + allowed, 0);
+        });
+    }
+
     std::string tryOnSecondHalf() {
         constexpr Seq kFewestRecords = 20;
         const Seq records = m_run.until.seq - m_run.journal.firstSeq() + 1;
@@ -94,11 +120,7 @@ private:
             return "";
         Snapshot half = m_run;
         half.until = m_run.journal.after(middleOf(m_run));
-        const Duration slack = leastSlack(m_earlyNeeds, trial({}, {}).earlyEvents, [&](Duration each) {
-            const auto tried =
-                tryPolicy(half, cheapestWait(each), each - cheapestWait(each), [this](double) { return report(0); });
-            return tried ? tried->counts.lost() : 0;
-        });
+        const Duration slack = leastSlack(half, m_earlyNeeds, trial({}, {}).earlyEvents);
         const PolicyTrial& whole = trialAt(slack, cheapestWait(slack));
         const std::int64_t lost = whole.counts.lost() - whole.earlyLosses;
         const std::int64_t events = whole.events() - whole.earlyEvents;
@@ -109,18 +131,25 @@ private:
     }
 
     bool report(double shareOfTrial) {
-        constexpr double kUsualTrials = 40;
+        constexpr double kUsualTrials = 30;
+        const std::scoped_lock lock(m_mutex);
         const double share = std::min((static_cast<double>(m_trials.size()) + shareOfTrial) / kUsualTrials, 0.99);
         m_isCancelled = m_isCancelled || (m_progress && !m_progress(share));
         return !m_isCancelled;
     }
 
-    const PolicyTrial& trial(Duration wait, Duration lateness) {
-        const auto known = m_trials.find({wait, lateness});
-        if (known != m_trials.end())
-            return known->second;
-        const auto tried = tryPolicy(m_run, wait, lateness, [this](double share) { return report(share); });
-        return m_trials[{wait, lateness}] = tried.value_or(PolicyTrial());
+    /// The thread that first asks for a trial runs it, and any other waits for that.
+    const PolicyTrial& trial(Duration wait, Duration lateness, std::function<void(const Loss&)> onLoss = {}) {
+        std::unique_lock lock(m_mutex);
+        std::shared_future<PolicyTrial>& known = m_trials[{wait, lateness}];
+        if (!known.valid())
+            known = std::async(std::launch::deferred, [this, wait, lateness, hear = std::move(onLoss)] {
+                return tryPolicy(
+                           m_run, wait, lateness, [this](double share) { return report(share); }, hear)
+                    .value_or(PolicyTrial());
+            });
+        lock.unlock();
+        return std::shared_future(known).get();
     }
 
     /// An engine without allowed lateness spends all the slack on waiting.
@@ -141,18 +170,20 @@ private:
             if (loss.seq <= middle)
                 m_earlyNeeds.add(loss.reason);
         };
-        m_trials[{}] = tryPolicy(
-                           m_run, {}, {}, [this](double share) { return report(share); }, hear)
-                           .value_or(PolicyTrial());
+        trial({}, {}, hear);
         m_needs.sort();
         m_earlyNeeds.sort();
     }
 
-    Duration leastSlack(const Needs& needs, std::int64_t events,
-                        const std::function<std::int64_t(Duration)>& lossesAt) {
+    Duration leastSlack(const Snapshot& run, const Needs& needs, std::int64_t events) {
         const std::int64_t allowed = std::max(allowedOf(m_goal.maxLost, events), needs.beyondHelp);
-        return m_run.scenario.policy.window.isAligned() ? needs.leaving(allowed)
-                                                        : searchSlack(needs, allowed, lossesAt);
+        if (run.scenario.policy.window.isAligned())
+            return needs.leaving(allowed);
+        return searchWait(needs, allowed, std::nullopt, [&](Duration slack) {
+            return countLosses(run, cheapestWait(slack), slack - cheapestWait(slack),
+                               [this](double) { return report(0); })
+                .value_or(0);
+        });
     }
 
     /// Each point of a curve is a whole run, so a large input gets fewer.
@@ -175,6 +206,8 @@ private:
     }
 
     std::set<Duration> splitPoints(Duration total, Duration recommended) const {
+        if (!m_canBeLate)
+            return {};
         std::set<Duration> points{kZeroDuration, recommended};
         for (int halvings = 0; m_canWait && halvings < (isLarge() ? 5 : 8); halvings += isLarge() ? 2 : 1)
             points.insert(total / kMillisecond / (1 << halvings) * kMillisecond);
@@ -206,11 +239,13 @@ private:
     const Progress& m_progress;
     bool m_canWait;
     bool m_canBeLate;
+    /// Two threads try policies. This guards the trials, and the calls of `m_progress`.
+    std::mutex m_mutex;
     bool m_isCancelled = false;
     Needs m_needs;
     /// Those of the first half of the records.
     Needs m_earlyNeeds;
-    std::map<std::pair<Duration, Duration>, PolicyTrial> m_trials;
+    std::map<std::pair<Duration, Duration>, std::shared_future<PolicyTrial>> m_trials;
 };
 
 } // namespace
@@ -240,17 +275,20 @@ std::optional<Advice> advise(const RunCopy& run, const Goal& goal, const Progres
                           "There is nothing to tune: the watermarks are explicit, and {} has no allowed lateness.",
                           engine.label)};
     const Progress goesOn = [&](double /*share*/) { return !progress || progress(0); };
+    std::atomic<bool> isWanted = true;
+    auto current = std::async(std::launch::async, [&] {
+        return tryPolicy(run, policy.watermark.maxOutOfOrderness, policy.allowedLateness,
+                         [&](double) { return isWanted.load(); });
+    });
     const std::optional<Diagnosis> diagnosis = diagnose(run, goesOn);
+    isWanted = diagnosis.has_value();
     if (!diagnosis)
         return std::nullopt;
     const Remedy& remedy = diagnosis->remedy;
     const std::optional<RunCopy> base = tryFix(run, remedy.withoutWaits, goesOn);
     const Scenario mended = withEdits(run.scenario, remedy.fix.edits).value_or(run.scenario);
     return Sweep(base ? *base : run, goal, progress)
-        .advise({.remedy = remedy,
-                 .current = tryPolicy(run, policy.watermark.maxOutOfOrderness, policy.allowedLateness, goesOn)
-                                .value_or(PolicyTrial())},
-                mended.policy);
+        .advise({.remedy = remedy, .current = current.get()}, mended.policy);
 }
 
 Fix Advice::withCauses(Fix policy) const {

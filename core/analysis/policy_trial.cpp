@@ -1,5 +1,7 @@
 #include "analysis/policy_trial.h"
 
+#include "history/outline_run.h"
+
 namespace tidemark {
 namespace {
 
@@ -126,6 +128,16 @@ std::optional<PolicyTrial> tryPolicy(Snapshot run, Duration outOfOrderness, Dura
         return std::nullopt;
     meter.finish();
     return trial;
+}
+
+std::optional<std::int64_t> countLosses(Snapshot run, Duration outOfOrderness, Duration lateness,
+                                        const Progress& progress) {
+    run.scenario.policy.watermark.maxOutOfOrderness = outOfOrderness;
+    run.scenario.policy.allowedLateness = lateness;
+    if (const std::optional<OutlineRun> outline = makeOutline(run, {}, progress))
+        return outline->counts.lost();
+    const std::optional<PolicyTrial> trial = tryPolicy(std::move(run), outOfOrderness, lateness, progress);
+    return trial ? std::optional(trial->counts.lost()) : std::nullopt;
 }
 
 } // namespace tidemark

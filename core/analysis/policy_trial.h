@@ -17,8 +17,7 @@ struct PolicyTrial {
     std::int64_t results = 0;
     std::int64_t revised = 0;
     /// The mean time from a window's end to its on-time firing, and to its closing. A result that comes before the end
-    /// takes no time. Windows that only the end of the
-    /// input fired or closed are left out.
+    /// takes no time. Windows that only the end of the input fired or closed are left out.
     std::optional<Duration> timeToFirst;
     std::optional<Duration> timeToFinal;
     /// The most windows held at once, those that wait for late events included.
@@ -73,5 +72,9 @@ Seq middleOf(const Snapshot& run);
 std::optional<PolicyTrial> tryPolicy(Snapshot run, Duration outOfOrderness, Duration lateness,
                                      const Progress& progress = {},
                                      const std::function<void(const Loss&)>& onLoss = {});
+
+/// Only how many events such a trial would lose, which an outline can often tell far sooner.
+std::optional<std::int64_t> countLosses(Snapshot run, Duration outOfOrderness, Duration lateness,
+                                        const Progress& progress);
 
 } // namespace tidemark

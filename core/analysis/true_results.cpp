@@ -118,9 +118,7 @@ std::optional<TrueResults> TrueResults::of(const RunCopy& run, const Progress& p
         if (!engine)
             return std::nullopt;
         for (KeyId key = 0; key < engine->windows().keys().size(); ++key) {
-            if (engine->windows().find(key) == nullptr)
-                continue;
-            for (const auto& [place, id] : engine->windows().find(key)->windows) {
+            for (const WindowId id : engine->windows().windowsOf(key)) {
                 Firing whole = engine->peek(id);
                 TrueResult& result = results.m_windows.emplace_back(TrueResult{whole.key, whole.window});
                 if (whole.window.start > lastStartToReach(run.policy().window, run.journal.latestForgotten()))

@@ -69,8 +69,7 @@ void Engine::useNames(const Names& names) {
 
 bool Engine::needsKey(KeyId key) const {
     const auto* tasks = std::get_if<TaskProgress>(&m_progress);
-    return windows().find(key) != nullptr ||
-           (tasks != nullptr && tasks->firstStray() && tasks->firstStray()->key == key);
+    return windows().has(key) || (tasks != nullptr && tasks->firstStray() && tasks->firstStray()->key == key);
 }
 
 void Engine::forgetKey(KeyId key) {

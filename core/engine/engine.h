@@ -61,8 +61,7 @@ public:
     /// One step: runs the clock to the record's arrival, places it, and raises its partition's watermark.
     Fate take(const Event& event, std::span<const Cell> cells, DecisionSink& sink);
     /// Takes events from the start of `events` for as long as each is on time for a key that is only outlined, and
-    /// changes
-    /// nothing else. That is what `take` would do, but far quicker. Returns how many it took.
+    /// changes nothing else. That is what `take` would do, but far quicker. Returns how many it took.
     std::size_t skim(std::span<const Event> events, DecisionSink& sink);
     /// There is an outline, and a record matters to the watermark only if it raises that of its partition.
     bool canSkim() const;

@@ -1,7 +1,5 @@
 #include "engine/window_operator.h"
 
-#include <absl/container/inlined_vector.h>
-
 namespace tidemark {
 
 Fate WindowOperator::place(const Event& event, std::span<const Cell> cells, TaskId task, const Moment& moment) {
@@ -11,12 +9,11 @@ Fate WindowOperator::place(const Event& event, std::span<const Cell> cells, Task
     ++key.events;
     key.task = task;
     if (m_outline && m_outline->has(event.key)) {
-        KeyState unused;
-        const Fate fate = assign({event, cells, moment, unused, task, moment.watermarks.of(task), true});
+        const Fate fate = assign({event, cells, moment, key, task, moment.watermarks.of(task), true});
         key.lost += isLost(fate) ? 1 : 0;
         return fate;
     }
-    const Arrival arrival{event, cells, moment, m_windows.stateOf(key), task, moment.watermarks.of(task)};
+    const Arrival arrival{event, cells, moment, key, task, moment.watermarks.of(task)};
     if (m_usesSlices ? addToOpenSlice(arrival) : addToNewestWindow(arrival))
         return Fate::OnTime;
     const Fate fate = assign(arrival);
@@ -102,7 +99,7 @@ Fate WindowOperator::refuseFrom(const Arrival& arrival, const WindowGrid::Range&
 // Windows on a grid
 
 bool WindowOperator::addToOpenSlice(const Arrival& arrival) {
-    KeyState& key = arrival.key;
+    KeyState& key = m_windows.stateOf(arrival.key);
     const Timestamp time = arrival.event.time;
     // Which of the two it is cannot be foreseen, so that is not a branch.
     const KeyState::RecentSlice& recent = key.recent[static_cast<std::size_t>(time < key.recent[0].start)];
@@ -160,7 +157,7 @@ Fate WindowOperator::assignToGrid(const Arrival& arrival) {
 
 /// Returns those of the windows that had no slice before.
 WindowGrid::Range WindowOperator::addToSlice(const Arrival& arrival, const WindowGrid::Range& range) {
-    KeyState& key = arrival.key;
+    KeyState& key = m_windows.stateOf(arrival.key);
     const TimeSpan span = m_grid->sliceOf(range);
     const auto place = key.slices.try_emplace(key.slices.end(), toMicros(span.start));
     Slice& slice = place->second;
@@ -180,9 +177,13 @@ WindowGrid::Range WindowOperator::addToSlice(const Arrival& arrival, const Windo
 }
 
 void WindowOperator::addToGridWindows(const Arrival& arrival, const WindowGrid::Range& range) {
-    KeyState& key = arrival.key;
     if (range.empty())
         return;
+    if (!arrival.key.hasWindows() && range.first == range.last) {
+        add(open(arrival, range.first, m_grid->window(range.first)), arrival);
+        return;
+    }
+    KeyState& key = m_windows.stateOf(arrival.key);
     auto existing = key.windows.lower_bound(range.first);
     for (std::int64_t index = range.first; index <= range.last; ++index, ++existing) {
         if (existing == key.windows.end() || existing->first != index) {
@@ -195,34 +196,43 @@ void WindowOperator::addToGridWindows(const Arrival& arrival, const WindowGrid::
 
 // Sessions
 
+/// The latest first. Sessions are at least a gap long and never touch, so an event can reach at most two.
+absl::InlinedVector<WindowId, 2> WindowOperator::sessionsTouching(const TimeSpan& own, KeyTally& key) {
+    absl::InlinedVector<WindowId, 2> touched;
+    // Most events are near their key's newest session.
+    const TimeSpan newest = key.hasWindows() ? m_windows[key.newest].span : TimeSpan();
+    if (!key.hasState() || newest.start <= own.start) {
+        if (key.hasWindows() && newest.start <= own.end && newest.end >= own.start)
+            touched.push_back(key.newest);
+        return touched;
+    }
+    const auto& sessions = m_windows.stateOf(key).windows;
+    for (auto next = sessions.upper_bound(toMicros(own.end)); next != sessions.begin();) {
+        const WindowId id = (--next)->second;
+        if (m_windows[id].span.end < own.start)
+            break;
+        touched.push_back(id);
+        if (m_windows[id].span.start <= own.start)
+            break;
+    }
+    return touched;
+}
+
 Fate WindowOperator::assignToSession(const Arrival& arrival) {
-    KeyState& key = arrival.key;
     const Timestamp watermark = minus(arrival.watermark, m_rules.sessionLeeway);
     const TimeSpan own{arrival.event.time, plus(arrival.event.time, m_traits.length)};
 
-    // Sessions are at least a gap long and never touch, so an event can reach at most two.
-    absl::InlinedVector<WindowId, 2> touched;
+    const auto touched = sessionsTouching(own, arrival.key);
     TimeSpan merged = own;
-    // Most events are near their key's newest session.
-    const bool isNewest = key.windows.empty() || key.windows.rbegin()->first <= toMicros(own.end);
-    for (auto next = isNewest ? key.windows.end() : key.windows.upper_bound(toMicros(own.end));
-         next != key.windows.begin();) {
-        const WindowId id = (--next)->second;
-        const TimeSpan& span = m_windows[id].span;
-        if (span.end < own.start)
-            break;
-        touched.push_back(id);
-        merged = {std::min(merged.start, span.start), std::max(merged.end, span.end)};
-        if (span.start <= own.start)
-            break;
-    }
+    for (const WindowId id : touched)
+        merged = {std::min(merged.start, m_windows[id].span.start), std::max(merged.end, m_windows[id].span.end)};
     if (isSessionClosed(own, merged, arrival))
         return Fate::Dropped;
 
     WindowId id = 0;
     if (touched.empty()) {
-        id = open({arrival.event, arrival.cells, arrival.moment, key, arrival.task, watermark}, toMicros(own.start),
-                  own);
+        id = open({arrival.event, arrival.cells, arrival.moment, arrival.key, arrival.task, watermark},
+                  toMicros(own.start), own);
     } else {
         id = touched.size() == 1 ? touched[0] : mergeSessions(touched[1], touched[0], arrival.moment);
         if (merged != m_windows[id].span)
@@ -302,7 +312,6 @@ WindowId WindowOperator::endlessWindow(const Arrival& arrival) {
 }
 
 Fate WindowOperator::assignToCounting(const Arrival& arrival) {
-    KeyState& key = arrival.key;
     const Moment& moment = arrival.moment;
     const WindowId id = endlessWindow(arrival);
     Window& window = m_windows[id];
@@ -311,6 +320,7 @@ Fate WindowOperator::assignToCounting(const Arrival& arrival) {
         ++m_openCount;
     }
     if (m_usesSlices) {
+        KeyState& key = m_windows.stateOf(arrival.key);
         const AccumulatorId content = m_accumulators.create();
         m_accumulators.add(content, moment.seq, arrival.event.time, arrival.cells);
         key.slices.emplace_hint(key.slices.end(), moment.seq, Slice{.content = content});

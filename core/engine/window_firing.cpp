@@ -20,7 +20,7 @@ void WindowOperator::fireUnreported(WindowId id, const Moment& moment, Cause cau
 
 [[gnu::noinline]] void WindowOperator::fire(WindowId id, const Moment& moment, Timing timing, Cause cause) {
     Window& window = m_windows[id];
-    const bool isSkipped = m_skipsValues && m_usesSlices && m_grid && timing != Timing::Early;
+    const bool isSkipped = m_skipsValues && m_firesWhole && timing != Timing::Early;
     const AccumulatorId content = isSkipped ? m_assembly : assemble(window, timing != Timing::Early);
     describe(id, content, m_firing);
     constexpr std::int64_t kEffortOfFiring = 4;
@@ -152,12 +152,6 @@ AccumulatorId WindowOperator::assemble(Window& window, bool mayUseStacks) {
         return window.content;
 
     const Slices& slices = m_windows.stateOf(window.key).slices;
-    if (m_grid && m_traits.overlap == 1) {
-        const auto only = slices.find(toMicros(window.span.start));
-        ensure(only != slices.end(), "a window keeps its slice until it closes");
-        window.events = m_accumulators.count(only->second.content);
-        return only->second.content;
-    }
 
     const AccumulatorId gathered = gatheredFor(window);
     const AccumulatorId whole = gathered != kNoAccumulator ? gathered : m_assembly;

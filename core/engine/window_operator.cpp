@@ -5,9 +5,7 @@
 namespace tidemark {
 namespace {
 
-bool canUseSlices(const Policy& policy, const Rules& rules) {
-    if (policy.window.traits().eventsPerFiring > 0)
-        return policy.window.countSlide != policy.window.count;
+bool firesWhole(const Policy& policy, const Rules& rules) {
     // After a restart, a window that was closed can open again, and must not see the slices of its neighbours.
     return policy.window.isAligned() && !policy.trigger.firesEarly() && rules.emission == EmissionRule::AtEnd &&
            policy.trigger.accumulation != Accumulation::Discarding && policy.engine.restarts.empty();
@@ -17,7 +15,9 @@ bool canUseSlices(const Policy& policy, const Rules& rules) {
 
 WindowOperator::WindowOperator(const Policy& policy, Rules rules, const EngineOptions& options)
     : m_policy(policy), m_rules(std::move(rules)), m_traits(policy.window.traits()),
-      m_usesSlices(canUseSlices(policy, m_rules)),
+      m_firesWhole(firesWhole(policy, m_rules)),
+      m_usesSlices(m_traits.eventsPerFiring > 0 ? policy.window.countSlide != policy.window.count
+                                                : m_firesWhole && m_traits.overlap > 1),
       m_reactsToEvents(policy.trigger.firesEarly() || m_rules.emission != EmissionRule::AtEnd),
       m_keepsTotals(options.keepTotals), m_skipsValues(options.skipValues),
       m_accumulators(policy, options.trackMembers), m_assembly(m_accumulators.create()) {
@@ -135,12 +135,14 @@ void WindowOperator::finishBatch(const Moment& moment) {
 
 /// Windows that are due together lie far apart in memory. Each stage fetches what the one after it will read.
 void WindowOperator::prefetchAfter(const WindowTimers& timers) const {
-    if (const WindowId id = timers.upcoming(9); id != kNoWindow) {
+    if (const WindowId id = timers.upcoming(12); id != kNoWindow) {
         __builtin_prefetch(&m_windows[id].span);
         __builtin_prefetch(&m_windows[id].key);
     }
-    if (const WindowId id = timers.upcoming(6); id != kNoWindow)
-        __builtin_prefetch(m_windows.find(m_windows[id].key));
+    if (const WindowId id = timers.upcoming(9); id != kNoWindow)
+        __builtin_prefetch(&m_windows.keys()[m_windows[id].key]);
+    if (const WindowId id = timers.upcoming(6); id != kNoWindow && m_usesSlices)
+        prefetch(m_windows[id].key);
     if (const WindowId id = timers.upcoming(3); id != kNoWindow) {
         m_accumulators.prefetch(m_windows[id].content);
         m_stacks.prefetch(m_windows[id].key, m_accumulators);

@@ -59,6 +59,7 @@ public:
     }
     /// The event is judged by the watermark of `task`. Without a task, it is refused for its null key.
     Fate place(const Event& event, std::span<const Cell> cells, TaskId task, const Moment& moment);
+    [[gnu::always_inline]] void prefetch(KeyId key) const { m_windows.prefetch(key, m_usesSlices); }
     void runDelayTimers(const Moment& moment);
     /// The task's watermark has moved. This fires the windows that it has reached, and closes the expired ones.
     void watermarkMoved(TaskId task, Cause cause, const Moment& moment);
@@ -111,10 +112,10 @@ private:
         const Event& event;
         std::span<const Cell> cells;
         const Moment& moment;
-        KeyState& key;
+        KeyTally& key;
         TaskId task;
         Timestamp watermark;
-        /// It goes into the outline, and `key` is of no use.
+        /// It goes into the outline.
         bool isOutlined = false;
     };
 
@@ -122,6 +123,7 @@ private:
     bool addToNewestWindow(const Arrival& arrival);
     Fate assign(const Arrival& arrival);
     Fate assignToGrid(const Arrival& arrival);
+    absl::InlinedVector<WindowId, 2> sessionsTouching(const TimeSpan& own, KeyTally& key);
     Fate assignToSession(const Arrival& arrival);
     Fate assignToOutlinedSession(const Arrival& arrival);
     bool isSessionClosed(const TimeSpan& own, const TimeSpan& merged, const Arrival& arrival);
@@ -159,7 +161,9 @@ private:
     Policy m_policy;
     Rules m_rules;
     WindowTraits m_traits;
-    /// Windows share slices unless a setting needs each window's own events.
+    /// No setting needs a window's own events before its end.
+    bool m_firesWhole;
+    /// Such windows share slices, if they overlap.
     bool m_usesSlices;
     /// Adding an event to an open window may fire it, or set a timer.
     bool m_reactsToEvents;

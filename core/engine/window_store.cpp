@@ -2,6 +2,8 @@
 
 #include "model/invariant.h"
 
+#include <ranges>
+
 namespace tidemark {
 
 WindowId WindowStore::create(KeyId key, std::int64_t place, TimeSpan span, Seq openedBy) {
@@ -11,29 +13,32 @@ WindowId WindowStore::create(KeyId key, std::int64_t place, TimeSpan span, Seq o
     }
     const WindowId id = m_free.back();
     m_free.pop_back();
-    KeyState& owner = stateOf(key);
-    m_windows[id] = {.span = span,
-                     .place = place,
-                     .serial = ++m_lastSerial,
-                     .openedBy = openedBy,
-                     .key = key,
-                     .task = m_keys[key].task};
-    const auto entry = owner.windows.emplace_hint(owner.windows.end(), place, id);
-    ensure(entry->second == id, "a key has one window at each place");
-    owner.newest = owner.windows.rbegin()->second;
+    KeyTally& owner = m_keys[key];
+    m_windows[id] = {
+        .span = span, .place = place, .serial = ++m_lastSerial, .openedBy = openedBy, .key = key, .task = owner.task};
+    if (!owner.hasWindows() && !owner.hasState())
+        return owner.newest = id;
+    auto& windows = stateOf(owner).windows;
+    ensure(windows.emplace_hint(windows.end(), place, id)->second == id, "a key has one window at each place");
+    owner.newest = windows.rbegin()->second;
     return id;
 }
 
 void WindowStore::free(WindowId id) {
     Window& window = m_windows[id];
     ensure(window.serial != 0, "a window is freed once");
-    KeyState& owner = stateOf(window.key);
-    owner.windows.erase(window.place);
-    if (owner.newest == id)
-        owner.newest = owner.windows.empty() ? kNoWindow : owner.windows.rbegin()->second;
+    KeyTally& owner = m_keys[window.key];
+    if (owner.hasState()) {
+        auto& windows = stateOf(owner).windows;
+        windows.erase(window.place);
+        if (owner.newest == id)
+            owner.newest = windows.empty() ? kNoWindow : windows.rbegin()->second;
+    } else {
+        owner.newest = kNoWindow;
+    }
     window.serial = 0;
     m_free.push_back(id);
-    dropEmptyState(m_keys[window.key]);
+    dropEmptyState(owner);
 }
 
 [[gnu::noinline]] std::uint32_t WindowStore::addState(KeyTally& key) {
@@ -43,11 +48,13 @@ void WindowStore::free(WindowId id) {
     }
     key.state = m_freeStates.back();
     m_freeStates.pop_back();
+    if (key.hasWindows())
+        m_states[key.state].windows.emplace(m_windows[key.newest].place, key.newest);
     return key.state;
 }
 
 void WindowStore::dropEmptyState(KeyTally& key) {
-    if (!key.hasWindows() || m_states[key.state].newest != kNoWindow)
+    if (!key.hasState() || key.hasWindows())
         return;
     ensure(m_states[key.state].slices.empty(), "a slice lasts no longer than its last window");
     m_states[key.state].recent = {};
@@ -56,12 +63,21 @@ void WindowStore::dropEmptyState(KeyTally& key) {
 
 void WindowStore::moveTo(WindowId id, std::int64_t place) {
     Window& window = m_windows[id];
-    if (window.place == place)
-        return;
-    auto& windows = stateOf(window.key).windows;
-    windows.erase(window.place);
-    windows.emplace(place, id);
+    if (window.place != place && m_keys[window.key].hasState()) {
+        auto& windows = stateOf(window.key).windows;
+        windows.erase(window.place);
+        windows.emplace(place, id);
+    }
     window.place = place;
+}
+
+std::vector<WindowId> WindowStore::windowsOf(KeyId key) const {
+    if (!has(key))
+        return {};
+    if (!m_keys[key].hasState())
+        return {m_keys[key].newest};
+    const auto ids = std::views::values(m_states[m_keys[key].state].windows);
+    return {ids.begin(), ids.end()};
 }
 
 std::vector<WindowId> WindowStore::inOrder() const {

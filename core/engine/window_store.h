@@ -61,11 +61,14 @@ struct KeyTally {
     TaskId task = 0;
     /// Where the store has the key's `KeyState`.
     std::uint32_t state = kNoState;
+    /// The last of its windows by place.
+    WindowId newest = kNoWindow;
 
-    bool hasWindows() const { return state != kNoState; }
+    bool hasWindows() const { return newest != kNoWindow; }
+    bool hasState() const { return state != kNoState; }
 };
 
-/// What a key has only while it has windows.
+/// What a key has from its first slice or its second window on, until it has no windows any more.
 struct alignas(64) KeyState {
     struct RecentSlice {
         Timestamp start = kMinusInfinity;
@@ -74,8 +77,6 @@ struct alignas(64) KeyState {
 
     /// Copies of the newest slice and of the older one that was used last, which spare most events the search.
     std::array<RecentSlice, 2> recent;
-    /// The last of `windows`.
-    WindowId newest = kNoWindow;
     absl::btree_map<std::int64_t, WindowId> windows;
     Slices slices;
 
@@ -102,12 +103,22 @@ public:
     }
     const std::vector<KeyTally>& keys() const { return m_keys; }
     /// Gives the key a state if it has none. That lasts until `dropEmptyState`, or until its last window is freed.
-    KeyState& stateOf(KeyTally& key) { return m_states[key.hasWindows() ? key.state : addState(key)]; }
+    KeyState& stateOf(KeyTally& key) { return m_states[key.hasState() ? key.state : addState(key)]; }
     KeyState& stateOf(KeyId key) { return stateOf(m_keys[key]); }
     void dropEmptyState(KeyTally& key);
-    /// Null if the key has no windows.
-    const KeyState* find(KeyId key) const {
-        return key < m_keys.size() && m_keys[key].hasWindows() ? &m_states[m_keys[key].state] : nullptr;
+    bool has(KeyId key) const { return key < m_keys.size() && m_keys[key].hasWindows(); }
+    /// By place.
+    std::vector<WindowId> windowsOf(KeyId key) const;
+    /// Fetches what the key's next event will read. Its tally should have been fetched before.
+    [[gnu::always_inline]] void prefetch(KeyId key, bool usesSlices) const {
+        if (!has(key))
+            return;
+        if (usesSlices) {
+            __builtin_prefetch(m_states.data() + m_keys[key].state);
+        } else {
+            __builtin_prefetch(&m_windows[m_keys[key].newest].span);
+            __builtin_prefetch(&m_windows[m_keys[key].newest].isPastEnd);
+        }
     }
     std::size_t stateCount() const { return m_states.size(); }
 

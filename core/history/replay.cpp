@@ -85,7 +85,7 @@ void Replay::takeRecords(const Journal& journal, Seq last, RunObserver& observer
         if (index + kLookahead < events.size())
             prefetchKey(m_engine.windows().keys(), events[index + kLookahead].key);
         if (index + kLookahead / 2 < events.size())
-            __builtin_prefetch(m_engine.windows().find(events[index + kLookahead / 2].key));
+            m_engine.stages().window().prefetch(events[index + kLookahead / 2].key);
         const Fate fate = m_engine.take(events[index], cells, observer);
         observer.judged(m_engine.seq(), events[index], fate);
         cells = {cells.data() + cells.size(), cells.size()};

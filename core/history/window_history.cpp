@@ -24,9 +24,7 @@ void forEachFiring(const RunView& view, KeyId key, const TimeSpan& range, Visito
 std::vector<WindowId> heldWindows(const RunView& view, KeyId key, const TimeSpan& range) {
     const WindowStore& store = view.engine.windows();
     std::vector<WindowId> ids;
-    if (store.find(key) == nullptr)
-        return ids;
-    for (const auto& [place, id] : store.find(key)->windows) {
+    for (const WindowId id : store.windowsOf(key)) {
         const Window& window = store[id];
         const bool isEmpty = window.span.isEndless() && (window.events == 0 || window.openedBy == 0);
         if (!isEmpty && window.span.overlaps(range))

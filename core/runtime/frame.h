@@ -56,8 +56,7 @@ struct Frame {
     /// Its counts, and as much of its timeline as can be had, are those of the replay so far.
     bool isUnfinished = false;
     /// It is unfinished, but its counters, its events and its watermark are final, and so are the windows of the keys
-    /// in
-    /// view. The tables, the charts, the strip's results and the totals over all keys are not.
+    /// in view. The tables, the charts, the strip's results and the totals over all keys are not.
     bool isOutlined = false;
     /// A replay is under way, and can be cancelled.
     bool isReplaying = false;

@@ -44,6 +44,11 @@ Cost runSummary(const Json& scenario, std::int64_t lines = 0, const LineWriter& 
     return cost;
 }
 
+double leastSeconds(const Json& scenario) {
+    return std::min(
+        {runSummary(scenario).cpuSeconds, runSummary(scenario).cpuSeconds, runSummary(scenario).cpuSeconds});
+}
+
 /// What any reader must do: read the file, and parse each line into simdjson's DOM.
 void parseOnly(const std::string& path) {
     std::ifstream file(path);
@@ -80,23 +85,19 @@ void commandLine() {
     const std::string path = referenceFile(kLines);
     const double parsing = bestOf(3, [&] { parseOnly(path); });
     report("reading and parsing only, 5M lines", parsing, "ms");
-    double tumblingSeconds = 0;
+
     for (const auto& [window, limit] :
          {std::pair("tumbling", 1.25), std::pair("session", 1.5), std::pair("sliding", 2.0)}) {
         Cost cost;
-        double seconds = std::numeric_limits<double>::infinity();
-        const double millis = bestOf(3, [&, kind = window] {
-            cost = runSummary(referenceScenario(path, kind));
-            seconds = std::min(seconds, cost.cpuSeconds);
-        });
+        const double millis = bestOf(3, [&, kind = window] { cost = runSummary(referenceScenario(path, kind)); });
         report(fmt::format("{}: {:.0f} ms, against parsing only", window, millis), millis / parsing, "times", limit);
-        if (tumblingSeconds == 0)
-            tumblingSeconds = seconds;
-        else
-            report(fmt::format("{}: processor time, against tumbling", window), seconds / tumblingSeconds, "times",
-                   1.3);
+
         report(fmt::format("{}: memory", window), cost.mebibytes, "MiB", 150);
     }
+    report("sliding: processor time against tumbling, 2M lines",
+           leastSeconds(referenceScenario(referenceFile(2'000'000), "sliding")) /
+               leastSeconds(referenceScenario(referenceFile(2'000'000), "tumbling")),
+           "times", 1.3);
     for (const std::int64_t lines : {kLines, 10 * kLines}) {
         ReferenceLoad load;
         const Cost cost = runSummary(referenceScenario("-", "sliding"), lines,
@@ -116,10 +117,7 @@ void jobs() {
                                GROUP BY `key`, window_start, window_end)"},
             {"inputs", referenceScenario(path, "tumbling")["inputs"]}};
     };
-    const auto leastSeconds = [](const Json& scenario) {
-        return std::min(
-            {runSummary(scenario).cpuSeconds, runSummary(scenario).cpuSeconds, runSummary(scenario).cpuSeconds});
-    };
+
     const std::string path = referenceFile(kLines);
     const double scenario =
         leastSeconds(referenceScenario(path, "tumbling", {{"engine.type", "flink-sql"}, {"allowed_lateness", ""}}));
@@ -135,29 +133,29 @@ void jobs() {
 
 void commands() {
     const TemporaryFolder& folder = workFolder();
-    const auto processorSeconds = [&](const std::string& command, const Json& scenario) {
-        const std::string line =
-            fmt::format("/usr/bin/time -f '%U %S' -o '{}' '{}' {} '{}' >/dev/null 2>&1", folder.path("cost"),
-                        programPath("tidemark-cli"), command, folder.write("scenario.json", scenario.dump()));
-        if (std::system(line.c_str()) != 0)
-            throw std::runtime_error("this failed: " + line);
-        double user = 0;
-        double system = 0;
-        std::istringstream(folder.read("cost")) >> user >> system;
-        return user + system;
+    const auto secondsOf = [&](const std::string& command, const Json& scenario) {
+        const std::string line = fmt::format("'{}' {} '{}' >/dev/null 2>&1", programPath("tidemark-cli"), command,
+                                             folder.write("scenario.json", scenario.dump()));
+        const auto run = [&] {
+            if (std::system(line.c_str()) != 0)
+                throw std::runtime_error("this failed: " + line);
+        };
+        return bestOf(3, run) / 1000;
     };
     const std::string path = referenceFile(1'000'000);
-    for (const std::string window : {"tumbling", "session", "sliding"})
-        report(window + ": advise, 1M events", processorSeconds("advise", referenceScenario(path, window)), "s of CPU",
-               3);
+    for (const std::string window : {"tumbling", "session", "sliding"}) {
+        for (const std::string command : {"advise", "mend"})
+            report(fmt::format("{}: {}, 1M events", window, command),
+                   secondsOf(command, referenceScenario(path, window)), "s", window == "session" ? 2 : 1);
+    }
     const Scenario sessions = scenarioOf(referenceScenario(path, "session").dump());
     const Journal journal = readJournal(sessions);
     Run run(sessions, journal);
     run.advance(journal);
     report("session: explain the last dropped event of 1M",
-           processorSeconds(fmt::format("explain --seq {}", run.log().lostEvents().back().seq),
-                            referenceScenario(path, "session")),
-           "s of CPU", 2);
+           secondsOf(fmt::format("explain --seq {}", run.log().lostEvents().back().seq),
+                     referenceScenario(path, "session")),
+           "s", 2);
 
     const std::string large = referenceFile(5'000'000);
     const std::string query = fmt::format(
@@ -170,11 +168,18 @@ void commands() {
     }
     const double theirs = bestOf(5, [&] { std::ignore = std::system(query.c_str()); });
     const double ours = bestOf(5, [&] { runSummary(referenceScenario(large, "tumbling")); });
-    report(fmt::format("run on 5M lines in {:.0f} ms, against DuckDB", ours), ours / theirs, "times", 1);
+    report(fmt::format("run on 5M lines in {:.0f} ms, against DuckDB", ours), ours / theirs, "times", 0.9);
 }
 
 void keyMemory() {
     const auto writeLine = [](std::string& text, std::int64_t line) { appendEvent(text, line / 10, line / 10, line); };
+    const auto peakWith = [](std::int64_t keys) {
+        const Edits edits{{"window.size", "1d"}, {"limits.max_open_windows", "2000000"}};
+        return runSummary(referenceScenario("-", "tumbling", edits), 1'000'000,
+                          [&](std::string& text, std::int64_t line) { appendEvent(text, line, line, line % keys); })
+            .mebibytes;
+    };
+    report("memory for each open window, 1M keys", (peakWith(1'000'000) - peakWith(1)) * (1 << 20) / 1e6, "bytes", 150);
     for (const std::int64_t events : {400'000, 4'000'000})
         report(fmt::format("run, with a new key in each of {} events", events),
                runSummary(referenceScenario("-", "tumbling"), events, writeLine).mebibytes, "MiB");

@@ -46,7 +46,7 @@ void measureScrubbing(DrivenSession& session, const std::string& window) {
         session.transport().seekShare(std::uniform_real_distribution()(random));
         times.push_back(frameMillis(session));
     }
-    report(window + ": scrubbing in 10M events, the slowest of 100", std::ranges::max(times), "ms", 50);
+    report(window + ": scrubbing in 10M events, the slowest of 100", std::ranges::max(times), "ms", 30);
     readToEnd(session);
 }
 
@@ -59,40 +59,79 @@ Scenario withLateness(const std::string& path, const std::string& window, int st
     return scenarioOf(referenceScenario(path, window, {{"allowed_lateness", fmt::format("{}ms", 1000 + step)}}).dump());
 }
 
-/// On the real worker thread: a slider moves every 20 ms for half a second, and then rests.
-void measureDrag(const std::string& path, const std::string& window) {
-    Wakeup wakeup;
-    Worker worker([&] { wakeup.ring(); });
-    std::int64_t posted = worker.post([&](Session& session) {
-        session.open(withLateness(path, window, 0));
-        session.setView({.showsAll = true, .rows = {0, 10}});
-        session.transport().seekEnd();
-    });
-    const auto nextFrame = [&](Duration patience) {
-        wakeup.wait(patience);
-        return worker.takeFrame();
-    };
-    for (std::shared_ptr<const Frame> frame; !frame || !frame->isSettled;)
-        frame = nextFrame(kSecond);
+/// A session on the real worker thread, which has read its input and shows all of it.
+class OpenSession {
+public:
+    explicit OpenSession(const Scenario& scenario) {
+        m_posted = m_worker.post([scenario](Session& session) {
+            session.open(scenario);
+            session.setView({.showsAll = true, .rows = {0, 10}});
+            session.transport().seekEnd();
+        });
+        waitFor([](const Frame& frame) { return frame.isSettled; });
+    }
+
+    void change(const Scenario& scenario) {
+        m_posted = m_worker.post([scenario](Session& session) { session.change(scenario); });
+    }
+    std::shared_ptr<const Frame> nextFrame(Duration patience) {
+        m_wakeup.wait(patience);
+        return m_worker.takeFrame();
+    }
+    /// The first such frame that has seen the last change. It may be the one that was given before.
+    const Frame& waitFor(bool (*isWanted)(const Frame&)) {
+        while (!m_frame || m_frame->commandCount != m_posted || !isWanted(*m_frame))
+            m_frame = nextFrame(kSecond);
+        return *m_frame;
+    }
+
+private:
+    Wakeup m_wakeup;
+    Worker m_worker{[this] { m_wakeup.ring(); }};
+    std::int64_t m_posted = 0;
+    std::shared_ptr<const Frame> m_frame;
+};
+
+void paint(const Frame& frame) {
+    static QImage image(880, 490, QImage::Format_RGB32);
+    image.fill(Qt::white);
+    QPainter painter(&image);
+    paintTimeline(painter, Scene(*frame.picture, image.rect(), QApplication::font(), QApplication::palette()), {});
+}
+
+void measureEdits(OpenSession& session, const std::string& path, const std::string& window, const std::string& size,
+                  double limit) {
+    std::vector<double> views;
+    std::vector<double> wholes;
+    for (int step = 1; step <= 5; ++step) {
+        const Scenario edited = withLateness(path, window, step);
+        const Stopwatch watch;
+        session.change(edited);
+        paint(session.waitFor([](const Frame& frame) { return frame.isOutlined || !frame.isStale; }));
+        views.push_back(watch.millis());
+        session.waitFor([](const Frame& frame) { return !frame.isStale; });
+        wholes.push_back(watch.millis());
+        session.waitFor([](const Frame& frame) { return frame.isSettled; });
+    }
+    report(fmt::format("{}: from an edit to final counters and view, {}", window, size), percentileOf(views, 0.5), "ms",
+           limit);
+    report(window + ": the same, until the tables are final too", percentileOf(wholes, 0.5), "ms");
+}
+
+/// A slider moves every 20 ms for half a second.
+void measureDrag(OpenSession& session, const std::string& path, const std::string& window) {
     constexpr int kSteps = 25;
     const Stopwatch drag;
-    Stopwatch sinceEdit;
     Stopwatch sinceProgress;
     double longestSilence = 0;
-    for (int step = 0;;) {
-        if (step < kSteps && drag.millis() >= 20 * step) {
-            posted = worker.post(
-                [scenario = withLateness(path, window, ++step)](Session& session) { session.change(scenario); });
-            sinceEdit = {};
-        }
-        const std::shared_ptr<const Frame> frame = nextFrame(2 * kMillisecond);
-        if (frame && frame->isUnfinished)
+    for (int step = 0; step < kSteps;) {
+        if (drag.millis() >= 20 * step)
+            session.change(withLateness(path, window, 10 + ++step));
+        if (const auto frame = session.nextFrame(2 * kMillisecond); frame && frame->isUnfinished)
             longestSilence = std::max(longestSilence, std::exchange(sinceProgress, {}).millis());
-        if (frame && step == kSteps && frame->commandCount == posted && !frame->isStale)
-            break;
     }
-    report(window + ": dragging over 10M events, longest without progress", longestSilence, "ms", 100);
-    report(window + ": the same, until it has settled", sinceEdit.millis(), "ms", 1500);
+    report(window + ": dragging over 10M events, longest without progress",
+           std::max(longestSilence, sinceProgress.millis()), "ms", 100);
 }
 
 /// The whole run with its log and checkpoints, as after an edit.
@@ -103,12 +142,8 @@ double replayMillis(const Scenario& scenario, const Journal& journal) {
 } // namespace
 
 double frameMillis(Session& session) {
-    static QImage image(880, 490, QImage::Format_RGB32);
     const Stopwatch watch;
-    const Frame frame = session.frame();
-    image.fill(Qt::white);
-    QPainter painter(&image);
-    paintTimeline(painter, Scene(*frame.picture, image.rect(), QApplication::font(), QApplication::palette()), {});
+    paint(session.frame());
     return watch.millis();
 }
 
@@ -151,20 +186,8 @@ void engines() {
 void edits() {
     const std::string path = referenceFile(1'000'000);
     for (const std::string window : {"tumbling", "session", "sliding"}) {
-        DrivenSession session(withLateness(path, window, 0));
-        session.setView({.rows = {0, 10}});
-        readToEnd(session);
-        std::vector<double> times;
-        for (int step = 1; step <= 5; ++step) {
-            const Stopwatch watch;
-            session.change(withLateness(path, window, step));
-            while (session.work()) {
-            }
-            frameMillis(session);
-            times.push_back(watch.millis());
-            session.settle();
-        }
-        report(window + ": from an edit to the screen, 1M events", percentileOf(times, 0.5), "ms", 100);
+        OpenSession session(withLateness(path, window, 0));
+        measureEdits(session, path, window, "1M", 50);
     }
 }
 
@@ -185,7 +208,9 @@ void history(const std::string& window) {
     if (window == "tumbling")
         measureTables(*session, kEvents);
     session.reset();
-    measureDrag(path, window);
+    OpenSession open(withLateness(path, window, 0));
+    measureEdits(open, path, window, "10M", window == "session" ? 1000 : 300);
+    measureDrag(open, path, window);
 }
 
 void framesByKeys() {

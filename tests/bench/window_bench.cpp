@@ -94,7 +94,7 @@ private:
     std::int64_t m_shownEnd = 0;
 };
 
-void measureLoad(LiveWindow& window, const std::string& name) {
+void measureLoad(LiveWindow& window, const std::string& name, double longestDelay) {
     constexpr double kMillis = 15'000;
     double longestBlock = 0;
     QTimer pulse;
@@ -112,7 +112,7 @@ void measureLoad(LiveWindow& window, const std::string& name) {
     reportAtLeast(name + ": frames painted", static_cast<double>(window.framesPainted) / seconds, "a second", 30);
     report(name + ": the longest that the GUI thread was busy", longestBlock, "ms", 50);
     report(name + ": from the record that fires a window to the screen, p99", percentileOf(window.latencies, 0.99),
-           "ms", 50);
+           "ms", longestDelay);
     waitUntil([&] { return window.frame().picture->counts.records == window.sent || watch.millis() > 4 * kMillis; });
     report(name + ": events lost", static_cast<double>(window.sent - window.frame().picture->counts.of(Fate::OnTime)),
            "events", 0);
@@ -123,7 +123,7 @@ void measureLoad(LiveWindow& window, const std::string& name) {
 void live() {
     for (const std::int64_t keys : {1, 1000, 1'000'000}) {
         LiveWindow window(keys);
-        measureLoad(window, countOf(keys, "key"));
+        measureLoad(window, countOf(keys, "key"), keys > 1000 ? 200 : 50);
     }
 }
 

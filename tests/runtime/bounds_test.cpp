@@ -56,7 +56,8 @@ TEST(Bounds, ALongReplayShowsWhatItHasSoFar) {
     while (!session.input().isComplete() || !session.input().hasCaughtUp())
         session.work();
     const TimeSpan range = session.frame().picture->timeline.range;
-    session.change(scenarioOf(kStragglers, {many[0], many[1], {"allowed_lateness", "1m"}}));
+    // No outline suits an early trigger.
+    session.change(scenarioOf(kStragglers, {many[0], many[1], {"allowed_lateness", "1m"}, {"trigger.count", "5000"}}));
     session.work();
     const Frame during = session.frame();
     EXPECT_TRUE(during.isUnfinished && during.isStale);

@@ -13,6 +13,8 @@ public:
         open(scenario);
     }
 
+    using Wakeup::wait;
+
     template <typename Predicate>
     Frame workUntil(Predicate isWanted) {
         for (;;) {

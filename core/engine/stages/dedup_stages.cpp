@@ -82,7 +82,11 @@ void DedupStage::keepLast(const StageRow& row, StageFlow& flow) {
 
 void DedupStage::advance(StageFlow& flow) {
     const Millis watermark = flow.watermark();
-    while (const auto alarm = m_alarms.takeDue(watermark)) {
+    const auto fetchRow = [this](KeyId key) __attribute__((always_inline)) {
+        for (const Value& value : m_winners[key].values)
+            __builtin_prefetch(&value);
+    };
+    while (const auto alarm = m_alarms.takeDue(watermark, m_winners, fetchRow)) {
         // A row that was replaced by an earlier one has left its alarm behind.
         if (HeldRow& winner = m_winners[alarm->second]; !winner.values.empty())
             flow.handOn(RowKind::Insert, std::exchange(winner.values, Values()), winner.seq);

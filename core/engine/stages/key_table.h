@@ -6,7 +6,7 @@
 #include <absl/container/flat_hash_set.h>
 #include <absl/container/inlined_vector.h>
 
-#include <deque>
+#include <vector>
 
 namespace tidemark {
 
@@ -28,6 +28,13 @@ public:
     std::span<const Value> key(KeyId id) const { return m_entries[id].key; }
     std::size_t size() const { return m_index.size(); }
 
+    /// These fetch what is about to be read: first the key's entry, and a little later what `erase` needs.
+    [[gnu::always_inline]] void prefetch(KeyId id) const {
+        for (std::size_t offset = 0; offset < sizeof(Entry) + kCacheLine - 1; offset += kCacheLine)
+            __builtin_prefetch(reinterpret_cast<const char*>(&m_entries[id]) + offset);
+    }
+    [[gnu::always_inline]] void prefetchIndex(KeyId id) const { m_index.prefetch(Slot{m_entries[id].hash, id}); }
+
     /// The number may then come to stand for another key.
     void erase(KeyId id) {
         m_index.erase(Slot{m_entries[id].hash, id});
@@ -44,11 +51,31 @@ public:
     }
 
 private:
+    static constexpr std::size_t kCacheLine = 64;
+
     struct Entry {
         absl::InlinedVector<Value, 1> key;
         std::uint32_t hash = 0;
         bool isUsed = false;
         [[no_unique_address]] State state;
+    };
+    /// In blocks, so that growing copies little.
+    class Entries {
+    public:
+        Entry& operator[](KeyId id) { return m_blocks[id / kBlock][id % kBlock]; }
+        const Entry& operator[](KeyId id) const { return m_blocks[id / kBlock][id % kBlock]; }
+        KeyId size() const { return m_size; }
+        KeyId grow() {
+            m_blocks.resize(m_size / kBlock + 1);
+            m_blocks.back().emplace_back();
+            return m_size++;
+        }
+
+    private:
+        static constexpr KeyId kBlock = 4096;
+
+        std::vector<std::vector<Entry>> m_blocks;
+        KeyId m_size = 0;
     };
     struct Slot {
         std::uint32_t hash;
@@ -58,7 +85,7 @@ private:
         std::uint32_t hash;
         const Values& row;
         const ColumnList& columns;
-        const std::deque<Entry>& entries;
+        const Entries& entries;
     };
     struct SlotHash {
         using is_transparent = void;
@@ -75,12 +102,12 @@ private:
     };
 
     KeyId add(const Probe& probe) {
-        if (m_free.empty()) {
-            m_free.push_back(static_cast<KeyId>(m_entries.size()));
-            m_entries.emplace_back();
-        }
+        if (m_free.empty())
+            m_free.push_back(m_entries.grow());
         const KeyId id = m_free.back();
         m_free.pop_back();
+        if (m_free.size() > 1)
+            prefetch(m_free.end()[-2]);
         Entry& entry = m_entries[id];
         for (const std::size_t column : probe.columns)
             entry.key.push_back(probe.row[column]);
@@ -89,7 +116,7 @@ private:
         return id;
     }
 
-    std::deque<Entry> m_entries;
+    Entries m_entries;
     std::vector<KeyId> m_free;
     absl::flat_hash_set<Slot, SlotHash, SameKey> m_index;
 };
@@ -101,10 +128,21 @@ public:
     void set(Millis time, KeyId key) { m_byTime[time].keys.push_back(key); }
     Millis next() const { return m_byTime.empty() ? kNever : m_byTime.begin()->first; }
 
-    /// Removes the earliest, if the watermark has reached it.
-    std::optional<std::pair<Millis, KeyId>> takeDue(Millis watermark) {
+    /// Removes the earliest, if the watermark has reached it. Keys that are due together lie far apart in memory, so
+    /// their entries in `table` are fetched some at a time. `fetchParts(key)` then fetches what an entry points to.
+    template <typename Table, typename Fetcher>
+    std::optional<std::pair<Millis, KeyId>> takeDue(Millis watermark, const Table& table, Fetcher fetchParts) {
         if (m_byTime.empty() || next() > watermark)
             return std::nullopt;
+        if (m_fetched == 0) {
+            const auto keys = upcoming(watermark);
+            for (const KeyId key : keys)
+                table.prefetch(key);
+            for (const KeyId key : keys)
+                fetchParts(key);
+            m_fetched = keys.size();
+        }
+        --m_fetched;
         auto& [time, due] = *m_byTime.begin();
         const std::pair alarm(time, due.keys[due.taken]);
         if (++due.taken == due.keys.size())
@@ -114,11 +152,26 @@ public:
 
 private:
     struct Due {
-        std::vector<KeyId> keys;
+        absl::InlinedVector<KeyId, 4> keys;
         std::size_t taken = 0;
     };
 
+    static constexpr std::size_t kAtATime = 32;
+
+    absl::InlinedVector<KeyId, kAtATime> upcoming(Millis watermark) const {
+        absl::InlinedVector<KeyId, kAtATime> keys;
+        for (const auto& [time, due] : m_byTime) {
+            if (time > watermark || keys.size() == kAtATime)
+                break;
+            const auto some = std::span(due.keys.data(), due.keys.size())
+                                  .subspan(due.taken, std::min(due.keys.size() - due.taken, kAtATime - keys.size()));
+            keys.insert(keys.end(), some.begin(), some.end());
+        }
+        return keys;
+    }
+
     absl::btree_map<Millis, Due> m_byTime;
+    std::size_t m_fetched = 0;
 };
 
 } // namespace tidemark

@@ -70,7 +70,7 @@ Millis RowWindows::nextDue() const {
 
 void RowWindows::forgetIdleKeys() {
     m_keys.eraseIf([this](KeyId key) {
-        const bool isIdle = m_operator.windows().find(key) == nullptr;
+        const bool isIdle = !m_operator.windows().has(key);
         if (isIdle)
             m_operator.forgetKey(key);
         return isIdle;

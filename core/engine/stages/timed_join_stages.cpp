@@ -22,6 +22,13 @@ void meetNeighbours(TimedRow& row, Millis time, TimedRows& others) {
         meet(*next);
 }
 
+[[gnu::always_inline]] inline void prefetchFirst(const TimedRows& rows) {
+    if (!rows.empty()) {
+        __builtin_prefetch(&rows.begin()->first);
+        __builtin_prefetch(&rows.begin()->second.nearest);
+    }
+}
+
 /// Removes the rows up to a time, and gives up on those that found no partner. Returns how many it removed.
 std::int64_t letGoUpTo(Millis time, std::size_t side, TimedRows& rows, TimedRows& others, Pairer& pairer,
                        StageFlow& flow) {
@@ -58,7 +65,12 @@ void WindowJoinStage::take(const StageRow& row, StageFlow& flow) {
 void WindowJoinStage::advance(StageFlow& flow) {
     const auto firstEndOf = [](const TimedRows& rows) { return rows.empty() ? kNever : rows.begin()->first; };
     const Millis watermark = flow.watermark();
-    while (const auto alarm = m_alarms.takeDue(watermark)) {
+    const auto fetchRows = [this](KeyId key) __attribute__((always_inline)) {
+        m_rows.prefetchIndex(key);
+        prefetchFirst(m_rows[key][0]);
+        prefetchFirst(m_rows[key][1]);
+    };
+    while (const auto alarm = m_alarms.takeDue(watermark, m_rows, fetchRows)) {
         const KeyId key = alarm->second;
         Sides& sides = m_rows[key];
         const Millis end = std::min(firstEndOf(sides[0]), firstEndOf(sides[1]));
@@ -155,7 +167,12 @@ void IntervalJoinStage::expire(std::array<Side, 2>& sides, std::size_t side, Sta
 
 void IntervalJoinStage::advance(StageFlow& flow) {
     const Millis watermark = flow.watermark();
-    while (const auto alarm = m_alarms.takeDue(watermark)) {
+    const auto fetchRows = [this](KeyId key) __attribute__((always_inline)) {
+        m_rows.prefetchIndex(key);
+        prefetchFirst(m_rows[key][0].rows);
+        prefetchFirst(m_rows[key][1].rows);
+    };
+    while (const auto alarm = m_alarms.takeDue(watermark, m_rows, fetchRows)) {
         const auto [time, key] = *alarm;
         std::array<Side, 2>& sides = m_rows[key];
         if (sides[0].clearsAt != time && sides[1].clearsAt != time)
@@ -210,7 +227,7 @@ void TemporalJoinStage::wakeBy(History& history, Millis time, KeyId key) {
 
 void TemporalJoinStage::advance(StageFlow& flow) {
     const Millis watermark = flow.watermark();
-    while (const auto alarm = m_alarms.takeDue(watermark)) {
+    while (const auto alarm = m_alarms.takeDue(watermark, m_histories, [](KeyId /*key*/) {})) {
         const auto [time, key] = *alarm;
         History& history = m_histories[key];
         if (history.due != time)
@@ -222,8 +239,10 @@ void TemporalJoinStage::advance(StageFlow& flow) {
         for (; ready != waiting.begin() && waiting.front().time <= watermark; --ready)
             std::ranges::pop_heap(waiting.begin(), ready, std::greater(), &WaitingRow::time);
         std::ranges::sort(ready, waiting.end(), {}, &WaitingRow::seq);
-        for (const WaitingRow& row : std::span(ready, waiting.end()))
-            join(history, row, m_pairer.canMatch(m_histories.key(key)), flow);
+        for (auto row = ready; row != waiting.end(); ++row) {
+            __builtin_prefetch(row[std::min<std::ptrdiff_t>(4, waiting.end() - row - 1)].values.data());
+            join(history, *row, m_pairer.canMatch(m_histories.key(key)), flow);
+        }
         waiting.erase(ready, waiting.end());
 
         auto& versions = history.versions;

@@ -126,7 +126,7 @@ private slots:
         QVERIFY(m_window->workspace().document.save(pathOf("saved.json").toStdString()));
         QVERIFY(m_window->files().open(pathOf("saved.json")));
         settle();
-        QCOMPARE(link().frame().comparison, compared);
+        QCOMPARE(link().frame().comparison.c_str(), compared.c_str());
     }
 
 private:
