@@ -129,8 +129,8 @@ private:
             mismatch.place = {m_sink, row};
         if (m_audit.mismatches.size() < kMostRowsTraced && actual) {
             mismatch.text = whereRecordsStopped(m_job, m_sink, *actual, mismatch.place);
-if (mismatch.text.empty())
-mismatch.text = "No row that could belong to it was seen to wait or be lost here.";
+            if (mismatch.text.empty())
+                mismatch.text = "No row that could belong to it was seen to wait or be lost here.";
         } else if (m_audit.mismatches.size() < kMostRowsTraced) {
             const std::vector<Seq> records = recordsBehind(m_job, *mismatch.place);
             mismatch.text =

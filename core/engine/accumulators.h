@@ -3,6 +3,7 @@
 #include "engine/samples.h"
 #include "model/decision.h"
 #include "model/policy.h"
+#include "model/prefetch.h"
 
 #include <absl/container/flat_hash_set.h>
 
@@ -65,7 +66,7 @@ public:
 
     void prefetch(AccumulatorId id) const {
         if (id != kNoAccumulator)
-            __builtin_prefetch(&m_heads[id]);
+            fetchEarly(&m_heads[id]);
     }
 
     std::int64_t count(AccumulatorId id) const { return m_heads[id].extent.count; }

@@ -119,18 +119,25 @@ std::size_t Engine::skim(std::span<const Event> events, DecisionSink& sink) {
         std::visit([&](auto& progress) { return progress.nextInstant(flow(sink)); }, m_progress);
     const Timestamp watermark = m_watermarks.of();
     WindowOperator& windows = m_stages.window();
+    const Rules& own = rules();
+    Timestamp newest = m_newestEventTime;
+    std::int64_t outOfOrder = 0;
     std::size_t count = 0;
     for (const Event& event : events) {
         if (event.kind != EventKind::Data || event.arrival >= nextInstant ||
-            !m_partitions.isUnmovedBy(rules().partitionOf(event, 0), rules().proposal(event, {})) ||
+            !m_partitions.isUnmovedBy(own.partitionOf(event, 0), own.proposal(event, {})) ||
             !windows.outlines(event, 0, watermark))
             break;
-        m_partitions.noteArrival(rules().partitionOf(event, 0), event.arrival);
-        m_counts.outOfOrder += event.time < m_newestEventTime ? 1 : 0;
-        m_newestEventTime = std::max(m_newestEventTime, event.time);
-        m_clock = std::max(m_clock, event.arrival);
+        m_partitions.noteArrival(own.partitionOf(event, 0), event.arrival);
+        // Plain numbers need no branch, which the processor could not predict.
+        outOfOrder += static_cast<int>(toMicros(event.time) < toMicros(newest));
+        newest = fromMicros(std::max(toMicros(newest), toMicros(event.time)));
         ++count;
     }
+    if (count > 0)
+        m_clock = std::max(m_clock, events[count - 1].arrival);
+    m_newestEventTime = newest;
+    m_counts.outOfOrder += outOfOrder;
     m_seq += static_cast<Seq>(count);
     m_counts.records += static_cast<Seq>(count);
     m_counts.of(Fate::OnTime) += static_cast<Seq>(count);

@@ -118,31 +118,48 @@ bool WindowOperator::addToOpenSlice(const Arrival& arrival) {
     return true;
 }
 
+const WindowOperator::GridPlace* WindowOperator::placeOnGrid(Timestamp time) {
+    for (const GridPlace& place : m_recentPlaces) {
+        if (place.slice.contains(time))
+            return &place;
+    }
+    const WindowGrid::Range windows = m_grid->windowsAt(time);
+    if (windows.empty())
+        return nullptr;
+    const GridPlace found{m_grid->sliceOf(windows), windows, m_grid->window(windows.first).end};
+
+    std::shift_right(m_recentPlaces.begin(), m_recentPlaces.end(), 1);
+    return &(m_recentPlaces.front() = found);
+}
+
 Fate WindowOperator::assignToGrid(const Arrival& arrival) {
     const Timestamp watermark = arrival.watermark;
-    const WindowGrid::Range all = m_grid->windowsAt(arrival.event.time);
-    if (all.empty()) {
+    const GridPlace* place = placeOnGrid(arrival.event.time);
+    if (place == nullptr) {
         // Such an event is judged as if it had a window of one instant.
         const Timestamp threshold = m_rules.closingOf({arrival.event.time, plus(arrival.event.time, Duration(1))});
         return m_rules.refusesBetweenWindows && threshold <= watermark
                    ? refuse(arrival, Refusal::BetweenWindows, threshold)
                    : Fate::Unassigned;
     }
+    const WindowGrid::Range all = place->windows;
     m_effort += all.last - all.first;
-    if (m_rules.closingOf(m_grid->window(all.last)) <= watermark)
-        return refuseFrom(arrival, all, Fate::Dropped);
-
     WindowGrid::Range taking = all;
-    while (m_rules.closingOf(m_grid->window(taking.first)) <= watermark)
-        ++taking.first;
-    WindowGrid::Range pastEnd{taking.first, taking.first - 1};
-    while (pastEnd.last < taking.last && m_grid->window(pastEnd.last + 1).end <= watermark)
-        ++pastEnd.last;
+    WindowGrid::Range pastEnd{all.first, all.first - 1};
+    if (place->openUntil <= watermark) {
+        if (m_rules.closingOf(m_grid->window(all.last)) <= watermark)
+            return refuseFrom(arrival, all, Fate::Dropped);
+        while (m_rules.closingOf(m_grid->window(taking.first)) <= watermark)
+            ++taking.first;
+        pastEnd = {taking.first, taking.first - 1};
+        while (pastEnd.last < taking.last && m_grid->window(pastEnd.last + 1).end <= watermark)
+            ++pastEnd.last;
+    }
     if (arrival.isOutlined) {
-        m_outline->addToGrid(arrival.event.key, m_grid->sliceOf(all), taking, pastEnd.last + 1);
+        m_outline->addToGrid(arrival.event.key, place->slice, taking, pastEnd.last + 1);
     } else if (m_usesSlices) {
         // An open window that is made of slices has nothing to do but exist.
-        const WindowGrid::Range fresh = addToSlice(arrival, all);
+        const WindowGrid::Range fresh = addToSlice(arrival, *place);
         addToGridWindows(arrival, pastEnd);
         for (std::int64_t index = std::max(fresh.first, pastEnd.last + 1); index <= fresh.last; ++index)
             open(arrival, index, m_grid->window(index));
@@ -156,14 +173,14 @@ Fate WindowOperator::assignToGrid(const Arrival& arrival) {
 }
 
 /// Returns those of the windows that had no slice before.
-WindowGrid::Range WindowOperator::addToSlice(const Arrival& arrival, const WindowGrid::Range& range) {
+WindowGrid::Range WindowOperator::addToSlice(const Arrival& arrival, const GridPlace& where) {
     KeyState& key = m_windows.stateOf(arrival.key);
-    const TimeSpan span = m_grid->sliceOf(range);
+    const auto& [span, range, openUntil] = where;
     const auto place = key.slices.try_emplace(key.slices.end(), toMicros(span.start));
     Slice& slice = place->second;
     WindowGrid::Range fresh;
     if (slice.content == kNoAccumulator) {
-        slice = {span.end, m_grid->window(range.first).end, m_accumulators.create()};
+        slice = {span.end, openUntil, m_accumulators.create()};
         fresh = range;
         if (place != key.slices.begin())
             fresh.first = std::max(range.first, m_grid->lastStartingBy(fromMicros(std::prev(place)->first)) + 1);

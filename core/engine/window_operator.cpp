@@ -136,11 +136,11 @@ void WindowOperator::finishBatch(const Moment& moment) {
 /// Windows that are due together lie far apart in memory. Each stage fetches what the one after it will read.
 void WindowOperator::prefetchAfter(const WindowTimers& timers) const {
     if (const WindowId id = timers.upcoming(12); id != kNoWindow) {
-        __builtin_prefetch(&m_windows[id].span);
-        __builtin_prefetch(&m_windows[id].key);
+        fetchEarly(&m_windows[id].span);
+        fetchEarly(&m_windows[id].key);
     }
     if (const WindowId id = timers.upcoming(9); id != kNoWindow)
-        __builtin_prefetch(&m_windows.keys()[m_windows[id].key]);
+        fetchEarly(&m_windows.keys()[m_windows[id].key]);
     if (const WindowId id = timers.upcoming(6); id != kNoWindow && m_usesSlices)
         prefetch(m_windows[id].key);
     if (const WindowId id = timers.upcoming(3); id != kNoWindow) {

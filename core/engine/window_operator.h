@@ -59,7 +59,7 @@ public:
     }
     /// The event is judged by the watermark of `task`. Without a task, it is refused for its null key.
     Fate place(const Event& event, std::span<const Cell> cells, TaskId task, const Moment& moment);
-    [[gnu::always_inline]] void prefetch(KeyId key) const { m_windows.prefetch(key, m_usesSlices); }
+    void prefetch(KeyId key) const { m_windows.prefetch(key, m_usesSlices); }
     void runDelayTimers(const Moment& moment);
     /// The task's watermark has moved. This fires the windows that it has reached, and closes the expired ones.
     void watermarkMoved(TaskId task, Cause cause, const Moment& moment);
@@ -119,6 +119,16 @@ private:
         bool isOutlined = false;
     };
 
+    /// Where the grid puts some times.
+    struct GridPlace {
+        TimeSpan slice{kMinusInfinity, kMinusInfinity};
+        WindowGrid::Range windows;
+        /// The end of the first of them.
+        Timestamp openUntil;
+    };
+
+    /// Null between windows.
+    const GridPlace* placeOnGrid(Timestamp time);
     bool addToOpenSlice(const Arrival& arrival);
     bool addToNewestWindow(const Arrival& arrival);
     Fate assign(const Arrival& arrival);
@@ -128,7 +138,7 @@ private:
     Fate assignToOutlinedSession(const Arrival& arrival);
     bool isSessionClosed(const TimeSpan& own, const TimeSpan& merged, const Arrival& arrival);
     Fate assignToCounting(const Arrival& arrival);
-    WindowGrid::Range addToSlice(const Arrival& arrival, const WindowGrid::Range& range);
+    WindowGrid::Range addToSlice(const Arrival& arrival, const GridPlace& place);
     void addToGridWindows(const Arrival& arrival, const WindowGrid::Range& range);
     WindowId endlessWindow(const Arrival& arrival);
     WindowId mergeSessions(WindowId first, WindowId second, const Moment& moment);
@@ -171,6 +181,8 @@ private:
     bool m_skipsValues;
     std::optional<Timestamp> m_firstEvent;
     std::optional<WindowGrid> m_grid;
+    /// Most events fall into the same few slices, whatever their keys.
+    std::array<GridPlace, 4> m_recentPlaces;
 
     WindowStore m_windows;
     Accumulators m_accumulators;

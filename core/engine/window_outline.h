@@ -23,7 +23,7 @@ public:
     bool absorbs(KeyId key, Timestamp time, Timestamp watermark, Duration gap) {
         if (key >= m_recent.size() || !m_recent[key].contains(time) || time < watermark)
             return false;
-        m_recent[key].end = std::max(m_recent[key].end, plus(time, gap));
+        m_recent[key].end = fromMicros(std::max(toMicros(m_recent[key].end), toMicros(plus(time, gap))));
         return true;
     }
     bool has(KeyId key) const { return !std::ranges::binary_search(m_detailed, key); }

@@ -110,14 +110,14 @@ public:
     /// By place.
     std::vector<WindowId> windowsOf(KeyId key) const;
     /// Fetches what the key's next event will read. Its tally should have been fetched before.
-    [[gnu::always_inline]] void prefetch(KeyId key, bool usesSlices) const {
+    void prefetch(KeyId key, bool usesSlices) const {
         if (!has(key))
             return;
         if (usesSlices) {
-            __builtin_prefetch(m_states.data() + m_keys[key].state);
+            fetchEarly(m_states.data() + m_keys[key].state);
         } else {
-            __builtin_prefetch(&m_windows[m_keys[key].newest].span);
-            __builtin_prefetch(&m_windows[m_keys[key].newest].isPastEnd);
+            fetchEarly(&m_windows[m_keys[key].newest].span);
+            fetchEarly(&m_windows[m_keys[key].newest].isPastEnd);
         }
     }
     std::size_t stateCount() const { return m_states.size(); }

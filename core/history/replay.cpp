@@ -8,9 +8,9 @@ namespace {
 /// Keys come in no order that the processor could foresee, so their state is fetched this many records early.
 constexpr std::size_t kLookahead = 8;
 
-[[gnu::always_inline]] inline void prefetchKey(const std::vector<KeyTally>& keys, KeyId key) {
+void prefetchKey(const std::vector<KeyTally>& keys, KeyId key) {
     if (key < keys.size())
-        __builtin_prefetch(&keys[key]);
+        fetchEarly(&keys[key]);
 }
 
 EngineOptions resuming(const Journal& journal, EngineOptions options) {

@@ -136,7 +136,14 @@ Seq Run::checkpointSpacing() const {
 }
 
 void Run::indexFirings() {
+    const auto listAhead = [this](FiringId steps) -> const std::vector<FiringId>* {
+        const KeyId key = m_log.firings()[std::min(m_indexedFirings + steps, m_log.firings().endIndex() - 1)].key;
+        return key < m_firingsByKey.size() ? &m_firingsByKey[key] : nullptr;
+    };
     for (; m_indexedFirings < m_log.firings().endIndex(); ++m_indexedFirings) {
+        fetchEarly(listAhead(16));
+        if (const std::vector<FiringId>* list = listAhead(8))
+            fetchEarly(list->data() + list->size());
         const KeyId key = m_log.firings()[m_indexedFirings].key;
         if (key >= m_firingsByKey.size())
             m_firingsByKey.resize(key + std::size_t{1});

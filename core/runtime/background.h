@@ -12,7 +12,8 @@ template <typename Result>
 class Background {
 public:
     /// `onDone` is called on the other thread.
-    explicit Background(std::function<void()> onDone) : m_onDone(std::move(onDone)) {}
+    explicit Background(std::function<void()> onDone, Urgency urgency = Urgency::Low)
+        : m_onDone(std::move(onDone)), m_job(urgency) {}
 
     /// Takes the place of any work under way.
     void start(std::function<Result(const Progress&)> work) {

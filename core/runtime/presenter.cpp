@@ -10,6 +10,7 @@ void Presenter::forgetRun() {
     m_analyst.reset();
     m_searcher.reset();
     m_joins.reset();
+    m_earlier.reset();
     dropOutline();
 }
 
@@ -74,6 +75,9 @@ void Presenter::present(const RunView& view, Position playhead, const SessionCom
 
     Insights insights = m_analyst.insights(other);
     m_searcher.follow(view, request, isMoving, insights);
+    const std::tuple moment{view.position, view.journal.firstSeq(), view.journal.end()};
+    if (std::exchange(m_earlierMoment, moment) == moment && insights.matches == nullptr)
+        insights.earlier = m_earlier.get();
     Picture picture = drawPicture(view, request, insights);
     m_analyst.addTo(picture, frame);
     frame.hasOldFindings = m_analyst.hasOldFindings(view.position, isMoving);
@@ -96,6 +100,7 @@ void Presenter::present(const RunView& view, Position playhead, const SessionCom
         frame.pinned =
             std::make_shared<const Picture>(drawPinned(*pinned, picture, sharesKeys ? insights.matches : nullptr));
     frame.picture = std::make_shared<const Picture>(std::move(picture));
+    m_earlier = insights.matches == nullptr ? frame.picture : nullptr;
 }
 
 void Presenter::presentUnfinished(const RunView& view, Frame& frame) {

@@ -13,7 +13,7 @@ class Presenter {
 public:
     /// `onNews` is called on another thread when `work` has something new to do.
     explicit Presenter(const std::function<void()>& onNews)
-        : m_analyst(onNews), m_searcher(onNews), m_joins(onNews), m_outliner(onNews) {}
+        : m_analyst(onNews), m_searcher(onNews), m_joins(onNews), m_outliner(onNews, Urgency::ForTheScreen) {}
 
     const ViewRequest& request() const { return m_request; }
     void setView(ViewRequest request) {
@@ -52,6 +52,9 @@ private:
     std::optional<OutlineRun> m_outline;
     /// What it shows for the present request.
     std::optional<Picture> m_outlinePicture;
+    /// The last picture without a search, with its position and where its journal began and ended.
+    std::shared_ptr<const Picture> m_earlier;
+    std::tuple<Position, Seq, Position> m_earlierMoment;
     std::int64_t m_comparisonChanges = 0;
     std::int64_t m_newsCount = 0;
 };

@@ -124,7 +124,7 @@ bool Session::isInLongReplay() const {
 Duration Session::frameInterval() const {
     if (!m_fault.empty())
         return kShortestFrameInterval;
-    if (isInLongReplay() && m_presenter.hasOutline() == m_shown.isOutlined)
+    if (isInLongReplay())
         return 90 * kMillisecond;
     if (isQuiet())
         return journal().empty() ? 5 * kSecond : std::clamp(silence() / 3, kSecond, 10 * kSecond);

@@ -50,6 +50,8 @@ public:
     bool isQuiet() const;
     /// How long the next frame can wait, if no command comes.
     Duration frameInterval() const;
+    /// The outline of a long replay is ready, and no frame has been made since. That frame should not wait.
+    bool hasNewOutline() const { return m_presenter.hasOutline() && news() != m_shownNews; }
     Frame frame();
 
 private:

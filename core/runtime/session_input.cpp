@@ -4,6 +4,7 @@
 #include "history/job_rerun.h"
 
 #include "model/decode_plan.h"
+#include "runtime/latest_job.h"
 #include "runtime/playback.h"
 
 #include <algorithm>
@@ -101,7 +102,10 @@ void SessionInput::dispose(std::shared_ptr<void> state) {
     std::erase_if(m_disposals,
                   [](const auto& each) { return each.wait_for(kZeroDuration) == std::future_status::ready; });
     if (state && journal().lastSeq() > kSlowToFree)
-        m_disposals.push_back(std::async(std::launch::async, [old = std::move(state)]() mutable { old.reset(); }));
+        m_disposals.push_back(std::async(std::launch::async, [old = std::move(state)]() mutable {
+            lowerThreadPriority();
+            old.reset();
+        }));
 }
 
 bool SessionInput::addTrigger(Position position) {

@@ -86,7 +86,8 @@ void Worker::run() {
         hasNews = hasNews || isBusy || *commands != shownCommands || session.transport().isAnimated();
         // A short replay finishes before the next frame, so that the picture does not flicker while a slider moves.
         const Duration interval = *commands == shownCommands ? session.frameInterval() : kFrameInterval;
-        const bool isDue = since(lastFrame) >= interval && (!isBusy || since(lastChange) >= 2 * kFrameInterval);
+        const bool isDue = session.hasNewOutline() ||
+                           (since(lastFrame) >= interval && (!isBusy || since(lastChange) >= 2 * kFrameInterval));
         if (hasNews && isDue && isMailboxEmpty()) {
             const Duration passed = std::min(since(lastFrame), 10 * kFrameInterval);
             lastFrame = SteadyClock::now();

@@ -171,7 +171,7 @@ Picture drawPicture(const RunView& view, const ViewRequest& wanted, const Insigh
                     .position = view.position,
                     .counts = view.engine.counts(),
                     .watermark = view.engine.watermark(),
-                    .strip = drawStrip(view, insights.matches)};
+                    .strip = insights.earlier != nullptr ? insights.earlier->strip : drawStrip(view, insights.matches)};
     for (const InputSettings& input : view.scenario().inputs)
         picture.inputNames.push_back(input.name);
     if (insights.matches != nullptr) {
@@ -211,7 +211,7 @@ Picture drawPicture(const RunView& view, const ViewRequest& wanted, const Insigh
         addTruePoints(view, request, *insights.truth, picture.results);
         addTrueValues(view, request.selection, *insights.truth, picture.explanation);
     }
-    picture.delays = chartDelays(view, insights.matches);
+    picture.delays = insights.earlier != nullptr ? insights.earlier->delays : chartDelays(view, insights.matches);
     picture.lag = chartLag(view, picture.timeline);
     return picture;
 }

@@ -352,6 +352,8 @@ struct Insights {
     /// These two are of a job. The story is that of the selection.
     const JobComparison* jobComparison = nullptr;
     const JobStory* story = nullptr;
+    /// A picture of the same run at the same moment, and without a search. Its strip and its delays still hold.
+    const Picture* earlier = nullptr;
 };
 
 /// Gives the keys in a request the ids that they have in this run, and leaves out those that it lacks. It has a stage

@@ -91,7 +91,8 @@ void FindingCard::fillBody() {
     m_text->setText(formText(finding.describe()));
     const bool hasLines = finding.fix && !finding.fix->difference.empty();
     m_change->setTextFormat(hasLines ? Qt::RichText : Qt::PlainText);
-m_change->setText(hasLines ? differenceHtml(finding.fix->difference, Theme(palette())) : formText(finding.fix.value_or(Fix()).label));
+    m_change->setText(hasLines ? differenceHtml(finding.fix->difference, Theme(palette()))
+                               : formText(finding.fix.value_or(Fix()).label));
     m_change->setFont(hasLines ? codeFont() : QFont());
     m_effect->setText(finding.effect ? effectHtml(effectTable(*finding.effect), Theme(palette())) : QString());
     m_effect->setAccessibleName(finding.effect ? formText(describeEffect(*finding.effect)) : QString());

@@ -42,11 +42,12 @@ QString effectHtml(const TextTable& table, const Theme& theme) {
 }
 
 QString differenceHtml(const std::string& difference, const Theme& theme) {
-QString rows;
-for (const QString& line : QString::fromStdString(difference).split('\n'))
-rows += QString("<tr style='color: %1'><td><b>%2</b>&nbsp;</td><td>%3</td></tr>")
-.arg((line.startsWith('-') ? theme.muted : theme.text).name(), line.left(1), line.mid(2).toHtmlEscaped());
-return "<table cellspacing=0>" + rows + "</table>";
+    QString rows;
+    for (const QString& line : QString::fromStdString(difference).split('\n'))
+        rows += QString("<tr style='color: %1'><td><b>%2</b>&nbsp;</td><td>%3</td></tr>")
+                    .arg((line.startsWith('-') ? theme.muted : theme.text).name(), line.left(1),
+                         line.mid(2).toHtmlEscaped());
+    return "<table cellspacing=0>" + rows + "</table>";
 }
 
 QString tableHtml(const TextTable& table, const Theme& theme) {

@@ -41,7 +41,8 @@ void fillDebugMenu(QMenu& menu, Workspace& workspace) {
                       workspace.link.post([isOn](Session& session) { session.comparison().setOn(isOn); });
                   });
     QObject::connect(&workspace.link, &SessionLink::detailsChanged, compare, [compare, &workspace] {
-        if (!workspace.link.isUpToDate())
+        // A stale frame may be from before the comparison began.
+        if (!workspace.link.isUpToDate() || workspace.link.frame().isStale)
             return;
         compare->setChecked(workspace.link.frame().isComparing);
         if (!compare->isChecked())

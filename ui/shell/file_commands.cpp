@@ -218,9 +218,10 @@ void FileCommands::startJob(const std::string& script, const std::filesystem::pa
     // Until a script with an error is mended, the run of the document before it must not stand for it.
     if (!parseScenario(json, folder)) {
         Json blank = exampleNamed("sandbox");
-        blank["inputs"] = {{{"name", "nothing"}, {"type", "inline"}, {"time_field", "time"}, {"records", Json::array()}}};
-blank.erase("aggregates");
-blank.erase("group_by");
+        blank["inputs"] = {
+            {{"name", "nothing"}, {"type", "inline"}, {"time_field", "time"}, {"records", Json::array()}}};
+        blank.erase("aggregates");
+        blank.erase("group_by");
         m_workspace.document.replace(blank, {});
     }
     m_workspace.document.replace(json, folder);
@@ -367,9 +368,9 @@ bool FileCommands::save(bool asksForName) {
     m_scriptPath = isScript ? path : QString();
     m_seen.note(path);
     remember(path);
-emit opened(QFileInfo(path).fileName());
-emit written(path);
-return true;
+    emit opened(QFileInfo(path).fileName());
+    emit written(path);
+    return true;
 }
 
 QString FileCommands::safeToWrite(QString path, const std::function<QString()>& choose) {

@@ -157,8 +157,10 @@ void AuditPanel::showMapping(const Scenario& scenario, const ColumnMapping& mapp
 
 void AuditPanel::display(const SinkAudit& audit) {
     QStringList sentences{formText(audit.verdict)};
-if (m_workspace.link.frame().isLive)
-sentences << tr("That was at %1. Rows newer than the real job's output count as missing.").arg(formText(m_workspace.link.picture()->times.brief(m_workspace.link.picture()->position.clock)));
+    if (m_workspace.link.frame().isLive)
+        sentences << tr("That was at %1. Rows newer than the real job's output count as missing.")
+                         .arg(formText(
+                             m_workspace.link.picture()->times.brief(m_workspace.link.picture()->position.clock)));
     if (audit.mismatches.size() > kMostRows)
         sentences << tr("The first %L1 mismatches are listed.").arg(kMostRows);
     for (const std::string& warning : audit.warnings)

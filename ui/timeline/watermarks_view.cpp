@@ -125,7 +125,9 @@ public:
         addWaiting();
         addLines();
         if (isFinite(m_field.needed))
-            add((m_scene.picture.job ? QObject::tr("the first of them needs %1") : QObject::tr("the next result needs %1")).arg(formText(m_scene.picture.times.brief(m_field.needed))),
+            add((m_scene.picture.job ? QObject::tr("the first of them needs %1")
+                                     : QObject::tr("the next result needs %1"))
+                    .arg(formText(m_scene.picture.times.brief(m_field.needed))),
                 {m_scene.plot.center().x(), levelY(m_scene, m_field.needed)}, true, Tone::Good);
         return m_labels;
     }

@@ -139,8 +139,8 @@ std::string describeWritten(const JobView& job) {
             last = std::max(last, written.row(row).when.clock);
     }
     if (isFinite(last) && elapsed(last, job.run.until.clock) < 10 * kSecond)
-return "Results are held back.";
-return isFinite(last) ? fmt::format("No row has come since {}.",
+        return "Results are held back.";
+    return isFinite(last) ? fmt::format("No row has come since {}.",
                                         job.run.times.brief(std::chrono::floor<std::chrono::seconds>(last)))
                           : "The job has written nothing.";
 }
@@ -247,12 +247,14 @@ std::vector<WaitTrial> tryWaits(const RunCopy& run, std::uint32_t stage, const P
                 disorders.push_back((newest = std::max(newest, row.time)) - row.time);
         });
         std::ranges::sort(disorders);
-std::set<Millis> waits;
-for (const double share : disorders.empty() || disorders.back() == 0 ? std::vector<double>() : std::vector{0.0, 0.9, 0.99, 1.0})
-waits.insert({disorders[static_cast<std::size_t>(share * static_cast<double>(disorders.size() - 1))], disorders.back() / 4, disorders.back() / 2});
-for (const Millis wait : waits) {
-const Duration least = wait * kMillisecond;
-for (ScriptChange& change :
+        std::set<Millis> waits;
+        for (const double share :
+             disorders.empty() || disorders.back() == 0 ? std::vector<double>() : std::vector{0.0, 0.9, 0.99, 1.0})
+            waits.insert({disorders[static_cast<std::size_t>(share * static_cast<double>(disorders.size() - 1))],
+                          disorders.back() / 4, disorders.back() / 2});
+        for (const Millis wait : waits) {
+            const Duration least = wait * kMillisecond;
+            for (ScriptChange& change :
                  editor.setWait(job.tableOf(source), least == kZeroDuration ? least : withMargin(least))) {
                 if (changes.empty() || changes.back().label != change.label)
                     changes.push_back(std::move(change));

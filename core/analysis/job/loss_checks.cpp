@@ -4,8 +4,8 @@
 #include "analysis/job/job_checks.h"
 #include "analysis/job/journey.h"
 #include "analysis/job/mismatch.h"
-#include "model/round_durations.h"
 #include "model/decode_plan.h"
+#include "model/round_durations.h"
 #include "model/text.h"
 #include "model/time_text.h"
 #include "syntax/tokens.h"
@@ -260,15 +260,16 @@ void addUnmatched(JobExamination& exam, StageId stage, const PartnerSearch& sear
         exam.add("unmatched_rows", fmt::format("unmatched at {} for {}", stage, static_cast<int>(why.reason)),
                  Harm::Loses, {stage, rows.front()});
     exam.describeRows(finding, rows);
-    finding.title = fmt::format("{} of {} {}", countOf(std::ssize(rows), "row"), finding.table,
-                                predicateOf(why.reason));
+    finding.title =
+        fmt::format("{} of {} {}", countOf(std::ssize(rows), "row"), finding.table, predicateOf(why.reason));
     finding.text =
         fmt::format("In {}, the first is #{}. {}{}", job.mention(stage), job.log(stage).row(rows.front()).record,
                     search.describe(rows.front(), why), finding.text);
-    if (job.detail<TemporalJoinPlan>(stage) == nullptr && why.nearest > 0 && job.outcomeOf(stage, why.nearest) == Outcome::Unmatched)
-finding.text += " The stage also counts their would-be partners as unmatched.";
-std::vector<Millis> excesses;
-std::vector<Seq> nearest;
+    if (job.detail<TemporalJoinPlan>(stage) == nullptr && why.nearest > 0 &&
+        job.outcomeOf(stage, why.nearest) == Outcome::Unmatched)
+        finding.text += " The stage also counts their would-be partners as unmatched.";
+    std::vector<Millis> excesses;
+    std::vector<Seq> nearest;
     for (const Seq row : why.reason == TooFar || why.reason == VersionLate ? rows : std::vector<Seq>()) {
         const NoPartner own = search.explain(row);
         excesses.push_back(own.excess);
@@ -301,12 +302,14 @@ void checkJoin(JobExamination& exam, StageId stage) {
     const PartnerSearch search(job, stage, 0);
     std::map<Reason, std::vector<Seq>> rowsByReason;
     const Timestamp lastArrival = job.run.journal.event(job.run.until.seq).arrival;
-for (const Seq row : alone) {
-// The clock runs on after a capture, and an idle timeout may then give up on a row whose partner was still to come.
-const Reason reason = search.explain(row).reason;
-if (reason != Reason::NoSuchKey || !job.run.hasEnded || job.log(stage).ruling(row).when.clock <= plus(lastArrival, job.plan.watermarkInterval))
-rowsByReason[reason].push_back(row);
-}
+    for (const Seq row : alone) {
+        // The clock runs on after a capture, and an idle timeout may then give up on a row whose partner was still to
+        // come.
+        const Reason reason = search.explain(row).reason;
+        if (reason != Reason::NoSuchKey || !job.run.hasEnded ||
+            job.log(stage).ruling(row).when.clock <= plus(lastArrival, job.plan.watermarkInterval))
+            rowsByReason[reason].push_back(row);
+    }
     for (const auto& [reason, rows] : rowsByReason) {
         // An outer join or a test for a partner expects rows without one, and so does a condition beyond the key.
         const bool isExpected = (reason == Reason::NoSuchKey || reason == Reason::NullKey)

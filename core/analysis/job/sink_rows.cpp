@@ -171,9 +171,7 @@ std::string whereRecordsStopped(const JobView& job, StageId sink, const Values& 
             }
         }
     }
-    return places.empty()
-               ? ""
-               : fmt::format("Rows of its key and time stopped here: {}.", fmt::join(places, ", and "));
+    return places.empty() ? "" : fmt::format("Rows of its key and time stopped here: {}.", fmt::join(places, ", and "));
 }
 
 } // namespace tidemark

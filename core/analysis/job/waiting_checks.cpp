@@ -72,16 +72,18 @@ bool addBlockage(JobExamination& exam, const Queue& queue) {
     for (const PartitionId other : job.partitionsOf(queue.stage))
         lead = std::max(lead, std::min(job.watermarkOf(other), toMillis(job.run.until.clock)));
     Duration shortestWait = waitOf(job, queue.source);
-for (const StageId source : job.sourcesOf(queue.stage))
-shortestWait = std::min(shortestWait, waitOf(job, source));
-const auto kept = std::ranges::count_if(
+    for (const StageId source : job.sourcesOf(queue.stage))
+        shortestWait = std::min(shortestWait, waitOf(job, source));
+    const auto kept = std::ranges::count_if(
         queue.rows, [&](Seq row) { return job.watermarkFor(queue.stage, job.log(queue.stage).row(row)) <= lead; });
     const Timestamp lastHeard = job.moment.partitions[id].lastHeard;
     const Duration silence = elapsed(lastHeard, job.run.until.clock);
     const Duration tolerated =
         std::max({2 * std::min(longestPause(job, id), silence), job.windowLengthOf(queue.stage), 10 * kSecond});
     // A longer wait is the script's choice, and no delay of the senders.
-const Duration behind = own == kNoWatermark ? Duration::max() : (lead - std::min(own, lead)) * kMillisecond - (waitOf(job, queue.source) - shortestWait);
+    const Duration behind =
+        own == kNoWatermark ? Duration::max()
+                            : (lead - std::min(own, lead)) * kMillisecond - (waitOf(job, queue.source) - shortestWait);
     if (kept == 0 || (behind <= tolerated && (job.rowsWritten() > 0 || behind <= kZeroDuration)))
         return false;
     const std::string name = job.nameOf(id);
@@ -102,9 +104,10 @@ const Duration behind = own == kNoWatermark ? Duration::max() : (lead - std::min
     finding.during = {std::max(lastHeard, job.run.times.origin), job.run.until.clock};
     finding.caption =
         fmt::format("{} {}", name, isSilent ? "silent for " + describeDuration(finding.during->length()) : "behind");
-    if (isSilent && job.detail<TemporalJoinPlan>(queue.stage) != nullptr && job.leadsTo(queue.source, job.plan.stages[queue.stage].inputs.back().from))
-finding.advice = "With an idle timeout, they get its last versions, however old those are.";
-if (isSilent && job.tableOf(queue.source).reading.idleTimeout == kZeroDuration)
+    if (isSilent && job.detail<TemporalJoinPlan>(queue.stage) != nullptr &&
+        job.leadsTo(queue.source, job.plan.stages[queue.stage].inputs.back().from))
+        finding.advice = "With an idle timeout, they get its last versions, however old those are.";
+    if (isSilent && job.tableOf(queue.source).reading.idleTimeout == kZeroDuration)
         finding.candidates = idleTimeouts(exam, queue.source, finding.during->length());
     else if (isSilent)
         finding.candidates = idleTimeouts(

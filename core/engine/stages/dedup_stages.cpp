@@ -82,9 +82,9 @@ void DedupStage::keepLast(const StageRow& row, StageFlow& flow) {
 
 void DedupStage::advance(StageFlow& flow) {
     const Millis watermark = flow.watermark();
-    const auto fetchRow = [this](KeyId key) __attribute__((always_inline)) {
+    const auto fetchRow = [this](KeyId key) {
         for (const Value& value : m_winners[key].values)
-            __builtin_prefetch(&value);
+            fetchEarly(&value);
     };
     while (const auto alarm = m_alarms.takeDue(watermark, m_winners, fetchRow)) {
         // A row that was replaced by an earlier one has left its alarm behind.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/stages/stage_flow.h"
+#include "model/prefetch.h"
 
 #include <absl/container/btree_map.h>
 #include <absl/container/flat_hash_set.h>
@@ -29,11 +30,11 @@ public:
     std::size_t size() const { return m_index.size(); }
 
     /// These fetch what is about to be read: first the key's entry, and a little later what `erase` needs.
-    [[gnu::always_inline]] void prefetch(KeyId id) const {
+    void prefetch(KeyId id) const {
         for (std::size_t offset = 0; offset < sizeof(Entry) + kCacheLine - 1; offset += kCacheLine)
-            __builtin_prefetch(reinterpret_cast<const char*>(&m_entries[id]) + offset);
+            fetchEarly(reinterpret_cast<const char*>(&m_entries[id]) + offset);
     }
-    [[gnu::always_inline]] void prefetchIndex(KeyId id) const { m_index.prefetch(Slot{m_entries[id].hash, id}); }
+    void prefetchIndex(KeyId id) const { m_index.prefetch(Slot{m_entries[id].hash, id}); }
 
     /// The number may then come to stand for another key.
     void erase(KeyId id) {

@@ -22,10 +22,10 @@ void meetNeighbours(TimedRow& row, Millis time, TimedRows& others) {
         meet(*next);
 }
 
-[[gnu::always_inline]] inline void prefetchFirst(const TimedRows& rows) {
+void prefetchFirst(const TimedRows& rows) {
     if (!rows.empty()) {
-        __builtin_prefetch(&rows.begin()->first);
-        __builtin_prefetch(&rows.begin()->second.nearest);
+        fetchEarly(&rows.begin()->first);
+        fetchEarly(&rows.begin()->second.nearest);
     }
 }
 
@@ -65,7 +65,7 @@ void WindowJoinStage::take(const StageRow& row, StageFlow& flow) {
 void WindowJoinStage::advance(StageFlow& flow) {
     const auto firstEndOf = [](const TimedRows& rows) { return rows.empty() ? kNever : rows.begin()->first; };
     const Millis watermark = flow.watermark();
-    const auto fetchRows = [this](KeyId key) __attribute__((always_inline)) {
+    const auto fetchRows = [this](KeyId key) {
         m_rows.prefetchIndex(key);
         prefetchFirst(m_rows[key][0]);
         prefetchFirst(m_rows[key][1]);
@@ -167,7 +167,7 @@ void IntervalJoinStage::expire(std::array<Side, 2>& sides, std::size_t side, Sta
 
 void IntervalJoinStage::advance(StageFlow& flow) {
     const Millis watermark = flow.watermark();
-    const auto fetchRows = [this](KeyId key) __attribute__((always_inline)) {
+    const auto fetchRows = [this](KeyId key) {
         m_rows.prefetchIndex(key);
         prefetchFirst(m_rows[key][0].rows);
         prefetchFirst(m_rows[key][1].rows);
@@ -240,7 +240,7 @@ void TemporalJoinStage::advance(StageFlow& flow) {
             std::ranges::pop_heap(waiting.begin(), ready, std::greater(), &WaitingRow::time);
         std::ranges::sort(ready, waiting.end(), {}, &WaitingRow::seq);
         for (auto row = ready; row != waiting.end(); ++row) {
-            __builtin_prefetch(row[std::min<std::ptrdiff_t>(4, waiting.end() - row - 1)].values.data());
+            fetchEarly(row[std::min<std::ptrdiff_t>(4, waiting.end() - row - 1)].values.data());
             join(history, *row, m_pairer.canMatch(m_histories.key(key)), flow);
         }
         waiting.erase(ready, waiting.end());

@@ -23,14 +23,16 @@ public:
         }
     }
 
-    /// Some dozens of rows around the selected one, or before the last. In a still picture, that is the last that was decided.
+    /// Some dozens of rows around the selected one, or before the last. In a still picture, that is the last that was
+    /// decided.
     void chooseRange(std::optional<Duration> wanted, bool followsPlayhead) {
         constexpr std::int64_t kRowsInView = 90;
         if (m_rows.size() == 0)
             return;
         std::int64_t last = m_rows.size() - 1;
-        while (!followsPlayhead && last > 0 && (m_log.isReference(m_log.row(m_rows[last])) ||
-                            m_job.outcomeOf(m_rows.stage, m_rows[last]) == Outcome::Waiting))
+        while (!followsPlayhead && last > 0 &&
+               (m_log.isReference(m_log.row(m_rows[last])) ||
+                m_job.outcomeOf(m_rows.stage, m_rows[last]) == Outcome::Waiting))
             --last;
         last = last > 0 ? last : m_rows.size() - 1;
         std::vector<Timestamp> times;
@@ -67,9 +69,9 @@ public:
                              std::ranges::count(lane.marks, Outcome::Unmatched, &PartnerMark::outcome) > 0);
         };
         // Of many keys, those from the middle of the range show their whole bounds.
-if (m_lanes.size() > PartnerField::kMostLanes)
-std::ranges::rotate(m_lanes, m_lanes.begin() + std::ssize(m_lanes) / 2);
-std::ranges::stable_sort(m_lanes, std::greater(), interest);
+        if (m_lanes.size() > PartnerField::kMostLanes)
+            std::ranges::rotate(m_lanes, m_lanes.begin() + std::ssize(m_lanes) / 2);
+        std::ranges::stable_sort(m_lanes, std::greater(), interest);
         m_lanes.resize(std::min(m_lanes.size(), PartnerField::kMostLanes));
         if (m_field.hasVersions)
             std::ranges::for_each(m_lanes, [this](PartnerLane& lane) { spanVersions(lane); });
@@ -125,11 +127,10 @@ private:
             const std::size_t side = m_log.row(seq).side;
             const std::vector<Column> columns = m_job.columnsInto(m_rows.stage, side);
             std::vector<std::string> parts;
-            for (const std::size_t column : m_job.keyOf(m_rows.stage, side))
-                {
-const std::string text = cellOf(entry->first[parts.size()], columns[column].type);
-parts.push_back(trimmed(text) == text ? text : inQuotes(text, '"'));
-}
+            for (const std::size_t column : m_job.keyOf(m_rows.stage, side)) {
+                const std::string text = cellOf(entry->first[parts.size()], columns[column].type);
+                parts.push_back(trimmed(text) == text ? text : inQuotes(text, '"'));
+            }
             m_lanes.push_back({parts.empty() ? "all rows" : fmt::to_string(fmt::join(parts, ", "))});
         }
         return m_lanes[entry->second];

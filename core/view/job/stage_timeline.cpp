@@ -79,7 +79,8 @@ void addWaitingRows(const StageRows& rows, WatermarkField& field) {
         earliest = earliest == nullptr || row.time < earliest->time ? &row : earliest;
     }
     // A row that came behind the watermark goes on with any step of it, and one of an interval join needs a partner.
-    if (earliest != nullptr && job.detail<IntervalJoinPlan>(rows.stage) == nullptr && job.watermarkFor(rows.stage, *earliest) > job.moment.counts[rows.stage].watermark)
+    if (earliest != nullptr && job.detail<IntervalJoinPlan>(rows.stage) == nullptr &&
+        job.watermarkFor(rows.stage, *earliest) > job.moment.counts[rows.stage].watermark)
         field.needed = timeOfLevel(job.watermarkFor(rows.stage, *earliest));
 }
 
