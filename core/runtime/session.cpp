@@ -129,8 +129,9 @@ Duration Session::frameInterval() const {
     if (isQuiet())
         return journal().empty() ? 5 * kSecond : std::clamp(silence() / 3, kSecond, 10 * kSecond);
     // Reading needs the processor more than the screen does, unless there is a result to show.
-    const bool isOnlyReading = m_input.isOpen() && m_input.isLive() && playhead().isAtEnd() && m_shown.picture &&
-                               m_shown.picture->counts.fired == m_input.run().engine().counts().fired;
+    const bool isOnlyReading =
+        m_input.isOpen() && m_input.isLive() && playhead().isAtEnd() && m_shown.picture &&
+        (!m_input.hasCaughtUp() || m_shown.picture->counts.fired == m_input.run().engine().counts().fired);
     return isOnlyReading ? 27 * kMillisecond : kShortestFrameInterval;
 }
 
@@ -158,8 +159,9 @@ Frame Session::frame() {
         return {};
     const bool isInJournal = m_transport.settle();
     const bool hasBegun = !journal().empty() || m_input.isComplete() || m_input.isLive();
-    const bool isReady =
-        hasBegun && isInJournal && (m_input.hasCaughtUp() || m_input.run().head().seq > playhead().position().seq);
+    const bool isReady = hasBegun && isInJournal &&
+                         (m_input.hasCaughtUp() || (m_input.isFollowing() && playhead().isAtEnd()) ||
+                          m_input.run().head().seq > playhead().position().seq);
     if (isReady) {
         m_shown = {};
         const bool isMoving = playhead().isPlaying() || (playhead().isAtEnd() && !m_input.isComplete());

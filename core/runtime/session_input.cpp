@@ -76,7 +76,7 @@ void SessionInput::startReading(const Scenario& scenario) {
 void SessionInput::startRun(const Scenario& scenario, const EngineOptions& options) {
     dispose(std::exchange(m_run, std::make_unique<Run>(scenario, journal(), options)));
     dispose(std::move(m_rerun));
-    m_hasCaughtUp = false;
+    m_hasCaughtUp = m_hasEverCaughtUp = false;
 }
 
 void SessionInput::startReplay(const Scenario& scenario) {
@@ -159,6 +159,7 @@ bool SessionInput::work(bool wantsMore) {
     if (m_rerun)
         continueRerun();
     m_hasCaughtUp = !m_rerun && m_run->advance(journal(), kRecordsPerSlice);
+    m_hasEverCaughtUp = m_hasEverCaughtUp || m_hasCaughtUp;
     return true;
 }
 

@@ -66,6 +66,8 @@ public:
     /// As far as the run has come, wherever the playhead is.
     RunCopy wholeRun();
     bool hasCaughtUp() const { return m_hasCaughtUp; }
+    /// The run is no replay any more. If it is behind, that is only by a burst of live records.
+    bool isFollowing() const { return m_hasEverCaughtUp && isLive() && !isComplete(); }
     /// A job that has failed takes no more records, but up to the history cap they are kept for the mended script.
     bool isComplete() const {
         const bool keepsReading =
@@ -96,6 +98,7 @@ private:
     /// A long run takes too long to free for an edit to wait for that.
     std::vector<std::future<void>> m_disposals;
     bool m_hasCaughtUp = false;
+    bool m_hasEverCaughtUp = false;
     /// Manual triggers of an earlier reading of the same inputs, in order, until the new journal reaches them.
     std::vector<Position> m_pendingTriggers;
 };

@@ -31,11 +31,13 @@ std::vector<WindowShape> shapesOfKey(const RunView& view, const ShownAggregate& 
     return shapes;
 }
 
-/// Ascending. Of very many keys, it has only those of the last few thousand firings and windows in the range.
+constexpr std::size_t kMostLanes = 20'000;
+
+/// Ascending. Of very many keys, it has only those of the last firings and windows in the range.
 std::vector<KeyId> keysInView(const RunView& view, const TimeSpan& range, KeysWith wanted) {
     constexpr std::size_t kMostKeysToLookInto = 128;
-    constexpr std::int64_t kMostVisits = 5000;
     std::vector<bool> isInView(view.engine.windows().keys().size());
+    const std::int64_t mostVisits = isInView.size() > kMostLanes ? 500 : 5000;
     std::vector<KeyId> keys;
     if (isInView.size() <= kMostKeysToLookInto) {
         for (KeyId key = 0; key < isInView.size(); ++key) {
@@ -52,15 +54,15 @@ std::vector<KeyId> keysInView(const RunView& view, const TimeSpan& range, KeysWi
     std::int64_t visits = 0;
     const std::vector<FiringRange> near = firingsNear(view, range);
     for (auto firings = near.rbegin(); firings != near.rend(); ++firings) {
-        for (FiringId id = firings->end - 1; id >= firings->begin && visits++ < 4 * kMostVisits; --id) {
+        for (FiringId id = firings->end - 1; id >= firings->begin && visits++ < 4 * mostVisits; --id) {
             if (const FiringFacts& firing = view.log().firings()[id];
-                std::ssize(keys) < kMostVisits && extentOf(firing).overlaps(range))
+                std::ssize(keys) < mostVisits && extentOf(firing).overlaps(range))
                 add(firing.key);
         }
     }
     const std::vector<Window>& windows = view.engine.windows().places();
-    visits = wanted == KeysWith::Results ? kMostVisits : 0;
-    for (auto window = windows.begin(); window != windows.end() && visits < kMostVisits; ++window) {
+    visits = wanted == KeysWith::Results ? mostVisits : 0;
+    for (auto window = windows.begin(); window != windows.end() && visits < mostVisits; ++window) {
         if (window->serial != 0 && window->span.overlaps(range)) {
             add(window->key);
             ++visits;
@@ -79,7 +81,6 @@ std::vector<KeyId> allKeys(const RunView& view) {
 /// The keys that may get a lane. Nobody scrolls through a million, so of those only some in view are offered.
 std::vector<KeyId> laneCandidates(const RunView& view, const ViewRequest& request, const TimeSpan& range,
                                   const Matches* search) {
-    constexpr std::size_t kMostLanes = 20'000;
     constexpr std::int64_t kMostLosses = 2000;
     const std::size_t count = view.engine.windows().keys().size();
     std::vector<KeyId> keys;

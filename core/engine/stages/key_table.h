@@ -1,10 +1,10 @@
 #pragma once
 
 #include "engine/stages/stage_flow.h"
+#include "model/key_index.h"
 #include "model/prefetch.h"
 
 #include <absl/container/btree_map.h>
-#include <absl/container/flat_hash_set.h>
 #include <absl/container/inlined_vector.h>
 
 #include <vector>
@@ -22,7 +22,11 @@ public:
         for (const std::size_t column : columns)
             hash = absl::Hash<std::size_t>()(hash ^ row[column].hash());
         const Probe probe{static_cast<std::uint32_t>(hash), row, columns, m_entries};
-        return m_index.lazy_emplace(probe, [&](const auto& construct) { construct(Slot{probe.hash, add(probe)}); })->id;
+        return m_index.lazy_emplace(probe,
+                                    [&](const auto& construct) {
+                                        construct(KeySlot{probe.hash, add(probe)});
+                                    })
+            ->id;
     }
 
     State& operator[](KeyId id) { return m_entries[id].state; }
@@ -34,11 +38,11 @@ public:
         for (std::size_t offset = 0; offset < sizeof(Entry) + kCacheLine - 1; offset += kCacheLine)
             fetchEarly(reinterpret_cast<const char*>(&m_entries[id]) + offset);
     }
-    void prefetchIndex(KeyId id) const { m_index.prefetch(Slot{m_entries[id].hash, id}); }
+    void prefetchIndex(KeyId id) const { m_index.prefetch(KeySlot{m_entries[id].hash, id}); }
 
     /// The number may then come to stand for another key.
     void erase(KeyId id) {
-        m_index.erase(Slot{m_entries[id].hash, id});
+        m_index.erase(KeySlot{m_entries[id].hash, id});
         m_entries[id] = {};
         m_free.push_back(id);
     }
@@ -78,27 +82,15 @@ private:
         std::vector<std::vector<Entry>> m_blocks;
         KeyId m_size = 0;
     };
-    struct Slot {
-        std::uint32_t hash;
-        KeyId id;
-    };
     struct Probe {
         std::uint32_t hash;
         const Values& row;
         const ColumnList& columns;
         const Entries& entries;
-    };
-    struct SlotHash {
-        using is_transparent = void;
-        std::size_t operator()(const auto& item) const { return item.hash * 0x9e37'79b9'7f4a'7c15U >> 8; }
-    };
-    struct SameKey {
-        using is_transparent = void;
-        bool operator()(const Slot& one, const Slot& other) const { return one.id == other.id; }
-        bool operator()(const Slot& slot, const Probe& probe) const {
-            return slot.hash == probe.hash &&
-                   std::ranges::equal(probe.entries[slot.id].key, probe.columns, {}, {},
-                                      [&](std::size_t column) -> const Value& { return probe.row[column]; });
+
+        bool isUnder(KeyId id) const {
+            return std::ranges::equal(entries[id].key, columns, {}, {},
+                                      [&](std::size_t column) -> const Value& { return row[column]; });
         }
     };
 
@@ -119,7 +111,7 @@ private:
 
     Entries m_entries;
     std::vector<KeyId> m_free;
-    absl::flat_hash_set<Slot, SlotHash, SameKey> m_index;
+    KeyIndex m_index;
 };
 
 /// Times at which to look at a key of such a table again. Those of one time come in the order in which they were set.

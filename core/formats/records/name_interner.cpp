@@ -7,31 +7,31 @@
 
 namespace tidemark {
 
-KeyId NameInterner::addKey(std::string_view packedKey) {
-    while (!m_idleKeys.empty() && m_lastRounds[m_idleKeys.back().first] > m_idleRound)
+KeyId NameInterner::addKey(const Sought& sought) {
+    while (!m_idleKeys.empty() && m_keys[m_idleKeys.back()].lastRound > m_idleRound)
         m_idleKeys.pop_back();
-    auto id = static_cast<KeyId>(m_lastRounds.size());
+    auto id = static_cast<KeyId>(m_keys.size());
     if (m_idleKeys.empty()) {
-        m_lastRounds.emplace_back();
-        m_new.keys.emplace_back(packedKey);
+        m_keys.emplace_back();
+        m_new.keys.emplace_back(sought.text);
     } else {
-        id = m_idleKeys.back().first;
-        m_keys.erase(m_idleKeys.back().second);
+        id = m_idleKeys.back();
         m_idleKeys.pop_back();
-        m_new.reusedKeys.emplace_back(id, packedKey);
+        m_keyIndex.erase(KeySlot{static_cast<std::uint32_t>(hashOf(m_keys[id].text)), id});
+        m_new.reusedKeys.emplace_back(id, sought.text);
     }
-    m_keys.emplace(packedKey, id);
+    m_keys[id].text = sought.text;
+    m_keyIndex.insert(KeySlot{sought.hash, id});
     return id;
 }
 
 void NameInterner::freeKeys(const std::vector<bool>& isIdle, std::int64_t round) {
     m_idleRound = round;
     m_idleKeys.clear();
-    for (const auto& [text, id] : m_keys) {
-        if (id < isIdle.size() && isIdle[id])
-            m_idleKeys.emplace_back(id, text);
+    for (auto id = static_cast<KeyId>(std::min(isIdle.size(), m_keys.size())); id-- > 0;) {
+        if (isIdle[id])
+            m_idleKeys.push_back(id);
     }
-    std::ranges::sort(m_idleKeys, std::greater(), &std::pair<KeyId, std::string>::first);
 }
 
 TextId NameInterner::text(std::string_view text, bool isLiteral) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/key_index.h"
 #include "model/name_room.h"
 #include "model/names.h"
 
@@ -20,9 +21,10 @@ public:
     /// The hash can be worked out ahead, on any thread.
     static std::size_t hashOf(std::string_view key) { return Ids::hasher()(absl::string_view(key.data(), key.size())); }
     KeyId key(std::string_view packedKey, std::size_t hash) {
-        const auto known = m_keys.find(absl::string_view(packedKey.data(), packedKey.size()), hash);
-        const KeyId id = known != m_keys.end() ? known->second : addKey(packedKey);
-        m_lastRounds[id] = m_round;
+        const Sought sought{static_cast<std::uint32_t>(hash), packedKey, m_keys};
+        const auto known = m_keyIndex.find(sought);
+        const KeyId id = known != m_keyIndex.end() ? known->id : addKey(sought);
+        m_keys[id].lastRound = m_round;
         return id;
     }
     KeyId key(std::string_view packedKey) { return key(packedKey, hashOf(packedKey)); }
@@ -41,7 +43,7 @@ public:
         return std::exchange(m_new, {});
     }
     /// Counts as a use of the key in this round.
-    void keepKey(KeyId key) { m_lastRounds.at(key) = m_round; }
+    void keepKey(KeyId key) { m_keys.at(key).lastRound = m_round; }
     /// New keys may take the ids that are idle, unless those have been used after `round`.
     void freeKeys(const std::vector<bool>& isIdle, std::int64_t round);
 
@@ -51,17 +53,29 @@ public:
 private:
     using Ids = absl::flat_hash_map<std::string, std::uint32_t>;
 
+    struct Key {
+        std::string text;
+        std::int64_t lastRound = 0;
+    };
+    struct Sought {
+        std::uint32_t hash;
+        std::string_view text;
+        const std::vector<Key>& keys;
+
+        bool isUnder(KeyId id) const { return keys[id].text == text; }
+    };
+
     /// The id, and whether it is new. A new name takes from the room, if one is given; an id of ~0 says that it is
     /// full.
     static std::pair<std::uint32_t, bool> intern(Ids& ids, std::string_view name, std::size_t nextId, NameRoom* room);
-    KeyId addKey(std::string_view packedKey);
+    KeyId addKey(const Sought& sought);
     std::string_view partitionKey(InputId input, KeyPart value);
 
-    Ids m_keys;
+    std::vector<Key> m_keys;
+    KeyIndex m_keyIndex;
     std::int64_t m_round = 0;
-    std::vector<std::int64_t> m_lastRounds;
     /// The lowest id is last. A key keeps its id until another takes it, so no two ids ever have the same text.
-    std::vector<std::pair<KeyId, std::string>> m_idleKeys;
+    std::vector<KeyId> m_idleKeys;
     std::int64_t m_idleRound = 0;
     Ids m_strings;
     Ids m_literals;
