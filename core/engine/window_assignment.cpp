@@ -173,18 +173,18 @@ Fate WindowOperator::assignToGrid(const Arrival& arrival) {
 }
 
 /// Returns those of the windows that had no slice before.
-WindowGrid::Range WindowOperator::addToSlice(const Arrival& arrival, const GridPlace& where) {
+WindowGrid::Range WindowOperator::addToSlice(const Arrival& arrival, const GridPlace& place) {
     KeyState& key = m_windows.stateOf(arrival.key);
-    const auto& [span, range, openUntil] = where;
-    const auto place = key.slices.try_emplace(key.slices.end(), toMicros(span.start));
-    Slice& slice = place->second;
+    const auto& [span, range, openUntil] = place;
+    const auto entry = key.slices.try_emplace(key.slices.end(), toMicros(span.start));
+    Slice& slice = entry->second;
     WindowGrid::Range fresh;
     if (slice.content == kNoAccumulator) {
         slice = {span.end, openUntil, m_accumulators.create()};
         fresh = range;
-        if (place != key.slices.begin())
-            fresh.first = std::max(range.first, m_grid->lastStartingBy(fromMicros(std::prev(place)->first)) + 1);
-        if (const auto next = std::next(place); next != key.slices.end())
+        if (entry != key.slices.begin())
+            fresh.first = std::max(range.first, m_grid->lastStartingBy(fromMicros(std::prev(entry)->first)) + 1);
+        if (const auto next = std::next(entry); next != key.slices.end())
             fresh.last = std::min(range.last, m_grid->windowsAt(fromMicros(next->first)).first - 1);
     }
     m_accumulators.add(slice.content, arrival.moment.seq, arrival.event.time, arrival.cells);

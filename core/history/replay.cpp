@@ -23,7 +23,7 @@ EngineOptions resuming(const Journal& journal, EngineOptions options) {
 } // namespace
 
 Replay::Replay(const Scenario& scenario, const Journal& journal, EngineOptions options)
-    : m_engine(scenario.policy, scenario.inputs, resuming(journal, options)), m_rows(scenario.inputs) {}
+    : m_engine(scenario.policy, scenario.inputs, resuming(journal, std::move(options))), m_rows(scenario.inputs) {}
 
 bool Replay::advance(const Journal& journal, Position target, RunObserver& observer, Seq limit) {
     target = std::min(target, journal.end());

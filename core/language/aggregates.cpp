@@ -231,7 +231,7 @@ Value joinedText(const TallyState& state, const AggregateCall& call) {
     std::string text;
     for (const Value& value : state.values)
         text.append(&value == state.values.data() ? "" : separator).append(value.text());
-    return state.values.empty() ? Value() : Value::ofText(std::move(text));
+    return state.values.empty() ? Value() : Value::ofText(text);
 }
 
 Value arrayOfRows(const TallyState& state, const AggregateCall& call) {

@@ -35,7 +35,7 @@ Expression bindField(Expression row, std::size_t index, Span span);
 
 /// Such as `17`, `2.50` or `1e3`.
 Expression numberLiteral(std::string_view text, Span span);
-Expression textLiteral(std::string text, Span span);
+Expression textLiteral(std::string_view text, Span span);
 /// The text of a `DATE`, `TIME` or `TIMESTAMP` literal.
 Expression timeLiteral(TypeKind kind, std::string_view text, Span span);
 /// The units are singular and in capitals. `lastUnit` is what follows `TO`, or empty. `digits` is the number in

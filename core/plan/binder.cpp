@@ -12,8 +12,8 @@ namespace {
 using syntax::Kind;
 using syntax::Node;
 
-Expression symbolOf(std::string word, Span span) {
-    return Expression::ofConstant(Value::ofText(std::move(word)), {TypeKind::Symbol}, span);
+Expression symbolOf(std::string_view word, Span span) {
+    return Expression::ofConstant(Value::ofText(word), {TypeKind::Symbol}, span);
 }
 
 /// In capitals and in the singular.

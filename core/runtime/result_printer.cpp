@@ -18,7 +18,7 @@ ResultPrinter::ResultPrinter(const Scenario& scenario, const Journal& journal, c
       m_printsResults(output.only == RecordChoice::All || output.only == RecordChoice::Results),
       m_printsLosses(output.only == RecordChoice::All || output.only == RecordChoice::Lost),
       m_replay(scenario, journal,
-               trackingIf(m_printsResults && (output.members || !scenario.join.query.empty()), options)) {
+               trackingIf(m_printsResults && (output.members || !scenario.join.query.empty()), std::move(options))) {
     if (m_printsResults && !scenario.join.query.empty())
         m_joiner = std::make_unique<Joiner>(scenario, journal, engine(), std::move(goesOn));
 }

@@ -22,6 +22,8 @@ Json changeIn(std::string_view text, bool& hasSchema) {
 }
 
 void addColumns(const Json& row, Json& types) {
+    if (!row.is_object())
+        return;
     for (const auto& field : row.items()) {
         const Json& value = field.value();
         const char* type = value.is_number_integer() ? "BIGINT"
@@ -32,6 +34,17 @@ void addColumns(const Json& row, Json& types) {
         if (!value.is_null() && known != "STRING" && (known != "DOUBLE" || !value.is_number()))
             known = type;
     }
+}
+
+std::string scriptFor(const Json& types, const std::string& maker, bool hasSchema) {
+    std::vector<std::string> columns;
+    for (const auto& column : types.items())
+        columns.push_back(fmt::format("  {} {}", inQuotes(column.key(), '`'),
+                                      column.value().is_null() ? "STRING" : column.value().get<std::string>()));
+    return fmt::format("CREATE TABLE changes (\n{}\n) WITH ('connector' = 'kafka', 'format' = '{}-json'{});\n\nSELECT "
+                       "COUNT(*) AS row_count FROM changes;\n",
+                       fmt::join(columns, ",\n"), lowerCase(maker),
+                       hasSchema && maker == "Debezium" ? ",\n  'debezium-json.schema-include' = 'true'" : "");
 }
 
 } // namespace
@@ -57,21 +70,12 @@ std::optional<ChangeLogJob> proposeChangeLogJob(const std::filesystem::path& pat
             return std::nullopt;
         job.maker = isDebezium ? "Debezium" : isCanal ? "Canal" : job.maker;
         for (const Json& row : isCanal ? change["data"] : Json::array({change.value("after", Json())})) {
-            if (row.is_object())
-                addColumns(row, types);
+            addColumns(row, types);
         }
     }
     if (types.empty())
         return std::nullopt;
-    std::vector<std::string> columns;
-    for (const auto& column : types.items())
-        columns.push_back(fmt::format("  {} {}", inQuotes(column.key(), '`'),
-                                      column.value().is_null() ? "STRING" : column.value().get<std::string>()));
-    job.script =
-        fmt::format("CREATE TABLE changes (\n{}\n) WITH ('connector' = 'kafka', 'format' = '{}-json'{});\n\nSELECT "
-                    "COUNT(*) AS row_count FROM changes;\n",
-                    fmt::join(columns, ",\n"), lowerCase(job.maker),
-                    hasSchema && job.maker == "Debezium" ? ",\n  'debezium-json.schema-include' = 'true'" : "");
+    job.script = scriptFor(types, job.maker, hasSchema);
     return job;
 }
 

@@ -231,7 +231,7 @@ Json withScript(Json scenario, std::string script, const std::filesystem::path& 
     // The order of the inputs says which of two records of one instant comes first.
     const auto placeOf = [known = scenario.value("inputs", Json::array())](const Json& input) {
         return std::find_if(known.begin(), known.end(),
-                            [&](const Json& old) { return old.value("name", "") == input["name"]; }) -
+                            [&](const Json& old) { return old.value("name", Json("")) == input["name"]; }) -
                known.begin();
     };
     std::ranges::stable_sort(fitted["inputs"].get_ref<Json::array_t&>(), {}, placeOf);

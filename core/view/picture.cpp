@@ -48,6 +48,13 @@ TimeSpan rangeInView(const RunView& view, const ViewRequest& request, const Pict
                : usual;
 }
 
+std::vector<KeyId> keysDrawn(const Picture& picture, const std::vector<KeyId>& boxed) {
+    std::vector<KeyId> keys = goesByArrival(picture.kind) ? std::vector<KeyId>() : boxed;
+    for (const Lane& lane : picture.timeline.lanes)
+        keys.push_back(lane.key.id);
+    return keys;
+}
+
 void drawTimeline(const RunView& view, const ViewRequest& request, const Insights& insights, Picture& picture) {
     Timeline& timeline = picture.timeline;
     timeline.axis = request.axis.value_or(picture.hasMadeUpClock ? VerticalAxis::Order : VerticalAxis::Arrival);
@@ -86,10 +93,7 @@ void drawTimeline(const RunView& view, const ViewRequest& request, const Insight
         picture.delayField = drawDelayField(view, timeline, insights.matches);
     }
 
-    timeline.keys = goesByArrival(picture.kind) ? std::vector<KeyId>() : boxed;
-    for (const Lane& lane : timeline.lanes)
-        timeline.keys.push_back(lane.key.id);
-    timeline.keys = request.outlineKeys.value_or(timeline.keys);
+    timeline.keys = request.outlineKeys.value_or(keysDrawn(picture, boxed));
     const auto* event = std::get_if<EventRef>(&request.selection);
     if (event != nullptr && view.hasRecord(event->seq) && isEvent(view.journal.event(event->seq))) {
         timeline.selectedEvent = markOf(view, event->seq);

@@ -55,26 +55,30 @@ bool checkOutline(const Studied& studied, Position until, KeyId key) {
     return true;
 }
 
+/// Gives for how many of the seeds an outline was made.
+int checkOutlines(const std::string& window, std::string_view engine) {
+    int outlined = 0;
+    for (unsigned seed = 1; seed <= 40 && !testing::Test::HasFailure(); ++seed) {
+        Edits edits{{"on_end", seed % 2 == 0 ? "flush" : "hold"}, {"inputs[0].rate", seed % 3 == 0 ? "40" : "5"}};
+        // No outline suits these settings, so most seeds go without them.
+        if (seed > 10)
+            edits.insert(edits.end(), {{"engine.restarts", ""}, {"trigger", ""}, {"engine.output_mode", "append"}});
+        const Studied studied = randomlyStudied(seed, window, engine).edited(edits);
+        SCOPED_TRACE(studied.json.dump());
+        outlined += checkOutline(studied, studied.journal.end(), seed % 3) ? 1 : 0;
+        checkOutline(studied, studied.journal.after(40 + seed), seed % 3);
+    }
+    return outlined;
+}
+
 TEST(QuickPath, AnOutlineEqualsTheFullRunForEveryWindowAndEngine) {
     for (const EngineTraits& engine : allEngines()) {
         for (const std::string window : {"tumbling", "sliding", "session", "cumulating"}) {
-            int outlined = 0;
-            for (unsigned seed = 1; seed <= 40 && (window != "cumulating" || engine.hasCumulatingWindows); ++seed) {
-                Edits edits{{"on_end", seed % 2 == 0 ? "flush" : "hold"},
-                            {"inputs[0].rate", seed % 3 == 0 ? "40" : "5"}};
-                // No outline suits these settings. Most seeds go without them, and the others check that it is refused.
-                for (const char* path : {"engine.restarts", "trigger", "engine.output_mode"}) {
-                    if (seed > 10)
-                        edits.emplace_back(path, "");
-                }
-                const Studied studied = randomlyStudied(seed, window, engine.name).edited(edits);
-                SCOPED_TRACE(studied.json.dump());
-                outlined += checkOutline(studied, studied.journal.end(), seed % 3) ? 1 : 0;
-                checkOutline(studied, studied.journal.after(40 + seed), seed % 3);
-                ASSERT_FALSE(HasFailure());
-            }
-            EXPECT_TRUE(outlined >= 10 || window == "cumulating" || engine.type == EngineType::KafkaStreams)
-                << engine.name << window;
+            if (window == "cumulating" && !engine.hasCumulatingWindows)
+                continue;
+            // The leeway of its sessions rules an outline out.
+            const bool isRuledOut = window == "session" && engine.type == EngineType::KafkaStreams;
+            EXPECT_GE(checkOutlines(window, engine.name), isRuledOut ? 0 : 10) << engine.name << " " << window;
         }
     }
 }

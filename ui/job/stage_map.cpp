@@ -184,8 +184,8 @@ void StageMap::paintEdges() {
     for (std::size_t stage = 0; stage < m_cards.size(); ++stage) {
         const std::vector<StageId>& inputs = m_cards[stage].inputs;
         const QRectF target = m_buttons[stage]->geometry();
-        for (std::size_t side = 0; side < inputs.size(); ++side) {
-            const QRectF source = m_buttons[inputs[side]]->geometry();
+        for (const StageId input : inputs) {
+            const QRectF source = m_buttons[input]->geometry();
             const QPointF from(source.right(), source.center().y());
             const QPointF to(target.left() - 1, std::clamp(from.y(), target.top() + 8, target.bottom() - 8));
             const double bend = std::max(from.x(), to.x() - 14);
@@ -196,7 +196,7 @@ void StageMap::paintEdges() {
             paintEdgeArrow(painter, theme.muted, to, {1, 0}, 2.6);
             painter.setPen(theme.muted);
             const double baseline = to.y() < from.y() - 2 ? painter.fontMetrics().ascent() + 1 : -4;
-            painter.drawText(from + QPointF(3, baseline), formText(formatCount(m_cards[inputs[side]].given)));
+            painter.drawText(from + QPointF(3, baseline), formText(formatCount(m_cards[input].given)));
         }
     }
 }

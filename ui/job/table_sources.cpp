@@ -150,7 +150,7 @@ void TableSources::point(const std::vector<Json>& inputs) {
     Json json = document.json();
     for (Json& old : json["inputs"]) {
         for (const Json& input : inputs)
-            old = old.value("name", "") == input["name"] ? input : old;
+            old = old.value("name", Json("")) == input["name"] ? input : old;
     }
     json = withScript(json, document.script(), document.folder());
     if (const auto parsed = parseScenario(json, document.folder())) {

@@ -172,6 +172,23 @@ Verdict verdictOfJob(const JobView& job, const std::vector<JobSuspicion>& findin
     return {"Something needs a look.", written};
 }
 
+/// Each covers a share of the source's records, by how far they were out of order.
+std::set<Millis> waitsWorthTrying(const JobView& job, StageId source) {
+    std::vector<Millis> disorders;
+    Millis newest = kNoWatermark;
+    job.forEachRow(source, [&](Seq, const LoggedRow& row) {
+        if (row.time != kNever)
+            disorders.push_back((newest = std::max(newest, row.time)) - row.time);
+    });
+    std::ranges::sort(disorders);
+    if (disorders.empty() || disorders.back() == 0)
+        return {};
+    std::set<Millis> waits{disorders.back() / 4, disorders.back() / 2};
+    for (const double share : {0.0, 0.9, 0.99, 1.0})
+        waits.insert(disorders[static_cast<std::size_t>(share * static_cast<double>(disorders.size() - 1))]);
+    return waits;
+}
+
 } // namespace
 
 JobSuspicion& JobExamination::add(std::string code, std::string subject, JobSuspicion::Harm harm, const RowRef& row) {
@@ -239,20 +256,7 @@ std::vector<WaitTrial> tryWaits(const RunCopy& run, std::uint32_t stage, const P
     const ScriptEditor editor(job.plan);
     std::vector<ScriptChange> changes;
     for (const StageId source : job.sourcesOf(stage)) {
-        // Each wait covers a share of the records, by how far they were out of order.
-        std::vector<Millis> disorders;
-        Millis newest = kNoWatermark;
-        job.forEachRow(source, [&](Seq, const LoggedRow& row) {
-            if (row.time != kNever)
-                disorders.push_back((newest = std::max(newest, row.time)) - row.time);
-        });
-        std::ranges::sort(disorders);
-        std::set<Millis> waits;
-        for (const double share :
-             disorders.empty() || disorders.back() == 0 ? std::vector<double>() : std::vector{0.0, 0.9, 0.99, 1.0})
-            waits.insert({disorders[static_cast<std::size_t>(share * static_cast<double>(disorders.size() - 1))],
-                          disorders.back() / 4, disorders.back() / 2});
-        for (const Millis wait : waits) {
+        for (const Millis wait : waitsWorthTrying(job, source)) {
             const Duration least = wait * kMillisecond;
             for (ScriptChange& change :
                  editor.setWait(job.tableOf(source), least == kZeroDuration ? least : withMargin(least))) {

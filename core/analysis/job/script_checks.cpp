@@ -55,23 +55,28 @@ std::string nearestField(const std::string& column, const std::set<std::string>&
     return same != fields.end() ? *same : std::string(closestTo(column, names));
 }
 
-void checkMissingColumns(JobExamination& exam, StageId source) {
-    const JobView& job = exam.job;
-    const TablePlan& table = job.tableOf(source);
-    const std::vector<Seq> sample = sampleOf(job, source);
-    std::vector<bool> isMissing = columnsReadOf(job, source);
+std::set<std::string> fieldsOf(const JobView& job, StageId source, const std::vector<Seq>& rows) {
     std::set<std::string> fields;
-    for (const Seq row : sample) {
-        const Values values = job.log(source).valuesOf(row);
-        for (std::size_t column = 0; column < isMissing.size(); ++column)
-            isMissing[column] = isMissing[column] && values[column].isNull();
-    }
-    for (const Seq record : job.recordsOf(source, sample)) {
+    for (const Seq record : job.recordsOf(source, rows)) {
         for (const auto& [name, value] : fieldsOfRecord(job.run.scenario, job.run.journal, record)) {
             if (!name.starts_with('$'))
                 fields.insert(name.starts_with("after.") ? name.substr(6) : name);
         }
     }
+    return fields;
+}
+
+void checkMissingColumns(JobExamination& exam, StageId source) {
+    const JobView& job = exam.job;
+    const TablePlan& table = job.tableOf(source);
+    const std::vector<Seq> sample = sampleOf(job, source);
+    std::vector<bool> isMissing = columnsReadOf(job, source);
+    for (const Seq row : sample) {
+        const Values values = job.log(source).valuesOf(row);
+        for (std::size_t column = 0; column < isMissing.size(); ++column)
+            isMissing[column] = isMissing[column] && values[column].isNull();
+    }
+    const std::set<std::string> fields = fieldsOf(job, source, sample);
     std::set<std::string> unclaimed = fields;
     for (const Column& column : table.physical)
         unclaimed.erase(column.name);

@@ -46,7 +46,7 @@ private:
 
     Value valueOf(std::string bytes) const {
         if (m_type.kind == TypeKind::Bytes)
-            return Value::ofText(std::move(bytes));
+            return Value::ofText(bytes);
         if (bytes.size() != width())
             throwUnreadable("it has {}, but a raw {} has {}", countOf(std::ssize(bytes), "byte"), describe(m_type),
                             width());

@@ -120,7 +120,7 @@ std::optional<Value> readBase64(std::string_view text) {
     std::string bytes;
     if (text.size() % 4 != 0 || !absl::Base64Unescape({text.data(), text.size()}, &bytes))
         return std::nullopt;
-    return Value::ofText(std::move(bytes));
+    return Value::ofText(bytes);
 }
 
 } // namespace

@@ -121,10 +121,10 @@ std::optional<Value> convertText(const std::string& text, const DataType& to, co
     }
 }
 
-Value fittedText(std::string text, const DataType& to) {
+Value fittedText(std::string_view text, const DataType& to) {
     const auto length = static_cast<std::size_t>(to.precision);
     if (to.kind == TypeKind::Varchar && text.size() <= length)
-        return Value::ofText(std::move(text));
+        return Value::ofText(text);
     std::u32string characters = decodeUtf8(text);
     characters.resize(to.kind == TypeKind::Char ? length : std::min(length, characters.size()), U' ');
     return Value::ofText(encodeUtf8(characters));

@@ -197,7 +197,7 @@ Value joinElements(const Arguments& in) {
         if (!element.isNull() || in.size() > 2)
             text.append(std::exchange(isFirst, false) ? "" : in.text(1))
                 .append(element.isNull() ? in[2].text() : element.text());
-    return Value::ofText(std::move(text));
+    return Value::ofText(text);
 }
 
 void bindJoin(Expression& call) {

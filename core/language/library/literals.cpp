@@ -64,9 +64,9 @@ Expression numberLiteral(std::string_view text, Span span) {
                                   span);
 }
 
-Expression textLiteral(std::string text, Span span) {
+Expression textLiteral(std::string_view text, Span span) {
     const auto length = static_cast<int>(decodeUtf8(text).size());
-    return Expression::ofConstant(Value::ofText(std::move(text)), {TypeKind::Char, length}, span);
+    return Expression::ofConstant(Value::ofText(text), {TypeKind::Char, length}, span);
 }
 
 Expression timeLiteral(TypeKind kind, std::string_view text, Span span) {

@@ -81,7 +81,7 @@ Value joinTexts(const Arguments& in, std::size_t first, std::string_view separat
     for (std::size_t i = first; i < in.size(); ++i)
         if (!in[i].isNull())
             text.append(std::exchange(isFirst, false) ? "" : separator).append(in.text(i));
-    return Value::ofText(std::move(text));
+    return Value::ofText(text);
 }
 
 Value concatenate(const Arguments& in) {
