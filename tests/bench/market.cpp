@@ -107,7 +107,8 @@ std::string marketFile(const std::string& table, std::int64_t bids) {
     std::array files{std::ofstream(folder / "0.jsonl"), std::ofstream(folder / "1.jsonl"), std::ofstream(path)};
     for (std::int64_t bid = 0, count = 0; bid < bids; ++bid) {
         if (const std::string line = marketLine(table, bid); !line.empty()) {
-            files.at(static_cast<std::size_t>(count++ % 2)) << line;
+            // Read by two subtasks, the versions of a rate would overtake each other, and Flink would lose some.
+            files.at(table == "rates" ? 0 : static_cast<std::size_t>(count++ % 2)) << line;
             files.back() << line;
         }
     }
