@@ -10,7 +10,7 @@ function(tidemark_layer name)
 endfunction()
 
 tidemark_layer(syntax PUBLIC fmt::fmt)
-tidemark_layer(model PUBLIC tidemark_syntax tl::expected ${CCTZ_LIBRARY} Threads::Threads)
+tidemark_layer(model PUBLIC tidemark_syntax tl::expected absl::time Threads::Threads)
 tidemark_layer(language PUBLIC tidemark_model absl::hash
     PRIVATE absl::inlined_vector absl::strings nlohmann_json::nlohmann_json PkgConfig::gmp PkgConfig::nettle ${RE2_LIBRARY})
 tidemark_layer(plan PUBLIC tidemark_language PRIVATE absl::strings ${RE2_LIBRARY})
@@ -21,14 +21,14 @@ tidemark_layer(formats PUBLIC tidemark_values tidemark_plan nlohmann_json::nlohm
     PRIVATE tidemark_sql absl::flat_hash_map absl::strings simdjson::simdjson ZLIB::ZLIB ${RE2_LIBRARY})
 tidemark_layer(sources PUBLIC tidemark_formats Threads::Threads 
     PRIVATE Qt6::WebSockets PkgConfig::mosquitto PkgConfig::rdkafka PkgConfig::archive PkgConfig::protobuf
-    PkgConfig::snappy ZLIB::ZLIB absl::strings)
+    Snappy::snappy ZLIB::ZLIB absl::strings)
 tidemark_layer(exchange PUBLIC tidemark_formats PRIVATE tidemark_sources yaml-cpp)
 tidemark_layer(history PUBLIC tidemark_engine PRIVATE tidemark_formats)
 tidemark_layer(analysis PUBLIC tidemark_history PRIVATE tidemark_formats tidemark_sql absl::strings)
 tidemark_layer(audit PUBLIC tidemark_analysis PRIVATE tidemark_sources)
 tidemark_layer(view PUBLIC tidemark_analysis)
 tidemark_layer(runtime PUBLIC tidemark_view tidemark_sources tidemark_sql Threads::Threads PRIVATE Qt6::Core)
-tidemark_layer(teaching PUBLIC tidemark_runtime PRIVATE absl::strings)
+tidemark_layer(teaching PUBLIC tidemark_runtime PRIVATE absl::strings ${CMARK_LIBRARY})
 
 target_compile_definitions(tidemark_formats PRIVATE ZLIB_CONST)
 target_compile_definitions(tidemark_sources PRIVATE ZLIB_CONST)

@@ -18,7 +18,6 @@ packages=(
     qt6-websockets-dev
     nlohmann-json3-dev
     libsimdjson-dev
-    libcctz-dev
     zlib1g-dev
     libyaml-cpp-dev
     libcli11-dev
@@ -35,9 +34,10 @@ packages=(
     nettle-dev
     libsnappy-dev
     libsqlite3-dev
+    libcmark-gfm-dev
     tzdata
 )
-window_packages=(qt6-charts-dev qt6-svg-dev libqt6opengl6-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core)
+window_packages=(qt6-charts-dev qt6-svg-dev libqt6opengl6-dev qt6-qpa-plugins libgl-dev libgif-dev fonts-dejavu-core)
 test_packages=(libgtest-dev libgmock-dev)
 
 usage() {

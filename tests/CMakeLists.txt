@@ -62,6 +62,8 @@ endif()
 add_test(NAME programs_install COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DSOURCE=${PROJECT_SOURCE_DIR}
     -P ${CMAKE_CURRENT_SOURCE_DIR}/install/programs_test.cmake)
 set_tests_properties(programs_install PROPERTIES TIMEOUT 300)
+add_test(NAME web_course COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/web/course_test.py $<TARGET_FILE:tidemark>)
+set_tests_properties(web_course PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen SKIP_RETURN_CODE 77 TIMEOUT 300)
 tidemark_tests(docs tidemark_formats Qt6::Core)
 add_dependencies(docs_tests tidemark tidemark-cli)
 

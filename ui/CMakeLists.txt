@@ -17,7 +17,8 @@ foreach(file IN LISTS files)
 endforeach()
 target_sources(tidemark_ui PRIVATE ${meta_objects})
 target_include_directories(tidemark_ui PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(tidemark_ui PUBLIC Qt6::Widgets tidemark_audit tidemark_teaching tidemark_exchange PRIVATE Qt6::Charts Qt6::Svg)
+target_link_libraries(tidemark_ui PUBLIC Qt6::Widgets tidemark_audit tidemark_teaching tidemark_exchange PRIVATE Qt6::Charts Qt6::Svg
+    GIF::GIF)
 tidemark_speed_up(tidemark_ui widgets)
 tidemark_optimise_little(tidemark_ui)
 

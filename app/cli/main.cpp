@@ -5,6 +5,7 @@
 #include "cli/job_studies.h"
 #include "cli/run_command.h"
 #include "cli/study_commands.h"
+#include "sources/source.h"
 
 #include <CLI/CLI.hpp>
 #include <QCoreApplication>
@@ -324,9 +325,9 @@ int main(int argc, char** argv) {
     const QCoreApplication application(ownArguments, argv);
     std::setlocale(LC_ALL, "C");
     try {
-        return tidemark::runProgram(argc, argv);
+        return tidemark::leaveProgram(tidemark::runProgram(argc, argv));
     } catch (const std::exception& error) {
         tidemark::printError(error.what());
-        return tidemark::kCouldNotRun;
+        return tidemark::leaveProgram(tidemark::kCouldNotRun);
     }
 }

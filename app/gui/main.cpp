@@ -1,6 +1,9 @@
+#include "formats/atomic_file.h"
 #include "gui/screenshot.h"
 #include "lessons/lesson_catalog.h"
+#include "lessons/web_course.h"
 #include "shell/main_window.h"
+#include "sources/source.h"
 #include "state/theme.h"
 
 #include <QApplication>
@@ -22,13 +25,17 @@ void describeOptions(QCommandLineParser& parser) {
         "FILE",
         "A Flink SQL script, a data file, a scenario, a lesson or a recording. Without one, a generated stream plays.",
         "[FILE]");
-    parser.addOptions({{"lesson", "Open a built-in lesson.", "NAME"},
-                       {"input", "Read a table of the script from this file. It may be repeated.", "TABLE=FILE"},
-                       {"screenshot", "Run the input, save the window as a picture, and exit.", "OUT.png"},
-                       {"size", "The window's size, such as 1440x900.", "WxH"},
-                       {"at-seq", "Stop at this record.", "N"},
-                       {"select-seq", "Select this record.", "N"},
-                       {"theme", "light or dark.", "NAME"}});
+    parser.addOptions(
+        {{"lesson", "Open a built-in lesson.", "NAME"},
+         {"input", "Read a table of the script from this file. It may be repeated.", "TABLE=FILE"},
+         {"export-course", "Write the course as one web page, and exit. With a lesson, write only that.", "OUT.html"},
+         {"screenshot",
+          "Run the input, save the window as a picture, and exit. OUT.gif is a moving picture of the timeline.",
+          "OUT.png"},
+         {"size", "The window's size, such as 1440x900.", "WxH"},
+         {"at-seq", "Stop at this record.", "N"},
+         {"select-seq", "Select this record.", "N"},
+         {"theme", "light or dark.", "NAME"}});
 }
 
 Expected<std::optional<Seq>> seqOption(const QCommandLineParser& parser, const QString& name) {
@@ -103,6 +110,17 @@ void openFirstFile(MainWindow& window, const StartOptions& options) {
     emit files.failed(error);
 }
 
+int exportCourse(const QString& lessonPath, const QString& path) {
+    const auto renderLesson = [](const Lesson& lesson) { return renderWebCourse(lesson.title, {lesson}); };
+    const Expected<void> written =
+        (lessonPath.isEmpty() ? renderWholeCourse()
+                              : loadLessonSource(lessonPath).and_then(parseLesson).and_then(renderLesson))
+            .and_then([&](const std::string& page) { return replaceFile(path.toStdString(), page); });
+    if (!written)
+        std::cerr << "error: " << written.error().message << '\n';
+    return written ? 0 : 1;
+}
+
 int runProgram() {
     QCommandLineParser parser;
     describeOptions(parser);
@@ -113,6 +131,8 @@ int runProgram() {
         return kBadUsage;
     }
     parser.process(QApplication::arguments());
+    if (parser.isSet("export-course"))
+        return exportCourse(options->lesson + options->file, parser.value("export-course"));
     if (!options->screenshot.isEmpty())
         return takeScreenshot(*options);
 
@@ -130,11 +150,11 @@ int runProgram() {
     return QApplication::exec();
 }
 
-/// Help, the version and a screenshot need no display, so they work on a machine that has none.
+/// Help, the version, a screenshot and an export need no display, so they work on a machine that has none.
 void doWithoutDisplayIfNeeded(std::span<char*> arguments) {
     const bool showsNoWindow = std::ranges::any_of(arguments, [](std::string_view argument) {
         return argument == "-h" || argument == "-v" || argument == "--version" || argument.starts_with("--help") ||
-               argument.starts_with("--screenshot");
+               argument.starts_with("--screenshot") || argument.starts_with("--export-course");
     });
     if (showsNoWindow &&
         std::ranges::all_of(std::array{"QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"}, qEnvironmentVariableIsEmpty))
@@ -150,5 +170,5 @@ int main(int argc, char** argv) {
     QApplication::setOrganizationName("Tidemark");
     QApplication::setApplicationName("tidemark");
     QApplication::setApplicationVersion(TIDEMARK_VERSION);
-    return tidemark::runProgram();
+    return tidemark::leaveProgram(tidemark::runProgram());
 }

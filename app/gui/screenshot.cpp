@@ -2,6 +2,7 @@
 
 #include "lessons/lessons_dock.h"
 #include "runtime/session.h"
+#include "timeline/moving_picture.h"
 
 #include <QApplication>
 #include <QSettings>
@@ -21,6 +22,16 @@ int fail(const QString& message) {
 void waitUntilAtRest(const SessionLink& link) {
     for (int calm = 0; calm < 8; calm = link.isSettled() ? calm + 1 : 0)
         QApplication::processEvents(link.isSettled() ? QEventLoop::AllEvents : QEventLoop::WaitForMoreEvents);
+}
+
+Expected<void> savePicture(MainWindow& window, const QString& path) {
+    if (!path.endsWith(".gif", Qt::CaseInsensitive))
+        return window.grab().save(path) ? Expected<void>() : failure("cannot write {}", path.toStdString());
+    std::optional<Snapshot> run;
+    window.workspace().link.withSnapshot([&run](const Snapshot& whole) { run = whole; });
+    while (!run)
+        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    return saveMovingPicture(*run, window.workspace().view.request(), path);
 }
 
 } // namespace
@@ -60,8 +71,8 @@ int takeScreenshot(StartOptions options) {
         waitUntilAtRest(workspace.link);
     }
 
-    if (!window.grab().save(options.screenshot))
-        return fail("cannot write " + options.screenshot);
+    if (const Expected<void> saved = savePicture(window, options.screenshot); !saved)
+        return fail(QString::fromStdString(saved.error().message));
     const std::vector<std::string>& errors = workspace.link.frame().errors;
     return errors.empty() ? status : fail(QString::fromStdString(errors.front()));
 }

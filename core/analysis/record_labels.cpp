@@ -1,9 +1,9 @@
 #include "analysis/record_labels.h"
 
-#include "formats/scenario/setting_text.h"
+#include "analysis/field_scan.h"
 #include "model/text.h"
 
-#include <nlohmann/json.hpp>
+#include <fmt/format.h>
 
 #include <charconv>
 
@@ -12,8 +12,9 @@ namespace tidemark {
 std::string inlineFieldOf(const Scenario& scenario, const Journal& journal, Seq seq, const std::string& field) {
     if (!journal.contains(seq) || scenario.inputs[journal.event(seq).input].source.type != InputType::Inline)
         return {};
-    const Json record = Json::parse(journal.raw(seq).text, nullptr, false);
-    return record.contains(field) ? plainText(record[field]) : "";
+    const auto fields = fieldsOfRecord(scenario, journal, seq);
+    const auto found = std::ranges::find(fields, field, &std::pair<std::string, std::string>::first);
+    return found != fields.end() ? found->second : "";
 }
 
 std::string withLabels(const RunView& view, const std::string& text) {

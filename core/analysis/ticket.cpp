@@ -6,6 +6,7 @@
 #include "analysis/cost.h"
 #include "analysis/fix_trial.h"
 #include "analysis/job/job_doctor.h"
+#include "formats/output/escaping.h"
 #include "model/text.h"
 #include "model/time_text.h"
 #include "plan/job_plan.h"
@@ -96,13 +97,6 @@ std::string markdownText(std::string_view text) {
             escaped += '\\';
         escaped += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
     }
-    return escaped;
-}
-
-std::string htmlText(std::string_view text) {
-    std::string escaped;
-    for (const char c : text)
-        escaped += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '"' ? "&quot;" : std::string(1, c);
     return escaped;
 }
 
@@ -224,7 +218,7 @@ std::string asHtml(const Ticket& ticket) {
     const auto line = [](const std::vector<std::string>& cells, std::string_view tag) {
         std::string text = "<tr>";
         for (const std::string& cell : cells)
-            text += fmt::format("<{0}>{1}</{0}>", tag, htmlText(cell));
+            text += fmt::format("<{0}>{1}</{0}>", tag, escapedHtml(cell));
         return text + "</tr>\n";
     };
     std::string html = fmt::format(
@@ -236,17 +230,17 @@ std::string asHtml(const Ticket& ticket) {
         "figure{{margin:1.5em 0}}img{{max-width:100%}}"
         "table{{border-collapse:collapse}}td,th{{border:1px solid #ccc;padding:.2em .6em;text-align:left}}</style>\n"
         "<h1>{0}</h1>\n",
-        htmlText(ticket.title));
+        escapedHtml(ticket.title));
     for (const Fact& line : ticket.summary)
-        html += fmt::format("<p><b>{}:</b> {}</p>\n", line.label, htmlText(line.value));
+        html += fmt::format("<p><b>{}:</b> {}</p>\n", line.label, escapedHtml(line.value));
     for (const Ticket::Figure& figure : ticket.figures)
         html += fmt::format(
             "<figure><figcaption>{0}</figcaption><img alt=\"{0}\" src=\"data:image/png;base64,{1}\"></figure>\n",
-            htmlText(figure.caption), figure.base64Png);
+            escapedHtml(figure.caption), figure.base64Png);
     for (const Ticket::Section& section : ticket.sections) {
         html += "<h2>" + section.heading + "</h2>\n";
         for (const std::string& paragraph : section.paragraphs)
-            html += "<p>" + htmlText(paragraph) + "</p>\n";
+            html += "<p>" + escapedHtml(paragraph) + "</p>\n";
         for (const TextTable& table : section.tables) {
             html += "<table>\n" + line(table.columns, "th");
             for (const std::vector<std::string>& row : table.rows)

@@ -20,7 +20,7 @@ WindowGrid::WindowGrid(const WindowSettings& settings, Timestamp firstEvent)
     : m_shape(settings.traits().grid),
       m_origin(settings.align == Alignment::FirstEvent ? toMicros(firstEvent) : settings.offset.count()),
       m_hasFirstWindow(settings.align == Alignment::FirstEvent) {
-    if (cctz::time_zone zone; !settings.timezone.empty() && cctz::load_time_zone(settings.timezone, &zone))
+    if (absl::TimeZone zone; !settings.timezone.empty() && absl::LoadTimeZone(settings.timezone, &zone))
         m_zone = zone;
 }
 
@@ -57,9 +57,9 @@ Timestamp WindowGrid::boundary(std::int64_t index, Duration extra) const {
     if (!m_zone || !isFinite(time))
         return time;
     const std::int64_t seconds = floorDiv(toMicros(time), kSecond.count());
-    const cctz::civil_second local = cctz::civil_second(1970) + seconds;
+    const absl::CivilSecond local = absl::CivilSecond(1970) + seconds;
     // A midnight that the clocks skip becomes the instant of the change; a repeated one is taken the first time.
-    const std::int64_t utcSeconds = cctz::convert(local, *m_zone).time_since_epoch().count();
+    const std::int64_t utcSeconds = absl::ToUnixSeconds(absl::FromCivil(local, *m_zone));
     return plus(time, (utcSeconds - seconds) * kSecond);
 }
 

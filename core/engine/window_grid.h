@@ -2,7 +2,7 @@
 
 #include "model/policy.h"
 
-#include <cctz/time_zone.h>
+#include <absl/time/time.h>
 
 #include <optional>
 
@@ -39,7 +39,7 @@ private:
     /// Where window 0 starts; in local time if there is a zone.
     std::int64_t m_origin;
     bool m_hasFirstWindow;
-    std::optional<cctz::time_zone> m_zone;
+    std::optional<absl::TimeZone> m_zone;
 };
 
 } // namespace tidemark

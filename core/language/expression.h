@@ -4,7 +4,7 @@
 #include "language/value.h"
 #include "syntax/script_error.h"
 
-#include <cctz/time_zone.h>
+#include <absl/time/time.h>
 
 #include <span>
 
@@ -14,7 +14,7 @@ namespace tidemark {
 struct Scope {
     std::span<const Value> row;
     /// The job's `table.local-time-zone`.
-    const cctz::time_zone& zone;
+    const absl::TimeZone& zone;
     /// The arrival clock.
     Millis now = 0;
     Millis watermark = kNoWatermark;

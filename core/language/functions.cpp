@@ -203,7 +203,7 @@ std::optional<std::string> constantText(const Expression& call, std::size_t inde
 }
 
 Value evaluateOn(const Expression& expression, std::span<const Value> row) {
-    static const cctz::time_zone kUtc = cctz::utc_time_zone();
+    static const absl::TimeZone kUtc = absl::UTCTimeZone();
     return expression.evaluate({row, kUtc});
 }
 

@@ -5,43 +5,42 @@ namespace {
 
 constexpr Millis kMillisPerSecond = 1000;
 
-cctz::time_zone::civil_lookup lookUpLocal(Millis localTime, const cctz::time_zone& zone) {
-    return zone.lookup(cctz::civil_second(1970) + floorDiv(localTime, kMillisPerSecond));
+absl::TimeZone::TimeInfo lookUpLocal(Millis localTime, const absl::TimeZone& zone) {
+    return zone.At(absl::CivilSecond(1970) + floorDiv(localTime, kMillisPerSecond));
 }
 
-Millis millisOfSecond(cctz::time_point<cctz::seconds> second) {
-    return second.time_since_epoch().count() * kMillisPerSecond;
+Millis millisOfSecond(absl::Time second) {
+    return absl::ToUnixSeconds(second) * kMillisPerSecond;
 }
 
 /// These are asked for each row, and a look into a zone is slow.
-bool isUtc(const cctz::time_zone& zone) {
-    static const cctz::time_zone kUtc = cctz::utc_time_zone();
+bool isUtc(const absl::TimeZone& zone) {
+    static const absl::TimeZone kUtc = absl::UTCTimeZone();
     return zone == kUtc;
 }
 
 } // namespace
 
-Millis localTimeOf(Millis instant, const cctz::time_zone& zone) {
+Millis localTimeOf(Millis instant, const absl::TimeZone& zone) {
     if (isUtc(zone))
         return instant;
-    const cctz::time_point<cctz::seconds> second(cctz::seconds(floorDiv(instant, kMillisPerSecond)));
-    return instant + zone.lookup(second).offset * kMillisPerSecond;
+    return instant + zone.At(absl::FromUnixMillis(instant)).offset * kMillisPerSecond;
 }
 
-Millis instantOf(Millis localTime, const cctz::time_zone& zone) {
+Millis instantOf(Millis localTime, const absl::TimeZone& zone) {
     return millisOfSecond(lookUpLocal(localTime, zone).pre) + floorMod(localTime, kMillisPerSecond);
 }
 
-Millis timerInstantOf(Millis localTime, const cctz::time_zone& zone) {
+Millis timerInstantOf(Millis localTime, const absl::TimeZone& zone) {
     if (isUtc(zone))
         return localTime;
     const auto found = lookUpLocal(localTime, zone);
-    return found.kind == cctz::time_zone::civil_lookup::SKIPPED
+    return found.kind == absl::TimeZone::TimeInfo::SKIPPED
                ? millisOfSecond(found.trans)
                : millisOfSecond(found.post) + floorMod(localTime, kMillisPerSecond);
 }
 
-Millis lastLocalTimeDueBy(Millis watermark, const cctz::time_zone& zone) {
+Millis lastLocalTimeDueBy(Millis watermark, const absl::TimeZone& zone) {
     const Millis local = localTimeOf(watermark, zone);
     if (timerInstantOf(local, zone) <= watermark)
         return local;

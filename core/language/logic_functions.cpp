@@ -58,7 +58,7 @@ Value compare(const Expression& call, const Scope& scope) {
 std::optional<TextEdit> mendLiteral(const Expression& literal, const DataType& other) {
     if (!literal.isConstant() || literal.constant.isNull())
         return std::nullopt;
-    const std::string text = textOf(literal.constant, literal.type, cctz::utc_time_zone());
+    const std::string text = textOf(literal.constant, literal.type, absl::UTCTimeZone());
     if (literal.type.isNumber() && other.isText())
         return TextEdit{literal.span, inQuotes(text, '\'')};
     if (literal.type.isText() && other.isNumber() && parseNumber(text))

@@ -1,6 +1,6 @@
 #include "model/time_display.h"
 
-#include <cctz/time_zone.h>
+#include <absl/time/time.h>
 #include <fmt/core.h>
 
 #include <array>
@@ -8,11 +8,11 @@
 namespace tidemark {
 namespace {
 
-cctz::civil_second civilOf(Timestamp shown) {
-    return cctz::civil_second(1970) + floorDiv(toMicros(shown), kSecond.count());
+absl::CivilSecond civilOf(Timestamp shown) {
+    return absl::CivilSecond(1970) + floorDiv(toMicros(shown), kSecond.count());
 }
 
-std::string dateOf(const cctz::civil_second& civil) {
+std::string dateOf(const absl::CivilSecond& civil) {
     return fmt::format("{:04}-{:02}-{:02}", civil.year(), civil.month(), civil.day());
 }
 
@@ -41,8 +41,8 @@ std::string_view timeOfDay(std::string_view text) {
 Duration TimeDisplay::shift(Timestamp time) const {
     if (base == TimeBase::Relative)
         return elapsed(origin, Timestamp());
-    static const cctz::time_zone local = cctz::local_time_zone();
-    return base == TimeBase::Local ? local.lookup(time).offset * kSecond : kZeroDuration;
+    static const absl::TimeZone local = absl::LocalTimeZone();
+    return base == TimeBase::Local ? local.At(absl::FromUnixMicros(toMicros(time))).offset * kSecond : kZeroDuration;
 }
 
 std::string TimeDisplay::exact(Timestamp time) const {
@@ -53,8 +53,8 @@ std::string TimeDisplay::exact(Timestamp time) const {
     if (base == TimeBase::Seconds)
         return fmt::format("{}{}s", time < Timestamp() ? "−" : "", std::abs(toSeconds(elapsed(Timestamp(), time))));
     const Timestamp shown = plus(time, shift(time));
-    const cctz::civil_second civil = civilOf(shown);
-    const bool isFirstDay = cctz::civil_day(civil) == cctz::civil_day(civilOf(plus(origin, shift(origin))));
+    const absl::CivilSecond civil = civilOf(shown);
+    const bool isFirstDay = absl::CivilDay(civil) == absl::CivilDay(civilOf(plus(origin, shift(origin))));
     return fmt::format("{}{:02}:{:02}:{:02}{}", isFirstDay ? "" : dateOf(civil) + " ", civil.hour(), civil.minute(),
                        civil.second(), fractionOf(floorMod(toMicros(shown), kSecond.count())));
 }

@@ -1,6 +1,6 @@
 #include "model/time_text.h"
 
-#include <cctz/civil_time.h>
+#include <absl/time/civil_time.h>
 
 #include <algorithm>
 #include <array>
@@ -142,7 +142,7 @@ std::string describeDuration(Duration span) {
 }
 
 std::string formatIso(Timestamp time) {
-    const cctz::civil_second civil = cctz::civil_second(1970) + floorDiv(toMicros(time), kSecond.count());
+    const absl::CivilSecond civil = absl::CivilSecond(1970) + floorDiv(toMicros(time), kSecond.count());
     const std::int64_t micros = floorMod(toMicros(time), kSecond.count());
     const bool wholeMillis = micros % 1000 == 0;
     return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:0{}}Z", civil.year(), civil.month(), civil.day(),

@@ -66,7 +66,7 @@ std::optional<Value> constantValueOf(const Expression& expression) {
     if (!isPure(expression) || readsAnyOf(expression, 0, SIZE_MAX))
         return std::nullopt;
     try {
-        return expression.evaluate({{}, cctz::utc_time_zone()});
+        return expression.evaluate({{}, absl::UTCTimeZone()});
     } catch (const JobFailure& failure) {
         throw ScriptError{expression.span, failure.reason};
     }

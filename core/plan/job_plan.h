@@ -334,7 +334,7 @@ struct JobPlan {
     std::vector<TablePlan> tables;
     /// Each comes after its inputs.
     std::vector<StagePlan> stages;
-    cctz::time_zone zone;
+    absl::TimeZone zone;
     Duration watermarkInterval = 200 * kMillisecond;
     std::uint32_t parallelism = 1;
     /// The values of the options that hold passwords and keys, in every table and `SET`.

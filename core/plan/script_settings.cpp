@@ -85,18 +85,18 @@ std::string ScriptSettings::word(std::string_view key, std::string_view otherwis
     return lowerCase(option != nullptr ? trimmed(option->value) : otherwise);
 }
 
-cctz::time_zone ScriptSettings::zone() const {
+absl::TimeZone ScriptSettings::zone() const {
     static const RE2 kOffset(R"(GMT([+-])(\d\d?)(?::(\d\d))?)");
     const TableOption* name = find("table.local-time-zone");
-    cctz::time_zone zone = cctz::utc_time_zone();
+    absl::TimeZone zone = absl::UTCTimeZone();
     if (name == nullptr || name->value == "default")
         return zone;
     int hours = 0;
     if (std::string sign, minutes; RE2::FullMatch(name->value, kOffset, &sign, &hours, &minutes)) {
         const auto seconds = static_cast<int>(hours * 3600 + parseNumber(minutes).value_or(0) * 60);
-        return cctz::fixed_time_zone(cctz::seconds(sign == "-" ? -seconds : seconds));
+        return absl::FixedTimeZone(static_cast<int>(sign == "-" ? -seconds : seconds));
     }
-    if (!RE2::FullMatch(name->value, R"([A-Z][\w+-]*(/[\w+-]+)*)") || !cctz::load_time_zone(name->value, &zone))
+    if (!RE2::FullMatch(name->value, R"([A-Z][\w+-]*(/[\w+-]+)*)") || !absl::LoadTimeZone(name->value, &zone))
         refuseAt(name->span, "This is not a time zone. Write a name such as 'Europe/Berlin', or 'GMT+08:00'.");
     return zone;
 }

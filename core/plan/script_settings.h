@@ -12,7 +12,7 @@ class ScriptSettings {
 public:
     ScriptSettings(const syntax::Node& statements, std::string_view script);
 
-    cctz::time_zone zone() const;
+    absl::TimeZone zone() const;
     Duration watermarkInterval() const;
     std::uint32_t parallelism() const;
     /// Of interval joins.

@@ -30,8 +30,10 @@ public:
     void follow(const RunView& view, const RunView* pinned, const Selection& selection, bool isMoving);
 
     /// While the playhead moves, findings may trail it a little without counting as old.
-    bool hasOldFindings(Position position, bool isMoving) const {
-        return !m_findingsAt || (!isMoving && m_findingsAt != position);
+    bool hasOldFindings(const RunView& view, bool isMoving) const {
+        constexpr Seq kLittle = 20'000;
+        return !m_findingsAt || (!isMoving && m_findingsAt != view.position) ||
+               (!view.scenario().isLive() && view.position.seq - m_findingsAt->seq > kLittle);
     }
     /// The stage of a job that the worst finding is about.
     std::optional<std::uint32_t> troubledStage() const {

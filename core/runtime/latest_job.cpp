@@ -1,13 +1,20 @@
 #include "runtime/latest_job.h"
 
-#include <sys/resource.h>
+#include <QThread>
+
+#ifdef __linux__
 #include <unistd.h>
+#endif
 
 namespace tidemark {
 
 void lowerThreadPriority() {
+    QThread::currentThread()->setPriority(QThread::LowPriority);
+#ifdef __linux__
+    // Qt's priorities do nothing here, but each thread has a niceness of its own.
     constexpr int kNiceness = 10;
-    setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), kNiceness);
+    [[maybe_unused]] const int niceness = nice(kNiceness);
+#endif
 }
 
 void LatestJob::start(std::function<void(const std::stop_token&)> work) {

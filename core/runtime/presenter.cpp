@@ -80,7 +80,7 @@ void Presenter::present(const RunView& view, Position playhead, const SessionCom
         insights.earlier = m_earlier.get();
     Picture picture = drawPicture(view, request, insights);
     m_analyst.addTo(picture, frame);
-    frame.hasOldFindings = m_analyst.hasOldFindings(view.position, isMoving);
+    frame.hasOldFindings = m_analyst.hasOldFindings(view, isMoving);
     frame.isComparing = comparison.isOn();
     // Two jobs may have other stages, so they are compared by their rows alone.
     if (picture.job) {

@@ -52,4 +52,8 @@ struct OpenSource {
 Expected<std::vector<OpenSource>> openSources(const std::vector<InputSettings>& inputs,
                                               const std::function<void()>& onNews);
 
+/// What `main` returns. A connection that was left behind may still be inside a library, and that library's exit
+/// handlers would pull the ground from under it. So this ends the program at once if there is one.
+int leaveProgram(int status);
+
 } // namespace tidemark

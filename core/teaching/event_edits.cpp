@@ -55,7 +55,8 @@ EventEdit editOf(RecordPlace place, const std::vector<std::string>& records) {
 } // namespace
 
 bool hasEditableEvents(const Scenario& scenario) {
-    return isSmallAndInline(scenario) && std::ranges::all_of(scenario.inputs, [](const InputSettings& input) {
+    return !scenario.policy.job && isSmallAndInline(scenario) &&
+           std::ranges::all_of(scenario.inputs, [](const InputSettings& input) {
                return !input.fields.arrivalField.empty() && input.fields.timeFormat.empty();
            });
 }

@@ -1,24 +1,32 @@
 #include "teaching/lesson.h"
 
-#include "formats/scenario/migration.h"
-#include "formats/scenario/scenario_file.h"
+#include "formats/scenario/job_script.h"
 #include "formats/scenario/scenario_parser.h"
 #include "formats/scenario/setting_path.h"
 #include "formats/scenario/setting_table.h"
 #include "formats/scenario/setting_text.h"
 #include "model/spelling.h"
+#include "plan/job_plan.h"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 namespace tidemark {
 namespace {
 
-constexpr std::array<std::string_view, 8> kLessonKeys{"lesson",         "title", "summary", "scenario",
-                                                      "hide_watermark", "steps", "recap",   "exercise"};
-constexpr std::array<std::string_view, 11> kStepKeys{"set",    "stop",    "point",   "say",    "teaches", "ask",
-                                                     "answer", "correct", "choices", "reveal", "then"};
-constexpr std::array<std::string_view, 6> kExerciseKeys{"set", "point", "say", "goals", "sliders", "solution"};
+constexpr auto kLessonKeys =
+    std::to_array<std::string_view>({"lesson", "title", "summary", "scenario", "script", "blanks", "hide_watermark",
+                                     "times_of_day", "steps", "recap", "exercise", "ending"});
+constexpr auto kStepKeys =
+    std::to_array<std::string_view>({"set", "stage", "view", "point", "say", "show", "stop", "teaches", "ask", "answer",
+                                     "correct", "choices", "reveal", "then"});
+constexpr auto kExerciseKeys = std::to_array<std::string_view>(
+    {"set", "stage", "view", "point", "say", "show", "goals", "sliders", "solution", "in_debugger"});
+constexpr std::array<std::string_view, 3> kBlankKeys{"label", "values", "start"};
+/// Markdown nests as deeply as a text is long, and each level takes a call.
+constexpr std::size_t kLongestText = 10'000;
 constexpr std::array<std::string_view, 2> kGoalKeys{"say", "check"};
 
 Expected<void> checkKeys(const Json& object, std::span<const std::string_view> known) {
@@ -39,6 +47,8 @@ Expected<void> readTexts(const Json& object, std::initializer_list<std::pair<con
         if (object.contains(key) && !object[key].is_string())
             return failure("{} must be text", key);
         *text = object.value(key, "");
+        if (text->size() > kLongestText)
+            return failure("{} has over {} characters: split it", key, kLongestText);
     }
     return {};
 }
@@ -49,6 +59,13 @@ Expected<void> readList(const Json& object, const char* key, std::vector<std::st
         return failure("{} must be a list", key);
     for (const Json& entry : list)
         texts.push_back(plainText(entry));
+    return {};
+}
+
+Expected<void> readFlag(const Json& object, const char* key, bool& flag) {
+    if (!object.value(key, Json(false)).is_boolean())
+        return failure("{} must be true or false", key);
+    flag = object.value(key, false);
     return {};
 }
 
@@ -73,13 +90,43 @@ Expected<void> readQuestion(const Json& source, LessonStep& step) {
     return readList(source, "choices", step.choices);
 }
 
-Expected<LessonStep> readStep(const Json& source, std::shared_ptr<const Json> scenario) {
-    LessonStep step{.json = std::move(scenario)};
+/// What the page after this one takes over from it.
+LessonStep pageAfter(const LessonStep& before, LessonStep::Kind kind) {
+    return {kind, before.json, before.scenario, before.script, before.filled, before.stage, before.view, {}, "end"};
+}
+
+Expected<void> readPicture(const Json& source, LessonStep& step) {
+    static const std::map<std::string, TimelineKind> kViews{{"events", TimelineKind::EventByArrival},
+                                                            {"watermarks", TimelineKind::Watermarks},
+                                                            {"partners", TimelineKind::Partners}};
+    const JobPlan* job = step.scenario.policy.job.get();
+    if (const Json stage = source.value("stage", Json()); !stage.is_null()) {
+        if (job == nullptr || !stage.is_number_integer() || stage < 0 || stage >= job->stages.size())
+            return failure("stage must be the number of a stage of the lesson's job, as tidemark-cli plan lists them");
+        step.stage = stage.get<std::uint32_t>();
+    }
+    if (source.contains("view")) {
+        if (!kViews.contains(plainText(source["view"])))
+            return failure("view must be events, watermarks or partners");
+        step.view = kViews.at(plainText(source["view"]));
+    }
+    return {};
+}
+
+/// The keys that steps and exercises share.
+Expected<LessonStep> readPage(const Json& source, LessonStep step) {
+    return readTexts(source, {{"point", &step.point}, {"say", &step.say}})
+        .and_then([&] { return readList(source, "show", step.show); })
+        .and_then([&] { return readEdits(source, "set"); })
+        .and_then([&](const SettingEdits& edits) { return withEdits(step, edits); })
+        .and_then([&](LessonStep edited) { return readPicture(source, edited).map([&] { return edited; }); });
+}
+
+Expected<LessonStep> readStep(const Json& source, const LessonStep& before) {
+    LessonStep step = pageAfter(before, LessonStep::Kind::Step);
     return checkKeys(source, kStepKeys)
         .and_then([&] {
             return readTexts(source, {{"stop", &step.stop},
-                                      {"point", &step.point},
-                                      {"say", &step.say},
                                       {"ask", &step.ask},
                                       {"answer", &step.answer},
                                       {"correct", &step.correct},
@@ -88,12 +135,11 @@ Expected<LessonStep> readStep(const Json& source, std::shared_ptr<const Json> sc
         })
         .and_then([&] { return readList(source, "teaches", step.teaches); })
         .and_then([&] { return readQuestion(source, step); })
-        .and_then([&]() -> Expected<SettingEdits> {
+        .and_then([&]() -> Expected<LessonStep> {
             if (step.stop.empty())
                 return failure(R"(say where the playhead stops, such as "stop": "after C")");
-            return readEdits(source, "set");
-        })
-        .and_then([&](const SettingEdits& edits) { return withEdits(step, edits); });
+            return readPage(source, step);
+        });
 }
 
 Expected<LessonGoal> readGoal(const Json& source) {
@@ -124,125 +170,147 @@ Expected<void> readGoals(const Json& source, LessonStep& step) {
         step.goals.push_back(*goal);
     }
     for (const std::string& key : step.sliders) {
-        if (settingsNamed(key).empty() || settingsNamed(key).front()->isPerInput())
-            return failure(R"(sliders takes scenario keys such as window.size, not "{}")", key);
+        if (step.script ? !step.script->blanks.contains(key)
+                        : settingsNamed(key).empty() || settingsNamed(key).front()->isPerInput())
+            return failure(R"(sliders takes scenario keys such as window.size, or the blanks of a script, not "{}")",
+                           key);
     }
     return {};
 }
 
-Expected<LessonStep> readExercise(const Json& source, std::shared_ptr<const Json> scenario) {
-    LessonStep step{.kind = LessonStep::Kind::Exercise, .json = std::move(scenario), .stop = "end"};
+Expected<LessonStep> readExercise(const Json& source, const LessonStep& before) {
+    LessonStep step = pageAfter(before, LessonStep::Kind::Exercise);
     return checkKeys(source, kExerciseKeys)
-        .and_then([&] {
-            return readTexts(source, {{"say", &step.say}, {"point", &step.point}});
-        })
         .and_then([&] { return readList(source, "sliders", step.sliders); })
+        .and_then([&] { return readFlag(source, "in_debugger", step.isInDebugger); })
         .and_then([&] { return readGoals(source, step); })
         .and_then([&] { return readEdits(source, "solution"); })
-        .and_then([&](const SettingEdits& solution) {
+        .and_then([&](const SettingEdits& solution) -> Expected<LessonStep> {
             step.solution = solution;
-            return readEdits(source, "set");
-        })
-        .and_then([&](const SettingEdits& edits) { return withEdits(step, edits); });
+            if (step.isInDebugger && !step.scenario.policy.job)
+                return failure("in_debugger needs a lesson on a job");
+            return readPage(source, step);
+        });
 }
 
-Expected<void> readEnding(const Json& json, Lesson& lesson) {
+Expected<void> readLastPages(const Json& json, Lesson& lesson) {
     std::vector<std::string> recap;
-    if (Expected<void> read = readList(json, "recap", recap); !read)
+    std::string ending;
+    if (Expected<void> read = readList(json, "recap", recap).and_then([&] {
+            return readTexts(json, {{"ending", &ending}});
+        });
+        !read)
         return read;
+    const auto addText = [&](LessonStep::Kind kind, const std::string& text) {
+        lesson.steps.push_back(pageAfter(lesson.steps.back(), kind));
+        lesson.steps.back().say = text;
+    };
+    if (std::ranges::any_of(recap, [](const std::string& point) { return point.size() > kLongestText; }))
+        return failure("a point of the recap has over {} characters: split it", kLongestText);
     if (!recap.empty())
-        lesson.steps.push_back({.kind = LessonStep::Kind::Recap,
-                                .json = lesson.steps.back().json,
-                                .scenario = lesson.steps.back().scenario,
-                                .stop = "end",
-                                .say = fmt::format("• {}", fmt::join(recap, "\n\n• "))});
-    if (!json.contains("exercise"))
+        addText(LessonStep::Kind::Recap, fmt::format("- {}", fmt::join(recap, "\n- ")));
+    if (json.contains("exercise")) {
+        const Expected<LessonStep> exercise = readExercise(json["exercise"], lesson.steps.back());
+        if (!exercise)
+            return failure("the exercise: {}", exercise.error().message);
+        lesson.steps.push_back(*exercise);
+    }
+    if (ending.empty())
         return {};
-    return readExercise(json["exercise"], lesson.steps.back().json)
-        .map([&](const LessonStep& exercise) { lesson.steps.push_back(exercise); })
+    addText(LessonStep::Kind::Ending, ending);
+    return withEdits(lesson.steps.back(), lesson.steps.rbegin()[1].solution)
+        .map([&](const LessonStep& solved) { lesson.steps.back() = solved; })
         .map_error([](const Error& error) { return Error{"the exercise: " + error.message}; });
 }
 
-Expected<void> readSteps(const Json& json, const Json& scenario, Lesson& lesson) {
-    for (const Json& source : json["steps"]) {
-        Expected<LessonStep> step =
-            readStep(source, lesson.steps.empty() ? std::make_shared<const Json>(scenario) : lesson.steps.back().json);
+Expected<void> readBlank(const Json& source, LessonScript::Blank& blank, std::string& filled) {
+    return checkKeys(source, kBlankKeys)
+        .and_then([&] {
+            return readTexts(source, {{"label", &blank.label}});
+        })
+        .and_then([&] { return readList(source, "values", blank.values); })
+        .and_then([&]() -> Expected<void> {
+            filled = plainText(source.value("start", Json()));
+            if (blank.label.empty() || std::ranges::count(blank.values, filled) != 1)
+                return failure(R"(it should be like {{"label": "Wait", "values": [0, 1, 2], "start": 1}})");
+            return {};
+        });
+}
+
+/// What the first step takes over.
+Expected<LessonStep> readBeginning(const Json& json) {
+    LessonStep beginning{.json = std::make_shared<const Json>(json["scenario"])};
+    std::vector<std::string> lines;
+    if (Expected<void> read = readList(json, "script", lines); !read || lines.empty())
+        return read.map([&] { return beginning; });
+    LessonScript script{fmt::format("{}\n", fmt::join(lines, "\n"))};
+    const Json blanks = json.value("blanks", Json::object());
+    for (const auto& [name, blank] : blanks.items()) {
+        if (Expected<void> read = readBlank(blank, script.blanks[name], beginning.filled[name]); !read)
+            return failure("the blank {}: {}", name, read.error().message);
+    }
+    beginning.script = std::make_shared<const LessonScript>(std::move(script));
+    return beginning;
+}
+
+Expected<void> readSteps(const Json& json, const LessonStep& beginning, Lesson& lesson) {
+    const Json steps = json.value("steps", Json());
+    if (!steps.is_array() || steps.empty() || steps.size() > kMostLessonSteps)
+        return failure("steps must be a list of 1 to {} steps", kMostLessonSteps);
+    for (const Json& source : steps) {
+        Expected<LessonStep> step = readStep(source, lesson.steps.empty() ? beginning : lesson.steps.back());
         if (!step)
             return failure("step {}: {}", lesson.steps.size() + 1, step.error().message);
         lesson.steps.push_back(std::move(*step));
     }
-    return readEnding(json, lesson);
-}
-
-Expected<void> checkOutline(const Json& json) {
-    if (const Json version = json.is_object() ? json.value("lesson", Json()) : Json(kLessonVersion);
-        !version.is_number_integer() || version < 1 || version > kLessonVersion)
-        return failure(R"(this program opens lessons that start with "lesson": and a number from 1 to {})",
-                       kLessonVersion);
-    if (Expected<void> known = checkKeys(json, kLessonKeys); !known)
-        return known;
-    const Json scenario = json.value("scenario", Json());
-    if (!json.contains("title") || (!scenario.is_object() && !scenario.is_string()))
-        return failure("a lesson needs a title, and a scenario as a JSON object or as the name of a file");
-    if (!json.value("hide_watermark", Json(false)).is_boolean())
-        return failure("hide_watermark must be true or false");
-    const Json steps = json.value("steps", Json());
-    if (!steps.is_array() || steps.empty() || steps.size() > kMostLessonSteps)
-        return failure("steps must be a list of 1 to {} steps", kMostLessonSteps);
-    return {};
+    return readLastPages(json, lesson);
 }
 
 } // namespace
 
-bool isLessonFile(const std::filesystem::path& path) {
-    constexpr std::size_t kLargest = 1 << 20;
-    std::error_code error;
-    if (std::filesystem::file_size(path, error) > kLargest)
-        return false;
-    const std::string text = startOfDocument(path, kLargest);
-    const auto mentions = [&](const char* key) { return text.find(fmt::format("\"{}\"", key)) != std::string::npos; };
-    if (!mentions("lesson") || !mentions("scenario"))
-        return false;
-    const Json whole = Json::parse(text, nullptr, false);
-    const bool isJsonLines = Json::accept(text.substr(0, text.find('\n')));
-    return whole.is_object() ? whole.contains("lesson") && whole.contains("scenario") : !isJsonLines;
+std::string Lesson::describePlace(std::size_t step) const {
+    constexpr std::array kNames{"", "Recap", "Exercise", "The end"};
+    if (steps[step].kind != LessonStep::Kind::Step)
+        return kNames.at(static_cast<std::size_t>(steps[step].kind));
+    return fmt::format("Step {} of {}", step + 1, std::ranges::count(steps, LessonStep::Kind::Step, &LessonStep::kind));
 }
 
-Expected<Lesson> parseLesson(std::string_view text, const std::filesystem::path& folder) {
-    if (text.find('\0') != std::string_view::npos)
-        return failure("this is not UTF-8 text: save it as UTF-8");
-    const Expected<Json> json = parseJson(text);
-    Lesson lesson;
-    return json.and_then(checkOutline)
+Expected<Lesson> parseLesson(const Json& source) {
+    Lesson lesson{.source = std::make_shared<const Json>(source)};
+    bool showsTimesOfDay = false;
+    return checkKeys(source, kLessonKeys)
         .and_then([&] {
-            return readTexts(*json, {{"title", &lesson.title}, {"summary", &lesson.summary}});
+            return readTexts(source, {{"title", &lesson.title}, {"summary", &lesson.summary}});
         })
-        .and_then([&] {
-            const Json& scenario = (*json)["scenario"];
-            return scenario.is_string() ? loadScenarioFile(folder / scenario.get<std::string>())
-                                        : Expected<Json>(scenario);
-        })
-        .and_then([&](const Json& scenario) {
-            const bool isOld = (*json)["lesson"] < 3 && (*json)["scenario"].is_object();
-            return readSteps(*json, (isOld ? migratedFromFirstRelease : migrated)(scenario), lesson);
-        })
+        .and_then([&] { return readFlag(source, "hide_watermark", lesson.hidesWatermark); })
+        .and_then([&] { return readFlag(source, "times_of_day", showsTimesOfDay); })
+        .and_then([&] { return source.contains("title") ? readBeginning(source) : failure("a lesson needs a title"); })
+        .and_then([&](const LessonStep& beginning) { return readSteps(source, beginning, lesson); })
         .map([&] {
-            // The choices of a version 1 lesson may spell out times of day.
-            lesson.timeBase = (*json)["lesson"] == 1 ? TimeBase::Utc : TimeBase::Seconds;
-            lesson.hidesWatermark = json->value("hide_watermark", false);
+            lesson.timeBase = showsTimesOfDay ? TimeBase::Utc : TimeBase::Seconds;
             return lesson;
         });
 }
 
 Expected<LessonStep> withEdits(LessonStep step, const SettingEdits& edits) {
     Json scenario = *step.json;
-    if (const Expected<void> set = setSettings(scenario, edits); !set)
-        return tl::unexpected(set.error());
+    for (const auto& [key, value] : edits) {
+        if (step.filled.contains(key))
+            step.filled[key] = value;
+        else if (const Expected<void> set = setSetting(scenario, key, value); !set)
+            return tl::unexpected(set.error());
+    }
+    if (step.script && scenario.is_object()) {
+        std::map<std::string, std::string> fillings;
+        for (const auto& [name, value] : step.filled)
+            fillings["${" + name + "}"] = value;
+        scenario[kJobKey] = absl::StrReplaceAll(step.script->text, fillings);
+    }
+    if (hasJob(scenario) && isJobFile(plainText(scenario[kJobKey])))
+        return failure("a lesson holds the text of its job, and not the name of a file");
     const auto parsed = parseScenario(scenario, {});
     if (!parsed)
         return failure("in its scenario, {}", describe(parsed.error().front()));
-    if (parsed->scenario.policy.job)
-        return failure("a lesson cannot run a job");
     if (!isSmallAndInline(parsed->scenario))
         return failure("a lesson's inputs must be inline, with at most {} records in all", kMostLessonRecords);
     step.scenario = parsed->scenario;
@@ -259,7 +327,7 @@ std::int64_t inlineRecordCount(const Scenario& scenario) {
 
 bool isSmallAndInline(const Scenario& scenario) {
     const auto isInline = [](const InputSettings& input) { return input.source.type == InputType::Inline; };
-    return !scenario.policy.job && !scenario.inputs.empty() && std::ranges::all_of(scenario.inputs, isInline) &&
+    return !scenario.inputs.empty() && std::ranges::all_of(scenario.inputs, isInline) &&
            inlineRecordCount(scenario) <= kMostLessonRecords;
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "formats/scenario/json.h"
 #include "formats/scenario/setting_path.h"
 #include "model/scenario.h"
-#include "model/time_display.h"
+#include "teaching/lesson_source.h"
+#include "view/view_request.h"
 
-#include <filesystem>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -21,14 +21,35 @@ struct LessonGoal {
     std::string value;
 };
 
+/// The script of a lesson on a job. It has *blanks* such as `${wait}`, which steps and sliders fill.
+struct LessonScript {
+    struct Blank {
+        std::string label;
+        /// The positions of its slider.
+        std::vector<std::string> values;
+    };
+
+    std::string text;
+    std::map<std::string, Blank> blanks;
+};
+
 /// Its texts are as written, with facts such as `{time C}` still to be filled in. docs/teaching.md has the format.
 struct LessonStep {
-    enum class Kind { Step, Recap, Exercise };
+    enum class Kind { Step, Recap, Exercise, Ending };
 
     Kind kind = Kind::Step;
     /// The lesson's scenario with the `set` of this step and of those before it.
     std::shared_ptr<const Json> json;
     Scenario scenario;
+    /// Null unless the lesson has one.
+    std::shared_ptr<const LessonScript> script;
+    /// What stands in each of its blanks.
+    std::map<std::string, std::string> filled;
+    /// The stage of a job that the picture and the facts are about. These two also hold for the steps that follow.
+    std::optional<std::uint32_t> stage;
+    TimelineKind view = TimelineKind::EventByArrival;
+    /// What goes under its text, such as `results` or the key of a setting.
+    std::vector<std::string> show;
     std::string stop;
     std::string point;
     std::string say;
@@ -46,6 +67,8 @@ struct LessonStep {
     std::vector<LessonGoal> goals;
     std::vector<std::string> sliders;
     SettingEdits solution;
+    /// The exercise is done in the whole debugger, by any edit of the script.
+    bool isInDebugger = false;
 };
 
 struct Lesson {
@@ -53,21 +76,21 @@ struct Lesson {
     std::string summary;
     TimeBase timeBase = TimeBase::Seconds;
     bool hidesWatermark = false;
-    /// At least one. The recap and the exercise are the last two, if the lesson has them.
+    /// At least one. The recap, the exercise and the ending come last, if the lesson has them.
     std::vector<LessonStep> steps;
+    std::shared_ptr<const Json> source;
+
+    /// Such as `Step 2 of 5`.
+    std::string describePlace(std::size_t step) const;
 };
 
-constexpr std::int64_t kLessonVersion = 3;
 constexpr std::size_t kMostLessonSteps = 50;
 constexpr std::int64_t kMostLessonRecords = 200;
 
-/// Tells a lesson, even a faulty one, from a scenario and from data.
-bool isLessonFile(const std::filesystem::path& path);
+/// Checks the form and the scenarios of what `readLessonSource` gave. `checkLesson` also checks the facts.
+Expected<Lesson> parseLesson(const Json& source);
 
-/// Checks the form and the scenarios; `checkLesson` also checks the facts. A scenario file is looked for in `folder`.
-Expected<Lesson> parseLesson(std::string_view text, const std::filesystem::path& folder);
-
-/// The step with these settings changed in its scenario.
+/// The step with these settings changed in its scenario, or these blanks filled.
 Expected<LessonStep> withEdits(LessonStep step, const SettingEdits& edits);
 
 std::int64_t inlineRecordCount(const Scenario& scenario);

@@ -1,8 +1,9 @@
 #include "teaching/lesson_draft.h"
 
-#include "formats/scenario/migration.h"
-
 #include "analysis/record_labels.h"
+#include "formats/scenario/migration.h"
+#include "formats/scenario/setting_scope.h"
+#include "formats/scenario/setting_table.h"
 #include "teaching/lesson.h"
 
 #include <fmt/format.h>
@@ -10,13 +11,13 @@
 
 namespace tidemark {
 
-Expected<std::string> draftLesson(LessonRun& run, const std::string& title) {
+Expected<Json> draftLesson(LessonRun& run, const std::string& title) {
     const RunView view = run.at(run.snapshot().journal.end());
     Json steps = Json::array();
     for (Seq seq = view.journal.firstSeq(); seq <= view.journal.lastSeq() && steps.size() + 1 < kMostLessonSteps;
          ++seq) {
         const std::string label = inlineFieldOf(view.scenario(), view.journal, seq, kLabelField);
-        const Fate fate = view.log().fate(seq);
+        const Fate fate = view.policy().job ? Fate::OnTime : view.log().fate(seq);
         if (label.empty() || (fate != Fate::Late && !isLost(fate)))
             continue;
         if (label.find_first_of(" \t\r\n{}") != std::string::npos || !run.eventLabelled(label))
@@ -32,11 +33,32 @@ Expected<std::string> draftLesson(LessonRun& run, const std::string& title) {
              {"answer", "fate " + label},
              {"reveal", "after " + label}});
     }
-    steps.push_back({{"stop", "end"}, {"say", "This is the whole stream. Results: {results}. Lost events: {lost}."}});
-    return toJsonText(
-               {{"lesson", kLessonVersion}, {"title", title}, {"steps", steps}, {"scenario", withVersion(run.json())}},
-               2) +
-           "\n";
+    steps.push_back(
+        {{"stop", "end"}, {"say", "This is the whole stream. Lost events: {lost}."}, {"show", {"results"}}});
+    return Json{{"lesson", kLessonVersion}, {"title", title}, {"steps", steps}, {"scenario", withVersion(run.json())}};
+}
+
+void adoptEdit(Json& source, const std::string& page, const Json& before, const Json& after) {
+    Json& scenario = source["scenario"];
+    if (inputCount(before) != inputCount(after)) {
+        scenario["inputs"] = after["inputs"];
+        return;
+    }
+    Json& owner = source[Json::json_pointer(page)];
+    for (const Setting& setting : allSettings()) {
+        for (std::size_t input = 0; input < (setting.isPerInput() ? inputCount(after) : 1); ++input) {
+            const SettingScope scope(after, input);
+            const std::string path = scope.pathOf(setting);
+            const std::string text = scope.givenText(setting);
+            if (text == SettingScope(before, input).givenText(setting))
+                continue;
+            const bool isSetHere = owner.contains("set") && owner["set"].contains(path);
+            if (!isSetHere && (setting.key == "records" || page == "/steps/0"))
+                setSetting(scenario, path, text);
+            else
+                owner["set"][path] = text;
+        }
+    }
 }
 
 } // namespace tidemark

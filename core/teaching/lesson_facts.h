@@ -1,5 +1,6 @@
 #pragma once
 
+#include "teaching/lesson.h"
 #include "teaching/lesson_run.h"
 
 namespace tidemark {
@@ -15,6 +16,12 @@ struct StatedFact {
     bool isOfWindow = false;
 };
 
-Expected<StatedFact> stateFact(LessonRun& run, Position when, const std::string& fact);
+/// The stage that the step is about. Its run is of a job.
+std::uint32_t stageOf(const LessonStep& step, const RunView& view);
+
+/// Those that the step's kind of run has, such as `fate C`.
+std::vector<std::string> factExamples(const LessonStep& step);
+
+Expected<StatedFact> stateFact(const LessonStep& step, LessonRun& run, Position when, const std::string& fact);
 
 } // namespace tidemark

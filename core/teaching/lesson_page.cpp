@@ -1,12 +1,19 @@
 #include "teaching/lesson_page.h"
 
 #include "analysis/event_windows.h"
+#include "analysis/job/journey.h"
 #include "analysis/record_labels.h"
+#include "formats/output/escaping.h"
 #include "formats/scenario/setting_scope.h"
 #include "model/text.h"
 #include "model/time_text.h"
 #include "runtime/blocking_intake.h"
+#include "teaching/lesson_exhibits.h"
 #include "teaching/lesson_facts.h"
+#include "teaching/lesson_text.h"
+#include "view/viewport.h"
+
+#include <nlohmann/json.hpp>
 
 namespace tidemark {
 namespace {
@@ -14,6 +21,14 @@ namespace {
 Selection windowOfEvent(const RunView& view, Seq seq) {
     const std::optional<WindowRecord> window = mainWindowOfEvent(view, seq);
     return window ? Selection(referTo(*window, view.position)) : Selection();
+}
+
+/// The row that was made from a record in the step's stage. Nothing if none has got there.
+Selection rowOfRecord(const LessonStep& step, const RunView& view, Seq seq) {
+    const RunCopy copy(view);
+    const std::uint32_t stage = stageOf(step, view);
+    const std::vector<Seq> rows = rowsMadeFrom(JobView(copy), {seq})[stage];
+    return rows.empty() ? Selection() : RowRef{stage, rows.front()};
 }
 
 /// Such as ` (value 5)`, from the field of the first aggregate. Empty if the record has none.
@@ -43,6 +58,10 @@ bool meets(const std::string& value, const LessonGoal& goal) {
 /// An exercise's own settings may have any value.
 bool isAsWritten(const LessonStep& step, const LessonRun& run) {
     const Snapshot& snapshot = run.snapshot();
+    if (step.isInDebugger)
+        return snapshot.scenario.policy.job && run.json().value("inputs", Json()) == step.json->at("inputs");
+    if (step.scenario.policy.job)
+        return run.json() == *step.json;
     SettingEdits allowed;
     for (const std::string& key : step.sliders)
         allowed.emplace_back(key, SettingScope(run.json()).effective(key));
@@ -61,8 +80,7 @@ public:
             return LessonPage{.isLeft = true};
         m_page.extent = m_run.extent();
         const Position stop = take(m_run.moment(m_step.stop));
-        m_page.asking = pointAt(stop);
-        m_page.asking.text = fillIn(m_step.say, stop);
+        m_page.asking = sceneAt(stop, m_step.say);
         if (!m_step.ask.empty())
             addQuestion(stop, m_step.reveal.empty() ? stop : take(m_run.moment(m_step.reveal)));
         for (const LessonGoal& goal : m_step.goals) {
@@ -81,7 +99,7 @@ private:
     }
 
     StatedFact state(const std::string& fact, Position when) {
-        StatedFact stated = take(stateFact(m_run, when, fact));
+        StatedFact stated = take(stateFact(m_step, m_run, when, fact));
         m_page.facts.push_back(fact + " = " + stated.value);
         return stated;
     }
@@ -99,16 +117,28 @@ private:
         return filled.append(text);
     }
 
+    LessonScene sceneAt(Position when, const std::string& markup) {
+        LessonScene scene = pointAt(when);
+        scene.text = htmlOfMarkup(markup, [&](std::string_view text) { return fillIn(text, when); });
+        scene.exhibits = take(exhibitsOf(m_step, m_run, when));
+        return scene;
+    }
+
+    Timestamp watermarkOf(const RunView& view) const {
+        return view.policy().job ? timeOfLevel(JobMoment(view).counts[stageOf(m_step, view)].watermark)
+                                 : view.engine.watermark();
+    }
+
     LessonScene pointAt(Position when) {
         const std::vector<std::string> words = wordsOf(m_step.point);
         LessonScene scene{when};
         const RunView view = m_run.at(when);
         if (words.empty() || m_step.point == "watermark") {
-            if (!words.empty() && isFinite(view.engine.watermark()))
-                scene.callout = {view.engine.watermark(), when, "watermark"};
+            if (!words.empty() && isFinite(watermarkOf(view)))
+                scene.callout = {watermarkOf(view), when, "watermark"};
             return scene;
         }
-        if (words.size() > 2 || (words.size() == 2 && words[0] != "window"))
+        if (words.size() > 2 || (words.size() == 2 && (words[0] != "window" || view.policy().job)))
             return take<LessonScene>(failure(R"(cannot point at "{}": write C, window C or watermark)", m_step.point));
         const Seq seq = take(m_run.eventLabelled(words.back()));
         if (seq == 0)
@@ -116,9 +146,9 @@ private:
         if (words.size() == 2)
             scene.selection = windowOfEvent(view, seq);
         else if (view.hasRecord(seq))
-            scene.selection = EventRef{seq};
+            scene.selection = view.policy().job ? rowOfRecord(m_step, view, seq) : EventRef{seq};
         else
-            scene.callout = {view.journal.event(seq).time, view.journal.after(seq),
+            scene.callout = {m_run.timeOf(seq), view.journal.after(seq),
                              words.back() + valueOf(view, seq) + " comes next"};
         return scene;
     }
@@ -131,15 +161,15 @@ private:
             m_step.correct.empty() ? state(m_step.answer, reveal) : StatedFact{fillIn(m_step.correct, stop)};
         m_page.answer = answer.value;
         completeChoices(answer);
-        m_page.revealing = pointAt(reveal);
-        m_page.revealing.text = fillIn(m_step.then, reveal);
-        if (m_step.then.empty() && m_step.correct.empty()) {
+        m_page.revealing = sceneAt(reveal, m_step.then);
+        if (m_step.then.empty() && m_step.correct.empty() && !m_step.scenario.policy.job) {
             const RunView view = m_run.at(reveal);
             const Selection subject = answer.subject == 0 ? Selection()
                                       : answer.isOfWindow ? windowOfEvent(view, answer.subject)
                                                           : EventRef{answer.subject};
             const Explanation explanation = explain(view, subject);
-            m_page.revealing.text = withLabels(view, explanation.title + ". " + explanation.text);
+            m_page.revealing.text =
+                "<p>" + escapedHtml(withLabels(view, explanation.title + ". " + explanation.text)) + "</p>";
         }
     }
 
@@ -165,9 +195,7 @@ private:
 };
 
 Expected<LessonPage> runAsWritten(const LessonStep& step, TimeBase timeBase, const Progress& progress) {
-    BlockingIntake intake(step.scenario);
-    intake.readToEnd();
-    LessonRun run({step.scenario, intake.journal(), {}, intake.journal().end()}, step.json, timeBase, progress);
+    LessonRun run = runOfStep(step, timeBase, progress);
     return makePage(step, run);
 }
 
@@ -188,6 +216,21 @@ Expected<LessonPage> makePage(const LessonStep& step, LessonRun& run) {
     return PageMaker(step, run).make();
 }
 
+LessonRun runOfStep(const LessonStep& step, TimeBase timeBase, const Progress& progress) {
+    BlockingIntake intake(step.scenario);
+    intake.readToEnd();
+    return {{step.scenario, intake.journal(), {}, intake.journal().end()}, step.json, timeBase, progress};
+}
+
+void showScene(const LessonStep& step, const LessonPage& page, const LessonScene& scene, ViewRequest& view) {
+    holdAround(page.extent, view);
+    view.kind = step.view;
+    view.stage = step.stage;
+    view.selection = scene.selection;
+    view.isOfLesson = true;
+    view.upcoming = scene.callout && scene.callout->when.seq > scene.stop.seq ? scene.callout->when.seq : 0;
+}
+
 Expected<std::vector<LessonPage>> checkLesson(const Lesson& lesson, const Progress& progress) {
     std::vector<LessonPage> pages;
     for (const LessonStep& step : lesson.steps) {
@@ -197,7 +240,10 @@ Expected<std::vector<LessonPage>> checkLesson(const Lesson& lesson, const Progre
         if (!page && step.kind == LessonStep::Kind::Step)
             return failure("step {}: {}", pages.size() + 1, page.error().message);
         if (!page)
-            return failure("the {}: {}", step.kind == LessonStep::Kind::Recap ? "recap" : "exercise",
+            return failure("the {}: {}",
+                           step.kind == LessonStep::Kind::Recap    ? "recap"
+                           : step.kind == LessonStep::Kind::Ending ? "ending"
+                                                                   : "exercise",
                            page.error().message);
         pages.push_back(std::move(*page));
     }

@@ -12,7 +12,9 @@ struct LessonScene {
     Position stop;
     Selection selection;
     std::optional<Callout> callout;
+    /// Its text, and what goes under that. Both are HTML.
     std::string text;
+    std::string exhibits;
 };
 
 struct GoalState {
@@ -20,6 +22,9 @@ struct GoalState {
     /// What the goal's fact is now.
     std::string value;
     bool isMet = false;
+
+    /// Such as `F counts (now: dropped)`.
+    std::string describe() const { return value == "yes" || value == "no" ? text : text + " (now: " + value + ")"; }
 };
 
 /// One step of a lesson, with the engine's facts filled in.
@@ -42,6 +47,12 @@ struct LessonPage {
 };
 
 Expected<LessonPage> makePage(const LessonStep& step, LessonRun& run);
+
+/// Reads the step's records, and runs them as it is written.
+LessonRun runOfStep(const LessonStep& step, TimeBase timeBase, const Progress& progress = {});
+
+/// Changes a view so that it shows one of a page's scenes.
+void showScene(const LessonStep& step, const LessonPage& page, const LessonScene& scene, ViewRequest& view);
 
 /// Runs each step as written, and gives its page or the first error. An exercise's solution must meet its goals.
 Expected<std::vector<LessonPage>> checkLesson(const Lesson& lesson, const Progress& progress = {});

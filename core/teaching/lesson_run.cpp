@@ -1,5 +1,6 @@
 #include "teaching/lesson_run.h"
 
+#include "analysis/job/job_view.h"
 #include "analysis/record_labels.h"
 #include "model/time_text.h"
 #include "runtime/playback.h"
@@ -14,7 +15,10 @@ LessonRun::LessonRun(Snapshot snapshot, std::shared_ptr<const Json> json, TimeBa
     const Journal& journal = m_snapshot.journal;
     while (goesOn() && !m_run.advance(journal, 1)) {
     }
-    for (Seq seq = journal.firstSeq(); seq <= m_run.head().seq; ++seq) {
+    const RunCopy whole(at(journal.end()));
+    for (Seq seq = journal.firstSeq(); seq <= journal.lastSeq(); ++seq) {
+        const Timestamp time = journal.event(seq).time;
+        m_times.push_back(whole.job ? JobView(whole).eventTimeOf(seq).value_or(time) : time);
         if (std::string label = inlineFieldOf(m_snapshot.scenario, journal, seq, kLabelField); !label.empty())
             m_labels.emplace(std::move(label), seq);
     }
@@ -55,10 +59,14 @@ TimeSpan LessonRun::extent() const {
     // Spark's last batches run after the last arrival.
     TimeSpan extent{arrivals.start, std::max(arrivals.end, m_run.head().clock)};
     for (Seq seq = journal.firstSeq(); seq <= journal.lastSeq(); ++seq) {
-        if (const Timestamp time = journal.event(seq).time; plausible.contains(time))
+        if (const Timestamp time = timeOf(seq); plausible.contains(time))
             extent = {std::min(extent.start, time), std::max(extent.end, time)};
     }
-    if (const std::optional<WindowGrid>& grid = m_run.engine().grid()) {
+    if (m_snapshot.scenario.policy.job) {
+        // A made-up stream's first windows start at 0.
+        extent.start =
+            extent.start > Timestamp() && extent.start < plus({}, extent.length()) ? Timestamp() : extent.start;
+    } else if (const std::optional<WindowGrid>& grid = m_run.engine().grid()) {
         const Timestamp firstStart = grid->window(grid->windowsAt(extent.start).first).start;
         extent.start = std::clamp(firstStart, std::min(plausible.start, extent.start), extent.start);
     }

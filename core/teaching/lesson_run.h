@@ -15,6 +15,10 @@ public:
     LessonRun(Snapshot snapshot, std::shared_ptr<const Json> json, TimeBase timeBase, Progress progress = {});
 
     Expected<Seq> eventLabelled(const std::string& label) const;
+    /// When the record happened, even if it has yet to arrive.
+    Timestamp timeOf(Seq seq) const {
+        return m_times.at(static_cast<std::size_t>(seq - m_snapshot.journal.firstSeq()));
+    }
     /// Reads `start`, `end`, `before C`, `after C` and `after C + 3s`.
     Expected<Position> moment(const std::string& text) const;
     /// Valid until the next call.
@@ -34,6 +38,7 @@ private:
     Progress m_progress;
     Run m_run;
     std::multimap<std::string, Seq> m_labels;
+    std::vector<Timestamp> m_times;
 };
 
 std::vector<std::string> wordsOf(const std::string& text);

@@ -13,7 +13,7 @@ namespace {
 
 /// Python's `%f` is widely taken for a strptime code, seconds may always have a fraction, and a year has four
 /// digits even where more follow.
-std::string toCctzFormat(const std::string& format) {
+std::string toAbseilFormat(const std::string& format) {
     return absl::StrReplaceAll(format, {{"%%", "%%"},
                                         {"%S.%f", "%E*S"},
                                         {"%S,%f", "%S,%E*f"},
@@ -40,24 +40,25 @@ private:
     locale_t m_previous;
 };
 
-std::optional<cctz::time_zone> loadZone(const std::string& name) {
-    cctz::time_zone zone = cctz::utc_time_zone();
-    return name.empty() || cctz::load_time_zone(name, &zone) ? std::optional(zone) : std::nullopt;
+std::optional<absl::TimeZone> loadZone(const std::string& name) {
+    absl::TimeZone zone = absl::UTCTimeZone();
+    return name.empty() || absl::LoadTimeZone(name, &zone) ? std::optional(zone) : std::nullopt;
 }
 
-cctz::civil_second civilOf(Timestamp local) {
-    return cctz::civil_second(1970) + std::chrono::floor<std::chrono::seconds>(local).time_since_epoch().count();
+absl::CivilSecond civilOf(Timestamp local) {
+    return absl::CivilSecond(1970) + std::chrono::floor<std::chrono::seconds>(local).time_since_epoch().count();
 }
 
-Duration fractionOf(Timestamp time) {
-    return time - std::chrono::floor<std::chrono::seconds>(time);
+/// That second, with the fraction that the local time has.
+Timestamp timeAt(absl::Time second, Timestamp local) {
+    return fromMicros(absl::ToUnixMicros(second)) + (local - std::chrono::floor<std::chrono::seconds>(local));
 }
 
 } // namespace
 
 TimeReader::TimeReader(const FieldSettings& fields, TimeUnit unit, bool insistsOnFormat)
     : m_unit(unit), m_guessesUnit(unit == TimeUnit::Guess), m_formatAsGiven(fields.timeFormat),
-      m_format(toCctzFormat(fields.timeFormat)), m_insistsOnFormat(insistsOnFormat && !m_format.empty()),
+      m_format(toAbseilFormat(fields.timeFormat)), m_insistsOnFormat(insistsOnFormat && !m_format.empty()),
       m_zoneName(fields.timezone), m_zone(loadZone(fields.timezone)) {}
 
 TimeReader TimeReader::forArrival(const FieldSettings& fields) {
@@ -84,7 +85,7 @@ void TimeReader::learn(std::string_view text) {
     m_unit = m_survey.unit();
     if (m_formatAsGiven.empty() && m_survey.digitsFormat() != m_digitsFormat) {
         m_digitsFormat = m_survey.digitsFormat();
-        m_format = toCctzFormat(std::string(m_digitsFormat));
+        m_format = toAbseilFormat(std::string(m_digitsFormat));
     }
 }
 
@@ -120,12 +121,12 @@ Timestamp TimeReader::readDate(std::string_view text, DateOrder order) {
 Timestamp TimeReader::inOwnZone(const WrittenTime& written) const {
     if (written.zoneName.empty() || m_zoneName.empty() || !m_zone)
         return kMinusInfinity;
-    const cctz::time_zone::civil_lookup readings = m_zone->lookup(civilOf(written.local));
+    const absl::TimeZone::TimeInfo readings = m_zone->At(civilOf(written.local));
     for (const auto reading : {readings.pre, readings.post}) {
         // Many zones have no letters of their own, and then the setting is all there is.
-        const std::string_view name = m_zone->lookup(reading).abbr;
+        const std::string_view name = m_zone->At(reading).zone_abbr;
         if (name == written.zoneName || (!written.utcOffset && name.find_first_of("+-") == 0))
-            return reading + fractionOf(written.local);
+            return timeAt(reading, written.local);
     }
     return kMinusInfinity;
 }
@@ -141,11 +142,11 @@ Timestamp TimeReader::readSpreadsheetDays(double days) {
 Timestamp TimeReader::fromLocal(Timestamp local) {
     if (m_zoneName.empty() || !m_zone)
         return m_zone ? local : kMinusInfinity;
-    const cctz::time_zone::civil_lookup readings = m_zone->lookup(civilOf(local));
-    Timestamp time = readings.pre + fractionOf(local);
+    const absl::TimeZone::TimeInfo readings = m_zone->At(civilOf(local));
+    Timestamp time = timeAt(readings.pre, local);
     // In the hour that comes twice, a time is the one nearer to the last. In an hourly series, it is the other one.
-    if (readings.kind == cctz::time_zone::civil_lookup::REPEATED && isFinite(m_last)) {
-        const Timestamp later = readings.post + fractionOf(local);
+    if (readings.kind == absl::TimeZone::TimeInfo::REPEATED && isFinite(m_last)) {
+        const Timestamp later = timeAt(readings.post, local);
         const bool isHourly = (time == m_last || later == m_last) && !m_hasRepeats;
         if (isHourly != (std::chrono::abs(later - m_last) <= std::chrono::abs(time - m_last)))
             time = later;
@@ -156,15 +157,13 @@ Timestamp TimeReader::fromLocal(Timestamp local) {
 }
 
 Timestamp TimeReader::readFormatted(std::string_view text) {
-    // Whole seconds and the fraction come apart, because a far-off year would overflow in microseconds.
-    cctz::time_point<cctz::seconds> seconds;
-    cctz::detail::femtoseconds fraction{};
-    m_formatInput = text;
+    absl::Time written;
     const EnglishNames english;
-    if (!cctz::detail::parse(m_format, m_formatInput, cctz::utc_time_zone(), &seconds, &fraction))
+    if (!absl::ParseTime(m_format, {text.data(), text.size()}, &written, nullptr))
         return kMinusInfinity;
-    const Timestamp time =
-        plus(epochTime(seconds.time_since_epoch().count(), TimeUnit::Seconds), std::chrono::floor<Duration>(fraction));
+    // Whole seconds and the fraction go apart, because a far-off year would overflow in microseconds.
+    const Timestamp time = plus(epochTime(absl::ToUnixSeconds(written), TimeUnit::Seconds),
+                                Duration(floorMod(absl::ToUnixMicros(written), kSecond.count())));
     if (!isFinite(time))
         return kMinusInfinity;
     const bool isAbsolute = m_format.find("%Ez") != std::string::npos || m_format.find("%E*z") != std::string::npos ||

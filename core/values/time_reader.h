@@ -7,7 +7,7 @@
 #include "values/epoch_number.h"
 #include "values/field_value.h"
 
-#include <cctz/time_zone.h>
+#include <absl/time/time.h>
 
 #include <string>
 
@@ -69,13 +69,12 @@ private:
     bool m_insistsOnFormat;
     std::string m_zoneName;
     /// None if the name is unknown.
-    std::optional<cctz::time_zone> m_zone;
+    std::optional<absl::TimeZone> m_zone;
     /// The last local time that was read, and whether any has come twice in a row.
     Timestamp m_last = kMinusInfinity;
     bool m_hasRepeats = false;
     bool m_hasGuessedHour = false;
     std::string m_scratch;
-    std::string m_formatInput;
 };
 
 } // namespace tidemark

@@ -1,6 +1,7 @@
 #include "view/picture.h"
 
 #include "analysis/partners.h"
+#include "analysis/record_labels.h"
 #include "model/decode_plan.h"
 #include "model/text.h"
 #include "view/chart_data.h"
@@ -12,6 +13,7 @@
 #include "view/table_pages.h"
 #include "view/viewport.h"
 #include "view/watermark_field.h"
+#include "view/window_labels.h"
 #include "view/window_rows.h"
 #include "view/window_shapes.h"
 
@@ -113,6 +115,31 @@ void addPartners(const RunView& view, const Selection& selection, const Partners
         picture.explanation.text += " It found its partner in the join.";
 }
 
+void labelRecords(const RunView& view, const ViewRequest& request, Picture& picture) {
+    constexpr std::size_t kMostLabels = 40;
+    std::vector<Seq> records;
+    std::ranges::transform(picture.timeline.events, std::back_inserter(records), &EventMark::seq);
+    for (const PartnerLane& lane : picture.job ? std::span(picture.job->partners.lanes) : std::span<PartnerLane>())
+        std::ranges::transform(lane.marks, std::back_inserter(records), &PartnerMark::record);
+    const std::string valueField =
+        picture.job ? "value" : ShownAggregate(view.policy(), request.aggregate).aggregate().field;
+    for (const Seq seq : records.size() <= kMostLabels ? std::span(records) : std::span<Seq>()) {
+        const std::string label = inlineFieldOf(view.scenario(), view.journal, seq, kLabelField);
+        const std::string value = inlineFieldOf(view.scenario(), view.journal, seq, valueField);
+        if (!label.empty())
+            picture.timeline.labels[seq] = abridged(label, 24) + (value.empty() ? "" : ": " + abridged(value, 12));
+    }
+    if (!picture.job || picture.timeline.labels.empty())
+        return;
+    // A window's result is no record, and lies at another time than those that it was made from.
+    const RunCopy run(view);
+    for (const EventMark& mark : picture.timeline.events) {
+        if (JobView(run).eventTimeOf(mark.seq) != mark.time && picture.timeline.labels.contains(mark.seq))
+            picture.timeline.labels[mark.seq] =
+                "result with " + abridged(inlineFieldOf(run.scenario, run.journal, mark.seq, kLabelField), 24);
+    }
+}
+
 void hideWhatIsUntaught(const ViewRequest& request, Timeline& timeline) {
     const auto hideOpenValues = [&](std::vector<WindowShape>& windows) {
         for (WindowShape& window : windows) {
@@ -171,6 +198,7 @@ Picture drawPicture(const RunView& view, const ViewRequest& wanted, const Insigh
                     .firesEarly = view.policy().trigger.firesEarly() || view.rules().emission != EmissionRule::AtEnd,
                     .firesAtEnd = view.rules().emission == EmissionRule::AtEnd,
                     .hidesWatermark = request.hidesWatermark,
+                    .isOfLesson = request.isOfLesson,
                     .times = view.times,
                     .position = view.position,
                     .counts = view.engine.counts(),
@@ -185,6 +213,7 @@ Picture drawPicture(const RunView& view, const ViewRequest& wanted, const Insigh
     }
     if (request.stage) {
         drawJob(view, request, insights, picture);
+        labelRecords(view, request, picture);
         return picture;
     }
     picture.reachWithoutEnd = view.engine.reachWithoutEnd(view.engine.slowestTask());
@@ -198,6 +227,7 @@ Picture drawPicture(const RunView& view, const ViewRequest& wanted, const Insigh
     picture.timeline.range = rangeInView(view, request, picture);
     drawTimeline(view, request, insights, picture);
     hideWhatIsUntaught(request, picture.timeline);
+    labelRecords(view, request, picture);
     if (insights.partners != nullptr)
         addPartners(view, request.selection, *insights.partners, picture);
 

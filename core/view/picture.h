@@ -4,6 +4,7 @@
 #include "view/view_request.h"
 
 #include <cmath>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -51,6 +52,8 @@ struct SessionStrip {
     Position to;
     Timestamp first;
     Timestamp last;
+    /// When the watermark had reached the end that the session then had. None if that was not before `to`.
+    std::optional<Position> ended;
 };
 
 struct WindowShape : WindowRecord {
@@ -119,6 +122,8 @@ struct Timeline {
     /// The watermark against which the selected event was judged.
     Timestamp selectedEventWatermark = kMinusInfinity;
     std::optional<WindowRef> selectedWindow;
+    /// For a handful of inline records, each one's `label` and value.
+    std::map<Seq, std::string> labels;
 };
 
 struct ChartPoint {
@@ -296,6 +301,7 @@ struct Picture {
     bool firesEarly = false;
     bool firesAtEnd = true;
     bool hidesWatermark = false;
+    bool isOfLesson = false;
     TimeDisplay times;
     Position position;
     Counts counts;

@@ -79,6 +79,10 @@ struct ViewRequest {
     std::string breakdownField;
     /// Which aggregate labels the windows and is charted.
     std::size_t aggregate = 0;
+    /// The legend then names only the marks that there have been, since the others may not have been taught.
+    bool isOfLesson = false;
+    /// The record that a lesson is about to let arrive, or 0. Its task is the one that is drawn.
+    Seq upcoming = 0;
     /// For a lesson that comes before the watermark has been taught.
     bool hidesWatermark = false;
     /// While a lesson asks for a prediction, what an open window holds would give the answer away.

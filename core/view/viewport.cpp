@@ -135,6 +135,16 @@ TimeSpan chooseRange(const RunView& view, const ViewRequest& request, const Time
     return {left, plus(left, width)};
 }
 
+void holdAround(const TimeSpan& times, ViewRequest& request) {
+    const TimeSpan range{minus(times.start, times.length() / 25), plus(times.end, times.length() / 6)};
+    request.left = range.start;
+    request.width = std::max(range.length(), kMillisecond);
+    request.kind = TimelineKind::EventByArrival;
+    request.axis = VerticalAxis::Arrival;
+    request.heights = {static_cast<double>(toMicros(range.start)),
+                       static_cast<double>(toMicros(plus(range.start, *request.width)))};
+}
+
 Heights fitHeights(const RunView& view, const Timeline& timeline) {
     const auto start = static_cast<double>(toMicros(timeline.range.start));
     const auto width = static_cast<double>(timeline.range.length().count());

@@ -17,6 +17,9 @@ TimeSpan arrivalsInView(const RunView& view, const ViewRequest& request, const T
 /// The event times in view.
 TimeSpan chooseRange(const RunView& view, const ViewRequest& request, const TimeSpan& extent);
 
+/// Makes a view of event time by arrival that holds still, with the same times on both axes and a little room around.
+void holdAround(const TimeSpan& times, ViewRequest& request);
+
 /// Fits the vertical axis to the timeline's events; far outliers are left to its edge.
 Heights fitHeights(const RunView& view, const Timeline& timeline);
 

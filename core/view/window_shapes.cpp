@@ -220,6 +220,12 @@ std::vector<SessionStrip> traceSession(const RunView& view, const WindowRecord& 
     if (finished.size() >= kMostStrips)
         return {};
     finished.insert(finished.end(), growing.begin(), growing.end());
+    for (SessionStrip& strip : finished) {
+        const std::optional<Position> ended =
+            view.whenWatermarkReached(session.task, plus(strip.last, gap), session.openedBy);
+        if (ended && *ended < strip.to)
+            strip.ended = std::max(*ended, strip.from);
+    }
     return finished;
 }
 
@@ -233,10 +239,16 @@ void traceSessions(const RunView& view, std::vector<WindowShape>& sessions) {
     }
 }
 
-std::optional<KeyId> selectedKey(const RunView& view, const Selection& selection) {
+std::optional<KeyId> selectedKey(const RunView& view, const ViewRequest& request) {
+    const auto hasKnownKey = [&](Seq seq) {
+        return view.journal.event(seq).kind == EventKind::Data &&
+               view.journal.event(seq).key < view.engine.windows().keys().size() && view.taskOfRecord(seq) != kNoTask;
+    };
+    if (view.journal.contains(request.upcoming) && hasKnownKey(request.upcoming))
+        return view.journal.event(request.upcoming).key;
+    const Selection& selection = request.selection;
     const auto* event = std::get_if<EventRef>(&selection);
-    if (event != nullptr && view.hasRecord(event->seq) && view.taskOfRecord(event->seq) != kNoTask &&
-        view.journal.event(event->seq).kind == EventKind::Data)
+    if (event != nullptr && view.hasRecord(event->seq) && hasKnownKey(event->seq))
         return view.journal.event(event->seq).key;
     const auto* window = std::get_if<WindowRef>(&selection);
     return window != nullptr && window->key != kAllKeys ? std::optional(window->key) : std::nullopt;
@@ -251,9 +263,8 @@ bool hasSeveralTasks(const RunView& view) {
 
 std::vector<KeyId> keysWithBoxes(const RunView& view, const ViewRequest& request, const TimeSpan& range,
                                  const Matches* matches) {
-    const std::optional<KeyId> selected = hasSeveralTasks(view) || request.kind == TimelineKind::Windows
-                                              ? selectedKey(view, request.selection)
-                                              : std::nullopt;
+    const std::optional<KeyId> selected =
+        hasSeveralTasks(view) || request.kind == TimelineKind::Windows ? selectedKey(view, request) : std::nullopt;
     if (selected && (hasSeveralTasks(view) || request.focusKey || view.windowTraits().overlap > 1))
         return {*selected};
     if (request.focusKey)

@@ -50,9 +50,9 @@ ResultRows rowsOfTidemark(const std::string& output) {
     for (std::string line; std::getline(lines, line);) {
         if (const Json json = Json::parse(line); json["type"] == "row") {
             const Json& values = json["values"];
-            cctz::time_point<cctz::seconds> end;
-            cctz::parse("%Y-%m-%d %H:%M:%S", values["window_end"], cctz::utc_time_zone(), &end);
-            rows.insert({end.time_since_epoch().count(), values["n"], values["total"]});
+            absl::Time end;
+            absl::ParseTime("%Y-%m-%d %H:%M:%S", values["window_end"].get<std::string>(), &end, nullptr);
+            rows.insert({absl::ToUnixSeconds(end), values["n"], values["total"]});
         }
     }
     return rows;

@@ -1,6 +1,6 @@
 #include "engine/reference_model.h"
 
-#include <cctz/time_zone.h>
+#include <absl/time/time.h>
 
 #include <algorithm>
 
@@ -16,9 +16,11 @@ void mergeInto(std::vector<Member>& members, const std::vector<Member>& more) {
 Timestamp localMidnight(Timestamp utcMidnight, const std::string& zone) {
     if (zone.empty())
         return utcMidnight;
-    cctz::time_zone local;
-    cctz::load_time_zone(zone, &local);
-    return cctz::convert(cctz::convert(utcMidnight, cctz::utc_time_zone()), local);
+    absl::TimeZone local;
+    absl::LoadTimeZone(zone, &local);
+    const absl::CivilSecond midnight =
+        absl::ToCivilSecond(absl::FromUnixMicros(toMicros(utcMidnight)), absl::UTCTimeZone());
+    return fromMicros(absl::ToUnixMicros(absl::FromCivil(midnight, local)));
 }
 
 } // namespace

@@ -1,13 +1,15 @@
 #include "fuzz/harness.h"
 
-#include <cctz/zone_info_source.h>
+#include <absl/time/internal/cctz/include/cctz/zone_info_source.h>
 
 #include <algorithm>
 #include <stdexcept>
 
-// cctz would open the file of any time zone that an input names. This hook leaves it just one.
-cctz_extension::ZoneInfoSourceFactory cctz_extension::zone_info_source_factory =
-    [](const std::string& name, const auto& open) { return name == "Europe/Berlin" ? open(name) : nullptr; };
+// Abseil would open the file of any time zone that an input names. This hook leaves it just one.
+namespace zones = absl::time_internal::cctz_extension;
+zones::ZoneInfoSourceFactory zones::zone_info_source_factory = [](const std::string& name, const auto& open) {
+    return name == "Europe/Berlin" ? open(name) : nullptr;
+};
 
 namespace tidemark::fuzz {
 

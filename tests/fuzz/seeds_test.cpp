@@ -1,7 +1,7 @@
 #include "fuzz/harness.h"
 #include "support/source_path.h"
 
-#include <cctz/time_zone.h>
+#include <absl/time/time.h>
 #include <gtest/gtest.h>
 
 #include <filesystem>
@@ -44,9 +44,9 @@ TEST(FuzzSeeds, Scripts) {
 }
 
 TEST(FuzzHarness, OpensNoZoneFileThatAnInputNames) {
-    cctz::time_zone zone;
-    EXPECT_TRUE(cctz::load_time_zone("Europe/Berlin", &zone));
-    EXPECT_FALSE(cctz::load_time_zone("Asia/Tokyo", &zone));
+    absl::TimeZone zone;
+    EXPECT_TRUE(absl::LoadTimeZone("Europe/Berlin", &zone));
+    EXPECT_FALSE(absl::LoadTimeZone("Asia/Tokyo", &zone));
 }
 
 } // namespace

@@ -28,7 +28,7 @@ ScriptError refusalOf(std::string_view name, const Expressions& arguments) {
 }
 
 Value evaluate(const Expression& expression, const Value& column, std::uint64_t* dice = nullptr) {
-    return expression.evaluate({.row = {&column, 1}, .zone = cctz::utc_time_zone(), .now = 5000, .dice = dice});
+    return expression.evaluate({.row = {&column, 1}, .zone = absl::UTCTimeZone(), .now = 5000, .dice = dice});
 }
 
 TEST(Functions, AreAllInTheManual) {

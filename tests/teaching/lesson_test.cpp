@@ -5,8 +5,10 @@
 #include "teaching/glossary.h"
 #include "teaching/lesson_draft.h"
 #include "teaching/lesson_page.h"
+#include "teaching/slider_positions.h"
+#include "view/picture.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include <random>
@@ -85,8 +87,8 @@ const std::map<std::string, std::vector<std::string>> kStated{
      {"arrival A = 15s; watermark = 11s; time E = 2s; time F = 7s; time G = 12s; lost = 2", "", "lost = 0",
       "lost = 2"}},
     {"14-join",
-     {"setting join.query; time E = 5.7s; window A = 0s – 5s; has_fired A = no; watermark = 4.5s",
-      "setting join.query; rows A = 1", "setting join.query; rows A = 3", "same_window D E = no; rows D = 1"}},
+     {"time E = 5.7s; window A = 0s – 5s; has_fired A = no; watermark = 4.5s", "rows A = 1", "rows A = 3",
+      "same_window D E = no; rows D = 1"}},
     {"15-spark",
      {"setting engine.batch_interval = 4s; setting watermark.max_out_of_orderness = 1s; time C = 6.5s; window A = 0s – "
       "5s; has_fired A = no",
@@ -95,7 +97,28 @@ const std::map<std::string, std::vector<std::string>> kStated{
     {"16-grace",
      {"setting watermark.max_out_of_orderness = 2s; time C = 6s; time D = 4s; fate D = on time; watermark = 4s; window "
       "D = 0s – 5s; result D = 5",
-      "time E = 8s; time D = 4s; time F = 4.5s; fate F = dropped", "fate F = on time", "lost = 1; fired_at A = 8.5s"}}};
+      "time E = 8s; time D = 4s; time F = 4.5s; fate F = dropped", "fate F = on time", "lost = 1; fired_at A = 8.5s"}},
+    {"17-later-event",
+     {"time C = 6s; has_fired A = no; watermark = 3s",
+      "time F = 8.5s; result A = 3; watermark = 5.5s; fired_at A = 9.3s",
+      "time H = 12s; has_fired C = no; watermark = 9s; waiting = 5", "has_fired C = no", "has_fired C = no; lost = 0"}},
+    {"18-subtasks",
+     {"setting subtasks = 2; has_fired A = yes; fired_at A = 7.7s; results = 3",
+      "setting subtasks = 3; results = 0; waiting = 14", "setting idle = 8; has_fired A = yes; first_result_at = 9.9s",
+      "setting subtasks = 4; first_result_at = none"}},
+    {"19-interval-join",
+     {"time C = 4s; time D = 6s; arrival G = 12.5s; arrival I = 20.5s; fired_at D = 6.5s",
+      "time E = 7s; time G = 12s; fate E = unmatched", "", "fate E = unmatched; fate F = unmatched"}},
+    {"20-temporal-join",
+     {"time Q = 6s; time B = 5s; result B = 3", "time C = 8s; time D = 11s; fate C = waiting; watermark = 6s",
+      "setting idle = 4; fate C = emitted; result C = 4; fired_at C = 10.7s",
+      "time R = 14s; arrival R = 16.5s; time E = 14.5s; result E = 4", "result E = 4; fate H = emitted"}},
+    {"21-deduplication",
+     {"result A = 6", "fate C = duplicate", "time E = 4s; watermark = 6s; fate E = dropped; result A = 4",
+      "lost = 1; result A = 4"}},
+    {"22-window-on-window",
+     {"", "time G = 7.5s; fate G = dropped", "time I = 12.5s; has_fired A = yes; result A = 3", "result A = 3"}},
+    {"23-incident", {"waiting = 44; watermark = 18:00:07.500", "", "", "results = 0; lost = 0", ""}}};
 
 std::string textOf(const std::filesystem::path& path) {
     std::ifstream file(path);
@@ -106,12 +129,20 @@ std::filesystem::path builtIn(const std::string& name) {
     return sourcePath("resources/lessons/" + name + ".json");
 }
 
+Expected<Lesson> lessonOf(const std::string& text, const std::filesystem::path& folder = {}) {
+    return readLessonSource(text, folder).and_then(parseLesson);
+}
+
 Lesson lessonNamed(const std::string& name) {
-    return parseLesson(textOf(builtIn(name)), {}).value();
+    return lessonOf(textOf(builtIn(name))).value();
 }
 
 Expected<std::vector<LessonPage>> pagesOf(const std::string& text, const std::filesystem::path& folder = {}) {
-    return parseLesson(text, folder).and_then([](const Lesson& lesson) { return checkLesson(lesson); });
+    return lessonOf(text, folder).and_then([](const Lesson& lesson) { return checkLesson(lesson); });
+}
+
+std::size_t placeOf(const Lesson& lesson, LessonStep::Kind kind) {
+    return static_cast<std::size_t>(std::ranges::find(lesson.steps, kind, &LessonStep::kind) - lesson.steps.begin());
 }
 
 std::string errorOf(const Json& json) {
@@ -134,7 +165,9 @@ LessonPage pageUnder(const LessonStep& step, const Edits& edits) {
 std::vector<std::string> unknownTerms(const std::string& text, const std::set<std::string>& known) {
     static const Glossary glossary(textOf(sourcePath("docs/glossary.md")));
     std::vector<std::string> unknown;
-    for (const Term* term : glossary.termsIn(text)) {
+    // SQL has words of its own.
+    static const std::regex kMarkup(R"(<pre>[^<]*</pre>|<[^>]*>)");
+    for (const Term* term : glossary.termsIn(std::regex_replace(text, kMarkup, " "))) {
         if (!known.contains(term->names.front()))
             unknown.push_back(term->names.front());
     }
@@ -142,8 +175,8 @@ std::vector<std::string> unknownTerms(const std::string& text, const std::set<st
 }
 
 std::string allTextOf(const LessonPage& page) {
-    std::string text = fmt::format("{}. {}. {}. {}", page.asking.text, page.question, fmt::join(page.choices, ". "),
-                                   page.revealing.text);
+    std::string text = fmt::format("{}. {}. {}. {}. {}. {}", page.asking.text, page.asking.exhibits, page.question,
+                                   fmt::join(page.choices, ". "), page.revealing.text, page.revealing.exhibits);
     for (const GoalState& goal : page.goals)
         text += ". " + goal.text + ". " + goal.value;
     return text;
@@ -158,11 +191,11 @@ TEST(Lessons, StateWhatWasWorkedOut) {
         auto pages = pagesOf(textOf(file.path()));
         ASSERT_TRUE(pages) << pages.error().message;
         // The recap states no facts.
-        pages->erase(pages->end() - 2);
+        pages->erase(pages->begin() +
+                     static_cast<int>(placeOf(lessonNamed(file.path().stem()), LessonStep::Kind::Recap)));
         std::vector<std::string> stated;
         for (const LessonPage& page : *pages)
-            stated.push_back(
-                std::regex_replace(fmt::to_string(fmt::join(page.facts, "; ")), std::regex(" = SELECT[^;]*"), ""));
+            stated.push_back(fmt::to_string(fmt::join(page.facts, "; ")));
         EXPECT_THAT(stated, testing::ElementsAreArray(kStated.at(file.path().stem())));
     }
     EXPECT_EQ(files, kStated.size());
@@ -203,10 +236,19 @@ TEST(Glossary, ExplainsEachTermWithThoseAboveIt) {
 TEST(Lessons, EndWithARecapAndAnExerciseThatNeedsItsSliders) {
     for (const auto& [name, facts] : kStated) {
         SCOPED_TRACE(name);
-        const std::vector<LessonStep> steps = lessonNamed(name).steps;
-        EXPECT_EQ(steps[steps.size() - 2].kind, LessonStep::Kind::Recap);
-        EXPECT_FALSE(pageUnder(steps.back(), {}).isSolved());
-        EXPECT_TRUE(pageUnder(steps.back(), steps.back().solution).isSolved());
+        const Lesson lesson = lessonNamed(name);
+        const LessonStep& exercise = lesson.steps.at(placeOf(lesson, LessonStep::Kind::Recap) + 1);
+        const std::vector<FixedSlider> sliders = fixSliders(exercise, 300);
+        const auto isSolvedAt = [&](std::size_t FixedSlider::*position) {
+            std::size_t number = 0;
+            for (const FixedSlider& slider : sliders)
+                number = number * slider.values.size() + slider.*position;
+            const LessonStep step = withEdits(exercise, combinationOf(sliders, number)).value();
+            LessonRun run = runOfStep(step, lesson.timeBase);
+            return makePage(step, run).value().isSolved();
+        };
+        EXPECT_FALSE(isSolvedAt(&FixedSlider::start));
+        EXPECT_TRUE(isSolvedAt(&FixedSlider::solution));
     }
 }
 
@@ -215,7 +257,7 @@ TEST(Lessons, StateNoNumberButThroughAFact) {
                             std::regex::icase);
     for (const auto& [name, facts] : kStated) {
         const Lesson lesson = lessonNamed(name);
-        EXPECT_THAT(readJournal(lesson.steps[0].scenario).lastSeq(), testing::AllOf(testing::Ge(8), testing::Le(20)));
+        EXPECT_THAT(readJournal(lesson.steps[0].scenario).lastSeq(), testing::AllOf(testing::Ge(8), testing::Le(50)));
         for (const LessonStep& step : lesson.steps) {
             for (const std::string& text : {lesson.summary, step.say, step.ask, step.then})
                 EXPECT_FALSE(std::regex_search(text, number)) << name << ": " << text;
@@ -255,7 +297,7 @@ TEST(Lessons, OfTheFirstFormatOpenWhole) {
 TEST(Lessons, KeepTheDefaultsOfTheFormatThatTheyWereSavedIn) {
     Json lesson = Json::parse(textOf(sourcePath("tests/teaching/samples/lesson_v3.json")));
     EXPECT_EQ(pagesOf(lesson.dump()).value().size(), 1);
-    const auto timeOf = [&] { return parseLesson(lesson.dump(), {}).value().steps.front().scenario.policy.time; };
+    const auto timeOf = [&] { return lessonOf(lesson.dump()).value().steps.front().scenario.policy.time; };
     EXPECT_EQ(timeOf(), TimeDomain::Event);
     lesson["lesson"] = 2;
     EXPECT_EQ(timeOf(), TimeDomain::Processing);
@@ -269,24 +311,79 @@ TEST(Lessons, OfTheSecondFormatOpenWhole) {
     EXPECT_EQ(pages.back().goals.size(), 2);
 }
 
+TEST(Lessons, HaveEmphasisAndCodeAndNoOtherMarkup) {
+    Json lesson = Json::parse(textOf(sourcePath("tests/teaching/samples/lesson_v3.json")));
+    const auto shown = [&](const std::string& text) {
+        lesson["steps"][0]["say"] = text;
+        return pagesOf(lesson.dump()).value().front().asking.text;
+    };
+    EXPECT_EQ(shown("*a* **b** `c < {lost}`\n\n```\nd *e*\n```"),
+              "<p><i>a</i> <b>b</b> <code>c &lt; 1</code></p><pre>d *e*</pre>");
+    EXPECT_EQ(shown("a <img src=x> [b](javascript:c) ![d](e.png)"),
+              "<p>a &lt;img src=x&gt; b (javascript:c) d (e.png)</p>");
+    lesson["steps"][0]["set"] = {{"filter", "2*time*2 > 0"}};
+    EXPECT_EQ(shown("{setting filter}"), "<p>2*time*2 &gt; 0</p>");
+    lesson["lesson"] = 2;
+    EXPECT_EQ(shown("count(*) of `a`, count(*) &lt;\n# {setting on_end}\n1. b"),
+              "<p>count(*) of `a`, count(*) &amp;lt;<br># flush<br>1. b</p>");
+}
+
+TEST(Lessons, ShowResultsSettingsAndLinesOfSql) {
+    const auto cellsOf = [](const LessonScene& scene) {
+        return std::regex_replace(scene.exhibits, std::regex("(<[^>]*>)+"), "|");
+    };
+    EXPECT_THAT(cellsOf(checkLesson(lessonNamed("09-retractions")).value().at(2).revealing),
+                testing::EndsWith("|retracting|Results so far|at|window|sum(value)|7.5s|1s – 5s|3|12.5s|7s – "
+                                  "10s|4|14s|1s – 5s|take back 3|14s|7s – 10s|take back 4|14s|1s – 10s|12|"));
+    EXPECT_EQ(cellsOf(checkLesson(lessonNamed("17-later-event")).value().at(1).revealing),
+              "|  WATERMARK FOR ts\n    AS ts - INTERVAL '3' SECOND|Results so far|at|window_end|n|9.3s|5s|3|");
+}
+
+TEST(Lessons, DrawTheTaskOfTheEventThatComesNext) {
+    const Lesson lesson = lessonNamed("16-grace");
+    LessonRun run = runOfStep(lesson.steps[2], lesson.timeBase);
+    const LessonPage page = makePage(lesson.steps[2], run).value();
+    ViewRequest view;
+    showScene(lesson.steps[2], page, page.asking, view);
+    EXPECT_EQ(drawPicture(run.at(page.asking.stop), view).timeline.taskName, "orders/south");
+}
+
+TEST(Lessons, AMergeLeavesThePastOfItsSessionsAsItWas) {
+    LessonRun run = runOfStep(lessonNamed("09-retractions").steps[0], TimeBase::Seconds);
+    const Picture picture = drawPicture(run.at(run.moment("after E + 500ms").value()), {.showsAll = true});
+    std::vector<Timestamp> ends;
+    for (const SessionStrip& strip : picture.timeline.boxes.front().strips)
+        ends.push_back(strip.ended.value_or(Position{0, kPlusInfinity}).clock);
+    EXPECT_THAT(ends, ElementsAre(kPlusInfinity, fromMillis(7500), fromMillis(12'500), fromMillis(14'000)));
+}
+
+TEST(Lessons, ManySlidersGetFewerPositions) {
+    LessonStep exercise = lessonNamed("05-sliding").steps.back();
+    exercise.sliders = {"window.size", "window.slide", "watermark.max_out_of_orderness", "allowed_lateness"};
+    const std::vector<FixedSlider> sliders = fixSliders(exercise, 300);
+    EXPECT_THAT(countCombinations(sliders), testing::AllOf(testing::Gt(100), testing::Le(300)));
+    EXPECT_EQ(sliders[1].values[sliders[1].start], "2s");
+    EXPECT_EQ(sliders[1].values[sliders[1].solution], "3s");
+}
+
 TEST(Lessons, MayNameAScenarioFile) {
     const std::string lesson = R"({"lesson": 2, "title": "Own", "scenario": "sandbox.json",
         "steps": [{"stop": "before G", "ask": "And G?", "answer": "fate G", "reveal": "end"}]})";
     const LessonPage page = pagesOf(lesson, sourcePath("resources/examples")).value().at(0);
     EXPECT_EQ(page.answer, "dropped");
-    EXPECT_THAT(page.revealing.text, testing::StartsWith("Event G (#7). "));
+    EXPECT_THAT(page.revealing.text, testing::StartsWith("<p>Event G (#7). "));
     EXPECT_THAT(page.revealing.text, HasSubstr("event F (#6) moved the watermark past 12s"));
     EXPECT_THAT(pagesOf(lesson, sourcePath("docs")).error().message, HasSubstr("sandbox.json"));
 }
 
 TEST(Lessons, CanBeDraftedFromASandbox) {
     LessonRun run = runOf(Json::parse(textOf(sourcePath("resources/examples/sandbox.json"))));
-    const std::vector<LessonPage> pages = pagesOf(draftLesson(run, "Mine").value()).value();
+    const std::vector<LessonPage> pages = pagesOf(draftLesson(run, "Mine").value().dump()).value();
     EXPECT_THAT(pages,
                 ElementsAre(testing::Field(&LessonPage::answer, "late"), testing::Field(&LessonPage::answer, "dropped"),
                             testing::Field(&LessonPage::answer, "")));
     EXPECT_EQ(pages[1].asking.text,
-              "G happened at 7s, and arrives at 15s. The watermark is at 12s, and the allowed lateness is 2s.");
+              "<p>G happened at 7s, and arrives at 15s. The watermark is at 12s, and the allowed lateness is 2s.</p>");
     EXPECT_EQ(pages[1].asking.callout->text, "G (value 1) comes next");
     Json renamed = run.json();
     renamed["inputs"][0]["records"][6]["label"] = "slow one";
@@ -313,6 +410,12 @@ TEST(Lessons, NameTheirFaults) {
              {"/steps/1/answer", "same_window C", "should be like \"same_window A B\""},
              {"/steps/2/answer", "result C", "needs choices"},
              {"/steps/0/ask", "", "answer needs a question"},
+             {"/steps/0/show/0", "colours", "cannot show"},
+             {"/steps/0/show/0", "sql", "no SQL to show"},
+             {"/steps/0/stage", 1, "stage must be"},
+             {"/steps/0/view", "pie", "view must be"},
+             {"/steps/0/say", std::string(20'000, '>'), "split it"},
+             {"/exercise/in_debugger", true, "needs a lesson on a job"},
              {"/recap", "x", "recap must be a list"},
              {"/steps/2/set", {{"window.size", "-1s"}}, "step 3: in its scenario, window.size"},
              {"/scenario/inputs/0/records/0/label", "B", "more than one event is labelled B"},
@@ -352,7 +455,7 @@ TEST(Lessons, AreToldFromData) {
     EXPECT_TRUE(isLessonFile(folder.write("remark.json", "// mine\n" + lesson)));
     EXPECT_TRUE(isScenarioFile(folder.write("s.json", "```json\n" + std::string(kStragglers) + "\n```\n")));
     EXPECT_TRUE(isLessonFile(folder.write("bom.json", "\xEF\xBB\xBF" + lesson)));
-    EXPECT_TRUE(parseLesson("\xEF\xBB\xBF" + lesson, {}));
+    EXPECT_TRUE(lessonOf("\xEF\xBB\xBF" + lesson));
     EXPECT_FALSE(isLessonFile(folder.write("lines.json", record + "\n" + record + "\n")));
     EXPECT_FALSE(isLessonFile(folder.write("document.json", R"({"rows": [)" + record + "]}")));
     EXPECT_FALSE(isLessonFile(sourcePath("resources/examples/sandbox.json")));

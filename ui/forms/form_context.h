@@ -19,6 +19,7 @@ struct FormContext {
     Duration delayScale{};
     /// The rows are a chosen few beside the main forms. They show whenever they apply, and every amount has a slider.
     bool isQuick = false;
+    bool isInLine = false;
 };
 
 } // namespace tidemark

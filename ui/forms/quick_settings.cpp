@@ -6,7 +6,7 @@
 namespace tidemark {
 
 QuickSettings::QuickSettings(ScenarioDocument& document, QBoxLayout::Direction direction)
-    : m_context{.document = document, .isQuick = true} {
+    : m_context{.document = document, .isQuick = true, .isInLine = direction == QBoxLayout::LeftToRight} {
     auto* layout = new QBoxLayout(direction, this);
     layout->setContentsMargins({});
     layout->setSpacing(direction == QBoxLayout::LeftToRight ? 32 : 8);

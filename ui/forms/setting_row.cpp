@@ -222,7 +222,9 @@ int SettingRow::labelWidth(const QFontMetrics& metrics) {
 }
 
 void SettingRow::fitLabel() {
-    m_label->setFixedWidth(labelWidth(fontMetrics()));
+    // Only rows that stand under each other have to line up.
+    if (!m_context.isInLine)
+        m_label->setFixedWidth(labelWidth(fontMetrics()));
 }
 
 } // namespace tidemark

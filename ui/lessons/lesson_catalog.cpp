@@ -20,8 +20,8 @@ const std::vector<BuiltInLesson>& builtInLessons() {
         std::vector<BuiltInLesson> found;
         for (const QFileInfo& info : QDir(":/lessons").entryInfoList(QDir::Files, QDir::Name)) {
             QFile file(info.filePath());
-            file.open(QIODevice::ReadOnly);
-            const QJsonDocument lesson = QJsonDocument::fromJson(file.readAll());
+            const QJsonDocument lesson =
+                QJsonDocument::fromJson(file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray());
             found.push_back({info.baseName().section('-', 1), info.filePath(), lesson["title"].toString(),
                              lesson["summary"].toString()});
         }
@@ -46,11 +46,11 @@ void rememberPlace(CoursePlace place) {
     settings.setValue("course/step", static_cast<uint>(place.step));
 }
 
-Expected<Lesson> loadLesson(const QString& path) {
+Expected<Json> loadLessonSource(const QString& path) {
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly))
         return failure("cannot read {}: {}", path.toStdString(), file.errorString().toStdString());
-    return parseLesson(file.readAll().toStdString(), QFileInfo(path).filesystemAbsolutePath())
+    return readLessonSource(file.readAll().toStdString(), QFileInfo(path).filesystemAbsolutePath())
         .map_error([&](const Error& error) { return Error{path.toStdString() + ": " + error.message}; });
 }
 

@@ -32,6 +32,6 @@ CoursePlace placeToContinue();
 void rememberPlace(CoursePlace place);
 
 /// Reads a file or a resource.
-Expected<Lesson> loadLesson(const QString& path);
+Expected<Json> loadLessonSource(const QString& path);
 
 } // namespace tidemark

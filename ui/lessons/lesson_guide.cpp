@@ -3,6 +3,7 @@
 #include "runtime/session.h"
 
 #include <QPointer>
+#include <QScopedValueRollback>
 #include <QUndoStack>
 #include <nlohmann/json.hpp>
 
@@ -10,7 +11,7 @@ namespace tidemark {
 
 LessonGuide::LessonGuide(Workspace& workspace, QObject* parent) : QObject(parent), m_workspace(workspace) {
     for (const BackgroundJob* job : {&m_job, &m_check})
-        connect(job, &BackgroundJob::failed, this, &LessonGuide::faulted);
+        connect(job, &BackgroundJob::failed, this, &LessonGuide::checked);
     connect(&workspace.document, &ScenarioDocument::replaced, this, [this] {
         if (!m_isLoading)
             close();
@@ -22,20 +23,34 @@ LessonGuide::LessonGuide(Workspace& workspace, QObject* parent) : QObject(parent
 
 void LessonGuide::open(Lesson lesson, std::size_t step) {
     m_lesson = std::move(lesson);
-    m_step = std::min(step, m_lesson->steps.size() - 1);
-    m_page.reset();
-    m_prediction.reset();
-    load(m_lesson->steps[m_step]);
+    enter(step, true);
     request(Staging::Play);
-    // Its author should hear of a fault in the last step without walking there.
+    check();
+    emit changed();
+}
+
+void LessonGuide::revise(Lesson lesson, std::size_t step, bool revealsAnswer) {
+    const bool wasOpen = std::exchange(m_lesson, std::move(lesson)).has_value();
+    const LessonStep before = m_shown;
+    const bool wasRevealed = m_prediction.has_value();
+    const bool isReloaded = enter(step, !wasOpen);
+    if (revealsAnswer)
+        m_prediction = "";
+    const auto lookOf = [](const LessonStep& of) { return std::tie(of.stop, of.reveal, of.point, of.stage, of.view); };
+    // While events are being dragged, the playhead and the selection stay with them.
+    request(isReloaded || wasRevealed != revealsAnswer || lookOf(before) != lookOf(m_shown) ? Staging::Jump
+                                                                                            : Staging::None);
+    check();
+}
+
+/// Its author should hear of a fault in the last step without walking there.
+void LessonGuide::check() {
     m_check.start([this, lesson = *m_lesson](const Progress& progress) -> BackgroundJob::Outcome {
         const Expected<std::vector<LessonPage>> pages = checkLesson(lesson, progress);
-        if (pages)
-            return {};
-        return
-            [this, text = lesson.title + ": " + pages.error().message] { emit faulted(QString::fromStdString(text)); };
+        return [this, fault = pages ? "" : lesson.title + ": " + pages.error().message] {
+            emit checked(QString::fromStdString(fault));
+        };
     });
-    emit changed();
 }
 
 void LessonGuide::close() {
@@ -47,29 +62,46 @@ void LessonGuide::close() {
     ++m_requestCount;
     m_job.cancel();
     m_check.cancel();
-    m_workspace.view.set(&ViewRequest::hidesWatermark, false);
-    m_workspace.view.set(&ViewRequest::hidesAnswers, false);
+    ViewRequest view = m_workspace.view.request();
+    view.isOfLesson = view.hidesWatermark = view.hidesAnswers = false;
+    view.upcoming = 0;
+    m_workspace.view.send(view);
     emit changed();
 }
 
-void LessonGuide::load(const LessonStep& step) {
-    m_isLoading = true;
-    m_workspace.document.replace(*step.json, {});
-    m_isLoading = false;
+bool LessonGuide::enter(std::size_t step, bool replacesAnyway) {
+    m_step = std::min(step, m_lesson->steps.size() - 1);
+    m_shown = m_lesson->steps[m_step];
+    m_page.reset();
+    m_prediction.reset();
+    const ScenarioDocument& document = m_workspace.document;
+    // Two plans of one script are not equal.
+    const bool isSame =
+        m_shown.scenario.policy.job ? document.json() == *m_shown.json : document.scenario() == m_shown.scenario;
+    if (replacesAnyway || !isSame) {
+        const QScopedValueRollback loading(m_isLoading, true);
+        m_workspace.document.replace(*m_shown.json, {});
+    }
     m_workspace.view.set(&ViewRequest::hidesWatermark, m_lesson->hidesWatermark);
-    if (m_lesson->timeBase == TimeBase::Seconds)
+    if (m_lesson->timeBase == TimeBase::Seconds && (replacesAnyway || !isSame))
         m_workspace.view.set(&ViewRequest::timeBase, TimeBase::Seconds);
+    return replacesAnyway || !isSame;
 }
 
 void LessonGuide::goTo(std::size_t step) {
-    const LessonStep& to = m_lesson->steps.at(step);
-    const bool isReloaded = isLeft() || m_workspace.document.scenario() != to.scenario;
-    m_step = step;
-    m_page.reset();
-    m_prediction.reset();
-    if (isReloaded)
-        load(to);
-    request(isReloaded ? Staging::Jump : Staging::Play);
+    request(enter(step, isLeft()) ? Staging::Jump : Staging::Play);
+}
+
+void LessonGuide::fill(const std::string& blank, const std::string& value) {
+    const Expected<LessonStep> filled = withEdits(m_shown, {{blank, value}});
+    if (!filled) {
+        m_shown.filled[blank] = value;
+        take(tl::unexpected(filled.error()));
+        return;
+    }
+    m_shown = *filled;
+    m_workspace.document.edit(*m_shown.json, tr("Fill a blank"));
+    request(Staging::Jump);
 }
 
 void LessonGuide::predict(const std::string& choice) {
@@ -78,7 +110,9 @@ void LessonGuide::predict(const std::string& choice) {
 }
 
 void LessonGuide::restore() {
-    load(m_lesson->steps[m_step]);
+    const std::optional<std::string> prediction = m_prediction;
+    enter(m_step, true);
+    m_prediction = prediction;
     request(Staging::Jump);
 }
 
@@ -89,7 +123,7 @@ const LessonScene* LessonGuide::scene() const {
 }
 
 bool LessonGuide::isAsking() const {
-    return m_lesson && !m_lesson->steps[m_step].ask.empty() && !m_prediction && !isLeft();
+    return m_lesson && !m_shown.ask.empty() && !m_prediction && !isLeft();
 }
 
 void LessonGuide::noticeEdit() {
@@ -122,7 +156,7 @@ void LessonGuide::askEngine() {
 }
 
 void LessonGuide::startPage(const Snapshot& snapshot) {
-    const LessonStep& step = m_lesson->steps[m_step];
+    const LessonStep& step = m_shown;
     // Goals spell their times in the lesson's own way.
     const TimeBase base = step.goals.empty() ? m_workspace.view.request().timeBase : m_lesson->timeBase;
     m_job.start([this, snapshot, step, base,
@@ -141,17 +175,25 @@ void LessonGuide::take(Expected<LessonPage> page) {
         // What an exercise changes is not work that the user would want to save.
         m_workspace.document.undoStack()->setClean();
         // An edit of the kind of time resets the view.
-        if (staging != Staging::None || !m_workspace.view.request().heights)
+        if (m_shown.isInDebugger && staging != Staging::None)
+            showDebugger();
+        else if (!m_shown.isInDebugger && (staging != Staging::None || !m_workspace.view.request().heights))
             stage(**m_page, staging == Staging::None ? Staging::Jump : staging);
-        else if (!m_lesson->steps[m_step].point.empty())
+        else if (!m_shown.goals.empty() && !m_shown.point.empty())
             m_workspace.view.set(&ViewRequest::selection, scene()->selection);
     }
     emit changed();
 }
 
+void LessonGuide::showDebugger() {
+    m_workspace.view.forgetPlace();
+    m_workspace.showOverview();
+}
+
 void LessonGuide::stage(const LessonPage& page, Staging staging) {
-    m_workspace.view.holdAround(page.extent);
-    m_workspace.view.set(&ViewRequest::selection, scene()->selection);
+    ViewRequest view = m_workspace.view.request();
+    showScene(m_shown, page, *scene(), view);
+    m_workspace.view.send(view);
     m_workspace.link.post([stop = scene()->stop, staging, length = page.extent.length()](Session& session) {
         // The whole lesson would play in at most five seconds.
         session.transport().setSpeed(toSeconds(roundStep(length / 5)));

@@ -2,6 +2,7 @@
 
 #include "forms/form_text.h"
 #include "forms/quick_settings.h"
+#include "lessons/blank_sliders.h"
 #include "panels/card.h"
 #include "panels/term_tips.h"
 #include "state/theme.h"
@@ -20,6 +21,21 @@ namespace {
 void say(QLabel* label, const QString& text) {
     label->setText(text);
     label->setVisible(!text.isEmpty());
+}
+
+/// The HTML is Tidemark's own, in which the lesson's words are escaped.
+void sayInStyle(QLabel* label, const std::string& html, const Theme& theme) {
+    const QString style =
+        QString("<style>p, pre, ul, ol { margin-top: 0; margin-bottom: 7px } li p { margin-bottom: 4px } ul, ol { "
+                "margin-left: -20px } "
+                "pre, code { font-family: '%1'; font-size: %2pt; background: %3 } pre { white-space: pre-wrap } "
+                "th, .caption { color: %4; font-weight: normal } .caption, .setting { margin-bottom: 2px } "
+                "td, th { padding-right: 14px }</style>")
+            .arg(codeFont().family())
+            .arg(label->font().pointSizeF() * 0.92)
+            .arg(theme.grid.name(QColor::HexArgb), theme.muted.name());
+    label->setTextFormat(Qt::RichText);
+    say(label, html.empty() ? QString() : style + formText(html));
 }
 
 void tint(QLabel* label, const QColor& color) {
@@ -41,14 +57,6 @@ QPushButton* buttonFor(QAction& action) {
     return button;
 }
 
-QString describePlace(const Lesson& lesson, std::size_t step) {
-    if (lesson.steps[step].kind == LessonStep::Kind::Step)
-        return LessonPanel::tr("Step %1 of %2")
-            .arg(step + 1)
-            .arg(std::ranges::count(lesson.steps, LessonStep::Kind::Step, &LessonStep::kind));
-    return lesson.steps[step].kind == LessonStep::Kind::Recap ? LessonPanel::tr("Recap") : LessonPanel::tr("Exercise");
-}
-
 QString listNewWords(const Lesson& lesson) {
     QStringList words;
     for (const LessonStep& step : lesson.steps)
@@ -62,12 +70,13 @@ LessonPanel::LessonPanel(LessonGuide& guide, ScenarioDocument& document, QAction
     : m_guide(guide), m_scroll(new QScrollArea), m_title(makeParagraph()), m_progress(makeParagraph()),
       m_text(makeParagraph()), m_question(makeParagraph()), m_choiceLayout(new QVBoxLayout), m_words(makeParagraph()),
       m_goals(makeParagraph()), m_sliders(new QuickSettings(document, QBoxLayout::TopToBottom)),
-      m_verdict(makeParagraph()), m_reason(makeParagraph()), m_edited(makeParagraph()),
+      m_verdict(makeParagraph()), m_reason(makeParagraph()), m_exhibits(makeParagraph()), m_edited(makeParagraph()),
       m_restore(new QPushButton(tr("Back to the lesson"))), m_next(buttonFor(next)) {
     setAccessibleName(tr("Lesson"));
     m_text->setObjectName("lessonText");
     m_verdict->setObjectName("lessonVerdict");
     m_goals->setObjectName("lessonGoals");
+    m_exhibits->setObjectName("lessonExhibits");
     m_edited->setObjectName("lessonNotice");
     m_sliders->setReach(10 * kSecond);
     m_restore->setObjectName("restoreLesson");
@@ -80,11 +89,12 @@ LessonPanel::LessonPanel(LessonGuide& guide, ScenarioDocument& document, QAction
     auto* column = new QVBoxLayout(content);
     column->setContentsMargins(12, 10, 12, 10);
     column->setSpacing(8);
-    for (QWidget* part : {m_title, m_progress, m_text, m_question})
+    for (QWidget* part : {m_title, m_progress, m_text, m_exhibits, m_question})
         column->addWidget(part);
     m_choiceLayout->setSpacing(4);
     column->addLayout(m_choiceLayout);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_words, m_sliders, m_goals, m_verdict, m_reason, m_edited})
+    for (QWidget* part : std::initializer_list<QWidget*>{m_words, m_sliders, new BlankSliders(guide), m_goals,
+                                                         m_verdict, m_reason, m_edited})
         column->addWidget(part);
     column->addWidget(m_restore, 0, Qt::AlignLeft);
     column->addStretch(1);
@@ -110,7 +120,7 @@ LessonPanel::LessonPanel(LessonGuide& guide, ScenarioDocument& document, QAction
 }
 
 void LessonPanel::changeEvent(QEvent* event) {
-    if (event->type() == QEvent::PaletteChange)
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange)
         refresh();
 }
 
@@ -122,8 +132,13 @@ void LessonPanel::refresh() {
     const LessonPage page = known.value_or(LessonPage());
     const Theme theme(palette());
     say(m_title, formText(lesson->title));
-    say(m_progress, describePlace(*lesson, m_guide.step()));
-    say(m_text, formText(page.asking.text));
+    say(m_progress, formText(lesson->describePlace(m_guide.step())));
+    sayInStyle(m_text, page.asking.text, theme);
+    sayInStyle(m_exhibits, m_guide.scene() != nullptr ? m_guide.scene()->exhibits : "", theme);
+    // What changes with the sliders goes under them, so that they hold still.
+    auto* column = static_cast<QBoxLayout*>(m_scroll->widget()->layout());
+    column->removeWidget(m_exhibits);
+    column->insertWidget(column->indexOf(page.goals.empty() ? m_question : m_edited), m_exhibits);
     say(m_question, formText(page.question));
     const bool isRecap = lesson->steps[m_guide.step()].kind == LessonStep::Kind::Recap && !page.isLeft;
     const QString words = isRecap ? listNewWords(*lesson) : QString();
@@ -164,14 +179,12 @@ void LessonPanel::showChoices(const LessonPage& page) {
 
 void LessonPanel::showGoals(const LessonPage& page) {
     QStringList lines;
-    for (const GoalState& goal : page.goals) {
-        lines << (goal.isMet ? "✓ " : "○ ") + formText(goal.text);
-        if (goal.value != "yes" && goal.value != "no")
-            lines.back() += tr(" (now: %1)").arg(formText(goal.value));
-    }
-    say(m_goals, lines.join("\n\n"));
-    m_sliders->setKeys(m_guide.lesson()->steps[m_guide.step()].sliders);
-    m_sliders->setVisible(!page.goals.empty());
+    for (const GoalState& goal : page.goals)
+        lines << (goal.isMet ? "✓ " : "○ ") + formText(goal.describe());
+    say(m_goals, lines.join("\n"));
+    const LessonStep& step = m_guide.shownStep();
+    m_sliders->setKeys(step.script ? std::vector<std::string>() : step.sliders);
+    m_sliders->setVisible(!step.script && !page.goals.empty());
     if (page.isSolved()) {
         say(m_verdict, tr("Solved."));
         tint(m_verdict, Theme(palette()).textOf(Tone::Good));
@@ -187,7 +200,7 @@ void LessonPanel::showVerdict(const LessonPage& page) {
                    : isRight             ? tr("Right: %1.").arg(answer)
                    : prediction->empty() ? tr("The answer: %1.").arg(answer)
                                          : tr("You said %1. The answer: %2.").arg(formText(*prediction), answer));
-    say(m_reason, isRevealed ? formText(page.revealing.text) : QString());
+    sayInStyle(m_reason, isRevealed ? page.revealing.text : "", Theme(palette()));
     tint(m_verdict, Theme(palette()).textOf(isRight ? Tone::Good : Tone::Open));
     // Later, when the new text has been laid out.
     if (page.goals.empty())

@@ -42,6 +42,7 @@ private:
     QuickSettings* m_sliders;
     QLabel* m_verdict;
     QLabel* m_reason;
+    QLabel* m_exhibits;
     QLabel* m_edited;
     QPushButton* m_restore;
     QPushButton* m_next;

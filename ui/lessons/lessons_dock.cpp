@@ -46,7 +46,7 @@ LessonsDock::LessonsDock(Workspace& workspace, FileCommands& files, TimelineCanv
         new LessonPanel(*m_guide, workspace.document, *window.findChild<QAction*>("startPage"), *m_back, *m_next));
     setWidget(m_pages);
     connect(m_guide, &LessonGuide::changed, this, &LessonsDock::refresh);
-    connect(m_guide, &LessonGuide::faulted, &files, &FileCommands::failed);
+
     connect(m_startPage, &StartPage::chosen, this,
             [this](CoursePlace place) { m_files.openLesson(place.lesson->path, place.step); });
     connect(&files, &FileCommands::lessonLoaded, this, [this](const Lesson& lesson, std::size_t step) {
@@ -107,6 +107,11 @@ void LessonsDock::noteProgress() {
     rememberPlace(isSolved ? CoursePlace() : CoursePlace{lesson, m_guide->step()});
     if (isSolved)
         lesson->markDone();
+    if (m_guide->shownStep().kind == LessonStep::Kind::Ending)
+        rememberPlace({});
+    // In the debugger, the goals may be behind the inspector.
+    if (std::exchange(m_wasSolved, isSolved) != isSolved && isSolved)
+        raise();
 }
 
 void LessonsDock::refresh() {

@@ -40,6 +40,7 @@ private:
     StartPage* m_startPage;
     QAction* m_back = nullptr;
     QAction* m_next = nullptr;
+    bool m_wasSolved = false;
 };
 
 } // namespace tidemark

@@ -68,8 +68,9 @@ void StartPage::showProgress() {
     }
     const CoursePlace place = placeToContinue();
     const auto number = place.lesson - all.data() + 1;
-    m_learn->setText(number == 1 && place.step == 0 ? tr("Learn: start the course")
-                                                    : tr("Learn: go on with lesson %1").arg(number));
+    m_learn->setText(std::ranges::all_of(all, &BuiltInLesson::isDone) ? tr("Learn: you have finished the course")
+                     : number == 1 && place.step == 0                 ? tr("Learn: start the course")
+                                                                      : tr("Learn: go on with lesson %1").arg(number));
 }
 
 } // namespace tidemark

@@ -8,6 +8,7 @@
 
 #include <QAbstractButton>
 #include <QBoxLayout>
+#include <QLabel>
 #include <QPainter>
 
 namespace tidemark {
@@ -63,7 +64,8 @@ private:
 };
 
 Counters::Counters(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_onTime(new Counter("onTimeCount", tr("on time"), Fate::OnTime)),
+    : QWidget(parent), m_workspace(workspace), m_unfinished(new QLabel(tr("So far: "))),
+      m_onTime(new Counter("onTimeCount", tr("on time"), Fate::OnTime)),
       m_late(new Counter("lateCount", tr("late"), Fate::Late)),
       m_lost(new Counter("lostCount", tr("dropped"), Fate::Dropped)),
       m_open(new Counter("openCount", tr("open windows"))), m_fired(new Counter("firedCount", tr("results"))),
@@ -71,6 +73,8 @@ Counters::Counters(Workspace& workspace, QWidget* parent)
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
+    layout->addWidget(m_unfinished);
+    m_unfinished->hide();
     const std::array tables{std::pair(m_onTime, TableKind::Events), std::pair(m_late, TableKind::Events),
                             std::pair(m_lost, TableKind::Dropped), std::pair(m_open, TableKind::Open),
                             std::pair(m_fired, TableKind::Fired)};
@@ -89,8 +93,13 @@ void Counters::refresh() {
     if (picture == nullptr)
         return;
     const Counts& counts = picture->found ? *picture->found : picture->counts;
-    const bool isUnfinished = m_workspace.link.frame().isUnfinished && !m_workspace.link.frame().isOutlined;
-    const auto figureOf = [&](std::int64_t count) { return formatCount(count) + (isUnfinished ? " so far" : ""); };
+    const Frame& frame = m_workspace.link.frame();
+    const bool isUnfinished =
+        (frame.isUnfinished && !frame.isOutlined) || (frame.progress && !frame.isReplaying && frame.isAtEnd);
+    // Until a search has ended, the counts are those of all events.
+    const bool isSearching = m_workspace.view.request().isNarrowed() && !picture->found;
+    const auto figureOf = [&](std::int64_t count) { return isSearching ? "…" : formatCount(count); };
+    m_unfinished->setVisible(isUnfinished && !isSearching);
     m_onTime->showFigure(figureOf(counts.of(Fate::OnTime)));
     m_late->showFigure(figureOf(counts.of(Fate::Late)));
     m_lost->showFigure(figureOf(counts.lost()));
@@ -102,9 +111,9 @@ void Counters::refresh() {
     m_fired->setAccessibleName(counts.fired == 1 ? tr("result") : tr("results"));
     m_open->showFigure(figureOf(counts.openWindows));
     m_fired->showFigure(figureOf(counts.fired));
-    m_lag->setVisible(picture->watermark != kPlusInfinity);
+    m_lag->setVisible(picture->watermark != kPlusInfinity && !isUnfinished);
     m_lag->setAccessibleName(picture->timeline.taskName.empty() ? tr("watermark lag") : tr("slowest task's lag"));
-    if (!isUnfinished && isFinite(picture->watermark))
+    if (isFinite(picture->watermark))
         m_lag->showFigure(describeDuration(elapsed(picture->watermark, picture->position.clock)));
     else
         m_lag->showFigure("–");

@@ -6,6 +6,8 @@
 
 #include <array>
 
+class QLabel;
+
 namespace tidemark {
 
 class Counter;
@@ -25,6 +27,7 @@ private:
     void refresh();
 
     Workspace& m_workspace;
+    QLabel* m_unfinished;
     Counter* m_onTime;
     Counter* m_late;
     Counter* m_lost;

@@ -9,8 +9,7 @@ namespace tidemark {
 const Glossary& glossary() {
     static const Glossary terms = [] {
         QFile file(":/manual/docs/glossary.md");
-        file.open(QIODevice::ReadOnly);
-        return Glossary(file.readAll().toStdString());
+        return Glossary(file.open(QIODevice::ReadOnly) ? file.readAll().toStdString() : "");
     }();
     return terms;
 }

@@ -1,11 +1,13 @@
 #include "shell/export_commands.h"
 
 #include "formats/atomic_file.h"
+#include "lessons/web_course.h"
 #include "runtime/extract/extract.h"
 #include "runtime/run_export.h"
 #include "shell/actions.h"
 #include "shell/policy_export.h"
 #include "shell/prompts.h"
+#include "timeline/moving_picture.h"
 
 #include <QMenu>
 #include <QProgressDialog>
@@ -16,6 +18,12 @@ namespace tidemark {
 ExportCommands::ExportCommands(Workspace& workspace, QWidget& window, QMenu& menu)
     : QObject(&window), m_workspace(workspace), m_window(window) {
     connect(&m_job, &BackgroundJob::failed, this, &ExportCommands::failed);
+    addCommand(menu,
+               {"exportMovie",
+                tr("Timeline as a &Moving Picture…"),
+                {},
+                tr("Play a run of up to 200 events into a GIF, for a slide")},
+               [this] { askAndExportMovingPicture(); });
     addCommand(menu, {"exportResults", tr("&Results…"), Qt::CTRL | Qt::Key_E},
                [this] { askAndExport(RecordChoice::Results, tr("Export the results"), "results"); });
     addCommand(menu, {"exportDropped", tr("&Dropped and Rejected Records…")},
@@ -61,6 +69,32 @@ void ExportCommands::extractSelection(const QString& path) {
                 return replaceFile(path.toStdString(), toJsonText(extract, 2) + "\n");
             });
         });
+    });
+}
+
+void ExportCommands::askAndExportPage(const std::optional<Lesson>& lesson) {
+    const QString path =
+        chooseFileToWrite(m_window, tr("Save as a web page"), lesson ? "lesson" : "course", {tr("Web page (*.html)")});
+    if (path.isEmpty())
+        return;
+    write(path, [lesson, path](const Progress& progress) {
+        return (lesson ? renderWebCourse(lesson->title, {*lesson}, progress) : renderWholeCourse(progress))
+            .and_then([&](const std::string& page) { return replaceFile(path.toStdString(), page); });
+    });
+}
+
+void ExportCommands::askAndExportMovingPicture() {
+    m_workspace.link.withSnapshot([this](const Snapshot& run) {
+        if (const Expected<void> fits = checkFitsMovingPicture(run); !fits) {
+            report(fits, {});
+            return;
+        }
+        const QString path =
+            chooseFileToWrite(m_window, tr("Save as a moving picture"), "timeline", {tr("GIF (*.gif)")});
+        if (!path.isEmpty())
+            write(path, [run, path, view = m_workspace.view.request()](const Progress& progress) {
+                return saveMovingPicture(run, view, path, progress);
+            });
     });
 }
 

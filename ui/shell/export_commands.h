@@ -3,6 +3,7 @@
 #include "formats/output/result_writer.h"
 #include "state/background_job.h"
 #include "state/workspace.h"
+#include "teaching/lesson.h"
 
 class QMenu;
 class QWidget;
@@ -22,6 +23,9 @@ public:
     /// Saves the selection as a small scenario with the same outcome.
     void extractSelection(const QString& path);
     void askAndExtract();
+    /// Asks for a name. Without a lesson, it writes the whole course.
+    void askAndExportPage(const std::optional<Lesson>& lesson);
+    void askAndExportMovingPicture();
     /// Says that a file was written, or why not.
     void report(const Expected<void>& outcome, const QString& path);
 

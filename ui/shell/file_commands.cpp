@@ -8,6 +8,7 @@
 #include "forms/connect_dialog.h"
 #include "forms/open_data_dialog.h"
 #include "lessons/lesson_catalog.h"
+#include "lessons/lesson_editor.h"
 #include "runtime/extract/extract.h"
 #include "runtime/session.h"
 #include "shell/actions.h"
@@ -15,7 +16,6 @@
 #include "sources/change_log_proposal.h"
 #include "sources/job_inputs.h"
 #include "sources/scenario_proposal.h"
-#include "teaching/lesson_draft.h"
 
 #include <QClipboard>
 #include <QFileDialog>
@@ -37,8 +37,7 @@ constexpr Seq kCopiedRecords = 100;
 
 QByteArray exampleFile(const QString& name) {
     QFile example(":/examples/" + name);
-    example.open(QIODevice::ReadOnly);
-    return example.readAll();
+    return example.open(QIODevice::ReadOnly) ? example.readAll() : QByteArray();
 }
 
 Json exampleNamed(const QString& name) {
@@ -93,8 +92,8 @@ FileCommands::FileCommands(Workspace& workspace, QWidget& window, QMenu& menu)
                {"saveLesson",
                 tr("Save as &Lesson…"),
                 {},
-                tr("Write these events and settings as a lesson, with first questions")},
-               [this] { saveAsLesson(); });
+                tr("Write these events and settings as a lesson, and edit its steps")},
+               [this] { m_editor->saveAsLesson(); });
 }
 
 void FileCommands::chooseAndOpen() {
@@ -256,47 +255,43 @@ void FileCommands::openExample() {
 
 bool FileCommands::openLesson(const QString& path, std::size_t step) {
     const QByteArray digest = SeenFiles::digestOf(path);
-    const Expected<Lesson> lesson = loadLesson(path);
-    if (!lesson)
-        emit failed(QString::fromStdString(lesson.error().message));
-    if (!lesson || !mayDiscard())
+    const Expected<Json> source = loadLessonSource(path);
+    if (!source)
+        emit failed(QString::fromStdString(source.error().message));
+    if (!source || !mayDiscard())
         return false;
     m_seen.note(path, digest);
+    m_lessonPath = path.startsWith(':') ? QString() : path;
+    const Expected<Lesson> lesson = parseLesson(*source);
+    if (!lesson) {
+        emit failed(path + ": " + QString::fromStdString(lesson.error().message));
+        if (!m_editor->offerRecovery())
+            m_editor->edit(*source, path);
+        return false;
+    }
     emit lessonLoaded(*lesson, step);
     emit opened(QString::fromStdString(lesson->title));
     return true;
 }
 
-void FileCommands::saveAsLesson() {
-    ScenarioDocument& document = m_workspace.document;
-    if (!document.isValid() || !isSmallAndInline(document.scenario())) {
-        emit failed(document.isValid()
-                        ? tr("A lesson holds its own events. Copy some into a sandbox first, with Edit > Edit Events.")
-                        : tr("Mend the setting that has an error before saving a lesson."));
-        return;
+QString FileCommands::chooseLessonFile(const QString& proposal) {
+    return chooseFileToWrite(m_window, tr("Save as a lesson"), proposal.isEmpty() ? "lesson.json" : proposal,
+                             {tr("Lessons (*.json)")});
+}
+
+QString FileCommands::writeLesson(const QString& path, const Json& source) {
+    const auto choose = [this] { return chooseLessonFile(m_lessonPath); };
+    QString chosen = safeToWrite(path.isEmpty() ? choose() : path, choose);
+    if (chosen.isEmpty())
+        return {};
+    if (const Expected<void> saved = replaceFile(chosen.toStdString(), toJsonText(source, 2) + "\n"); !saved) {
+        emit failed(QString::fromStdString(saved.error().message));
+        return {};
     }
-    const auto choose = [this] {
-        return chooseFileToWrite(m_window, tr("Save as a lesson"), "lesson.json", {tr("Lessons (*.json)")});
-    };
-    const QString path = safeToWrite(choose(), choose);
-    if (path.isEmpty())
-        return;
-    m_workspace.link.withSnapshot([this, path, json = document.sharedJson()](const Snapshot& snapshot) {
-        LessonRun run(snapshot, json, TimeBase::Seconds);
-        const Expected<void> saved =
-            draftLesson(run, QFileInfo(path).completeBaseName().toStdString()).and_then([&](const std::string& text) {
-                return replaceFile(path.toStdString(), text);
-            });
-        if (!saved) {
-            emit failed(QString::fromStdString(saved.error().message));
-            return;
-        }
-        if (m_workspace.document.filePath().empty())
-            m_workspace.document.undoStack()->setClean();
-        m_seen.note(path);
-        remember(path);
-        emit written(path);
-    });
+    m_seen.note(m_lessonPath = chosen);
+    remember(chosen);
+    emit written(chosen);
+    return chosen;
 }
 
 void FileCommands::openSandbox() {
@@ -330,6 +325,8 @@ void FileCommands::startSandbox(Json json) {
 
 bool FileCommands::mayDiscard() {
     emit aboutToSave();
+    if (!m_editor->finish())
+        return false;
     if (!m_workspace.document.isModified())
         return m_workspace.mayDiscardCapture();
     const auto answer =
@@ -340,6 +337,8 @@ bool FileCommands::mayDiscard() {
 }
 
 bool FileCommands::save(bool asksForName) {
+    if (m_editor->isEditing())
+        return m_editor->save(asksForName);
     ScenarioDocument& document = m_workspace.document;
     emit aboutToSave();
     const QString own = m_scriptPath.isEmpty() ? QString::fromStdString(document.filePath()) : m_scriptPath;

@@ -11,6 +11,8 @@ class QWidget;
 
 namespace tidemark {
 
+class LessonEditor;
+
 /// Opens and saves scenarios and data, and remembers the recent ones.
 class FileCommands : public QObject {
     Q_OBJECT
@@ -28,8 +30,14 @@ public:
     /// A generated stream, already under way.
     void openExample();
     bool openLesson(const QString& path, std::size_t step = 0);
-    /// Asks for a name, and writes a first draft of a lesson on the present events and settings.
-    void saveAsLesson();
+    /// The file of the lesson that was opened last. It is empty for one of the course.
+    const QString& lessonPath() const { return m_lessonPath; }
+    /// Empty if cancelled.
+    QString chooseLessonFile(const QString& proposal);
+    /// Asks for a name if the path is empty. Returns where it has written, or nothing.
+    QString writeLesson(const QString& path, const Json& source);
+    /// While that is editing, Save saves its lesson, and nothing else is opened without asking.
+    void setLessonEditor(LessonEditor& editor) { m_editor = &editor; }
     void openSandbox();
     /// Asks whether to copy the records before the playhead into a sandbox, and does.
     void offerSandboxCopy();
@@ -70,6 +78,8 @@ private:
     SeenFiles m_seen;
     /// The file of the job's script, if it was opened from one or saved as one.
     QString m_scriptPath;
+    QString m_lessonPath;
+    LessonEditor* m_editor = nullptr;
     QMenu* m_recent = nullptr;
 };
 

@@ -8,6 +8,7 @@
 #include "forms/settings_panel.h"
 #include "job/job_panel.h"
 #include "job/table_sources.h"
+#include "lessons/lesson_editor.h"
 #include "lessons/lessons_dock.h"
 #include "panels/banner.h"
 #include "panels/counters.h"
@@ -87,6 +88,7 @@ MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent) {
                                       .transport = m_transport});
     restoreLayout();
     m_lessons->hide();
+    m_editor->hide();
     m_timeline->canvas().setFocus();
 
     m_workspace.askForPassword = [this](const InputSettings& input) { return promptForPassword(*this, input); };
@@ -111,14 +113,18 @@ MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent) {
     });
     connect(&m_workspace.document, &ScenarioDocument::replaced, this, [this] {
         m_knownFields.clear();
+        m_modes->setSketching(false);
         if (!m_lessons->guide().lesson())
             m_lessons->hide();
     });
     connect(&m_workspace.document, &ScenarioDocument::edited, this, &MainWindow::showTitle);
     connect(m_workspace.document.undoStack(), &QUndoStack::cleanChanged, this, &MainWindow::showTitle);
     connect(&m_workspace.link, &SessionLink::detailsChanged, this, &MainWindow::followFrame);
-    connect(&m_lessons->guide(), &LessonGuide::changed, this,
-            [this] { m_modes->setTeaching(m_lessons->guide().lesson().has_value()); });
+    connect(&m_lessons->guide(), &LessonGuide::changed, this, [this, &guide = m_lessons->guide()] {
+        m_modes->setTeaching(guide.lesson() && !guide.shownStep().isInDebugger);
+        findChild<QAction*>("exportLesson")->setEnabled(guide.lesson().has_value());
+    });
+    connect(m_files, &FileCommands::sandboxOpened, this, [this] { m_modes->setSketching(true); });
 }
 
 MainWindow::~MainWindow() {
@@ -133,6 +139,8 @@ void MainWindow::welcome() {
     QSettings settings;
     if (!settings.contains("hasToured"))
         QTimer::singleShot(0, findChild<QAction*>("tour"), &QAction::trigger);
+    else
+        QTimer::singleShot(0, m_editor, &LessonEditor::offerRecovery);
     settings.setValue("hasToured", true);
 }
 
@@ -165,7 +173,8 @@ void MainWindow::buildMenus() {
     QMenu& debug = addMenu(tr("&Debug"));
     fillViewMenu(view, m_workspace);
     view.addSeparator();
-    buildDocks(view, addMenu(tr("&Lessons")));
+    buildDocks(view);
+    buildTeaching(addMenu(tr("&Lessons")));
     buildDetails(view);
     addPanelFocus(view, {&m_timeline->canvas(), m_details, m_lessons->widget(), m_inspector, m_settingsDock->widget()});
     addPresenting(view);
@@ -186,6 +195,12 @@ void MainWindow::fillFileMenu(QMenu& menu) {
             m_exports->report(saveTimelineImage(m_timeline->canvas(), path), path);
     });
     m_exports = new ExportCommands(m_workspace, *this, exportMenu);
+    exportMenu.addSeparator();
+    addCommand(exportMenu, {"exportLesson", tr("This &Lesson as a Web Page…")}, [this] {
+        m_exports->askAndExportPage(m_lessons->guide().lesson());
+    })->setEnabled(false);
+    addCommand(exportMenu, {"exportCourse", tr("The &Course as a Web Page…")},
+               [this] { m_exports->askAndExportPage(std::nullopt); });
     connect(m_exports, &ExportCommands::failed, m_banner, &Banner::say);
     const auto sayWritten = [this](const QString& path) { statusBar()->showMessage(tr("Wrote %1").arg(path), 6000); };
     connect(m_exports, &ExportCommands::written, this, sayWritten);
@@ -199,7 +214,7 @@ void MainWindow::fillFileMenu(QMenu& menu) {
     addCommand(menu, {"quit", tr("&Quit"), Qt::CTRL | Qt::Key_Q}, [this] { close(); });
 }
 
-void MainWindow::buildDocks(QMenu& view, QMenu& lessons) {
+void MainWindow::buildDocks(QMenu& view) {
     m_settingsDock =
         addPanel(eitherOf(m_settings = new SettingsPanel(m_workspace.document), m_job = new JobPanel(m_workspace)),
                  tr("Settings"), "settingsDock", Qt::LeftDockWidgetArea);
@@ -207,11 +222,24 @@ void MainWindow::buildDocks(QMenu& view, QMenu& lessons) {
         addPanel(m_inspector = new Inspector(m_workspace), tr("Inspector"), "inspectorDock", Qt::RightDockWidgetArea);
     view.addActions({m_settingsDock->toggleViewAction(), m_inspectorDock->toggleViewAction()});
     connect(&m_inspector->selection(), &SelectionPage::extractWanted, m_exports, &ExportCommands::askAndExtract);
+}
 
+void MainWindow::buildTeaching(QMenu& lessons) {
     m_lessons = new LessonsDock(m_workspace, *m_files, m_timeline->canvas(), lessons, *this);
     addDock(m_lessons, "lessonsDock", Qt::RightDockWidgetArea);
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     tabifyDockWidget(m_inspectorDock, m_lessons);
+    m_editor = new LessonEditor(m_workspace, m_lessons->guide(), *m_files, *this);
+    addDock(m_editor, "lessonEditorDock", Qt::LeftDockWidgetArea);
+    m_files->setLessonEditor(*m_editor);
+    addCommand(
+        lessons,
+        {"writeLesson", tr("&Write a Lesson"), {}, tr("Edit the lesson that is open, or start one on these events")},
+        [this] { m_editor->begin(); });
+    connect(m_editor, &LessonEditor::previewed, m_lessons, [this] {
+        m_lessons->show();
+        m_lessons->raise();
+    });
     // A selection wants explaining, unless a lesson is doing that.
     connect(&m_workspace.view, &ViewState::changed, this, [this, shown = Selection()]() mutable {
         const Selection& selection = m_workspace.view.request().selection;
@@ -296,7 +324,7 @@ void MainWindow::addStudies(QMenu& menu) {
 QString MainWindow::placeInManual() const {
     const Frame& frame = m_workspace.link.frame();
     if (m_lessons->guide().lesson())
-        return "teaching.md#the-course";
+        return m_editor->isEditing() ? "teaching.md#writing-a-lesson" : "teaching.md#the-course";
     if (m_workspace.document.hasJob())
         return "job-debugger.md";
     for (const auto& [page, place] : std::initializer_list<std::pair<const QWidget*, const char*>>{

@@ -20,6 +20,7 @@ class Inspector;
 class JobPanel;
 class JobTunePanel;
 class JoinPanel;
+class LessonEditor;
 class LessonsDock;
 class QuickSettings;
 class ScreenModes;
@@ -43,6 +44,7 @@ public:
     AuditPanel& audit() { return *m_audit; }
     JobPanel& job() { return *m_job; }
     LessonsDock& lessons() { return *m_lessons; }
+    LessonEditor& lessonEditor() { return *m_editor; }
     /// Shows the start page, and the first time also the tour.
     void welcome();
 
@@ -57,7 +59,8 @@ private:
     void buildCentre();
     void buildMenus();
     void fillFileMenu(QMenu& menu);
-    void buildDocks(QMenu& view, QMenu& lessons);
+    void buildDocks(QMenu& view);
+    void buildTeaching(QMenu& lessons);
     void buildDetails(QMenu& view);
     QString placeInManual() const;
     void addStudies(QMenu& menu);
@@ -94,6 +97,7 @@ private:
     QDockWidget* m_inspectorDock = nullptr;
     QDockWidget* m_detailsDock = nullptr;
     LessonsDock* m_lessons = nullptr;
+    LessonEditor* m_editor = nullptr;
     QuickSettings* m_sliders = nullptr;
     ScreenModes* m_modes = nullptr;
     /// The panels have been given their sizes, by a saved layout or to suit the window.

@@ -66,8 +66,7 @@ void ManualWindow::follow(const QUrl& link) {
 void ManualWindow::display() {
     const QUrl& place = m_visited.back();
     QFile file(':' + place.path());
-    file.open(QIODevice::ReadOnly);
-    m_page->setMarkdown(QString::fromUtf8(file.readAll()));
+    m_page->setMarkdown(file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString());
     QTextDocument& document = *m_page->document();
     document.setDocumentMargin(14);
     fitPictures();

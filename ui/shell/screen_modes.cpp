@@ -31,6 +31,11 @@ void ScreenModes::setTeaching(bool isTeaching) {
         setLessonWidth(m_window.fontMetrics().averageCharWidth() * (isTeaching ? 62 : 44));
 }
 
+void ScreenModes::setSketching(bool isInSandbox) {
+    if (std::exchange(m_isSketching, isInSandbox) != isInSandbox)
+        arrange();
+}
+
 void ScreenModes::setPresenting(bool isPresenting) {
     constexpr double kEnlargement = 1.6;
     m_isPresenting = isPresenting;
@@ -68,10 +73,12 @@ void ScreenModes::arrange() {
     // The lesson on joins points at its tables, and an exercise has sliders of its own.
     using enum JoinPanel::Showing;
     m_parts.join->setShowing(m_isTeaching ? OnlyTables : m_isPresenting ? Nothing : Everything);
-    const bool hasSliders = m_isPresenting && !m_isTeaching;
-    m_parts.sliders->setVisible(hasSliders);
-    m_parts.sliders->setKeys(hasSliders ? kSliders : std::vector<std::string>());
-    m_parts.transport->arrange(m_isTeaching, m_isPresenting);
+    std::vector<std::string> sliders = isUsual() || m_isTeaching ? std::vector<std::string>() : kSliders;
+    if (!sliders.empty() && !m_isPresenting)
+        sliders.insert(sliders.begin(), "window.type");
+    m_parts.sliders->setVisible(!sliders.empty());
+    m_parts.sliders->setKeys(sliders);
+    m_parts.transport->arrange(m_isTeaching || m_isSketching, m_isPresenting);
 }
 
 void ScreenModes::setLessonWidth(int width) {

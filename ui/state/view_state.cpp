@@ -1,6 +1,7 @@
 #include "state/view_state.h"
 
 #include "runtime/session.h"
+#include "view/viewport.h"
 
 namespace tidemark {
 namespace {
@@ -131,8 +132,9 @@ void ViewState::hold(const TimeSpan& range, const Heights& heights) {
 }
 
 void ViewState::holdAround(const TimeSpan& times) {
-    const TimeSpan range{minus(times.start, times.length() / 25), plus(times.end, times.length() / 6)};
-    hold(range, {static_cast<double>(toMicros(range.start)), static_cast<double>(toMicros(range.end))});
+    ViewRequest request = m_request;
+    tidemark::holdAround(times, request);
+    send(std::move(request));
 }
 
 void ViewState::followPlayhead() {

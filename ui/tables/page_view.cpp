@@ -26,11 +26,16 @@ public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        // Old figures must not stand out by their colour.
+        painter->save();
+        painter->setOpacity(
+            option.state.testFlag(QStyle::State_Enabled) || !index.data(Qt::ForegroundRole).isValid() ? 1 : 0.35);
         QStyledItemDelegate::paint(painter, option, index);
         QRectF bar = option.rect.adjusted(0, 2, -2, -2);
         bar.setWidth(bar.width() * index.data(PageModel::kBarRole).toDouble());
         if (!bar.isEmpty())
             painter->fillRect(bar, withAlpha(Theme(option.palette).lost, 0.2));
+        painter->restore();
     }
 };
 

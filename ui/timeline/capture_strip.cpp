@@ -112,12 +112,17 @@ void CaptureStrip::paintBars(QPainter& painter, const Strip& strip) const {
         painter.setPen(theme.muted);
         painter.drawText(QRectF(0, bottom - height, bars().left() - 6, height),
                          Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip, name);
-        const double most = counts->empty() ? 0 : static_cast<double>(std::ranges::max(*counts));
+        // The last step may have all that the end of the input fired, beside which the others would vanish.
+        const double most =
+            counts->size() < 2
+                ? 1
+                : std::max(1.0, static_cast<double>(*std::max_element(counts->begin(), counts->end() - 1)));
         for (std::size_t step = 0; step < counts->size(); ++step) {
             if ((*counts)[step] == 0)
                 continue;
             const double width = bars().width() / static_cast<double>(counts->size());
-            const double tall = std::max(2.0, (height - 2) * static_cast<double>((*counts)[step]) / most);
+            const double tall =
+                std::max(2.0, (height - 2) * std::min(1.0, static_cast<double>((*counts)[step]) / most));
             painter.fillRect(
                 QRectF(bars().left() + width * static_cast<double>(step), bottom - tall, std::max(width, 2.0), tall),
                 color);

@@ -30,15 +30,16 @@ std::vector<Entry> entriesOfEvents(const Picture& picture, const Theme& theme) {
         entries.push_back(
             {QString::fromStdString(picture.inputNames[input]).left(16), {}, theme.series(input), Qt::NoPen, true});
     const bool canBeLate =
-        picture.policy.time == TimeDomain::Event && picture.policy.window.isTimed() && !picture.hidesWatermark;
+        picture.policy.time == TimeDomain::Event && picture.policy.window.isTimed() && !picture.isOfLesson;
+    const bool hasOneFate = picture.counts.records == picture.counts.of(Fate::OnTime);
     for (const Fate fate : {Fate::OnTime, Fate::Late, Fate::Dropped, Fate::Partial, Fate::Unassigned, Fate::Filtered}) {
         const bool isExpected =
             canBeLate &&
             ((fate == Fate::Late && traitsOf(picture.policy.engine.type).hasTriggers) || fate == Fate::Dropped);
         if (fate == Fate::OnTime ? entries.empty() : isExpected || picture.counts.of(fate) > 0)
-            entries.push_back(
-                {fate == Fate::OnTime && picture.hidesWatermark ? QObject::tr("event") : formText(labelOf(fate)),
-                 fate});
+            entries.push_back({fate == Fate::OnTime && picture.isOfLesson && hasOneFate ? QObject::tr("event")
+                                                                                        : formText(labelOf(fate)),
+                               fate});
     }
     return entries;
 }
@@ -87,6 +88,8 @@ std::vector<Entry> entriesOfStage(const Picture& picture, const Theme& theme) {
         return entries;
     }
     entries.push_back({QObject::tr("partners"), {}, theme.open, Qt::SolidLine});
+    if (isFinite(picture.job->partners.watermark))
+        entries.push_back({QObject::tr("watermark"), {}, theme.watermark, Qt::SolidLine});
     if (picture.job->hasEventTimes)
         entries.push_back({picture.job->partners.hasVersions ? QObject::tr("a version holds")
                                                              : QObject::tr("where a partner may lie"),
@@ -118,7 +121,8 @@ std::vector<Entry> entriesOf(const Picture& picture, const Theme& theme) {
         return entries;
     if (!picture.hidesWatermark)
         entries.push_back({nameOfThickLine(picture), {}, theme.watermark, Qt::SolidLine});
-    if (picture.firesAtEnd || traitsOf(picture.policy.engine.type).hasBatches)
+    if ((picture.firesAtEnd || traitsOf(picture.policy.engine.type).hasBatches) &&
+        (!picture.isOfLesson || picture.counts.fired > 0))
         entries.push_back({QObject::tr("fired"), {}, theme.fired, Qt::SolidLine});
     if (picture.counts.firedAtEnd > 0)
         entries.push_back({QObject::tr("only at the end"), {}, theme.fired, Qt::DotLine});
@@ -126,7 +130,7 @@ std::vector<Entry> entriesOf(const Picture& picture, const Theme& theme) {
         entries.push_back({QObject::tr("batch"), {}, theme.muted, Qt::DotLine});
     if (picture.policy.watermark.idleTimeout > kZeroDuration)
         entries.push_back({QObject::tr("idle"), {}, theme.series(1), Qt::DotLine});
-    if (picture.firesEarly)
+    if (picture.firesEarly && (!picture.isOfLesson || picture.counts.fired > 0))
         entries.push_back(
             {picture.firesAtEnd ? QObject::tr("fired early") : QObject::tr("update"), {}, theme.open, Qt::DotLine});
     if (picture.counts.of(Fate::Late) > 0)
@@ -142,22 +146,30 @@ double signSize(const QFontMetricsF& metrics) {
 std::vector<Entry> placeEntries(const Picture& picture, const Theme& theme, const QRectF& area,
                                 const QFontMetricsF& metrics) {
     std::vector<Entry> entries = entriesOf(picture, theme);
-    double left = area.left() + 6;
+    const double lines = std::max(1.0, std::floor(area.height() / legendLineHeight(metrics)));
+    QPointF next(area.left() + 6, area.top());
     for (Entry& entry : entries) {
-        entry.label = {left + signSize(metrics) + 4, area.top(), metrics.horizontalAdvance(entry.text) + 2,
-                       area.height()};
-        left = entry.label.right() + 8;
+        const QSizeF size(metrics.horizontalAdvance(entry.text) + 2, area.height() / lines);
+        if (next.x() + signSize(metrics) + 4 + size.width() > area.right())
+            next = {area.left() + 6, next.y() + size.height()};
+        entry.label = {next + QPointF(signSize(metrics) + 4, 0), size};
+        next.rx() = entry.label.right() + 8;
     }
-    std::erase_if(entries, [&](const Entry& entry) { return entry.label.right() > area.right(); });
+    std::erase_if(entries, [&](const Entry& entry) { return entry.label.center().y() > area.bottom(); });
     return entries;
 }
 
 } // namespace
 
+double legendLineHeight(const QFontMetricsF& metrics) {
+    return metrics.height() + 4;
+}
+
 Legend::Legend(const SessionLink& link, QWidget* parent) : QWidget(parent), m_link(link) {
     setObjectName("legend");
     setAccessibleName(tr("Legend"));
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    setMinimumHeight(fontMetrics().height() + 8);
     connect(&link, &SessionLink::detailsChanged, this, qOverload<>(&QWidget::update));
 }
 
@@ -190,7 +202,7 @@ void paintLegend(QPainter& painter, const QRectF& area, const Picture& picture, 
     const QFontMetricsF metrics(painter.font());
     const double size = signSize(metrics);
     for (const Entry& entry : placeEntries(picture, theme, area, metrics)) {
-        const QPointF centre(entry.label.left() - 4 - size / 2, area.center().y());
+        const QPointF centre(entry.label.left() - 4 - size / 2, entry.label.center().y());
         if (entry.fate) {
             paintFate(painter, theme, *entry.fate, centre, size / 4.4);
         } else if (entry.line == Qt::NoPen) {

@@ -23,6 +23,8 @@ private:
     const SessionLink& m_link;
 };
 
+double legendLineHeight(const QFontMetricsF& metrics);
+/// It takes as many lines as the area has room for.
 void paintLegend(QPainter& painter, const QRectF& area, const Picture& picture, const Theme& theme);
 
 } // namespace tidemark

@@ -38,7 +38,7 @@ struct Pointer {
     }
 };
 
-std::optional<Pointer> selectionPointer(const Scene& scene, const Highlight& highlight) {
+std::optional<Pointer> selectionPointer(const Scene& scene) {
     if (!scene.timeline.selectedEvent)
         return std::nullopt;
     const EventMark& mark = *scene.timeline.selectedEvent;
@@ -46,7 +46,8 @@ std::optional<Pointer> selectionPointer(const Scene& scene, const Highlight& hig
     const QPointF exact = scene.point(mark.time, mark.position());
     if (exact.x() != point.x() && exact.y() != point.y())
         return std::nullopt;
-    QString text = highlight.labels.contains(mark.seq) ? highlight.labels.at(mark.seq) : QString("#%1").arg(mark.seq);
+    QString text = scene.timeline.labels.contains(mark.seq) ? QString::fromStdString(scene.timeline.labels.at(mark.seq))
+                                                            : QString("#%1").arg(mark.seq);
     if (const Timestamp watermark = scene.timeline.selectedEventWatermark; watermark > mark.time)
         text +=
             QObject::tr(" (%1 behind)").arg(QString::fromStdString(describeDuration(elapsed(mark.time, watermark))));
@@ -71,8 +72,8 @@ void paintSelectedLag(QPainter& painter, const Scene& scene) {
     painter.drawLine(scene.line({mark->time, scene.timeline.selectedEventWatermark}, mark->position()));
 }
 
-void paintSelectedEvent(QPainter& painter, const Scene& scene, const Highlight& highlight) {
-    const std::optional<Pointer> pointer = selectionPointer(scene, highlight);
+void paintSelectedEvent(QPainter& painter, const Scene& scene) {
+    const std::optional<Pointer> pointer = selectionPointer(scene);
     if (!pointer)
         return;
     const Fate fate = scene.timeline.selectedEvent->fate;
@@ -91,7 +92,7 @@ void paintCallout(QPainter& painter, const Scene& scene, const Highlight& highli
 }
 
 void paintEventLabels(QPainter& painter, const Scene& scene, const Highlight& highlight, LabelSpace& space) {
-    for (const auto& pointer : {selectionPointer(scene, highlight), calloutPointer(scene, highlight)}) {
+    for (const auto& pointer : {selectionPointer(scene), calloutPointer(scene, highlight)}) {
         if (pointer) {
             space.block(pointer->tag);
             space.block(pointer->ring());
@@ -100,11 +101,11 @@ void paintEventLabels(QPainter& painter, const Scene& scene, const Highlight& hi
     const double gap = 5 * scene.scale;
     std::vector<std::pair<QPointF, QString>> labels;
     for (const EventMark& mark : scene.timeline.events) {
-        if (!highlight.labels.contains(mark.seq) || !scene.isShown(mark))
+        if (!scene.timeline.labels.contains(mark.seq) || !scene.isShown(mark))
             continue;
         space.block({scene.point(mark) - QPointF(gap, gap), QSizeF(2 * gap, 2 * gap)});
         if (!scene.timeline.selectedEvent || scene.timeline.selectedEvent->seq != mark.seq)
-            labels.emplace_back(scene.point(mark), highlight.labels.at(mark.seq));
+            labels.emplace_back(scene.point(mark), QString::fromStdString(scene.timeline.labels.at(mark.seq)));
     }
     for (const auto& [point, text] : labels) {
         const QSizeF size(scene.metrics.horizontalAdvance(text) + 4, scene.metrics.height());

@@ -34,10 +34,13 @@ void paintBar(QPainter& painter, const Scene& scene, const QLineF& line, Timing 
     painter.drawLine(line);
 }
 
-void paintSessionGrowth(QPainter& painter, const Scene& scene, const WindowShape& session, Position until,
-                        const QColor& color) {
+/// Each strip keeps the look that it had at its time, whatever the session has become since.
+void paintSessionGrowth(QPainter& painter, const Scene& scene, const WindowShape& session, const QColor& color) {
     for (const SessionStrip& strip : session.strips) {
-        const Position to = std::min(strip.to, until);
+        const Position to = strip.ended.value_or(strip.to);
+        if (strip.ended)
+            fill(painter, scene.region({strip.first, plus(strip.last, scene.windows.length)}, to, strip.to),
+                 withAlpha(scene.theme.late, 0.26));
         if (to <= strip.from)
             continue;
         fill(painter, scene.region({strip.first, strip.last}, strip.from, to), withAlpha(color, color.alphaF() * 2));
@@ -55,12 +58,12 @@ void paintTimedBox(QPainter& painter, const Scene& scene, const WindowShape& box
     const QPolygonF open = scene.region(box.extent, box.opened, due);
     const QColor tint = withAlpha(theme.open, box.ended && !lit ? 0.11 : 0.2);
     if (!box.strips.empty()) {
-        paintSessionGrowth(painter, scene, box, due, tint);
-    } else {
-        if (!isSliding || lit)
-            fill(painter, open, isSliding ? withAlpha(theme.open, 0.08) : tint);
-        stroke(painter, open, withAlpha(theme.open, isSliding && !lit ? 0.3 : 0.55), 1);
+        paintSessionGrowth(painter, scene, box, tint);
+        return;
     }
+    if (!isSliding || lit)
+        fill(painter, open, isSliding ? withAlpha(theme.open, 0.08) : tint);
+    stroke(painter, open, withAlpha(theme.open, isSliding && !lit ? 0.3 : 0.55), 1);
     const TimeSpan bar = lit ? box.extent : scene.lastStepOf(box.extent);
     // Overlapping windows show only their last step, so that they form stairs.
     if (box.ended)
@@ -150,8 +153,12 @@ void paintBoxes(QPainter& painter, const Scene& scene, const Highlight& highligh
         const bool lit = isLit(scene, highlight, box);
         (isTimed ? paintTimedBox : paintBand)(painter, scene, box, lit);
         const std::optional<WindowRef>& selected = scene.timeline.selectedWindow;
+        // A session has had its present bounds only since its last event.
         if (selected && selected->extent == box.extent && isLit(scene, {}, box))
-            stroke(painter, scene.outline(box), scene.theme.text, 1.5);
+            stroke(painter,
+                   box.strips.empty() ? scene.outline(box)
+                                      : scene.region(box.extent, box.strips.back().from, box.strips.back().to),
+                   scene.theme.text, 1.5);
     }
 }
 

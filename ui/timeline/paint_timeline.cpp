@@ -108,7 +108,9 @@ void paintTimeAxis(QPainter& painter, const Scene& scene) {
     const double titleEnd = scene.bounds.left() + 10 + scene.metrics.horizontalAdvance(title);
     painter.setPen(scene.theme.muted);
     painter.drawText(QPointF(scene.bounds.left() + 4, baseline), title);
-    const double labelWidth = scene.metrics.horizontalAdvance("00:00:00.000") + 16;
+    const double labelWidth =
+        scene.metrics.horizontalAdvance(scene.picture.times.base == TimeBase::Seconds ? "1000.5s" : "00:00:00.000") +
+        16;
     for (const TimeTick& tick : timeTicks(scene.timeline.range, plot.width() / labelWidth, scene.picture.times)) {
         const double x = std::round(scene.x(tick.time));
         painter.fillRect(QRectF(x, plot.top(), 1, scene.lanes.bottom() - plot.top()), scene.theme.grid);
@@ -207,7 +209,7 @@ std::vector<Layer> arrivalLayers(const Scene& scene, const Highlight& highlight)
              [&](QPainter& painter) {
                  paintLabels(painter, scene, highlight);
                  paintNotableEvents(painter, scene);
-                 paintSelectedEvent(painter, scene, highlight);
+                 paintSelectedEvent(painter, scene);
                  paintCallout(painter, scene, highlight);
              }},
             {scene.lanes.adjusted(0, -3, 0, 2), [&](QPainter& painter) { paintLanes(painter, scene, highlight); }}};

@@ -7,7 +7,6 @@
 #include "timeline/scene.h"
 
 #include <functional>
-#include <map>
 
 class QPainter;
 
@@ -19,7 +18,6 @@ struct Highlight {
     std::optional<TimeSpan> range;
     std::optional<KeyRef> focusKey;
     std::optional<Callout> callout;
-    std::map<Seq, QString> labels;
     /// Their numbers are their places here, from 1.
     std::vector<Finding> findings;
     std::span<const MarkedWindow> mismatches;
@@ -54,7 +52,7 @@ void paintOrdinaryEvents(QPainter& painter, const Scene& scene);
 void paintNotableEvents(QPainter& painter, const Scene& scene);
 /// The line from the selected event to the watermark that it met.
 void paintSelectedLag(QPainter& painter, const Scene& scene);
-void paintSelectedEvent(QPainter& painter, const Scene& scene, const Highlight& highlight);
+void paintSelectedEvent(QPainter& painter, const Scene& scene);
 void paintEventLabels(QPainter& painter, const Scene& scene, const Highlight& highlight, LabelSpace& space);
 void paintCallout(QPainter& painter, const Scene& scene, const Highlight& highlight);
 void paintLaneNames(QPainter& painter, const Scene& scene, const Highlight& highlight);

@@ -63,6 +63,27 @@ void paintTrackNames(QPainter& painter, const Tracks& tracks) {
                      notes.join(' '));
 }
 
+void paintJoinWatermark(QPainter& painter, const Tracks& tracks) {
+    const Scene& scene = tracks.scene;
+    if (!scene.timeline.range.contains(tracks.field.watermark))
+        return;
+    const double x = scene.x(tracks.field.watermark);
+    painter.setPen(QPen(scene.theme.watermark, 2 * scene.scale));
+    painter.drawLine(QLineF(x, tracks.area.top(), x, tracks.area.bottom()));
+}
+
+void paintPartnerLabel(QPainter& painter, const Scene& scene, const PartnerMark& mark, QPointF point) {
+    const auto label = scene.timeline.labels.find(mark.record);
+    if (label == scene.timeline.labels.end())
+        return;
+    const QString text = formText(label->second);
+    const QSizeF size(scene.metrics.horizontalAdvance(text) + 4, scene.metrics.height());
+    const double gap = (mark.isSelected ? 10 : 6) * scene.scale;
+    // On the side from which no line leaves.
+    const QPointF corner(mark.side == 0 ? -gap - size.width() : gap, -size.height() / 2);
+    paintTag(painter, scene.theme, {point + corner, size}, text, scene.theme.text);
+}
+
 void paintPartnerLane(QPainter& painter, const Tracks& tracks, std::size_t index) {
     constexpr std::size_t kFewMarks = 24;
     const Scene& scene = tracks.scene;
@@ -85,6 +106,8 @@ void paintPartnerLane(QPainter& painter, const Tracks& tracks, std::size_t index
     FateStamps stamps(painter, scene.theme, (lane.marks.size() > 200 ? 2 : 3) * scene.scale, lane.marks.size() > 200);
     for (const PartnerMark& mark : lane.marks)
         stamps.paint(glyphOf(mark.outcome), tracks.point(index, mark));
+    for (const PartnerMark& mark : lane.marks)
+        paintPartnerLabel(painter, scene, mark, tracks.point(index, mark));
     painter.setBrush(Qt::NoBrush);
     painter.setPen(QPen(scene.theme.text, 1.5));
     for (const PartnerMark& mark : lane.marks) {
@@ -103,6 +126,7 @@ std::vector<Layer> partnerLayers(const Scene& scene, const Highlight& /*highligh
              }},
             {scene.plot, [&](QPainter& painter) {
                  const Tracks tracks{scene};
+                 paintJoinWatermark(painter, tracks);
                  for (std::size_t lane = 0; lane < tracks.lanes.size(); ++lane)
                      paintPartnerLane(painter, tracks, lane);
              }}};

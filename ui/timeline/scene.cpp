@@ -25,13 +25,15 @@ Scene::Scene(const Picture& shown, const QRectF& area, const QFont& textFont, co
             ? 0
             : laneHeight * static_cast<double>(std::clamp<std::int64_t>(timeline.laneCount, 1, laneCapacity));
 
-    const char* widestLabel = picture.kind == TimelineKind::Delay      ? "−100ms"
-                              : picture.kind == TimelineKind::Partners ? "a key and a table's name"
-                              : picture.kind == TimelineKind::Watermarks &&
-                                      picture.watermarks.heights.length() > 20 * kSecond &&
-                                      picture.watermarks.heights.length() < kDay
-                                  ? "00:00:00"
-                                  : "00:00:00.000";
+    const bool isBrief = picture.times.base == TimeBase::Seconds;
+    const char* widestLabel =
+        picture.kind == TimelineKind::Delay      ? "−100ms"
+        : picture.kind == TimelineKind::Partners ? (picture.isOfLesson ? "key and table" : "a key and a table's name")
+        : isBrief && picture.isOfLesson          ? "100.5s"
+        : picture.kind == TimelineKind::Watermarks && picture.watermarks.heights.length() > 20 * kSecond &&
+                picture.watermarks.heights.length() < kDay
+            ? "00:00:00"
+            : "00:00:00.000";
     const double left = bounds.left() + line + 10 + metrics.horizontalAdvance(widestLabel);
     const double width = std::max(10.0, bounds.right() - (lanesHeight > 0 ? 18 : 8) - left);
     lanes = {left, bounds.bottom() - line - 4 - lanesHeight, width, lanesHeight};

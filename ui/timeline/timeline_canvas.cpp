@@ -2,7 +2,6 @@
 
 #include "forms/form_text.h"
 #include "teaching/lesson.h"
-#include "timeline/event_labels.h"
 #include "timeline/glyphs.h"
 #include "timeline/hit_test.h"
 
@@ -36,11 +35,7 @@ TimelineCanvas::TimelineCanvas(Workspace& workspace, Source shown, QWidget* pare
 }
 
 void TimelineCanvas::followFrame() {
-    const SessionLink& link = m_workspace.link;
-    const Picture* picture = (link.frame().*m_shown).get();
-    // An older picture numbers its records differently from the document.
-    if (link.isUpToDate() && !link.frame().isStale && picture != nullptr)
-        m_labels = labelEvents(*picture, m_workspace.document.scenario(), m_workspace.view.request().aggregate);
+    const Picture* picture = (m_workspace.link.frame().*m_shown).get();
     // An edit may have moved the event under the pointer, or given its number to another.
     const auto isHovered = [this](const EventMark& mark) {
         return mark.position() == m_hovered->position() && mark.time == m_hovered->time && mark.key == m_hovered->key;
@@ -65,7 +60,6 @@ Highlight TimelineCanvas::highlight() const {
             range != nullptr ? std::optional(*range) : std::nullopt,
             request.focusKey,
             isAtCallout ? m_callout : std::nullopt,
-            m_labels,
             m_shown == &Frame::picture && !request.isNarrowed() ? m_workspace.link.frame().findings
                                                                 : std::vector<Finding>(),
             m_shown == &Frame::picture ? std::span(m_workspace.mismatches()) : std::span<const MarkedWindow>()};

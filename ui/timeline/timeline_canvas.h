@@ -57,7 +57,6 @@ private:
     std::optional<EventMark> m_hovered;
     std::optional<Callout> m_callout;
     Position m_calloutMoment;
-    std::map<Seq, QString> m_labels;
 };
 
 } // namespace tidemark

@@ -20,14 +20,17 @@ struct Sheet {
     int dotsPerInch;
 };
 
-QByteArray asPng(const Sheet& sheet, const std::vector<Layer>& layers, double sharpness) {
+QImage asImage(const Sheet& sheet, const std::vector<Layer>& layers, double sharpness) {
     QImage image(sheet.area.size() * sharpness, QImage::Format_RGB32);
     image.setDevicePixelRatio(sharpness);
     QPainter painter(&image);
     painter.translate(-sheet.area.topLeft());
     for (const Layer& layer : layers)
         paintLayer(painter, sheet.scene, layer);
-    painter.end();
+    return image;
+}
+
+QByteArray asPng(const QImage& image) {
     QBuffer bytes;
     image.save(&bytes, "PNG");
     return bytes.data();
@@ -41,7 +44,7 @@ QByteArray svgElementsOf(const Sheet& sheet, const Layer& layer) {
     QPainter painter(&generator);
     paintLayer(painter, sheet.scene, {std::nullopt, layer.paint});
     painter.end();
-    QByteArray elements = bytes.data().mid(bytes.data().indexOf("<g "));
+    QByteArray elements = bytes.data().mid(bytes.data().indexOf("<defs>"));
     elements.truncate(elements.lastIndexOf("</svg>"));
     // A key may hold control characters, which XML does not allow.
     return elements.removeIf([](char byte) { return byte >= 0 && byte < ' ' && byte != '\n'; });
@@ -72,6 +75,23 @@ QByteArray asSvg(const Sheet& sheet, const std::vector<Layer>& layers) {
         svg += svgElementsOf(sheet, layers[index]) + "</g>\n";
     }
     return svg + "</svg>\n";
+}
+
+template <typename Output>
+auto paintFigure(const Figure& figure, Output output) {
+    constexpr int kDotsPerInch = 96;
+    QFont font(QFontInfo(QFont()).family());
+    font.setPixelSize(figure.textPixels);
+    const QRect area({}, figure.size);
+    const int legendLines = area.width() < 45 * figure.textPixels ? 2 : 1;
+    const QRect legend(0, 0, area.width(), qCeil(legendLines * legendLineHeight(QFontMetricsF(font))) + 4);
+    const Scene scene(figure.picture, area.adjusted(0, legend.height(), 0, 0), font, lightPalette());
+    std::vector<Layer> layers = timelineLayers(scene, figure.highlight);
+    layers.insert(layers.begin(), {std::nullopt, [&](QPainter& painter) {
+                                       painter.fillRect(area, scene.theme.card);
+                                       paintLegend(painter, legend, figure.picture, scene.theme);
+                                   }});
+    return output(Sheet{scene, area, kDotsPerInch}, layers);
 }
 
 } // namespace
@@ -117,21 +137,21 @@ Expected<QByteArray> renderTimeline(const TimelineCanvas& canvas, ImageFormat fo
     if (frame.pinned)
         std::ranges::copy(timelineLayers(pinned, pinnedHighlight), std::back_inserter(layers));
     layers.insert(layers.begin(), {std::nullopt, paintBackdrop});
-    return format == ImageFormat::Svg ? asSvg(sheet, layers) : asPng(sheet, layers, 2 * canvas.devicePixelRatio());
+    return format == ImageFormat::Svg ? asSvg(sheet, layers)
+                                      : asPng(asImage(sheet, layers, 2 * canvas.devicePixelRatio()));
+}
+
+QImage Figure::image(double sharpness) const {
+    return paintFigure(*this,
+                       [=](const Sheet& sheet, const auto& layers) { return asImage(sheet, layers, sharpness); });
+}
+
+QByteArray Figure::svg() const {
+    return paintFigure(*this, asSvg);
 }
 
 QByteArray renderFigure(const Picture& picture, const std::vector<Finding>& findings) {
-    constexpr QRect kArea(0, 0, 960, 420);
-    constexpr int kLegendHeight = 24;
-    const Scene scene(picture, kArea.adjusted(0, kLegendHeight, 0, 0), QFont(), lightPalette());
-    const Highlight highlight{.findings = findings};
-    std::vector<Layer> layers = timelineLayers(scene, highlight);
-    layers.insert(layers.begin(), {std::nullopt, [&](QPainter& painter) {
-                                       painter.fillRect(kArea, scene.theme.card);
-                                       paintLegend(painter, QRectF(0, 0, kArea.width(), kLegendHeight), picture,
-                                                   scene.theme);
-                                   }});
-    return asPng({scene, kArea}, layers, 1.5);
+    return asPng(Figure{picture, {.findings = findings}}.image(1.5));
 }
 
 Expected<void> saveTimelineImage(const TimelineCanvas& canvas, const QString& path) {

@@ -1,10 +1,9 @@
 #pragma once
 
-#include "analysis/doctor/doctor.h"
 #include "model/error.h"
-#include "view/picture.h"
+#include "timeline/painters.h"
 
-#include <QString>
+#include <QImage>
 
 namespace tidemark {
 
@@ -14,7 +13,18 @@ enum class ImageFormat { Png, Svg };
 
 /// The timeline under its title, settings and legend. While comparing, the pinned one is beside it.
 Expected<QByteArray> renderTimeline(const TimelineCanvas& canvas, ImageFormat format);
-/// A picture under its legend, as PNG, in a size and in colours that suit a page.
+/// A picture under its legend, in the light colours that suit a page or a slide. Any thread may paint one.
+struct Figure {
+    const Picture& picture;
+    Highlight highlight;
+    QSize size{960, 420};
+    int textPixels = 12;
+
+    QImage image(double sharpness) const;
+    QByteArray svg() const;
+};
+
+/// As PNG.
 QByteArray renderFigure(const Picture& picture, const std::vector<Finding>& findings);
 /// Writes the timeline as SVG if the name says so, otherwise as PNG.
 Expected<void> saveTimelineImage(const TimelineCanvas& canvas, const QString& path);

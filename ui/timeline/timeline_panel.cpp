@@ -121,7 +121,9 @@ void TimelinePanel::refresh() {
         qobject_cast<QListView*>(m_kind->view())->setRowHidden(static_cast<int>(kind), !isOffered);
         qobject_cast<QStandardItemModel*>(m_kind->model())->item(static_cast<int>(kind))->setEnabled(isOffered);
     }
-    m_axis->setVisible(picture->kind == TimelineKind::EventByArrival);
+    // A lesson chooses its own view, and has not taught the others.
+    m_kind->setVisible(!picture->isOfLesson);
+    m_axis->setVisible(picture->kind == TimelineKind::EventByArrival && !picture->isOfLesson);
     m_axis->setCurrentIndex(static_cast<int>(picture->timeline.axis));
 }
 

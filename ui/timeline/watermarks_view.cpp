@@ -51,9 +51,12 @@ void paintLevelAxis(QPainter& painter, const Scene& scene) {
 
 void paintWaiting(QPainter& painter, const Scene& scene) {
     const WatermarkField& field = scene.picture.watermarks;
-    for (std::size_t index = 1; index < field.instants.size(); ++index) {
-        const QPointF low = levelPoint(scene, field.published, index - 1);
-        const double high = levelY(scene, field.newest[index - 1]);
+    for (std::size_t from = 0, index = 1; index < field.instants.size(); ++index) {
+        if (index + 1 < field.instants.size() && field.published[index] == field.published[from] &&
+            field.newest[index] == field.newest[from])
+            continue;
+        const QPointF low = levelPoint(scene, field.published, from);
+        const double high = levelY(scene, field.newest[std::exchange(from, index)]);
         const int left = qRound(low.x());
         if (high < low.y())
             painter.fillRect(QRectF(left, high, qRound(scene.x(field.instants[index])) - left, low.y() - high),

@@ -12,7 +12,7 @@ namespace tidemark {
 namespace {
 
 /// Flink's watermark is due at a window's last millisecond.
-Millis watermarkForWindow(const Windowing& windowing, Millis time, bool isLast, const cctz::time_zone& zone) {
+Millis watermarkForWindow(const Windowing& windowing, Millis time, bool isLast, const absl::TimeZone& zone) {
     const WindowSettings& settings = windowing.settings;
     Millis end = windowing.followsZone && !windowing.isAttached ? localTimeOf(time, zone) : time;
     if (!windowing.isAttached && settings.isAligned()) {

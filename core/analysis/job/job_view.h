@@ -39,6 +39,11 @@ struct StageOutput {
 inline constexpr std::array kStoppingOutcomes{Outcome::Waiting,  Outcome::Dropped,   Outcome::Unmatched,
                                               Outcome::Filtered, Outcome::Duplicate, Outcome::Outranked};
 
+/// A stage's watermark as a time. It is infinite before the first, and once the input has ended.
+inline Timestamp timeOfLevel(Millis level) {
+    return level < -kFurthestTime ? kMinusInfinity : level > kFurthestTime ? kPlusInfinity : fromMillis(level);
+}
+
 /// A value as a table shows it.
 std::string cellOf(const Value& value, const DataType& type);
 

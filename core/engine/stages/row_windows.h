@@ -39,7 +39,7 @@ private:
     WindowOperator m_operator;
     PublishedWatermarks m_watermarks;
     /// Set if the windows follow it.
-    const cctz::time_zone* m_zone = nullptr;
+    const absl::TimeZone* m_zone = nullptr;
     bool m_followsZone = false;
     bool m_followsClock = false;
     KeyTable<std::monostate> m_keys;

@@ -106,7 +106,7 @@ public:
     /// Flink's: a timer for this time or an earlier one is due. In processing time, it is `now()` − 1.
     Millis watermark() const;
     /// The job's time zone.
-    const cctz::time_zone& zone() const;
+    const absl::TimeZone& zone() const;
     Scope scopeOf(std::span<const Value> row) const;
 
     /// Hands a row on, with all its effects. `origins` are the rows of this stage that it was made from. They count as

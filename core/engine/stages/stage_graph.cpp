@@ -356,7 +356,7 @@ Millis StageFlow::watermark() const {
     return node.plan->followsClock ? now() - 1 : flinkWatermarkOf(node.lanes[m_lane].watermark);
 }
 
-const cctz::time_zone& StageFlow::zone() const {
+const absl::TimeZone& StageFlow::zone() const {
     return m_graph.policy().job->zone;
 }
 

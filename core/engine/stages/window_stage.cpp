@@ -15,7 +15,7 @@ WindowStage::WindowStage(const WindowPlan& plan, const StagePlan& stage, bool tr
     });
 }
 
-Millis WindowStage::misalignedSlice(const cctz::time_zone& zone) {
+Millis WindowStage::misalignedSlice(const absl::TimeZone& zone) {
     if (m_slice)
         return *m_slice;
     const Windowing& windowing = m_plan->windowing;

@@ -32,7 +32,7 @@ private:
 
     void place(const StageRow& row, StageFlow& flow);
     /// The length of a slice, if gathering can change what this stage gives. Otherwise 0.
-    Millis misalignedSlice(const cctz::time_zone& zone);
+    Millis misalignedSlice(const absl::TimeZone& zone);
     Content& contentOf(AccumulatorId id);
     static std::int64_t keptValuesOf(const Content& content);
 

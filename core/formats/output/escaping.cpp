@@ -3,6 +3,7 @@
 #include "formats/records/framing/transcoder.h"
 #include "model/text.h"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
@@ -52,6 +53,11 @@ std::string csvCell(std::string_view text) {
         cell.append(c == '"' ? 2 : 1, c);
     // Semicolons and tabs too, as spreadsheets in many languages split on them.
     return cell.find_first_of(",;\t\"\r\n") == std::string::npos ? cell : '"' + cell + '"';
+}
+
+std::string escapedHtml(std::string_view text) {
+    return absl::StrReplaceAll({text.data(), text.size()},
+                               {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}});
 }
 
 std::string printable(std::string_view text) {

@@ -17,6 +17,8 @@ std::string unspellBytes(std::string_view text);
 /// Quotes where needed, and puts an apostrophe before text that a spreadsheet would run as a formula.
 std::string csvCell(std::string_view text);
 
+std::string escapedHtml(std::string_view text);
+
 /// Spells out control characters, so that users' text cannot move a terminal's cursor.
 std::string printable(std::string_view text);
 

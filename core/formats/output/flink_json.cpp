@@ -11,19 +11,19 @@
 namespace tidemark {
 namespace {
 
-std::string spellDay(cctz::civil_day day) {
+std::string spellDay(absl::CivilDay day) {
     const char* sign = day.year() < 0 ? "-" : day.year() > 9999 ? "+" : "";
     return fmt::format("{}{:04}-{:02}-{:02}", sign, std::abs(day.year()), day.month(), day.day());
 }
 
-std::string spellTimeOfDay(cctz::civil_second time) {
+std::string spellTimeOfDay(absl::CivilSecond time) {
     return fmt::format("{:02}:{:02}:{:02}", time.hour(), time.minute(), time.second());
 }
 
 std::string spellTimestamp(const Value& value, bool isInstant) {
     const std::int64_t seconds = floorDiv(value.millis(), 1000);
-    const cctz::civil_second time = cctz::civil_second() + seconds;
-    std::string text = spellDay(cctz::civil_day(time)) + " " + spellTimeOfDay(time);
+    const absl::CivilSecond time = absl::CivilSecond() + seconds;
+    std::string text = spellDay(absl::CivilDay(time)) + " " + spellTimeOfDay(time);
     if (const Int128 nanos = value.whole() - Int128{seconds} * 1'000'000'000; nanos != 0) {
         text += fmt::format(".{:09}", nanos);
         text.erase(text.find_last_not_of('0') + 1);
@@ -84,9 +84,9 @@ std::string spellValue(const Value& value, const DataType& type) {
     case TypeKind::Bytes:
         return absl::Base64Escape(std::string(value.text()));
     case TypeKind::Date:
-        return spellDay(cctz::civil_day() + value.integer());
+        return spellDay(absl::CivilDay() + value.integer());
     case TypeKind::Time:
-        return spellTimeOfDay(cctz::civil_second() + value.integer() / 1000);
+        return spellTimeOfDay(absl::CivilSecond() + value.integer() / 1000);
     case TypeKind::Timestamp:
     case TypeKind::TimestampLtz:
         return spellTimestamp(value, type.kind == TypeKind::TimestampLtz);

@@ -129,7 +129,7 @@ Expected<void> RecordingWriter::finish() {
     appendFrame(m_pending, FrameKind::Edge, ">");
     return flush().and_then([this]() -> Expected<void> {
         // A pipe or a device has no disk to wait for.
-        if (fdatasync(m_file.get()) != 0 && errno != EINVAL)
+        if (fsync(m_file.get()) != 0 && errno != EINVAL)
             return writeError();
         return {};
     });

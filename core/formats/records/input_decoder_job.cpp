@@ -40,7 +40,7 @@ void nameClockField(InputSettings& input) {
     if (!time || !hasFields || !input.fields.timeField.empty())
         return;
     const Expressions& arguments = time->arguments;
-    if (time->isColumn() && input.source.job->zone == cctz::utc_time_zone()) {
+    if (time->isColumn() && input.source.job->zone == absl::UTCTimeZone()) {
         input.fields.timeField = table.physical[time->column].name;
     } else if (time->calls("TO_TIMESTAMP_LTZ") && arguments.size() == 2 && arguments[0].isColumn() &&
                arguments[1].type.isInteger() && arguments[1].constant == Value::ofWhole(3)) {
@@ -97,7 +97,7 @@ void InputDecoder::decodeForJob(const RawRecord& record, const std::shared_ptr<c
 Timestamp InputDecoder::timeOfRow(const RawRecord& record, const std::shared_ptr<const CsvLayout>& layout) {
     if (!m_job->rows)
         m_job->rows.emplace(m_plan.inputs);
-    const cctz::time_zone& zone = m_input.source.job->zone;
+    const absl::TimeZone& zone = m_input.source.job->zone;
     const auto rows = m_job->rows->read(record, layout, m_clock);
     try {
         const Value time = rows && !rows->empty() ? m_job->clock->evaluate({rows->back().values, zone}) : Value();

@@ -162,7 +162,7 @@ private:
         int day = 0;
         if (!RE2::FullMatch(text, kDate, &year, &month, &day) || month < 1 || month > 12 || day < 1 || day > 31)
             return std::nullopt;
-        return Value::ofWhole(cctz::civil_day(year, month, day) - cctz::civil_day(1970, 1, 1));
+        return Value::ofWhole(absl::CivilDay(year, month, day) - absl::CivilDay(1970, 1, 1));
     }
 
     DataType m_row;

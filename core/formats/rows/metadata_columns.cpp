@@ -83,7 +83,7 @@ MetadataColumns::MetadataColumns(const TablePlan& table, const std::vector<Colum
     }
 }
 
-void MetadataColumns::fill(const RawRecord& record, Timestamp arrival, const cctz::time_zone& zone, Values& row) const {
+void MetadataColumns::fill(const RawRecord& record, Timestamp arrival, const absl::TimeZone& zone, Values& row) const {
     const std::size_t read = row.size();
     for (const Part& part : m_parts) {
         const Value value = part.ofRecord != nullptr ? part.ofRecord(record, arrival)

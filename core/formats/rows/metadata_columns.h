@@ -14,7 +14,7 @@ public:
     MetadataColumns(const TablePlan& table, const std::vector<Column>& ofMessages, bool isReal);
 
     /// The row has the physical columns, and perhaps `ofMessages`. Throws `JobFailure`.
-    void fill(const RawRecord& record, Timestamp arrival, const cctz::time_zone& zone, Values& row) const;
+    void fill(const RawRecord& record, Timestamp arrival, const absl::TimeZone& zone, Values& row) const;
 
 private:
     struct Part {

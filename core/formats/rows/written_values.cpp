@@ -204,10 +204,9 @@ std::string describeMisfit(std::string_view column, std::string_view text, const
                        quotedExcerpt(text));
 }
 
-LooseValues::LooseValues(FieldSettings fields, const cctz::time_zone& zone)
-    : m_fields(std::move(fields)), m_zone(zone) {
+LooseValues::LooseValues(FieldSettings fields, const absl::TimeZone& zone) : m_fields(std::move(fields)), m_zone(zone) {
     if (!m_fields.timezone.empty())
-        cctz::load_time_zone(m_fields.timezone, &m_zone);
+        absl::LoadTimeZone(m_fields.timezone, &m_zone);
 }
 
 std::optional<Value> LooseValues::readTime(const FieldValue& value, bool isInstant, DateOrder order) const {

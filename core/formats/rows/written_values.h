@@ -6,7 +6,7 @@
 #include "model/scenario.h"
 #include "values/field_value.h"
 
-#include <cctz/time_zone.h>
+#include <absl/time/time.h>
 
 namespace tidemark {
 
@@ -36,7 +36,7 @@ std::string describeMisfit(std::string_view column, std::string_view text, const
 class LooseValues {
 public:
     /// `zone` is that of the times that name none, unless the input has its own.
-    LooseValues(FieldSettings fields, const cctz::time_zone& zone);
+    LooseValues(FieldSettings fields, const absl::TimeZone& zone);
 
     std::optional<Value> read(const FieldValue& value, const DataType& type, DateOrder order = {}) const;
     /// In nanoseconds. A time that names no zone is in UTC, unless it has to become an instant.
@@ -44,7 +44,7 @@ public:
 
 private:
     FieldSettings m_fields;
-    cctz::time_zone m_zone;
+    absl::TimeZone m_zone;
 };
 
 } // namespace tidemark

@@ -6,7 +6,7 @@
 #include "model/text.h"
 #include "model/time_text.h"
 
-#include <cctz/time_zone.h>
+#include <absl/time/time.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -79,12 +79,12 @@ Expected<SettingValue> readNumber(const Setting& setting, const std::string& tex
 
 Expected<SettingValue> readTime(const std::string& text) {
     constexpr int kYearDigits = 4;
-    Timestamp time;
+    absl::Time time;
     for (const char* format :
          {"%Y-%m-%dT%H:%M:%E*S%Ez", "%Y-%m-%dT%H:%M:%E*S", "%Y-%m-%d %H:%M:%E*S%Ez", "%Y-%m-%d %H:%M:%E*S",
           "%Y-%m-%dT%H:%M%Ez", "%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M%Ez", "%Y-%m-%d %H:%M", "%Y-%m-%d"}) {
-        if (text.find('-') == kYearDigits && cctz::parse(format, text, cctz::utc_time_zone(), &time))
-            return SettingValue(time);
+        if (text.find('-') == kYearDigits && absl::ParseTime(format, text, &time, nullptr))
+            return SettingValue(fromMicros(absl::ToUnixMicros(time)));
     }
     return failure("\"{}\" is not a time: write it like 2026-01-01T12:00:00Z", text);
 }
@@ -104,10 +104,10 @@ Expected<SettingValue> readPlace(const std::string& text) {
 }
 
 Expected<SettingValue> readZone(const std::string& name) {
-    // cctz would also open any file that a name points to.
+    // Abseil would also open any file that a name points to.
     const bool isName = !name.starts_with('/') && name.find_first_of(".:") == std::string::npos;
-    cctz::time_zone zone;
-    if (!isName || !cctz::load_time_zone(name, &zone))
+    absl::TimeZone zone;
+    if (!isName || !absl::LoadTimeZone(name, &zone))
         return failure("\"{}\" is not a known time zone: use a name such as Europe/Berlin or UTC", name);
     return SettingValue(name);
 }

@@ -27,7 +27,7 @@ Value truncatedTimestamp(const Value& timestamp, int precision) {
     return Value::ofWhole(timestamp.whole() - nanosOfSecond(timestamp) % unit);
 }
 
-Value localTimestamp(const Value& time, const DataType& type, const cctz::time_zone& zone) {
+Value localTimestamp(const Value& time, const DataType& type, const absl::TimeZone& zone) {
     if (type.kind == TypeKind::TimestampLtz)
         return withMillis(time, localTimeOf(time.millis(), zone));
     if (type.kind == TypeKind::Timestamp)
@@ -53,13 +53,13 @@ const CalendarUnit* findCalendarUnit(std::string_view name) {
 }
 
 Millis addMonths(Millis localTime, std::int64_t months) {
-    const cctz::civil_day day = dayAt(localTime);
-    const cctz::civil_month month = cctz::civil_month(day) + months;
-    const cctz::civil_day moved = std::min(cctz::civil_day(month) + (day.day() - 1), cctz::civil_day(month + 1) - 1);
+    const absl::CivilDay day = dayAt(localTime);
+    const absl::CivilMonth month = absl::CivilMonth(day) + months;
+    const absl::CivilDay moved = std::min(absl::CivilDay(month) + (day.day() - 1), absl::CivilDay(month + 1) - 1);
     return startOf(moved) + floorMod(localTime, kMillisInDay);
 }
 
-std::optional<cctz::time_zone> findTimeZone(const std::string& name) {
+std::optional<absl::TimeZone> findTimeZone(const std::string& name) {
     static const RE2 kOffset(R"((?:GMT|UTC)?([+-])(\d\d?)(?::?(\d\d))?)");
     // A name comes from the data, so it must not lead out of the folder of zones.
     static const RE2 kName(R"([A-Z][\w+-]*(/[\w+-]+)*)");
@@ -67,10 +67,9 @@ std::optional<cctz::time_zone> findTimeZone(const std::string& name) {
     int hours = 0;
     std::string minutes;
     if (RE2::FullMatch(name, kOffset, &sign, &hours, &minutes))
-        return cctz::fixed_time_zone(
-            std::chrono::minutes((sign == "-" ? -1 : 1) * (hours * 60 + numberOr(minutes, 0))));
-    cctz::time_zone zone;
-    if (name == "Z" || (RE2::FullMatch(name, kName) && cctz::load_time_zone(name, &zone)))
+        return absl::FixedTimeZone((sign == "-" ? -60 : 60) * (hours * 60 + static_cast<int>(numberOr(minutes, 0))));
+    absl::TimeZone zone;
+    if (name == "Z" || (RE2::FullMatch(name, kName) && absl::LoadTimeZone(name, &zone)))
         return zone;
     return std::nullopt;
 }
@@ -82,7 +81,7 @@ std::optional<Value> parseDate(std::string_view text) {
     std::string day;
     if (!RE2::FullMatch(pieceOf(text), kDate, &year, &month, &day))
         return std::nullopt;
-    const cctz::civil_day date(year, numberOr(month, 1), numberOr(day, 1));
+    const absl::CivilDay date(year, numberOr(month, 1), numberOr(day, 1));
     if (year > 9999 || date.month() != numberOr(month, 1) || date.day() != numberOr(day, 1))
         return std::nullopt;
     return Value::ofWhole(date - kFirstDay);
@@ -115,8 +114,8 @@ std::optional<Value> parseTimestamp(std::string_view text, bool rollsOver) {
     const Millis time = numberOr(clock[0], 0) * kMillisInHour + minute * kMillisInMinute + second * 1000;
     if (year < 1 || month < 1 || month > 12 || day < 1 || day > 31 || minute > 59 || second > 59 || time > kMillisInDay)
         return std::nullopt;
-    const Millis date = rollsOver ? startOf(cctz::civil_day(year, month, day))
-                                  : addMonths(startOf(cctz::civil_day(year, 1, day)), month - 1);
+    const Millis date = rollsOver ? startOf(absl::CivilDay(year, month, day))
+                                  : addMonths(startOf(absl::CivilDay(year, 1, day)), month - 1);
     return Value::ofWhole(Value::ofMillis(date + time).whole() + numberOr(clock[3], 0));
 }
 

@@ -10,19 +10,19 @@ namespace tidemark {
 constexpr Millis kMillisInMinute = 60'000;
 constexpr Millis kMillisInHour = 60 * kMillisInMinute;
 constexpr Millis kMillisInDay = 24 * kMillisInHour;
-constexpr cctz::civil_day kFirstDay(1970, 1, 1);
+constexpr absl::CivilDay kFirstDay(1970, 1, 1);
 
-inline cctz::civil_day dayAt(Millis localTime) {
+inline absl::CivilDay dayAt(Millis localTime) {
     return kFirstDay + floorDiv(localTime, kMillisInDay);
 }
 
-inline Millis startOf(cctz::civil_day day) {
+inline Millis startOf(absl::CivilDay day) {
     return (day - kFirstDay) * kMillisInDay;
 }
 
 /// From 0 for Sunday to 6 for Saturday.
-inline int daysSinceSunday(cctz::civil_day day) {
-    return (static_cast<int>(cctz::get_weekday(day)) + 1) % 7;
+inline int daysSinceSunday(absl::CivilDay day) {
+    return (static_cast<int>(absl::GetWeekday(day)) + 1) % 7;
 }
 
 /// Another timestamp, with the same digits after the millisecond.
@@ -34,7 +34,7 @@ std::int64_t nanosOfSecond(const Value& timestamp);
 /// Drops the digits after the second that the precision has no room for.
 Value truncatedTimestamp(const Value& timestamp, int precision);
 /// Any date or time as the `TIMESTAMP` that the zone's clocks show.
-Value localTimestamp(const Value& time, const DataType& type, const cctz::time_zone& zone);
+Value localTimestamp(const Value& time, const DataType& type, const absl::TimeZone& zone);
 
 /// A unit is a number of months or of milliseconds.
 struct CalendarUnit {
@@ -47,7 +47,7 @@ const CalendarUnit* findCalendarUnit(std::string_view name);
 /// A day that the month lacks becomes its last.
 Millis addMonths(Millis localTime, std::int64_t months);
 /// A name such as `Europe/Berlin`, or an offset such as `GMT+08:00`.
-std::optional<cctz::time_zone> findTimeZone(const std::string& name);
+std::optional<absl::TimeZone> findTimeZone(const std::string& name);
 
 /// These read what `CAST` reads.
 std::optional<Value> parseDate(std::string_view text);

@@ -78,7 +78,7 @@ std::optional<Value> parseBoolean(std::string_view text) {
     return std::nullopt;
 }
 
-Value timeFromLocal(const Value& local, const DataType& to, const cctz::time_zone& zone) {
+Value timeFromLocal(const Value& local, const DataType& to, const absl::TimeZone& zone) {
     if (to.kind == TypeKind::Date)
         return Value::ofWhole(floorDiv(local.millis(), kMillisInDay));
     if (to.kind == TypeKind::Time)
@@ -87,7 +87,7 @@ Value timeFromLocal(const Value& local, const DataType& to, const cctz::time_zon
         to.kind == TypeKind::Timestamp ? local : withMillis(local, instantOf(local.millis(), zone)), to.precision);
 }
 
-Value convertTime(const Value& time, const DataType& from, const DataType& to, const cctz::time_zone& zone) {
+Value convertTime(const Value& time, const DataType& from, const DataType& to, const absl::TimeZone& zone) {
     // Before 1970, Flink rounds these two upwards.
     if (from.kind == TypeKind::Timestamp && to.kind == TypeKind::Date)
         return Value::ofWhole(time.millis() / kMillisInDay);
@@ -98,7 +98,7 @@ Value convertTime(const Value& time, const DataType& from, const DataType& to, c
     return to.isTimestamp() ? truncatedTimestamp(time, to.precision) : time;
 }
 
-std::optional<Value> convertText(const std::string& text, const DataType& to, const cctz::time_zone& zone) {
+std::optional<Value> convertText(const std::string& text, const DataType& to, const absl::TimeZone& zone) {
     if (to.isInteger())
         return parseInteger(javaTrimmed(text), to.kind);
     switch (to.kind) {
@@ -130,8 +130,7 @@ Value fittedText(std::string_view text, const DataType& to) {
     return Value::ofText(encodeUtf8(characters));
 }
 
-std::optional<Value> convert(const Value& value, const DataType& from, const DataType& to,
-                             const cctz::time_zone& zone) {
+std::optional<Value> convert(const Value& value, const DataType& from, const DataType& to, const absl::TimeZone& zone) {
     if (value.isNull())
         return value;
     if (to.isText())

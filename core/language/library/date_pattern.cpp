@@ -25,18 +25,18 @@ bool isNumeric(const DateField& field) {
     return isOneOf(field.letter, "yuYdDHhkKmsSnw") || (isOneOf(field.letter, "MLQqec") && field.width < 3);
 }
 
-std::int64_t numberOfField(char letter, cctz::civil_second time, std::int64_t nanos, bool isLenient) {
-    const cctz::civil_day day(time);
+std::int64_t numberOfField(char letter, absl::CivilSecond time, std::int64_t nanos, bool isLenient) {
+    const absl::CivilDay day(time);
     const int weekday = daysSinceSunday(day);
-    const cctz::civil_day saturday = day + (6 - weekday);
+    const absl::CivilDay saturday = day + (6 - weekday);
     const std::pair<std::string_view, std::int64_t> numbers[] = {{"y", time.year()},
                                                                  {"u", isLenient ? (weekday + 6) % 7 + 1 : time.year()},
                                                                  {"Y", saturday.year()},
-                                                                 {"w", (cctz::get_yearday(saturday) + 6) / 7},
+                                                                 {"w", (absl::GetYearDay(saturday) + 6) / 7},
                                                                  {"ML", time.month()},
                                                                  {"Qq", (time.month() + 2) / 3},
                                                                  {"d", time.day()},
-                                                                 {"D", cctz::get_yearday(day)},
+                                                                 {"D", absl::GetYearDay(day)},
                                                                  {"ec", weekday + 1},
                                                                  {"H", time.hour()},
                                                                  {"k", (time.hour() + 23) % 24 + 1},
@@ -57,7 +57,7 @@ std::string offsetText(const DateField& field, int seconds) {
     return width == 1 ? hours : fmt::format("{}{}{:02}", hours, width > 2 ? ":" : "", std::abs(seconds) / 60 % 60);
 }
 
-std::string fieldText(const DateField& field, const cctz::time_zone::absolute_lookup& time, std::int64_t nanos,
+std::string fieldText(const DateField& field, const absl::TimeZone::CivilInfo& time, std::int64_t nanos,
                       bool isLenient) {
     if (field.letter == 'S' && !isLenient)
         return fmt::format("{:09}", nanos).substr(0, field.width);
@@ -71,7 +71,7 @@ std::string fieldText(const DateField& field, const cctz::time_zone::absolute_lo
         return std::string(kMonthNames.at(static_cast<std::size_t>(time.cs.month() - 1)).substr(0, length));
     if (isOneOf(field.letter, "Eec"))
         return std::string(
-            kDayNames.at(static_cast<std::size_t>(daysSinceSunday(cctz::civil_day(time.cs)))).substr(0, length));
+            kDayNames.at(static_cast<std::size_t>(daysSinceSunday(absl::CivilDay(time.cs)))).substr(0, length));
     if (isOneOf(field.letter, "Qq"))
         return fmt::format("Q{}", (time.cs.month() + 2) / 3);
     if (field.letter == 'a')
@@ -82,7 +82,7 @@ std::string fieldText(const DateField& field, const cctz::time_zone::absolute_lo
         failJob("DATE_FORMAT cannot show a time zone, which the letter {} of its pattern asks for. Put the letter in "
                 "quotes, or leave it out.",
                 field.letter);
-    return field.letter == 'z' ? time.abbr : offsetText(field, time.offset);
+    return field.letter == 'z' ? time.zone_abbr : offsetText(field, time.offset);
 }
 
 /// Takes a pattern's fields off the start of a text.
@@ -107,7 +107,7 @@ public:
         return isRead;
     }
 
-    std::optional<Value> time(const cctz::time_zone& zone) const {
+    std::optional<Value> time(const absl::TimeZone& zone) const {
         std::int64_t hour = get('H', get('k', 24) % 24);
         if (!has('H') && (has('h') || has('K')) && (m_isLenient || has('a')))
             hour = get('K', get('h', 0) == 12 ? 0 : get('h', 0)) + 12 * get('a', 0);
@@ -115,10 +115,10 @@ public:
         const std::int64_t year = get('y', m_isLenient ? 1970 : get('u', 1970));
         const std::int64_t month = get('M', 1);
         const std::int64_t day = get('d', m_isLenient || has('y') ? get('D', 1) : 1);
-        Millis date = startOf(cctz::civil_day(year, month, day));
+        Millis date = startOf(absl::CivilDay(year, month, day));
         if (m_isLenient) {
             // `Y` is the year of a week, and makes Java overlook the month and the day.
-            if (const cctz::civil_day newYear(get('Y', 0)); has('Y'))
+            if (const absl::CivilDay newYear(get('Y', 0)); has('Y'))
                 date = startOf(newYear - daysSinceSunday(newYear));
             const Millis local = date + clock + get('S', 0);
             return Value::ofMillis(has('X') ? local - get('X', 0) : lenientInstant(local, zone));
@@ -127,13 +127,13 @@ public:
             get('m', 0) > 59 || get('s', 0) > 59 || clock > kMillisInDay)
             return std::nullopt;
         if (has('d'))
-            date = addMonths(startOf(cctz::civil_day(year, 1, day)), month - 1);
+            date = addMonths(startOf(absl::CivilDay(year, 1, day)), month - 1);
         return Value::ofWhole(Value::ofMillis(date + clock).whole() + get('S', get('n', 0)));
     }
 
 private:
     /// Of an hour that comes twice, `SimpleDateFormat` takes the second.
-    static Millis lenientInstant(Millis local, const cctz::time_zone& zone) {
+    static Millis lenientInstant(Millis local, const absl::TimeZone& zone) {
         return std::max(instantOf(local, zone), timerInstantOf(local, zone));
     }
 
@@ -253,8 +253,8 @@ char DatePattern::unsupportedLetter(bool forReading) const {
     return 0;
 }
 
-std::string DatePattern::format(const Value& instant, const cctz::time_zone& zone) const {
-    const auto time = zone.lookup(cctz::time_point<cctz::seconds>(cctz::seconds(floorDiv(instant.millis(), 1000))));
+std::string DatePattern::format(const Value& instant, const absl::TimeZone& zone) const {
+    const auto time = zone.At(absl::FromUnixMillis(instant.millis()));
     const std::int64_t nanos = nanosOfSecond(instant);
     std::string text;
     for (const Field& field : m_fields)
@@ -262,7 +262,7 @@ std::string DatePattern::format(const Value& instant, const cctz::time_zone& zon
     return text;
 }
 
-std::optional<Value> DatePattern::parse(std::string_view text, const cctz::time_zone& zone) const {
+std::optional<Value> DatePattern::parse(std::string_view text, const absl::TimeZone& zone) const {
     DateReader reader(text, m_isLenient);
     std::span<const Field> fields = m_fields;
     return reader.read(fields) ? reader.time(zone) : std::nullopt;

@@ -18,9 +18,9 @@ public:
     char unsupportedLetter(bool forReading) const;
 
     /// A strict pattern has no zone to show, so it throws `JobFailure` if it asks for one.
-    std::string format(const Value& instant, const cctz::time_zone& zone) const;
+    std::string format(const Value& instant, const absl::TimeZone& zone) const;
     /// A lenient pattern goes by an offset in the text, and a strict one ignores it.
-    std::optional<Value> parse(std::string_view text, const cctz::time_zone& zone) const;
+    std::optional<Value> parse(std::string_view text, const absl::TimeZone& zone) const;
 
     /// A run of one letter, a bracket around what is optional, or with no letter, a literal text.
     struct Field {

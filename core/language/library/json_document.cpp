@@ -94,7 +94,7 @@ std::string quotedJson(std::string_view text) {
 }
 
 std::string isoText(const Value& time, const DataType& type) {
-    std::string text = textOf(time, {TypeKind::Timestamp, 9}, cctz::utc_time_zone());
+    std::string text = textOf(time, {TypeKind::Timestamp, 9}, absl::UTCTimeZone());
     std::ranges::replace(text, ' ', 'T');
     text.erase(nanosOfSecond(time) == 0 ? text.find('.') : text.find_last_not_of('0') + 1);
     return type.kind == TypeKind::TimestampLtz ? text + 'Z' : text;
@@ -180,7 +180,7 @@ JsonNode jsonOf(const Value& value, const DataType& type) {
         return {JsonKind::Text,
                 type.isTimestamp() ? isoText(value, type) : absl::Base64Escape(std::string(value.text()))};
     const std::string text =
-        type.kind == TypeKind::Float ? javaText(value.real()) : textOf(value, type, cctz::utc_time_zone());
+        type.kind == TypeKind::Float ? javaText(value.real()) : textOf(value, type, absl::UTCTimeZone());
     if (type.kind == TypeKind::Boolean)
         return {JsonKind::Boolean, lowerCase(text)};
     if (type.isNumber() && text.back() <= '9')

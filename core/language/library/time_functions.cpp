@@ -44,18 +44,18 @@ const DatePattern& patternOf(const Arguments& in, DatePattern::Dialect dialect, 
     return *pattern;
 }
 
-Value formatted(const Arguments& in, const Value& instant, DatePattern::Dialect dialect, const cctz::time_zone& zone) {
+Value formatted(const Arguments& in, const Value& instant, DatePattern::Dialect dialect, const absl::TimeZone& zone) {
     std::optional<DatePattern> room;
     return Value::ofText(patternOf(in, dialect, false, room).format(instant, zone));
 }
 
-std::optional<Value> readLeniently(const Arguments& in, const cctz::time_zone& zone) {
+std::optional<Value> readLeniently(const Arguments& in, const absl::TimeZone& zone) {
     std::optional<DatePattern> room;
     return patternOf(in, kLenient, true, room).parse(in.text(0), zone);
 }
 
 Value formatTime(const Arguments& in) {
-    const cctz::time_zone utc = cctz::utc_time_zone();
+    const absl::TimeZone utc = absl::UTCTimeZone();
     if (in.type(0).isTimestamp())
         return formatted(in, localTimestamp(in[0], in.type(0), in.scope.zone), kStrict, utc);
     const auto time = usualPattern().parse(in.text(0), utc);
@@ -114,9 +114,9 @@ Value numberToInstant(const Arguments& in) {
 Value toDate(const Arguments& in) {
     if (in.size() == 1)
         return parseDate(in.text(0)).value_or(Value());
-    const auto time = readLeniently(in, cctz::utc_time_zone());
+    const auto time = readLeniently(in, absl::UTCTimeZone());
     // For a text that does not fit, Flink's arithmetic overflows to this date.
-    return Value::ofWhole((time ? dayAt(time->millis()) : cctz::civil_day(1'705'471, 9, 27)) - kFirstDay);
+    return Value::ofWhole((time ? dayAt(time->millis()) : absl::CivilDay(1'705'471, 9, 27)) - kFirstDay);
 }
 
 /// For a text that it cannot read, Flink gives the lowest BIGINT.
@@ -135,9 +135,9 @@ Value convertZone(const Arguments& in) {
         const std::string name = in.text(index);
         for (const auto& [abbreviation, place] : kAbbreviations)
             if (name == abbreviation)
-                return findTimeZone(place).value_or(cctz::utc_time_zone());
+                return findTimeZone(place).value_or(absl::UTCTimeZone());
         const bool isBare = name.starts_with('+') || name.starts_with('-') || name.starts_with("UTC");
-        return (isBare ? std::nullopt : findTimeZone(name)).value_or(cctz::utc_time_zone());
+        return (isBare ? std::nullopt : findTimeZone(name)).value_or(absl::UTCTimeZone());
     };
     const auto time = usualPattern().parse(in.text(0), zoneAt(1));
     return time ? Value::ofText(usualPattern().format(*time, zoneAt(2))) : Value();
@@ -205,8 +205,8 @@ void bindTimestampAdd(Expression& call) {
 
 Value timestampDiff(const Arguments& in) {
     const CalendarUnit& unit = unitOf(in.call, 0);
-    const Millis from = localTimestamp(in[1], in.type(1), cctz::utc_time_zone()).millis();
-    const Millis to = localTimestamp(in[2], in.type(2), cctz::utc_time_zone()).millis();
+    const Millis from = localTimestamp(in[1], in.type(1), absl::UTCTimeZone()).millis();
+    const Millis to = localTimestamp(in[2], in.type(2), absl::UTCTimeZone()).millis();
     // Flink counts milliseconds in whole seconds.
     if (unit.months == 0)
         return Value::ofWhole(
@@ -214,7 +214,7 @@ Value timestampDiff(const Arguments& in) {
     const Millis fromDate = startOf(dayAt(from));
     const Millis toDate = startOf(dayAt(to));
     const auto [early, late] = std::minmax(fromDate, toDate);
-    std::int64_t months = cctz::civil_month(dayAt(late)) - cctz::civil_month(dayAt(early));
+    std::int64_t months = absl::CivilMonth(dayAt(late)) - absl::CivilMonth(dayAt(early));
     months -= addMonths(early, months) > late ? 1 : 0;
     months *= fromDate <= toDate ? 1 : -1;
     months -= addMonths(fromDate, months) == toDate && to - toDate < from - fromDate ? 1 : 0;
@@ -231,9 +231,9 @@ void bindTimestampDiff(Expression& call) {
                  describe(call.arguments[1].type), describe(call.arguments[2].type));
 }
 
-std::optional<std::int64_t> partOfDate(std::string_view unit, cctz::civil_day day) {
-    const int isoWeekday = static_cast<int>(cctz::get_weekday(day)) + 1;
-    const cctz::civil_day thursday = day + (4 - isoWeekday);
+std::optional<std::int64_t> partOfDate(std::string_view unit, absl::CivilDay day) {
+    const int isoWeekday = static_cast<int>(absl::GetWeekday(day)) + 1;
+    const absl::CivilDay thursday = day + (4 - isoWeekday);
     const std::pair<std::string_view, std::int64_t> parts[] = {{"MILLENNIUM", (day.year() + 999) / 1000},
                                                                {"CENTURY", (day.year() + 99) / 100},
                                                                {"DECADE", day.year() / 10},
@@ -241,9 +241,9 @@ std::optional<std::int64_t> partOfDate(std::string_view unit, cctz::civil_day da
                                                                {"ISOYEAR", thursday.year()},
                                                                {"QUARTER", (day.month() + 2) / 3},
                                                                {"MONTH", day.month()},
-                                                               {"WEEK", (cctz::get_yearday(thursday) + 6) / 7},
+                                                               {"WEEK", (absl::GetYearDay(thursday) + 6) / 7},
                                                                {"DAY", day.day()},
-                                                               {"DOY", cctz::get_yearday(day)},
+                                                               {"DOY", absl::GetYearDay(day)},
                                                                {"DOW", daysSinceSunday(day) + 1},
                                                                {"ISODOW", isoWeekday}};
     for (const auto& [name, part] : parts)
@@ -269,7 +269,7 @@ std::optional<std::int64_t> partOfClock(std::string_view unit, Millis time, std:
 
 /// Flink rounds towards 1970, so it gives wrong parts of earlier times, and so does this.
 std::optional<std::int64_t> partOfTime(std::string_view unit, const Value& time, const DataType& type,
-                                       const cctz::time_zone& zone) {
+                                       const absl::TimeZone& zone) {
     if (type.kind == TypeKind::MonthInterval)
         return unit == "YEAR"    ? time.integer() / 12
                : unit == "MONTH" ? std::optional(time.integer() % 12)
@@ -288,7 +288,7 @@ Value extract(const Arguments& in) {
 void bindExtract(Expression& call) {
     const std::string unit(call.arguments[0].constant.text());
     const DataType& type = call.arguments[1].type;
-    if (!partOfTime(unit, Value::ofWhole(0), type, cctz::utc_time_zone()))
+    if (!partOfTime(unit, Value::ofWhole(0), type, absl::UTCTimeZone()))
         refuseAt(call.span, "A value of the type {} has no {}.", describe(type), unit);
 }
 
@@ -307,13 +307,13 @@ Millis roundLocalTime(Millis time, const CalendarUnit& unit, bool upwards) {
     if (unit.months == 0 && unit.millis <= kMillisInDay)
         return floorDiv(time + (upwards ? unit.millis - 1 : 0), unit.millis) * unit.millis;
     // From a week on, Flink looks only at the date.
-    const cctz::civil_day day = kFirstDay + time / kMillisInDay;
+    const absl::CivilDay day = kFirstDay + time / kMillisInDay;
     if (unit.months == 0)
         return startOf(day - daysSinceSunday(day) + (upwards && daysSinceSunday(day) > 0 ? 7 : 0));
-    const cctz::civil_month origin(unit.months > 120 ? 1 : 0, 1);
-    const cctz::civil_month first = origin + floorDiv(cctz::civil_month(day) - origin, unit.months) * unit.months;
-    const bool stays = day == cctz::civil_day(first) && (unit.months == 1 || (unit.months <= 12 && day.month() == 1));
-    return startOf(cctz::civil_day(first + (upwards && !stays ? unit.months : 0)));
+    const absl::CivilMonth origin(unit.months > 120 ? 1 : 0, 1);
+    const absl::CivilMonth first = origin + floorDiv(absl::CivilMonth(day) - origin, unit.months) * unit.months;
+    const bool stays = day == absl::CivilDay(first) && (unit.months == 1 || (unit.months <= 12 && day.month() == 1));
+    return startOf(absl::CivilDay(first + (upwards && !stays ? unit.months : 0)));
 }
 
 /// Flink keeps the offset that the zone has at the given time, even if it has another at the result.

@@ -16,7 +16,7 @@ std::string timeOfDayText(Millis time) {
     return fmt::format("{:02}:{:02}:{:02}", time / kMillisInHour % 100, time / kMillisInMinute % 60, time / 1000 % 60);
 }
 
-std::string dateText(cctz::civil_day day) {
+std::string dateText(absl::CivilDay day) {
     return fmt::format("{:04}-{:02}-{:02}", day.year(), day.month(), day.day());
 }
 
@@ -36,7 +36,7 @@ std::string intervalText(std::int64_t length, TypeKind kind) {
                        length % 1000);
 }
 
-std::string collectionText(const Values& parts, const DataType& type, const cctz::time_zone& zone) {
+std::string collectionText(const Values& parts, const DataType& type, const absl::TimeZone& zone) {
     const bool hasKeys = type.kind == TypeKind::Map || type.kind == TypeKind::Multiset;
     std::string text;
     for (std::size_t i = 0; i < parts.size(); ++i) {
@@ -49,7 +49,7 @@ std::string collectionText(const Values& parts, const DataType& type, const cctz
 
 } // namespace
 
-std::string textOf(const Value& value, const DataType& type, const cctz::time_zone& zone) {
+std::string textOf(const Value& value, const DataType& type, const absl::TimeZone& zone) {
     if (type.isText() || type.kind == TypeKind::Symbol)
         return std::string(value.text());
     if (type.isInteger() || type.kind == TypeKind::Decimal)

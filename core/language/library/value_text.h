@@ -2,12 +2,12 @@
 
 #include "language/decimal.h"
 
-#include <cctz/time_zone.h>
+#include <absl/time/time.h>
 
 namespace tidemark {
 
 /// A value that is not NULL, as `CAST(value AS STRING)` spells it.
-std::string textOf(const Value& value, const DataType& type, const cctz::time_zone& zone);
+std::string textOf(const Value& value, const DataType& type, const absl::TimeZone& zone);
 
 /// As Java spells a double or a float, such as `1.0E10`.
 std::string javaText(double number, bool isFloat = false);

@@ -3,11 +3,11 @@
 #include "sources/files/file_bytes.h"
 
 #include <absl/strings/str_replace.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 
 #include <array>
 #include <csignal>
+#include <cstdio>
 #include <cstring>
 #include <fcntl.h>
 #include <spawn.h>
@@ -18,7 +18,7 @@ namespace {
 /// The program gets the open file as this descriptor, so that no name has to be quoted.
 constexpr int kFileDescriptor = 9;
 constexpr const char* kQuery = "SET autoinstall_known_extensions = false; SET threads = 1; "
-                               "COPY (SELECT * FROM read_parquet('/proc/self/fd/9')) TO '/dev/stdout' (FORMAT json)";
+                               "COPY (SELECT * FROM read_parquet('/dev/fd/9')) TO '/dev/stdout' (FORMAT json)";
 
 /// DuckDB writes `NaN`, `Infinity` and `-Infinity`, which JSON lacks. As in Avro and Protobuf, they become null.
 class FiniteJson {
@@ -63,15 +63,14 @@ public:
 
     Expected<void> start(const std::string& path) {
         const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-        std::array<int, 2> ends{-1, -1};
-        if (!file || !m_complaints || pipe2(ends.data(), O_CLOEXEC) != 0)
+        Pipe output;
+        if (!file || !m_complaints || !output.reader)
             return failure("{}", systemError());
-        m_output = Descriptor(ends[0]);
-        const Descriptor writer(ends[1]);
+        m_output = std::move(output.reader);
         posix_spawn_file_actions_t actions;
         posix_spawn_file_actions_init(&actions);
-        posix_spawn_file_actions_adddup2(&actions, writer.get(), STDOUT_FILENO);
-        posix_spawn_file_actions_adddup2(&actions, m_complaints.get(), STDERR_FILENO);
+        posix_spawn_file_actions_adddup2(&actions, output.writer.get(), STDOUT_FILENO);
+        posix_spawn_file_actions_adddup2(&actions, fileno(m_complaints.get()), STDERR_FILENO);
         posix_spawn_file_actions_adddup2(&actions, file.get(), kFileDescriptor);
         posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
         const std::array<const char*, 7> arguments{"duckdb", "-batch", "-init", "/dev/null", "-c", kQuery, nullptr};
@@ -96,11 +95,11 @@ public:
         int status = 0;
         if (!bytes || m_process == 0 || waitpid(std::exchange(m_process, 0), &status, 0) < 0 || status == 0)
             return bytes;
-        lseek(m_complaints.get(), 0, SEEK_SET);
-        const std::string_view complaint = readSome(m_complaints.get(), m_buffer).value_or("");
+        lseek(fileno(m_complaints.get()), 0, SEEK_SET);
+        const std::string_view complaint = readSome(fileno(m_complaints.get()), m_buffer).value_or("");
         // The later lines repeat the query.
         const std::string reason =
-            absl::StrReplaceAll(std::string(complaint.substr(0, complaint.find('\n'))), {{" '/proc/self/fd/9'", ""}});
+            absl::StrReplaceAll(std::string(complaint.substr(0, complaint.find('\n'))), {{" '/dev/fd/9'", ""}});
         return failure("duckdb could not read it: {}", abridged(trimmed(reason), 300));
     }
 
@@ -110,7 +109,7 @@ private:
     FiniteJson m_finite;
     pid_t m_process = 0;
     Descriptor m_output;
-    Descriptor m_complaints{memfd_create("duckdb", MFD_CLOEXEC)};
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> m_complaints{std::tmpfile(), std::fclose};
     std::string m_buffer = std::string(std::size_t{64} << 10, '\0');
 };
 

@@ -3,7 +3,6 @@
 #include "sources/batch_size.h"
 
 #include <poll.h>
-#include <sys/eventfd.h>
 
 namespace tidemark {
 namespace {
@@ -18,7 +17,7 @@ constexpr Duration kTimeToFinish = 650 * kMillisecond;
 } // namespace
 
 Channel::Channel(InputSettings input, InputId id, std::function<void()> onNews)
-    : m_input(std::move(input)), m_id(id), m_stopSignal(eventfd(0, EFD_CLOEXEC)), m_onNews(std::move(onNews)) {}
+    : m_input(std::move(input)), m_id(id), m_onNews(std::move(onNews)) {}
 
 void Channel::announce() const {
     if (m_onNews)
@@ -148,7 +147,7 @@ std::vector<std::string> Channel::takeWarnings() {
 void Channel::requestStop() {
     const std::lock_guard lock(m_mutex);
     m_stopRequested = m_stopRequested.value_or(Clock::now());
-    eventfd_write(stopDescriptor(), 1);
+    m_stopSignal.writer = Descriptor();
     m_changed.notify_all();
 }
 

@@ -38,7 +38,7 @@ public:
     /// It has been asked to stop, and has had its time to take in what had already reached this machine.
     bool isOutOfTime() const;
     /// Readable once it should stop.
-    int stopDescriptor() const { return m_stopSignal.get(); }
+    int stopDescriptor() const { return m_stopSignal.reader.get(); }
     /// False, and at once, if it should stop.
     bool pause(Duration span) const;
     void finish(const Expected<void>& outcome);
@@ -61,7 +61,7 @@ private:
 
     const InputSettings m_input;
     const InputId m_id;
-    const Descriptor m_stopSignal;
+    Pipe m_stopSignal;
 
     mutable std::mutex m_mutex;
     std::condition_variable m_changed;

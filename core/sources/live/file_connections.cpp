@@ -1,46 +1,15 @@
 #include "model/text.h"
 #include "sources/live/byte_stream.h"
 #include "sources/live/connections.h"
+#include "sources/live/system_extras.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include <array>
 #include <filesystem>
-#include <sys/inotify.h>
 
 namespace tidemark {
 namespace {
-
-/// Counts the files with content that have taken one name, however briefly they had it.
-class Successors {
-public:
-    explicit Successors(const std::filesystem::path& path)
-        : m_name(path.filename()), m_watcher(inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {
-        inotify_add_watch(m_watcher.get(), (path.parent_path() / ".").c_str(), IN_CREATE | IN_MOVED_TO | IN_MODIFY);
-    }
-
-    std::int64_t count() {
-        alignas(inotify_event) std::array<char, 8192> bytes{};
-        for (ssize_t size = 0; (size = read(m_watcher.get(), bytes.data(), bytes.size())) > 0;) {
-            for (const char* next = bytes.data(); next < bytes.data() + size;) {
-                const auto& event = *reinterpret_cast<const inotify_event*>(next);
-                next += sizeof(inotify_event) + event.len;
-                if (event.len == 0 || m_name != event.name)
-                    continue;
-                const bool wasEmpty = std::exchange(m_isEmpty, (event.mask & IN_CREATE) != 0);
-                m_count += (event.mask & IN_MOVED_TO) != 0 || (wasEmpty && !m_isEmpty) ? 1 : 0;
-            }
-        }
-        return m_count;
-    }
-
-private:
-    std::string m_name;
-    Descriptor m_watcher;
-    bool m_isEmpty = false;
-    std::int64_t m_count = 0;
-};
 
 /// Reads a file as it grows. It polls, because file watchers lose a file that is rotated.
 class Follower {

@@ -12,14 +12,6 @@ namespace {
 
 std::atomic<int> runningConnections = 0;
 
-/// A thread that was left behind may still be inside a library whose exit handlers would pull the ground from under it.
-void skipExitHandlersIfNeeded(int status, void* /*unused*/) {
-    if (runningConnections > 0) {
-        std::fflush(nullptr);
-        _exit(status);
-    }
-}
-
 void runConnection(Connection connection, const std::shared_ptr<Channel>& channel) {
     // A peer that hangs up is an error to handle, not a reason to die. Threads that libraries start inherit this.
     sigset_t blocked;
@@ -45,12 +37,18 @@ LiveSource::LiveSource(Connection connection, const InputSettings& input, InputI
     : m_channel(std::make_shared<Channel>(input, id, onNews)), m_thread(runConnection, connection, m_channel) {}
 
 LiveSource::~LiveSource() {
-    if (m_channel->abandon()) {
+    if (m_channel->abandon())
         m_thread.join();
-    } else {
+    else
         m_thread.detach();
-        on_exit(skipExitHandlersIfNeeded, nullptr);
+}
+
+int leaveProgram(int status) {
+    if (runningConnections > 0) {
+        std::fflush(nullptr);
+        std::_Exit(status);
     }
+    return status;
 }
 
 bool LiveSource::beginToEnd() {

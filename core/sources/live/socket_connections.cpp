@@ -4,12 +4,10 @@
 #include "sources/live/messages.h"
 #include "sources/live/reconnect.h"
 #include "sources/live/sockets.h"
+#include "sources/live/system_extras.h"
 
-#include <linux/sock_diag.h>
 #include <poll.h>
 #include <sys/socket.h>
-
-#include <array>
 
 namespace tidemark {
 namespace {
@@ -34,7 +32,7 @@ void dismiss(TcpClient& client, Channel& channel) {
 
 void acceptClients(const Descriptor& listener, std::vector<TcpClient>& clients, Channel& channel) {
     while (clients.size() < kMostClients) {
-        Descriptor socket(accept4(listener.get(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC));
+        Descriptor socket = Descriptor::neverBlocking(accept(listener.get(), nullptr, nullptr));
         if (socket) {
             clients.push_back({std::move(socket), ByteStream(channel)});
             continue;
@@ -45,13 +43,6 @@ void acceptClients(const Descriptor& listener, std::vector<TcpClient>& clients, 
         }
         return;
     }
-}
-
-std::int64_t droppedDatagrams(const Descriptor& socket) {
-    std::array<std::uint32_t, SK_MEMINFO_VARS> figures{};
-    socklen_t size = sizeof figures;
-    getsockopt(socket.get(), SOL_SOCKET, SO_MEMINFO, figures.data(), &size);
-    return figures[SK_MEMINFO_DROPS];
 }
 
 } // namespace

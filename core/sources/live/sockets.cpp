@@ -1,10 +1,10 @@
 #include "sources/live/sockets.h"
 
 #include "sources/live/byte_stream.h"
+#include "sources/live/system_extras.h"
 
 #include <netdb.h>
 #include <netinet/in.h>
-#include <netinet/tcp.h>
 #include <poll.h>
 #include <sys/socket.h>
 
@@ -28,7 +28,7 @@ Expected<Descriptor> trySockets(const Address& address, int type,
         for (const addrinfo* entry = found; entry != nullptr && firstError != EADDRINUSE; entry = entry->ai_next) {
             if (entry->ai_family != family)
                 continue;
-            Descriptor candidate(socket(family, type | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+            Descriptor candidate = Descriptor::neverBlocking(socket(family, type, 0));
             const int error = candidate ? use(candidate, *entry) : errno;
             if (error == 0)
                 return candidate;
@@ -70,8 +70,7 @@ Expected<Descriptor> openConnection(const Address& address, const Channel& chann
     return trySockets(address, SOCK_STREAM, [&](const Descriptor& socket, const addrinfo& entry) {
         // We never write, so only probes can show that the peer has vanished.
         setOption(socket, SOL_SOCKET, SO_KEEPALIVE, 1);
-        setOption(socket, IPPROTO_TCP, TCP_KEEPIDLE, 30);
-        setOption(socket, IPPROTO_TCP, TCP_KEEPINTVL, 5);
+        probeSooner(socket);
         if (connect(socket.get(), entry.ai_addr, entry.ai_addrlen) != 0 && errno != EINPROGRESS)
             return errno;
         int error = ECANCELED;

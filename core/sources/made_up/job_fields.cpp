@@ -50,7 +50,7 @@ void openRows(Expression& expression) {
     while (places.size() < parts.size())
         places.push_back(Value::ofWhole(places.size()));
     expression.arguments.front() = Expression::ofConstant(Value::ofList(places), {TypeKind::Row});
-    expression = parts.begin()[expression.evaluate({{}, cctz::utc_time_zone()}).integer()];
+    expression = parts.begin()[expression.evaluate({{}, absl::UTCTimeZone()}).integer()];
 }
 
 /// The expression over the fields, given each of its columns over them.
@@ -96,7 +96,7 @@ void readFieldOptions(const TablePlan& table, const std::string& path, MadeField
 }
 
 /// The ways in which a number or a text may hold the time that `reader` makes of it.
-std::vector<TimeSpeller> timeSpellers(const DataType& type, const Expression& reader, const cctz::time_zone& zone) {
+std::vector<TimeSpeller> timeSpellers(const DataType& type, const Expression& reader, const absl::TimeZone& zone) {
     std::vector<TimeSpeller> spellers;
     for (const std::int64_t unit : {1000, 1'000'000, 1})
         spellers.emplace_back([unit](Timestamp time) { return Json(toMicros(time) / unit); });
@@ -125,7 +125,7 @@ std::vector<TimeSpeller> timeSpellers(const DataType& type, const Expression& re
 /// Evaluates an expression over made-up values.
 class FieldExpression {
 public:
-    FieldExpression(Expression expression, const cctz::time_zone& zone)
+    FieldExpression(Expression expression, const absl::TimeZone& zone)
         : m_expression(std::move(expression)), m_zone(zone) {
         forEachPart(m_expression, [&](const Expression& part) {
             if (part.isColumn())
@@ -137,7 +137,7 @@ public:
     std::optional<Value> evaluate(const MadeRow& row) const {
         static const JsonFormat kReader = [] {
             JsonRules rules;
-            rules.loose.emplace(FieldSettings(), cctz::utc_time_zone());
+            rules.loose.emplace(FieldSettings(), absl::UTCTimeZone());
             return JsonFormat({}, rules);
         }();
         try {
@@ -163,7 +163,7 @@ public:
 
 private:
     Expression m_expression;
-    cctz::time_zone m_zone;
+    absl::TimeZone m_zone;
     std::map<std::size_t, DataType> m_types;
 };
 

@@ -50,8 +50,10 @@ StageCard cardOf(const JobView& job, StageId stage, const Matches* matches) {
     if (counts.held > 0 && matches == nullptr)
         card.lines.push_back({"holds " + formatCount(counts.held)});
     if (job.waitsForWatermark(stage) || (isSource && job.detail<SourcePlan>(stage)->watermark)) {
-        const bool isKnown = std::abs(counts.watermark / 2) < kFurthestTime / 2;
-        card.lines.push_back({isKnown ? "watermark " + job.timeText(floorDiv(counts.watermark, 1000) * 1000)
+        // A time of day is long enough without its fraction.
+        const Millis unit = job.run.times.base == TimeBase::Seconds ? 1 : 1000;
+        const bool isKnown = isFinite(timeOfLevel(counts.watermark));
+        card.lines.push_back({isKnown ? "watermark " + job.timeText(floorDiv(counts.watermark, unit) * unit)
                               : counts.watermark > 0 ? "has ended"
                                                      : "no watermark"});
     }
@@ -149,7 +151,7 @@ void drawStageTimeline(const RunView& view, const StageRows& rows, const ViewReq
     else if (picture.kind == TimelineKind::Partners)
         drawPartners(rows, request, selected, picture);
     else
-        drawStageEvents(view, rows, picture);
+        drawStageEvents(view, rows, request, picture);
 }
 
 } // namespace

@@ -56,6 +56,8 @@ struct PartnerField {
     std::int64_t keyCount = 0;
     /// There are more rows in view than these.
     bool isCut = false;
+    /// That of the join, if it goes by one.
+    Timestamp watermark = kMinusInfinity;
     /// The right side holds versions.
     bool hasVersions = false;
     /// The join knows no event times, so its rows stand at their arrivals.

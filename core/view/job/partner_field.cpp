@@ -14,6 +14,8 @@ public:
         : m_rows(rows), m_job(rows.job), m_log(rows.log), m_selected(selected), m_range(picture.timeline.range),
           m_field(picture.job->partners) {
         m_field.usesArrivals = !picture.job->hasEventTimes;
+        if (m_job.waitsForWatermark(rows.stage))
+            m_field.watermark = timeOfLevel(m_job.moment.counts[rows.stage].watermark);
         m_field.hasVersions = m_job.detail<TemporalJoinPlan>(rows.stage) != nullptr;
         for (std::size_t side = 0; side < 2; ++side) {
             const std::vector<StageId> sources = m_job.sourcesOf(inputOf(side));

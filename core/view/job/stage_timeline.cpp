@@ -12,10 +12,6 @@
 namespace tidemark {
 namespace {
 
-Timestamp timeOfLevel(Millis level) {
-    return level < -kFurthestTime ? kMinusInfinity : level > kFurthestTime ? kPlusInfinity : fromMillis(level);
-}
-
 /// The index after the last step by an arrival time, and by the playhead.
 std::int64_t stepsBy(const SharedLog<Level>& steps, Timestamp instant, Position until) {
     return steps.partitionPoint([&](const Level& step) { return step.when.clock <= instant && step.when <= until; });
@@ -228,7 +224,7 @@ void drawStageDelays(const StageRows& rows, Picture& picture) {
     });
 }
 
-void drawStageEvents(const RunView& view, const StageRows& rows, Picture& picture) {
+void drawStageEvents(const RunView& view, const StageRows& rows, const ViewRequest& request, Picture& picture) {
     constexpr std::int64_t kMostMarks = 1500;
     Timeline& timeline = picture.timeline;
     const RowSample sample(rows, kMostMarks,
@@ -238,7 +234,7 @@ void drawStageEvents(const RunView& view, const StageRows& rows, Picture& pictur
     for (const Seq seq : shown)
         timeline.events.push_back(markOfRow(rows.job, {rows.stage, seq}));
     timeline.isSampled = sample.stride > 1;
-    timeline.heights = fitHeights(view, timeline);
+    timeline.heights = request.heights ? *request.heights : fitHeights(view, timeline);
     addWindowBoxes(rows, picture);
 
     const SharedLog<Level>& steps = rows.log.watermarks;

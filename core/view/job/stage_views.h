@@ -44,7 +44,7 @@ StageId usualStage(const JobPlan& job);
 /// Each fills in the picture for one view, within the timeline's range.
 void drawStageWatermarks(const RunView& view, const StageRows& rows, Picture& picture);
 void drawStageDelays(const StageRows& rows, Picture& picture);
-void drawStageEvents(const RunView& view, const StageRows& rows, Picture& picture);
+void drawStageEvents(const RunView& view, const StageRows& rows, const ViewRequest& request, Picture& picture);
 /// It also chooses the range, unless the request has one.
 void drawPartners(const StageRows& rows, const ViewRequest& request, const std::optional<Seq>& selected,
                   Picture& picture);

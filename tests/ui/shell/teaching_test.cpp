@@ -1,16 +1,21 @@
 #include "lessons/lesson_catalog.h"
 #include "lessons/lessons_dock.h"
+#include "panels/term_tips.h"
+#include "shell/export_commands.h"
 #include "timeline/legend.h"
+#include "timeline/moving_picture.h"
 #include "timeline/timeline_canvas.h"
 #include "timeline/timeline_image.h"
 #include "ui/shell/window_fixture.h"
 #include "ui/widget_test.h"
 
+#include <QImageReader>
 #include <QListWidget>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QSignalSpy>
 #include <QSlider>
+#include <QTextDocumentFragment>
 #include <QTimer>
 #include <QToolButton>
 #include <QXmlStreamReader>
@@ -25,7 +30,7 @@ private slots:
     void cleanup() { m_window.reset(); }
 
     void everyLessonCanBeWalkedThrough() {
-        QVERIFY(builtInLessons().size() >= 16);
+        QVERIFY(builtInLessons().size() >= 23);
         trigger("lesson.tumbling");
         QStringList titles;
         while (guide().lesson()) {
@@ -80,6 +85,69 @@ private slots:
         QCOMPARE(child<QAbstractButton>("learn")->text(), "Learn: go on with lesson 4");
     }
 
+    void noPictureHasATermBeforeItIsTaught() {
+        QSet<QString> taught;
+        QStringList early;
+        for (const BuiltInLesson& entry : builtInLessons()) {
+            const Lesson lesson = loadLessonSource(entry.path).and_then(parseLesson).value();
+            for (const LessonStep& step : lesson.steps) {
+                for (const std::string& term : step.teaches)
+                    taught << QString::fromStdString(term);
+                LessonRun run = runOfStep(step, lesson.timeBase);
+                const LessonPage page = makePage(step, run).value();
+                ViewRequest view{.timeBase = lesson.timeBase, .hidesWatermark = lesson.hidesWatermark};
+                showScene(step, page, page.asking, view);
+                const QByteArray svg = Figure{drawPicture(run.at(page.asking.stop), view)}.svg();
+                for (const Term* term : glossary().termsIn(textsOf(svg).join(". ").toStdString())) {
+                    if (!taught.contains(QString::fromStdString(term->names.front())))
+                        early << QString::fromStdString(lesson.title + ", at " + step.stop + ": " +
+                                                        term->names.front());
+                }
+            }
+        }
+        QCOMPARE(early.join("; "), "");
+    }
+
+    void aSliderFillsABlankOfTheScript() {
+        m_window->files().openLesson(builtInLessons().at(16).path, 5);
+        QTRY_VERIFY(child<QLabel>("lessonGoals")->text().startsWith("○ The window of C fires"));
+        child<QSlider>("blank.wait")->setValue(2);
+        QTRY_COMPARE(child<QLabel>("lessonVerdict")->text(), "Solved.");
+        QVERIFY(child<QLabel>("lessonExhibits")->text().contains("INTERVAL '2' SECOND"));
+        QTRY_VERIFY(link().isSettled() && link().picture()->job->stages.back().given == 2);
+    }
+
+    void theIncidentIsSolvedByTheDebuggersOwnRemedy() {
+        m_window->files().openLesson(builtInLessons().back().path, 4);
+        QTRY_VERIFY(!guide().isBusy() && link().isSettled() && !link().frame().findings.empty());
+        QVERIFY(child<QWidget>("settingsDock")->isVisible());
+        for (int fixes = 0; !link().frame().findings.empty(); ++fixes) {
+            QVERIFY(fixes < 2);
+            m_window->workspace().apply(link().frame().findings.front().fix.value());
+            QTRY_VERIFY(!guide().isBusy() && link().isSettled());
+        }
+        QTRY_COMPARE(child<QLabel>("lessonVerdict")->text(), "Solved.");
+    }
+
+    void aSmallRunSavesAsAMovingPicture() {
+        const Lesson lesson = loadLessonSource(builtInLessons().at(3).path).and_then(parseLesson).value();
+        const QString path = QString::fromStdString(m_folder.path("t.gif"));
+        QVERIFY(saveMovingPicture(runOfStep(lesson.steps[0], lesson.timeBase).snapshot(), {}, path));
+        QImageReader gif(path);
+        QVERIFY(gif.imageCount() > 100);
+        const QImage first = gif.read();
+        QImage last;
+        while (gif.canRead())
+            last = gif.read();
+        QCOMPARE(last.size(), QSize(1280, 720));
+        QVERIFY(first != last);
+        m_window->files().openExample();
+        const QSignalSpy failures(m_window->findChild<ExportCommands*>(), &ExportCommands::failed);
+        QTRY_VERIFY(link().frame().records > 200);
+        trigger("exportMovie");
+        QTRY_VERIFY(failures.value(0).value(0).toString().contains("1 to 200 events"));
+    }
+
     void theKeyboardReachesTheChoices() {
         trigger("lesson.lateness");
         QTRY_VERIFY(!guide().isBusy());
@@ -128,8 +196,7 @@ private slots:
             "steps": [{"stop": "end", "say": "<b>{holds A}</b>"}, {"stop": "after Z"}]})");
         const QSignalSpy failures(&m_window->files(), &FileCommands::failed);
         QVERIFY(m_window->files().open(QString::fromStdString(path)));
-        QTRY_COMPARE(child<QLabel>("lessonText")->text(), "<b>1</b>");
-        QCOMPARE(child<QLabel>("lessonText")->textFormat(), Qt::PlainText);
+        QTRY_COMPARE(QTextDocumentFragment::fromHtml(child<QLabel>("lessonText")->text()).toPlainText(), "<b>1</b>");
         QTRY_COMPARE(failures.value(0).value(0).toString(), "Own: step 2: no event is labelled Z");
         m_window->files().openExample();
         QVERIFY(!guide().lesson());
@@ -137,6 +204,7 @@ private slots:
 
     void theSandboxAddsDragsEditsAndUndoes() {
         openSandbox();
+        QVERIFY(!child<QWidget>("settingsDock")->isVisible() && child<QWidget>("quick.window.type")->isVisible());
         QCOMPARE(link().picture()->counts.lost(), 1);
         QTest::mouseClick(&canvas(), Qt::LeftButton, {}, pointAt(11, 11));
         QTRY_COMPARE(link().picture()->counts.records, 9);
@@ -229,18 +297,23 @@ private slots:
         QVERIFY(saveTimelineImage(canvas(), png));
         QCOMPARE(QImage(png).width(), 2 * canvas().width());
         QVERIFY(saveTimelineImage(canvas(), QString::fromStdString(m_folder.path("t.svg"))));
-        QXmlStreamReader svg(QByteArray::fromStdString(m_folder.read("t.svg")));
-        QStringList texts;
-        while (!svg.atEnd()) {
-            if (svg.readNext() == QXmlStreamReader::Characters)
-                texts << svg.text().toString();
-        }
-        QVERIFY2(!svg.hasError(), qPrintable(svg.errorString()));
+        const QStringList texts = textsOf(QByteArray::fromStdString(m_folder.read("t.svg")));
         QVERIFY(texts.contains("<a&b>") && texts.contains("watermark"));
         QVERIFY(!saveTimelineImage(canvas(), QString::fromStdString(m_folder.path("missing/t.svg"))));
     }
 
 private:
+    /// Empty if it is not well formed.
+    static QStringList textsOf(const QByteArray& bytes) {
+        QXmlStreamReader svg(bytes);
+        QStringList texts;
+        while (!svg.atEnd()) {
+            if (svg.readNext() == QXmlStreamReader::Characters && !svg.isWhitespace())
+                texts << svg.text().toString();
+        }
+        return svg.hasError() ? QStringList() : texts;
+    }
+
     LessonGuide& guide() const { return m_window->lessons().guide(); }
     TimelineCanvas& canvas() const { return *child<TimelineCanvas>("timeline"); }
 
