@@ -36,7 +36,7 @@ function(tidemark_header name)
     target_precompile_headers(${name}_header PRIVATE
         <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <mutex> <optional> <queue>
         <span> <string> <variant> <vector> <absl/container/btree_map.h> <absl/container/flat_hash_map.h>
-        <absl/container/flat_hash_set.h> <absl/time/time.h> <fmt/core.h> <nlohmann/json.hpp> <tl/expected.hpp> ${ARGN})
+        <absl/container/flat_hash_set.h> <absl/time/time.h> <fmt/format.h> <nlohmann/json.hpp> <tl/expected.hpp> ${ARGN})
 endfunction()
 
 # For code that runs seldom, or spends its time in libraries, where the optimiser would only slow the build.

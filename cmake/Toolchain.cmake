@@ -24,6 +24,10 @@ endif()
 add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${TIDEMARK_WERROR}>:-Werror> -fPIC -fno-semantic-interposition)
 # Designated initialisers leave members at their defaults on purpose.
 add_compile_options(-Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+    # Unlike GCC, Clang takes this to be a part of -Wconversion.
+    add_compile_options(-Wno-sign-conversion)
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # With its usual 128 MiB, GCC spends a tenth of its time on collecting garbage. This gives it 1 GiB.
     add_compile_options(--param=ggc-min-heapsize=1048576)

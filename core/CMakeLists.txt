@@ -15,10 +15,10 @@ tidemark_layer(language PUBLIC tidemark_model absl::hash
     PRIVATE absl::inlined_vector absl::strings nlohmann_json::nlohmann_json PkgConfig::gmp PkgConfig::nettle ${RE2_LIBRARY})
 tidemark_layer(plan PUBLIC tidemark_language PRIVATE absl::strings ${RE2_LIBRARY})
 tidemark_layer(engine PUBLIC tidemark_plan absl::btree absl::flat_hash_map absl::flat_hash_set absl::inlined_vector)
-tidemark_layer(sql PUBLIC tidemark_model PRIVATE SQLite::SQLite3)
+tidemark_layer(sql PUBLIC tidemark_model PRIVATE PkgConfig::sqlite)
 tidemark_layer(values PUBLIC tidemark_model PRIVATE absl::strings ${RE2_LIBRARY})
 tidemark_layer(formats PUBLIC tidemark_values tidemark_plan nlohmann_json::nlohmann_json
-    PRIVATE tidemark_sql absl::flat_hash_map absl::strings simdjson::simdjson ZLIB::ZLIB ${RE2_LIBRARY})
+    PRIVATE tidemark_sql absl::flat_hash_map absl::strings simdjson::simdjson Iconv::Iconv ZLIB::ZLIB ${RE2_LIBRARY})
 tidemark_layer(sources PUBLIC tidemark_formats Threads::Threads 
     PRIVATE Qt6::WebSockets PkgConfig::mosquitto PkgConfig::rdkafka PkgConfig::archive PkgConfig::protobuf
     Snappy::snappy ZLIB::ZLIB absl::strings)

@@ -83,7 +83,7 @@ endforeach()
 
 tidemark_glob(bench_files bench)
 add_executable(tidemark-bench ${bench_files})
-target_link_libraries(tidemark-bench PRIVATE tidemark_ui simdjson::simdjson SQLite::SQLite3)
+target_link_libraries(tidemark-bench PRIVATE tidemark_ui simdjson::simdjson PkgConfig::sqlite)
 target_compile_options(tidemark-bench PRIVATE -O1)
 tidemark_speed_up(tidemark-bench widgets)
 add_dependencies(tidemark-bench tidemark-cli)

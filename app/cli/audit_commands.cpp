@@ -7,7 +7,7 @@
 #include "model/text.h"
 #include "model/time_text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace tidemark {
 namespace {

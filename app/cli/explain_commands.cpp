@@ -12,7 +12,7 @@
 #include "runtime/extract/extract.h"
 #include "values/time_reader.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <iostream>
 
 namespace tidemark {

@@ -7,7 +7,7 @@
 #include "model/text.h"
 #include "runtime/job_printer.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <iostream>
 

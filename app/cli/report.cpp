@@ -4,7 +4,7 @@
 #include "formats/output/escaping.h"
 #include "model/time_text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <iostream>
 

@@ -5,7 +5,7 @@
 #include "model/decode_plan.h"
 #include "model/text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace tidemark {
 namespace {

@@ -8,6 +8,7 @@
 #include "model/time_text.h"
 
 #include <absl/container/flat_hash_set.h>
+#include <fmt/ranges.h>
 
 namespace tidemark {
 namespace {

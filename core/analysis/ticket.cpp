@@ -11,7 +11,7 @@
 #include "model/time_text.h"
 #include "plan/job_plan.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 

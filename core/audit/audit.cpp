@@ -5,7 +5,7 @@
 #include "audit/verdict.h"
 #include "model/text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace tidemark {
 namespace {

@@ -3,7 +3,7 @@
 #include "model/text.h"
 #include "values/field_value.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace tidemark {
 

@@ -9,7 +9,7 @@
 #include "model/text.h"
 #include "model/time_text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 namespace tidemark {
@@ -50,7 +50,7 @@ void countByTask(const RunCopy& run, const Progress& progress, EngineOutcome& ou
 std::optional<RunCopy> runUnder(const RunCopy& run, const Progress& progress, EngineOutcome& outcome) {
     const std::string name(traitsOf(outcome.engine).name);
     Json json = sourceOf(run.scenario);
-    setSetting(json, kEngineKey, name);
+    std::ignore = setSetting(json, kEngineKey, name);
     const SettingScope scope(json);
     for (const Setting& setting : allSettings()) {
         if (scope.given(setting) != nullptr && scope.givenText(setting) != scope.defaultOf(setting) &&

@@ -3,7 +3,7 @@
 #include "audit/guesses.h"
 #include "model/text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace tidemark {
 namespace {

@@ -87,6 +87,8 @@ Receipt Pipeline::add(Timestamp now, const RowText& text, const Row* row, std::s
         keepRow(row);
     const Fate fate = publicOf(kPublicFates, m_engine.take(event, m_batch.cellsOf(0), *this));
     sweepRows(kEffortPerRow);
+    if (m_names.isTimeToFreeKeys(m_keysAtFreeing))
+        m_decoder.freeKeys(m_engine.forgetIdleKeys(), m_engine.seq());
     return {fate, fate == Fate::Rejected ? m_batch.reasonOf(0) : std::string()};
 }
 

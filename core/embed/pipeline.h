@@ -43,6 +43,7 @@ private:
     FieldReader m_reader;
     std::optional<RowStore> m_rows;
     std::vector<Result> m_results;
+    std::int64_t m_keysAtFreeing = 0;
     std::int64_t m_refused = 0;
     std::int64_t m_retracted = 0;
 };

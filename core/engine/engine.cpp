@@ -72,6 +72,16 @@ bool Engine::needsKey(KeyId key) const {
     return windows().has(key) || (tasks != nullptr && tasks->firstStray() && tasks->firstStray()->key == key);
 }
 
+std::vector<bool> Engine::forgetIdleKeys() {
+    std::vector<bool> isIdle(stages().isJob() ? 0 : windows().keys().size());
+    for (KeyId key = 0; key < isIdle.size(); ++key) {
+        isIdle[key] = !needsKey(key);
+        if (isIdle[key])
+            forgetKey(key);
+    }
+    return isIdle;
+}
+
 void Engine::forgetKey(KeyId key) {
     ensure(!needsKey(key), "a key is forgotten only once it has no window");
     if (key < windows().keys().size())

@@ -53,6 +53,8 @@ public:
     bool needsKey(KeyId key) const;
     /// The key is not needed, and its id may come to stand for another.
     void forgetKey(KeyId key);
+    /// Forgets each key that is not needed, and gives a flag for each key id that says whether it was one.
+    std::vector<bool> forgetIdleKeys();
     /// From here on, as `EngineOptions::skipValues`.
     void skipValues() {
         if (!m_stages.isJob())

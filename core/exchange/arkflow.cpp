@@ -45,7 +45,7 @@ void readBufferWindow(YamlSection& buffer, Draft& draft) {
 }
 
 Json readJoin(YamlSection& join, Draft& draft) {
-    Json settings = {{"query", trimmed(join.requiredText("query"))}};
+    Json settings = {{"query", trimmed(join.requiredText("query"))}, {"on_missing", "skip"}};
     if (std::optional<YamlSection> codec = join.section("codec")) {
         if (const std::string type = codec->requiredText("type"); type == "json" || type == "csv")
             settings["codec"] = {{"type", type}};

@@ -60,7 +60,7 @@ ImportedScenario scenarioForClient(std::string_view text) {
     ClientConfig config = readClientConfig(text);
     Json scenario = scenarioForData({{"type", "kafka"}, {"topics", {"events"}}}, {}, {});
     for (const auto& [key, value] : config.settings)
-        setSetting(scenario, "inputs[0]." + key, value);
+        std::ignore = setSetting(scenario, "inputs[0]." + key, value);
     if (const auto parsed = parseScenario(scenario, {}); !parsed)
         refuse(0, "{}", describe(parsed.error().front()));
     config.warnings.emplace_back(R"(a client's configuration names no topic: change "events" to yours)");

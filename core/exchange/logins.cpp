@@ -2,7 +2,7 @@
 
 #include "model/condition_values.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

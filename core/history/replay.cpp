@@ -45,16 +45,6 @@ bool Replay::advance(const Journal& journal, Position target, RunObserver& obser
     return true;
 }
 
-std::vector<bool> Replay::forgetIdleKeys() {
-    std::vector<bool> isIdle(m_engine.stages().isJob() ? 0 : m_engine.windows().keys().size());
-    for (KeyId key = 0; key < isIdle.size(); ++key) {
-        isIdle[key] = !m_engine.needsKey(key);
-        if (isIdle[key])
-            m_engine.forgetKey(key);
-    }
-    return isIdle;
-}
-
 void Replay::applyMarks(const Journal& journal, Position reached, RunObserver& observer) {
     const std::vector<Mark>& marks = journal.marks();
     for (; m_nextMark < marks.size() && isReached(marks[m_nextMark], reached); ++m_nextMark)

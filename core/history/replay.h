@@ -28,10 +28,6 @@ public:
     /// call is bounded. True once it is there, or cannot go on.
     bool advance(const Journal& journal, Position target, RunObserver& observer, Seq limit = kUnlimited);
 
-    /// Forgets the keys that the engine no longer needs, and gives a flag for each key id that says whether it was one.
-    /// The journal must retain no record that this replay has taken.
-    std::vector<bool> forgetIdleKeys();
-
     Position position() const { return {m_engine.seq(), m_engine.clock()}; }
     /// Whether `advance` can still stop exactly at `target`.
     bool isBefore(Position target) const { return position() <= target; }

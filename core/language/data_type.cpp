@@ -2,7 +2,7 @@
 
 #include "language/decimal.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

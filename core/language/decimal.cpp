@@ -2,7 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmpxx.h>
 
 #include <array>

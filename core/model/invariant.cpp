@@ -1,6 +1,6 @@
 #include "model/invariant.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

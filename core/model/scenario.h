@@ -193,7 +193,7 @@ struct JoinSettings {
     std::string query;
     Codec codec = Codec::Json;
     std::string valueField;
-    OnMissing onMissing = OnMissing::Skip;
+    OnMissing onMissing = OnMissing::Empty;
     std::int64_t maxSteps = 200'000'000;
     std::int64_t maxMebibytes = 256;
 

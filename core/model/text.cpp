@@ -1,6 +1,6 @@
 #include "model/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>
@@ -67,6 +67,16 @@ std::string inQuotes(std::string_view text, char quote) {
     for (const char c : text)
         result.append(c == quote ? 2 : 1, c);
     return result + quote;
+}
+
+std::string bytesOfHex(std::string_view digits) {
+    std::string bytes;
+    for (; digits.size() >= 2; digits.remove_prefix(2)) {
+        unsigned char byte = 0;
+        std::from_chars(digits.data(), digits.data() + 2, byte, 16);
+        bytes += static_cast<char>(byte);
+    }
+    return bytes;
 }
 
 } // namespace tidemark

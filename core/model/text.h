@@ -30,4 +30,7 @@ std::string capitalised(std::string_view text);
 /// Between two of `quote`, with those inside it doubled, as SQL and CSV write text.
 std::string inQuotes(std::string_view text, char quote);
 
+/// It takes pairs of hexadecimal digits.
+std::string bytesOfHex(std::string_view digits);
+
 } // namespace tidemark

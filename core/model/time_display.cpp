@@ -1,7 +1,7 @@
 #include "model/time_display.h"
 
 #include <absl/time/time.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -2,8 +2,6 @@
 
 #include "model/text.h"
 
-#include <absl/strings/escaping.h>
-
 #include <algorithm>
 
 namespace tidemark::plan {
@@ -105,7 +103,7 @@ Expression Binder::bind(const Node& node) const {
     case Kind::Text:
         return textLiteral(node.text, node.span);
     case Kind::Bytes:
-        return Expression::ofConstant(Value::ofText(absl::HexStringToBytes(node.text)),
+        return Expression::ofConstant(Value::ofText(bytesOfHex(node.text)),
                                       {TypeKind::Bytes, static_cast<int>(node.text.size() / 2)}, node.span);
     case Kind::TypedLiteral:
         return bindTimeLiteral(node);

@@ -18,7 +18,7 @@ public:
     /// Prints at most `limit` more records' worth. True once it has caught up with the journal, or cannot go on.
     bool advance(Seq limit = Replay::kUnlimited) { return m_replay.advance(m_journal, m_journal.end(), *this, limit); }
 
-    std::vector<bool> forgetIdleKeys() { return m_replay.forgetIdleKeys(); }
+    std::vector<bool> forgetIdleKeys() { return m_replay.engine().forgetIdleKeys(); }
 
     ResultWriter& writer() { return *m_writer; }
     const Engine& engine() const { return m_replay.engine(); }

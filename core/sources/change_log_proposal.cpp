@@ -4,7 +4,7 @@
 #include "model/text.h"
 #include "sources/files/file_source.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 namespace tidemark {

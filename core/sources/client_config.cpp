@@ -4,7 +4,7 @@
 
 #include <QRegularExpression>
 #include <QUrl>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -15,7 +15,7 @@
 #include "sources/made_up/made_up_table.h"
 #include "sources/table_connectors.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 namespace tidemark {
@@ -92,7 +92,7 @@ public:
 private:
     void suggest(const std::string& key, std::string_view value) {
         if (!m_scenario["inputs"][m_index].contains(key))
-            setSetting(m_scenario, fmt::format("{}.{}", inputPath(m_index), key), value);
+            std::ignore = setSetting(m_scenario, fmt::format("{}.{}", inputPath(m_index), key), value);
     }
 
     /// Each line is a message in the table's format, unless the file has its own way to name its fields.
@@ -203,7 +203,7 @@ Expected<std::vector<std::string>> completeJobInputs(Json& scenario, const std::
     // How a file is read decides whether its table's format matters, so none is judged yet.
     Json trial = scenario;
     for (std::size_t index = 0; index < inputCount(trial); ++index)
-        setSetting(trial, inputPath(index) + ".read_by", "names");
+        std::ignore = setSetting(trial, inputPath(index) + ".read_by", "names");
     const auto parsed = parseScenario(trial, folder);
     for (std::size_t index = 0; parsed && index < parsed->scenario.inputs.size(); ++index) {
         if (Expected<void> done = completer.complete(parsed->scenario.inputs[index], index); !done)

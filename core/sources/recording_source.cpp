@@ -4,7 +4,7 @@
 #include "model/text.h"
 #include "sources/batch_size.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <zlib.h>
 
 namespace tidemark {

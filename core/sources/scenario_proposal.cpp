@@ -97,7 +97,7 @@ Json scenarioForData(const Json& input, const DataChoices& choices, const Previe
     };
     Json scenario{{"version", kScenarioVersion}, {"inputs", Json::array({input})}};
     for (const auto& [key, text] : settings)
-        setSetting(scenario, key, text);
+        std::ignore = setSetting(scenario, key, text);
     return scenario;
 }
 

@@ -113,7 +113,7 @@ Json inputOfConnector(const TablePlan& table, bool makesUpRows, std::vector<std:
         settings = {{"type", "file"}, {"path", path}, {"format", isBinaryFormat(table.format()) ? "" : "jsonl"}};
     Json scenario{{"inputs", {{{"name", table.name}}}}};
     for (const auto& [key, value] : settings)
-        setSetting(scenario, "inputs[0]." + key, value);
+        std::ignore = setSetting(scenario, "inputs[0]." + key, value);
     return scenario["inputs"][0];
 }
 
@@ -123,7 +123,7 @@ void takePasswordsFromScript(InputSettings& input) {
     const ClientProperties properties = clientPropertiesOf(tableOf(input));
     Json own{{"inputs", {Json::object()}}};
     for (const auto& [key, value] : readClientProperties(properties).settings)
-        setSetting(own, "inputs[0]." + key, value);
+        std::ignore = setSetting(own, "inputs[0]." + key, value);
     const Json& given = own["inputs"][0];
     const ClientPasswords passwords = passwordsIn(properties);
     NetworkSettings& network = input.source.network;

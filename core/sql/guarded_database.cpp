@@ -83,7 +83,8 @@ GuardedDatabase::GuardedDatabase(const JoinSettings& settings)
     sqlite3_limit(database, SQLITE_LIMIT_LIKE_PATTERN_LENGTH, 256);
     addSqlFunctions(database, m_moment.window);
     // The first use of a table-valued function declares its table, which the guard would refuse.
-    execute("PRAGMA temp_store = MEMORY; PRAGMA journal_mode = MEMORY; SELECT * FROM json_each('[]'), json_tree('[]')");
+    std::ignore = execute(
+        "PRAGMA temp_store = MEMORY; PRAGMA journal_mode = MEMORY; SELECT * FROM json_each('[]'), json_tree('[]')");
     sqlite3_set_authorizer(database, authorize, this);
 }
 
@@ -155,7 +156,7 @@ Expected<void> GuardedDatabase::fill(const std::string& table, std::size_t width
     if (isSound)
         return execute("COMMIT");
     const std::string reason = lastError();
-    execute("ROLLBACK");
+    std::ignore = execute("ROLLBACK");
     return failure("{}", reason);
 }
 

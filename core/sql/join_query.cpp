@@ -3,7 +3,7 @@
 #include "model/text.h"
 #include "sql/equi_join.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

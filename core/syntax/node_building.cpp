@@ -1,6 +1,6 @@
 #include "syntax/node_building.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -65,7 +65,7 @@ Node softWord(const Node& word, std::initializer_list<std::string_view> choices)
     std::string upper = upperCase(word.text);
     if (std::ranges::find(choices, upper) == choices.end()) {
         refuseAt(word.span, "Only {} can come here, but the text has \"{}\". Perhaps a comma is missing before it.",
-                 fmt::join(choices, " or "), word.text);
+                 fmt::join(choices.begin(), choices.end(), " or "), word.text);
     }
     return titled(make(Kind::Word, word.span), std::move(upper));
 }

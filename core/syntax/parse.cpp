@@ -1,7 +1,7 @@
 #include "syntax/node_building.h"
 #include "syntax/terminals.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -8,7 +8,7 @@
 #include "teaching/lesson.h"
 #include "values/time_reader.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <set>

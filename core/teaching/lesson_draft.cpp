@@ -54,7 +54,7 @@ void adoptEdit(Json& source, const std::string& page, const Json& before, const 
                 continue;
             const bool isSetHere = owner.contains("set") && owner["set"].contains(path);
             if (!isSetHere && (setting.key == "records" || page == "/steps/0"))
-                setSetting(scenario, path, text);
+                std::ignore = setSetting(scenario, path, text);
             else
                 owner["set"][path] = text;
         }

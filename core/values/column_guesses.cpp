@@ -5,7 +5,7 @@
 #include "values/epoch_number.h"
 #include "values/field_value.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <re2/re2.h>
 
 #include <algorithm>

@@ -3,7 +3,7 @@
 #include "model/text.h"
 
 #include <absl/strings/str_replace.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <clocale>
 #include <cmath>

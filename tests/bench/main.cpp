@@ -2,7 +2,7 @@
 
 #include <QApplication>
 #include <QSettings>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

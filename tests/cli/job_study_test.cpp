@@ -1,7 +1,7 @@
 #include "cli/cli_process.h"
 #include "support/temporary_folder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 

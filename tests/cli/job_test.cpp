@@ -2,7 +2,7 @@
 #include "support/loopback_client.h"
 #include "support/temporary_folder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 

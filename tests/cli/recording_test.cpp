@@ -4,7 +4,7 @@
 #include "support/source_path.h"
 #include "support/temporary_folder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <thread>

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs conformance suites against tidemark-cli. See "Conformance suites" in docs/development.md."""
+"""Runs conformance suites against tidemark-cli. The README beside it describes them."""
 import argparse, base64, collections, gzip, json, math, pathlib, re, subprocess, sys, tempfile
 from typing import Any
 

@@ -26,6 +26,22 @@ protected:
     Config m_fiveSeconds{.window = Tumbling{5s}, .aggregates = {"sum(v)"}};
 };
 
+TEST_F(EmbeddedWindow, KeepsKeysApartWhenTheirIdsAreUsedAgain) {
+    const auto window = started({.window = Tumbling{1s}, .groupBy = {"id"}, .aggregates = {"sum(v)"}}, m_options);
+    std::int64_t wrong = 0;
+    std::int64_t results = 0;
+    for (std::int64_t id = 0; id < 80'000; ++id) {
+        window->add({{"id", id}, {"v", id}});
+        m_clock->advance(1ms);
+        for (const Result& result : drain(*window)) {
+            wrong += result.count == 1 && std::stod(result.key.at("id").value()) == sumOf(result) ? 0 : 1;
+            ++results;
+        }
+    }
+    EXPECT_EQ(wrong, 0);
+    EXPECT_EQ(results, 80'000);
+}
+
 TEST(EmbeddedConfig, IsCheckedByTheScenarioRules) {
     EXPECT_EQ(errorOf(Config()), "window.size: must be more than 0");
     EXPECT_THAT(errorOf(Config{.window = Session{-1s}, .aggregates = {"summ(v)"}}),

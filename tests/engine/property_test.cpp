@@ -2,7 +2,7 @@
 #include "engine/random_stream.h"
 #include "engine/reference_model.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

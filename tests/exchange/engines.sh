@@ -2,6 +2,8 @@
 # Usage: tests/exchange/engines.sh [REGEX]
 # Fetches Flink, Kafka Streams and Spark, starts a broker on loopback, and runs the tests of exports on them, or those
 # whose names match. It needs Java 17, Maven, Python's venv, and the project built.
+# PastedLines pastes each engine's lines into a small job, and FlinkJob and FlinkSql run whole programs on files. Their
+# results must equal Tidemark's. ExportedJava only compiles the Java.
 # TIDEMARK_PYSPARK can name a Python that has PySpark already.
 set -euo pipefail
 

@@ -106,7 +106,8 @@ TEST(ExportRoundTrip, ArkFlowImportsToTheSamePolicy) {
 }
 
 TEST(ExportRoundTrip, ArkFlowKeepsInputsAndJoin) {
-    Json json = jsonOf(R"json({"window": {"type": "session", "gap": "1s"}, "join": {"query": "SELECT *\nFROM a -- all"},
+    Json json = jsonOf(
+        R"json({"window": {"type": "session", "gap": "1s"}, "join": {"query": "SELECT *\nFROM a -- all", "on_missing": "skip"},
         "inputs": [{"name": "a", "type": "generator", "rate": 4, "count": 9, "template": {"id": 1}},
                    {"name": "b", "type": "kafka", "brokers": ["k:9092"], "from": "earliest"},
                    {"name": "c", "type": "mqtt", "url": "mqtt://m:1884", "username": "u", "password_env": "P"},
@@ -170,7 +171,7 @@ const std::map<std::string, Edits> kOtherValues{
     {"limits.max_results", {{"limits.max_results", "90000"}}},
     {"limits.max_history", {{"limits.max_history", "90000"}}},
     {"join.query", {{"join.query", "SELECT 1"}}},
-    {"join.on_missing", {{"join.query", "SELECT 1"}, {"join.on_missing", "empty"}}},
+    {"join.on_missing", {{"join.query", "SELECT 1"}, {"join.on_missing", "skip"}}},
     {"join.value_field", {{"join.query", "SELECT 1"}, {"join.value_field", "v"}}},
     {"join.codec.type", {{"join.query", "SELECT 1"}, {"join.codec.type", "csv"}}},
     {"join.max_steps", {{"join.query", "SELECT 1"}, {"join.max_steps", "900000"}}},

@@ -157,7 +157,7 @@ void checkJoinRows(Input input) {
 void checkAvro(Input input) {
     const std::vector<std::string_view> parts = input.parts();
     RawBatch batch;
-    StreamFramer({}, {}).push(avroHeader(parts.front()) + avroBlock(3, parts.back()), batch);
+    std::ignore = StreamFramer({}, {}).push(avroHeader(parts.front()) + avroBlock(3, parts.back()), batch);
     FieldReader reader;
     for (std::size_t index = 0; index < batch.size(); ++index) {
         const Expected<void> read = reader.read(batch, index);
@@ -171,7 +171,7 @@ void checkAvroContainer(Input input) {
     RawBatch batch;
     StreamFramer framer({}, {});
     if (framer.push(std::string(kAvroMagic).append(input.rest()), batch))
-        framer.finish(batch);
+        std::ignore = framer.finish(batch);
     checkFields(batch);
 }
 

@@ -1,6 +1,9 @@
 #!/usr/bin/env bash
 # Usage: tests/fuzz/run.sh [SECONDS [PROGRAM...]]
 # Builds the fuzzers, and runs each, or those named, for that long (300). Stops at the first finding.
+# The programs are records, texts, documents, imports and scripts. The first byte of an input chooses one of the parsers
+# that are listed at the end of PROGRAM.cpp. A new parser needs a letter there, and a seed that starts with it.
+# A finding is saved as build-fuzz/PROGRAM-crash-..., and `build-fuzz/bin/fuzz_PROGRAM FILE` repeats it.
 set -euo pipefail
 
 cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../.."

@@ -48,7 +48,8 @@ num.partitions=2
 offsets.topic.num.partitions=1
 offsets.topic.replication.factor=1
 group.initial.rebalance.delay.ms=0
-sasl.enabled.mechanisms=PLAIN
+sasl.enabled.mechanisms=PLAIN,SCRAM-SHA-512
+listener.name.sasl_plaintext.scram-sha-512.sasl.jaas.config=org.apache.kafka.common.security.scram.ScramLoginModule required;
 listener.name.sasl_plaintext.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required user_ann="open sesame";
 ssl.client.auth=required
 ssl.keystore.type=PEM
@@ -57,7 +58,8 @@ ssl.truststore.type=PEM
 ssl.truststore.location=$work/certificate.pem
 PROPERTIES
 
-java -cp "$jars/*" kafka.tools.StorageTool format --cluster-id dGlkZW1hcmstdGVzdHMtMQ --config "$work/broker.properties" >"$work/log" 2>&1
+java -cp "$jars/*" kafka.tools.StorageTool format --cluster-id dGlkZW1hcmstdGVzdHMtMQ --config "$work/broker.properties" \
+    --add-scram 'SCRAM-SHA-512=[name=ann,password=open sesame]' >"$work/log" 2>&1
 java -Xmx512m -cp "$jars/*" kafka.Kafka "$work/broker.properties" >>"$work/log" 2>&1 &
 broker=$!
 until (: <>"/dev/tcp/127.0.0.1/$port") 2>/dev/null; do

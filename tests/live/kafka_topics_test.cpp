@@ -203,6 +203,22 @@ TEST_F(RealKafkaTopics, LogsIn) {
                 HasSubstr("uthentication"));
 }
 
+TEST_F(RealKafkaTopics, LogsInWithScramOrSaysWhyItCannot) {
+    constexpr int kFirstThatCan = 0x02060100;
+    send(numbered(1));
+    LiveRun run(input({{"brokers", {brokerFact("TIDEMARK_KAFKA_LOGIN")}},
+                       {"until", "end"},
+                       {"username", "ann"},
+                       {"password_env", kPasswordVariable},
+                       {"sasl_mechanism", "scram-sha-512"}}));
+    if (rd_kafka_version() < kFirstThatCan) {
+        EXPECT_THAT(run.waitForEnd(), HasSubstr("before 2.6.1"));
+        return;
+    }
+    EXPECT_EQ(run.waitForEnd(), "");
+    EXPECT_EQ(run.texts(), numbered(1, 1));
+}
+
 TEST_F(RealKafkaTopics, ShowsItsCertificate) {
     send(numbered(1));
     const std::string certificate = brokerFact("TIDEMARK_KAFKA_CERTIFICATE");

@@ -3,7 +3,7 @@
 #include "runtime/printed_run.h"
 
 #include <QCoreApplication>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
 namespace tidemark {

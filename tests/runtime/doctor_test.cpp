@@ -126,7 +126,8 @@ TEST(Doctor, CuresAnEmptyPartitionBesideABacklog) {
 TEST(Doctor, CuresASkippedJoin) {
     expectCured(withRecords(R"([{"t":1,"at":1}])",
                             {{"inputs[1]", R"({"name":"b","type":"inline","records":[],"time_field":"t"})"},
-                             {"join.query", R"(SELECT * FROM "in", b)"}}),
+                             {"join.query", R"(SELECT * FROM "in", b)"},
+                             {"join.on_missing", "skip"}}),
                 "join_input_missing");
 }
 

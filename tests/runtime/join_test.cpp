@@ -72,8 +72,8 @@ TEST(Join, AColumnThatNoRecordHadIsNullWithAWarning) {
 TEST(Join, SaysWhichInputWasMissing) {
     const std::string query = "SELECT b.id, s.* FROM b LEFT JOIN silent s WHERE b.id = 4";
     EXPECT_EQ(fire(query)["missing"].dump(), R"(["silent"])");
-    EXPECT_EQ(rowsOf(query), "[]");
-    EXPECT_EQ(rowsOf(query, {{"join.on_missing", "empty"}}), R"([{"id":4}])");
+    EXPECT_EQ(rowsOf(query), R"([{"id":4}])");
+    EXPECT_EQ(rowsOf(query, {{"join.on_missing", "skip"}}), "[]");
     EXPECT_EQ(fire("SELECT id FROM a WHERE id IN (SELECT id FROM silent)")["missing"].size(), 1);
 }
 

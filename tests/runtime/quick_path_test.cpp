@@ -5,7 +5,7 @@
 #include "runtime/studied.h"
 
 #include <absl/strings/str_replace.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 // A quick path must give exactly what the full replay gives.

@@ -2,7 +2,7 @@
 
 #include "model/packing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tidemark {
 

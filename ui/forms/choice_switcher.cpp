@@ -40,7 +40,7 @@ SettingEdits ChoiceSwitcher::switchTo(const ScenarioDocument& document, const Se
     SettingEdits edits;
     const auto edit = [&](const Setting& setting, const std::string& text) {
         edits.emplace_back(after.pathOf(setting), text);
-        setSetting(json, edits.back().first, text);
+        std::ignore = setSetting(json, edits.back().first, text);
     };
     edit(choice, value);
     // The settings of event time and of other engines stay in the scenario, so that even a saved one can be switched

@@ -54,9 +54,9 @@ void EngineQuestion::showSubtasks() {
 
 void EngineQuestion::applyTo(Json& scenario) const {
     if (m_engine->currentIndex() > 0)
-        setSetting(scenario, kEngineKey, m_engine->currentData().toString().toStdString());
+        std::ignore = setSetting(scenario, kEngineKey, m_engine->currentData().toString().toStdString());
     if (m_subtasks->value() > 1 && SettingScope(scenario).applying(kParallelismKey) != nullptr)
-        setSetting(scenario, kParallelismKey, std::to_string(m_subtasks->value()));
+        std::ignore = setSetting(scenario, kParallelismKey, std::to_string(m_subtasks->value()));
 }
 
 void EngineQuestion::remember() const {

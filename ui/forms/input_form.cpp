@@ -47,7 +47,7 @@ void InputForm::setInput(const Json& input) {
 }
 
 void InputForm::set(const std::string& key, const std::string& text) {
-    m_document.set("inputs[0]." + key, text);
+    std::ignore = m_document.set("inputs[0]." + key, text);
 }
 
 void InputForm::setShowsAll(bool showsAll) {

@@ -156,10 +156,10 @@ void SettingRow::commit(const QString& value) {
         return;
     const std::string path = SettingScope(document.json(), m_input).pathOf(m_setting);
     if (m_setting.kind == SettingKind::Choice) {
-        document.setAll(m_context.switcher.switchTo(document, m_setting, m_input, value.toStdString()),
-                        tr("Change %1").arg(formText(path)));
+        std::ignore = document.setAll(m_context.switcher.switchTo(document, m_setting, m_input, value.toStdString()),
+                                      tr("Change %1").arg(formText(path)));
     } else {
-        document.set(path, value.toStdString());
+        std::ignore = document.set(path, value.toStdString());
     }
 }
 

@@ -88,7 +88,8 @@ SettingsGroup::SettingsGroup(FormContext& context, Section section, std::size_t 
         if (input == 0) {
             QToolButton* add = addButton(*heading, tr("Add ▾"), tr("Add an input"), "inputs.add");
             auto* sources = new QMenu(add);
-            QAction* generator = sources->addAction(tr("A Generator"), document, [document] { document->addInput(); });
+            QAction* generator =
+                sources->addAction(tr("A Generator"), document, [document] { std::ignore = document->addInput(); });
             connect(sources, &QMenu::aboutToShow, this, [this, sources, generator] {
                 sources->insertActions(generator,
                                        window()->findChildren<QAction*>(QRegularExpression("^add(File|Connection)$")));

@@ -2,6 +2,7 @@
 
 #include <QDir>
 #include <QJsonDocument>
+#include <QJsonValue>
 #include <QSettings>
 
 namespace tidemark {

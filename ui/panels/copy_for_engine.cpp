@@ -49,7 +49,7 @@ void CopyForEngine::copyScript() {
 void CopyForEngine::copy(ExportTarget target) {
     Json json = m_workspace.document.json();
     for (const auto& [path, value] : m_fix().edits)
-        setSetting(json, path, value);
+        std::ignore = setSetting(json, path, value);
     const Expected<ExportedPolicy> lines =
         exportPolicy(json, m_workspace.document.folder(), {.target = target, .isSnippet = true});
     if (lines)

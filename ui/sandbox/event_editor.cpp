@@ -170,7 +170,7 @@ void EventEditor::removeAll() {
     for (std::size_t input = 0; input < m_workspace.document.scenario().inputs.size(); ++input)
         edits.emplace_back(inputPath(input) + ".records", "[]");
     holdView();
-    m_workspace.document.setAll(edits, tr("Clear the events"));
+    std::ignore = m_workspace.document.setAll(edits, tr("Clear the events"));
     forgetSelection();
 }
 

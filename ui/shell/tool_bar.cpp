@@ -92,7 +92,8 @@ void ToolBar::addEngineChoice() {
         box->addItem(formText(engine.label), formText(engine.name));
     ScenarioDocument& document = m_workspace.document;
     connect(box, &QComboBox::activated, this, [box, &document] {
-        document.setAll({{"engine.type", box->currentData().toString().toStdString()}}, tr("Change the engine"));
+        std::ignore =
+            document.setAll({{"engine.type", box->currentData().toString().toStdString()}}, tr("Change the engine"));
     });
     connect(&document, &ScenarioDocument::edited, box, [box, &document] {
         // A script is Flink's.

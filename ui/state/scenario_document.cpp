@@ -159,7 +159,7 @@ Expected<void> ScenarioDocument::addInput(const std::string& input) {
 }
 
 void ScenarioDocument::removeInput(std::size_t index) {
-    setAll({{inputPath(index), ""}}, tr("Remove input"));
+    std::ignore = setAll({{inputPath(index), ""}}, tr("Remove input"));
 }
 
 void ScenarioDocument::start(Json json, const fs::path& folder, const fs::path& file) {

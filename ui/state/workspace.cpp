@@ -71,7 +71,7 @@ void Workspace::apply(const Fix& fix) {
         document.finishEdit();
         document.edit(std::move(json), QString::fromStdString(fix.label));
     } else {
-        document.setAll(fix.edits, QString::fromStdString(fix.label));
+        std::ignore = document.setAll(fix.edits, QString::fromStdString(fix.label));
     }
     emit applied(QString::fromStdString(fix.label));
 }

@@ -19,7 +19,7 @@ struct Tracks {
             .first(std::min(field.lanes.size(),
                             static_cast<std::size_t>(std::max(1.0, area.height() / (2.3 * scene.metrics.height())))));
     double laneHeight = std::min(area.height() / static_cast<double>(std::max<std::size_t>(lanes.size(), 1)),
-                                 7 * scene.metrics.height());
+                                 (lanes.size() == 1 ? 14 : 7) * scene.metrics.height());
 
     QRectF laneRect(std::size_t lane) const {
         return {area.left(), area.top() + static_cast<double>(lane) * laneHeight, area.width(), laneHeight};
@@ -72,7 +72,7 @@ void paintJoinWatermark(QPainter& painter, const Tracks& tracks) {
     painter.drawLine(QLineF(x, tracks.area.top(), x, tracks.area.bottom()));
 }
 
-void paintPartnerLabel(QPainter& painter, const Scene& scene, const PartnerMark& mark, QPointF point) {
+void paintPartnerLabel(QPainter& painter, const Scene& scene, const PartnerMark& mark, QPointF point, bool hasRoom) {
     const auto label = scene.timeline.labels.find(mark.record);
     if (label == scene.timeline.labels.end())
         return;
@@ -80,7 +80,8 @@ void paintPartnerLabel(QPainter& painter, const Scene& scene, const PartnerMark&
     const QSizeF size(scene.metrics.horizontalAdvance(text) + 4, scene.metrics.height());
     const double gap = (mark.isSelected ? 10 : 6) * scene.scale;
     // On the side from which no line leaves.
-    const QPointF corner(mark.side == 0 ? -gap - size.width() : gap, -size.height() / 2);
+    const QPointF corner = hasRoom ? QPointF(-size.width() / 2, mark.side == 0 ? -gap - size.height() : gap + 2)
+                                   : QPointF(mark.side == 0 ? -gap - size.width() : gap, -size.height() / 2);
     paintTag(painter, scene.theme, {point + corner, size}, text, scene.theme.text);
 }
 
@@ -107,7 +108,8 @@ void paintPartnerLane(QPainter& painter, const Tracks& tracks, std::size_t index
     for (const PartnerMark& mark : lane.marks)
         stamps.paint(glyphOf(mark.outcome), tracks.point(index, mark));
     for (const PartnerMark& mark : lane.marks)
-        paintPartnerLabel(painter, scene, mark, tracks.point(index, mark));
+        paintPartnerLabel(painter, scene, mark, tracks.point(index, mark),
+                          tracks.laneHeight > 6.5 * scene.metrics.height());
     painter.setBrush(Qt::NoBrush);
     painter.setPen(QPen(scene.theme.text, 1.5));
     for (const PartnerMark& mark : lane.marks) {

@@ -6,7 +6,7 @@
 #include "model/text.h"
 #include "model/time_text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 #include <set>
 

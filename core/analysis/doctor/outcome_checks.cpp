@@ -6,7 +6,7 @@
 #include "model/time_text.h"
 #include "sql/join_query.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace tidemark {
 namespace {

@@ -4,7 +4,7 @@
 #include "formats/scenario/scenario_parser.h"
 #include "model/text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace tidemark {
 namespace {

@@ -8,7 +8,7 @@
 #include "model/round_durations.h"
 #include "model/text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -4,7 +4,7 @@
 #include "language/local_time.h"
 #include "model/text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

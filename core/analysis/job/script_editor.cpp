@@ -6,7 +6,7 @@
 #include "syntax/tokens.h"
 
 #include <absl/strings/str_split.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace tidemark {
 namespace {

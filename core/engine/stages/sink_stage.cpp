@@ -1,6 +1,6 @@
 #include "engine/stages/sink_stage.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tidemark {
 

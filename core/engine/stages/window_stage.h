@@ -38,6 +38,7 @@ private:
 
     void cleared(AccumulatorId id) override;
     void added(AccumulatorId id) override;
+    using DecisionSink::merged;
     void merged(AccumulatorId into, AccumulatorId from) override;
     void reported(AccumulatorId id) override { m_reported = id; }
     bool areSmall() const override { return m_areSmall; }

@@ -73,7 +73,9 @@ YamlLines joinOf(const JoinSettings& join, Notes& notes) {
     appendMapping(lines, "codec", {"type: json"});
     notes.drop("join.codec.type", "ArkFlow has no csv codec");
     notes.add("join.query", "runs in DataFusion, whose SQL differs from SQLite's");
-    notes.drop("join.on_missing", "ArkFlow skips the query unless every input has rows");
+    notes.carry("join.on_missing");
+    if (join.onMissing != OnMissing::Skip)
+        notes.add("join.on_missing", "ArkFlow skips the query unless every input has rows");
     notes.drop("group_by filter aggregates", "ArkFlow passes only the joined rows on");
     return lines;
 }

@@ -15,7 +15,7 @@ public:
                       m_snippet.parallelism > 0 ? fmt::format(".setParallelism({})", m_snippet.parallelism) : "");
         writeStrategy();
         const std::string window =
-            std::visit([this](const auto& windows) { return callFor(windows); }, m_policy.window.geometry());
+            std::visit([this](const auto& windows) { return this->callFor(windows); }, m_policy.window.geometry());
         m_snippet.set("WINDOW", window);
         m_snippet.set("LATENESS", javaDuration(m_policy.allowedLateness));
         m_lines.enable("lateness", m_snippet.isInEventTime() && m_policy.window.isTimed());

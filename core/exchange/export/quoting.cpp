@@ -5,7 +5,7 @@
 #include "model/text.h"
 #include "syntax/tokens.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 namespace tidemark::exporting {

@@ -4,7 +4,7 @@
 #include "formats/output/join_output.h"
 #include "model/text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 #include "formats/output/json_line.h"
 #include "model/text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include "formats/output/escaping.h"
 #include "model/text.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

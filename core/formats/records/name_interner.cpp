@@ -3,7 +3,7 @@
 #include "model/packing.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tidemark {
 

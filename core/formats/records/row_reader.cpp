@@ -34,8 +34,8 @@ std::vector<SqlRow> RowReader::read(const RawRecord& record, const std::shared_p
     if (m_payloadField.empty())
         rows.push_back(rowOf(m_reader.fields()));
     else
-        m_payloads.read(m_reader.find(m_payloadField),
-                        [&](const std::vector<Field>& fields) { rows.push_back(rowOf(fields)); });
+        std::ignore = m_payloads.read(m_reader.find(m_payloadField),
+                                      [&](const std::vector<Field>& fields) { rows.push_back(rowOf(fields)); });
     return rows;
 }
 

@@ -5,7 +5,7 @@
 #include "values/date_text.h"
 #include "values/epoch_number.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -14,7 +14,7 @@ void keepDefault(Json& scenario, std::string_view key, std::string_view value, s
     const Setting& setting = *settingsNamed(key).front();
     const std::string path = scope.pathOf(setting);
     if (scope.given(setting) == nullptr)
-        setSetting(scenario, path, value);
+        std::ignore = setSetting(scenario, path, value);
     // The other side of a comparison says with empty text that it has the default.
     if (const auto other = scenario.find(kComparisonKey);
         other != scenario.end() && other->contains(path) && other->at(path) == "")
@@ -29,6 +29,8 @@ Json migrated(Json scenario) {
     scenario["version"] = kScenarioVersion;
     keepDefault(scenario, "time", "processing");
     keepDefault(scenario, "on_end", "flush");
+    if (!SettingScope(scenario).effective("join.query").empty())
+        keepDefault(scenario, "join.on_missing", "skip");
     for (std::size_t input = 0; input < inputCount(scenario); ++input) {
         const SettingScope scope(scenario, input);
         if (scope.effective("type") != "kafka")

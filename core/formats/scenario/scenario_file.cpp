@@ -87,7 +87,7 @@ void rewritePaths(Json& scenario, const std::function<fs::path(const fs::path&)>
         for (const Setting& setting : allSettings()) {
             const fs::path path = setting.kind == SettingKind::Path ? scope.givenText(setting) : "";
             if (!path.empty() && path != "-")
-                setSetting(scenario, scope.pathOf(setting), rewrite(path).string());
+                std::ignore = setSetting(scenario, scope.pathOf(setting), rewrite(path).string());
         }
     }
 }

@@ -67,8 +67,7 @@ bool isHex(std::string_view text) {
 /// Flink makes a zero of the first digit of an odd number of them.
 Value fromHex(const Arguments& in) {
     const std::string text = in.text(0);
-    return isHex(text) ? Value::ofText(absl::HexStringToBytes(text.size() % 2 == 0 ? text : "00" + text.substr(1)))
-                       : Value();
+    return isHex(text) ? Value::ofText(bytesOfHex(text.size() % 2 == 0 ? text : "00" + text.substr(1))) : Value();
 }
 
 /// The highest character of a set that has a byte for each, or 0 for UTF-8.
@@ -124,7 +123,7 @@ Value decodeUrl(const Arguments& in) {
         const std::string digits = text.substr(i + 1, 2);
         if (digits.size() < 2 || !isHex(digits))
             return {};
-        bytes += absl::HexStringToBytes(digits);
+        bytes += bytesOfHex(digits);
         i += 2;
     }
     return Value::ofText(encodeUtf8(decodeUtf8(bytes)));

@@ -2,7 +2,7 @@
 
 #include "language/library/calendar.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <charconv>

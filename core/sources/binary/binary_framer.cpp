@@ -125,7 +125,7 @@ Expected<void> BinaryFramer::readMessage(Unpacker& in, RawBatch& batch) {
     if (size > kMaxRecordBytes)
         return failure("a Protobuf message is over 16 MiB, or the messages do not each follow their length");
     if (std::string_view bytes = in.bytes(size); !in.overran())
-        add(bytes, batch);
+        std::ignore = add(bytes, batch);
     return {};
 }
 

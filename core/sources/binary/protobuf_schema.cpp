@@ -4,12 +4,16 @@
 #include "sources/binary/schema.h"
 #include "values/epoch_number.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <google/protobuf/compiler/importer.h>
 #include <google/protobuf/descriptor.pb.h>
 #include <google/protobuf/dynamic_message.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/timestamp.pb.h>
+
+#if GOOGLE_PROTOBUF_VERSION >= 4022000
+#include <absl/log/globals.h>
+#endif
 
 #include <deque>
 #include <filesystem>
@@ -19,31 +23,61 @@ namespace {
 
 namespace pb = google::protobuf;
 
+// Version 22 of the library changed how it passes names, reports errors and logs.
+#if GOOGLE_PROTOBUF_VERSION >= 4022000
+using ProtoText = absl::string_view;
+
+class ProtoComplaints : public pb::compiler::MultiFileErrorCollector {
+    void RecordError(ProtoText name, int line, int /*column*/, ProtoText message) override {
+        complain(name, line, message);
+    }
+    virtual void complain(ProtoText name, int line, ProtoText message) = 0;
+};
+
+void silenceProtobuf() {
+    absl::SetMinLogLevel(absl::LogSeverityAtLeast::kFatal);
+}
+#else
+using ProtoText = const std::string&;
+
+class ProtoComplaints : public pb::compiler::MultiFileErrorCollector {
+    void AddError(ProtoText name, int line, int /*column*/, ProtoText message) override {
+        complain(name, line, message);
+    }
+    virtual void complain(ProtoText name, int line, ProtoText message) = 0;
+};
+
+void silenceProtobuf() {
+    pb::SetLogHandler(nullptr);
+}
+#endif
+
 /// Gives the library the texts of .proto files, and keeps its first complaint about them.
-class ProtoFiles : public pb::compiler::SourceTree, public pb::compiler::MultiFileErrorCollector {
+class ProtoFiles : public pb::compiler::SourceTree, public ProtoComplaints {
 public:
     using Reader = std::function<Expected<std::string>(const std::string&)>;
 
     explicit ProtoFiles(Reader read) : m_read(std::move(read)) {}
 
-    pb::io::ZeroCopyInputStream* Open(const std::string& name) override {
+    pb::io::ZeroCopyInputStream* Open(ProtoText name) override {
         constexpr std::size_t kMostFiles = 1000;
         constexpr int kDeepest = 64;
-        const Expected<std::string> text = m_texts.size() < kMostFiles ? m_read(name) : failure("too many");
+        const Expected<std::string> text =
+            m_texts.size() < kMostFiles ? m_read(std::string(name)) : failure("too many");
         // The library's parser would run out of stack.
         int depth = 0;
         const auto isTooDeep = [&](char c) {
             return (depth = std::max(depth + (c == '{' ? 1 : c == '}' ? -1 : 0), 0)) > kDeepest;
         };
         if (text && std::ranges::any_of(*text, isTooDeep))
-            AddError(name, -1, 0, fmt::format("it is nested over {} deep", kDeepest));
+            complain(name, -1, fmt::format("it is nested over {} deep", kDeepest));
         if (!text || depth > kDeepest)
             return nullptr;
         const std::string& kept = m_texts.emplace_back(*text);
         return new pb::io::ArrayInputStream(kept.data(), static_cast<int>(kept.size()));
     }
 
-    void AddError(const std::string& name, int line, int /*column*/, const std::string& message) override {
+    void complain(ProtoText name, int line, ProtoText message) override {
         if (complaint.empty())
             complaint = fmt::format("{}{}: {}", name, line < 0 ? "" : fmt::format(", line {}", line + 1), message);
     }
@@ -190,7 +224,7 @@ public:
           }),
           m_counting(counting) {
         m_parsed.RecordErrorsTo(&m_files);
-        pb::SetLogHandler(nullptr);
+        silenceProtobuf();
     }
 
     /// Returns the name of its last file, or nothing if the bytes are no descriptor set.
@@ -216,7 +250,7 @@ public:
         type = type != nullptr ? type : m_file->FindMessageTypeByName(name);
         std::vector<std::string> names;
         for (int index = 0; index < std::min(m_file->message_type_count(), 20); ++index)
-            names.push_back(m_file->message_type(index)->full_name());
+            names.emplace_back(m_file->message_type(index)->full_name());
         if (type == nullptr)
             return failure("set message to one of the schema's: {}", fmt::join(names, ", "));
         use(type);

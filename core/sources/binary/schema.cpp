@@ -4,7 +4,7 @@
 #include "model/time_text.h"
 
 #include <QUuid>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <fstream>

@@ -7,7 +7,7 @@
 #include "sources/preview.h"
 #include "values/epoch_number.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <nlohmann/json.hpp>
@@ -236,7 +236,8 @@ std::optional<Breakdown> lastingTroubleIn(rd_kafka_resp_err_t code, const std::s
     if (mentions("SCRAM") && rd_kafka_version() < kFirstSoundScram)
         complaint +=
             fmt::format(". Kafka 4 says this of the right password too, because of a fault in librdkafka before 2.6.1, "
-                        "and this is {}. The manual's page on Kafka tells how to use a newer one",
+                        "and this is {}. Build Tidemark from conda-forge to get a newer one, as the manual's page on "
+                        "installing says",
                         rd_kafka_version_str());
     return Breakdown{complaint, true};
 }

@@ -8,7 +8,7 @@
 #include "sources/live/messages.h"
 #include "sources/live/reconnect.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace tidemark {
 namespace {

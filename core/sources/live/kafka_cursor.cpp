@@ -2,7 +2,7 @@
 
 #include "model/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

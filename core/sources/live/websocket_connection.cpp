@@ -36,7 +36,12 @@ public:
         connect(&m_socket, &QWebSocket::sslErrors, this, [this](const QList<QSslError>& errors) {
             end(untrusted(errors.value(0).errorString().toStdString()));
         });
-        connect(&m_socket, qOverload<QAbstractSocket::SocketError>(&QWebSocket::error), this, [this] {
+#if QT_VERSION >= QT_VERSION_CHECK(6, 5, 0)
+        const auto failed = &QWebSocket::errorOccurred;
+#else
+        const auto failed = qOverload<QAbstractSocket::SocketError>(&QWebSocket::error);
+#endif
+        connect(&m_socket, failed, this, [this] {
             const QString reason = m_socket.errorString().remove(QRegularExpression("^QWebSocket\\w*::\\w+: "));
             if (reason.contains("Unauthorized") || reason.contains("401") || reason.contains("403"))
                 end({"the server refused the user or password", true});

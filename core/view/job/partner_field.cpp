@@ -51,7 +51,8 @@ public:
         m_range = {left, plus(left, width)};
     }
 
-    void plot() {
+    /// A lesson has room for all its keys, and they should stay in their places.
+    void plot(bool keepsOrder) {
         constexpr std::size_t kMostRows = 6000;
         std::vector<Seq> inView;
         for (std::int64_t index = 0; index < m_rows.size() && !m_field.isCut; ++index) {
@@ -73,7 +74,8 @@ public:
         // Of many keys, those from the middle of the range show their whole bounds.
         if (m_lanes.size() > PartnerField::kMostLanes)
             std::ranges::rotate(m_lanes, m_lanes.begin() + std::ssize(m_lanes) / 2);
-        std::ranges::stable_sort(m_lanes, std::greater(), interest);
+        if (!keepsOrder)
+            std::ranges::stable_sort(m_lanes, std::greater(), interest);
         m_lanes.resize(std::min(m_lanes.size(), PartnerField::kMostLanes));
         if (m_field.hasVersions)
             std::ranges::for_each(m_lanes, [this](PartnerLane& lane) { spanVersions(lane); });
@@ -218,7 +220,7 @@ void drawPartners(const StageRows& rows, const ViewRequest& request, const std::
     PartnerPlotter plotter(all, selected || !isNarrowed ? selected : rows[rows.size() - 1], picture);
     if (!request.left)
         plotter.chooseRange(request.width, !request.showsAll);
-    plotter.plot();
+    plotter.plot(request.isOfLesson);
 }
 
 } // namespace tidemark

@@ -68,10 +68,14 @@ std::string reference() {
     for (const Section section : sections) {
         text += fmt::format("\n## {}\n\n| Key | Value | Default | Only if | Meaning |\n|---|---|---|---|---|\n",
                             titleOf(section));
+        std::string above;
         for (const Setting& setting : allSettings()) {
-            if (setting.section == section)
-                text += fmt::format("| `{}` | {} | {} | {} | {} |\n", setting.key, valuesOf(setting),
-                                    defaultOf(setting), rulesOf(setting), setting.help);
+            if (setting.section != section)
+                continue;
+            const std::string rules = rulesOf(setting);
+            const bool isRepeated = std::exchange(above, rules) == rules && !rules.empty();
+            text += fmt::format("| `{}` | {} | {} | {} | {} |\n", setting.key, valuesOf(setting), defaultOf(setting),
+                                isRepeated ? "likewise" : rules, setting.help);
         }
     }
     return text;

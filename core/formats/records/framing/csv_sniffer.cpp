@@ -5,7 +5,7 @@
 #include "values/column_guesses.h"
 #include "values/field_value.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

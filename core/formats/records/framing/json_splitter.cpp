@@ -1,6 +1,6 @@
 #include "formats/records/framing/json_splitter.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tidemark {
 namespace {

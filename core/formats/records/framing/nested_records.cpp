@@ -7,7 +7,7 @@
 
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <re2/re2.h>
 
 #include <algorithm>

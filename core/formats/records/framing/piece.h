@@ -2,7 +2,7 @@
 
 #include "formats/records/record_limits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <functional>
