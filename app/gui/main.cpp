@@ -1,6 +1,7 @@
 #include "formats/atomic_file.h"
 #include "gui/screenshot.h"
 #include "lessons/lesson_catalog.h"
+#include "lessons/lesson_editor.h"
 #include "lessons/web_course.h"
 #include "shell/main_window.h"
 #include "sources/source.h"
@@ -147,6 +148,7 @@ int runProgram() {
         openFirstFile(window, *options);
     }
     window.show();
+    window.lessonEditor().offerRecovery();
     return QApplication::exec();
 }
 

@@ -156,7 +156,7 @@ Expected<LessonGoal> readGoal(const Json& source) {
             return LessonGoal{goal.say, check.substr(0, at), std::string(relation),
                               check.substr(at + relation.size() + 2)};
     }
-    return failure(R"(a goal should be like {{"say": "Nothing is lost", "check": "lost = 0"}})");
+    return failure(R"(a goal needs words to say, and a check such as "lost = 0")");
 }
 
 Expected<void> readGoals(const Json& source, LessonStep& step) {

@@ -61,6 +61,8 @@ FixedSlider sliderFor(const LessonStep& exercise, const std::string& key) {
     } else {
         const Setting& setting = scope.applying(key) != nullptr ? *scope.applying(key) : *settingsNamed(key).front();
         slider.label = scope.labelOf(setting);
+        if (setting.whenUnset == "off" && !setting.byDefault.empty())
+            slider.label += fmt::format(" ({} is off)", setting.byDefault);
         slider.values = setting.kind == SettingKind::Span      ? spansAround(setting, {start, solution})
                         : setting.kind == SettingKind::Integer ? countsAround(setting, {start, solution})
                         : setting.kind == SettingKind::Flag    ? Texts{"false", "true"}

@@ -99,7 +99,8 @@ void addEmptySubtasks(const RunView& view, WatermarkField& field) {
     }
 }
 
-/// The line that decides at an instant, and how far it is behind most of the others.
+/// The line that decides at an instant, and how far it is behind most of the others. One without a watermark is behind
+/// for as long as it has had none.
 struct Laggard {
     std::optional<std::size_t> line;
     Duration behind{};
@@ -124,6 +125,8 @@ Laggard findLaggard(WatermarkField& field, std::size_t instant) {
     if (const Timestamp lowest = laggard.line ? field.lines[*laggard.line].values[instant] : kMinusInfinity;
         isFinite(lowest))
         laggard.behind = elapsed(lowest, field.usual.back());
+    else if (laggard.line && !counted.empty() && !field.areSeparate)
+        laggard.behind = elapsed(field.instants.front(), field.instants[instant]);
     return laggard;
 }
 
@@ -135,6 +138,10 @@ std::string describeDecider(const RunView& view, const WatermarkField& field, co
     const std::string name = capitalised(line.name);
     if (field.areSeparate && (field.lines.size() == 1 || !isFinite(line.values[field.moment])))
         return fmt::format("Each {} goes by its own line.", field.word);
+    const std::string then = view.times.brief(std::chrono::floor<std::chrono::seconds>(field.instants[field.moment]));
+    if (!isFinite(line.values[field.moment]) && isFinite(field.published.back()))
+        return fmt::format("At {}, {} still had no {}, so there was no watermark at all.", then, line.name,
+                           line.state == "no partition" ? "partition" : "event");
     if (!isFinite(line.values[field.moment]))
         return line.state == "no partition" ? name + " has no partition, so there is no watermark at all."
                                             : name + " has had no event, so there is no watermark at all.";
@@ -145,9 +152,8 @@ std::string describeDecider(const RunView& view, const WatermarkField& field, co
         field.areSeparate ? fmt::format("Each {} goes by its own line.", field.word) : "The lowest line decides.";
     const std::string behind = laggard.behind > kZeroDuration ? describeDuration(laggard.behind) : "not";
     return isNow ? fmt::format("{} The lowest is {}, which is {} behind the others.", rule, line.name, behind)
-                 : fmt::format("{} At {}, the lowest was {}, which was {} behind the others.", rule,
-                               view.times.brief(std::chrono::floor<std::chrono::seconds>(field.instants[field.moment])),
-                               line.name, behind);
+                 : fmt::format("{} At {}, the lowest was {}, which was {} behind the others.", rule, then, line.name,
+                               behind);
 }
 
 /// Those that decided the most often stay.

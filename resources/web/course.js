@@ -59,6 +59,7 @@ function note(name, value) {
 function showContents() {
   byId("lessons").replaceChildren(...course.lessons.map((lesson, index) => make("li", {},
     make("a", { href: `#${index + 1}.1` }, (note(`solved/${lesson.title}`) ? "✓ " : "") + lesson.title), lesson.summary)));
+  byId("introduction").hidden = course.lessons.length === 1;
   const last = note("place");
   byId("begin").setAttribute("href", last || "#1.1");
   byId("begin").textContent = last ? `Go on with lesson ${parseInt(last.slice(1))}` : "Start";

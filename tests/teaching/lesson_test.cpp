@@ -28,7 +28,7 @@ const std::map<std::string, std::vector<std::string>> kStated{
     {"01-tumbling",
      {"", "setting window.size = 5s; window A = 0s – 5s", "arrival D = 5s; result A = 7; window D = 5s – 10s",
       "arrival G = 16s; results = 2; result D = 10",
-      "setting window.size = 5s; results = 2; result A = 3; result B = 4",
+      "setting window.size = 5s; window A = 0s – 5s; results = 2; result A = 3; result B = 4",
       "same_window A F = no; same_window A G = no"}},
     {"02-time",
      {"arrival C = 7s; same_window B C = no; fired_at A = 5s; result A = 3",
@@ -348,6 +348,21 @@ TEST(Lessons, DrawTheTaskOfTheEventThatComesNext) {
     EXPECT_EQ(drawPicture(run.at(page.asking.stop), view).timeline.taskName, "orders/south");
 }
 
+TEST(Lessons, DrawWhatHeldTheWatermarkAndWhichVersionWasUsed) {
+    const auto revealed = [](const std::string& name, std::size_t index) {
+        const LessonStep step = lessonNamed(name).steps.at(index);
+        LessonRun run = runOfStep(step, TimeBase::Seconds);
+        const LessonPage page = makePage(step, run).value();
+        ViewRequest view;
+        showScene(step, page, page.revealing, view);
+        return drawPicture(run.at(page.revealing.stop), view);
+    };
+    EXPECT_THAT(revealed("18-subtasks", 2).watermarks.caption, HasSubstr("ubtask 2"));
+    // E got the price of Q, though R holds at its time.
+    EXPECT_THAT(revealed("20-temporal-join", 3).job->partners.lanes.at(0).links,
+                testing::Contains(std::pair(fromMillis(14'500), fromMillis(6000))));
+}
+
 TEST(Lessons, AMergeLeavesThePastOfItsSessionsAsItWas) {
     LessonRun run = runOfStep(lessonNamed("09-retractions").steps[0], TimeBase::Seconds);
     const Picture picture = drawPicture(run.at(run.moment("after E + 500ms").value()), {.showsAll = true});
@@ -397,7 +412,7 @@ TEST(Lessons, NameTheirFaults) {
              {"/lesson", 4, "a number from 1 to 3"},
              {"/steps/1/correct", "yes", "step 2: ask needs either"},
              {"/exercise/sliders/0", "size", R"(the exercise: sliders takes scenario keys)"},
-             {"/exercise/goals/0/check", "lost", "the exercise: a goal should be like"},
+             {"/exercise/goals/0/check", "lost", "the exercise: a goal needs words"},
              {"/exercise/solution/watermark.max_out_of_orderness", "1s", R"(misses the goal "F counts")"},
              {"/steps", Json::array(), "steps must be a list"},
              {"/steps/1", 3, "step 2: must be a JSON object"},

@@ -5,6 +5,7 @@
 #include "forms/form_note.h"
 #include "forms/form_text.h"
 #include "lessons/lesson_catalog.h"
+#include "panels/card.h"
 #include "shell/file_commands.h"
 #include "teaching/lesson_draft.h"
 #include "teaching/lesson_facts.h"
@@ -107,14 +108,18 @@ QWidget* LessonEditor::makeContent() {
             return std::max(index - 1, 0);
         });
     });
-    addButton("undoLesson", tr("Undo"), [this] { undo(); });
-    addButton("saveEditedLesson", tr("Save"), [this] { save(false); });
+    addButton("undoLesson", tr("Undo"), [this] { travel(m_history, m_undone); });
+    addButton("redoLesson", tr("Redo"), [this] { travel(m_undone, m_history); });
     auto* column = new QVBoxLayout(content);
     column->setContentsMargins(6, 4, 4, 4);
-    column->addWidget(m_pages, 1);
+    m_pages->setFixedHeight(fontMetrics().height() * 8);
+    column->addWidget(m_pages);
     column->addLayout(buttons);
     column->addWidget(m_note);
-    column->addWidget(m_form, 4);
+    column->addWidget(m_form, 1);
+    QPushButton* saving = makePrimaryButton(tr("Save the lesson"));
+    connect(saving, &QPushButton::clicked, this, [this] { save(false); });
+    column->addWidget(saving);
     return content;
 }
 
@@ -174,11 +179,18 @@ void LessonEditor::edit(Json source, const QString& path) {
     m_saved = m_guide.lesson() ? m_guide.lesson()->source : path.isEmpty() ? nullptr : m_source;
     m_path = path;
     m_history.clear();
+    m_undone.clear();
     m_seenDocument = m_workspace.document.sharedJson();
     listPages(std::min(row, stepCount()));
     // Another lesson must not stay on the screen in its place.
-    if (!parseLesson(*m_source))
+    if (!parseLesson(*m_source)) {
         m_guide.close();
+        if (const Json& scenario = m_source->at("scenario");
+            withEdits({.json = std::make_shared<const Json>(scenario)}, {})) {
+            m_workspace.document.replace(scenario, {});
+            m_workspace.showOverview();
+        }
+    }
     show();
     showPage();
     preview();
@@ -238,9 +250,16 @@ void LessonEditor::closeEvent(QCloseEvent* event) {
 void LessonEditor::change(Json source, const std::string& kind) {
     if (source == *m_source)
         return;
+    // What was undone stays within reach of Undo, so that an edit after it loses no words.
+    m_history.insert(m_history.end(), m_undone.rbegin(), m_undone.rend());
+    m_undone.clear();
     if (std::exchange(m_lastKind, kind) != kind || kind.empty())
         m_history.emplace_back(m_source, m_pages->currentRow());
-    m_source = std::make_shared<const Json>(std::move(source));
+    keep(std::make_shared<const Json>(std::move(source)));
+}
+
+void LessonEditor::keep(std::shared_ptr<const Json> source) {
+    m_source = std::move(source);
     QSettings().setValue(kUnsavedKey, formText(toJsonText(*m_source)));
 }
 
@@ -273,13 +292,14 @@ void LessonEditor::changeSteps(const std::function<int(Json&, int)>& rearrange) 
     preview();
 }
 
-void LessonEditor::undo() {
-    if (m_history.empty())
+void LessonEditor::travel(History& from, History& to) {
+    if (from.empty())
         return;
-    const auto [source, row] = m_history.back();
-    const std::size_t kept = m_history.size() - 1;
-    change(*source, {});
-    m_history.resize(kept);
+    const auto [source, row] = from.back();
+    from.pop_back();
+    to.emplace_back(m_source, m_pages->currentRow());
+    m_lastKind.clear();
+    keep(source);
     listPages(row);
     showPage();
     preview();

@@ -42,6 +42,9 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
+    /// Sources, each with the page that was shown.
+    using History = std::vector<std::pair<std::shared_ptr<const Json>, int>>;
+
     QWidget* makeContent();
     /// Calls `use` with the source of the open lesson, or with a first draft.
     void withSource(const QString& title, const std::function<void(Json)>& use);
@@ -51,7 +54,8 @@ private:
     void changeSteps(const std::function<int(Json& steps, int index)>& rearrange);
     void followDocument();
     void followGuide();
-    void undo();
+    void keep(std::shared_ptr<const Json> source);
+    void travel(History& from, History& to);
     void listPages(int row);
     void showPage();
     void preview();
@@ -71,8 +75,8 @@ private:
     std::shared_ptr<const Json> m_source;
     std::shared_ptr<const Json> m_saved;
     QString m_path;
-    /// Each earlier source, with the page that was shown.
-    std::vector<std::pair<std::shared_ptr<const Json>, int>> m_history;
+    History m_history;
+    History m_undone;
     std::string m_lastKind;
     /// The document as it was before its last edit.
     std::shared_ptr<const Json> m_seenDocument;

@@ -70,11 +70,17 @@ void LessonGuide::close() {
 }
 
 bool LessonGuide::enter(std::size_t step, bool replacesAnyway) {
+    const ScenarioDocument& document = m_workspace.document;
+    const bool isSolved = !replacesAnyway && scene() != nullptr && (*m_page)->isSolved() && document.isValid();
     m_step = std::min(step, m_lesson->steps.size() - 1);
     m_shown = m_lesson->steps[m_step];
+    // The user's own solution stays on the screen.
+    if (isSolved && m_shown.kind == LessonStep::Kind::Ending) {
+        m_shown.json = document.sharedJson();
+        m_shown.scenario = document.scenario();
+    }
     m_page.reset();
     m_prediction.reset();
-    const ScenarioDocument& document = m_workspace.document;
     // Two plans of one script are not equal.
     const bool isSame =
         m_shown.scenario.policy.job ? document.json() == *m_shown.json : document.scenario() == m_shown.scenario;

@@ -181,8 +181,10 @@ void LessonPanel::showGoals(const LessonPage& page) {
     QStringList lines;
     for (const GoalState& goal : page.goals)
         lines << (goal.isMet ? "✓ " : "○ ") + formText(goal.describe());
-    say(m_goals, lines.join("\n"));
     const LessonStep& step = m_guide.shownStep();
+    if (step.isInDebugger && !page.isSolved() && !page.isLeft)
+        lines << "" << tr("Edit the script on the left, or apply a fix under the tab Inspector.");
+    say(m_goals, lines.join("\n"));
     m_sliders->setKeys(step.script ? std::vector<std::string>() : step.sliders);
     m_sliders->setVisible(!step.script && !page.goals.empty());
     if (page.isSolved()) {

@@ -63,7 +63,10 @@ void LessonsDock::fillMenu(QMenu& menu) {
     })->setIconText(tr("Leave"));
     menu.addSeparator();
     for (const BuiltInLesson& lesson : builtInLessons())
-        addCommand(menu, {"lesson." + lesson.name, lesson.title}, [this, &lesson] { m_files.openLesson(lesson.path); });
+        addCommand(
+            menu,
+            {"lesson." + lesson.name, QString("%1. %2").arg(&lesson - builtInLessons().data() + 1).arg(lesson.title)},
+            [this, &lesson] { m_files.openLesson(lesson.path); });
     menu.addSeparator();
     m_next = addCommand(menu, {"lessonNext", tr("&Go On"), Qt::Key_PageDown}, [this] { goOn(); });
     m_back = addCommand(menu, {"lessonBack", tr("Go &Back"), Qt::Key_PageUp},

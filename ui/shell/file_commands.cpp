@@ -264,10 +264,11 @@ bool FileCommands::openLesson(const QString& path, std::size_t step) {
     m_lessonPath = path.startsWith(':') ? QString() : path;
     const Expected<Lesson> lesson = parseLesson(*source);
     if (!lesson) {
-        emit failed(path + ": " + QString::fromStdString(lesson.error().message));
         if (!m_editor->offerRecovery())
             m_editor->edit(*source, path);
-        return false;
+        emit opened(QFileInfo(path).fileName());
+        emit failed(path + ": " + QString::fromStdString(lesson.error().message));
+        return true;
     }
     emit lessonLoaded(*lesson, step);
     emit opened(QString::fromStdString(lesson->title));
@@ -356,6 +357,12 @@ bool FileCommands::save(bool asksForName) {
     const QString path = safeToWrite(asksForName || own.isEmpty() ? choose() : own, choose);
     if (path.isEmpty())
         return false;
+    if (isLessonFile(path.toStdString())) {
+        emit failed(tr("%1 is a lesson, and a scenario would wipe out its words. Choose another name, or File > Save "
+                       "as Lesson.")
+                        .arg(QFileInfo(path).fileName()));
+        return false;
+    }
     const bool isScript = document.hasJob() && isJobFile(path.toStdString());
     if (const Expected<void> saved =
             isScript ? replaceFile(path.toStdString(), document.script()) : document.save(path.toStdString());

@@ -120,15 +120,14 @@ MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent) {
     connect(&m_workspace.document, &ScenarioDocument::edited, this, &MainWindow::showTitle);
     connect(m_workspace.document.undoStack(), &QUndoStack::cleanChanged, this, &MainWindow::showTitle);
     connect(&m_workspace.link, &SessionLink::detailsChanged, this, &MainWindow::followFrame);
-    connect(&m_lessons->guide(), &LessonGuide::changed, this, [this, &guide = m_lessons->guide()] {
-        m_modes->setTeaching(guide.lesson() && !guide.shownStep().isInDebugger);
-        findChild<QAction*>("exportLesson")->setEnabled(guide.lesson().has_value());
-    });
+    connect(&m_lessons->guide(), &LessonGuide::changed, this, &MainWindow::followLesson);
+    connect(m_editor, &QDockWidget::visibilityChanged, this, &MainWindow::followLesson);
     connect(m_files, &FileCommands::sandboxOpened, this, [this] { m_modes->setSketching(true); });
 }
 
 MainWindow::~MainWindow() {
     m_workspace.document.undoStack()->disconnect(this);
+    m_editor->disconnect(this);
     // The parts refer to the workspace, so they have to go before it does.
     while (auto* child = findChild<QWidget*>(QString(), Qt::FindDirectChildrenOnly))
         delete child;
@@ -139,8 +138,7 @@ void MainWindow::welcome() {
     QSettings settings;
     if (!settings.contains("hasToured"))
         QTimer::singleShot(0, findChild<QAction*>("tour"), &QAction::trigger);
-    else
-        QTimer::singleShot(0, m_editor, &LessonEditor::offerRecovery);
+
     settings.setValue("hasToured", true);
 }
 
@@ -347,6 +345,12 @@ void MainWindow::addPresenting(QMenu& menu) {
         if (present->isChecked())
             present->trigger();
     });
+}
+
+void MainWindow::followLesson() {
+    const LessonGuide& guide = m_lessons->guide();
+    m_modes->setTeaching(guide.lesson() ? !guide.shownStep().isInDebugger : m_editor->isEditing());
+    findChild<QAction*>("exportLesson")->setEnabled(guide.lesson().has_value());
 }
 
 void MainWindow::showTitle() {

@@ -67,6 +67,7 @@ private:
     void addDock(QDockWidget* dock, const QString& name, Qt::DockWidgetArea area);
     QDockWidget* addPanel(QWidget* panel, const QString& title, const QString& name, Qt::DockWidgetArea area);
     void addPresenting(QMenu& menu);
+    void followLesson();
     void showTitle();
     void followFrame();
     void saveLayout();

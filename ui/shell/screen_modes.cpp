@@ -69,7 +69,7 @@ void ScreenModes::arrange() {
         std::ranges::for_each(std::exchange(m_hiddenTools, std::nullopt).value_or(QList<QWidget*>()), &QWidget::show);
     else if (!m_hiddenTools)
         m_hiddenTools = hideParts(m_parts.tools);
-    m_parts.studies->setEnabled(isUsual());
+    m_parts.studies->setEnabled(!m_isTeaching && !m_isPresenting);
     // The lesson on joins points at its tables, and an exercise has sliders of its own.
     using enum JoinPanel::Showing;
     m_parts.join->setShowing(m_isTeaching ? OnlyTables : m_isPresenting ? Nothing : Everything);

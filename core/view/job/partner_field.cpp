@@ -172,6 +172,13 @@ private:
                 mark->reach = {mark->time, next};
             next = mark->side == 1 ? mark->time : next;
         }
+        // A line goes straight down to the version that holds there. One to an outdated version goes to its start.
+        for (auto& [row, version] : lane.links) {
+            const auto isBetween = [from = version, to = row](const PartnerMark& mark) {
+                return mark.side == 1 && mark.time > from && mark.time <= to;
+            };
+            version = std::ranges::any_of(lane.marks, isBetween) ? version : row;
+        }
     }
 
     /// A row that the join hands on names the two that it was made from.
@@ -195,7 +202,7 @@ private:
                 std::swap(pair[0], pair[1]);
             if (std::ranges::binary_search(inView, pair[0]) ||
                 (!m_field.hasVersions && std::ranges::binary_search(inView, pair[1])))
-                laneOf(pair[0]).links.emplace_back(timeOf(pair[0]), timeOf(pair[m_field.hasVersions ? 0 : 1]));
+                laneOf(pair[0]).links.emplace_back(timeOf(pair[0]), timeOf(pair[1]));
         }
     }
 

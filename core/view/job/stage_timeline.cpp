@@ -38,16 +38,22 @@ void forEachStep(const SharedLog<Level>& steps, std::int64_t first, std::int64_t
     }
 }
 
-void addSourceLines(const JobView& job, StageId source, WatermarkField& field) {
+void addSourceLines(const RunView& view, const JobView& job, StageId source, WatermarkField& field) {
     const InputId input = job.inputOf(source);
-    for (const auto& [owner, subtask] : job.moment.emptySubtasks) {
-        if (owner == input)
-            field.lines.push_back({fmt::format("subtask {} of {}", subtask, job.titleOf(source)), "no partition",
-                                   std::vector(field.instants.size(), kMinusInfinity)});
+    const Subtasks& subtasks = view.engine.partitions().subtasks();
+    // One that is idle by now has still held the watermark back before.
+    for (SubtaskId id = 0; id < subtasks.size(); ++id) {
+        if (subtasks.inputOf(id) == input && subtasks.partitionsOf(id).empty() &&
+            subtasks.numberOf(id) < view.policy().engine.tables[input].parallelism)
+            field.lines.push_back({fmt::format("subtask {} of {}", subtasks.numberOf(id), job.titleOf(source)),
+                                   "no partition", std::vector(field.instants.size(), kMinusInfinity)});
     }
     const Duration wait = waitOf(job, source);
+    // After the end of a dump all are idle, which says nothing about any of them.
+    const bool areAllIdle =
+        std::ranges::count(job.moment.partitions, PartitionStatus::Active, &PartitionState::status) == 0;
     for (const PartitionId id : job.partitionsOf(source)) {
-        const bool isIdle = job.moment.partitions[id].status == PartitionStatus::Idle;
+        const bool isIdle = !areAllIdle && job.moment.partitions[id].status == PartitionStatus::Idle;
         field.lines.push_back({job.nameOf(id),
                                isIdle                                ? "idle"
                                : job.watermarkOf(id) == kNoWatermark ? "no record yet"
@@ -188,7 +194,7 @@ void drawStageWatermarks(const RunView& view, const StageRows& rows, Picture& pi
     field.newest.assign(field.instants.size(), kMinusInfinity);
     for (const StageId source : job.sourcesOf(rows.stage)) {
         if (job.detail<SourcePlan>(source)->watermark)
-            addSourceLines(job, source, field);
+            addSourceLines(view, job, source, field);
     }
     addWaitingRows(rows, field);
     completeField(view, picture.extent, field);

@@ -32,11 +32,11 @@ private slots:
     }
 
     void mergesARunOfEditsOnly() {
-        m_document.set("window.size", "6s");
-        m_document.set("window.size", "7s");
+        std::ignore = m_document.set("window.size", "6s");
+        std::ignore = m_document.set("window.size", "7s");
         m_document.finishEdit();
-        m_document.set("window.size", "8s");
-        m_document.setAll({{"window.size", "9s"}, {"group_by", "key"}}, "Both");
+        std::ignore = m_document.set("window.size", "8s");
+        std::ignore = m_document.setAll({{"window.size", "9s"}, {"group_by", "key"}}, "Both");
         QVERIFY(!m_document.setAll({{"window.size", "1s"}, {"nonsense", "1"}}, "Neither"));
         for (const int seconds : {8, 7, 5}) {
             QVERIFY(m_document.isModified());
@@ -48,7 +48,7 @@ private slots:
 
     void savingElsewhereKeepsTheSameFileThroughUndo() {
         const Scenario original = m_document.scenario();
-        m_document.set("window.size", "6s");
+        std::ignore = m_document.set("window.size", "6s");
         const Scenario saved = m_document.scenario();
         std::filesystem::create_directory(folder() / "sub");
         QVERIFY(m_document.save(folder() / "sub/s.json"));

@@ -60,7 +60,7 @@ private slots:
         QCOMPARE(m_panel->horizontalScrollBar()->maximum(), 0);
         control<QAbstractButton>("Window.more")->click();
         QVERIFY(control("window.offset")->isVisible());
-        m_document.set("on_end", "hold");
+        std::ignore = m_document.set("on_end", "hold");
         QVERIFY(control("on_end")->isVisible());
         choose("time", "processing");
         QVERIFY(!control("allowed_lateness")->isVisible());
@@ -85,7 +85,7 @@ private slots:
         m_panel->setDelayScale(kMinute);
         QCOMPARE(keys->text(), "a ,b, ");
         QCOMPARE(m_document.scenario().groupBy, (std::vector<std::string>{"a", "b"}));
-        m_document.set("window.offset", "1s");
+        std::ignore = m_document.set("window.offset", "1s");
         QLineEdit* offset = type("window.offset", "2");
         QTest::keyClick(offset, Qt::Key_Backspace);
         QVERIFY(offset->hasFocus() && offset->isVisible());

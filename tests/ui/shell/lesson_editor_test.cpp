@@ -33,6 +33,9 @@ private slots:
         click("removeStep");
         QVERIFY(!pages().item(1)->text().contains("Lost:"));
         click("undoLesson");
+        click("redoLesson");
+        QVERIFY(!pages().item(1)->text().contains("Lost:"));
+        click("undoLesson");
         QCOMPARE(child<QPlainTextEdit>("lesson.say.field")->toPlainText(), "Lost: **{lost}**");
         saveAs("own.json");
         QCOMPARE(saved()["steps"][0]["say"].get<std::string>(), "Lost: **{lost}**");
@@ -42,7 +45,7 @@ private slots:
     void anEditOfEventsOrSettingsKeepsTheWords() {
         m_window->files().openLesson(builtInLessons().at(3).path, 1);
         QTRY_VERIFY(!m_window->lessons().guide().isBusy());
-        m_window->workspace().document.set("allowed_lateness", "9s");
+        std::ignore = m_window->workspace().document.set("allowed_lateness", "9s");
         QTRY_VERIFY(m_window->lessons().guide().isLeft());
         saveAs("own.json");
         QCOMPARE(saved()["steps"][1]["set"]["allowed_lateness"].get<std::string>(), "9s");
@@ -59,6 +62,9 @@ private slots:
             "own.json",
             R"({"lesson": 2, "title": "Mine", "scenario": {}, "steps": [{"stop": "end", "say": "My words"}]})");
         trigger("newSandbox");
+        chooseNext("own.json");
+        trigger("save");
+        QVERIFY(saved().contains("steps"));
         saveAs("own.json");
         QCOMPARE(saved()["steps"][0]["say"].get<std::string>(), "My words");
         QCOMPARE(saved()["scenario"]["inputs"][0]["records"].size(), 8);
@@ -70,7 +76,7 @@ private slots:
         QTRY_VERIFY(child<QLabel>("lessonFault")->text().startsWith("step 1: window.si"));
         saveAs("own.json");
         openWindow();
-        QVERIFY(!m_window->files().open(QString::fromStdString(m_folder.path("own.json"))));
+        QVERIFY(m_window->files().open(QString::fromStdString(m_folder.path("own.json"))));
         QCOMPARE(child<QPlainTextEdit>("lesson.set.field")->toPlainText(), "window.si = ");
         write("set", "window.size = 2s");
         QTRY_COMPARE(m_window->workspace().document.scenario().policy.window.size, 2 * kSecond);
@@ -107,13 +113,17 @@ private:
             0, this, [choose] { choose(*qobject_cast<QMessageBox*>(QApplication::activeModalWidget()))->click(); });
     }
 
-    void saveAs(const std::string& name) {
+    void chooseNext(const std::string& name) {
         QTimer::singleShot(0, this, [path = QString::fromStdString(m_folder.path(name))] {
             auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
             dialog->setOption(QFileDialog::DontConfirmOverwrite);
             dialog->findChild<QLineEdit*>("fileNameEdit")->setText(path);
             static_cast<QDialog*>(dialog)->accept();
         });
+    }
+
+    void saveAs(const std::string& name) {
+        chooseNext(name);
         trigger("saveLesson");
         QTRY_VERIFY(m_window->lessonEditor().isEditing());
     }

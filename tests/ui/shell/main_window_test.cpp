@@ -159,7 +159,7 @@ private slots:
         trigger("reset");
         trigger("new");
         QVERIFY(!m_window->close());
-        workspace.document.addInput();
+        std::ignore = workspace.document.addInput();
         QTRY_COMPARE(questions, 4);
         QCOMPARE(workspace.document.scenario().inputs.size(), 1);
         QTRY_VERIFY(link().isUpToDate());

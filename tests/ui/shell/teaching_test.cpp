@@ -127,6 +127,10 @@ private slots:
             QTRY_VERIFY(!guide().isBusy() && link().isSettled());
         }
         QTRY_COMPARE(child<QLabel>("lessonVerdict")->text(), "Solved.");
+        const std::string mended = m_window->workspace().document.script();
+        trigger("lessonNext");
+        QTRY_VERIFY(child<QLabel>("lessonText")->text().contains("finished the course"));
+        QCOMPARE(m_window->workspace().document.script(), mended);
     }
 
     void aSmallRunSavesAsAMovingPicture() {
