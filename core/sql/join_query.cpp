@@ -112,7 +112,10 @@ JoinQuery::Prepared JoinQuery::prepareWithAssumptions() {
             return prepared;
         const QueryError error = prepared.error();
         bool isMended = false;
-        if (const auto reference = subjectOf(error, "no such column: "))
+        // Newer versions of SQLite add a hint to a name that the query has in double quotes.
+        if (const auto quoted = subjectOf(error, "no such column: \"", "\" - should this be"))
+            isMended = assumeColumn(error, *quoted);
+        else if (const auto reference = subjectOf(error, "no such column: "))
             isMended = assumeColumn(error, *reference);
         else if (const auto shared = subjectOf(error, "cannot join using column ", " - column"))
             isMended = assumeEverywhere(*shared);

@@ -32,7 +32,8 @@ TEST(ManPages, HaveTheOptionsOfTheWindow) {
 TEST(ManPages, HaveTheCommandsAndOptionsOfTheCommandLine) {
     const ExampleShell shell;
     QString help = shell.run("tidemark-cli --help").out;
-    const QStringList commands = captures(help.section("Subcommands:", 1), R"(^  ([a-z-]+)\s)");
+    const QStringList commands =
+        captures(help.section("Subcommands:", 1, -1, QString::SectionCaseInsensitiveSeps), R"(^  ([a-z-]+)\s)");
     for (const QString& command : commands)
         help += shell.run("tidemark-cli " + command + " --help").out;
     const QString page = manPage("tidemark-cli");

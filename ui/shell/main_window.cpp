@@ -44,6 +44,7 @@
 #include <QDockWidget>
 #include <QMenuBar>
 #include <QMimeData>
+#include <QPointer>
 #include <QScreen>
 #include <QSettings>
 #include <QSplitter>
@@ -129,8 +130,12 @@ MainWindow::~MainWindow() {
     m_workspace.document.undoStack()->disconnect(this);
     m_editor->disconnect(this);
     // The parts refer to the workspace, so they have to go before it does.
-    while (auto* child = findChild<QWidget*>(QString(), Qt::FindDirectChildrenOnly))
-        delete child;
+    // The tab bars of the docks belong to Qt's layout, which uses them to the end.
+    const QList<QWidget*> children = findChildren<QWidget*>(Qt::FindDirectChildrenOnly);
+    for (const QPointer<QWidget>& child : QList<QPointer<QWidget>>(children.begin(), children.end())) {
+        if (qobject_cast<QTabBar*>(child) == nullptr)
+            delete child;
+    }
 }
 
 void MainWindow::welcome() {

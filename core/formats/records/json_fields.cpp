@@ -45,6 +45,11 @@ std::string describe(simdjson::error_code error, std::string_view text) {
     }
 }
 
+/// Later versions of the library add a code for whole numbers that are too large, and put it between these two.
+bool isAboutANumber(simdjson::error_code error) {
+    return error >= simdjson::NUMBER_ERROR && error < simdjson::UTF8_ERROR;
+}
+
 /// Names are short, and a call to `memcmp` costs more than comparing them here.
 bool isSameName(std::string_view one, std::string_view other) {
     if (one.size() != other.size())
@@ -115,11 +120,11 @@ Expected<void> JsonFields::parse() {
     simdjson::error_code error = m_parser.parse(m_root.source.data(), m_root.source.size(), false).get(m_root.element);
     m_numbersBlanked = false;
     m_unwrapped.clear();
-    if (error == simdjson::NUMBER_ERROR || error == simdjson::STRING_ERROR) {
+    if (isAboutANumber(error) || error == simdjson::STRING_ERROR) {
         std::string mended(m_root.source);
         replaceLoneSurrogates(mended);
         error = m_parser.parse(mended).get(m_root.element);
-        m_numbersBlanked = error == simdjson::NUMBER_ERROR;
+        m_numbersBlanked = isAboutANumber(error);
         if (m_numbersBlanked) {
             blankNumbers(mended);
             error = m_parser.parse(mended).get(m_root.element);

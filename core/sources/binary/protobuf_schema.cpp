@@ -10,6 +10,7 @@
 #include <google/protobuf/dynamic_message.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/timestamp.pb.h>
+#include <re2/re2.h>
 
 #if GOOGLE_PROTOBUF_VERSION >= 4022000
 #include <absl/log/globals.h>
@@ -52,6 +53,10 @@ void silenceProtobuf() {
 }
 #endif
 
+/// A registry spells out the entries of maps with the option `map_entry`, which newer parsers refuse. So it passes the
+/// parser under this name.
+constexpr const char* kMapEntryAlias = "spelled_map_entry";
+
 /// Gives the library the texts of .proto files, and keeps its first complaint about them.
 class ProtoFiles : public pb::compiler::SourceTree, public ProtoComplaints {
 public:
@@ -73,7 +78,8 @@ public:
             complain(name, -1, fmt::format("it is nested over {} deep", kDeepest));
         if (!text || depth > kDeepest)
             return nullptr;
-        const std::string& kept = m_texts.emplace_back(*text);
+        std::string& kept = m_texts.emplace_back(*text);
+        RE2::GlobalReplace(&kept, R"((\boption\s+)map_entry\b)", std::string(R"(\1)") + kMapEntryAlias);
         return new pb::io::ArrayInputStream(kept.data(), static_cast<int>(kept.size()));
     }
 
@@ -87,6 +93,36 @@ public:
 private:
     Reader m_read;
     std::deque<std::string> m_texts;
+};
+
+template <typename Name>
+Name fileNameOf(bool (pb::DescriptorDatabase::*)(Name, pb::FileDescriptorProto*));
+
+/// The parsed files, with the option `map_entry` under its own name again.
+class ParsedFiles : public pb::compiler::SourceTreeDescriptorDatabase {
+public:
+    using SourceTreeDescriptorDatabase::SourceTreeDescriptorDatabase;
+    /// It differs between versions of the library.
+    using FileName = decltype(fileNameOf(&pb::DescriptorDatabase::FindFileByName));
+
+    bool FindFileByName(FileName name, pb::FileDescriptorProto* file) override {
+        const bool isParsed = SourceTreeDescriptorDatabase::FindFileByName(name, file);
+        restoreOptions(*file->mutable_message_type());
+        return isParsed;
+    }
+
+private:
+    static void restoreOptions(pb::RepeatedPtrField<pb::DescriptorProto>& messages) {
+        for (pb::DescriptorProto& message : messages) {
+            restoreOptions(*message.mutable_nested_type());
+            if (!message.has_options())
+                continue;
+            for (pb::UninterpretedOption& option : *message.mutable_options()->mutable_uninterpreted_option()) {
+                if (option.name_size() == 1 && option.name(0).name_part() == kMapEntryAlias)
+                    option.mutable_name(0)->set_name_part("map_entry");
+            }
+        }
+    }
 };
 
 void writeMessage(const pb::Message& message, std::string& json);
@@ -308,7 +344,7 @@ private:
     pb::DescriptorPoolDatabase m_builtIn{*pb::DescriptorPool::generated_pool()};
     pb::SimpleDescriptorDatabase m_compiled;
     pb::MergedDescriptorDatabase m_known{&m_compiled, &m_builtIn};
-    pb::compiler::SourceTreeDescriptorDatabase m_parsed{&m_files, &m_known};
+    ParsedFiles m_parsed{&m_files, &m_known};
     pb::DescriptorPool m_pool{&m_parsed, m_parsed.GetValidationErrorCollector()};
     pb::DynamicMessageFactory m_factory;
     const pb::FileDescriptor* m_file = nullptr;

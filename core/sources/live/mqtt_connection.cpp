@@ -132,7 +132,8 @@ private:
             return {mentions("key file") ? "the private key cannot be read: check key_file and key_password_env"
                                          : "the broker asks for a client certificate: set cert_file",
                     true};
-        if (mentions("unexpected eof"))
+        // Some versions of the library log nothing, and give only the system's error.
+        if (mentions("unexpected eof") || (m_url.isSecure && m_logged.empty() && reason == std::strerror(EPROTO)))
             return {m_hasAnswered ? "the broker closed the connection" : "the broker hung up during the TLS handshake"};
         return {m_logged.empty() ? reason : m_logged};
     }

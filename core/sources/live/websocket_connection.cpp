@@ -41,13 +41,22 @@ public:
 #else
         const auto failed = qOverload<QAbstractSocket::SocketError>(&QWebSocket::error);
 #endif
+#if QT_VERSION >= QT_VERSION_CHECK(6, 6, 0)
+        connect(&m_socket, &QWebSocket::authenticationRequired, this, [this] { endWithRefusal(); });
+#endif
         connect(&m_socket, failed, this, [this] {
             const QString reason = m_socket.errorString().remove(QRegularExpression("^QWebSocket\\w*::\\w+: "));
             if (reason.contains("Unauthorized") || reason.contains("401") || reason.contains("403"))
-                end({"the server refused the user or password", true});
+                endWithRefusal();
             end({reason.toStdString()});
         });
         connect(&m_socket, &QWebSocket::disconnected, this, [this] { m_loop.quit(); });
+        // The rest of an overlong message would replace the code with that of a broken protocol.
+        connect(&m_socket, &QWebSocket::aboutToClose, this, [this] {
+            m_wasOverlong = m_wasOverlong || m_socket.closeCode() == QWebSocketProtocol::CloseCodeTooMuchData;
+            if (m_wasOverlong)
+                m_loop.quit();
+        });
         connect(&m_stop, &QSocketNotifier::activated, &m_loop, &QEventLoop::quit);
         // A peer that has vanished shows only when something is sent to it.
         connect(&m_pinger, &QTimer::timeout, this, [this] {
@@ -70,7 +79,7 @@ public:
         while (m_channel.isStopping() && !m_channel.isOutOfTime() && m_loop.processEvents()) {
         }
         m_socket.disconnect(this);
-        if (m_socket.closeCode() == QWebSocketProtocol::CloseCodeTooMuchData) {
+        if (m_wasOverlong) {
             m_framer.pushOverlong({}, m_batch);
             m_channel.deliver(m_batch);
         }
@@ -90,10 +99,13 @@ private:
         m_loop.quit();
     }
 
+    void endWithRefusal() { end({"the server refused the user or password", true}); }
+
     Channel& m_channel;
     MessageFramer& m_framer;
     RawBatch m_batch;
     std::optional<Breakdown> m_breakdown;
+    bool m_wasOverlong = false;
     QEventLoop m_loop;
     QSocketNotifier m_stop;
     QTimer m_pinger;
