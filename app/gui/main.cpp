@@ -10,6 +10,7 @@
 #include <QApplication>
 #include <QCommandLineParser>
 #include <QRegularExpression>
+#include <nlohmann/json.hpp>
 
 #include <iostream>
 
