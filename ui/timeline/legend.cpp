@@ -98,6 +98,24 @@ std::vector<Entry> entriesOfStage(const Picture& picture, const Theme& theme) {
     return entries;
 }
 
+/// The lines for firings, batches and idleness.
+void addEntriesOfLines(const Picture& picture, const Theme& theme, std::vector<Entry>& entries) {
+    const bool namesFirings = !picture.isOfLesson || picture.counts.fired > 0;
+    if ((picture.firesAtEnd || traitsOf(picture.policy.engine.type).hasBatches) && namesFirings)
+        entries.push_back({QObject::tr("fired"), {}, theme.fired, Qt::SolidLine});
+    if (picture.counts.firedAtEnd > 0)
+        entries.push_back({QObject::tr("only at the end"), {}, theme.fired, Qt::DotLine});
+    if (drawsBatches(picture))
+        entries.push_back({QObject::tr("batch"), {}, theme.muted, Qt::DotLine});
+    if (picture.policy.watermark.idleTimeout > kZeroDuration)
+        entries.push_back({QObject::tr("idle"), {}, theme.series(1), Qt::DotLine});
+    if (picture.firesEarly && namesFirings)
+        entries.push_back(
+            {picture.firesAtEnd ? QObject::tr("fired early") : QObject::tr("update"), {}, theme.open, Qt::DotLine});
+    if (picture.counts.of(Fate::Late) > 0)
+        entries.push_back({QObject::tr("fired late"), {}, theme.late, Qt::SolidLine});
+}
+
 std::vector<Entry> entriesOf(const Picture& picture, const Theme& theme) {
     if (picture.kind == TimelineKind::Watermarks)
         return entriesOfWatermarks(picture, theme);
@@ -121,20 +139,7 @@ std::vector<Entry> entriesOf(const Picture& picture, const Theme& theme) {
         return entries;
     if (!picture.hidesWatermark)
         entries.push_back({nameOfThickLine(picture), {}, theme.watermark, Qt::SolidLine});
-    if ((picture.firesAtEnd || traitsOf(picture.policy.engine.type).hasBatches) &&
-        (!picture.isOfLesson || picture.counts.fired > 0))
-        entries.push_back({QObject::tr("fired"), {}, theme.fired, Qt::SolidLine});
-    if (picture.counts.firedAtEnd > 0)
-        entries.push_back({QObject::tr("only at the end"), {}, theme.fired, Qt::DotLine});
-    if (drawsBatches(picture))
-        entries.push_back({QObject::tr("batch"), {}, theme.muted, Qt::DotLine});
-    if (picture.policy.watermark.idleTimeout > kZeroDuration)
-        entries.push_back({QObject::tr("idle"), {}, theme.series(1), Qt::DotLine});
-    if (picture.firesEarly && (!picture.isOfLesson || picture.counts.fired > 0))
-        entries.push_back(
-            {picture.firesAtEnd ? QObject::tr("fired early") : QObject::tr("update"), {}, theme.open, Qt::DotLine});
-    if (picture.counts.of(Fate::Late) > 0)
-        entries.push_back({QObject::tr("fired late"), {}, theme.late, Qt::SolidLine});
+    addEntriesOfLines(picture, theme, entries);
     return entries;
 }
 
