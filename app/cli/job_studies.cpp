@@ -223,12 +223,8 @@ int mendJobCommand(const LoadedScenario& loaded, const OutputOptions& output, co
 
 int findInJobCommand(const LoadedScenario& loaded, const OutputOptions& output, const std::string& text,
                      const std::string& where) {
-    const Expected<Condition> condition = parseSearchCondition(where.empty() ? "true" : where);
-    if (!condition || (text.empty() && where.empty())) {
-        printError(condition ? "give a text to find, or --where with a condition"
-                             : "--where: " + condition.error().message);
+    if (!checkSearch(text, where))
         return kBadUsage;
-    }
     const std::optional<RunCopy> run = studyJob(loaded);
     if (!run)
         return kCouldNotRun;

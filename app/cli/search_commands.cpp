@@ -45,14 +45,20 @@ void warnOfUnknownFields(const RunCopy& run, const std::vector<std::string>& nam
 
 } // namespace
 
+std::optional<Condition> checkSearch(const std::string& text, const std::string& where) {
+    const Expected<Condition> condition = parseSearchCondition(where.empty() ? "true" : where);
+    if (condition && !(text.empty() && where.empty()))
+        return *condition;
+    printError(condition ? "give a text to find, or --where with a condition"
+                         : "--where: " + condition.error().message);
+    return std::nullopt;
+}
+
 int findCommand(const LoadedScenario& loaded, const OutputOptions& output, const std::string& text,
                 const std::string& where) {
-    const Expected<Condition> condition = parseSearchCondition(where.empty() ? "true" : where);
-    if (!condition || (text.empty() && where.empty())) {
-        printError(condition ? "give a text to find, or --where with a condition"
-                             : "--where: " + condition.error().message);
+    const std::optional<Condition> condition = checkSearch(text, where);
+    if (!condition)
         return kBadUsage;
-    }
     std::optional<StudiedRun> studied = StudiedRun::read(loaded);
     if (!studied)
         return kCouldNotRun;

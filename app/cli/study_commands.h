@@ -4,6 +4,7 @@
 #include "analysis/run_copy.h"
 #include "cli/scenario_options.h"
 #include "formats/output/result_writer.h"
+#include "model/condition.h"
 
 namespace tidemark {
 
@@ -30,6 +31,8 @@ int explainCommand(const LoadedScenario& loaded, const OutputOptions& output, st
 int doctorCommand(const LoadedScenario& loaded, const OutputOptions& output, bool isCheck);
 /// It also saves the mended scenario, unless `writeTo` is empty.
 int mendCommand(const LoadedScenario& loaded, const OutputOptions& output, const std::string& writeTo);
+/// The condition of a search. If `find` cannot search by these, it prints why and returns nothing.
+std::optional<Condition> checkSearch(const std::string& text, const std::string& where);
 /// The records that contain `text` and meet the condition `where`. One of the two may be empty.
 int findCommand(const LoadedScenario& loaded, const OutputOptions& output, const std::string& text,
                 const std::string& where);
