@@ -132,8 +132,10 @@ private:
             return {mentions("key file") ? "the private key cannot be read: check key_file and key_password_env"
                                          : "the broker asks for a client certificate: set cert_file",
                     true};
-        // Some versions of the library log nothing, and give only the system's error.
-        if (mentions("unexpected eof") || (m_url.isSecure && m_logged.empty() && reason == std::strerror(EPROTO)))
+        // Some versions of the library log nothing, and give one of two errors, by when the broker hangs up.
+        const bool isBareTlsError = m_url.isSecure && m_logged.empty() &&
+                                    (reason == std::strerror(EPROTO) || reason == mosquitto_strerror(MOSQ_ERR_TLS));
+        if (mentions("unexpected eof") || isBareTlsError)
             return {m_hasAnswered ? "the broker closed the connection" : "the broker hung up during the TLS handshake"};
         return {m_logged.empty() ? reason : m_logged};
     }
